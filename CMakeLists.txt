@@ -1,0 +1,37 @@
+cmake_minimum_required(VERSION 3.25)
+project(Frameproof VERSION 0.1.0 LANGUAGES C CXX)
+
+option(FRAMEPROOF_TESTS "Build the unit tests (Linux) or the test programs (Windows)" OFF)
+
+set(CMAKE_CXX_STANDARD 23)
+set(CMAKE_CXX_STANDARD_REQUIRED ON)
+set(CMAKE_CXX_SCAN_FOR_MODULES OFF)
+set(CMAKE_RUNTIME_OUTPUT_DIRECTORY ${CMAKE_BINARY_DIR}/bin)
+
+include(cmake/dependencies.cmake)
+include(cmake/layers.cmake)
+
+add_library(project_options INTERFACE)
+target_include_directories(project_options INTERFACE src ${CMAKE_BINARY_DIR}/generated)
+target_link_libraries(project_options INTERFACE dep::headers)
+# Direct3D's structures are meant to be filled in part.
+target_compile_options(project_options INTERFACE -Wall -Wextra -Wno-missing-field-initializers)
+if(WIN32)
+  target_compile_definitions(project_options INTERFACE NOMINMAX WIN32_LEAN_AND_MEAN UNICODE)
+endif()
+
+foreach(layer base format store inspect launch d3d12/api d3d12/shader d3d12/timeline d3d12/player
+              d3d12/record d3d12/intercept d3d12/seal d3d12/replay cli)
+  add_subdirectory(src/${layer})
+endforeach()
+
+if(WIN32)
+  add_subdirectory(samples)
+endif()
+
+if(FRAMEPROOF_TESTS AND WIN32)
+  add_subdirectory(tests/programs)
+elseif(FRAMEPROOF_TESTS)
+  enable_testing()
+  add_subdirectory(tests/unit)
+endif()

@@ -1,0 +1,48 @@
+# Third-party code, as the targets dep::headers, dep::sqlite and dep::zstd. None of it is vendored.
+
+# A cross build must not see the host's whole /usr/include, so both builds reach the header-only
+# libraries through a folder of links.
+set(linked_headers ${CMAKE_BINARY_DIR}/third-party)
+file(MAKE_DIRECTORY ${linked_headers})
+foreach(header directx/d3d12.idl dxguids/dxguids.h wsl/winadapter.h CLI/CLI.hpp nlohmann/json.hpp
+               stb/stb_image_write.h xxhash.h)
+  string(REGEX MATCH "^[^/]+" top ${header})
+  find_path(HEADERS_${top} ${header} PATHS /usr/local/include /usr/include REQUIRED)
+  file(CREATE_LINK ${HEADERS_${top}}/${top} ${linked_headers}/${top} SYMBOLIC)
+endforeach()
+set(DIRECTX_IDL_DIR ${HEADERS_directx}/directx)
+
+add_library(dep::headers INTERFACE IMPORTED)
+target_include_directories(dep::headers INTERFACE ${linked_headers} ${linked_headers}/directx)
+
+if(NOT WIN32)
+  target_include_directories(dep::headers INTERFACE ${linked_headers}/wsl/stubs)
+  find_package(SQLite3 REQUIRED)
+  find_package(zstd REQUIRED)
+  add_library(dep::sqlite ALIAS SQLite::SQLite3)
+  add_library(dep::zstd ALIAS zstd::libzstd_shared)
+  return()
+endif()
+
+# Debian has no mingw-w64 builds of these two, so they are compiled from their sources.
+set(FRAMEPROOF_SOURCES $ENV{FRAMEPROOF_SOURCES} CACHE PATH
+    "The folder that holds libzstd/ and sqlite3-amalgamation/")
+set(sqlite_dir ${FRAMEPROOF_SOURCES}/sqlite3-amalgamation)
+set(zstd_dir ${FRAMEPROOF_SOURCES}/libzstd/lib)
+if(NOT EXISTS ${sqlite_dir}/sqlite3.c OR NOT EXISTS ${zstd_dir}/zstd.h)
+  message(FATAL_ERROR "Set FRAMEPROOF_SOURCES to a folder with sqlite3-amalgamation/sqlite3.c and "
+                      "libzstd/lib/zstd.h; docs/building.md says how.")
+endif()
+
+add_library(sqlite STATIC ${sqlite_dir}/sqlite3.c)
+target_include_directories(sqlite SYSTEM PUBLIC ${sqlite_dir})
+target_compile_definitions(sqlite PRIVATE SQLITE_OMIT_LOAD_EXTENSION SQLITE_ENABLE_MATH_FUNCTIONS)
+target_compile_options(sqlite PRIVATE -w -O1)
+add_library(dep::sqlite ALIAS sqlite)
+
+file(GLOB zstd_sources ${zstd_dir}/common/*.c ${zstd_dir}/compress/*.c ${zstd_dir}/decompress/*.c)
+add_library(zstd STATIC ${zstd_sources})
+target_include_directories(zstd SYSTEM PUBLIC ${zstd_dir})
+target_compile_definitions(zstd PRIVATE ZSTD_DISABLE_ASM ZSTD_NO_INLINE)
+target_compile_options(zstd PRIVATE -w)
+add_library(dep::zstd ALIAS zstd)

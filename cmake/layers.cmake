@@ -1,0 +1,19 @@
+# How a folder becomes a target.
+
+# folder_sources(OUT FOLDER): its .cpp files, less those named for the other system.
+function(folder_sources out folder)
+  file(GLOB sources CONFIGURE_DEPENDS ${folder}/*.cpp)
+  if(WIN32)
+    list(FILTER sources EXCLUDE REGEX "_linux(_test)?\\.cpp$")
+  else()
+    list(FILTER sources EXCLUDE REGEX "_windows(_test)?\\.cpp$")
+  endif()
+  set(${out} ${sources} PARENT_SCOPE)
+endfunction()
+
+# add_layer(NAME USES...): the current folder as a library that may call only into USES.
+function(add_layer name)
+  folder_sources(sources ${CMAKE_CURRENT_SOURCE_DIR})
+  add_library(${name} STATIC ${sources})
+  target_link_libraries(${name} PUBLIC project_options ${ARGN})
+endfunction()

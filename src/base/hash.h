@@ -1,0 +1,28 @@
+// XXH3-128, by which all bulk data is named.
+#pragma once
+
+#include <compare>
+#include <optional>
+#include <string>
+#include <string_view>
+#include <tuple>
+
+#include "base/bytes.h"
+
+namespace fp {
+
+struct Hash {
+  uint64_t high = 0;
+  uint64_t low = 0;
+
+  auto operator<=>(const Hash&) const = default;
+  auto fields(this auto& self) { return std::tie(self.high, self.low); }
+};
+
+Hash hash_bytes(ByteView bytes);
+
+// 32 lower-case digits, as xxh128sum prints them.
+std::string to_hex(Hash hash);
+std::optional<Hash> hash_from_hex(std::string_view hex);
+
+}  // namespace fp

@@ -1,0 +1,59 @@
+// A device, and the objects that the tool makes on it for its own work.
+#pragma once
+
+#include <atomic>
+#include <chrono>
+#include <memory>
+
+#include "d3d12/api/com.h"
+
+namespace fp {
+
+// Counts the references that the tool's objects hold on a device, so that the program's AddRef and
+// Release can leave them out. Each child of a device holds one.
+using HiddenReferences = std::atomic<uint32_t>;
+
+// An object that the tool made, counted for as long as it lives.
+template <class T>
+using Owned = std::shared_ptr<T>;
+
+class Gpu {
+ public:
+  // Takes no reference on the device. Both must outlive this and all that it makes.
+  Gpu(ID3D12Device* device, HiddenReferences& hidden) : device_(device), hidden_(&hidden) {}
+
+  ID3D12Device* device() const { return device_; }
+
+  // `create(iid, out)` calls the device. Failure throws an Error that names `what`.
+  template <class T>
+  Owned<T> make(std::string_view what, auto create) const {
+    T* object = nullptr;
+    check(create(Com<T>::iid(), reinterpret_cast<void**>(&object)), what);
+    ++*hidden_;
+    return Owned<T>(object, [hidden = hidden_](T* dying) {
+      --*hidden;
+      dying->Release();
+    });
+  }
+
+  // In the state that its heap demands, or COMMON.
+  Owned<ID3D12Resource> make_buffer(D3D12_HEAP_TYPE heap, uint64_t size,
+                                    D3D12_RESOURCE_FLAGS flags = D3D12_RESOURCE_FLAG_NONE) const;
+
+ private:
+  ID3D12Device* device_;
+  HiddenReferences* hidden_;
+};
+
+// An open command list with an allocator of its own.
+struct OwnList {
+  OwnList(const Gpu& gpu, D3D12_COMMAND_LIST_TYPE type);
+
+  Owned<ID3D12CommandAllocator> allocator;
+  Owned<ID3D12GraphicsCommandList> list;
+};
+
+// Sleeps until the fence reaches the value. False if the time ran out first.
+bool wait_for_fence(ID3D12Fence* fence, uint64_t value, std::chrono::milliseconds limit);
+
+}  // namespace fp

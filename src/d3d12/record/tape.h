@@ -1,0 +1,25 @@
+// The calls of one recording of a command list.
+#pragma once
+
+#include <vector>
+
+#include "format/byte_stream.h"
+
+namespace fp {
+
+// Only the recording thread touches it until it is closed. After that it never changes, and queues
+// may share it; Reset then starts a new one, or clears this one if nothing else holds it.
+struct Tape {
+  // Encoded calls. The first is Reset, with the initial pipeline; a list's creation counts as one.
+  // ExecuteBundle is followed by the bundle's calls, its Reset as a SetPipelineState if that named
+  // a pipeline, and then by the bundle's Close.
+  ByteWriter calls;
+  // Where in `calls` those start that can leave a resource in another state: barriers, copies to
+  // textures, and discards.
+  std::vector<size_t> state_calls;
+  bool closed = false;  // Close succeeded.
+  // Calls may be missing: the list gave out an interface that is not taped, or taping failed.
+  bool incomplete = false;
+};
+
+}  // namespace fp

@@ -1,0 +1,24 @@
+// Turns a spool into a .frame file.
+#pragma once
+
+#include <cstdint>
+#include <filesystem>
+#include <map>
+#include <string>
+
+namespace fp {
+
+struct SealSummary {
+  uint64_t frames = 0;
+  uint64_t events = 0;
+  uint64_t passes = 0;
+  uint64_t checkpoints = 0;
+  uint64_t gaps = 0;
+};
+
+// A spool that stops early is sealed up to its last whole chunk, with a gap for the rest. The spool
+// is left as it is. `meta` is added to the table of that name.
+SealSummary seal(const std::filesystem::path& spool, const std::filesystem::path& output,
+                 const std::map<std::string, std::string>& meta);
+
+}  // namespace fp

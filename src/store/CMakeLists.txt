@@ -1,0 +1,1 @@
+add_layer(store format dep::sqlite dep::zstd)

@@ -1,0 +1,84 @@
+// A thin layer over SQLite. Every failure throws an Error that names the file.
+#pragma once
+
+#include <concepts>
+#include <filesystem>
+#include <optional>
+#include <string>
+#include <string_view>
+#include <utility>
+
+#include "base/bytes.h"
+
+struct sqlite3;
+struct sqlite3_stmt;
+
+namespace fp {
+
+class Statement {
+ public:
+  explicit Statement(sqlite3_stmt* statement) : statement_(statement) {}
+  Statement(Statement&& other) noexcept : statement_(std::exchange(other.statement_, nullptr)) {}
+  ~Statement();
+
+  // Starts over with these parameters, which are copied. An empty optional is NULL.
+  template <class... Args>
+  Statement& with(const Args&... args) {
+    reset();
+    int index = 0;
+    (bind(++index, args), ...);
+    return *this;
+  }
+
+  // Moves to the next row. False when there is none.
+  bool step();
+
+  template <class... Args>
+  void run(const Args&... args) {
+    with(args...).step();
+  }
+
+  bool is_null(int column) const;
+  int64_t integer(int column) const;
+  std::string string(int column) const;
+  ByteView bytes(int column) const;  // Valid until the next step.
+
+  sqlite3_stmt* handle() const { return statement_; }
+
+ private:
+  void reset();
+  void bind(int index, std::nullopt_t);
+  void bind(int index, int64_t value);
+  void bind(int index, std::string_view value);
+  void bind(int index, ByteView value);
+  template <class T>
+    requires std::integral<T> || std::is_enum_v<T>
+  void bind(int index, T value) {
+    bind(index, static_cast<int64_t>(value));
+  }
+  template <class T>
+  void bind(int index, const std::optional<T>& value) {
+    value ? bind(index, *value) : bind(index, std::nullopt);
+  }
+
+  sqlite3_stmt* statement_;
+};
+
+class Database {
+ public:
+  enum class Mode : uint8_t { Read, Create };
+
+  Database(const std::filesystem::path& path, Mode mode);
+  Database(const Database&) = delete;
+  ~Database();
+
+  Statement prepare(std::string_view sql) const;
+  void execute(const std::string& sql) const;
+
+  sqlite3* handle() const { return database_; }
+
+ private:
+  sqlite3* database_ = nullptr;
+};
+
+}  // namespace fp

@@ -1,0 +1,32 @@
+// Writes a .frame file, which appears whole or not at all.
+#pragma once
+
+#include <memory>
+
+#include "base/hash.h"
+#include "store/database.h"
+
+namespace fp {
+
+class FrameWriter {
+ public:
+  // Makes the empty tables in a temporary file beside `path`, which is removed unless committed.
+  explicit FrameWriter(const std::filesystem::path& path);
+  ~FrameWriter();
+
+  // Statements must be destroyed before commit().
+  Statement prepare(std::string_view sql) const;
+  void set_meta(std::string_view key, std::string_view value);
+
+  // `hash` is that of `bytes`. A blob that is there already is left alone.
+  void add_blob(Hash hash, ByteView bytes);
+
+  // Flushes the file to the disk, then renames it over `path`.
+  void commit();
+
+ private:
+  struct State;
+  std::unique_ptr<State> state_;
+};
+
+}  // namespace fp

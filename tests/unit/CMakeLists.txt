@@ -1,0 +1,16 @@
+# One test program for each layer, from the folder of that name.
+find_package(GTest REQUIRED)
+include(GoogleTest)
+
+foreach(layer base format store inspect launch api shader timeline player record intercept seal
+              replay)
+  folder_sources(sources ${CMAKE_CURRENT_SOURCE_DIR}/${layer})
+  if(sources)
+    add_executable(${layer}_tests ${sources})
+    target_include_directories(${layer}_tests PRIVATE .)
+    target_compile_definitions(${layer}_tests PRIVATE TESTS_DIR="${PROJECT_SOURCE_DIR}/tests")
+    target_link_libraries(${layer}_tests PRIVATE ${layer} GTest::gmock GTest::gtest_main)
+    set_target_properties(${layer}_tests PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${CMAKE_BINARY_DIR}/tests)
+    gtest_discover_tests(${layer}_tests DISCOVERY_MODE PRE_TEST DISCOVERY_TIMEOUT 60)
+  endif()
+endforeach()
