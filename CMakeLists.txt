@@ -10,6 +10,7 @@ set(CMAKE_RUNTIME_OUTPUT_DIRECTORY ${CMAKE_BINARY_DIR}/bin)
 
 include(cmake/dependencies.cmake)
 include(cmake/layers.cmake)
+include(cmake/shaders.cmake)
 
 add_library(project_options INTERFACE)
 target_include_directories(project_options INTERFACE src ${CMAKE_BINARY_DIR}/generated)

@@ -1,0 +1,83 @@
+#!/usr/bin/env python3
+"""Compiles HLSL files to the bytecode that is committed beside them.
+
+NAME.hlsl lists its entry points in lines `// compile: ENTRY PROFILE`; each becomes NAME.ENTRY.dxbc.
+"""
+
+import argparse
+import re
+import subprocess
+import sys
+from pathlib import Path
+
+CHECKOUT = Path(__file__).resolve().parent.parent
+
+# cmake/shaders.cmake reads the same lines.
+DIRECTIVE = re.compile(r"[ \t]*//[ \t]*compile:(.*)")
+ENTRY_AND_PROFILE = re.compile(r"\s*([A-Za-z_]\w*)\s+(\w+)\s*", re.ASCII)
+
+
+class ShaderError(Exception):
+    pass
+
+
+def project_shaders() -> list[Path]:
+    command = ["git", "ls-files", "-z", "--cached", "--others", "--exclude-standard", "*.hlsl"]
+    names = subprocess.check_output(command, cwd=CHECKOUT, text=True).split("\0")
+    return [CHECKOUT / name for name in names if (CHECKOUT / name).is_file()]
+
+
+def entry_points(source: Path) -> dict[str, str]:
+    """The profile of each entry point."""
+    entries: dict[str, str] = {}
+    lines = source.read_text(encoding="utf-8-sig", errors="replace").splitlines()
+    for number, line in enumerate(lines, start=1):
+        if not (directive := DIRECTIVE.match(line)):
+            continue
+        if not (words := ENTRY_AND_PROFILE.fullmatch(directive[1])):
+            raise ShaderError(f"{source}:{number}: write this line as `// compile: ENTRY PROFILE`")
+        if words[1] in entries:
+            raise ShaderError(f"{source}:{number}: {words[1]} is listed twice; keep one line")
+        entries[words[1]] = words[2]
+    if not entries:
+        raise ShaderError(f"{source} lists no entry point; add `// compile: ENTRY PROFILE`")
+    return entries
+
+
+def compile_entry(source: Path, entry: str, profile: str) -> bytes:
+    options = ["-x", "hlsl", "-b", "dxbc-tpf", "-e", entry, "-p", profile]
+    # From the file's folder, where its #include lines are looked up.
+    command = ["vkd3d-compiler", *options, f"./{source.name}"]
+    result = subprocess.run(command, cwd=source.parent, stdout=subprocess.PIPE, check=False)
+    if result.returncode != 0:
+        raise ShaderError(f"{source}: {entry} does not compile as {profile}; see the lines above")
+    return result.stdout
+
+
+def compile_file(source: Path) -> None:
+    """Writes nothing unless every entry compiles, and only what changed, to spare rebuilds."""
+    compiled = {
+        source.with_suffix(f".{entry}.dxbc"): compile_entry(source, entry, profile)
+        for entry, profile in entry_points(source).items()
+    }
+    for output, bytecode in compiled.items():
+        if not output.exists() or output.read_bytes() != bytecode:
+            output.write_bytes(bytecode)
+            print(f"wrote {output}")
+
+
+def main() -> int:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("files", nargs="*", type=Path, help="by default, all of the project's")
+    status = 0
+    for source in parser.parse_args().files or project_shaders():
+        try:
+            compile_file(source)
+        except (ShaderError, OSError) as error:
+            print(f"compile_shaders: {error}", file=sys.stderr)
+            status = 1
+    return status
+
+
+if __name__ == "__main__":
+    sys.exit(main())
