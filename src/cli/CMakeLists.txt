@@ -1,0 +1,11 @@
+# The commands register themselves, so they are objects of the program, not members of a library.
+folder_sources(sources ${CMAKE_CURRENT_SOURCE_DIR})
+add_executable(frameproof ${sources})
+target_link_libraries(frameproof PRIVATE inspect launch seal replay)
+set_source_files_properties(command.cpp PROPERTIES
+                            COMPILE_DEFINITIONS FRAMEPROOF_VERSION="${PROJECT_VERSION}")
+# Reading a command line takes no time, and optimising CLI11 takes a long time.
+set_source_files_properties(command_line.cpp PROPERTIES COMPILE_OPTIONS -O0)
+if(WIN32)
+  target_link_options(frameproof PRIVATE -municode)
+endif()

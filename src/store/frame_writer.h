@@ -8,6 +8,9 @@
 
 namespace fp {
 
+// Throws an Error that names the cause if a file could not be put at `path`. Leaves nothing behind.
+void check_writable(const std::filesystem::path& path);
+
 class FrameWriter {
  public:
   // Makes the empty tables in a temporary file beside `path`, which is removed unless committed.
