@@ -5,6 +5,7 @@ NAME.hlsl lists its entry points in lines `// compile: ENTRY PROFILE`; each beco
 """
 
 import argparse
+import codecs
 import re
 import subprocess
 import sys
@@ -45,10 +46,17 @@ def entry_points(source: Path) -> dict[str, str]:
 
 
 def compile_entry(source: Path, entry: str, profile: str) -> bytes:
-    options = ["-x", "hlsl", "-b", "dxbc-tpf", "-e", entry, "-p", profile]
-    # From the file's folder, where its #include lines are looked up.
-    command = ["vkd3d-compiler", *options, f"./{source.name}"]
-    result = subprocess.run(command, cwd=source.parent, stdout=subprocess.PIPE, check=False)
+    command = ["vkd3d-compiler", "-x", "hlsl", "-b", "dxbc-tpf", "-e", entry, "-p", profile]
+    # The compiler refuses a byte-order mark, so a file that has one goes through a pipe without it.
+    text = source.read_bytes()
+    if not text.startswith(codecs.BOM_UTF8):
+        command.append(f"./{source.name}")
+    result = subprocess.run(
+        command,
+        input=text.removeprefix(codecs.BOM_UTF8),
+        cwd=source.parent,  # Where its #include lines are looked up.
+        stdout=subprocess.PIPE,
+    )
     if result.returncode != 0:
         raise ShaderError(f"{source}: {entry} does not compile as {profile}; see the lines above")
     return result.stdout
