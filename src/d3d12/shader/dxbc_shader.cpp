@@ -1,0 +1,87 @@
+#include "d3d12/shader/dxbc_shader.h"
+
+#include <algorithm>
+#include <map>
+#include <optional>
+
+#include "base/error.h"
+#include "d3d12/shader/dxbc_atomics.h"
+#include "d3d12/shader/dxbc_instructions.h"
+#include "d3d12/shader/program_fields.h"
+#include "format/byte_stream.h"
+
+namespace fp {
+namespace {
+
+using namespace dxbc;
+
+std::optional<D3D12_DESCRIPTOR_RANGE_TYPE> range_type(const Operand& operand) {
+  switch (operand.type) {
+    case D3D10_SB_OPERAND_TYPE_RESOURCE: return D3D12_DESCRIPTOR_RANGE_TYPE_SRV;
+    case D3D11_SB_OPERAND_TYPE_UNORDERED_ACCESS_VIEW: return D3D12_DESCRIPTOR_RANGE_TYPE_UAV;
+    case D3D10_SB_OPERAND_TYPE_CONSTANT_BUFFER: return D3D12_DESCRIPTOR_RANGE_TYPE_CBV;
+    case D3D10_SB_OPERAND_TYPE_SAMPLER: return D3D12_DESCRIPTOR_RANGE_TYPE_SAMPLER;
+    default: return std::nullopt;
+  }
+}
+
+uint32_t space_of(const Instruction& declaration) {
+  ByteReader reader(declaration.rest);
+  if (declaration.opcode != D3D10_SB_OPCODE_DCL_SAMPLER &&
+      declaration.opcode != D3D11_SB_OPCODE_DCL_RESOURCE_RAW &&
+      declaration.opcode != D3D11_SB_OPCODE_DCL_UNORDERED_ACCESS_VIEW_RAW) {
+    reader.take(sizeof(uint32_t));  // A size, a stride or a type of texel.
+  }
+  return reader.get<uint32_t>();
+}
+
+bool has_ranges(uint32_t version) {
+  const uint32_t major = DECODE_D3D10_SB_TOKENIZED_PROGRAM_MAJOR_VERSION(version);
+  const uint32_t minor = DECODE_D3D10_SB_TOKENIZED_PROGRAM_MINOR_VERSION(version);
+  if (major != 4 && major != 5) bad_input("{}.{} is not a shader model of DXBC", major, minor);
+  return major == 5 && minor >= 1;
+}
+
+bool stores(uint32_t opcode) {
+  return opcode == D3D11_SB_OPCODE_STORE_UAV_TYPED || opcode == D3D11_SB_OPCODE_STORE_RAW ||
+         opcode == D3D11_SB_OPCODE_STORE_STRUCTURED || is_atomic(opcode) ||
+         is_atomic_with_result(opcode);
+}
+
+bool counts(uint32_t opcode) {
+  return opcode == D3D11_SB_OPCODE_IMM_ATOMIC_ALLOC || opcode == D3D11_SB_OPCODE_IMM_ATOMIC_CONSUME;
+}
+
+}  // namespace
+
+ShaderInfo read_dxbc_shader(ByteView part) {
+  const Program program = decode_program(part);
+  const bool ranged = has_ranges(program.version);
+  ShaderInfo info{.stage = stage_of_version(program.version)};
+
+  std::map<uint32_t, size_t> binding_of_uav;
+  for (const Instruction& declaration : program.declarations) {
+    const auto type = range_type(declaration.operands.front());
+    if (!type) continue;
+    const auto [id, first, last] = declaration.operands.front().index;
+    if (type == D3D12_DESCRIPTOR_RANGE_TYPE_UAV) binding_of_uav[id] = info.bindings.size();
+    info.bindings.push_back(ranged ? binding_of_range(*type, space_of(declaration), first, last)
+                                   : binding_of_range(*type, 0, id, id));
+  }
+
+  for (const Instruction& instruction : program.instructions) {
+    for (const Operand& operand : instruction.operands) {
+      if (operand.type != D3D11_SB_OPERAND_TYPE_UNORDERED_ACCESS_VIEW) continue;
+      const auto found = binding_of_uav.find(operand.index[0]);
+      if (found == binding_of_uav.end())
+        bad_input("u{} is used but not declared", operand.index[0]);
+      info.bindings[found->second].written |= stores(instruction.opcode);
+      info.bindings[found->second].counted |= counts(instruction.opcode);
+    }
+  }
+  info.order_dependent =
+      std::ranges::any_of(info.bindings, &ShaderBinding::counted) || reads_atomic_result(program);
+  return info;
+}
+
+}  // namespace fp

@@ -1,0 +1,296 @@
+#include "d3d12/shader/dxil_atomics.h"
+
+#include <algorithm>
+#include <map>
+#include <string>
+
+#include "base/error.h"
+#include "d3d12/shader/bitstream.h"
+
+// Bitcode never states a value's number. Globals, constants, arguments and instructions with a
+// result each take the next one, so all of them have to be counted to tell what an operand names.
+
+namespace fp {
+namespace {
+
+using Entry = Bitstream::Entry;
+using ValueId = uint32_t;
+
+enum BlockId : uint8_t {
+  ModuleBlock = 8,
+  ConstantsBlock = 11,
+  FunctionBlock = 12,
+  SymbolsBlock = 14,
+  TypesBlock = 17
+};
+enum ModuleCode : uint8_t { GlobalVariable = 7, FunctionHeader = 8, OldAlias = 9, Alias = 14 };
+enum TypeCode : uint8_t {
+  TypeCount = 1,
+  VoidType = 2,
+  MetadataType = 16,
+  StructName = 19,
+  FunctionType = 21
+};
+enum InstructionCode : uint8_t {
+  DeclareBlocks = 1,
+  BinaryOperation = 2,
+  Cast = 3,
+  ExtractElement = 6,
+  InsertElement = 7,
+  ShuffleVector = 8,
+  Return = 10,
+  Branch = 11,
+  Switch = 12,
+  Unreachable = 15,
+  Phi = 16,
+  Alloca = 19,
+  Load = 20,
+  ExtractValue = 26,
+  InsertValue = 27,
+  Compare = 28,
+  Select = 29,
+  SameLocation = 33,
+  Call = 34,
+  Location = 35,
+  Fence = 36,
+  AtomicModify = 38,
+  AtomicLoad = 41,
+  ElementPointer = 43,
+  Store = 44,
+  AtomicStore = 45,
+  CompareExchange = 46
+};
+constexpr uint64_t kSetConstantType = 1;
+
+// A letter for each leading field: `v` a value, `t` a value that its type follows if it is defined
+// further on, and `-` anything else. A final `*` repeats the letter before it.
+struct Shape {
+  std::string_view fields;
+  bool has_result = false;
+};
+
+Shape shape_of(uint64_t code) {
+  switch (code) {
+    case DeclareBlocks:
+    case Unreachable:
+    case SameLocation:
+    case Location:
+    case Fence: return {"", false};
+    case Return: return {"t", false};
+    case Branch: return {"--v", false};
+    case Switch: return {"-v", false};
+    case Store:
+    case AtomicStore: return {"tt", false};
+    case Alloca: return {"", true};
+    case Cast:
+    case Load:
+    case AtomicLoad:
+    case ExtractValue: return {"t", true};
+    case BinaryOperation:
+    case Compare:
+    case AtomicModify: return {"tv", true};
+    case ExtractElement:
+    case InsertValue: return {"tt", true};
+    case InsertElement:
+    case Select: return {"tvt", true};
+    case ShuffleVector: return {"tvv", true};
+    case CompareExchange: return {"ttv", true};
+    case ElementPointer: return {"--t*", true};
+    default: bad_input("its bitcode has instruction {}, which DXIL does not allow", code);
+  }
+}
+
+uint64_t at(std::span<const uint64_t> fields, size_t index) {
+  if (index >= fields.size()) bad_input("a record of its bitcode is too short");
+  return fields[index];
+}
+
+struct Type {
+  uint64_t code = 0;
+  std::vector<uint64_t> signature;  // Of a function: its result's type, then its parameters'.
+};
+
+struct Function {
+  uint64_t type = 0;
+  std::string name;
+  bool called = false;
+  bool result_used = false;
+};
+
+bool shows_order(const Function& function) {
+  if (function.name.starts_with("dx.op.bufferUpdateCounter")) return function.called;
+  return function.result_used && (function.name.starts_with("dx.op.atomicBinOp") ||
+                                  function.name.starts_with("dx.op.atomicCompareExchange"));
+}
+
+class ModuleReader {
+ public:
+  explicit ModuleReader(Bitstream& stream) : stream_(stream) {}
+
+  bool depends_on_order() {
+    read_block([this] { read_global(); }, [this] { read_inner_block(); });
+    return atomic_instruction_used_ || std::ranges::any_of(functions_, [](const auto& entry) {
+             return shows_order(entry.second);
+           });
+  }
+
+ private:
+  void read_block(auto on_record, auto on_block) {
+    stream_.enter();
+    for (Entry entry = stream_.next(); entry != Entry::End; entry = stream_.next()) {
+      entry == Entry::Record ? on_record() : on_block();
+    }
+  }
+
+  void read_records(auto on_record) {
+    read_block(on_record, [] {});
+  }
+
+  void read_inner_block() {
+    switch (stream_.id()) {
+      case TypesBlock: read_records([this] { read_type(); }); break;
+      case SymbolsBlock: read_records([this] { read_symbol(); }); break;
+      case ConstantsBlock: count_constants(); break;
+      case FunctionBlock: read_body(); break;
+      default: break;
+    }
+  }
+
+  void read_global() {
+    const uint64_t code = stream_.id();
+    if (code == FunctionHeader) {
+      functions_[next_value_].type = at(stream_.fields(), 0);
+      const bool only_declared = at(stream_.fields(), 2) != 0;
+      if (!only_declared) bodies_.push_back(next_value_);
+    }
+    if (code == FunctionHeader || code == GlobalVariable || code == OldAlias || code == Alias) {
+      ++next_value_;
+    }
+  }
+
+  void read_type() {
+    if (stream_.id() == TypeCount || stream_.id() == StructName) return;
+    Type& added = types_.emplace_back(stream_.id());
+    if (const auto fields = stream_.fields(); added.code == FunctionType && !fields.empty()) {
+      added.signature.assign(fields.begin() + 1, fields.end());
+    }
+  }
+
+  void read_symbol() {
+    const auto fields = stream_.fields();
+    const auto found = functions_.find(static_cast<ValueId>(at(fields, 0)));
+    if (found != functions_.end()) found->second.name.assign(fields.begin() + 1, fields.end());
+  }
+
+  void count_constants() {
+    read_records([this] { next_value_ += stream_.id() == kSetConstantType ? 0 : 1; });
+  }
+
+  const Type& type(uint64_t id) const {
+    if (id >= types_.size()) bad_input("its bitcode uses an undefined type");
+    return types_[id];
+  }
+
+  std::span<const uint64_t> signature_of(const Function& function) const {
+    const std::vector<uint64_t>& signature = type(function.type).signature;
+    if (signature.empty()) bad_input("a function of its bitcode has no function type");
+    return signature;
+  }
+
+  void read_body() {
+    if (bodies_read_ == bodies_.size()) bad_input("its bitcode has a body without a function");
+    const ValueId first_local = next_value_;
+    const size_t arguments = signature_of(functions_[bodies_[bodies_read_++]]).size() - 1;
+    next_value_ += static_cast<ValueId>(arguments);
+    read_block([this] { read_instruction(); },
+               [this] {
+                 if (stream_.id() == ConstantsBlock) count_constants();
+               });
+
+    std::ranges::sort(used_);
+    for (const auto& [value, callee] : results_) {
+      if (!std::ranges::binary_search(used_, value)) continue;
+      (callee ? callee->result_used : atomic_instruction_used_) = true;
+    }
+    used_.clear();
+    results_.clear();
+    next_value_ = first_local;
+  }
+
+  void read_instruction() {
+    const uint64_t code = stream_.id();
+    if (code == Call) return read_call();
+    if (code == Phi) return read_phi();
+
+    const Shape shape = shape_of(code);
+    const auto fields = stream_.fields();
+    for (size_t field = 0, letter = 0; field < fields.size() && letter < shape.fields.size();) {
+      const char kind = shape.fields[letter];
+      if (kind != '-' && use(fields[field]) >= next_value_ && kind == 't') ++field;
+      ++field;
+      if (shape.fields.substr(letter + 1) != "*") ++letter;
+    }
+    if (code == AtomicModify || code == CompareExchange) results_.push_back({next_value_, nullptr});
+    if (shape.has_result) ++next_value_;
+  }
+
+  // After its type come pairs of a distance, with the sign in the lowest bit, and a block.
+  void read_phi() {
+    const auto fields = stream_.fields();
+    for (size_t i = 1; i + 1 < fields.size(); i += 2) {
+      const uint64_t distance = fields[i] >> 1;
+      use((fields[i] & 1) != 0 ? -distance : distance);
+    }
+    ++next_value_;
+  }
+
+  void read_call() {
+    constexpr uint64_t kStatesItsType = 1 << 15;
+    const auto fields = stream_.fields();
+    const size_t callee_field = (at(fields, 1) & kStatesItsType) != 0 ? 3 : 2;
+    const auto found = functions_.find(use(at(fields, callee_field)));
+    if (found == functions_.end()) bad_input("its bitcode calls what is not a function");
+    Function& callee = found->second;
+    callee.called = true;
+
+    const auto signature = signature_of(callee);
+    for (size_t i = 1; i < signature.size(); ++i) {
+      const uint64_t argument = at(fields, callee_field + i);
+      // Debug information is numbered apart from values.
+      if (type(signature[i]).code != MetadataType) use(argument);
+    }
+    if (type(signature.front()).code != VoidType) results_.push_back({next_value_++, &callee});
+  }
+
+  // An operand is a distance back from the next value's number, and wraps around to point ahead.
+  ValueId use(uint64_t distance) {
+    return used_.emplace_back(next_value_ - static_cast<ValueId>(distance));
+  }
+
+  struct Result {
+    ValueId value = 0;
+    Function* callee = nullptr;  // Null for an atomic instruction.
+  };
+
+  Bitstream& stream_;
+  std::vector<Type> types_;
+  std::map<ValueId, Function> functions_;
+  std::vector<ValueId> bodies_;
+  size_t bodies_read_ = 0;
+  ValueId next_value_ = 0;
+  bool atomic_instruction_used_ = false;
+  // Of the body that is being read.
+  std::vector<Result> results_;
+  std::vector<ValueId> used_;
+};
+
+}  // namespace
+
+bool dxil_depends_on_order(ByteView bitcode) {
+  Bitstream stream(bitcode);
+  while (stream.next() != Entry::Block || stream.id() != ModuleBlock) {
+  }
+  return ModuleReader(stream).depends_on_order();
+}
+
+}  // namespace fp

@@ -1,0 +1,13 @@
+// Reads a shader of model 6.0 or later.
+#pragma once
+
+#include "d3d12/shader/container.h"
+#include "d3d12/shader/shader_info.h"
+
+namespace fp {
+
+// `program` is the container's DXIL part. Every UAV counts as written. Throws an Error for bad
+// input.
+ShaderInfo read_dxil_shader(const Container& container, ByteView program);
+
+}  // namespace fp
