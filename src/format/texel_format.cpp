@@ -1,0 +1,225 @@
+#include "format/texel_format.h"
+
+#include <algorithm>
+
+namespace fp {
+namespace {
+
+// The block is that of the first plane.
+struct FormatRow {
+  DXGI_FORMAT format;
+  std::string_view name;
+  DXGI_FORMAT typeless;
+  uint32_t block_bytes;
+  uint32_t block_width = 1;
+  uint32_t block_height = 1;
+};
+
+#define FORMAT(name, typeless, ...) {DXGI_FORMAT_##name, #name, DXGI_FORMAT_##typeless, __VA_ARGS__}
+constexpr FormatRow kFormats[] = {
+    FORMAT(UNKNOWN, UNKNOWN, 0),
+    FORMAT(R32G32B32A32_TYPELESS, R32G32B32A32_TYPELESS, 16),
+    FORMAT(R32G32B32A32_FLOAT, R32G32B32A32_TYPELESS, 16),
+    FORMAT(R32G32B32A32_UINT, R32G32B32A32_TYPELESS, 16),
+    FORMAT(R32G32B32A32_SINT, R32G32B32A32_TYPELESS, 16),
+    FORMAT(R32G32B32_TYPELESS, R32G32B32_TYPELESS, 12),
+    FORMAT(R32G32B32_FLOAT, R32G32B32_TYPELESS, 12),
+    FORMAT(R32G32B32_UINT, R32G32B32_TYPELESS, 12),
+    FORMAT(R32G32B32_SINT, R32G32B32_TYPELESS, 12),
+    FORMAT(R16G16B16A16_TYPELESS, R16G16B16A16_TYPELESS, 8),
+    FORMAT(R16G16B16A16_FLOAT, R16G16B16A16_TYPELESS, 8),
+    FORMAT(R16G16B16A16_UNORM, R16G16B16A16_TYPELESS, 8),
+    FORMAT(R16G16B16A16_UINT, R16G16B16A16_TYPELESS, 8),
+    FORMAT(R16G16B16A16_SNORM, R16G16B16A16_TYPELESS, 8),
+    FORMAT(R16G16B16A16_SINT, R16G16B16A16_TYPELESS, 8),
+    FORMAT(R32G32_TYPELESS, R32G32_TYPELESS, 8),
+    FORMAT(R32G32_FLOAT, R32G32_TYPELESS, 8),
+    FORMAT(R32G32_UINT, R32G32_TYPELESS, 8),
+    FORMAT(R32G32_SINT, R32G32_TYPELESS, 8),
+    FORMAT(R32G8X24_TYPELESS, R32G8X24_TYPELESS, 4),
+    FORMAT(D32_FLOAT_S8X24_UINT, R32G8X24_TYPELESS, 4),
+    FORMAT(R32_FLOAT_X8X24_TYPELESS, R32G8X24_TYPELESS, 4),
+    FORMAT(X32_TYPELESS_G8X24_UINT, R32G8X24_TYPELESS, 4),
+    FORMAT(R10G10B10A2_TYPELESS, R10G10B10A2_TYPELESS, 4),
+    FORMAT(R10G10B10A2_UNORM, R10G10B10A2_TYPELESS, 4),
+    FORMAT(R10G10B10A2_UINT, R10G10B10A2_TYPELESS, 4),
+    FORMAT(R11G11B10_FLOAT, R11G11B10_FLOAT, 4),
+    FORMAT(R8G8B8A8_TYPELESS, R8G8B8A8_TYPELESS, 4),
+    FORMAT(R8G8B8A8_UNORM, R8G8B8A8_TYPELESS, 4),
+    FORMAT(R8G8B8A8_UNORM_SRGB, R8G8B8A8_TYPELESS, 4),
+    FORMAT(R8G8B8A8_UINT, R8G8B8A8_TYPELESS, 4),
+    FORMAT(R8G8B8A8_SNORM, R8G8B8A8_TYPELESS, 4),
+    FORMAT(R8G8B8A8_SINT, R8G8B8A8_TYPELESS, 4),
+    FORMAT(R16G16_TYPELESS, R16G16_TYPELESS, 4),
+    FORMAT(R16G16_FLOAT, R16G16_TYPELESS, 4),
+    FORMAT(R16G16_UNORM, R16G16_TYPELESS, 4),
+    FORMAT(R16G16_UINT, R16G16_TYPELESS, 4),
+    FORMAT(R16G16_SNORM, R16G16_TYPELESS, 4),
+    FORMAT(R16G16_SINT, R16G16_TYPELESS, 4),
+    FORMAT(R32_TYPELESS, R32_TYPELESS, 4),
+    FORMAT(D32_FLOAT, R32_TYPELESS, 4),
+    FORMAT(R32_FLOAT, R32_TYPELESS, 4),
+    FORMAT(R32_UINT, R32_TYPELESS, 4),
+    FORMAT(R32_SINT, R32_TYPELESS, 4),
+    FORMAT(R24G8_TYPELESS, R24G8_TYPELESS, 4),
+    FORMAT(D24_UNORM_S8_UINT, R24G8_TYPELESS, 4),
+    FORMAT(R24_UNORM_X8_TYPELESS, R24G8_TYPELESS, 4),
+    FORMAT(X24_TYPELESS_G8_UINT, R24G8_TYPELESS, 4),
+    FORMAT(R8G8_TYPELESS, R8G8_TYPELESS, 2),
+    FORMAT(R8G8_UNORM, R8G8_TYPELESS, 2),
+    FORMAT(R8G8_UINT, R8G8_TYPELESS, 2),
+    FORMAT(R8G8_SNORM, R8G8_TYPELESS, 2),
+    FORMAT(R8G8_SINT, R8G8_TYPELESS, 2),
+    FORMAT(R16_TYPELESS, R16_TYPELESS, 2),
+    FORMAT(R16_FLOAT, R16_TYPELESS, 2),
+    FORMAT(D16_UNORM, R16_TYPELESS, 2),
+    FORMAT(R16_UNORM, R16_TYPELESS, 2),
+    FORMAT(R16_UINT, R16_TYPELESS, 2),
+    FORMAT(R16_SNORM, R16_TYPELESS, 2),
+    FORMAT(R16_SINT, R16_TYPELESS, 2),
+    FORMAT(R8_TYPELESS, R8_TYPELESS, 1),
+    FORMAT(R8_UNORM, R8_TYPELESS, 1),
+    FORMAT(R8_UINT, R8_TYPELESS, 1),
+    FORMAT(R8_SNORM, R8_TYPELESS, 1),
+    FORMAT(R8_SINT, R8_TYPELESS, 1),
+    FORMAT(A8_UNORM, A8_UNORM, 1),
+    FORMAT(R1_UNORM, R1_UNORM, 1, 8),
+    FORMAT(R9G9B9E5_SHAREDEXP, R9G9B9E5_SHAREDEXP, 4),
+    FORMAT(R8G8_B8G8_UNORM, R8G8_B8G8_UNORM, 4, 2),
+    FORMAT(G8R8_G8B8_UNORM, G8R8_G8B8_UNORM, 4, 2),
+    FORMAT(BC1_TYPELESS, BC1_TYPELESS, 8, 4, 4),
+    FORMAT(BC1_UNORM, BC1_TYPELESS, 8, 4, 4),
+    FORMAT(BC1_UNORM_SRGB, BC1_TYPELESS, 8, 4, 4),
+    FORMAT(BC2_TYPELESS, BC2_TYPELESS, 16, 4, 4),
+    FORMAT(BC2_UNORM, BC2_TYPELESS, 16, 4, 4),
+    FORMAT(BC2_UNORM_SRGB, BC2_TYPELESS, 16, 4, 4),
+    FORMAT(BC3_TYPELESS, BC3_TYPELESS, 16, 4, 4),
+    FORMAT(BC3_UNORM, BC3_TYPELESS, 16, 4, 4),
+    FORMAT(BC3_UNORM_SRGB, BC3_TYPELESS, 16, 4, 4),
+    FORMAT(BC4_TYPELESS, BC4_TYPELESS, 8, 4, 4),
+    FORMAT(BC4_UNORM, BC4_TYPELESS, 8, 4, 4),
+    FORMAT(BC4_SNORM, BC4_TYPELESS, 8, 4, 4),
+    FORMAT(BC5_TYPELESS, BC5_TYPELESS, 16, 4, 4),
+    FORMAT(BC5_UNORM, BC5_TYPELESS, 16, 4, 4),
+    FORMAT(BC5_SNORM, BC5_TYPELESS, 16, 4, 4),
+    FORMAT(B5G6R5_UNORM, B5G6R5_UNORM, 2),
+    FORMAT(B5G5R5A1_UNORM, B5G5R5A1_UNORM, 2),
+    FORMAT(B8G8R8A8_UNORM, B8G8R8A8_TYPELESS, 4),
+    FORMAT(B8G8R8X8_UNORM, B8G8R8X8_TYPELESS, 4),
+    FORMAT(R10G10B10_XR_BIAS_A2_UNORM, R10G10B10A2_TYPELESS, 4),
+    FORMAT(B8G8R8A8_TYPELESS, B8G8R8A8_TYPELESS, 4),
+    FORMAT(B8G8R8A8_UNORM_SRGB, B8G8R8A8_TYPELESS, 4),
+    FORMAT(B8G8R8X8_TYPELESS, B8G8R8X8_TYPELESS, 4),
+    FORMAT(B8G8R8X8_UNORM_SRGB, B8G8R8X8_TYPELESS, 4),
+    FORMAT(BC6H_TYPELESS, BC6H_TYPELESS, 16, 4, 4),
+    FORMAT(BC6H_UF16, BC6H_TYPELESS, 16, 4, 4),
+    FORMAT(BC6H_SF16, BC6H_TYPELESS, 16, 4, 4),
+    FORMAT(BC7_TYPELESS, BC7_TYPELESS, 16, 4, 4),
+    FORMAT(BC7_UNORM, BC7_TYPELESS, 16, 4, 4),
+    FORMAT(BC7_UNORM_SRGB, BC7_TYPELESS, 16, 4, 4),
+    FORMAT(AYUV, AYUV, 4),
+    FORMAT(Y410, Y410, 4),
+    FORMAT(Y416, Y416, 8),
+    FORMAT(NV12, NV12, 1),
+    FORMAT(P010, P010, 2),
+    FORMAT(P016, P016, 2),
+    FORMAT(420_OPAQUE, 420_OPAQUE, 1),
+    FORMAT(YUY2, YUY2, 4, 2),
+    FORMAT(Y210, Y210, 8, 2),
+    FORMAT(Y216, Y216, 8, 2),
+    FORMAT(NV11, NV11, 1),
+    FORMAT(AI44, AI44, 1),
+    FORMAT(IA44, IA44, 1),
+    FORMAT(P8, P8, 1),
+    FORMAT(A8P8, A8P8, 2),
+    FORMAT(B4G4R4A4_UNORM, B4G4R4A4_UNORM, 2),
+    FORMAT(P208, P208, 1),
+    FORMAT(V208, V208, 1),
+    FORMAT(V408, V408, 1),
+    FORMAT(SAMPLER_FEEDBACK_MIN_MIP_OPAQUE, SAMPLER_FEEDBACK_MIN_MIP_OPAQUE, 0),
+    FORMAT(SAMPLER_FEEDBACK_MIP_REGION_USED_OPAQUE, SAMPLER_FEEDBACK_MIP_REGION_USED_OPAQUE, 0),
+    FORMAT(A4B4G4R4_UNORM, A4B4G4R4_UNORM, 2),
+};
+#undef FORMAT
+
+static_assert(std::ranges::is_sorted(kFormats, {}, &FormatRow::format));
+
+// The row of UNKNOWN for a number that names no format.
+const FormatRow& row_of(DXGI_FORMAT format) {
+  const auto* const row = std::ranges::lower_bound(kFormats, format, {}, &FormatRow::format);
+  return row != std::end(kFormats) && row->format == format ? *row : kFormats[0];
+}
+
+// A luma plane, then one plane of interleaved chroma or two separate ones.
+struct PlanarVideo {
+  DXGI_FORMAT format;
+  uint32_t planes;
+  DXGI_FORMAT luma;
+  DXGI_FORMAT chroma;
+  uint32_t subsample_x;
+  uint32_t subsample_y;
+};
+
+constexpr PlanarVideo kPlanarVideo[] = {
+    {DXGI_FORMAT_NV12, 2, DXGI_FORMAT_R8_UNORM, DXGI_FORMAT_R8G8_UNORM, 2, 2},
+    {DXGI_FORMAT_P010, 2, DXGI_FORMAT_R16_UNORM, DXGI_FORMAT_R16G16_UNORM, 2, 2},
+    {DXGI_FORMAT_P016, 2, DXGI_FORMAT_R16_UNORM, DXGI_FORMAT_R16G16_UNORM, 2, 2},
+    {DXGI_FORMAT_420_OPAQUE, 2, DXGI_FORMAT_R8_UNORM, DXGI_FORMAT_R8G8_UNORM, 2, 2},
+    {DXGI_FORMAT_NV11, 2, DXGI_FORMAT_R8_UNORM, DXGI_FORMAT_R8G8_UNORM, 4, 1},
+    {DXGI_FORMAT_P208, 2, DXGI_FORMAT_R8_UNORM, DXGI_FORMAT_R8G8_UNORM, 2, 1},
+    {DXGI_FORMAT_V208, 3, DXGI_FORMAT_R8_UNORM, DXGI_FORMAT_R8_UNORM, 1, 2},
+    {DXGI_FORMAT_V408, 3, DXGI_FORMAT_R8_UNORM, DXGI_FORMAT_R8_UNORM, 1, 1},
+};
+
+const PlanarVideo* planar_video(DXGI_FORMAT format) {
+  const auto* const found = std::ranges::find(kPlanarVideo, format, &PlanarVideo::format);
+  return found == std::end(kPlanarVideo) ? nullptr : found;
+}
+
+PlaneLayout layout_of(DXGI_FORMAT format, uint32_t subsample_x = 1, uint32_t subsample_y = 1) {
+  const FormatRow& row = row_of(format);
+  return {format, row.block_bytes, row.block_width, row.block_height, subsample_x, subsample_y};
+}
+
+}  // namespace
+
+uint32_t plane_count(DXGI_FORMAT format) {
+  if (const PlanarVideo* const video = planar_video(format)) return video->planes;
+  return has_stencil(format) ? 2 : 1;
+}
+
+PlaneLayout plane_layout(DXGI_FORMAT format, uint32_t plane) {
+  if (plane >= plane_count(format)) return {};
+  if (const PlanarVideo* const video = planar_video(format)) {
+    return plane == 0 ? layout_of(video->luma)
+                      : layout_of(video->chroma, video->subsample_x, video->subsample_y);
+  }
+  if (plane == 1) return layout_of(DXGI_FORMAT_R8_UINT);
+  if (typeless_format(format) == DXGI_FORMAT_R24G8_TYPELESS) {
+    return layout_of(DXGI_FORMAT_R24_UNORM_X8_TYPELESS);
+  }
+  if (has_stencil(format) || format == DXGI_FORMAT_D32_FLOAT) {
+    return layout_of(DXGI_FORMAT_R32_FLOAT);
+  }
+  return layout_of(format == DXGI_FORMAT_D16_UNORM ? DXGI_FORMAT_R16_UNORM : format);
+}
+
+bool has_stencil(DXGI_FORMAT format) {
+  const DXGI_FORMAT family = typeless_format(format);
+  return family == DXGI_FORMAT_R24G8_TYPELESS || family == DXGI_FORMAT_R32G8X24_TYPELESS;
+}
+
+DXGI_FORMAT typeless_format(DXGI_FORMAT format) {
+  const FormatRow& row = row_of(format);
+  return row.format == format ? row.typeless : format;
+}
+
+std::string_view format_name(DXGI_FORMAT format) { return row_of(format).name; }
+
+std::optional<DXGI_FORMAT> format_named(std::string_view name) {
+  const auto* const row = std::ranges::find(kFormats, name, &FormatRow::name);
+  if (row == std::end(kFormats)) return std::nullopt;
+  return row->format;
+}
+
+}  // namespace fp
