@@ -1,1 +1,5 @@
 add_layer(store format dep::sqlite dep::zstd)
+
+set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS schema.sql)
+file(READ schema.sql schema)
+configure_file(schema_text.h.in ${CMAKE_BINARY_DIR}/generated/store/schema_text.h @ONLY)

@@ -15,6 +15,8 @@ struct sqlite3_stmt;
 
 namespace fp {
 
+[[noreturn]] void file_is_damaged(std::string_view name, std::string_view cause);
+
 class Statement {
  public:
   explicit Statement(sqlite3_stmt* statement) : statement_(statement) {}
@@ -43,6 +45,12 @@ class Statement {
   std::string string(int column) const;
   ByteView bytes(int column) const;  // Valid until the next step.
 
+  // A number or an id. Empty for NULL.
+  template <class T>
+  std::optional<T> optional(int column) const {
+    return is_null(column) ? std::nullopt : std::optional(static_cast<T>(integer(column)));
+  }
+
   sqlite3_stmt* handle() const { return statement_; }
 
  private:
@@ -68,7 +76,10 @@ class Database {
  public:
   enum class Mode : uint8_t { Read, Create };
 
+  Database();  // Empty, and in memory.
   Database(const std::filesystem::path& path, Mode mode);
+  // Errors call the file `name`.
+  Database(const std::filesystem::path& path, Mode mode, const std::string& name);
   Database(const Database&) = delete;
   ~Database();
 

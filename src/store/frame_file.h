@@ -16,6 +16,7 @@ class FrameFile {
 
   Statement prepare(std::string_view sql) const { return database_.prepare(sql); }
   const Database& database() const { return database_; }
+  const std::filesystem::path& path() const { return path_; }
 
   // Empty if the key is absent.
   std::string meta(std::string_view key) const;
@@ -25,6 +26,7 @@ class FrameFile {
   Bytes blob(std::string_view hex) const;
 
  private:
+  std::filesystem::path path_;
   Database database_;
 };
 

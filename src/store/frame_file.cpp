@@ -1,0 +1,96 @@
+#include "store/frame_file.h"
+
+#include <sqlite3.h>
+
+#include "base/error.h"
+#include "format/byte_stream.h"
+#include "store/chunks.h"
+#include "store/file_header.h"
+#include "store/schema_text.h"
+
+namespace fp {
+namespace {
+
+const std::filesystem::path& checked(const std::filesystem::path& path) {
+  check_file_header(path);
+  return path;
+}
+
+// A capture may come from anyone, so none of the SQL inside it runs.
+void distrust_schema(const Database& database) {
+  sqlite3_db_config(database.handle(), SQLITE_DBCONFIG_DEFENSIVE, 1, nullptr);
+  for (const int feature : {SQLITE_DBCONFIG_TRUSTED_SCHEMA, SQLITE_DBCONFIG_ENABLE_TRIGGER,
+                            SQLITE_DBCONFIG_ENABLE_VIEW, SQLITE_DBCONFIG_ENABLE_FTS3_TOKENIZER}) {
+    sqlite3_db_config(database.handle(), feature, 0, nullptr);
+  }
+  database.execute("PRAGMA cell_size_check = ON; PRAGMA temp_store = MEMORY");
+}
+
+// Checks that our tables are there, and hides the file's views behind temporary ones of our own.
+void apply_own_schema(const Database& database, const std::string& name) {
+  const Database model;
+  model.execute(kSchemaText);
+
+  Statement tables = model.prepare("SELECT name FROM sqlite_schema WHERE type = 'table'");
+  Statement stored = database.prepare(
+      "SELECT 1 FROM sqlite_schema WHERE type = 'table' AND rootpage > 0 AND name = ?");
+  while (tables.step()) {
+    if (!stored.with(tables.string(0)).step()) {
+      file_is_damaged(name, text("its table '{}' is missing", tables.string(0)));
+    }
+  }
+
+  Statement views = model.prepare(
+      "SELECT replace(sql, 'CREATE VIEW', 'CREATE TEMP VIEW') FROM sqlite_schema "
+      "WHERE type = 'view'");
+  while (views.step()) database.execute(views.string(0));
+}
+
+}  // namespace
+
+FrameFile::FrameFile(const std::filesystem::path& path)
+    : path_(checked(path)), database_(path, Database::Mode::Read) {
+  distrust_schema(database_);
+  apply_own_schema(database_, path.string());
+}
+
+std::string FrameFile::meta(std::string_view key) const {
+  Statement row = prepare("SELECT value FROM meta WHERE key = ?");
+  return row.with(key).step() ? row.string(0) : std::string();
+}
+
+Bytes FrameFile::blob(Hash hash) const {
+  const std::string hex = to_hex(hash);
+  const auto require = [&](bool holds, std::string_view fault) {
+    if (!holds) file_is_damaged(path_.string(), text("blob {} {}", hex, fault));
+  };
+
+  Statement row = prepare("SELECT size, chunks FROM blobs WHERE hash = ?");
+  require(row.with(hex).step(), "is missing");
+  const uint64_t size = row.integer(0);
+  ByteReader ids(row.bytes(1));
+  require(size <= kLargestBlob &&
+              ids.rest().size() == align_up(size, kChunkBytes) / kChunkBytes * sizeof(int64_t),
+          "has the wrong size");
+
+  Bytes bytes;
+  bytes.reserve(size);
+  Statement chunk = prepare("SELECT data FROM chunks WHERE id = ?");
+  while (!ids.done()) {
+    require(chunk.with(ids.get<int64_t>()).step(), "lacks a chunk");
+    const size_t start = bytes.size();
+    bytes.resize(std::min<uint64_t>(start + kChunkBytes, size));
+    require(decompress_chunk(chunk.bytes(0), std::span(bytes).subspan(start)),
+            "has a chunk that does not decompress");
+  }
+  require(hash_bytes(bytes) == hash, "does not match its hash");
+  return bytes;
+}
+
+Bytes FrameFile::blob(std::string_view hex) const {
+  const std::optional<Hash> hash = hash_from_hex(hex);
+  if (!hash) file_is_damaged(path_.string(), text("'{}' is not the hash of a blob", hex));
+  return blob(*hash);
+}
+
+}  // namespace fp
