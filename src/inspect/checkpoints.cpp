@@ -1,0 +1,110 @@
+#include "inspect/checkpoints.h"
+
+#include "base/error.h"
+#include "format/texel_format.h"
+#include "inspect/id_range.h"
+
+namespace fp {
+namespace {
+
+Statement select_checkpoints(const FrameFile& file, std::string_view condition) {
+  return file.prepare(
+      text("SELECT c.id, c.event, c.pass, c.kind, c.resource, r.name, r.format, c.format, "
+           "c.subresource, c.mip, c.slice, c.plane, c.start, c.width, c.height, c.depth, "
+           "c.samples, c.size, c.inferred, c.order_dependent, c.blob "
+           "FROM checkpoints c LEFT JOIN resources r ON r.id = c.resource WHERE {} ORDER BY c.id",
+           condition));
+}
+
+CheckpointInfo read_row(const Statement& row) {
+  const auto number = [&](int column) { return static_cast<uint64_t>(row.integer(column)); };
+  return {.id = CheckpointId{number(0)},
+          .event = EventId{number(1)},
+          .pass = row.optional<uint64_t>(2),
+          .kind = row.string(3),
+          .resource = ObjectId{number(4)},
+          .resource_name = row.string(5),
+          .resource_format = row.string(6),
+          .format = row.string(7),
+          .subresource = number(8),
+          .mip = number(9),
+          .slice = number(10),
+          .plane = number(11),
+          .start = number(12),
+          .width = number(13),
+          .height = number(14),
+          .depth = number(15),
+          .samples = number(16),
+          .size = number(17),
+          .inferred = number(18) != 0,
+          .order_dependent = number(19) != 0,
+          .blob = row.string(20)};
+}
+
+void require_kind(const FrameFile& file, const std::string& kind) {
+  Statement known =
+      file.prepare("SELECT 1 WHERE lower(?) IN ('target', 'output', 'input', 'present')");
+  if (!known.with(kind).step()) {
+    bad_input("'{}' is not a kind of checkpoint; use target, output, input or present", kind);
+  }
+}
+
+}  // namespace
+
+std::vector<CheckpointInfo> list_checkpoints(const FrameFile& file, const CheckpointQuery& query) {
+  if (query.event) require_id(file, "events", "event", *query.event);
+  if (query.pass) require_id(file, "passes", "pass", *query.pass);
+  if (query.kind) require_kind(file, *query.kind);
+  Statement row = select_checkpoints(file,
+                                     "(?1 IS NULL OR c.event = ?1) AND (?2 IS NULL OR c.pass = ?2) "
+                                     "AND (?3 IS NULL OR c.kind = lower(?3)) "
+                                     "AND (?4 IS NULL OR instr(lower(r.name), lower(?4)))");
+  row.with(query.event, query.pass, query.kind, query.resource);
+  std::vector<CheckpointInfo> checkpoints;
+  while (row.step()) checkpoints.push_back(read_row(row));
+  return checkpoints;
+}
+
+CheckpointInfo find_checkpoint(const FrameFile& file, CheckpointId id) {
+  require_id(file, "checkpoints", "checkpoint", std::to_underlying(id));
+  Statement row = select_checkpoints(file, "c.id = ?");
+  row.with(id).step();
+  return read_row(row);
+}
+
+Bytes checkpoint_bytes(const FrameFile& file, const CheckpointInfo& checkpoint,
+                       std::optional<uint64_t> sample) {
+  const uint64_t id = std::to_underlying(checkpoint.id);
+  Bytes bytes = file.blob(checkpoint.blob);
+  if (bytes.size() != checkpoint.size || checkpoint.samples == 0 ||
+      bytes.size() % checkpoint.samples != 0) {
+    file_is_damaged(file.path().string(), text("checkpoint {} has the wrong number of bytes", id));
+  }
+  if (!sample) return bytes;
+  if (*sample >= checkpoint.samples) {
+    bad_input("checkpoint {} has no sample {}: its samples run from 0 to {}", id, *sample,
+              checkpoint.samples - 1);
+  }
+  if (checkpoint.samples == 1) return bytes;
+  const size_t size = bytes.size() / checkpoint.samples;
+  const ByteView one = ByteView(bytes).subspan(*sample * size, size);
+  return {one.begin(), one.end()};
+}
+
+std::vector<std::string> subresource_words(const CheckpointInfo& checkpoint) {
+  std::vector<std::string> words;
+  if (checkpoint.mip != 0) words.push_back(text("mip {}", checkpoint.mip));
+  if (checkpoint.slice != 0) words.push_back(text("slice {}", checkpoint.slice));
+  if (checkpoint.plane != 0) {
+    const DXGI_FORMAT format =
+        format_named(checkpoint.resource_format).value_or(DXGI_FORMAT_UNKNOWN);
+    words.push_back(has_stencil(format) ? "stencil" : text("plane {}", checkpoint.plane));
+  }
+  if (checkpoint.start != 0) {
+    words.push_back(
+        text("from {} {}", checkpoint.is_buffer() ? "byte" : "slice", checkpoint.start));
+  }
+  return words;
+}
+
+}  // namespace fp

@@ -1,0 +1,58 @@
+// Lists a capture's checkpoints, and reads their bytes.
+#pragma once
+
+#include <vector>
+
+#include "format/ids.h"
+#include "store/frame_file.h"
+
+namespace fp {
+
+// A row of `checkpoints`, with what it needs of its resource.
+struct CheckpointInfo {
+  CheckpointId id = CheckpointId::None;
+  EventId event = EventId::None;
+  std::optional<uint64_t> pass;
+  std::string kind;
+  ObjectId resource = ObjectId::None;
+  std::string resource_name;
+  std::string resource_format;
+  std::string format;  // Empty for a buffer.
+  uint64_t subresource = 0;
+  uint64_t mip = 0;
+  uint64_t slice = 0;
+  uint64_t plane = 0;
+  uint64_t start = 0;
+  uint64_t width = 0;
+  uint64_t height = 0;
+  uint64_t depth = 0;
+  uint64_t samples = 0;
+  uint64_t size = 0;
+  bool inferred = false;
+  bool order_dependent = false;
+  std::string blob;
+
+  bool is_buffer() const { return format.empty(); }
+};
+
+struct CheckpointQuery {
+  std::optional<uint64_t> event;
+  std::optional<uint64_t> pass;
+  std::optional<std::string> kind;
+  std::optional<std::string> resource;  // Part of its name, in any letter case.
+};
+
+std::vector<CheckpointInfo> list_checkpoints(const FrameFile& file,
+                                             const CheckpointQuery& query = {});
+
+// A wrong id throws an Error that gives the valid range.
+CheckpointInfo find_checkpoint(const FrameFile& file, CheckpointId id);
+
+// One sample's bytes, or those of all samples in turn.
+Bytes checkpoint_bytes(const FrameFile& file, const CheckpointInfo& checkpoint,
+                       std::optional<uint64_t> sample);
+
+// Which part of its resource it is, as {"mip 2", "stencil"}. Empty for the first subresource.
+std::vector<std::string> subresource_words(const CheckpointInfo& checkpoint);
+
+}  // namespace fp

@@ -1,0 +1,36 @@
+#include "inspect/summary.h"
+
+#include "base/text.h"
+
+namespace fp {
+namespace {
+
+uint64_t one_number(const FrameFile& file, std::string_view sql) {
+  Statement row = file.prepare(sql);
+  row.step();
+  return row.integer(0);
+}
+
+}  // namespace
+
+FileSummary summarise(const FrameFile& file) {
+  FileSummary summary{.file_bytes = std::filesystem::file_size(file.path()),
+                      .format_version = one_number(file, "PRAGMA user_version")};
+  for (Statement row = file.prepare("SELECT key, value FROM meta"); row.step();) {
+    summary.meta[row.string(0)] = row.string(1);
+  }
+  for (const char* const table : {"frames", "submissions", "events", "markers", "passes",
+                                  "resources", "shaders", "checkpoints", "gaps"}) {
+    summary.counts.push_back({table, one_number(file, text("SELECT count(*) FROM {}", table))});
+  }
+  Statement row = file.prepare(
+      "SELECT g.kind, g.event, g.resource, r.name, g.reason "
+      "FROM gaps g LEFT JOIN resources r ON r.id = g.resource ORDER BY g.id");
+  while (row.step()) {
+    summary.gaps.push_back({row.string(0), row.optional<EventId>(1), row.optional<ObjectId>(2),
+                            row.string(3), row.string(4)});
+  }
+  return summary;
+}
+
+}  // namespace fp

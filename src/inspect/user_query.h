@@ -1,0 +1,30 @@
+// Runs SQL that a user typed, which may read the capture and do nothing else.
+#pragma once
+
+#include <variant>
+#include <vector>
+
+#include "store/frame_file.h"
+
+namespace fp {
+
+// NULL, an integer, a real, or text. A blob is given as hexadecimal text.
+using SqlValue = std::variant<std::monostate, int64_t, double, std::string>;
+
+class UserQuery {
+ public:
+  // Throws an Error unless `sql` is one statement that only reads.
+  UserQuery(const std::filesystem::path& capture, const std::string& sql);
+
+  // No two are the same: a name that comes again gets ":2", ":3" and so on.
+  const std::vector<std::string>& columns() const { return columns_; }
+
+  std::optional<std::vector<SqlValue>> next();
+
+ private:
+  FrameFile file_;  // Its own connection, since the restrictions stay on it.
+  Statement rows_;
+  std::vector<std::string> columns_;
+};
+
+}  // namespace fp
