@@ -14,14 +14,16 @@ namespace {
 using Words = std::vector<std::string>;
 
 void print_overview() {
-  print_line("Frameproof captures a Direct3D 12 frame, shows what is in it, and verifies its replay.");
+  print_line(
+      "Frameproof captures a Direct3D 12 frame, shows what is in it, and verifies its replay.");
   print_line("\nUsage: frameproof COMMAND [ARGUMENTS]\n\nCommands:");
   std::vector<CommandEntry> commands = registered_commands();
   std::ranges::sort(commands, {}, &CommandEntry::name);
   for (const CommandEntry& entry : commands) {
     print_line(text("  {:<13}{}", entry.name, entry.summary));
   }
-  print_line("\n'frameproof COMMAND --help' has options and examples. --version gives the version.");
+  print_line(
+      "\n'frameproof COMMAND --help' has options and examples. --version gives the version.");
 }
 
 const CommandEntry& find_command(const std::string& name) {
@@ -35,7 +37,8 @@ const CommandEntry& find_command(const std::string& name) {
 
 CLI::Option* add_parameter(CLI::App& app, const Parameter& parameter) {
   if (parameter.kind == Parameter::Kind::Flag) {
-    return app.add_flag_callback(parameter.names, [&] { parameter.read(""); }, parameter.help)
+    return app.add_flag_callback(
+                  parameter.names, [&] { parameter.read(""); }, parameter.help)
         ->disable_flag_override();
   }
   const CLI::callback_t read_all = [&](const CLI::results_t& words) {
@@ -58,7 +61,8 @@ std::string synopsis(const std::string& name, const Usage& usage) {
       const std::string word = parameter.names + (parameter.repeats ? "..." : "");
       line += parameter.required ? " " + word : " [" + word + "]";
     } else if (parameter.required) {
-      line += " " + parameter.names.substr(0, parameter.names.find(',')) + " " + parameter.value_name;
+      line +=
+          " " + parameter.names.substr(0, parameter.names.find(',')) + " " + parameter.value_name;
     }
   }
   return line + " [OPTIONS]" + (usage.program_words ? " -- PROGRAM [ARGS...]" : "");

@@ -15,9 +15,12 @@ namespace fp {
 namespace {
 
 constexpr size_t kGutter = 2;
+constexpr size_t kRowsInPart = 10000;
 constexpr size_t kNarrowestCut = 12;
 
-[[noreturn]] void output_failed() { bad_input("cannot write the output: {}", std::strerror(errno)); }
+[[noreturn]] void output_failed() {
+  bad_input("cannot write the output: {}", std::strerror(errno));
+}
 
 std::vector<size_t> fitted_widths(const std::vector<Column>& columns, std::optional<size_t> room) {
   std::vector<size_t> widths;
@@ -103,6 +106,15 @@ std::string count_text(uint64_t count, std::string_view noun, std::string_view p
   return plural.empty() ? text("{} {}s", count, noun) : text("{} {}", count, plural);
 }
 
+std::string joined(const std::vector<std::string>& parts, std::string_view separator) {
+  std::string whole;
+  for (const std::string& part : parts) {
+    if (&part != parts.data()) whole += separator;
+    whole += part;
+  }
+  return whole;
+}
+
 Table::Table(std::vector<Column> columns) : columns_(std::move(columns)) {
   Row titles;
   for (const Column& column : columns_) titles.push_back(column.title);
@@ -116,6 +128,7 @@ void Table::add(Row row) {
     columns_[i].width = std::max(columns_[i].width, display_width(row[i]));
   }
   rows_.push_back(std::move(row));
+  if (rows_.size() == kRowsInPart) print();
 }
 
 void Table::print() {

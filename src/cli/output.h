@@ -30,6 +30,8 @@ std::string size_text(uint64_t bytes);
 // As "1 pass" or "3 passes". The plural is the noun with an s unless given.
 std::string count_text(uint64_t count, std::string_view noun, std::string_view plural = {});
 
+std::string joined(const std::vector<std::string>& parts, std::string_view separator);
+
 enum class Align : uint8_t { Left, Right };
 
 struct Column {
@@ -45,10 +47,11 @@ class Table {
  public:
   explicit Table(std::vector<Column> columns);
 
+  // So that a long listing needs little memory, it is printed in parts as it grows. Columns may
+  // widen from one part to the next.
   void add(Row row);
 
-  // Prints the rows added since the last call, with the titles the first time. So a long listing
-  // can go out in parts; columns may widen from one part to the next.
+  // Prints the rows that are not printed yet, with the titles the first time.
   void print();
 
  private:

@@ -1,0 +1,56 @@
+// frameproof checkpoints: what the capture kept of the GPU's results.
+#include "cli/checkpoint_text.h"
+#include "cli/command.h"
+#include "cli/reading_json.h"
+
+namespace fp {
+namespace {
+
+void print_checkpoints(const std::vector<CheckpointInfo>& checkpoints) {
+  Table table({{"CHECKPOINT", Align::Right},
+               {"EVENT", Align::Right},
+               {"PASS", Align::Right},
+               {"KIND"},
+               {"RESOURCE"},
+               {"FORMAT"},
+               {"SIZE"},
+               {"NOTES"}});
+  for (const CheckpointInfo& checkpoint : checkpoints) {
+    std::vector<std::string> notes;
+    if (checkpoint.inferred) notes.emplace_back("inferred");
+    if (checkpoint.order_dependent) notes.emplace_back("order_dependent");
+    table.add({std::to_string(std::to_underlying(checkpoint.id)),
+               std::to_string(std::to_underlying(checkpoint.event)),
+               checkpoint.pass ? std::to_string(*checkpoint.pass) : "", checkpoint.kind,
+               resource_text(checkpoint), format_text(checkpoint), extent_text(checkpoint),
+               joined(notes, ", ")});
+  }
+  table.print();
+}
+
+class Checkpoints : public Command {
+  void declare(Usage& usage) override {
+    usage.positional("FILE", file_, "The capture");
+    usage.option("--event", "ID", query_.event, "Only those taken after this event");
+    usage.option("--pass", "ID", query_.pass, "Only those of this pass");
+    usage.option("--kind", "KIND", query_.kind, "Only target, output, input or present");
+    usage.option("--resource", "TEXT", query_.resource, "Only resources with TEXT in their name");
+    usage.json_flag(json_);
+    usage.example("checkpoints game.frame --kind output --resource particles");
+  }
+
+  ExitCode run() override {
+    const std::vector<CheckpointInfo> checkpoints = list_checkpoints(FrameFile(file_), query_);
+    json_ ? print_as_json(checkpoints) : print_checkpoints(checkpoints);
+    return ExitCode::Fine;
+  }
+
+  std::filesystem::path file_;
+  CheckpointQuery query_;
+  bool json_ = false;
+};
+
+const Registration<Checkpoints> registration("checkpoints", "List the saved targets and outputs");
+
+}  // namespace
+}  // namespace fp

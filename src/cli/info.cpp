@@ -1,0 +1,71 @@
+// frameproof info: where a capture came from, how much it holds, and what it lacks.
+#include "cli/checkpoint_text.h"
+#include "cli/command.h"
+#include "cli/reading_json.h"
+
+namespace fp {
+namespace {
+
+constexpr size_t kGapsShown = 20;
+
+struct MetaLabel {
+  const char* key;
+  const char* label;
+};
+
+constexpr MetaLabel kMetaLabels[] = {
+    {"program", "program"},         {"arguments", "arguments"},    {"api", "API"},
+    {"adapter", "adapter"},         {"runtime", "runtime"},        {"created", "created"},
+    {"tool_version", "Frameproof"}, {"first_frame", "first frame"}};
+
+void print_field(std::string_view label, std::string_view value) {
+  print_line(text("{:<13}{}", label, escaped(value)));
+}
+
+void print_gaps(const std::vector<GapInfo>& gaps) {
+  print_line("");
+  Table table({{"GAP"}, {"EVENT", Align::Right}, {"RESOURCE"}, {"REASON"}});
+  for (const GapInfo& gap : std::span(gaps).first(std::min(gaps.size(), kGapsShown))) {
+    table.add({gap.kind, gap.event ? std::to_string(std::to_underlying(*gap.event)) : "",
+               gap.resource ? resource_text(*gap.resource, gap.resource_name) : "", gap.reason});
+  }
+  table.print();
+  if (gaps.size() > kGapsShown) {
+    print_line(text("and {} more; --json lists them all", gaps.size() - kGapsShown));
+  }
+}
+
+class Info : public Command {
+  void declare(Usage& usage) override {
+    usage.positional("FILE", file_, "The capture");
+    usage.json_flag(json_);
+    usage.example("info game.frame");
+  }
+
+  ExitCode run() override {
+    const FileSummary summary = summarise(FrameFile(file_));
+    json_ ? print_as_json(summary) : print_summary(summary);
+    return ExitCode::Fine;
+  }
+
+  void print_summary(const FileSummary& summary) const {
+    print_field("file", text("{} ({}, format {})", file_.string(), size_text(summary.file_bytes),
+                             summary.format_version));
+    for (const auto& [key, label] : kMetaLabels) {
+      const auto found = summary.meta.find(key);
+      if (found != summary.meta.end() && !found->second.empty()) print_field(label, found->second);
+    }
+    print_line("");
+    for (const TableCount& count : summary.counts)
+      print_field(count.table, std::to_string(count.rows));
+    if (!summary.gaps.empty()) print_gaps(summary.gaps);
+  }
+
+  std::filesystem::path file_;
+  bool json_ = false;
+};
+
+const Registration<Info> registration("info", "Summarise a capture, and list its gaps");
+
+}  // namespace
+}  // namespace fp
