@@ -30,6 +30,8 @@ struct CaptureSettings {
   uint64_t budget = 3072 * kMiB;
   uint64_t output_limit = 64 * kMiB;
   CheckpointFilter filter;
+  std::string runtime;      // A folder with another d3d12.dll to use. Empty for the program's own.
+  std::string key = "F12";  // The key that triggers a capture, or "none".
 };
 
 }  // namespace fp

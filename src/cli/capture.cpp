@@ -1,0 +1,33 @@
+// frameproof capture: runs a program and writes a capture of it.
+#include "cli/capture_flags.h"
+#include "cli/capture_run.h"
+#include "cli/output.h"
+
+namespace fp {
+namespace {
+
+class Capture : public Command {
+  void declare(Usage& usage) override {
+    usage.option("-o,--output", "FILE", request_.output, "The file to write").required = true;
+    declare_settings(usage, request_.flags);
+    usage.json_flag(json_);
+    usage.program(request_.words);
+    usage.example("capture -o game.frame --frame 300 --quit -- game.exe -windowed");
+    usage.example("capture -o test.frame --whole-run -- compute_test.exe");
+  }
+
+  ExitCode run() override {
+    const RunResult result = run_with_standins(request_);
+    if (!result.why_no_capture.empty()) print_note(result.why_no_capture);
+    if (json_) print_sealed_json(result.files);
+    return result.left_spools ? ExitCode::Incomplete : sealed_exit_code(result.files);
+  }
+
+  RunRequest request_;
+  bool json_ = false;
+};
+
+const Registration<Capture> registration("capture", "Run a program and capture a frame of it");
+
+}  // namespace
+}  // namespace fp

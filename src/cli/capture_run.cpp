@@ -1,0 +1,158 @@
+#include "cli/capture_run.h"
+
+#include <fstream>
+#include <set>
+
+#include "cli/output.h"
+#include "launch/installation.h"
+#include "launch/listeners.h"
+#include "launch/outcome.h"
+#include "launch/process.h"
+#include "launch/program.h"
+#include "launch/run_settings.h"
+#include "launch/spool_folder.h"
+#include "launch/twin.h"
+#include "store/frame_writer.h"
+
+namespace fp {
+namespace {
+
+namespace fs = std::filesystem;
+
+// For the steps whose failure should cost the user neither the run nor its captures.
+template <class Step>
+void warn_on_failure(std::string_view consequence, const Step& step) {
+  try {
+    step();
+  } catch (const std::exception& error) {
+    print_note(text("{}: {}", consequence, error.what()));
+  }
+}
+
+class Run {
+ public:
+  explicit Run(const RunRequest& request)
+      : program_(find_program(request.words)),
+        given_(gather_settings(request.flags, program_.executable.parent_path())),
+        settings_(resolve_settings(given_)),
+        output_(request.output),
+        spools_(checked_spool_parent()) {}
+
+  RunResult go() {
+    const RunOutcome outcome = run_program();
+    seal_new_spools(true);
+    warn_on_failure("the log was not kept", [&] { keep_log(); });
+    result_.program_exit_code = outcome.exit_code;
+    const bool expected = output_ || settings_.frame != 0 || settings_.whole_run;
+    if (expected && tried_.empty()) {
+      result_.why_no_capture = "no capture was made: " + why_no_capture(outcome, settings_);
+      if (const std::string log = spools_.log(); !log.empty()) {
+        result_.why_no_capture += "\nThe log:\n" + log;
+      }
+    }
+    return std::move(result_);
+  }
+
+ private:
+  // Spools go beside the captures, on a disk that has room for those.
+  fs::path checked_spool_parent() const {
+    std::error_code ignored;
+    if (output_) {
+      check_writable(*output_);
+      if (fs::equivalent(*output_, program_.executable, ignored)) {
+        bad_input("{} is the program itself; give -o another name", output_->string());
+      }
+    }
+    if (settings_.folder.empty()) return output_ ? fs::absolute(*output_).parent_path() : ".";
+    fs::create_directories(settings_.folder, ignored);
+    return settings_.folder;
+  }
+
+  RunOutcome run_program() {
+    const Interrupts interrupts;
+    std::vector<TemporaryInstallation> installations = install_standins();
+    std::optional<ListedRun> listed;
+    warn_on_failure("`frameproof trigger` will not find this run",
+                    [&] { listed.emplace(program_.executable.parent_path(), spools_.path()); });
+    if (output_ && settings_.frame == 0 && !settings_.whole_run) {
+      print_note(text("waiting for a trigger: the capture key ({}) or `frameproof trigger`",
+                      settings_.key));
+    }
+
+    Process process(program_.command, standin_environment(given_, spools_.path()));
+    const int exit_code = wait_for(process, interrupts, [&] { seal_new_spools(false); });
+    for (TemporaryInstallation& installation : installations) {
+      warn_on_failure("the DLLs are still there, until `frameproof uninstall`",
+                      [&] { installation.leave(); });
+    }
+    return {program_.executable.filename().string(), exit_code, interrupts.count() > 0,
+            spools_.progress()};
+  }
+
+  std::vector<TemporaryInstallation> install_standins() const {
+    const fs::path standins = standins_folder();
+    std::vector<TemporaryInstallation> installations;
+    for (const fs::path& folder : program_.folders) {
+      if (installations.empty()) {
+        installations.emplace_back(folder, standins);
+      } else {
+        warn_on_failure("programs in one subfolder will not be captured",
+                        [&] { installations.emplace_back(folder, standins); });
+      }
+    }
+    return installations;
+  }
+
+  fs::path next_name() const {
+    if (output_ && result_.files.empty()) return *output_;
+    const fs::path pattern = output_.value_or(
+        fs::path(settings_.folder) / program_.executable.filename().replace_extension(".frame"));
+    for (size_t number = result_.files.size() + 1;; ++number) {
+      fs::path name = pattern.parent_path() / text("{}-{}{}", pattern.stem().string(), number,
+                                                   pattern.extension().string());
+      if (!fs::exists(name)) return name;
+    }
+  }
+
+  void seal_new_spools(bool unfinished_too) {
+    for (const fs::path& spool : spools_in(spools_.path(), unfinished_too)) {
+      if (!tried_.insert(spool).second) continue;
+      try {
+        result_.files.push_back(
+            seal_and_tell(spool, next_name(),
+                          {{"program", program_.executable.string()},
+                           {"arguments", windows_command_line(program_.arguments)}}));
+      } catch (const std::exception& error) {
+        result_.left_spools = true;
+        print_note(
+            text("a capture could not be sealed: {}\nIts spool is kept. To try again: "
+                 "frameproof seal {}",
+                 error.what(), shell_word(spool.string())));
+        continue;
+      }
+      warn_on_failure("a sealed spool was not removed", [&] { fs::remove(spool); });
+    }
+  }
+
+  // Steam shows no output, so the last run's log outlives its spool folder.
+  void keep_log() const {
+    if (!fs::exists(spools_.path() / kLogFile)) return;
+    fs::create_directories(state_folder());
+    std::ofstream(state_folder() / kLogFile, std::ios::binary)
+        << std::ifstream(spools_.path() / kLogFile, std::ios::binary).rdbuf();
+  }
+
+  const Program program_;
+  const Settings given_;
+  const CaptureSettings settings_;
+  const std::optional<fs::path> output_;
+  const SpoolFolder spools_;
+  std::set<fs::path> tried_;
+  RunResult result_;
+};
+
+}  // namespace
+
+RunResult run_with_standins(const RunRequest& request) { return Run(request).go(); }
+
+}  // namespace fp

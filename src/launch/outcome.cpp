@@ -1,0 +1,43 @@
+#include "launch/outcome.h"
+
+#include "base/text.h"
+
+namespace fp {
+
+std::string why_no_capture(const RunOutcome& outcome, const CaptureSettings& settings) {
+  const Progress progress = outcome.progress.value_or(Progress{});
+  const std::string ended =
+      outcome.interrupted ? text("{} was interrupted", outcome.program)
+                          : text("{} exited with code {}", outcome.program, outcome.exit_code);
+  if (progress.devices == 0 && progress.last_failure != 0) {
+    return text(
+        "{}, and could not make a Direct3D 12 device (error {:#010x}); `frameproof doctor` "
+        "checks the runtime",
+        ended, static_cast<uint32_t>(progress.last_failure));
+  }
+  if (progress.devices == 0) {
+    return text(
+        "{}, and never used Direct3D 12; if it has a choice of graphics APIs, choose that "
+        "one, and if it starts a program elsewhere, use `frameproof install` on that folder",
+        ended);
+  }
+  if (settings.whole_run || (settings.frame != 0 && progress.presents >= settings.frame)) {
+    return text("{}, and the capture failed inside it; the log says why", ended);
+  }
+  if (progress.presents == 0) {
+    return text("{} before it presented a frame; for a program that never does, use --whole-run",
+                ended);
+  }
+  const std::string frames =
+      text("{} {}", progress.presents, progress.presents == 1 ? "frame" : "frames");
+  if (settings.frame != 0) {
+    return text("{} after {}, before frame {}; choose an earlier one with --frame", ended, frames,
+                settings.frame);
+  }
+  return text(
+      "{} after {}, and nothing triggered a capture; use --frame, the capture key ({}) or "
+      "`frameproof trigger`",
+      ended, frames, settings.key);
+}
+
+}  // namespace fp

@@ -1,0 +1,28 @@
+// Works out, from what follows `--`, what to start and which folders need the stand-ins.
+#pragma once
+
+#include <filesystem>
+#include <string>
+#include <vector>
+
+namespace fp {
+
+struct Program {
+  std::filesystem::path executable;  // Absolute. The Windows program, whatever starts it.
+  std::vector<std::string> arguments;
+  std::vector<std::string> command;
+  // Its own folder, and if it may be a launcher, those below that hold Direct3D 12 programs.
+  std::vector<std::filesystem::path> folders;
+};
+
+// `words` is a Windows program and its arguments, or a Linux command that names one, as Steam's
+// %command% does. Throws an Error that names the cause if the tool cannot be loaded into it.
+Program find_program(const std::vector<std::string>& words);
+
+// The absolute folder that `path` names, or that holds the .exe that it names.
+std::filesystem::path program_folder(const std::filesystem::path& path);
+
+// The folders below `folder` that hold a 64-bit program and a mention of Direct3D 12.
+std::vector<std::filesystem::path> direct3d_folders_below(const std::filesystem::path& folder);
+
+}  // namespace fp

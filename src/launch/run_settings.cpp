@@ -1,0 +1,65 @@
+#include "launch/run_settings.h"
+
+#include <array>
+
+#include "base/error.h"
+#include "format/setting_values.h"
+#include "format/standin_files.h"
+#include "launch/executable.h"
+#include "launch/standin_swap.h"
+#include "launch/twin.h"
+
+namespace fp {
+namespace {
+
+namespace fs = std::filesystem;
+
+fs::path runtime_folder(const Setting& setting) {
+  fs::path folder = fs::absolute(setting.values[0]);
+  if (lower_case(folder.filename().string()) == "d3d12.dll") folder = folder.parent_path();
+  const std::optional<fs::path> dll = find_ignoring_case(folder, "d3d12.dll");
+  if (!dll || executable_kind(*dll) != ExecutableKind::X64) {
+    bad_input("{} must name a folder that holds a 64-bit d3d12.dll, and {} holds none",
+              setting.source, folder.string());
+  }
+  if (is_standin(*dll)) {
+    bad_input("{} names {}, whose d3d12.dll is Frameproof's own; name a runtime's folder",
+              setting.source, folder.string());
+  }
+  return fs::canonical(folder);
+}
+
+}  // namespace
+
+Settings gather_settings(const Settings& flags, const fs::path& program_folder) {
+  const std::array layers = {settings_in_folder(program_folder),
+                             settings_in_environment(environment()), flags};
+  Settings merged = merge_settings(layers);
+  resolve_settings(merged);
+  for (Setting& setting : merged) {
+    if (setting.key != "runtime" && setting.key != "folder") continue;
+    std::string& path = setting.values[0];
+    if (path.empty()) bad_input("{} is empty; name a folder", setting.source);
+    path = (setting.key == "runtime" ? runtime_folder(setting) : fs::absolute(path)).string();
+  }
+  return merged;
+}
+
+Environment standin_environment(const Settings& settings, const fs::path& spool_folder) {
+  Environment added = settings_as_environment(settings);
+  std::string& runtime = added[setting_variable("runtime")];
+  if (kThroughWine) {
+    // Steam runs Proton in a container, which sees only the folders that it is told of.
+    constexpr const char* kShared = "PRESSURE_VESSEL_FILESYSTEMS_RW";
+    std::string& shared = added[kShared] = spool_folder.string();
+    for (const std::string& more : {runtime, variable(kShared)}) {
+      if (!more.empty()) shared.append(":").append(more);
+    }
+  }
+  if (!runtime.empty()) runtime = windows_path(runtime);
+  added[kSpoolFolderVariable] = windows_path(spool_folder);
+  added["WINEDLLOVERRIDES"] = with_dll_overrides(variable("WINEDLLOVERRIDES"));
+  return added;
+}
+
+}  // namespace fp

@@ -1,0 +1,70 @@
+#include "launch/twin.h"
+
+#include <algorithm>
+
+#include "base/error.h"
+#include "launch/process.h"
+#include "launch/this_process.h"
+
+namespace fp {
+
+namespace fs = std::filesystem;
+
+fs::path windows_half_file(std::string_view name) {
+  std::error_code ignored;
+  if (const std::string chosen = variable("FRAMEPROOF_WINDOWS_DIR"); !chosen.empty()) {
+    if (fs::exists(fs::path(chosen) / name, ignored)) return fs::absolute(chosen) / name;
+    bad_input("FRAMEPROOF_WINDOWS_DIR names {}, which has no {}; correct or unset it", chosen,
+              name);
+  }
+  const fs::path own = own_executable().parent_path();
+  for (const fs::path& folder : {own, own.parent_path().parent_path() / "windows" / "bin"}) {
+    if (fs::exists(folder / name, ignored)) return folder / name;
+  }
+  runtime_failed(
+      "{} is missing from {}; build it with `./dev build windows`, or name the folder that holds "
+      "it in FRAMEPROOF_WINDOWS_DIR",
+      name, own.string());
+}
+
+fs::path standins_folder() {
+  windows_half_file("standins/dxgi.dll");
+  return windows_half_file("standins/d3d12.dll").parent_path();
+}
+
+std::string windows_path(const fs::path& path) {
+  std::string name = fs::absolute(path).string();
+  std::ranges::replace(name, '/', '\\');
+  return kThroughWine ? "Z:" + name : name;
+}
+
+std::vector<std::string> windows_command(std::vector<std::string> program) {
+  if (kThroughWine) {
+    const std::string wine = variable("WINE");
+    program.insert(program.begin(), wine.empty() ? "wine" : wine);
+    if (!find_on_path(program.front())) {
+      runtime_failed("Wine was not found as '{}'; install Wine 10 or later, or name it in WINE",
+                     program.front());
+    }
+  }
+  return program;
+}
+
+std::string with_dll_overrides(std::string_view existing) {
+  // Wine takes the last entry for a DLL.
+  const bool needs_separator = !existing.empty() && !existing.ends_with(';');
+  return text("{}{}d3d12,d3d12core,dxgi=n,b", existing, needs_separator ? ";" : "");
+}
+
+int run_windows_twin(const std::vector<std::string>& arguments) {
+  std::vector<std::string> words = arguments;
+  words.insert(words.begin(), windows_half_file("frameproof.exe").string());
+  Environment added{{"WINEDLLOVERRIDES", with_dll_overrides(variable("WINEDLLOVERRIDES"))}};
+  if (variable("WINEDEBUG").empty()) added["WINEDEBUG"] = "-all";
+
+  const Interrupts interrupts;
+  Process twin(windows_command(std::move(words)), added);
+  return wait_for(twin, interrupts, [] {});
+}
+
+}  // namespace fp

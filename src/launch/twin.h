@@ -1,0 +1,32 @@
+// Finds the Windows half of the tool, and reaches it from Linux through Wine.
+#pragma once
+
+#include <filesystem>
+#include <string>
+#include <string_view>
+#include <vector>
+
+namespace fp {
+
+// A file of the Windows half, as "frameproof.exe" or "standins/d3d12.dll". The half is the folder
+// that FRAMEPROOF_WINDOWS_DIR names, or else this executable's own, or in a build tree
+// ../../windows/bin. Throws an Error that says how to get the file if it is absent.
+std::filesystem::path windows_half_file(std::string_view name);
+
+// The folder that holds both stand-in DLLs.
+std::filesystem::path standins_folder();
+
+// An absolute path as a Windows program names it: under Wine, /a/b is Z:\a\b.
+std::string windows_path(const std::filesystem::path& path);
+
+// The command that runs a Windows program, given as its path and arguments. On Linux it starts with
+// the program that WINE names, or wine.
+std::vector<std::string> windows_command(std::vector<std::string> program);
+
+// `existing`, a value of WINEDLLOVERRIDES, plus what lets Wine load our DLLs and other runtimes.
+std::string with_dll_overrides(std::string_view existing);
+
+// Runs frameproof.exe with this process's input and output, and returns its exit code.
+int run_windows_twin(const std::vector<std::string>& arguments);
+
+}  // namespace fp
