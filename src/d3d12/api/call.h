@@ -2,9 +2,11 @@
 // generated into "d3d12/api/calls.h", as list::DrawInstanced or device::CreateQueryHeap.
 #pragma once
 
+#include <concepts>
 #include <memory_resource>
 #include <string>
 #include <string_view>
+#include <vector>
 
 #include "base/hash.h"
 #include "d3d12/api/descriptor.h"
@@ -60,17 +62,37 @@ class Translator {
   virtual ByteView shader(Hash /*hash*/) { return {}; }
 };
 
+template <class T>
+concept CallType = std::same_as<decltype(T::id), const CallId>;
+
+// Appends a call whose arguments are untranslated. encoder.h encodes live ones.
+template <CallType T>
+void encode(ByteWriter& out, const T& call);
+
 // Reads one call. Damaged input throws an Error for bad input.
 Call decode(ByteReader& in, Arena& arena, Translator& translator);
 
 // The method's name, as DrawInstanced.
 std::string_view call_name(CallId id);
 
+enum class CommandKind {
+  State,  // Only sets the list's state, so it can be issued again on a fresh list.
+  Draw,
+  Dispatch,
+  Marker,
+  Other,
+};
+CommandKind command_kind(CallId id);
+
 // The arguments of an encoded call as one JSON object, keyed by the parameters' names.
 std::string arguments_json(ByteView encoded);
 
 // Runs a translated call on a list. False if the list lacks the interface that has the method.
+// View, Reset, Close and ExecuteBundle are left to the caller: they do nothing, and give true.
 bool dispatch(ID3D12GraphicsCommandList* list, const Call& call);
+
+// Runs a translated call on a queue.
+HRESULT dispatch(ID3D12CommandQueue* queue, const Call& call);
 
 // Runs a translated call that makes an object. E_NOINTERFACE if the device lacks the method.
 HRESULT dispatch(ID3D12Device* device, const Call& call, REFIID iid, void** object);

@@ -1,0 +1,30 @@
+#include "d3d12/api/enum_text.h"
+
+#include <bit>
+
+#include "base/text.h"
+
+namespace fp::api {
+
+std::string enum_text(const EnumNames& names, uint32_t value) {
+  for (const EnumConstant& constant : names.constants) {
+    if (constant.value == value) return constant.name;
+  }
+  if (!names.flags || value == 0) return std::to_string(value);
+
+  std::string joined;
+  const auto add = [&](std::string_view part) {
+    if (!joined.empty()) joined += " | ";
+    joined += part;
+  };
+  for (const EnumConstant& constant : names.constants) {
+    if (std::has_single_bit(constant.value) && (value & constant.value) != 0) {
+      add(constant.name);
+      value &= ~constant.value;
+    }
+  }
+  if (value != 0) add(text("{:#x}", value));
+  return joined;
+}
+
+}  // namespace fp::api
