@@ -1,0 +1,80 @@
+#include "d3d12/intercept/list_tape.h"
+
+namespace fp::intercept {
+namespace {
+
+// Taking a copy orders this thread after the one that dropped the last other reference, which
+// use_count() alone does not.
+bool is_only_holder(const std::shared_ptr<Tape>& tape) {
+  return tape && std::shared_ptr<Tape>(tape).use_count() == 2;
+}
+
+}  // namespace
+
+void ListTape::reset(ID3D12CommandAllocator* allocator, ID3D12PipelineState* pipeline) noexcept {
+  try {
+    if (!is_only_holder(tape_)) tape_ = std::make_shared<Tape>();
+    open_ = tape_.get();
+    open_->calls.clear();
+    open_->state_calls.clear();
+    open_->closed = false;
+    open_->incomplete = false;
+    NameById policy{open_};
+    api::encode_live(open_->calls, api::list::Reset{allocator, pipeline}, policy);
+    reset_size_ = open_->calls.size();
+    initial_pipeline_ = id_of(pipeline);
+  } catch (const std::exception&) {
+    tape_.reset();
+    open_ = nullptr;
+  }
+}
+
+void ListTape::close(bool succeeded) noexcept {
+  if (!open_) return;
+  add(api::list::Close{});
+  if (distrusted_) open_->incomplete = true;
+  open_->closed = succeeded;
+  open_ = nullptr;
+}
+
+void ListTape::add_view(const api::View& view) noexcept {
+  if (!open_) return;
+  try {
+    api::encode(open_->calls, view);
+  } catch (const std::exception&) {
+    drop_calls();
+  }
+}
+
+void ListTape::add_bundle(const ListTape* bundle) noexcept {
+  if (!open_) return;
+  const Tape* const source = bundle ? bundle->tape_.get() : nullptr;
+  if (!source || !source->closed || source->incomplete) {
+    miss_call();
+    add(api::list::Close{});
+    return;
+  }
+  try {
+    if (const ObjectId pipeline = bundle->initial_pipeline_; pipeline != ObjectId::None) {
+      api::encode(open_->calls,
+                  api::list::SetPipelineState{api::pointer_for<ID3D12PipelineState>(pipeline)});
+    }
+    open_->calls.put_bytes(source->calls.view().subspan(bundle->reset_size_));
+  } catch (const std::exception&) {
+    drop_calls();
+  }
+}
+
+void ListTape::miss_call() noexcept {
+  if (open_) open_->incomplete = true;
+}
+
+void ListTape::drop_calls() noexcept {
+  // The writer keeps its memory, so this brings the Reset's bytes back and cannot fail.
+  open_->calls.clear();
+  open_->calls.extend(reset_size_);
+  open_->state_calls.clear();
+  open_->incomplete = true;
+}
+
+}  // namespace fp::intercept

@@ -1,0 +1,83 @@
+// Keeps one command list's tape, from each Reset to its Close.
+#pragma once
+
+#include <atomic>
+#include <memory>
+#include <type_traits>
+
+#include "d3d12/api/calls.h"
+#include "d3d12/api/encoder.h"
+#include "d3d12/intercept/recognition.h"
+#include "d3d12/record/tape.h"
+
+namespace fp::intercept {
+
+template <class T, class... Choices>
+concept OneOf = (std::is_same_v<T, Choices> || ...);
+
+// The calls that Tape::state_calls lists.
+template <class T>
+concept StateCall =
+    OneOf<T, api::list::ResourceBarrier, api::list::Barrier, api::list::CopyTextureRegion,
+          api::list::CopyResource, api::list::CopyTiles, api::list::DiscardResource>;
+
+// Calls on a list that is not open are not taped. Nothing here throws: a tape that cannot be
+// written is marked incomplete.
+class ListTape {
+ public:
+  // After the runtime's Reset succeeded, or it made the list.
+  void reset(ID3D12CommandAllocator* allocator, ID3D12PipelineState* pipeline) noexcept;
+  void close(bool succeeded) noexcept;
+
+  // `call` is one of api::list, with the program's own arguments.
+  template <class T>
+  void add(const T& call) noexcept {
+    Tape* const tape = open_;
+    if (!tape) [[unlikely]] {
+      return;
+    }
+    try {
+      if constexpr (StateCall<T>) tape->state_calls.push_back(tape->calls.size());
+      NameById policy{tape};
+      api::encode_live(tape->calls, call, policy);
+    } catch (const std::exception&) {
+      drop_calls();
+    }
+  }
+
+  void add_view(const api::View& view) noexcept;
+  // Follows an ExecuteBundle. `bundle` is null if it has no wrapper.
+  void add_bundle(const ListTape* bundle) noexcept;
+
+  // A call of this recording is left out.
+  void miss_call() noexcept;
+  // From now on the program can record without the tape's knowledge. Safe on any thread.
+  void distrust() noexcept { distrusted_ = true; }
+
+  // Null unless the last recording was closed.
+  std::shared_ptr<const Tape> closed() const noexcept {
+    return tape_ && tape_->closed ? tape_ : nullptr;
+  }
+
+ private:
+  struct NameById {
+    ObjectId object(IUnknown* named) const {
+      const ObjectId id = id_of(named);
+      if (id == ObjectId::None) tape->incomplete = true;
+      return id;
+    }
+
+    Tape* tape;
+  };
+
+  // A call was written in part, so only the Reset can be kept.
+  void drop_calls() noexcept;
+
+  Tape* open_ = nullptr;
+  std::shared_ptr<Tape> tape_;
+  size_t reset_size_ = 0;
+  ObjectId initial_pipeline_ = ObjectId::None;
+  std::atomic<bool> distrusted_ = false;
+};
+
+}  // namespace fp::intercept
