@@ -1,1 +1,2 @@
 add_layer(player timeline)
+embed_shaders(player multisample.hlsl)

@@ -36,6 +36,11 @@ class Gpu {
     });
   }
 
+  // A committed resource.
+  Owned<ID3D12Resource> make_resource(std::string_view what, D3D12_HEAP_TYPE heap,
+                                      const D3D12_RESOURCE_DESC& desc,
+                                      D3D12_RESOURCE_STATES state) const;
+
   // In the state that its heap demands, or COMMON.
   Owned<ID3D12Resource> make_buffer(D3D12_HEAP_TYPE heap, uint64_t size,
                                     D3D12_RESOURCE_FLAGS flags = D3D12_RESOURCE_FLAG_NONE) const;

@@ -40,6 +40,8 @@ class Transfers {
 
   // The subresource is in COPY_DEST, and `bytes` are laid out as Shape says. Nothing outside the
   // region changes. Throws as read() does.
+  // Wine's runtime copies multisampled depth and stencil only together. Write such a subresource
+  // before the caller's lists change either plane, and if both planes, one right after the other.
   void write(ID3D12GraphicsCommandList* list, ID3D12Resource* resource, const Region& region,
              ByteView bytes);
 

@@ -62,10 +62,15 @@ Shape shape_of(const D3D12_RESOURCE_DESC& desc, const Region& region) {
           .rows = static_cast<uint32_t>(divide_up(height, plane.block_height))};
 }
 
+bool has_odd_texels(const Shape& shape) {
+  return typeless_format(shape.format) == DXGI_FORMAT_R32G32B32_TYPELESS;
+}
+
 uint64_t staging_bytes(const D3D12_RESOURCE_DESC& desc, const Region& region) {
   // Rows align to 256 bytes, but runtimes ask for 512 in formats with two planes.
   const Shape shape = shape_of(desc, region);
-  return align_up(shape.row_bytes, D3D12_TEXTURE_DATA_PLACEMENT_ALIGNMENT) * shape.rows *
+  const uint64_t lead_in = has_odd_texels(shape) ? kOddTexelBytes : 0;
+  return align_up(shape.row_bytes + lead_in, D3D12_TEXTURE_DATA_PLACEMENT_ALIGNMENT) * shape.rows *
          shape.depth * shape.samples;
 }
 

@@ -51,6 +51,10 @@ struct Shape {
 
 Shape shape_of(const D3D12_RESOURCE_DESC& desc, const Region& region);
 
+// The one texel size that does not divide the alignments of a copy.
+constexpr uint32_t kOddTexelBytes = 12;
+bool has_odd_texels(const Shape& shape);
+
 // The most readback memory that a copy of the region takes, padding included.
 uint64_t staging_bytes(const D3D12_RESOURCE_DESC& desc, const Region& region);
 

@@ -1,0 +1,52 @@
+#include "d3d12/player/gpu.h"
+
+#include "base/text.h"
+
+namespace fp {
+namespace {
+
+D3D12_RESOURCE_STATES first_state(D3D12_HEAP_TYPE heap) {
+  switch (heap) {
+    case D3D12_HEAP_TYPE_UPLOAD: return D3D12_RESOURCE_STATE_GENERIC_READ;
+    case D3D12_HEAP_TYPE_READBACK: return D3D12_RESOURCE_STATE_COPY_DEST;
+    default: return D3D12_RESOURCE_STATE_COMMON;
+  }
+}
+
+}  // namespace
+
+Owned<ID3D12Resource> Gpu::make_resource(std::string_view what, D3D12_HEAP_TYPE heap,
+                                         const D3D12_RESOURCE_DESC& desc,
+                                         D3D12_RESOURCE_STATES state) const {
+  const D3D12_HEAP_PROPERTIES properties{.Type = heap};
+  return make<ID3D12Resource>(what, [&](const IID& iid, void** out) {
+    return device_->CreateCommittedResource(&properties, D3D12_HEAP_FLAG_NONE, &desc, state,
+                                            nullptr, iid, out);
+  });
+}
+
+Owned<ID3D12Resource> Gpu::make_buffer(D3D12_HEAP_TYPE heap, uint64_t size,
+                                       D3D12_RESOURCE_FLAGS flags) const {
+  const D3D12_RESOURCE_DESC desc{.Dimension = D3D12_RESOURCE_DIMENSION_BUFFER,
+                                 .Width = size,
+                                 .Height = 1,
+                                 .DepthOrArraySize = 1,
+                                 .MipLevels = 1,
+                                 .SampleDesc = {.Count = 1},
+                                 .Layout = D3D12_TEXTURE_LAYOUT_ROW_MAJOR,
+                                 .Flags = flags};
+  return make_resource(text("making a buffer of {} bytes", size), heap, desc, first_state(heap));
+}
+
+OwnList::OwnList(const Gpu& gpu, D3D12_COMMAND_LIST_TYPE type) {
+  allocator = gpu.make<ID3D12CommandAllocator>(
+      "making a command allocator", [&](const IID& iid, void** out) {
+        return gpu.device()->CreateCommandAllocator(type, iid, out);
+      });
+  list =
+      gpu.make<ID3D12GraphicsCommandList>("making a command list", [&](const IID& iid, void** out) {
+        return gpu.device()->CreateCommandList(0, type, allocator.get(), nullptr, iid, out);
+      });
+}
+
+}  // namespace fp

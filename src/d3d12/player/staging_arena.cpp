@@ -1,0 +1,81 @@
+#include "d3d12/player/staging_arena.h"
+
+#include <algorithm>
+#include <cstring>
+#include <limits>
+
+namespace fp {
+namespace {
+
+// Well below the largest buffer that runtimes allow.
+constexpr uint64_t kLargestSharedBlock = 1024 * kMiB;
+constexpr uint64_t kUsualBlock = 4 * kMiB;
+constexpr uint64_t kLargePiece = kMiB;
+
+// Calls `visit(staged offset, packed offset)` for each row.
+void for_each_row(const StagedRows& rows, auto visit) {
+  uint64_t packed = 0;
+  for (uint32_t layer = 0; layer < rows.layers(); ++layer) {
+    for (uint32_t row = 0; row < rows.shape.rows; ++row, packed += rows.shape.row_bytes) {
+      visit(rows.offset + layer * rows.layer_pitch + row * rows.row_pitch, packed);
+    }
+  }
+}
+
+uint8_t* map(ID3D12Resource* buffer, const D3D12_RANGE& read) {
+  void* start = nullptr;
+  check(buffer->Map(0, &read, &start), "mapping a staging buffer");
+  return static_cast<uint8_t*>(start);
+}
+
+}  // namespace
+
+void StagedRows::store(ByteView bytes) const {
+  uint8_t* const start = map(buffer, {});
+  for_each_row(*this, [&](uint64_t staged, uint64_t packed) {
+    std::memcpy(start + staged, &bytes[packed], shape.row_bytes);
+  });
+  const D3D12_RANGE written{offset, offset + size()};
+  buffer->Unmap(0, &written);
+}
+
+Bytes StagedRows::load() const {
+  Bytes bytes;
+  bytes.reserve(shape.bytes());
+  const uint8_t* const start = map(buffer, {offset, offset + size()});
+  for_each_row(*this, [&](uint64_t staged, uint64_t) {
+    bytes.insert(bytes.end(), start + staged, start + staged + shape.row_bytes);
+  });
+  const D3D12_RANGE nothing{};
+  buffer->Unmap(0, &nothing);
+  return bytes;
+}
+
+void StagingArena::place(StagedRows& rows) {
+  const uint64_t size =
+      align_up(rows.size() + rows.offset_multiple - 1, D3D12_TEXTURE_DATA_PLACEMENT_ALIGNMENT);
+  const uint64_t to_come = unplaced_;
+  unplaced_ -= std::min(unplaced_, size);
+  if (!open_ || open_->size - used_ < size) {
+    // One block for all that is still to come wastes nothing, so the budget holds exactly.
+    const bool rest_at_once = size <= to_come && to_come <= kLargestSharedBlock;
+    if (!rest_at_once && size >= kLargePiece) {
+      rows.buffer = take(size).buffer.get();
+      rows.offset = 0;
+      return;
+    }
+    open_ = &take(rest_at_once ? to_come : kUsualBlock);
+    used_ = 0;
+  }
+  rows.buffer = open_->buffer.get();
+  rows.offset = align_up(used_, rows.offset_multiple);
+  used_ += size;
+}
+
+StagingPool::Block& StagingArena::take(uint64_t size) {
+  // Never a larger block: its spare bytes would be missed by a submission that is not planned yet.
+  blocks_.push_back(pool_.take(size, std::numeric_limits<uint64_t>::max()));
+  return *blocks_.back();
+}
+
+}  // namespace fp
