@@ -43,7 +43,7 @@ class Scratch {
 
 template <ObjectPointer T>
 T unwrapped(T object) {
-  return object ? static_cast<T>(unwrap(object)) : nullptr;
+  return object ? reinterpret_cast<T>(unwrap(object)) : nullptr;
 }
 
 // A copy of `count` structures or interface pointers, which shares with the original whatever
