@@ -1,6 +1,7 @@
 // Finds the parts of pipeline streams and state objects.
 #pragma once
 
+#include <cstdint>
 #include <span>
 #include <vector>
 
