@@ -1,0 +1,89 @@
+# Builds Direct3D 12 programs and test suites that others wrote, from Debian's source packages.
+# shellcheck shell=bash
+# shellcheck disable=SC2154 # `cache` comes from ./dev
+
+windows_cc=x86_64-w64-mingw32-gcc-posix
+
+build_imgui_example() {
+  local source=$cache/sources/imgui
+  in_empty_folder "$cache/outside/imgui"
+  x86_64-w64-mingw32-g++-posix -w -static -DUNICODE -D_UNICODE -DImTextureID=ImU64 \
+    -I"$source" -I"$source/backends" -o example_win32_directx12.exe \
+    "$source"/{examples/example_win32_directx12/main,backends/imgui_impl_{dx12,win32}}.cpp \
+    "$source"/imgui*.cpp -ld3d12 -ld3dcompiler -ldxgi -ldwmapi -lgdi32
+}
+
+# vkd3d_cc ARGS...: compiles in the current folder as vkd3d's "crosstest" target does.
+vkd3d_cc() {
+  local include=$cache/sources/vkd3d/include idl
+  mkdir include
+  echo '#define HAVE_SYNC_ADD_AND_FETCH 1' >include/config.h # All that it needs from configure.
+  for idl in "$include"/vkd3d_d*.idl; do
+    x86_64-w64-mingw32-widl -h -I"$include" -o "include/$(basename "$idl" .idl).h" "$idl"
+  done
+  # -fpermissive: this C is older than GCC 14, which made errors of several warnings.
+  "$windows_cc" -w -fpermissive -static -municode -Iinclude -I"$include" -I"$include/private" \
+    "$@" -ld3d12 -ldxgi -lgdi32
+  rm -r include
+}
+
+build_gears() {
+  in_empty_folder "$cache/outside/gears"
+  vkd3d_cc -o gears.exe "$cache/sources/vkd3d/demos/gears.c"
+}
+
+# Both are unmodified. They are in $FRAMEPROOF_OUTSIDE/imgui and $FRAMEPROOF_OUTSIDE/gears.
+need_outside_programs() {
+  need_sources imgui vkd3d
+  once outside-imgui "building Dear ImGui's Direct3D 12 example" build_imgui_example
+  once outside-gears "building vkd3d's gears demo" build_gears
+  export FRAMEPROOF_OUTSIDE=$cache/outside
+}
+
+# copy_selectable SUITE.c LIST: copies a suite here so that it runs only the test that $SUITE_TEST
+# names (all of them if that is unset), and writes the names to LIST. No line changes its number.
+# Wine's suites have no filter, and vkd3d's takes every name that contains the one given.
+copy_selectable() {
+  local copy guard='if (!getenv("SUITE_TEST") || !strcmp(getenv("SUITE_TEST"),'
+  copy=$(basename "$1")
+  sed -E "/^START_TEST/,\$ {
+    s/^ +(test_\w+)\(\);/$guard \"\1\")) &/
+    s/^ +(run|queue)_test\((\w+)\);/$guard \"\2\")) &/
+    s/^ +run_on_(\w+)\((\w+)\);/$guard \"\2.\1\")) &/
+  }" "$1" >"$copy"
+  grep -oP '"SUITE_TEST"\), "\K[^"]+' "$copy" >"$2"
+}
+
+build_vkd3d_suite() {
+  local tests=$cache/sources/vkd3d/tests
+  in_empty_folder "$cache/outside/suites/vkd3d"
+  copy_selectable "$tests/d3d12.c" d3d12.tests
+  # Debian defines this function only for Linux. On Windows, the others of its kind return false.
+  vkd3d_cc -I"$tests" '-Dis_mesa_llvmpipe_device(device)=false' -o d3d12.exe d3d12.c
+}
+
+# mingw-w64's headers serve for all but a few of Wine's, which spares configuring Wine.
+build_wine_suites() {
+  local source=$cache/sources/wine dll
+  in_empty_folder "$cache/outside/suites/wine"
+  # What mingw-w64 lacks: one import library, and the function behind the tests' messages.
+  printf '%s\n' 'LIBRARY d3d10_1.dll' EXPORTS D3D10CreateDevice1 >d3d10_1.def
+  x86_64-w64-mingw32-dlltool -d d3d10_1.def -l libd3d10_1.a
+  printf '%s\n' '#include <string.h>' \
+    'const char *__wine_dbg_strdup(const char *text) { return strdup(text); }' >debug.c
+  for dll in d3d12 dxgi; do
+    copy_selectable "$source/dlls/$dll/tests/$dll.c" "${dll}_test.tests"
+    "$windows_cc" -w -static -DSTANDALONE -DWIDL_C_INLINE_WRAPPERS -DDECLSPEC_EXPORT= \
+      -idirafter "$source/include" -o "${dll}_test.exe" "$dll.c" debug.c \
+      libd3d10_1.a -ld3d12 -ldxgi -lgdi32 -lntdll
+  done
+}
+
+# In $FRAMEPROOF_OUTSIDE/suites: vkd3d/d3d12.exe, wine/d3d12_test.exe and wine/dxgi_test.exe.
+# Beside each NAME.exe, NAME.tests lists the values that SUITE_TEST can take.
+need_outside_suites() {
+  need_sources vkd3d wine
+  once outside-vkd3d-suite "building vkd3d's Direct3D 12 tests" build_vkd3d_suite
+  once outside-wine-suites "building Wine's d3d12 and dxgi tests" build_wine_suites
+  export FRAMEPROOF_OUTSIDE=$cache/outside
+}
