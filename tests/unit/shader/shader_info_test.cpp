@@ -1,0 +1,40 @@
+// A real compiler's output, from the HLSL files beside this one.
+#include <fstream>
+#include <iterator>
+
+#include "shader/containers.h"
+
+namespace fp {
+namespace {
+
+Bytes compiled(const std::string& name) {
+  std::ifstream file(TESTS_DIR "/unit/shader/" + name + ".dxbc", std::ios::binary);
+  return {std::istreambuf_iterator<char>(file), {}};
+}
+
+TEST(CompiledShader, Model4HasSingleRegisters) {
+  const ShaderInfo info = read_shader(compiled("model4.registers"));
+  EXPECT_EQ(stage_name(info.stage), "ps");
+  EXPECT_EQ(bindings_text(info), "b3x1 space0; s2x1 space0; t5x1 space0");
+  EXPECT_FALSE(info.order_dependent);
+}
+
+TEST(CompiledShader, Model51HasSpaces) {
+  const ShaderInfo info = read_shader(compiled("model5.spaces"));
+  EXPECT_EQ(stage_name(info.stage), "cs");
+  EXPECT_EQ(bindings_text(info), "b3x1 space0; u1x1 space2 written; u4x1 space7");
+}
+
+TEST(CompiledShader, DependsOnOrderOnlyIfItUsesAnAtomicsResult) {
+  EXPECT_FALSE(read_shader(compiled("model5.ignored_atomic")).order_dependent);
+  EXPECT_TRUE(read_shader(compiled("model5.used_atomic")).order_dependent);
+  EXPECT_TRUE(read_shader(compiled("model5.used_shared_atomic")).order_dependent);
+}
+
+TEST(CompiledShader, SurvivesDamage) {
+  expect_survives_damage(read_shader, compiled("model5.spaces"));
+  expect_survives_damage(read_shader, compiled("model5.ignored_atomic"));
+}
+
+}  // namespace
+}  // namespace fp
