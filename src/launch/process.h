@@ -47,6 +47,11 @@ class Process {
 int wait_for(Process& process, const Interrupts& interrupts,
              const std::function<void()>& meanwhile);
 
+#ifndef _WIN32
+// Runs a command to its end, and returns what it wrote to its standard output.
+std::string output_of(const std::vector<std::string>& command, const Environment& added);
+#endif
+
 // The one line that Windows passes to a program, which its C library splits into `words` again.
 std::string windows_command_line(const std::vector<std::string>& words);
 

@@ -36,6 +36,23 @@ std::vector<char*> pointers_to(const std::vector<std::string>& words) {
   return pointers;
 }
 
+pid_t spawn(const std::vector<std::string>& command, const Environment& added, int output) {
+  Environment all = added;
+  all.merge(environment());
+  std::vector<std::string> entries;
+  for (const auto& [name, value] : all) entries.push_back(text("{}={}", name, value));
+
+  posix_spawn_file_actions_t actions;
+  posix_spawn_file_actions_init(&actions);
+  if (output != STDOUT_FILENO) posix_spawn_file_actions_adddup2(&actions, output, STDOUT_FILENO);
+  pid_t child = 0;
+  const int error = posix_spawnp(&child, command.front().c_str(), &actions, nullptr,
+                                 pointers_to(command).data(), pointers_to(entries).data());
+  posix_spawn_file_actions_destroy(&actions);
+  if (error != 0) bad_input("{} could not be started: {}", command.front(), std::strerror(error));
+  return child;
+}
+
 std::string read_until(const fs::path& path, char end) {
   std::string content;
   std::ifstream file(path);
@@ -109,15 +126,8 @@ struct Process::State {
 
 Process::Process(const std::vector<std::string>& command, const Environment& added)
     : state_(std::make_unique<State>()) {
-  Environment all = added;
-  all.merge(environment());
-  std::vector<std::string> entries;
-  for (const auto& [name, value] : all) entries.push_back(text("{}={}", name, value));
-
   prctl(PR_SET_CHILD_SUBREAPER, 1);
-  const int error = posix_spawnp(&state_->first, command.front().c_str(), nullptr, nullptr,
-                                 pointers_to(command).data(), pointers_to(entries).data());
-  if (error != 0) bad_input("{} could not be started: {}", command.front(), std::strerror(error));
+  state_->first = spawn(command, added, STDOUT_FILENO);
 }
 
 Process::~Process() = default;
@@ -139,5 +149,13 @@ void Process::ask_to_end() { state_->send(SIGINT); }
 void Process::kill() { state_->send(SIGKILL); }
 
 int Process::exit_code() const { return state_->exit_code.value_or(0); }
+
+std::string output_of(const std::vector<std::string>& command, const Environment& added) {
+  // Not a pipe, which Wine's background programs would hold open.
+  const std::unique_ptr<FILE, int (*)(FILE*)> file(std::tmpfile(), std::fclose);
+  if (!file) runtime_failed("a temporary file could not be made: {}", std::strerror(errno));
+  waitpid(spawn(command, added, fileno(file.get())), nullptr, 0);
+  return read_until(text("/proc/self/fd/{}", fileno(file.get())), '\0');
+}
 
 }  // namespace fp

@@ -1,8 +1,10 @@
 #include "launch/twin.h"
 
 #include <algorithm>
+#include <sstream>
 
 #include "base/error.h"
+#include "format/setting_values.h"
 #include "launch/process.h"
 #include "launch/this_process.h"
 
@@ -54,6 +56,21 @@ std::string with_dll_overrides(std::string_view existing) {
   // Wine takes the last entry for a DLL.
   const bool needs_separator = !existing.empty() && !existing.ends_with(';');
   return text("{}{}d3d12,d3d12core,dxgi=n,b", existing, needs_separator ? ";" : "");
+}
+
+bool prefers_native(std::string_view overrides, std::string_view dll) {
+  bool native = false;
+  std::string plain = lower_case(overrides);
+  std::erase(plain, ' ');
+  std::istringstream entries(plain);
+  for (std::string entry; std::getline(entries, entry, ';');) {
+    const size_t equals = std::min(entry.find('='), entry.size());
+    for (std::string name : split_list(entry.substr(0, equals))) {
+      if (name.starts_with('*')) name.erase(0, 1);
+      if (name == dll || name == text("{}.dll", dll)) native = entry.substr(equals, 2) == "=n";
+    }
+  }
+  return native;
 }
 
 int run_windows_twin(const std::vector<std::string>& arguments) {

@@ -26,6 +26,9 @@ std::vector<std::string> windows_command(std::vector<std::string> program);
 // `existing`, a value of WINEDLLOVERRIDES, plus what lets Wine load our DLLs and other runtimes.
 std::string with_dll_overrides(std::string_view existing);
 
+// Whether such a value has Wine try a program's own copy of `dll`, as "dxgi", first.
+bool prefers_native(std::string_view overrides, std::string_view dll);
+
 // Runs frameproof.exe with this process's input and output, and returns its exit code.
 int run_windows_twin(const std::vector<std::string>& arguments);
 

@@ -1,0 +1,38 @@
+/* Lets a Windows program begin and end a Frameproof capture itself. There is nothing to link.
+ *
+ *     frameproof_begin_capture();
+ *     ... submit work, with or without Present ...
+ *     frameproof_end_capture();
+ *
+ * Start the program with `frameproof capture` or `frameproof run`. Without the tool, both functions
+ * do nothing and return 0. This file is C99 and C++.
+ */
+#ifndef FRAMEPROOF_H
+#define FRAMEPROOF_H
+
+#include <windows.h>
+
+/* Not for direct use. It loads nothing: the tool's d3d12.dll lies beside the executable, and the
+ * program has loaded it by the time it has a device. */
+static inline int frameproof_call_(const char* name) {
+  WCHAR path[2048];
+  const DWORD room = sizeof path / sizeof path[0] - 16;
+  DWORD length = GetModuleFileNameW(NULL, path, room);
+  HMODULE module;
+  FARPROC function;
+  while (length > 0 && path[length - 1] != L'\\') --length;
+  lstrcpyW(path + length, L"d3d12.dll");
+  module = GetModuleHandleW(path);
+  function = module ? GetProcAddress(module, name) : NULL;
+  return function ? ((int (*)(void))(void (*)(void))function)() : 0;
+}
+
+/* Work submitted from now on is captured. Returns 1 if a capture began. */
+static inline int frameproof_begin_capture(void) {
+  return frameproof_call_("FrameproofBeginCapture");
+}
+
+/* Returns 1 if a capture ended. */
+static inline int frameproof_end_capture(void) { return frameproof_call_("FrameproofEndCapture"); }
+
+#endif

@@ -1,0 +1,14 @@
+# The two DLLs that go beside a program.
+folder_sources(sources ${CMAKE_CURRENT_SOURCE_DIR})
+list(FILTER sources EXCLUDE REGEX "dxgi_exports")
+add_library(standin_d3d12 MODULE ${sources} d3d12.def)
+target_link_libraries(standin_d3d12 PRIVATE intercept launch)
+
+add_library(standin_dxgi MODULE dxgi_exports.cpp dxgi.def)
+target_link_libraries(standin_dxgi PRIVATE project_options)
+
+foreach(name d3d12 dxgi)
+  set_target_properties(standin_${name} PROPERTIES PREFIX "" OUTPUT_NAME ${name}
+                        LIBRARY_OUTPUT_DIRECTORY ${CMAKE_RUNTIME_OUTPUT_DIRECTORY}/standins)
+endforeach()
+add_custom_target(standins DEPENDS standin_d3d12 standin_dxgi)

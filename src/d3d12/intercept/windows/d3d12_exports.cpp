@@ -1,0 +1,125 @@
+// The exports of the stand-in d3d12.dll. d3d12.def gives them their names and ordinals.
+// clang-format off
+#include "d3d12/api/com.h"
+#include <dxgi1_4.h>
+// clang-format on
+
+#include "base/log.h"
+#include "base/text.h"
+#include "d3d12/intercept/windows/activation.h"
+#include "d3d12/intercept/windows/nesting.h"
+#include "d3d12/intercept/windows/progress.h"
+#include "d3d12/intercept/windows/real_dlls.h"
+#include "d3d12/intercept/windows/swap_chains.h"
+#include "d3d12/intercept/wrappers.h"
+
+namespace fp::standin {
+namespace {
+
+struct MakingDevice;
+
+HRESULT watched(HRESULT result, void** factory) {
+  if (SUCCEEDED(result) && factory && *factory && active_settings()) {
+    watch_factory(static_cast<IUnknown*>(*factory));
+  }
+  return result;
+}
+
+HRESULT create_factory(REFIID iid, void** factory) {
+  const auto real = as_function<decltype(&create_factory)>(real_dxgi_export("CreateDXGIFactory"));
+  return real ? watched(real(iid, factory), factory) : E_NOTIMPL;
+}
+
+HRESULT create_factory1(REFIID iid, void** factory) {
+  const auto real = as_function<decltype(&create_factory1)>(real_dxgi_export("CreateDXGIFactory1"));
+  return real ? watched(real(iid, factory), factory) : E_NOTIMPL;
+}
+
+HRESULT create_factory2(UINT flags, REFIID iid, void** factory) {
+  const auto real = as_function<decltype(&create_factory2)>(real_dxgi_export("CreateDXGIFactory2"));
+  return real ? watched(real(flags, iid, factory), factory) : E_NOTIMPL;
+}
+
+// Called once for each device made. The factory that it makes also gets DXGI's vtable watched in a
+// program that loaded the system's dxgi.dll by its full path.
+std::string introduce_device(IUnknown* given, LUID luid) try {
+  note_device();
+  Com<IDXGIFactory4> factory;
+  create_factory1(factory.iid(), factory.out());
+  auto adapter = given ? query<IDXGIAdapter>(given) : Com<IDXGIAdapter>();
+  if (!adapter && factory) factory->EnumAdapterByLuid(luid, adapter.iid(), adapter.out());
+  DXGI_ADAPTER_DESC description{};
+  if (adapter) adapter->GetDesc(&description);
+  std::string name = to_utf8(reinterpret_cast<const char16_t*>(description.Description));
+  log_line(text("Made a device on the adapter '{}'", name));
+  return name;
+} catch (const std::exception&) {
+  return {};
+}
+
+}  // namespace
+
+extern "C" HRESULT standin_D3D12CreateDevice(IUnknown* adapter, D3D_FEATURE_LEVEL level, REFIID iid,
+                                             void** device) {
+  const Nesting<MakingDevice> nesting;
+  const auto real = as_function<PFN_D3D12_CREATE_DEVICE>(real_d3d12_export("D3D12CreateDevice"));
+  const bool wanted = device && nesting.outermost() && start_recorder();
+  const HRESULT result = real ? real(adapter, level, iid, device) : DXGI_ERROR_UNSUPPORTED;
+  if (!wanted) return result;
+  if (FAILED(result) || !*device) {
+    note_failed_device(result);
+    return result;
+  }
+  LUID luid{};
+  if (const auto made = query<ID3D12Device>(static_cast<IUnknown*>(*device))) {
+    made->GetAdapterLuid(&luid);
+  }
+  const HRESULT wrapped = intercept::wrap_device(iid, device, introduce_device(adapter, luid));
+  return FAILED(wrapped) ? wrapped : result;
+}
+
+extern "C" HRESULT standin_D3D12GetInterface(REFCLSID kind, REFIID iid, void** object) {
+  const Nesting<MakingDevice> nesting;
+  const auto real = as_function<PFN_D3D12_GET_INTERFACE>(real_d3d12_export("D3D12GetInterface"));
+  const HRESULT result = real ? real(kind, iid, object) : E_NOINTERFACE;
+  if (FAILED(result) || !nesting.outermost() || !start_recorder()) return result;
+  [[maybe_unused]] static const auto set_once = intercept::describe_adapter = introduce_device;
+  const HRESULT wrapped = intercept::wrap_factory(iid, object);
+  return FAILED(wrapped) ? wrapped : result;
+}
+
+FRAMEPROOF_FORWARD(GetBehaviorValue, real_d3d12_export, 0)
+FRAMEPROOF_FORWARD(D3D12GetDebugInterface, real_d3d12_export, E_NOINTERFACE)
+FRAMEPROOF_FORWARD(SetAppCompatStringPointer, real_d3d12_export, 0)
+FRAMEPROOF_FORWARD(D3D12CoreCreateLayeredDevice, real_d3d12_export, E_NOTIMPL)
+FRAMEPROOF_FORWARD(D3D12CoreGetLayeredDeviceSize, real_d3d12_export, 0)
+FRAMEPROOF_FORWARD(D3D12CoreRegisterLayers, real_d3d12_export, E_NOTIMPL)
+FRAMEPROOF_FORWARD(D3D12CreateRootSignatureDeserializer, real_d3d12_export, E_NOTIMPL)
+FRAMEPROOF_FORWARD(D3D12CreateVersionedRootSignatureDeserializer, real_d3d12_export, E_NOTIMPL)
+FRAMEPROOF_FORWARD(D3D12EnableExperimentalFeatures, real_d3d12_export, E_NOINTERFACE)
+FRAMEPROOF_FORWARD(D3D12PIXEventsReplaceBlock, real_d3d12_export, 0)
+FRAMEPROOF_FORWARD(D3D12PIXGetThreadInfo, real_d3d12_export, 0)
+FRAMEPROOF_FORWARD(D3D12PIXNotifyWakeFromFenceSignal, real_d3d12_export, 0)
+FRAMEPROOF_FORWARD(D3D12PIXReportCounter, real_d3d12_export, 0)
+FRAMEPROOF_FORWARD(D3D12SerializeRootSignature, real_d3d12_export, E_NOTIMPL)
+FRAMEPROOF_FORWARD(D3D12SerializeVersionedRootSignature, real_d3d12_export, E_NOTIMPL)
+
+extern "C" {
+// Data cannot be forwarded. Debuggers read it, and find the real one by its module.
+D3D12_DEVICE_REMOVED_EXTENDED_DATA standin_D3D12DeviceRemovedExtendedData{};
+}
+
+// For the stand-in dxgi.dll, which holds no logic of its own.
+extern "C" void* FrameproofFindDxgiExport(const char* name) {
+  const std::string_view wanted = name;
+  if (wanted == "CreateDXGIFactory") return reinterpret_cast<void*>(create_factory);
+  if (wanted == "CreateDXGIFactory1") return reinterpret_cast<void*>(create_factory1);
+  if (wanted == "CreateDXGIFactory2") return reinterpret_cast<void*>(create_factory2);
+  return reinterpret_cast<void*>(real_dxgi_export(name));
+}
+
+// For include/frameproof.h.
+extern "C" int FrameproofBeginCapture() { return start_recorder() && record::begin_capture(); }
+extern "C" int FrameproofEndCapture() { return start_recorder() && record::end_capture(); }
+
+}  // namespace fp::standin
