@@ -38,6 +38,13 @@ Owned<ID3D12Resource> Gpu::make_buffer(D3D12_HEAP_TYPE heap, uint64_t size,
   return make_resource(text("making a buffer of {} bytes", size), heap, desc, first_state(heap));
 }
 
+Owned<ID3D12DescriptorHeap> Gpu::make_descriptor_heap(
+    const D3D12_DESCRIPTOR_HEAP_DESC& desc) const {
+  return make<ID3D12DescriptorHeap>("making a descriptor heap", [&](const IID& iid, void** out) {
+    return device_->CreateDescriptorHeap(&desc, iid, out);
+  });
+}
+
 OwnList::OwnList(const Gpu& gpu, D3D12_COMMAND_LIST_TYPE type) {
   allocator = gpu.make<ID3D12CommandAllocator>(
       "making a command allocator", [&](const IID& iid, void** out) {

@@ -45,6 +45,8 @@ class Gpu {
   Owned<ID3D12Resource> make_buffer(D3D12_HEAP_TYPE heap, uint64_t size,
                                     D3D12_RESOURCE_FLAGS flags = D3D12_RESOURCE_FLAG_NONE) const;
 
+  Owned<ID3D12DescriptorHeap> make_descriptor_heap(const D3D12_DESCRIPTOR_HEAP_DESC& desc) const;
+
  private:
   ID3D12Device* device_;
   HiddenReferences* hidden_;

@@ -1,5 +1,7 @@
 #include "d3d12/player/multisample_copies.h"
 
+#include <utility>
+
 #include "base/error.h"
 #include "format/texel_format.h"
 
@@ -128,7 +130,7 @@ StagedRows MultisampleCopies::read(List* list, const Subject& subject, StagingAr
   packed_buffers_.push_back(gpu_.make_buffer(D3D12_HEAP_TYPE_DEFAULT, rows.size(),
                                              D3D12_RESOURCE_FLAG_ALLOW_UNORDERED_ACCESS));
   Twin& twin = make_twin(subject, format);
-  twin.make_shader_view(gpu_, format);
+  twin.make_shader_view(gpu_, format, views_);
   List* const epilogue = epilogue_.open(gpu_, queue_type_);
   std::optional<Depth24Search> search;
   if (depth24) search = prepare_depth24_search(subject, twin, format);
@@ -150,7 +152,7 @@ MultisampleCopies::Depth24Search MultisampleCopies::prepare_depth24_search(
                          D3D12_DSV_FLAG_READ_ONLY_DEPTH | D3D12_DSV_FLAG_READ_ONLY_STENCIL);
   Twin& found = make_twin(subject, kFoundDepth);
   found.make_target_view(gpu_, kFoundDepth);
-  found.make_shader_view(gpu_, kFoundDepth);
+  found.make_shader_view(gpu_, kFoundDepth, views_);
   return {.found = &found,
           .estimate = pipelines_.get(drawing(SampleJob::EstimateDepth24, subject, format)),
           .confirm = pipelines_.get(drawing(SampleJob::ConfirmDepth24, subject, format))};

@@ -14,8 +14,8 @@ namespace fp {
 class MultisampleCopies {
  public:
   MultisampleCopies(const Gpu& gpu, CopyQuirks quirks, SamplePipelines& pipelines,
-                    D3D12_COMMAND_LIST_TYPE queue_type)
-      : gpu_(gpu), quirks_(quirks), pipelines_(pipelines), queue_type_(queue_type) {}
+                    ShaderViewPool& views, D3D12_COMMAND_LIST_TYPE queue_type)
+      : gpu_(gpu), quirks_(quirks), pipelines_(pipelines), views_(views), queue_type_(queue_type) {}
 
   struct Subject {
     ID3D12Resource* texture;
@@ -71,6 +71,7 @@ class MultisampleCopies {
   Gpu gpu_;
   CopyQuirks quirks_;
   SamplePipelines& pipelines_;
+  ShaderViewPool& views_;
   D3D12_COMMAND_LIST_TYPE queue_type_;
   std::deque<Twin> twins_;
   std::vector<Owned<ID3D12Resource>> packed_buffers_;

@@ -1,27 +1,12 @@
 #include "d3d12/player/multisample_twin.h"
 
+#include <utility>
+
 #include "base/error.h"
 #include "format/texel_format.h"
 
 namespace fp {
 namespace {
-
-Owned<ID3D12DescriptorHeap> make_heap_of_one(const Gpu& gpu, D3D12_DESCRIPTOR_HEAP_TYPE type) {
-  D3D12_DESCRIPTOR_HEAP_DESC desc{.Type = type, .NumDescriptors = 1};
-  if (type == D3D12_DESCRIPTOR_HEAP_TYPE_CBV_SRV_UAV) {
-    desc.Flags = D3D12_DESCRIPTOR_HEAP_FLAG_SHADER_VISIBLE;
-  }
-  return gpu.make<ID3D12DescriptorHeap>(
-      "making a descriptor heap", [&](const IID& iid, void** out) {
-        return gpu.device()->CreateDescriptorHeap(&desc, iid, out);
-      });
-}
-
-D3D12_CPU_DESCRIPTOR_HANDLE start_of(ID3D12DescriptorHeap* heap) {
-  D3D12_CPU_DESCRIPTOR_HANDLE start{};
-  heap->GetCPUDescriptorHandleForHeapStart(&start);
-  return start;
-}
 
 // Not every runtime refuses a texture that its driver cannot make.
 void check_samples(ID3D12Device* device, DXGI_FORMAT format, uint32_t samples) {
@@ -59,34 +44,32 @@ Twin::Twin(const Gpu& gpu, const D3D12_RESOURCE_DESC& original, const TwinFormat
                                desc, state_);
 }
 
-void Twin::make_shader_view(const Gpu& gpu, const TwinFormat& format) {
-  shader_heap_ = make_heap_of_one(gpu, D3D12_DESCRIPTOR_HEAP_TYPE_CBV_SRV_UAV);
+void Twin::make_shader_view(const Gpu& gpu, const TwinFormat& format, ShaderViewPool& pool) {
+  shader_view_ = pool.take();
   const D3D12_SHADER_RESOURCE_VIEW_DESC desc{
       .Format = format.shader_view,
       .ViewDimension = D3D12_SRV_DIMENSION_TEXTURE2DMS,
       .Shader4ComponentMapping = D3D12_DEFAULT_SHADER_4_COMPONENT_MAPPING};
-  gpu.device()->CreateShaderResourceView(texture(), &desc, start_of(shader_heap()));
-}
-
-D3D12_GPU_DESCRIPTOR_HANDLE Twin::shader_view() const {
-  D3D12_GPU_DESCRIPTOR_HANDLE start{};
-  shader_heap_->GetGPUDescriptorHandleForHeapStart(&start);
-  return start;
+  gpu.device()->CreateShaderResourceView(texture(), &desc, shader_view_->cpu);
 }
 
 void Twin::make_target_view(const Gpu& gpu, const TwinFormat& format, D3D12_DSV_FLAGS flags) {
   if (format.aspect == SampleAspect::Colour) {
-    target_heap_ = make_heap_of_one(gpu, D3D12_DESCRIPTOR_HEAP_TYPE_RTV);
+    target_heap_ = gpu.make_descriptor_heap({D3D12_DESCRIPTOR_HEAP_TYPE_RTV, 1});
     gpu.device()->CreateRenderTargetView(texture(), nullptr, target_view());
     return;
   }
-  target_heap_ = make_heap_of_one(gpu, D3D12_DESCRIPTOR_HEAP_TYPE_DSV);
+  target_heap_ = gpu.make_descriptor_heap({D3D12_DESCRIPTOR_HEAP_TYPE_DSV, 1});
   const D3D12_DEPTH_STENCIL_VIEW_DESC desc{format.target_view, D3D12_DSV_DIMENSION_TEXTURE2DMS,
                                            flags};
   gpu.device()->CreateDepthStencilView(texture(), &desc, target_view());
 }
 
-D3D12_CPU_DESCRIPTOR_HANDLE Twin::target_view() const { return start_of(target_heap_.get()); }
+D3D12_CPU_DESCRIPTOR_HANDLE Twin::target_view() const {
+  D3D12_CPU_DESCRIPTOR_HANDLE start{};
+  target_heap_->GetCPUDescriptorHandleForHeapStart(&start);
+  return start;
+}
 
 void Twin::move_to(ID3D12GraphicsCommandList* list, D3D12_RESOURCE_STATES state) {
   if (state != state_) transition(list, texture(), std::exchange(state_, state), state);

@@ -3,6 +3,7 @@
 
 #include "d3d12/player/gpu.h"
 #include "d3d12/player/multisample_format.h"
+#include "d3d12/player/shader_view_pool.h"
 
 namespace fp {
 
@@ -16,10 +17,9 @@ class Twin {
 
   ID3D12Resource* texture() const { return texture_.get(); }
 
-  // Makes the heap with the view that shaders load from.
-  void make_shader_view(const Gpu& gpu, const TwinFormat& format);
-  ID3D12DescriptorHeap* shader_heap() const { return shader_heap_.get(); }
-  D3D12_GPU_DESCRIPTOR_HANDLE shader_view() const;
+  void make_shader_view(const Gpu& gpu, const TwinFormat& format, ShaderViewPool& pool);
+  ID3D12DescriptorHeap* shader_heap() const { return shader_view_->heap; }
+  D3D12_GPU_DESCRIPTOR_HANDLE shader_view() const { return shader_view_->gpu; }
 
   // A render target view or a depth-stencil view, as its format demands.
   void make_target_view(const Gpu& gpu, const TwinFormat& format,
@@ -31,7 +31,7 @@ class Twin {
 
  private:
   Owned<ID3D12Resource> texture_;
-  Owned<ID3D12DescriptorHeap> shader_heap_;
+  std::shared_ptr<const ShaderViewPool::Slot> shader_view_;
   Owned<ID3D12DescriptorHeap> target_heap_;
   D3D12_RESOURCE_STATES state_ = D3D12_RESOURCE_STATE_COPY_DEST;
 };

@@ -49,13 +49,15 @@ struct TransferTools::State {
         quirks(find_copy_quirks(gpu.device())),
         readback(gpu, D3D12_HEAP_TYPE_READBACK, budget),
         upload(gpu, D3D12_HEAP_TYPE_UPLOAD, std::min(budget, kKeptUploadBytes)),
-        pipelines(gpu) {}
+        pipelines(gpu),
+        views(gpu) {}
 
   Gpu gpu;
   CopyQuirks quirks;
   StagingPool readback;
   StagingPool upload;
   SamplePipelines pipelines;
+  ShaderViewPool views;
 };
 
 TransferTools::TransferTools(const Gpu& gpu, uint64_t budget)
@@ -70,7 +72,7 @@ struct Transfers::State {
       : tools(shared),
         readback(tools.readback, readback_bytes),
         upload(tools.upload, 0),
-        multisample(tools.gpu, tools.quirks, tools.pipelines, queue_type) {}
+        multisample(tools.gpu, tools.quirks, tools.pipelines, tools.views, queue_type) {}
 
   TransferTools::State& tools;
   StagingArena readback;
