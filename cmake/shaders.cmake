@@ -4,6 +4,8 @@
 # holds an array shaders::NAME_ENTRY for each of the file's lines `// compile: ENTRY PROFILE`.
 function(embed_shaders target)
   set(include_dir ${CMAKE_CURRENT_BINARY_DIR}/${target}-shaders)
+  # Otherwise making a header, as the linter does, first builds every library that TARGET links.
+  set(CMAKE_ADD_CUSTOM_COMMAND_DEPENDS_EXPLICIT_ONLY ON)
   foreach(source ${ARGN})
     cmake_path(ABSOLUTE_PATH source NORMALIZE)
     cmake_path(GET source STEM name)
