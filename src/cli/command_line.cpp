@@ -49,7 +49,7 @@ CLI::Option* add_parameter(CLI::App& app, const Parameter& parameter) {
   option->type_name(parameter.value_name)->required(parameter.required);
   if (parameter.repeats) {
     option->multi_option_policy(CLI::MultiOptionPolicy::TakeAll);
-    if (parameter.kind == Parameter::Kind::Positional) option->expected(1, -1);
+    if (parameter.kind == Parameter::Kind::Positional) option->expected(1, -1)->allow_extra_args();
   }
   return option;
 }
