@@ -26,6 +26,16 @@ void unpack(ByteReader& in, T& value) {
 template <class T>
 concept Sequence = requires(T& sequence) { sequence.push_back({}); };
 
+inline void pack(ByteWriter& out, const Bytes& bytes) {
+  out.put(static_cast<uint32_t>(bytes.size()));
+  out.put_bytes(bytes);
+}
+
+inline void unpack(ByteReader& in, Bytes& bytes) {
+  const ByteView taken = in.take(in.get<uint32_t>());
+  bytes.assign(taken.begin(), taken.end());
+}
+
 template <Sequence T>
 void pack(ByteWriter& out, const T& items) {
   out.put(static_cast<uint32_t>(items.size()));

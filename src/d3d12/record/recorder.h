@@ -114,4 +114,11 @@ void after_present() noexcept;
 // The user asked for a capture: it starts after the next Present.
 void trigger() noexcept;
 
+// The program starts and ends a capture itself. False if one is running already, or none is.
+bool begin_capture() noexcept;
+bool end_capture() noexcept;
+
+// How many frames the program has presented.
+uint64_t presents() noexcept;
+
 }  // namespace fp::record

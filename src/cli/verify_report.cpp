@@ -1,0 +1,137 @@
+#include "cli/verify_report.h"
+
+#include <algorithm>
+#include <nlohmann/json.hpp>
+
+namespace fp {
+namespace {
+
+using Entry = std::pair<const uint64_t, CheckpointVerdict>;
+
+bool has_difference(const CheckpointVerdict& each) { return each.difference.count > 0; }
+
+// A true difference comes before one that the order of threads explains.
+const Entry* first_difference(const Verification& result) {
+  for (const Verdict wanted : {Verdict::Differs, Verdict::OrderDependent}) {
+    for (const Entry& entry : result.checkpoints) {
+      if (entry.second.verdict == wanted) return &entry;
+    }
+  }
+  return nullptr;
+}
+
+std::string hex(ByteView bytes) {
+  std::string digits;
+  for (const uint8_t byte : bytes) digits += text("{:02x}", byte);
+  return digits;
+}
+
+std::string resource_text(const CheckpointVerdict& each) {
+  return each.resource_name.empty() ? text("resource {}", each.resource)
+                                    : text("{} ({})", each.resource_name, each.resource);
+}
+
+std::string difference_text(const CheckpointVerdict& each) {
+  if (!has_difference(each)) return each.reason;
+  const Difference& found = each.difference;
+  if (!each.in_texels) {
+    return text("{} of {} bytes, from offset {} to {}", found.count, found.total,
+                each.start + found.least[0], each.start + found.most[0]);
+  }
+  return text("{} of {} texels, within ({}, {}) to ({}, {})", found.count, found.total,
+              found.least[0], found.least[1], found.most[0], found.most[1]);
+}
+
+std::string first_place_text(const CheckpointVerdict& each) {
+  const auto [x, y, z, sample] = each.difference.first;
+  if (!each.in_texels) return text("offset {}", each.start + x);
+  return text("({}, {})", x, y) + (each.start + z ? text(" of slice {}", each.start + z) : "") +
+         (sample ? text(", sample {}", sample) : "");
+}
+
+Json checkpoint_json(const Entry& entry) {
+  const auto& [id, each] = entry;
+  Json json{{"checkpoint", id},
+            {"event", each.event},
+            {"call", each.call},
+            {"kind", each.kind},
+            {"resource", each.resource},
+            {"resource_name", each.resource_name},
+            {"subresource", each.subresource},
+            {"verdict", verdict_name(each.verdict)}};
+  if (each.verdict == Verdict::Missing) json["reason"] = each.reason;
+  if (!has_difference(each)) return json;
+  const Difference& found = each.difference;
+  json["unit"] = each.in_texels ? "texels" : "bytes";
+  json["count"] = found.count;
+  json["total"] = found.total;
+  if (each.in_texels) {
+    const auto [x, y, z, sample] = found.first;
+    json["first"] = {{"x", x}, {"y", y}, {"z", each.start + z}, {"sample", sample}};
+    json["box"] = {found.least[0], found.least[1], found.most[0], found.most[1]};
+  } else {
+    json["first"] = {{"offset", each.start + found.first[0]}};
+    json["last"] = {{"offset", each.start + found.most[0]}};
+  }
+  json["captured"] = hex(found.captured);
+  json["replayed"] = hex(found.replayed);
+  return json;
+}
+
+}  // namespace
+
+void print_verification(const std::string& file, const Verification& result, bool all) {
+  const auto listed = [&](const Entry& entry) {
+    return all || entry.second.verdict != Verdict::Identical;
+  };
+  if (std::ranges::any_of(result.checkpoints, listed)) {
+    Table table({{"Checkpoint", Align::Right},
+                 {"Event", Align::Right},
+                 {"Call"},
+                 {"Kind"},
+                 {"Resource"},
+                 {"Verdict"},
+                 {"Detail"}});
+    for (const Entry& entry : result.checkpoints) {
+      if (!listed(entry)) continue;
+      const auto& [id, each] = entry;
+      table.add({text("{}", id), text("{}", each.event), each.call, each.kind, resource_text(each),
+                 std::string(verdict_name(each.verdict)), difference_text(each)});
+    }
+    table.print();
+  }
+  if (const Entry* first = first_difference(result)) {
+    const CheckpointVerdict& each = first->second;
+    print_line(escaped(text("First difference: event {} ({}) in {}, {}.", each.event, each.call,
+                            resource_text(each), difference_text(each))));
+    print_line(text("At {} the capture has {} and the replay {}.", first_place_text(each),
+                    hex(each.difference.captured), hex(each.difference.replayed)));
+  }
+  for (const std::string& problem : result.problems) print_line(escaped(problem));
+  if (result.gaps > 0) {
+    print_line(
+        text("The capture has {}; `frameproof info` lists them.", count_text(result.gaps, "gap")));
+  }
+  if (result.checkpoints.empty())
+    print_line("The capture has no checkpoint, so nothing was compared.");
+  print_line(text("{}: {} identical, {} differ, {} order-dependent, {} missing", escaped(file),
+                  result.count(Verdict::Identical), result.count(Verdict::Differs),
+                  result.count(Verdict::OrderDependent), result.count(Verdict::Missing)));
+}
+
+Json verification_json(const std::string& file, const Verification& result, ExitCode code) {
+  Json json{{"file", file}, {"exit_code", static_cast<int>(code)}};
+  for (const Verdict verdict :
+       {Verdict::Identical, Verdict::Differs, Verdict::OrderDependent, Verdict::Missing}) {
+    json[std::string(verdict_name(verdict))] = result.count(verdict);
+  }
+  json["gaps"] = result.gaps;
+  json["problems"] = result.problems;
+  const Entry* first = first_difference(result);
+  json["first_difference"] = first ? checkpoint_json(*first) : Json();
+  Json& checkpoints = json["checkpoints"] = Json::array();
+  for (const Entry& entry : result.checkpoints) checkpoints.push_back(checkpoint_json(entry));
+  return json;
+}
+
+}  // namespace fp

@@ -1,0 +1,45 @@
+// Turns taped calls into calls that a real list can take.
+#pragma once
+
+#include <array>
+#include <vector>
+
+#include "d3d12/api/call.h"
+#include "d3d12/player/gpu.h"
+
+namespace fp {
+
+// The CPU descriptors that a tape names may have changed since, so each view is made again in a
+// heap of the tool's own.
+class CallTranslator : private api::Translator {
+ public:
+  explicit CallTranslator(const Gpu& gpu) : gpu_(gpu) {}
+
+  // Null for a view, and for a call that names something that is gone. Valid until the next one.
+  const api::Call* translate(ByteView encoded, api::Translator& source);
+
+ private:
+  struct Heap {
+    Owned<ID3D12DescriptorHeap> heap;
+    D3D12_CPU_DESCRIPTOR_HANDLE start{};
+    uint32_t increment = 0;
+  };
+
+  void* object(ObjectId id) override;
+  uint64_t address(uint64_t address) override { return source_->address(address); }
+  uint64_t gpu_handle(uint64_t handle) override;
+  uint64_t cpu_handle(uint64_t handle) override;
+
+  void add_view(const api::View& view);
+  void drop_dead_barriers();
+
+  const Gpu& gpu_;
+  api::Translator* source_ = nullptr;
+  api::Arena arena_;
+  api::Call call_;
+  bool lacks_something_ = false;
+  std::array<Heap, D3D12_DESCRIPTOR_HEAP_TYPE_NUM_TYPES> heaps_;
+  std::vector<std::pair<uint64_t, uint64_t>> views_;  // A taped handle, and ours.
+};
+
+}  // namespace fp

@@ -1,0 +1,67 @@
+// Puts taped calls and planned copies on command lists of the tool's own. A capture and its replay
+// both run through here.
+#pragma once
+
+#include <optional>
+#include <span>
+
+#include "d3d12/api/call.h"
+#include "d3d12/player/transfers.h"
+#include "d3d12/timeline/plan.h"
+
+namespace fp {
+
+// One call of ExecuteCommandLists. It must live until the GPU is done with it.
+struct Batch {
+  struct Read {
+    Copy copy;
+    size_t index;  // For Transfers::bytes.
+  };
+
+  std::vector<ID3D12CommandList*> lists;
+  std::vector<Read> reads;
+  std::unique_ptr<Transfers> transfers;
+  std::vector<std::shared_ptr<void>> kept;
+};
+
+// Where the objects come from, and where the work goes. An object or address that is gone is
+// translated to 0, and a call that needs the object is left out.
+class PlayerHost : public api::Translator {
+ public:
+  virtual bool reads(const Copy& copy) = 0;
+  // The bytes to put into the region, after any read.
+  virtual std::optional<Bytes> bytes_for(const Copy& copy) = 0;
+  virtual void read_failed(const Copy& copy, const std::string& why) = 0;
+  virtual void write_failed(const Copy& copy, const std::string& why) = 0;
+
+  // Whether to run a translated call.
+  virtual bool runs(uint32_t number, const api::Call& call) = 0;
+
+  // Returns once the next batch can have this much readback memory.
+  virtual void make_room(uint64_t bytes) = 0;
+  virtual void submit(Batch batch) = 0;
+};
+
+struct PlayedList {
+  ByteView calls;
+  ID3D12CommandList* as_is = nullptr;  // To submit instead of its calls.
+};
+
+// Serves one device, and one thread at a time.
+class Player {
+ public:
+  Player(const Gpu& gpu, uint64_t budget);
+  ~Player();
+
+  StagingPool& readback();
+
+  // Submits one batch, and one more for each cut. With no lists, it makes only the copies.
+  void play(D3D12_COMMAND_LIST_TYPE type, std::span<const PlayedList> lists, const Plan& plan,
+            PlayerHost& host);
+
+ private:
+  struct State;
+  std::unique_ptr<State> state_;
+};
+
+}  // namespace fp

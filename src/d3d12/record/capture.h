@@ -1,0 +1,59 @@
+// One running capture. It is told of each queue's work in an order that the GPU can run, under the
+// session's lock. A fault is thrown.
+#pragma once
+
+#include "d3d12/record/device_work.h"
+#include "d3d12/record/live_objects.h"
+#include "d3d12/record/mapped_pages.h"
+#include "d3d12/timeline/initial_contents.h"
+
+namespace fp::record {
+
+class Capture {
+ public:
+  Capture(const CaptureSettings& settings, const std::filesystem::path& spool,
+          uint64_t first_frame);
+
+  // Plans the lists, and submits them with the copies in the program's place. `submitted` is set
+  // once the runtime has any of the work, even if a fault follows.
+  void submit(const ObjectPtr& queue, const std::vector<SubmittedList>& lists, bool& submitted);
+  // Submits held work from its tapes, and keeps it out of the capture.
+  void pass_on(const ObjectPtr& queue, const std::vector<SubmittedList>& lists);
+  // The runtime was given work that is not in the capture.
+  void missed_work(const ObjectPtr& queue);
+
+  void queue_call(const ObjectPtr& queue, ByteView call);
+  void present(const ObjectPtr& queue, ObjectId back_buffer);
+  void gap(GapKind kind, std::string reason);
+
+  // Frees all that the tool made on it.
+  void forget_device(ObjectId device);
+  // Nothing more is added to the capture.
+  void stop();
+
+  Journal& journal() { return journal_; }
+
+ private:
+  class Host;
+
+  DeviceWork& work_on(const ObjectPtr& device);
+  void write_changes();
+  void save_contents(const ObjectPtr& queue, LiveObjects& live,
+                     const std::map<ObjectId, ResourceUse>& uses);
+  void save_cpu_writes(const ObjectPtr& queue, Object& buffer, const ResourceUse& use, Plan& plan);
+  void number(Plan& plan);
+  void finish_step(DeviceWork& work);
+
+  const CaptureSettings& settings_;
+  Journal journal_;
+  DescribedObjects described_;
+  InitialContents initial_;
+  MappedPages pages_;
+  std::map<ObjectId, std::shared_ptr<DeviceWork>> devices_;
+  std::map<ObjectId, std::vector<std::string>> markers_;  // By queue.
+  uint64_t last_checkpoint_ = 0;
+  uint64_t last_contents_ = 0;
+  uint64_t peak_ = 0;
+};
+
+}  // namespace fp::record

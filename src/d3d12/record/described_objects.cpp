@@ -1,0 +1,130 @@
+#include "d3d12/record/described_objects.h"
+
+#include "d3d12/api/calls.h"
+#include "d3d12/record/registry.h"
+
+namespace fp::record {
+namespace {
+
+CommandSignatureInfo read_command_signature(const D3D12_COMMAND_SIGNATURE_DESC& desc) {
+  CommandSignatureInfo info{desc.ByteStride};
+  for (const auto& argument : std::span(desc.pArgumentDescs, desc.NumArgumentDescs)) {
+    switch (argument.Type) {
+      case D3D12_INDIRECT_ARGUMENT_TYPE_DRAW:
+      case D3D12_INDIRECT_ARGUMENT_TYPE_DRAW_INDEXED:
+      case D3D12_INDIRECT_ARGUMENT_TYPE_DISPATCH_MESH: info.draws = true; break;
+      case D3D12_INDIRECT_ARGUMENT_TYPE_VERTEX_BUFFER_VIEW:
+      case D3D12_INDIRECT_ARGUMENT_TYPE_INDEX_BUFFER_VIEW:
+      case D3D12_INDIRECT_ARGUMENT_TYPE_CONSTANT_BUFFER_VIEW:
+      case D3D12_INDIRECT_ARGUMENT_TYPE_SHADER_RESOURCE_VIEW:
+      case D3D12_INDIRECT_ARGUMENT_TYPE_UNORDERED_ACCESS_VIEW:
+      case D3D12_INDIRECT_ARGUMENT_TYPE_DISPATCH_RAYS: info.holds_addresses = true; break;
+      default: break;
+    }
+  }
+  return info;
+}
+
+}  // namespace
+
+Described& DescribedObjects::describe(const ObjectPtr& object) {
+  const auto [entry, is_new] = described_.try_emplace(object->id, object);
+  Described& described = entry->second;
+  if (!is_new) return described;
+
+  registry().watch(*object, true);
+  if (auto* resource = object->as<Resource>()) {
+    write_resource(*resource);
+  } else if (const auto* heap = object->as<Heap>()) {
+    journal_.write(records::Heap{object->id, heap->desc});
+  } else if (const auto* descriptors = object->as<DescriptorHeap>()) {
+    journal_.write(records::DescriptorHeap{descriptors->info});
+  } else if (const auto* queue = object->as<Queue>()) {
+    journal_.write(records::Meta{"adapter", object->device->as<Device>()->adapter});
+    journal_.write(records::Queue{object->id, object->device->id, queue->desc});
+  } else if (const auto* creation = object->as<Creation>()) {
+    write_created(*creation, described);
+  }
+  if (std::string name = registry().name_of(*object); !name.empty()) {
+    journal_.write(records::Name{object->id, std::move(name)});
+  }
+  return described;
+}
+
+std::vector<ObjectId> DescribedObjects::write_changes() {
+  std::vector<ObjectId> destroyed;
+  for (auto& [id, name] : registry().take_changes()) {
+    if (name) {
+      journal_.write(records::Name{id, std::move(*name)});
+    } else if (described_.erase(id)) {
+      journal_.write(records::Destroyed{id});
+      destroyed.push_back(id);
+    }
+  }
+  return destroyed;
+}
+
+void DescribedObjects::forget_all() {
+  if (described_.empty()) return;
+  for (const auto& [id, described] : described_) registry().watch(*described.object, false);
+  described_.clear();
+  registry().take_changes();
+}
+
+void DescribedObjects::write_resource(Resource& resource) {
+  const auto& [info, state] = resource.tracked;
+  if (resource.heap) describe(resource.heap);
+  journal_.write(records::Resource{info, state.subresources});
+  if (info.reserved) {
+    journal_.write(records::Missed{{GapKind::Unsupported, 0, info.id,
+                                    "the tile mappings of a reserved resource are not captured"}});
+  }
+}
+
+void DescribedObjects::write_created(const Creation& creation, Described& described) {
+  for (const ObjectPtr& part : creation.objects) describe(part);
+  PipelineInfo pipeline;
+  for (const ShaderPtr& shader : creation.shaders)
+    pipeline.shaders.push_back(describe_shader(*shader));
+  journal_.write(records::Created{described.object->id, creation.call});
+
+  api::Arena arena;
+  api::Translator untranslated;
+  ByteReader in(creation.call);
+  const api::Call call = api::decode(in, arena, untranslated);
+  if (const auto* root = call.as<api::device::CreateRootSignature>()) {
+    try {
+      described.root_signature =
+          read_root_signature(view_bytes(root->pBlobWithRootSignature, root->blobLengthInBytes));
+    } catch (const Error& error) {
+      journal_.write(
+          records::Missed{{GapKind::Unsupported,
+                           0,
+                           {},
+                           text("what a root signature binds is not captured: {}", error.what())}});
+    }
+  } else if (const auto* command = call.as<api::device::CreateCommandSignature>()) {
+    described.command_signature = read_command_signature(*command->pDesc);
+  } else if (!pipeline.shaders.empty()) {
+    pipeline.streams_output = api::pipeline_parts(call).streams_output;
+    described.pipeline = std::move(pipeline);
+  }
+}
+
+std::shared_ptr<const PipelineShader> DescribedObjects::describe_shader(const Shader& shader) {
+  auto& known = shaders_[shader.hash];
+  if (known) return known;
+  PipelineShader read{shader.hash};
+  try {
+    read.info = read_shader(shader.bytes);
+  } catch (const Error&) {
+    read.readable = false;
+  }
+  journal_.write_blob(shader.bytes);
+  journal_.write(records::Shader{
+      shader.hash, std::string(read.readable ? stage_name(read.info.stage) : "unknown"),
+      read.info.order_dependent});
+  return known = std::make_shared<PipelineShader>(std::move(read));
+}
+
+}  // namespace fp::record

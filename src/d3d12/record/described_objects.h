@@ -1,0 +1,43 @@
+// Writes each object into a capture when it is first needed, and keeps what was learnt of it.
+#pragma once
+
+#include <unordered_map>
+
+#include "d3d12/record/journal.h"
+#include "d3d12/timeline/objects.h"
+
+namespace fp::record {
+
+struct Described {
+  ObjectPtr object;
+  std::optional<PipelineInfo> pipeline;
+  std::optional<RootSignature> root_signature;
+  std::optional<CommandSignatureInfo> command_signature;
+  std::unordered_map<uint32_t, Descriptor> slots;  // Of a descriptor heap, as last written.
+};
+
+class DescribedObjects {
+ public:
+  explicit DescribedObjects(Journal& journal) : journal_(journal) {}
+  ~DescribedObjects() { forget_all(); }
+
+  // Writes it, after the objects that it is made from, unless that was done.
+  Described& describe(const ObjectPtr& object);
+
+  // Writes the renamings and destructions since the last call. Returns the destroyed.
+  std::vector<ObjectId> write_changes();
+
+  bool empty() const { return described_.empty(); }
+  void forget_all();
+
+ private:
+  void write_resource(Resource& resource);
+  void write_created(const Creation& creation, Described& described);
+  std::shared_ptr<const PipelineShader> describe_shader(const Shader& shader);
+
+  Journal& journal_;
+  std::unordered_map<ObjectId, Described> described_;
+  std::map<Hash, std::shared_ptr<const PipelineShader>> shaders_;
+};
+
+}  // namespace fp::record

@@ -1,0 +1,64 @@
+#include "d3d12/record/device_work.h"
+
+#include "d3d12/record/registry.h"
+
+namespace fp::record {
+
+DeviceWork::DeviceWork(const ObjectPtr& device, uint64_t budget)
+    : device_(device),
+      gpu_(device->real_as<ID3D12Device>(), device->as<Device>()->hidden),
+      player_(gpu_, budget) {}
+
+InFlight DeviceWork::submit(const ObjectPtr& queue, Batch batch) {
+  const ObjectId id = queue ? queue->id : ObjectId::None;
+  ID3D12CommandQueue* real = queue ? queue->real_as<ID3D12CommandQueue>() : own_queue();
+  mark_other_queues(id, batch);
+  Lane& lane = lanes_[id];
+  if (!lane.fence) signal(real, lane);  // Whatever can fail does so before the work is submitted.
+  for (const auto& [other_id, other] : lanes_) {
+    if (other_id == id || other.safe_value <= lane.waited[other_id]) continue;
+    real->Wait(other.fence.get(), other.safe_value);
+    lane.waited[other_id] = other.safe_value;
+    batch.kept.push_back(other.fence);
+  }
+  if (!batch.lists.empty()) real->ExecuteCommandLists(batch.lists.size(), batch.lists.data());
+  signal(real, lane);
+  if (!queue || !queue->as<Queue>()->blocked) lane.safe_value = lane.value;
+  return {shared_from_this(), std::move(batch), lane.fence, lane.value, queue};
+}
+
+ID3D12CommandQueue* DeviceWork::own_queue() {
+  if (!own_queue_) {
+    const D3D12_COMMAND_QUEUE_DESC desc{D3D12_COMMAND_LIST_TYPE_DIRECT};
+    own_queue_ = gpu_.make<ID3D12CommandQueue>("making a queue", [&](auto& iid, auto out) {
+      return gpu_.device()->CreateCommandQueue(&desc, iid, out);
+    });
+  }
+  return own_queue_.get();
+}
+
+void DeviceWork::signal(ID3D12CommandQueue* queue, Lane& lane) {
+  if (!lane.fence) {
+    lane.fence = gpu_.make<ID3D12Fence>("making a fence", [&](auto& iid, auto out) {
+      return gpu_.device()->CreateFence(0, D3D12_FENCE_FLAG_NONE, iid, out);
+    });
+  }
+  // It fails only on a removed device, whose fences all read as done.
+  queue->Signal(lane.fence.get(), ++lane.value);
+  lane.unsignalled = false;
+}
+
+void DeviceWork::mark_other_queues(ObjectId except, Batch& batch) {
+  for (const ObjectId id : registry().queues_of(*device_)) {
+    Hold other(registry().find(id));
+    if (id == except || !other || other->as<Queue>()->blocked) continue;
+    Lane& lane = lanes_[id];
+    if (lane.unsignalled) {
+      signal(other->real_as<ID3D12CommandQueue>(), lane);
+      batch.kept.push_back(std::make_shared<Hold>(std::move(other)));
+    }
+    lane.safe_value = lane.value;
+  }
+}
+
+}  // namespace fp::record

@@ -1,0 +1,42 @@
+// Submits the tool's batches to one device's queues. While a capture runs, each batch waits for all
+// that was submitted before it, so the capture's order is the order in which the GPU ran.
+#pragma once
+
+#include "d3d12/record/hold.h"
+#include "d3d12/record/journal.h"
+
+namespace fp::record {
+
+class DeviceWork : public std::enable_shared_from_this<DeviceWork> {
+ public:
+  DeviceWork(const ObjectPtr& device, uint64_t budget);
+
+  Player& player() { return player_; }
+
+  // To one of the program's queues, or with null to a direct queue of the tool's own.
+  InFlight submit(const ObjectPtr& queue, Batch batch);
+
+  // The queue was given work that is not ours.
+  void note_foreign_work(ObjectId queue) { lanes_[queue].unsignalled = true; }
+
+ private:
+  struct Lane {
+    Owned<ID3D12Fence> fence;
+    uint64_t value = 0;
+    uint64_t safe_value = 0;  // The highest that is sure to be reached.
+    bool unsignalled = true;  // The queue may have work behind our last signal.
+    std::map<ObjectId, uint64_t> waited;
+  };
+
+  ID3D12CommandQueue* own_queue();
+  void signal(ID3D12CommandQueue* queue, Lane& lane);
+  void mark_other_queues(ObjectId except, Batch& batch);
+
+  ObjectPtr device_;
+  Gpu gpu_;
+  Player player_;
+  Owned<ID3D12CommandQueue> own_queue_;
+  std::map<ObjectId, Lane> lanes_;  // The tool's own is under None.
+};
+
+}  // namespace fp::record

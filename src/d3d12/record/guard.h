@@ -1,0 +1,22 @@
+// Keeps the tool's exceptions from reaching the program.
+#pragma once
+
+#include <exception>
+#include <type_traits>
+
+#include "base/log.h"
+
+namespace fp::record {
+
+// A failure is logged, and gives an empty result.
+template <class Work>
+auto guarded(Work work) noexcept -> std::invoke_result_t<Work> {
+  try {
+    return work();
+  } catch (const std::exception& error) {
+    log_line(error.what());
+    return std::invoke_result_t<Work>();
+  }
+}
+
+}  // namespace fp::record

@@ -1,0 +1,173 @@
+#include "d3d12/record/journal.h"
+
+#include <algorithm>
+#include <utility>
+
+#include "base/log.h"
+
+namespace fp::record {
+namespace {
+
+using namespace std::chrono_literals;
+
+constexpr uint64_t kMostQueuedBytes = 256 * kMiB;
+// With no batch finished for this long, the GPU hangs or waits for the thread that we hold up.
+constexpr auto kPatience = 120s;
+
+std::filesystem::path unfinished(std::filesystem::path path) { return path += ".part"; }
+
+bool sure_to_finish(const InFlight& work) {
+  return !work.queue || !work.queue->as<Queue>()->blocked;
+}
+
+}  // namespace
+
+Journal::Journal(std::filesystem::path path)
+    : path_(std::move(path)), spool_(unfinished(path_)), thread_([this] { run(); }) {}
+
+Journal::~Journal() {
+  {
+    const std::lock_guard lock(mutex_);
+    stopping_ = true;
+  }
+  changed_.notify_all();
+  thread_.join();
+}
+
+void Journal::push(Job job) {
+  std::unique_lock lock(mutex_);
+  if (closed_) return;
+  changed_.wait(lock, [&] { return job_bytes_ < kMostQueuedBytes; });
+  job_bytes_ += job.bytes.size();
+  jobs_.push_back(std::move(job));
+  changed_.notify_all();
+}
+
+void Journal::write_failure(const Copy& copy, std::string why) {
+  write(records::Data{is_checkpoint(copy.kind), copy.id, {}, std::move(why)});
+}
+
+void Journal::collect(InFlight work) {
+  const std::lock_guard lock(mutex_);
+  in_flight_.push_back(std::move(work));
+  changed_.notify_all();
+}
+
+void Journal::wait_until(const std::function<bool()>& enough) {
+  std::unique_lock lock(mutex_);
+  while (!enough() && (busy_ || !jobs_.empty() ||
+                       (!gave_up_ && std::ranges::any_of(in_flight_, sure_to_finish)))) {
+    if (changed_.wait_for(lock, kPatience) == std::cv_status::timeout) {
+      gave_up_ = true;
+      failure_ = "the GPU finished nothing for two minutes";
+    }
+  }
+}
+
+bool Journal::close() {
+  if (closed_) return true;
+  drain();
+  {
+    const std::lock_guard lock(mutex_);
+    const auto has_reads = [](const InFlight& work) { return !work.batch.reads.empty(); };
+    if (!gave_up_ && (busy_ || std::ranges::any_of(in_flight_, has_reads))) return false;
+  }
+  write(records::End{});
+  std::unique_lock lock(mutex_);
+  changed_.wait(lock, [&] { return jobs_.empty() && !busy_; });
+  closed_ = true;
+  spool_.reset();
+  std::error_code error;
+  std::filesystem::rename(unfinished(path_), path_, error);
+  if (error) log_line(text("cannot rename the spool to {}: {}", path_.string(), error.message()));
+  return true;
+}
+
+bool Journal::idle() {
+  const std::lock_guard lock(mutex_);
+  return in_flight_.empty() && !busy_;
+}
+
+std::string Journal::failure() {
+  const std::lock_guard lock(mutex_);
+  return failure_;
+}
+
+void Journal::run() {
+  std::unique_lock lock(mutex_);
+  const auto unlocked = [&](auto work) {
+    busy_ = true;
+    lock.unlock();
+    try {
+      work();
+      if (spool_) spool_->flush();
+    } catch (const std::exception& error) {
+      fail(error.what());
+    }
+    lock.lock();
+    busy_ = false;
+    changed_.notify_all();
+  };
+  const auto is_done = [](const InFlight& work) {
+    return work.fence->GetCompletedValue() >= work.value;
+  };
+
+  while (!stopping_) {
+    if (!jobs_.empty()) {
+      const std::deque<Job> jobs = std::exchange(jobs_, {});
+      job_bytes_ = 0;
+      unlocked([&] {
+        for (const Job& job : jobs) store(job);
+      });
+    } else if (in_flight_.empty()) {
+      changed_.wait(lock);
+    } else if (auto done = std::ranges::find_if(in_flight_, is_done); done != in_flight_.end()) {
+      std::list<InFlight> taken;
+      taken.splice(taken.end(), in_flight_, done);
+      unlocked([&] {
+        const InFlight work = std::move(taken.front());
+        read_back(work, work.fence->GetCompletedValue() == UINT64_MAX);
+      });
+    } else {
+      // Only this thread takes work off the list.
+      auto next = std::ranges::find_if(in_flight_, sure_to_finish);
+      if (next == in_flight_.end()) next = in_flight_.begin();
+      lock.unlock();
+      wait_for_fence(next->fence.get(), next->value, 20ms);
+      lock.lock();
+    }
+  }
+}
+
+void Journal::store(const Job& job) {
+  if (!spool_) return;
+  const Hash hash = hash_bytes(job.bytes);
+  if (job.kind != kBlobChunk || blobs_.insert(hash).second)
+    spool_->append(job.kind, hash, job.bytes);
+  if (job.copy) {
+    store({static_cast<uint32_t>(records::Kind::Data),
+           packed(records::Data{is_checkpoint(job.copy->kind), job.copy->id, hash})});
+  }
+}
+
+void Journal::read_back(const InFlight& work, bool device_lost) {
+  for (const auto& [copy, index] : work.batch.reads) {
+    Job job{kBlobChunk, {}, copy};
+    try {
+      if (device_lost) runtime_failed("the device was removed before the copy ran");
+      job.bytes = work.batch.transfers->bytes(index);
+    } catch (const Error& error) {
+      job = {static_cast<uint32_t>(records::Kind::Data),
+             packed(records::Data{is_checkpoint(copy.kind), copy.id, {}, error.what()})};
+    }
+    store(job);
+  }
+}
+
+void Journal::fail(const std::string& why) {
+  spool_.reset();
+  const std::lock_guard lock(mutex_);
+  failure_ = why;
+}
+
+}  // namespace fp::record

@@ -1,0 +1,86 @@
+// Writes a capture's spool on a thread of its own, and collects readbacks as the GPU finishes them.
+#pragma once
+
+#include <condition_variable>
+#include <deque>
+#include <functional>
+#include <list>
+#include <mutex>
+#include <set>
+#include <thread>
+
+#include "d3d12/player/player.h"
+#include "d3d12/record/object.h"
+#include "d3d12/timeline/records.h"
+#include "format/spool.h"
+
+namespace fp::record {
+
+struct InFlight {
+  std::shared_ptr<void> tools;  // Outlives the batch.
+  Batch batch;
+  Owned<ID3D12Fence> fence;
+  uint64_t value = 0;
+  ObjectPtr queue;  // Null for the tool's own.
+};
+
+class Journal {
+ public:
+  // The spool is named `path`.part until it is closed.
+  explicit Journal(std::filesystem::path path);
+  // Only once idle().
+  ~Journal();
+
+  template <class Record>
+  void write(const Record& record) {
+    push({static_cast<uint32_t>(Record::kind), packed(record)});
+  }
+  void write_blob(Bytes bytes) { push({kBlobChunk, std::move(bytes)}); }
+  void write_data(const Copy& copy, Bytes bytes) { push({kBlobChunk, std::move(bytes), copy}); }
+  void write_failure(const Copy& copy, std::string why);
+  void collect(InFlight work);
+
+  // Waits until `enough` holds, or nothing is left that is sure to finish.
+  void wait_until(const std::function<bool()>& enough);
+  void drain() {
+    wait_until([] { return false; });
+  }
+
+  // Ends and renames the spool, unless readbacks are still to come. True once that is done.
+  bool close();
+  // No work is in flight, with or without readbacks.
+  bool idle();
+  // Why nothing more can be written, or empty.
+  std::string failure();
+
+ private:
+  struct Job {
+    uint32_t kind;
+    Bytes bytes;
+    std::optional<Copy> copy;
+  };
+
+  void push(Job job);
+  void run();
+  void store(const Job& job);
+  void read_back(const InFlight& work, bool device_lost);
+  void fail(const std::string& why);
+
+  std::filesystem::path path_;
+  std::optional<SpoolWriter> spool_;
+  std::set<Hash> blobs_;
+
+  std::mutex mutex_;
+  std::condition_variable changed_;
+  std::deque<Job> jobs_;
+  uint64_t job_bytes_ = 0;
+  std::list<InFlight> in_flight_;
+  bool busy_ = false;
+  bool stopping_ = false;
+  bool closed_ = false;
+  bool gave_up_ = false;
+  std::string failure_;
+  std::thread thread_;
+};
+
+}  // namespace fp::record

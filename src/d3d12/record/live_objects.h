@@ -1,0 +1,63 @@
+// The program's objects as the planner and the player see them during one submission.
+#pragma once
+
+#include "d3d12/record/described_objects.h"
+#include "d3d12/record/hold.h"
+
+namespace fp::record {
+
+// For following states while no capture runs.
+class LiveResources : public Resources {
+ public:
+  TrackedResource* resource(ObjectId id) override;
+  std::vector<TrackedResource*> aliases(const TrackedResource& resource) override;
+
+ private:
+  std::vector<ObjectPtr> kept_;
+};
+
+// Whatever is looked up is held, and described in the capture if there is one to describe it in.
+class LiveObjects : public Objects {
+ public:
+  LiveObjects(ObjectPtr device, DescribedObjects* described);
+
+  // Null if it is gone.
+  Object* find(ObjectId id);
+  // 0 if what was there is gone.
+  uint64_t live_address(uint64_t address);
+  uint64_t live_handle(uint64_t gpu_handle);
+
+  // The slots that were looked up, where they differ from what the capture has.
+  records::Descriptors take_descriptors();
+  // Whoever keeps this keeps the objects alive.
+  std::shared_ptr<void> holds() const { return held_; }
+
+  TrackedResource* resource(ObjectId id) override;
+  std::vector<TrackedResource*> aliases(const TrackedResource& resource) override;
+  const PipelineInfo* pipeline(ObjectId id) override;
+  const RootSignature* root_signature(ObjectId id) override;
+  const CommandSignatureInfo* command_signature(ObjectId id) override;
+  const DescriptorHeapInfo* descriptor_heap(ObjectId id) override;
+  Descriptor descriptor(ObjectId heap, uint32_t index) override;
+  std::optional<BufferPlace> locate(uint64_t address) override;
+  std::string name(ObjectId id) override;
+
+ private:
+  struct Entry {
+    Hold hold;
+    Described* described = nullptr;
+  };
+
+  Entry& entry(ObjectId id);
+  template <class T>
+  const T* learnt(ObjectId id, std::optional<T> Described::* member);
+
+  ObjectPtr device_;
+  DescribedObjects* described_;
+  std::shared_ptr<std::unordered_map<ObjectId, Entry>> held_;
+  std::unordered_map<uint64_t, std::optional<BufferPlace>> places_;
+  LiveResources unheld_;
+  std::vector<records::Slot> changed_slots_;
+};
+
+}  // namespace fp::record

@@ -1,0 +1,38 @@
+// Finds what the CPU wrote to mapped buffers, by comparing pages with their hashes.
+#pragma once
+
+#include <unordered_map>
+
+#include "d3d12/record/object.h"
+
+namespace fp::record {
+
+struct CpuWrite {
+  uint64_t offset = 0;
+  Bytes bytes;
+};
+
+// Pages are kept by heap and offset, since placed buffers may overlap.
+class MappedPages {
+ public:
+  // The runs of pages that touch `ranges` and differ from when they were last asked for.
+  std::vector<CpuWrite> changes(const ResourceInfo& buffer, const uint8_t* mapped,
+                                const std::vector<Range>& ranges);
+
+  // The GPU wrote there.
+  void forget(const ResourceInfo& buffer, const std::vector<Range>& ranges);
+  // A buffer or a heap was destroyed.
+  void forget(ObjectId memory) { hashes_.erase(memory); }
+
+ private:
+  struct Page {
+    Hash hash;
+    uint64_t start = 0;  // A buffer may begin inside the page.
+
+    bool operator==(const Page&) const = default;
+  };
+
+  std::unordered_map<ObjectId, std::unordered_map<uint64_t, Page>> hashes_;
+};
+
+}  // namespace fp::record

@@ -1,0 +1,89 @@
+// What the recorder keeps of each of the program's objects.
+#pragma once
+
+#include <cstdlib>
+#include <variant>
+
+#include "d3d12/player/gpu.h"
+#include "d3d12/record/recorder.h"
+#include "d3d12/record/spin_lock.h"
+#include "d3d12/timeline/objects.h"
+#include "d3d12/timeline/range_set.h"
+
+namespace fp::record {
+
+struct DescriptorHeap {
+  struct Free {
+    void operator()(Descriptor* slots) const { std::free(slots); }  // NOLINT(*-no-malloc)
+  };
+
+  DescriptorHeapInfo info;
+  uint64_t cpu_start = 0;
+  SpinLock lock;  // Over the slots.
+  std::unique_ptr<Descriptor[], Free> slots;
+};
+
+struct Device {
+  std::string adapter;
+  HiddenReferences hidden{0};
+
+  SpinLock heaps_lock;
+  std::array<std::vector<DescriptorHeap*>, D3D12_DESCRIPTOR_HEAP_TYPE_NUM_TYPES> heaps;  // Sorted.
+
+  // Under the registry's lock.
+  AddressMap addresses;
+  RangeSet freed_addresses;
+  std::vector<ObjectId> queues;
+};
+
+struct Heap {
+  D3D12_HEAP_DESC desc{};
+  std::map<ObjectId, Range> placed;  // Under the registry's lock.
+};
+
+struct Resource {
+  TrackedResource tracked;  // Its state is under the session's lock.
+  ObjectPtr heap;
+  bool shared = false;             // Others may write it at any time.
+  std::atomic<bool> stale{false};  // It changed in a way that no tape shows.
+};
+
+struct Queue {
+  D3D12_COMMAND_QUEUE_DESC desc{};
+  // The runtime has a wait from this queue that may never be met, so nothing may wait for it.
+  std::atomic<bool> blocked{false};
+};
+
+struct Fence {
+  // What the latest signal that can run will set it to. Under the session's lock.
+  std::optional<uint64_t> promised;
+};
+
+struct Object : std::enable_shared_from_this<Object> {
+  ObjectId id = ObjectId::None;
+  IUnknown* real = nullptr;
+  ObjectPtr device;  // Null for a device.
+  std::variant<std::monostate, Device, Heap, Resource, DescriptorHeap, Queue, Fence, Creation>
+      detail;
+
+  // Under the registry's lock.
+  std::string name;
+  bool watched = false;
+
+  SpinLock lock;           // Over the rest.
+  int64_t references = 0;  // The program's.
+  uint32_t holds = 0;
+  uint32_t put_off = 0;  // Releases that wait for the holds to end.
+  bool destroyed = false;
+
+  template <class T>
+  T* as() {
+    return std::get_if<T>(&detail);
+  }
+  template <class Interface>
+  Interface* real_as() const {
+    return static_cast<Interface*>(real);
+  }
+};
+
+}  // namespace fp::record

@@ -1,0 +1,106 @@
+#include "d3d12/record/registry.h"
+
+#include <utility>
+
+namespace fp::record {
+
+Registry& registry() {
+  // Never destroyed: the program may release objects while the process ends.
+  static auto* const only = new Registry;
+  return *only;
+}
+
+void Registry::add(const ObjectPtr& object, Range extent) {
+  const std::lock_guard lock(mutex_);
+  const ObjectId id = object->id = ObjectId{++last_id_};
+  live_.emplace(id, object);
+  if (auto* resource = object->as<Resource>()) {
+    ResourceInfo& info = resource->tracked.info;
+    info.id = id;
+    if (info.address)
+      object->device->as<Device>()->addresses.add(id, info.address, info.desc.Width);
+    if (resource->heap) resource->heap->as<Heap>()->placed[id] = extent;
+  } else if (auto* heap = object->as<DescriptorHeap>()) {
+    heap->info.id = id;
+  } else if (object->as<Queue>()) {
+    object->device->as<Device>()->queues.push_back(id);
+  }
+}
+
+void Registry::remove(Object& object) {
+  const ObjectPtr alive = object.shared_from_this();
+  const std::lock_guard lock(mutex_);
+  if (live_.erase(object.id) == 0) return;
+  if (auto* resource = object.as<Resource>()) {
+    const ResourceInfo& info = resource->tracked.info;
+    if (info.address) {
+      Device& device = *object.device->as<Device>();
+      device.addresses.remove(object.id, info.address);
+      device.freed_addresses.add({info.address, info.address + info.desc.Width});
+    }
+    if (resource->heap) resource->heap->as<Heap>()->placed.erase(object.id);
+  } else if (object.as<Queue>()) {
+    std::erase(object.device->as<Device>()->queues, object.id);
+  }
+  if (object.watched) changes_.push_back({object.id});
+}
+
+void Registry::rename(Object& object, std::string name) {
+  const std::lock_guard lock(mutex_);
+  object.name = std::move(name);
+  if (object.watched) changes_.push_back({object.id, object.name});
+}
+
+ObjectPtr Registry::find(ObjectId id) {
+  const std::lock_guard lock(mutex_);
+  const auto found = live_.find(id);
+  return found == live_.end() ? nullptr : found->second;
+}
+
+std::string Registry::name_of(const Object& object) {
+  const std::lock_guard lock(mutex_);
+  return object.name;
+}
+
+std::vector<ObjectId> Registry::aliases_of(Object& resource) {
+  const ObjectPtr& heap = resource.as<Resource>()->heap;
+  if (!heap) return {};
+  const std::lock_guard lock(mutex_);
+  const auto& placed = heap->as<Heap>()->placed;
+  const auto own = placed.find(resource.id);
+  if (own == placed.end()) return {};
+  std::vector<ObjectId> aliases;
+  for (const auto& [id, extent] : placed) {
+    if (id != resource.id && extent.first < own->second.end && own->second.first < extent.end) {
+      aliases.push_back(id);
+    }
+  }
+  return aliases;
+}
+
+std::vector<ObjectId> Registry::queues_of(Object& device) {
+  const std::lock_guard lock(mutex_);
+  return device.as<Device>()->queues;
+}
+
+std::optional<BufferPlace> Registry::locate(Object& device, uint64_t address) {
+  const std::lock_guard lock(mutex_);
+  return device.as<Device>()->addresses.find(address);
+}
+
+bool Registry::was_freed(Object& device, uint64_t address) {
+  const std::lock_guard lock(mutex_);
+  return device.as<Device>()->freed_addresses.missing({address, address + 1}).empty();
+}
+
+void Registry::watch(Object& object, bool watched) {
+  const std::lock_guard lock(mutex_);
+  object.watched = watched;
+}
+
+std::vector<Registry::Change> Registry::take_changes() {
+  const std::lock_guard lock(mutex_);
+  return std::exchange(changes_, {});
+}
+
+}  // namespace fp::record

@@ -1,0 +1,43 @@
+// The program's live objects. Its lock is never held while the runtime is called.
+#pragma once
+
+#include <mutex>
+#include <unordered_map>
+
+#include "d3d12/record/object.h"
+
+namespace fp::record {
+
+class Registry {
+ public:
+  // Gives it its id. `extent` is the part of its heap that a placed resource takes.
+  void add(const ObjectPtr& object, Range extent = {});
+  void remove(Object& object);
+  void rename(Object& object, std::string name);
+
+  ObjectPtr find(ObjectId id);
+  std::string name_of(const Object& object);
+  std::vector<ObjectId> aliases_of(Object& resource);
+  std::vector<ObjectId> queues_of(Object& device);
+  std::optional<BufferPlace> locate(Object& device, uint64_t address);
+  // Whether a buffer that is now destroyed once had the address.
+  bool was_freed(Object& device, uint64_t address);
+
+  // A capture learns when an object that it watches is renamed or destroyed.
+  struct Change {
+    ObjectId id;
+    std::optional<std::string> name;  // Empty if it was destroyed.
+  };
+  void watch(Object& object, bool watched);
+  std::vector<Change> take_changes();
+
+ private:
+  std::mutex mutex_;
+  uint64_t last_id_ = 0;
+  std::unordered_map<ObjectId, ObjectPtr> live_;
+  std::vector<Change> changes_;
+};
+
+Registry& registry();
+
+}  // namespace fp::record

@@ -1,0 +1,219 @@
+#include "d3d12/record/session.h"
+
+#include <unistd.h>
+
+#include <algorithm>
+#include <cstdio>
+#include <utility>
+
+#include "d3d12/api/calls.h"
+#include "d3d12/timeline/resource_states.h"
+
+namespace fp::record {
+namespace {
+
+using namespace std::chrono_literals;
+using Kind = QueueWork::Kind;
+
+constexpr auto kLongestHold = 10s;
+
+bool is_taped(const SubmittedList& list) { return list.object && list.tape && list.tape->closed; }
+bool is_playable(const SubmittedList& list) { return is_taped(list) && !list.tape->incomplete; }
+
+void follow_states(const ObjectPtr& queue, const std::vector<SubmittedList>& lists) {
+  LiveResources resources;
+  StateTracker states(resources, queue->as<Queue>()->desc.Type, false);
+  api::Arena arena;
+  api::Translator untranslated;
+  for (const SubmittedList& list : lists) {
+    if (!is_taped(list)) continue;
+    for (const size_t offset : list.tape->state_calls) {
+      ByteReader in(list.tape->calls.view().subspan(offset));
+      states.apply(api::decode(in, arena, untranslated), 0);
+    }
+  }
+  states.decay();
+}
+
+Bytes encoded(const QueueWork& work) {
+  if (!work.fence) return work.call;
+  ByteWriter out;
+  auto* fence = api::pointer_for<ID3D12Fence>(work.fence->id);
+  work.kind == Kind::Signal ? api::encode(out, api::queue::Signal{fence, work.value})
+                            : api::encode(out, api::queue::Wait{fence, work.value});
+  return out.copy();
+}
+
+}  // namespace
+
+Session& session() {
+  // Never destroyed: its threads are gone by the time that the process ends.
+  static auto* const only = new Session;
+  return *only;
+}
+
+void Session::start(const CaptureSettings& settings) {
+  settings_ = settings;
+  if (settings.whole_run || settings.frame == 1) begin(settings.whole_run ? 0 : settings.frames);
+}
+
+HRESULT Session::add(const ObjectPtr& queue, QueueWork work) {
+  // The program may reset a list once it has submitted it, so only a tape can be held.
+  const bool must_pass = !std::ranges::all_of(work.lists, is_playable);
+  const HRESULT result = queues_.add(queue, std::move(work), capture_ != nullptr);
+  if (must_pass) release(queue);
+  return result;
+}
+
+void Session::release(const ObjectPtr& queue) {
+  if (!capture_) return;
+  queues_.advance();
+  queues_.release(queue);
+}
+
+void Session::signalled(Object& fence, uint64_t value) {
+  fence.as<Fence>()->promised = value;
+  queues_.advance();
+}
+
+void Session::before_present(const ObjectPtr& queue, ObjectId back_buffer) {
+  release(queue);
+  capturing([&](Capture& capture) { capture.present(queue, back_buffer); });
+}
+
+void Session::after_present() {
+  const uint64_t next_frame = ++presents + 1;
+  if (capture_ && frames_left_ > 0 && --frames_left_ == 0) end();
+  if (!capture_ && (std::exchange(triggered_, false) || next_frame == settings_.frame)) {
+    begin(settings_.frames);
+  }
+}
+
+bool Session::begin(uint32_t frames) {
+  if (capture_) return false;
+  queues_.advance();
+  const std::filesystem::path spool =
+      std::filesystem::path(settings_.folder) / text("capture-{}-{}.spool", getpid(), ++captures_);
+  log_line(text("capture {} starts at frame {}", captures_, presents + 1));
+  capture_ = std::make_unique<Capture>(settings_, spool, presents + 1);
+  frames_left_ = frames;
+  return true;
+}
+
+bool Session::end() {
+  if (!capture_) return false;
+  queues_.advance();
+  ending_ = true;
+  for (const ObjectPtr& queue : queues_.holding()) queues_.release(queue);
+  ending_ = false;
+  fault_.clear();
+  capture_->stop();
+  finishing_.push_back(std::move(capture_));
+  log_line(text("capture {} ends", captures_));
+  return true;
+}
+
+void Session::forget_device(ObjectId device) {
+  if (capture_) capture_->forget_device(device);
+}
+
+void Session::tidy() {
+  if (capture_) {
+    if (fault_.empty()) fault_ = capture_->journal().failure();
+    if (!fault_.empty()) {
+      log_line("the capture failed: " + fault_);
+      capture_->gap(GapKind::Fault, fault_);
+      end();
+    }
+  }
+  std::erase_if(finishing_, [&](const auto& capture) {
+    if (!capture->journal().close()) return false;
+    if (settings_.quit) {
+      std::fflush(nullptr);
+      std::_Exit(0);
+    }
+    return capture->journal().idle();
+  });
+  if (!watching_ && (!finishing_.empty() || (capture_ && !queues_.holding().empty()))) {
+    std::thread([this] { watch(); }).detach();
+    watching_ = true;
+  }
+}
+
+// Another process or API can meet a wait without a call that we see.
+void Session::watch() {
+  for (bool needed = true; needed;) {
+    std::this_thread::sleep_for(2ms);
+    needed = with_session([&](Session&) {
+      queues_.advance();
+      for (const ObjectPtr& queue :
+           queues_.holding(std::chrono::steady_clock::now() - kLongestHold)) {
+        queues_.release(queue);
+      }
+      return watching_ = !finishing_.empty() || !queues_.holding().empty();
+    });
+  }
+}
+
+void Session::capturing(const std::function<void(Capture&)>& step) {
+  try {
+    if (recording()) step(*capture_);
+  } catch (const std::exception& error) {
+    fault_ = error.what();
+  }
+}
+
+HRESULT Session::run(const ObjectPtr& queue, const QueueWork& work, bool was_held) {
+  if (work.kind == Kind::Execute) {
+    execute(queue, work, was_held);
+    return S_OK;
+  }
+  if (capture_) capturing([&](Capture& capture) { capture.queue_call(queue, encoded(work)); });
+  return run_early(queue, work);
+}
+
+HRESULT Session::run_early(const ObjectPtr& queue, const QueueWork& work) {
+  auto* real = queue->real_as<ID3D12CommandQueue>();
+  if (work.kind == Kind::Signal)
+    return real->Signal(work.fence->real_as<ID3D12Fence>(), work.value);
+  if (work.kind == Kind::Wait) return real->Wait(work.fence->real_as<ID3D12Fence>(), work.value);
+  if (work.kind == Kind::Execute) {
+    std::vector<ID3D12CommandList*> lists(work.lists.size());
+    std::ranges::transform(work.lists, lists.begin(), &SubmittedList::real);
+    real->ExecuteCommandLists(lists.size(), lists.data());
+  }
+  return S_OK;
+}
+
+void Session::catch_up(const ObjectPtr& queue, const QueueWork& work) {
+  if (work.kind != Kind::Execute) return;
+  guarded([&] { follow_states(queue, work.lists); });
+  if (capture_) capturing([&](Capture& capture) { capture.missed_work(queue); });
+}
+
+void Session::execute(const ObjectPtr& queue, const QueueWork& work, bool was_held) {
+  bool submitted = false;
+  if (capture_) {
+    capturing([&](Capture& capture) {
+      if (!std::ranges::all_of(work.lists, is_taped)) {
+        return capture.gap(GapKind::ForeignList,
+                           "a submission held a list that was not recorded, or not closed");
+      }
+      if (queue->as<Queue>()->blocked) {
+        capture.gap(GapKind::UnmetWait,
+                    "a submission was passed on before its wait was met, so it may have read "
+                    "something that was written later");
+      }
+      capture.submit(queue, work.lists, submitted);
+    });
+    if (submitted) return;
+    if (was_held && std::ranges::all_of(work.lists, is_playable)) {
+      guarded([&] { capture_->pass_on(queue, work.lists); });
+      submitted = true;
+    }
+  }
+  if (!submitted) run_early(queue, work);
+  catch_up(queue, work);
+}
+
+}  // namespace fp::record

@@ -1,0 +1,77 @@
+// The recorder's one state for the process: whether a capture runs, and the work of all queues.
+// Every method needs its lock, which with_session() takes.
+#pragma once
+
+#include <mutex>
+
+#include "d3d12/record/capture.h"
+#include "d3d12/record/guard.h"
+#include "d3d12/record/software_queues.h"
+
+namespace fp::record {
+
+class Session : private QueueWorker {
+ public:
+  void start(const CaptureSettings& settings);
+
+  HRESULT add(const ObjectPtr& queue, QueueWork work);
+  // For work that must reach the runtime now.
+  void release(const ObjectPtr& queue);
+  void signalled(Object& fence, uint64_t value);
+
+  void before_present(const ObjectPtr& queue, ObjectId back_buffer);
+  void after_present();
+  void trigger() { triggered_ = true; }
+  // With 0 frames it lasts until end().
+  bool begin(uint32_t frames);
+  bool end();
+  void forget_device(ObjectId device);
+
+  // Ends a capture that failed, and finishes those whose last work is done.
+  void tidy();
+
+  std::recursive_mutex mutex;
+  std::atomic<uint64_t> presents{0};
+
+ private:
+  HRESULT run(const ObjectPtr& queue, const QueueWork& work, bool was_held) override;
+  HRESULT run_early(const ObjectPtr& queue, const QueueWork& work) override;
+  void catch_up(const ObjectPtr& queue, const QueueWork& work) override;
+
+  void execute(const ObjectPtr& queue, const QueueWork& work, bool was_held);
+  bool recording() const { return capture_ && !ending_ && fault_.empty(); }
+  // A fault in `step` ends the capture.
+  void capturing(const std::function<void(Capture&)>& step);
+  void watch();
+
+  CaptureSettings settings_;
+  SoftwareQueues queues_{*this};
+  std::unique_ptr<Capture> capture_;
+  std::vector<std::unique_ptr<Capture>> finishing_;
+  uint32_t captures_ = 0;
+  uint32_t frames_left_ = 0;
+  bool triggered_ = false;
+  bool ending_ = false;
+  bool watching_ = false;
+  std::string fault_;
+};
+
+Session& session();
+
+// A failure is logged, and gives an empty result.
+auto with_session(auto step) noexcept {
+  struct Afterwards {
+    ~Afterwards() { make_put_off_releases(); }
+  } const afterwards;
+  Session& only = session();
+  const std::lock_guard lock(only.mutex);
+  struct Tidy {
+    Session& session;
+    ~Tidy() {
+      guarded([&] { session.tidy(); });
+    }
+  } const tidy{only};
+  return guarded([&] { return step(only); });
+}
+
+}  // namespace fp::record

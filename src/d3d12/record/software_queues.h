@@ -1,0 +1,66 @@
+// Puts the work of all queues in an order that the GPU can run. What stands behind a wait that is
+// not met yet cannot be planned: its states and uploads are not known. While a capture runs, such
+// work is held back. Otherwise the runtime gets it at once, and only its effect on states waits.
+#pragma once
+
+#include <chrono>
+#include <deque>
+
+#include "d3d12/record/hold.h"
+
+namespace fp::record {
+
+struct QueueWork {
+  enum class Kind : uint8_t { Execute, Signal, Wait, Other };
+
+  Kind kind{};
+  std::vector<SubmittedList> lists;
+  ObjectPtr fence;
+  uint64_t value = 0;
+  Bytes call;
+
+  bool passed = false;  // The runtime has it.
+  std::vector<Hold> holds;
+  std::chrono::steady_clock::time_point held_since;
+};
+
+// Carries the work out.
+class QueueWorker {
+ public:
+  virtual ~QueueWorker() = default;
+  // Its turn has come. Returns the runtime's answer.
+  virtual HRESULT run(const ObjectPtr& queue, const QueueWork& work, bool was_held) = 0;
+  // The runtime gets it out of turn, with no capture running. Its turn is told to `catch_up`.
+  virtual HRESULT run_early(const ObjectPtr& queue, const QueueWork& work) = 0;
+  virtual void catch_up(const ObjectPtr& queue, const QueueWork& work) = 0;
+};
+
+class SoftwareQueues {
+ public:
+  explicit SoftwareQueues(QueueWorker& worker) : worker_(worker) {}
+
+  HRESULT add(const ObjectPtr& queue, QueueWork work, bool may_hold);
+
+  // Runs all whose turn has come.
+  void advance();
+
+  // Runs the queue's held work out of turn, behind its waits.
+  void release(const ObjectPtr& queue);
+
+  // The queues that have held work since before `time`.
+  std::vector<ObjectPtr> holding(std::chrono::steady_clock::time_point time =
+                                     std::chrono::steady_clock::time_point::max()) const;
+
+ private:
+  struct Line {
+    ObjectPtr queue;
+    std::deque<QueueWork> work;  // What was passed stands before what is held.
+  };
+
+  bool advance_once(Line& line);
+
+  QueueWorker& worker_;
+  std::map<ObjectId, Line> lines_;  // None is empty.
+};
+
+}  // namespace fp::record

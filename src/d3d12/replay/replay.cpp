@@ -1,0 +1,168 @@
+#include "d3d12/replay/replay.h"
+
+#include <algorithm>
+
+#include "d3d12/api/calls.h"
+#include "d3d12/player/player.h"
+#include "d3d12/replay/replayed_objects.h"
+#include "d3d12/timeline/initial_contents.h"
+#include "format/capture_settings.h"
+
+namespace fp {
+namespace {
+
+constexpr std::chrono::minutes kLongestSubmission{10};
+
+class Replay : private PlayerHost {
+ public:
+  Replay(const FrameFile& file, ID3D12Device* device, ReplayObserver& observer)
+      : file_(file),
+        observer_(observer),
+        gpu_(device, hidden_),
+        player_(gpu_, CaptureSettings{}.budget),
+        objects_(std::in_place, device, file),
+        contents_blob_(file.prepare("SELECT blob FROM contents WHERE id = ?")) {
+    const D3D12_COMMAND_QUEUE_DESC desc{D3D12_COMMAND_LIST_TYPE_DIRECT};
+    check(device->CreateCommandQueue(&desc, own_queue_.iid(), own_queue_.out()), "making a queue");
+    check(device->CreateFence(0, D3D12_FENCE_FLAG_NONE, fence_.iid(), fence_.out()),
+          "making a fence");
+  }
+
+  void run() {
+    Statement rows = file_.prepare("SELECT kind, data FROM records ORDER BY id");
+    while (observer_.wants_more() && rows.step()) {
+      records::visit(rows.integer(0), rows.bytes(1), [&](const auto& record) { step(record); });
+    }
+  }
+
+ private:
+  // Each submission finishes before the next starts, so signals and waits have nothing to order.
+  void step(const auto& record) {
+    if constexpr (requires { objects_->add(record); }) objects_->add(record);
+  }
+
+  void step(const records::Restart&) {
+    objects_.emplace(gpu_.device(), file_);
+    ended_queries_.clear();
+  }
+
+  void step(const records::Destroyed& record) {
+    ended_queries_.erase(objects_->object(record.id));
+    objects_->add(record);
+  }
+
+  void step(const records::Contents& record) {
+    if (record.plan.copies.empty()) return;
+    if (record.plan.copies[0].kind != CopyKind::CpuWrite)
+      return play(own_queue_.get(), {}, record.plan);
+    for (const Copy& copy : record.plan.copies) write_mapped(copy);
+  }
+
+  void step(const records::Submission& record) {
+    std::vector<PlayedList> lists;
+    lists.reserve(record.lists.size());
+    for (const records::List& list : record.lists) lists.push_back({list.calls});
+    play(objects_->use_queue(record.queue), lists, record.plan);
+  }
+
+  void step(const records::Present& record) {
+    play(objects_->use_queue(record.queue), {}, record.plan);
+  }
+
+  void play(ID3D12CommandQueue* queue, std::span<const PlayedList> lists, const Plan& plan) {
+    if (const Bytes barriers = objects_->take_first_barriers(); !barriers.empty()) {
+      play(own_queue_.get(), std::array{PlayedList{barriers}}, {});
+    }
+    D3D12_COMMAND_QUEUE_DESC desc;
+    queue_ = queue;
+    plan_ = &plan;
+    player_.play(queue->GetDesc(&desc)->Type, lists, plan, *this);
+  }
+
+  void write_mapped(const Copy& copy) {
+    const std::optional<Bytes> bytes = bytes_for(copy);
+    const ResourceInfo* info = objects_->resource(copy.region.resource);
+    if (!bytes || !info) return;
+    const uint64_t offset = copy.region.first;
+    if (!is_mappable_buffer(*info) || offset > info->desc.Width ||
+        bytes->size() > info->desc.Width - offset) {
+      bad_input("the capture is damaged: contents {} do not fit their buffer", copy.id);
+    }
+    auto* buffer = static_cast<ID3D12Resource*>(object(info->id));
+    const D3D12_RANGE nothing{};
+    void* mapped = nullptr;
+    check(buffer->Map(0, &nothing, &mapped), "mapping a buffer");
+    std::ranges::copy(*bytes, static_cast<uint8_t*>(mapped) + offset);
+    const D3D12_RANGE written{offset, offset + bytes->size()};
+    buffer->Unmap(0, &written);
+  }
+
+  void* object(ObjectId id) override { return objects_->object(id); }
+  uint64_t address(uint64_t address) override { return objects_->address(address); }
+  uint64_t gpu_handle(uint64_t handle) override { return objects_->gpu_handle(handle); }
+
+  bool reads(const Copy& copy) override { return is_checkpoint(copy.kind); }
+
+  std::optional<Bytes> bytes_for(const Copy& copy) override {
+    if (is_checkpoint(copy.kind)) return observer_.replacement(copy);
+    // Contents that the file lacks are one of its gaps.
+    if (!contents_blob_.with(copy.id).step()) return std::nullopt;
+    return file_.blob(contents_blob_.string(0));
+  }
+
+  void read_failed(const Copy& copy, const std::string& why) override {
+    observer_.unread(copy, why);
+  }
+  void write_failed(const Copy& copy, const std::string& why) override {
+    observer_.unwritten(copy, why);
+  }
+
+  bool runs(uint32_t number, const api::Call& call) override {
+    if (const auto* end = call.as<api::list::EndQuery>()) {
+      ended_queries_[end->pQueryHeap].add({end->Index, end->Index + uint64_t{1}});
+    } else if (const auto* resolve = call.as<api::list::ResolveQueryData>()) {
+      // A runtime may wait for ever for a query of an earlier frame. The results are put back
+      // anyway.
+      const Range wanted{resolve->StartIndex, uint64_t{resolve->StartIndex} + resolve->NumQueries};
+      return ended_queries_[resolve->pQueryHeap].missing(wanted).empty();
+    }
+    return !std::ranges::binary_search(plan_->unreplayable, number);
+  }
+
+  void make_room(uint64_t) override {}
+
+  void submit(Batch batch) override {
+    if (batch.lists.empty()) return;
+    queue_->ExecuteCommandLists(batch.lists.size(), batch.lists.data());
+    check(queue_->Signal(fence_.get(), ++submitted_), "signalling a fence");
+    if (!wait_for_fence(fence_.get(), submitted_, kLongestSubmission)) {
+      runtime_failed("the GPU did not finish a submission in {} minutes",
+                     kLongestSubmission.count());
+    }
+    check(gpu_.device()->GetDeviceRemovedReason(), "the device was removed: a submission");
+    for (const auto& [copy, index] : batch.reads)
+      observer_.found(copy, batch.transfers->bytes(index));
+  }
+
+  const FrameFile& file_;
+  ReplayObserver& observer_;
+  HiddenReferences hidden_{0};
+  Gpu gpu_;
+  Player player_;
+  std::optional<ReplayedObjects> objects_;
+  Statement contents_blob_;
+  Com<ID3D12CommandQueue> own_queue_;
+  Com<ID3D12Fence> fence_;
+  uint64_t submitted_ = 0;
+  ID3D12CommandQueue* queue_ = nullptr;
+  const Plan* plan_ = nullptr;
+  std::map<const void*, RangeSet> ended_queries_;
+};
+
+}  // namespace
+
+void replay(const FrameFile& file, ID3D12Device* device, ReplayObserver& observer) {
+  Replay(file, device, observer).run();
+}
+
+}  // namespace fp

@@ -1,0 +1,29 @@
+// Runs a capture on a device, one submission at a time.
+#pragma once
+
+#include <optional>
+
+#include "d3d12/api/com.h"
+#include "d3d12/timeline/plan.h"
+#include "store/frame_file.h"
+
+namespace fp {
+
+// Is given each checkpoint as the replay leaves it.
+class ReplayObserver {
+ public:
+  virtual ~ReplayObserver() = default;
+  virtual void found(const Copy& checkpoint, ByteView bytes) = 0;
+  virtual void unread(const Copy& checkpoint, const std::string& why) = 0;
+  // Captured bytes could not be put into a resource.
+  virtual void unwritten(const Copy& copy, const std::string& why) = 0;
+  // The bytes to go on with after a checkpoint was read, if not the replay's own.
+  virtual std::optional<Bytes> replacement(const Copy& checkpoint) = 0;
+  // Asked after each submission.
+  virtual bool wants_more() = 0;
+};
+
+// Throws an Error for a damaged file or a failed runtime.
+void replay(const FrameFile& file, ID3D12Device* device, ReplayObserver& observer);
+
+}  // namespace fp

@@ -1,0 +1,225 @@
+#include "d3d12/replay/replayed_objects.h"
+
+#include "d3d12/api/calls.h"
+#include "d3d12/player/descriptor_writer.h"
+#include "d3d12/timeline/initial_contents.h"
+#include "d3d12/timeline/resource_states.h"
+
+namespace fp {
+namespace {
+
+// The flags that decide what a frame computes. The others concern placement and sharing.
+const D3D12_RESOURCE_FLAGS kKeptFlags =
+    D3D12_RESOURCE_FLAG_ALLOW_RENDER_TARGET | D3D12_RESOURCE_FLAG_ALLOW_DEPTH_STENCIL |
+    D3D12_RESOURCE_FLAG_ALLOW_UNORDERED_ACCESS | D3D12_RESOURCE_FLAG_DENY_SHADER_RESOURCE |
+    D3D12_RESOURCE_FLAG_ALLOW_SIMULTANEOUS_ACCESS |
+    D3D12_RESOURCE_FLAG_RAYTRACING_ACCELERATION_STRUCTURE;
+
+D3D12_HEAP_PROPERTIES on_any_node(D3D12_HEAP_PROPERTIES memory) {
+  return {memory.Type, memory.CPUPageProperty, memory.MemoryPoolPreference};
+}
+
+const IID& made_by(const api::Call& call) {
+  if (call.as<api::device::CreateRootSignature>()) return Com<ID3D12RootSignature>::iid();
+  if (call.as<api::device::CreateQueryHeap>()) return Com<ID3D12QueryHeap>::iid();
+  if (call.as<api::device::CreateCommandSignature>()) return Com<ID3D12CommandSignature>::iid();
+  return Com<ID3D12PipelineState>::iid();
+}
+
+std::string making(std::string_view what, ObjectId id) {
+  return text("making {} {} again", what, std::to_underlying(id));
+}
+
+}  // namespace
+
+void ReplayedObjects::add(const records::Resource& record) {
+  const ResourceInfo& info = record.info;
+  if (record.states.size() != subresource_count(info.desc)) {
+    bad_input("the capture is damaged: resource {} has the wrong number of states",
+              std::to_underlying(info.id));
+  }
+  const bool fixed = has_fixed_state({info, {record.states}});
+  Com<IUnknown> made;
+  check(create_resource(info, fixed ? record.states[0].state : D3D12_RESOURCE_STATE_COMMON,
+                        made.out()),
+        making("resource", info.id));
+  objects_[info.id] = made;
+  resources_[info.id] = info;
+  if (info.address) addresses_[info.device].add(info.id, info.address, info.desc.Width);
+
+  for (uint32_t index = 0; !fixed && index < record.states.size(); ++index) {
+    const auto move = [&](D3D12_RESOURCE_STATES from, D3D12_RESOURCE_STATES to,
+                          D3D12_RESOURCE_BARRIER_FLAGS flags) {
+      if (from == to) return;
+      first_barriers_.push_back(
+          {.Type = D3D12_RESOURCE_BARRIER_TYPE_TRANSITION,
+           .Flags = flags,
+           .Transition = {api::pointer_for<ID3D12Resource>(info.id), index, from, to}});
+    };
+    const SubresourceState& now = record.states[index];
+    move(D3D12_RESOURCE_STATE_COMMON, now.state, D3D12_RESOURCE_BARRIER_FLAG_NONE);
+    if (now.splitting) move(now.state, now.split_to, D3D12_RESOURCE_BARRIER_FLAG_BEGIN_ONLY);
+  }
+}
+
+HRESULT ReplayedObjects::create_resource(const ResourceInfo& info, D3D12_RESOURCE_STATES state,
+                                         void** out) {
+  const IID& iid = Com<ID3D12Resource>::iid();
+  D3D12_RESOURCE_DESC desc = info.desc;
+  desc.Flags &= kKeptFlags;
+  desc.Alignment = 0;
+  if (is_buffer(desc)) {
+    if (info.heap != ObjectId::None &&
+        info.heap_offset % D3D12_DEFAULT_RESOURCE_PLACEMENT_ALIGNMENT == 0) {
+      return device_->CreatePlacedResource(heap_for_buffers(info.heap), info.heap_offset, &desc,
+                                           state, nullptr, iid, out);
+    }
+  } else {
+    desc.Layout = D3D12_TEXTURE_LAYOUT_UNKNOWN;
+  }
+  const D3D12_HEAP_PROPERTIES memory = is_mappable_buffer(info)
+                                           ? on_any_node(info.memory)
+                                           : D3D12_HEAP_PROPERTIES{D3D12_HEAP_TYPE_DEFAULT};
+  const D3D12_CLEAR_VALUE* clear = info.clear_value.empty() ? nullptr : info.clear_value.data();
+  if (info.castable_formats.empty() || is_buffer(desc)) {
+    return device_->CreateCommittedResource(&memory, D3D12_HEAP_FLAG_NONE, &desc, state, clear, iid,
+                                            out);
+  }
+  const auto newer = query<ID3D12Device10>(device_);
+  if (!newer) runtime_failed("this runtime lacks castable formats, which the frame uses");
+  const D3D12_RESOURCE_DESC1 newer_desc{
+      desc.Dimension, 0,           desc.Width,      desc.Height, desc.DepthOrArraySize,
+      desc.MipLevels, desc.Format, desc.SampleDesc, desc.Layout, desc.Flags};
+  return newer->CreateCommittedResource3(
+      &memory, D3D12_HEAP_FLAG_NONE, &newer_desc, D3D12_BARRIER_LAYOUT_COMMON, clear, nullptr,
+      info.castable_formats.size(), info.castable_formats.data(), iid, out);
+}
+
+ID3D12Heap* ReplayedObjects::heap_for_buffers(ObjectId id) {
+  const auto captured = heaps_.find(id);
+  if (captured == heaps_.end()) bad_input("the capture is damaged: a buffer names an unknown heap");
+  Com<IUnknown>& heap = objects_[id];
+  if (!heap) {
+    const D3D12_HEAP_DESC desc{
+        align_up(captured->second.SizeInBytes, D3D12_DEFAULT_RESOURCE_PLACEMENT_ALIGNMENT),
+        on_any_node(captured->second.Properties), 0, D3D12_HEAP_FLAG_ALLOW_ONLY_BUFFERS};
+    check(device_->CreateHeap(&desc, Com<ID3D12Heap>::iid(), heap.out()), making("heap", id));
+  }
+  return static_cast<ID3D12Heap*>(heap.get());
+}
+
+void ReplayedObjects::add(const records::DescriptorHeap& record) {
+  D3D12_DESCRIPTOR_HEAP_DESC desc = record.info.desc;
+  desc.NodeMask = 0;
+  Com<ID3D12DescriptorHeap> made;
+  check(device_->CreateDescriptorHeap(&desc, made.iid(), made.out()),
+        making("descriptor heap", record.info.id));
+  DescriptorHeap heap{.captured = record.info,
+                      .increment = device_->GetDescriptorHandleIncrementSize(desc.Type)};
+  made->GetCPUDescriptorHandleForHeapStart(&heap.cpu);
+  if (desc.Flags & D3D12_DESCRIPTOR_HEAP_FLAG_SHADER_VISIBLE)
+    made->GetGPUDescriptorHandleForHeapStart(&heap.gpu);
+  objects_[record.info.id] = Com<IUnknown>(made.get());
+  descriptor_heaps_[record.info.id] = heap;
+}
+
+void ReplayedObjects::add(const records::Queue& record) {
+  const D3D12_COMMAND_QUEUE_DESC desc{record.desc.Type};
+  check(
+      device_->CreateCommandQueue(&desc, Com<ID3D12CommandQueue>::iid(), objects_[record.id].out()),
+      making("queue", record.id));
+  queue_devices_[record.id] = record.device;
+}
+
+void ReplayedObjects::add(const records::Created& record) {
+  api::Arena arena;
+  ByteReader in(record.call);
+  const api::Call call = api::decode(in, arena, *this);
+  // Ray tracing is not replayed, so its pipelines are not needed.
+  if (!call.as<api::device::CreateStateObject>() && !call.as<api::device::AddToStateObject>()) {
+    Com<IUnknown> made;
+    check(api::dispatch(device_, call, made_by(call), made.out()),
+          text("{} for object {}", api::call_name(call.id), std::to_underlying(record.id)));
+    objects_[record.id] = made;
+  }
+  shaders_.clear();
+}
+
+void ReplayedObjects::add(const records::Descriptors& record) {
+  current_device_ = record.device;
+  for (const auto& [heap_id, index, descriptor] : record.slots) {
+    const auto heap = descriptor_heaps_.find(heap_id);
+    if (heap == descriptor_heaps_.end() || index >= heap->second.captured.desc.NumDescriptors) {
+      bad_input("the capture is damaged: a descriptor lies outside its heap");
+    }
+    write_view(device_, descriptor, *this,
+               {heap->second.cpu.ptr + size_t{index} * heap->second.increment});
+  }
+}
+
+void ReplayedObjects::add(const records::Destroyed& record) {
+  if (const ResourceInfo* info = resource(record.id))
+    addresses_[info->device].remove(info->id, info->address);
+  resources_.erase(record.id);
+  descriptor_heaps_.erase(record.id);
+  queue_devices_.erase(record.id);
+  objects_.erase(record.id);
+}
+
+ID3D12CommandQueue* ReplayedObjects::use_queue(ObjectId id) {
+  const auto device = queue_devices_.find(id);
+  if (device == queue_devices_.end())
+    bad_input("the capture is damaged: work names an unknown queue");
+  current_device_ = device->second;
+  return static_cast<ID3D12CommandQueue*>(object(id));
+}
+
+const ResourceInfo* ReplayedObjects::resource(ObjectId id) const {
+  const auto found = resources_.find(id);
+  return found == resources_.end() ? nullptr : &found->second;
+}
+
+Bytes ReplayedObjects::take_first_barriers() {
+  if (first_barriers_.empty()) return {};
+  ByteWriter out;
+  api::encode(out, api::list::ResourceBarrier{static_cast<UINT>(first_barriers_.size()),
+                                              first_barriers_.data()});
+  first_barriers_.clear();
+  return out.copy();
+}
+
+void* ReplayedObjects::object(ObjectId id) {
+  // Only SetDescriptorHeaps names one. Heaps of the two types may have had the same handles.
+  if (const auto heap = descriptor_heaps_.find(id); heap != descriptor_heaps_.end()) {
+    bound_heaps_[heap->second.captured.desc.Type == D3D12_DESCRIPTOR_HEAP_TYPE_SAMPLER] = id;
+  }
+  const auto found = objects_.find(id);
+  return found == objects_.end() ? nullptr : found->second.get();
+}
+
+uint64_t ReplayedObjects::address(uint64_t address) {
+  const auto place = addresses_[current_device_].find(address);
+  if (!place) return 0;
+  return static_cast<ID3D12Resource*>(object(place->buffer))->GetGPUVirtualAddress() +
+         place->offset;
+}
+
+uint64_t ReplayedObjects::gpu_handle(uint64_t handle) {
+  for (const ObjectId id : bound_heaps_) {
+    const auto heap = descriptor_heaps_.find(id);
+    if (heap == descriptor_heaps_.end()) continue;
+    if (const auto index = heap->second.captured.index_of(handle)) {
+      return heap->second.gpu.ptr + uint64_t{*index} * heap->second.increment;
+    }
+  }
+  return 0;
+}
+
+ByteView ReplayedObjects::shader(Hash hash) {
+  const std::string hex = to_hex(hash);
+  Statement row = file_.prepare("SELECT blob FROM shaders WHERE hash = ?");
+  if (!row.with(std::string_view(hex)).step()) bad_input("the capture lacks shader {}", hex);
+  return shaders_.emplace_back(file_.blob(row.string(0)));
+}
+
+}  // namespace fp

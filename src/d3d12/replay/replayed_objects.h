@@ -1,0 +1,65 @@
+// Makes a capture's objects again, and translates what named them in the captured run.
+#pragma once
+
+#include <map>
+#include <unordered_map>
+
+#include "d3d12/api/com.h"
+#include "d3d12/timeline/records.h"
+#include "store/frame_file.h"
+
+namespace fp {
+
+// A placed buffer keeps its heap and offset, so that overlapping buffers share their bytes. Every
+// texture gets memory of its own, since its size differs from one driver to the next.
+class ReplayedObjects : public api::Translator {
+ public:
+  ReplayedObjects(ID3D12Device* device, const FrameFile& file) : device_(device), file_(file) {}
+
+  void add(const records::Resource& record);
+  void add(const records::Heap& record) { heaps_[record.id] = record.desc; }
+  void add(const records::DescriptorHeap& record);
+  void add(const records::Queue& record);
+  void add(const records::Created& record);
+  void add(const records::Descriptors& record);
+  void add(const records::Destroyed& record);
+
+  // Addresses are translated as that queue's device gave them out. Throws if it is no queue.
+  ID3D12CommandQueue* use_queue(ObjectId id);
+  // Null if it is no live resource.
+  const ResourceInfo* resource(ObjectId id) const;
+
+  // An encoded call that moves the new resources into their captured states, or nothing.
+  Bytes take_first_barriers();
+
+  void* object(ObjectId id) override;
+  uint64_t address(uint64_t address) override;
+  uint64_t gpu_handle(uint64_t handle) override;
+  ByteView shader(Hash hash) override;
+
+ private:
+  struct DescriptorHeap {
+    DescriptorHeapInfo captured;
+    D3D12_CPU_DESCRIPTOR_HANDLE cpu{};
+    D3D12_GPU_DESCRIPTOR_HANDLE gpu{};
+    uint32_t increment = 0;
+  };
+
+  ID3D12Heap* heap_for_buffers(ObjectId id);
+  HRESULT create_resource(const ResourceInfo& info, D3D12_RESOURCE_STATES state, void** out);
+
+  ID3D12Device* device_;
+  const FrameFile& file_;
+  std::unordered_map<ObjectId, Com<IUnknown>> objects_;
+  std::unordered_map<ObjectId, ResourceInfo> resources_;
+  std::unordered_map<ObjectId, D3D12_HEAP_DESC> heaps_;
+  std::unordered_map<ObjectId, DescriptorHeap> descriptor_heaps_;
+  std::unordered_map<ObjectId, ObjectId> queue_devices_;
+  std::map<ObjectId, AddressMap> addresses_;  // By captured device.
+  ObjectId current_device_ = ObjectId::None;
+  std::array<ObjectId, 2> bound_heaps_{};  // Of views, and of samplers.
+  std::vector<D3D12_RESOURCE_BARRIER> first_barriers_;
+  std::vector<Bytes> shaders_;
+};
+
+}  // namespace fp

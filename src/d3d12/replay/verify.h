@@ -1,0 +1,45 @@
+// Replays a capture, and holds each checkpoint to what the live run left.
+#pragma once
+
+#include <map>
+
+#include "base/error.h"
+#include "d3d12/api/direct3d.h"
+#include "d3d12/replay/difference.h"
+#include "store/frame_file.h"
+
+namespace fp {
+
+enum class Verdict : uint8_t { Identical, Differs, OrderDependent, Missing };
+
+// identical, differs, order_dependent or missing.
+std::string_view verdict_name(Verdict verdict);
+
+struct CheckpointVerdict {
+  int64_t event = 0;
+  std::string call;
+  int64_t resource = 0;
+  std::string resource_name;
+  int64_t subresource = 0;
+  std::string kind;
+  bool in_texels = false;
+  uint64_t start = 0;  // A buffer's first byte, or a volume's first slice.
+
+  Verdict verdict = Verdict::Missing;
+  Difference difference;
+  std::string reason = "the replay did not reach it";  // Why it is missing.
+};
+
+struct Verification {
+  std::map<uint64_t, CheckpointVerdict> checkpoints;  // By id.
+  std::vector<std::string> problems;                  // Contents that could not be put back.
+  int64_t gaps = 0;
+
+  uint64_t count(Verdict verdict) const;
+  // `strict` fails on order-dependent differences too.
+  ExitCode exit_code(bool strict) const;
+};
+
+Verification verify(const FrameFile& file, ID3D12Device* device);
+
+}  // namespace fp

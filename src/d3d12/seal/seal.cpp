@@ -1,0 +1,143 @@
+#include "d3d12/seal/seal.h"
+
+#include <charconv>
+
+#include "d3d12/seal/copy_tables.h"
+#include "format/spool.h"
+
+namespace fp {
+namespace {
+
+class Sealer {
+ public:
+  explicit Sealer(FrameWriter& file)
+      : file_(file),
+        events_(file),
+        copies_(file),
+        insert_record_(file.prepare("INSERT INTO records (kind, data) VALUES (?, ?)")),
+        insert_shader_(file.prepare("INSERT OR IGNORE INTO shaders SELECT ?1, ?2, size, ?3, ?1"
+                                    " FROM blobs WHERE hash = ?1")) {}
+
+  SealSummary read(SpoolReader& spool) {
+    while (const std::optional<Chunk> chunk = spool.next()) {
+      if (chunk->kind == kBlobChunk) {
+        file_.add_blob(chunk->hash, chunk->bytes);
+        continue;
+      }
+      records::visit(chunk->kind, chunk->bytes, [&](const auto& record) {
+        if (add(record)) insert_record_.run(chunk->kind, ByteView(chunk->bytes));
+      });
+    }
+    // A whole run ends with its process, which leaves no last record.
+    if (spool.bytes_left() > 0 || !(ended_ || whole_run_)) {
+      copies_.add(
+          {GapKind::Truncated, 0, ObjectId::None,
+           spool.bytes_left() > 0
+               ? text("the last {} bytes of the spool are cut short or damaged", spool.bytes_left())
+               : "the program ended before the capture did"},
+          events_.events() ? std::optional(events_.events()) : std::nullopt);
+    }
+    events_.finish();
+    copies_.finish();
+    const auto count = [](int64_t number) { return static_cast<uint64_t>(number); };
+    return {count(events_.frames()), count(events_.events()), count(copies_.passes()),
+            count(copies_.checkpoints()), count(copies_.gaps())};
+  }
+
+ private:
+  // Each returns whether replay needs the record, since no table has all that it says.
+  bool add(const auto&) { return true; }
+
+  bool add(const records::Meta& meta) {
+    file_.set_meta(meta.key, meta.value);
+    whole_run_ |= meta.key == "whole_run";
+    if (meta.key == "first_frame") {
+      int64_t frame = 1;
+      std::from_chars(meta.value.data(), meta.value.data() + meta.value.size(), frame);
+      events_.set_first_frame(frame);
+    }
+    return false;
+  }
+
+  bool add(const records::Shader& shader) {
+    insert_shader_.run(std::string_view(to_hex(shader.hash)), std::string_view(shader.stage),
+                       shader.order_dependent);
+    return false;
+  }
+
+  bool add(const records::Data& data) {
+    copies_.add(data);
+    return false;
+  }
+
+  bool add(const records::Missed& missed) {
+    copies_.add(missed.gap, next_event().event);
+    return false;
+  }
+
+  bool add(const records::End&) {
+    ended_ = true;
+    return false;
+  }
+
+  bool add(const records::Resource& resource) {
+    copies_.add(resource.info);
+    return true;
+  }
+
+  bool add(const records::Name& name) {
+    copies_.add(name);
+    return true;
+  }
+
+  bool add(const records::Queue& queue) {
+    queue_types_[queue.id] = queue.desc.Type;
+    return true;
+  }
+
+  bool add(const records::Contents& contents) {
+    copies_.add(contents.plan, std::array{next_event()});
+    return true;
+  }
+
+  bool add(const records::Submission& submission) {
+    copies_.add(submission.plan, events_.add(submission, queue_types_[submission.queue]));
+    return true;
+  }
+
+  bool add(const records::QueueCall& call) {
+    events_.add(call);
+    return true;
+  }
+
+  bool add(const records::Present& present) {
+    copies_.add(present.plan, std::array{events_.add(present)});
+    return true;
+  }
+
+  EventPlace next_event() const { return {events_.events() + 1}; }
+
+  FrameWriter& file_;
+  EventTables events_;
+  CopyTables copies_;
+  Statement insert_record_;
+  Statement insert_shader_;
+  std::map<ObjectId, D3D12_COMMAND_LIST_TYPE> queue_types_;
+  bool whole_run_ = false;
+  bool ended_ = false;
+};
+
+}  // namespace
+
+SealSummary seal(const std::filesystem::path& spool, const std::filesystem::path& output,
+                 const std::map<std::string, std::string>& meta) {
+  SpoolReader reader(spool);
+  FrameWriter file(output);
+  file.set_meta("api", "d3d12");
+  for (const auto& [key, value] : meta) file.set_meta(key, value);
+  const SealSummary summary = Sealer(file).read(reader);
+  file.commit();
+  return summary;
+}
+
+}  // namespace fp

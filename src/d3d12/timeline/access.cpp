@@ -1,0 +1,45 @@
+#include "d3d12/timeline/access.h"
+
+#include "d3d12/timeline/views.h"
+
+namespace fp {
+
+void Accesses::add_whole(ObjectId id, Use use) {
+  const TrackedResource* resource = objects_.resource(id);
+  for (uint32_t index = 0; resource && index < resource->state.subresources.size(); ++index) {
+    add_subresource(id, index, use);
+  }
+}
+
+void Accesses::add_subresource(ObjectId id, uint32_t subresource, Use use) {
+  TrackedResource* resource = objects_.resource(id);
+  if (!resource || subresource >= resource->state.subresources.size()) return;
+  all_.push_back({resource, whole_subresource(id, resource->info.desc, subresource), use});
+}
+
+void Accesses::add_bytes(ObjectId id, uint64_t offset, uint64_t size, Use use) {
+  TrackedResource* buffer = objects_.resource(id);
+  if (!buffer) return;
+  for (const Region& region : buffer_regions(id, buffer->info.desc, offset, size)) {
+    all_.push_back({buffer, region, use});
+  }
+}
+
+void Accesses::add_address(uint64_t address, uint64_t size, Use use) {
+  if (address == 0) return;
+  if (const auto place = objects_.locate(address))
+    add_bytes(place->buffer, place->offset, size, use);
+}
+
+void Accesses::add_view(const Descriptor& view, Use use) {
+  TrackedResource* resource = objects_.resource(view.resource);
+  if (!resource) return;
+  const D3D12_RESOURCE_DESC& desc = resource->info.desc;
+  for (const Region& region : view_regions(view, desc)) {
+    const bool read_only = is_read_only_plane(view, place_of(desc, region.subresource).plane);
+    all_.push_back({resource, region, read_only ? Use{D3D12_RESOURCE_STATE_DEPTH_READ} : use,
+                    view_format(view)});
+  }
+}
+
+}  // namespace fp

@@ -1,0 +1,46 @@
+// One use of a part of a resource by one call, and a collector of them.
+#pragma once
+
+#include "d3d12/timeline/objects.h"
+#include "d3d12/timeline/reach.h"
+#include "d3d12/timeline/region.h"
+
+namespace fp {
+
+struct Use {
+  D3D12_RESOURCE_STATES state{};  // That the use needs.
+  bool writes = false;
+  Certainty certainty = Certainty::Declared;
+  const PipelineShader* shader = nullptr;
+};
+
+struct Access {
+  TrackedResource* resource = nullptr;
+  Region region;
+  Use use;
+  DXGI_FORMAT format = DXGI_FORMAT_UNKNOWN;  // The view's.
+};
+
+// Leaves out what is dead, and what lies outside its resource.
+class Accesses {
+ public:
+  static constexpr uint64_t kToTheEnd = UINT64_MAX;
+
+  explicit Accesses(Objects& objects) : objects_(objects) {}
+
+  void add_whole(ObjectId resource, Use use);
+  void add_subresource(ObjectId texture, uint32_t subresource, Use use);
+  void add_bytes(ObjectId buffer, uint64_t offset, uint64_t size, Use use);
+  void add_address(uint64_t address, uint64_t size, Use use);
+  // The planes that a depth-stencil view cannot write are only read.
+  void add_view(const Descriptor& view, Use use);
+
+  Objects& objects() const { return objects_; }
+  std::vector<Access>& all() { return all_; }
+
+ private:
+  Objects& objects_;
+  std::vector<Access> all_;
+};
+
+}  // namespace fp

@@ -1,0 +1,89 @@
+#include "d3d12/timeline/copies.h"
+
+#include "d3d12/timeline/resource_states.h"
+#include "d3d12/timeline/views.h"
+
+namespace fp {
+namespace {
+
+std::unexpected<Gap> gap(GapKind kind, const Region& region, const char* reason) {
+  return std::unexpected(Gap{kind, 0, region.resource, reason});
+}
+
+// For a resource that no barrier has moved since it decayed. A barrier from the state in use is
+// right whether or not the GPU promoted it, and so is the program's next one if we leave COMMON.
+std::expected<Copy, Gap> copy_back_to_common(const Access& access, D3D12_COMMAND_LIST_TYPE type) {
+  auto copy = copy_from(*access.resource, access.region, {.state = access.use.state}, type);
+  if (copy) copy->back = D3D12_RESOURCE_STATE_COMMON;
+  return copy;
+}
+
+}  // namespace
+
+std::expected<Copy, Gap> copy_from(const TrackedResource& resource, const Region& region,
+                                   SubresourceState state, D3D12_COMMAND_LIST_TYPE list_type) {
+  const D3D12_RESOURCE_DESC& desc = resource.info.desc;
+  if (state.has_layout) {
+    return gap(GapKind::Unsupported, region, "the texture is under enhanced barriers");
+  }
+  if (state.state == D3D12_RESOURCE_STATE_RAYTRACING_ACCELERATION_STRUCTURE) {
+    return gap(GapKind::Unsupported, region, "the buffer holds an acceleration structure");
+  }
+  if (shape_of(desc, region).row_bytes == 0) {
+    return gap(GapKind::Unsupported, region, "the texture's format has no known layout");
+  }
+  if (!queue_allows(list_type, state.state | state.split_to)) {
+    return gap(GapKind::WrongState, region, "the resource is in a state that its queue cannot use");
+  }
+  return Copy{.region = region,
+              .format = reading_format(desc, region.subresource, DXGI_FORMAT_UNKNOWN),
+              .from = state.splitting ? state.split_to : state.state,
+              .back = state.state,
+              .splitting = state.splitting,
+              .read_only = resource.info.back_buffer,
+              .staging = staging_bytes(desc, region)};
+}
+
+std::optional<std::expected<Copy, Gap>> copy_of_output(const Access& access,
+                                                       D3D12_COMMAND_LIST_TYPE list_type) {
+  const TrackedResource& resource = *access.resource;
+  const SubresourceState now = resource.state.subresources[access.region.subresource];
+  const bool declared = access.use.certainty == Certainty::Declared;
+  if (!declared && (!resource.state.active || now.splitting)) return std::nullopt;
+
+  std::expected<Copy, Gap> copy;
+  if (now.has_layout || (now.state == access.use.state && !now.splitting)) {
+    copy = copy_from(resource, access.region, now, list_type);
+  } else if (always_decays(resource.info) && !now.splitting &&
+             (now.state == D3D12_RESOURCE_STATE_COMMON || (declared && now.promoted))) {
+    copy = copy_back_to_common(access, list_type);
+  } else if (declared) {
+    return gap(GapKind::WrongState, access.region,
+               "the call can write the resource, which is not in a writable state");
+  } else {
+    return std::nullopt;
+  }
+  if (copy) {
+    copy->kind = CopyKind::Output;
+    copy->format = reading_format(resource.info.desc, access.region.subresource, access.format);
+    copy->inferred = access.use.certainty == Certainty::Inferred;
+    copy->order_dependent = access.use.shader && access.use.shader->info.order_dependent;
+  }
+  return copy;
+}
+
+std::expected<Copy, Gap> copy_of_predicate(const Access& access,
+                                           D3D12_COMMAND_LIST_TYPE list_type) {
+  const SubresourceState now = access.resource->state.subresources[0];
+  auto copy = copy_from(*access.resource, access.region, now, list_type);
+  if (copy) {
+    // A promoted buffer must stay free to take on more read states.
+    if (now.promoted) copy->back = D3D12_RESOURCE_STATE_COMMON;
+    copy->kind = CopyKind::Predicate;
+    copy->read_only = has_fixed_state(*access.resource);
+    copy->staging = 0;
+  }
+  return copy;
+}
+
+}  // namespace fp

@@ -1,0 +1,23 @@
+// Whether a region can be copied as it stands, and through which states.
+#pragma once
+
+#include <expected>
+
+#include "d3d12/timeline/access.h"
+#include "d3d12/timeline/plan.h"
+
+namespace fp {
+
+// A copy out of `state` and back to it, on a list of this type; or why there can be none.
+std::expected<Copy, Gap> copy_from(const TrackedResource& resource, const Region& region,
+                                   SubresourceState state, D3D12_COMMAND_LIST_TYPE list_type);
+
+// The same for what a shader or a UAV clear can write. Empty if a slot that the shader need not
+// use holds something that is not writable now.
+std::optional<std::expected<Copy, Gap>> copy_of_output(const Access& access,
+                                                       D3D12_COMMAND_LIST_TYPE list_type);
+
+// The same for the value that SetPredication is about to read.
+std::expected<Copy, Gap> copy_of_predicate(const Access& access, D3D12_COMMAND_LIST_TYPE list_type);
+
+}  // namespace fp

@@ -1,0 +1,166 @@
+#include "d3d12/timeline/named_accesses.h"
+
+#include "d3d12/api/calls.h"
+
+namespace fp {
+namespace {
+
+using api::id_of;
+using namespace api::list;
+
+constexpr Use kCopyFrom{D3D12_RESOURCE_STATE_COPY_SOURCE};
+constexpr Use kCopyTo{D3D12_RESOURCE_STATE_COPY_DEST, true};
+constexpr Use kResolveFrom{D3D12_RESOURCE_STATE_RESOLVE_SOURCE};
+constexpr Use kResolveTo{D3D12_RESOURCE_STATE_RESOLVE_DEST, true};
+constexpr Use kArguments{D3D12_RESOURCE_STATE_INDIRECT_ARGUMENT};
+// A write that needs no one state, and so promotes to none.
+constexpr Use kOverwrite{D3D12_RESOURCE_STATE_COMMON, true, Certainty::Indexed};
+
+uint64_t query_bytes(D3D12_QUERY_TYPE type) {
+  switch (type) {
+    case D3D12_QUERY_TYPE_PIPELINE_STATISTICS: return sizeof(D3D12_QUERY_DATA_PIPELINE_STATISTICS);
+    case D3D12_QUERY_TYPE_PIPELINE_STATISTICS1:
+      return sizeof(D3D12_QUERY_DATA_PIPELINE_STATISTICS1);
+    case D3D12_QUERY_TYPE_SO_STATISTICS_STREAM0:
+    case D3D12_QUERY_TYPE_SO_STATISTICS_STREAM1:
+    case D3D12_QUERY_TYPE_SO_STATISTICS_STREAM2:
+    case D3D12_QUERY_TYPE_SO_STATISTICS_STREAM3: return sizeof(D3D12_QUERY_DATA_SO_STATISTICS);
+    default: return sizeof(uint64_t);
+  }
+}
+
+void add_location(const D3D12_TEXTURE_COPY_LOCATION* side, Use use, Accesses& out) {
+  if (!side) return;
+  if (side->Type == D3D12_TEXTURE_COPY_TYPE_SUBRESOURCE_INDEX) {
+    out.add_subresource(id_of(side->pResource), side->SubresourceIndex, use);
+    return;
+  }
+  const D3D12_SUBRESOURCE_FOOTPRINT& shape = side->PlacedFootprint.Footprint;
+  out.add_bytes(id_of(side->pResource), side->PlacedFootprint.Offset,
+                uint64_t{shape.RowPitch} * shape.Height * shape.Depth, use);
+}
+
+void add(const CopyBufferRegion& copy, Accesses& out) {
+  out.add_bytes(id_of(copy.pSrcBuffer), copy.SrcOffset, copy.NumBytes, kCopyFrom);
+  out.add_bytes(id_of(copy.pDstBuffer), copy.DstOffset, copy.NumBytes, kCopyTo);
+}
+
+void add(const CopyTextureRegion& copy, Accesses& out) {
+  add_location(copy.pSrc, kCopyFrom, out);
+  add_location(copy.pDst, kCopyTo, out);
+}
+
+void add(const CopyResource& copy, Accesses& out) {
+  out.add_whole(id_of(copy.pSrcResource), kCopyFrom);
+  out.add_whole(id_of(copy.pDstResource), kCopyTo);
+}
+
+void add(const CopyTiles& copy, Accesses& out) {
+  out.add_whole(id_of(copy.pTiledResource), kOverwrite);
+  out.add_bytes(id_of(copy.pBuffer), copy.BufferStartOffsetInBytes, Accesses::kToTheEnd,
+                kOverwrite);
+}
+
+template <class AtomicCopy>
+  requires requires(AtomicCopy copy) { copy.Dependencies; }
+void add(const AtomicCopy& copy, Accesses& out) {
+  out.add_bytes(id_of(copy.pSrcBuffer), copy.SrcOffset, sizeof(uint64_t), kCopyFrom);
+  out.add_bytes(id_of(copy.pDstBuffer), copy.DstOffset, sizeof(uint64_t), kCopyTo);
+}
+
+template <class Resolve>
+  requires requires(Resolve resolve) { resolve.DstSubresource; }
+void add(const Resolve& resolve, Accesses& out) {
+  out.add_subresource(id_of(resolve.pSrcResource), resolve.SrcSubresource, kResolveFrom);
+  out.add_subresource(id_of(resolve.pDstResource), resolve.DstSubresource, kResolveTo);
+}
+
+void add(const DiscardResource& discard, Accesses& out) {
+  const ObjectId id = id_of(discard.pResource);
+  const TrackedResource* resource = out.objects().resource(id);
+  if (!resource) return;
+  const D3D12_DISCARD_REGION* part = discard.pRegion;
+  for (uint32_t index = 0; index < resource->state.subresources.size(); ++index) {
+    if (!part || (index >= part->FirstSubresource &&
+                  index - part->FirstSubresource < part->NumSubresources)) {
+      out.add_subresource(id, index, kOverwrite);
+    }
+  }
+}
+
+void add(const ResolveQueryData& resolve, Accesses& out) {
+  out.add_bytes(id_of(resolve.pDestinationBuffer), resolve.AlignedDestinationBufferOffset,
+                resolve.NumQueries * query_bytes(resolve.Type), kCopyTo);
+}
+
+void add(const SetPredication& set, Accesses& out) {
+  out.add_bytes(id_of(set.pBuffer), set.AlignedBufferOffset, sizeof(uint64_t), kArguments);
+}
+
+void add(const ExecuteIndirect& run, Accesses& out) {
+  if (const auto* signature = out.objects().command_signature(id_of(run.pCommandSignature))) {
+    out.add_bytes(id_of(run.pArgumentBuffer), run.ArgumentBufferOffset,
+                  uint64_t{signature->stride} * run.MaxCommandCount, kArguments);
+  }
+  out.add_bytes(id_of(run.pCountBuffer), run.CountBufferOffset, sizeof(uint32_t), kArguments);
+}
+
+void add(const WriteBufferImmediate& write, Accesses& out) {
+  for (uint32_t i = 0; write.pParams && i < write.Count; ++i) {
+    out.add_address(write.pParams[i].Dest, sizeof(uint32_t), kCopyTo);
+  }
+}
+
+void add(const RSSetShadingRateImage& set, Accesses& out) {
+  out.add_whole(id_of(set.shadingRateImage), {D3D12_RESOURCE_STATE_SHADING_RATE_SOURCE});
+}
+
+void add(const BeginRenderPass& pass, Accesses& out) {
+  const auto add_ending = [&](const D3D12_RENDER_PASS_ENDING_ACCESS& ending) {
+    if (ending.Type != D3D12_RENDER_PASS_ENDING_ACCESS_TYPE_RESOLVE) return;
+    out.add_whole(id_of(ending.Resolve.pDstResource), kOverwrite);
+  };
+  for (uint32_t i = 0; pass.pRenderTargets && i < pass.NumRenderTargets; ++i) {
+    add_ending(pass.pRenderTargets[i].EndingAccess);
+  }
+  if (pass.pDepthStencil) {
+    add_ending(pass.pDepthStencil->DepthEndingAccess);
+    add_ending(pass.pDepthStencil->StencilEndingAccess);
+  }
+}
+
+template <class... Calls>
+void add_any_of(const api::Call& call, Accesses& out) {
+  ((call.as<Calls>() ? add(*call.as<Calls>(), out) : void()), ...);
+}
+
+}  // namespace
+
+Use target_use(const Descriptor& view) {
+  return {view.kind == DescriptorKind::Dsv ? D3D12_RESOURCE_STATE_DEPTH_WRITE
+                                           : D3D12_RESOURCE_STATE_RENDER_TARGET,
+          true};
+}
+
+void add_named_accesses(const api::Call& call, std::span<const Descriptor> views, Accesses& out) {
+  if (views.size() == 1) {
+    if (call.as<ClearRenderTargetView>()) {
+      out.add_view(views[0], target_use(views[0]));
+    } else if (const auto* clear = call.as<ClearDepthStencilView>()) {
+      out.add_view(views[0], target_use(views[0]));
+      std::erase_if(out.all(), [&](const Access& access) {
+        const bool stencil = place_of(access.resource->info.desc, access.region.subresource).plane;
+        return !(clear->ClearFlags & (stencil ? D3D12_CLEAR_FLAG_STENCIL : D3D12_CLEAR_FLAG_DEPTH));
+      });
+    } else if (call.as<ClearUnorderedAccessViewUint>() ||
+               call.as<ClearUnorderedAccessViewFloat>()) {
+      out.add_view(views[0], {D3D12_RESOURCE_STATE_UNORDERED_ACCESS, true});
+    }
+  }
+  add_any_of<CopyBufferRegion, CopyTextureRegion, CopyResource, CopyTiles, AtomicCopyBufferUINT,
+             AtomicCopyBufferUINT64, ResolveSubresource, ResolveSubresourceRegion, DiscardResource,
+             ResolveQueryData, SetPredication, ExecuteIndirect, WriteBufferImmediate,
+             RSSetShadingRateImage, BeginRenderPass>(call, out);
+}
+
+}  // namespace fp

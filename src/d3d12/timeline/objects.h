@@ -1,0 +1,110 @@
+// What the planner knows of the program's objects, and how it asks for them.
+#pragma once
+
+#include <memory>
+#include <optional>
+#include <string>
+#include <tuple>
+#include <vector>
+
+#include "base/hash.h"
+#include "d3d12/api/descriptor.h"
+#include "d3d12/shader/root_signature.h"
+#include "d3d12/shader/shader_info.h"
+#include "d3d12/timeline/address_map.h"
+
+namespace fp {
+
+struct ResourceInfo {
+  ObjectId id = ObjectId::None;
+  ObjectId device = ObjectId::None;
+  D3D12_RESOURCE_DESC desc{};
+  D3D12_HEAP_PROPERTIES memory{.Type = D3D12_HEAP_TYPE_DEFAULT};
+  ObjectId heap = ObjectId::None;  // Of a placed resource.
+  uint64_t heap_offset = 0;
+  uint64_t address = 0;  // Of a buffer.
+  bool reserved = false;
+  bool back_buffer = false;
+  std::vector<D3D12_CLEAR_VALUE> clear_value;  // One or none.
+  std::vector<DXGI_FORMAT> castable_formats;
+
+  auto fields(this auto& s) {
+    return std::tie(s.id, s.device, s.desc, s.memory, s.heap, s.heap_offset, s.address, s.reserved,
+                    s.back_buffer, s.clear_value, s.castable_formats);
+  }
+};
+
+struct SubresourceState {
+  D3D12_RESOURCE_STATES state = D3D12_RESOURCE_STATE_COMMON;
+  D3D12_RESOURCE_STATES split_to = D3D12_RESOURCE_STATE_COMMON;
+  bool splitting = false;  // A split barrier from `state` to `split_to` has begun.
+  bool promoted = false;
+  bool has_layout = false;  // An enhanced barrier left it in a layout other than COMMON.
+
+  auto fields(this auto& s) { return std::tie(s.state, s.split_to, s.splitting, s.has_layout); }
+};
+
+struct ResourceState {
+  std::vector<SubresourceState> subresources;
+  bool active = true;  // False once another placed resource has taken its memory.
+};
+
+struct TrackedResource {
+  ResourceInfo info;
+  ResourceState state;
+};
+
+struct DescriptorHeapInfo {
+  ObjectId id = ObjectId::None;
+  D3D12_DESCRIPTOR_HEAP_DESC desc{};
+  uint64_t gpu_start = 0;
+  uint32_t increment = 1;
+
+  auto fields(this auto& s) { return std::tie(s.id, s.desc, s.gpu_start, s.increment); }
+
+  std::optional<uint32_t> index_of(uint64_t gpu_handle) const {
+    if (gpu_handle < gpu_start || increment == 0) return std::nullopt;
+    const uint64_t index = (gpu_handle - gpu_start) / increment;
+    return index < desc.NumDescriptors ? std::optional<uint32_t>(index) : std::nullopt;
+  }
+};
+
+struct PipelineShader {
+  Hash hash;
+  ShaderInfo info;
+  bool readable = true;  // If not, it may reach all that the root signature offers.
+};
+
+struct PipelineInfo {
+  std::vector<std::shared_ptr<const PipelineShader>> shaders;
+  bool streams_output = false;
+};
+
+struct CommandSignatureInfo {
+  uint32_t stride = 0;
+  bool draws = false;
+  bool holds_addresses = false;
+};
+
+// Every look-up gives null for an object that is dead, unknown or of another kind.
+class Resources {
+ public:
+  virtual ~Resources() = default;
+  virtual TrackedResource* resource(ObjectId id) = 0;
+  // The other placed resources that share memory with it.
+  virtual std::vector<TrackedResource*> aliases(const TrackedResource& resource) = 0;
+};
+
+class Objects : public Resources {
+ public:
+  virtual const PipelineInfo* pipeline(ObjectId id) = 0;
+  virtual const RootSignature* root_signature(ObjectId id) = 0;
+  virtual const CommandSignatureInfo* command_signature(ObjectId id) = 0;
+  virtual const DescriptorHeapInfo* descriptor_heap(ObjectId id) = 0;
+  // As the GPU will see it. `index` is inside the heap.
+  virtual Descriptor descriptor(ObjectId heap, uint32_t index) = 0;
+  virtual std::optional<BufferPlace> locate(uint64_t address) = 0;
+  virtual std::string name(ObjectId id) = 0;
+};
+
+}  // namespace fp

@@ -1,0 +1,387 @@
+#include "d3d12/timeline/planner.h"
+
+#include <algorithm>
+#include <utility>
+
+#include "base/text.h"
+#include "d3d12/api/calls.h"
+#include "d3d12/timeline/bound_accesses.h"
+#include "d3d12/timeline/budget.h"
+#include "d3d12/timeline/checkpoint_filter.h"
+#include "d3d12/timeline/marker_text.h"
+#include "d3d12/timeline/named_accesses.h"
+#include "d3d12/timeline/pass_tracker.h"
+#include "d3d12/timeline/views.h"
+#include "d3d12/timeline/wanted_copies.h"
+
+namespace fp {
+namespace {
+
+using api::CallId;
+using api::id_of;
+
+bool is_unsupported(CallId id) {
+  switch (id) {
+    case CallId::ListBuildRaytracingAccelerationStructure:
+    case CallId::ListCopyRaytracingAccelerationStructure:
+    case CallId::ListEmitRaytracingAccelerationStructurePostbuildInfo:
+    case CallId::ListDispatchRays:
+    case CallId::ListDispatchGraph:
+    case CallId::ListInitializeMetaCommand:
+    case CallId::ListExecuteMetaCommand: return true;
+    default: return false;
+  }
+}
+
+// Drawing is an error unless a plane is in a state for writing, or is a depth plane that the
+// pipeline only tests.
+bool can_be_drawn(const Access& target) {
+  const SubresourceState now = target.resource->state.subresources[target.region.subresource];
+  return target.use.writes && !now.splitting && !(now.state & D3D12_RESOURCE_STATE_DEPTH_READ);
+}
+
+class Walk {
+ public:
+  Walk(const PlanRequest& request, Objects& objects, std::vector<std::string>& markers)
+      : request_(request),
+        filter_(request.settings.filter),
+        objects_(objects),
+        markers_(markers),
+        states_(objects, request.queue_type, true),
+        bound_(objects),
+        wanted_(objects, request.queue_type) {}
+
+  Planned run() {
+    for (const DecodedList& list : request_.lists) walk(list);
+    place_targets();
+    if (number_ > 0) wanted_.resume(number_ - 1);
+    wanted_.finish(result_.plan);
+    result_.plan.passes = passes_.passes();
+    fit_budget(result_.plan, request_.settings.budget, may_cut_, states_.changes());
+    for (auto& [id, use] : result_.uses)
+      use.at_start = states_.state_at_start(*objects_.resource(id));
+    states_.decay();
+    return std::move(result_);
+  }
+
+ private:
+  void walk(const DecodedList& list) {
+    as_is_ = list.as_is;
+    open_queries_ = 0;
+    passes_.start_list();
+    if (as_is_) {
+      gap(GapKind::ForeignList,
+          "the list gave out an interface that is not recorded, so it is copied only at its end");
+      stop_copying();
+    }
+    for (const api::Call& call : list.calls) {
+      if (const auto* view = call.as<api::View>()) {
+        views_.push_back(view->descriptor);
+      } else {
+        step(call);
+        views_.clear();
+      }
+      if (as_is_ && &call == &list.calls.back()) resume_copying();
+      may_cut_.push_back(may_cut_after(call));
+      ++number_;
+    }
+  }
+
+  bool may_cut_after(const api::Call& call) const {
+    return request_.may_wait && request_.queue_type != D3D12_COMMAND_LIST_TYPE_COPY &&
+           !wanted_.deferring() && open_queries_ == 0 && !states_.in_split_barrier() &&
+           call.id != CallId::View && call.id != CallId::ListSetPredication;
+  }
+
+  void step(const api::Call& call) {
+    bindings_.apply(call);
+    states_.apply(call, number_);
+    if (is_unsupported(call.id)) return skip(text("{} is not captured", api::call_name(call.id)));
+    switch (api::command_kind(call.id)) {
+      case api::CommandKind::Draw: return draw();
+      case api::CommandKind::Dispatch: return dispatch();
+      default: break;
+    }
+
+    Accesses named(objects_);
+    add_named_accesses(call, views_, named);
+    note(named.all());
+    using namespace api::list;
+    if (const auto* barriers = call.as<ResourceBarrier>(); barriers && barriers->pBarriers) {
+      for (const auto& each : std::span(barriers->pBarriers, barriers->NumBarriers)) barrier(each);
+    } else if (call.as<Barrier>()) {
+      targets_changed_ = true;
+    } else if (call.as<OMSetRenderTargets>()) {
+      bind_targets();
+    } else if (call.as<ClearState>()) {
+      passes_.clear_state();
+    } else if (const auto* pass = call.as<BeginRenderPass>()) {
+      begin_render_pass(pass->Flags);
+    } else if (call.as<EndRenderPass>()) {
+      end_render_pass();
+    } else if (const auto* indirect = call.as<ExecuteIndirect>()) {
+      execute_indirect(*indirect);
+    } else if (const auto* by_uint = call.as<ClearUnorderedAccessViewUint>()) {
+      clear_uav(by_uint->ViewGPUHandleInCurrentHeap, named.all());
+    } else if (const auto* by_float = call.as<ClearUnorderedAccessViewFloat>()) {
+      clear_uav(by_float->ViewGPUHandleInCurrentHeap, named.all());
+    } else if (call.as<DiscardResource>()) {
+      keep_contents(CopyKind::Undefined, named.all());
+    } else if (call.as<ResolveQueryData>()) {
+      keep_contents(CopyKind::Query, named.all());
+    } else if (call.as<SetPredication>() && !named.all().empty() && !wanted_.deferring()) {
+      if (const auto copy = copy_of_predicate(named.all()[0], request_.queue_type)) {
+        wanted_.add(copy, number_);
+      }
+    } else if (call.as<BeginQuery>()) {
+      ++open_queries_;
+    } else if (const auto* query = call.as<EndQuery>()) {
+      if (query->Type != D3D12_QUERY_TYPE_TIMESTAMP && open_queries_ > 0) --open_queries_;
+    } else if (const auto* marker = call.as<BeginEvent>()) {
+      markers_.push_back(marker_text(marker->Metadata, view_bytes(marker->pData, marker->Size)));
+    } else if (call.as<EndEvent>() && !markers_.empty()) {
+      markers_.pop_back();
+    }
+  }
+
+  void gap(GapKind kind, std::string reason, ObjectId resource = ObjectId::None) {
+    wanted_.add(std::unexpected(Gap{kind, 0, resource, std::move(reason)}), number_);
+  }
+
+  void skip(std::string reason) {
+    gap(GapKind::Unsupported, std::move(reason));
+    result_.plan.unreplayable.push_back(number_);
+  }
+
+  void note_use(const Access& access) {
+    const Region& region = access.region;
+    ResourceUse& use = result_.uses[region.resource];
+    use.parts.add(is_buffer(access.resource->info.desc)
+                      ? Range{region.first, region.first + region.count}
+                      : Range{region.subresource, region.subresource + 1});
+    use.written |= access.use.writes;
+    if (access.use.certainty != Certainty::Declared) return;
+    states_.use(*access.resource, region.subresource, access.use.state);
+    if (access.use.writes) states_.activate(*access.resource);
+  }
+
+  // For all but a draw's own targets.
+  void note(const std::vector<Access>& accesses) {
+    for (const Access& access : accesses) {
+      note_use(access);
+      const auto state = access.resource->state.subresources[access.region.subresource].state;
+      const bool stale = access.use.shader && !(state & D3D12_RESOURCE_STATE_UNORDERED_ACCESS);
+      if (access.use.writes && !stale)
+        passes_.written(access.region.resource, access.region.subresource);
+    }
+  }
+
+  void barrier(const D3D12_RESOURCE_BARRIER& barrier) {
+    targets_changed_ = true;
+    if (barrier.Type == D3D12_RESOURCE_BARRIER_TYPE_TRANSITION) {
+      passes_.moved(id_of(barrier.Transition.pResource), barrier.Transition.Subresource);
+    } else if (barrier.Type == D3D12_RESOURCE_BARRIER_TYPE_ALIASING) {
+      const auto lost = [](const Access& target) { return !target.resource->state.active; };
+      if (std::ranges::any_of(passes_.drawn(), lost)) passes_.end_pass();
+      // A target must be cleared, discarded or copied to next. Anything else may be used as it is.
+      const TrackedResource* after = objects_.resource(id_of(barrier.Aliasing.pResourceAfter));
+      if (!after || (after->info.desc.Flags & (D3D12_RESOURCE_FLAG_ALLOW_RENDER_TARGET |
+                                               D3D12_RESOURCE_FLAG_ALLOW_DEPTH_STENCIL))) {
+        return;
+      }
+      Accesses whole(objects_);
+      whole.add_whole(after->info.id, {});
+      keep_contents(CopyKind::Undefined, whole.all());
+    }
+  }
+
+  // Bytes that no replay could compute again.
+  void keep_contents(CopyKind kind, const std::vector<Access>& accesses) {
+    for (const Access& access : accesses) {
+      if (has_fixed_state(*access.resource)) continue;  // The GPU never reads what it wrote there.
+      auto copy = copy_from(*access.resource, access.region,
+                            access.resource->state.subresources[access.region.subresource],
+                            request_.queue_type);
+      if (copy) copy->kind = kind;
+      wanted_.add(copy, number_);
+    }
+  }
+
+  void bind_targets() {
+    Accesses targets(objects_);
+    for (const Descriptor& view : views_) targets.add_view(view, target_use(view));
+    passes_.bind(std::move(targets.all()));
+    targets_changed_ = true;
+  }
+
+  void stop_copying() {
+    place_targets();
+    passes_.end_pass();
+    wanted_.defer();
+  }
+
+  void resume_copying() {
+    place_targets();
+    passes_.end_pass();
+    wanted_.resume(number_);
+  }
+
+  void begin_render_pass(D3D12_RENDER_PASS_FLAGS flags) {
+    if (!wanted_.deferring()) stop_copying();
+    suspends_ = flags & D3D12_RENDER_PASS_FLAG_SUSPENDING_PASS;
+    bind_targets();
+    for (const Access& target : passes_.bound()) note_use(target);
+  }
+
+  void end_render_pass() {
+    if (suspends_) return;
+    passes_.clear_state();
+    if (!as_is_) resume_copying();
+  }
+
+  void execute_indirect(const api::list::ExecuteIndirect& call) {
+    const CommandSignatureInfo* signature =
+        objects_.command_signature(id_of(call.pCommandSignature));
+    if (!signature) return;
+    if (signature->holds_addresses) {
+      return skip("the records of ExecuteIndirect hold GPU addresses, which are not translated");
+    }
+    signature->draws ? draw() : dispatch();
+  }
+
+  void clear_uav(D3D12_GPU_DESCRIPTOR_HANDLE handle, const std::vector<Access>& cleared) {
+    bound_.touch_slot(bindings_, handle.ptr);
+    want_outputs(cleared);
+  }
+
+  void dispatch() {
+    Accesses reached(objects_);
+    bound_.add_dispatch(bindings_, reached);
+    note(reached.all());
+    want_outputs(reached.all());
+  }
+
+  void draw() {
+    Accesses reached(objects_);
+    bound_.add_draw(bindings_, reached);
+    note(reached.all());
+    draw_to_targets();
+    want_outputs(reached.all());
+  }
+
+  void draw_to_targets() {
+    if (passes_.would_start()) {
+      place_targets();
+      targets_changed_ = true;
+    }
+    std::vector<Access> drawn;
+    if (targets_changed_) {
+      for (const Access& target : passes_.bound()) {
+        note_use(target);
+        if (can_be_drawn(target)) drawn.push_back(target);
+      }
+    }
+    passes_.draw(number_, drawn);
+    if (std::exchange(targets_changed_, false)) {
+      pass_.copies.clear();
+      for (const Access& target : passes_.drawn()) pass_.copies.push_back(copy_of_target(target));
+    }
+    const PipelineInfo* pipeline = objects_.pipeline(bindings_.pipeline);
+    bool shader_chosen = allows_shader(filter_, nullptr);
+    for (size_t i = 0; pipeline && i < pipeline->shaders.size(); ++i) {
+      shader_chosen |= allows_shader(filter_, pipeline->shaders[i].get());
+      pass_.order_dependent |= pipeline->shaders[i]->info.order_dependent;
+    }
+    pass_.chosen |= shader_chosen && allows_markers(filter_, markers_);
+  }
+
+  std::expected<Copy, Gap> copy_of_target(const Access& target) const {
+    const uint32_t subresource = target.region.subresource;
+    auto copy = copy_from(*target.resource, target.region,
+                          target.resource->state.subresources[subresource], request_.queue_type);
+    if (copy) copy->format = reading_format(target.resource->info.desc, subresource, target.format);
+    return copy;
+  }
+
+  // The latest pass gets no more draws.
+  void place_targets() {
+    OpenPass pass = std::exchange(pass_, {});
+    for (auto& copy : pass.copies) {
+      const ObjectId resource = copy ? copy->region.resource : copy.error().resource;
+      if (!pass.chosen || !allows_checkpoint(filter_, CopyKind::Target, resource, objects_))
+        continue;
+      if (copy) {
+        copy->pass = static_cast<uint32_t>(passes_.passes().size());
+        copy->order_dependent = pass.order_dependent;
+      }
+      wanted_.add(copy, passes_.passes().back().last);
+    }
+  }
+
+  void want_outputs(const std::vector<Access>& accesses) {
+    // Two shaders, or two slots, may reach one region.
+    std::map<Region, std::expected<Copy, Gap>> outputs;
+    for (const Access& access : accesses) {
+      if (!access.use.writes || !allows_shader(filter_, access.use.shader) ||
+          !allows_markers(filter_, markers_) ||
+          !allows_checkpoint(filter_, CopyKind::Output, access.region.resource, objects_)) {
+        continue;
+      }
+      auto copy = copy_of_output(access, request_.queue_type);
+      if (!copy) continue;
+      const uint64_t size = shape_of(access.resource->info.desc, access.region).bytes();
+      if (*copy && size > request_.settings.output_limit) {
+        copy = std::unexpected(Gap{GapKind::OutputLimit, 0, access.region.resource,
+                                   text("the output has {} bytes, and the limit is {}", size,
+                                        request_.settings.output_limit)});
+      }
+      auto& merged = outputs.try_emplace(access.region, *copy).first->second;
+      if (merged && *copy) {
+        merged->inferred &= (*copy)->inferred;
+        merged->order_dependent |= (*copy)->order_dependent;
+      }
+    }
+    for (const auto& [region, copy] : outputs) wanted_.add(copy, number_);
+  }
+
+  struct OpenPass {
+    std::vector<std::expected<Copy, Gap>> copies;  // From the states at its latest draw.
+    bool order_dependent = false;
+    bool chosen = false;  // By the filter.
+  };
+
+  const PlanRequest& request_;
+  const CheckpointFilter& filter_;
+  Objects& objects_;
+  std::vector<std::string>& markers_;
+  StateTracker states_;
+  Bindings bindings_;
+  BoundAccesses bound_;
+  PassTracker passes_;
+  WantedCopies wanted_;
+  Planned result_;
+  std::vector<bool> may_cut_;
+
+  uint32_t number_ = 0;
+  std::vector<Descriptor> views_;
+  OpenPass pass_;
+  bool targets_changed_ = true;
+  bool as_is_ = false;
+  bool suspends_ = false;
+  uint32_t open_queries_ = 0;
+};
+
+}  // namespace
+
+std::vector<api::Call> decode_tape(ByteView tape, api::Arena& arena, api::Translator& translator) {
+  std::vector<api::Call> calls;
+  for (ByteReader in(tape); !in.done();) calls.push_back(api::decode(in, arena, translator));
+  return calls;
+}
+
+Planned plan_submission(const PlanRequest& request, Objects& objects,
+                        std::vector<std::string>& markers) {
+  return Walk(request, objects, markers).run();
+}
+
+}  // namespace fp

@@ -1,0 +1,45 @@
+// Plans the copies of one submission. It calls no runtime.
+#pragma once
+
+#include <map>
+#include <span>
+
+#include "d3d12/api/call.h"
+#include "d3d12/timeline/objects.h"
+#include "d3d12/timeline/plan.h"
+#include "d3d12/timeline/range_set.h"
+#include "format/capture_settings.h"
+
+namespace fp {
+
+struct DecodedList {
+  std::vector<api::Call> calls;  // Untranslated.
+  bool as_is = false;            // Nothing can be put into it.
+};
+
+std::vector<api::Call> decode_tape(ByteView tape, api::Arena& arena, api::Translator& translator);
+
+struct PlanRequest {
+  D3D12_COMMAND_LIST_TYPE queue_type{};
+  std::span<const DecodedList> lists;
+  const CaptureSettings& settings;
+  bool may_wait = true;  // False where waiting for the GPU could last for ever.
+};
+
+// What a submission may read or write of one resource.
+struct ResourceUse {
+  RangeSet parts;  // Bytes of a buffer, or subresources of a texture.
+  bool written = false;
+  ResourceState at_start;
+};
+
+struct Planned {
+  Plan plan;  // Its copies have no ids yet.
+  std::map<ObjectId, ResourceUse> uses;
+};
+
+// Leaves the states in `objects`, and the queue's open `markers`, as the submission leaves them.
+Planned plan_submission(const PlanRequest& request, Objects& objects,
+                        std::vector<std::string>& markers);
+
+}  // namespace fp

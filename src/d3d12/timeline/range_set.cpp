@@ -1,0 +1,37 @@
+#include "d3d12/timeline/range_set.h"
+
+#include <algorithm>
+
+namespace fp {
+
+void RangeSet::add(Range range) {
+  if (range.first >= range.end) return;
+  auto next = ends_.upper_bound(range.first);
+  const bool joins = next != ends_.begin() && std::prev(next)->second >= range.first;
+  const auto merged = joins ? std::prev(next) : ends_.emplace_hint(next, range.first, range.end);
+  merged->second = std::max(merged->second, range.end);
+  for (; next != ends_.end() && next->first <= merged->second; next = ends_.erase(next)) {
+    merged->second = std::max(merged->second, next->second);
+  }
+}
+
+std::vector<Range> RangeSet::missing(Range range) const {
+  std::vector<Range> holes;
+  auto next = ends_.upper_bound(range.first);
+  if (next != ends_.begin()) --next;
+  for (; next != ends_.end() && next->first < range.end; ++next) {
+    if (next->first > range.first) holes.push_back({range.first, next->first});
+    range.first = std::max(range.first, next->second);
+  }
+  if (range.first < range.end) holes.push_back(range);
+  return holes;
+}
+
+std::vector<Range> RangeSet::ranges() const {
+  std::vector<Range> all;
+  all.reserve(ends_.size());
+  for (const auto& [first, end] : ends_) all.push_back({first, end});
+  return all;
+}
+
+}  // namespace fp

@@ -1,0 +1,31 @@
+// A set of whole numbers, kept as ranges.
+#pragma once
+
+#include <cstdint>
+#include <map>
+#include <vector>
+
+namespace fp {
+
+struct Range {
+  uint64_t first = 0;
+  uint64_t end = 0;
+
+  bool operator==(const Range&) const = default;
+};
+
+class RangeSet {
+ public:
+  void add(Range range);
+
+  // The parts of `range` that are not in the set.
+  std::vector<Range> missing(Range range) const;
+
+  // Ascending, and apart from each other.
+  std::vector<Range> ranges() const;
+
+ private:
+  std::map<uint64_t, uint64_t> ends_;  // By first number.
+};
+
+}  // namespace fp

@@ -1,0 +1,70 @@
+#include "d3d12/timeline/reach.h"
+
+#include <algorithm>
+
+namespace fp {
+namespace {
+
+bool is_visible(D3D12_SHADER_VISIBILITY visibility, Stage stage) {
+  if (stage == Stage::Compute) return true;
+  switch (visibility) {
+    case D3D12_SHADER_VISIBILITY_VERTEX: return stage == Stage::Vertex;
+    case D3D12_SHADER_VISIBILITY_HULL: return stage == Stage::Hull;
+    case D3D12_SHADER_VISIBILITY_DOMAIN: return stage == Stage::Domain;
+    case D3D12_SHADER_VISIBILITY_GEOMETRY: return stage == Stage::Geometry;
+    case D3D12_SHADER_VISIBILITY_PIXEL: return stage == Stage::Pixel;
+    case D3D12_SHADER_VISIBILITY_AMPLIFICATION: return stage == Stage::Amplification;
+    case D3D12_SHADER_VISIBILITY_MESH: return stage == Stage::Mesh;
+    default: return true;
+  }
+}
+
+uint64_t end_of(uint32_t first, uint32_t count) {
+  return count == kUnbounded ? UINT64_MAX : uint64_t{first} + count;
+}
+
+// The slots of `range` that feed `binding`.
+std::optional<Reach> overlap(const RootRange& range, const ShaderBinding& binding) {
+  if (range.type != binding.type || range.space != binding.space) return std::nullopt;
+  const uint32_t first = std::max(range.first, binding.first);
+  const uint64_t end =
+      std::min(end_of(range.first, range.count), end_of(binding.first, binding.count));
+  if (first >= end) return std::nullopt;
+  const bool uav = range.type == D3D12_DESCRIPTOR_RANGE_TYPE_UAV;
+  return Reach{.type = range.type,
+               .offset = range.offset + (first - range.first),
+               .count = static_cast<uint32_t>(std::min<uint64_t>(end - first, kUnbounded)),
+               .written = uav && binding.written,
+               .counted = uav && binding.counted,
+               .certainty = binding.count == kUnbounded ? Certainty::Inferred
+                            : binding.count == 1        ? Certainty::Declared
+                                                        : Certainty::Indexed};
+}
+
+}  // namespace
+
+std::vector<Reach> reach_of(const PipelineInfo& pipeline, const RootSignature& signature) {
+  std::vector<Reach> all;
+  const auto parameters = std::min<size_t>(signature.parameters.size(), D3D12_MAX_ROOT_COST);
+  for (uint32_t index = 0; index < parameters; ++index) {
+    const RootParameter& parameter = signature.parameters[index];
+    if (parameter.type == D3D12_ROOT_PARAMETER_TYPE_32BIT_CONSTANTS) continue;
+    for (const auto& shader : pipeline.shaders) {
+      if (shader->readable && !is_visible(parameter.visibility, shader->info.stage)) continue;
+      for (const RootRange& range : parameter.ranges) {
+        const std::vector<ShaderBinding> anything{{range.type, range.space, 0, kUnbounded}};
+        for (const ShaderBinding& binding : shader->readable ? shader->info.bindings : anything) {
+          std::optional<Reach> reach = overlap(range, binding);
+          if (!reach) continue;
+          reach->parameter = index;
+          reach->in_table = parameter.type == D3D12_ROOT_PARAMETER_TYPE_DESCRIPTOR_TABLE;
+          reach->shader = shader.get();
+          all.push_back(*reach);
+        }
+      }
+    }
+  }
+  return all;
+}
+
+}  // namespace fp

@@ -1,0 +1,214 @@
+// The records of a capture, which stand in an order that the GPU could have run. An object's record
+// comes before the first that names it. The spool and the `records` table hold the same bytes.
+#pragma once
+
+#include "base/error.h"
+#include "d3d12/api/call.h"
+#include "d3d12/timeline/objects.h"
+#include "d3d12/timeline/plan.h"
+#include "format/packing.h"
+
+namespace fp::records {
+
+// These numbers are stored.
+enum class Kind : uint8_t {
+  Meta = 1,
+  Resource = 2,
+  Heap = 3,
+  DescriptorHeap = 4,
+  Queue = 5,
+  Created = 6,
+  Shader = 7,
+  Name = 8,
+  Destroyed = 9,
+  Restart = 10,
+  Descriptors = 11,
+  Contents = 12,
+  Submission = 13,
+  QueueCall = 14,
+  Present = 15,
+  Data = 16,
+  Missed = 17,
+  End = 18,
+};
+
+struct Meta {
+  static constexpr Kind kind = Kind::Meta;
+  std::string key;
+  std::string value;
+
+  auto fields(this auto& s) { return std::tie(s.key, s.value); }
+};
+
+struct Resource {
+  static constexpr Kind kind = Kind::Resource;
+  ResourceInfo info;
+  std::vector<SubresourceState> states;
+
+  auto fields(this auto& s) { return std::tie(s.info, s.states); }
+};
+
+struct Heap {
+  static constexpr Kind kind = Kind::Heap;
+  ObjectId id{};
+  D3D12_HEAP_DESC desc{};
+
+  auto fields(this auto& s) { return std::tie(s.id, s.desc); }
+};
+
+struct DescriptorHeap {
+  static constexpr Kind kind = Kind::DescriptorHeap;
+  DescriptorHeapInfo info;
+
+  auto fields(this auto& s) { return std::tie(s.info); }
+};
+
+struct Queue {
+  static constexpr Kind kind = Kind::Queue;
+  ObjectId id{};
+  ObjectId device{};
+  D3D12_COMMAND_QUEUE_DESC desc{};
+
+  auto fields(this auto& s) { return std::tie(s.id, s.device, s.desc); }
+};
+
+// An object that one call of the device makes again.
+struct Created {
+  static constexpr Kind kind = Kind::Created;
+  ObjectId id{};
+  Bytes call;
+
+  auto fields(this auto& s) { return std::tie(s.id, s.call); }
+};
+
+// Its bytecode is the blob of that hash.
+struct Shader {
+  static constexpr Kind kind = Kind::Shader;
+  Hash hash;
+  std::string stage;
+  bool order_dependent = false;
+
+  auto fields(this auto& s) { return std::tie(s.hash, s.stage, s.order_dependent); }
+};
+
+struct Name {
+  static constexpr Kind kind = Kind::Name;
+  ObjectId id{};
+  std::string name;
+
+  auto fields(this auto& s) { return std::tie(s.id, s.name); }
+};
+
+struct Destroyed {
+  static constexpr Kind kind = Kind::Destroyed;
+  ObjectId id{};
+
+  auto fields(this auto& s) { return std::tie(s.id); }
+};
+
+// Work ran that is not in the capture. Every object and its contents will be given again.
+struct Restart {
+  static constexpr Kind kind = Kind::Restart;
+
+  auto fields() const { return std::tie(); }
+};
+
+struct Slot {
+  ObjectId heap{};
+  uint32_t index = 0;
+  Descriptor descriptor;
+
+  auto fields(this auto& s) { return std::tie(s.heap, s.index, s.descriptor); }
+};
+
+// The slots that the next submission can reach, and that changed since they were last given.
+struct Descriptors {
+  static constexpr Kind kind = Kind::Descriptors;
+  ObjectId device{};
+  std::vector<Slot> slots;
+
+  auto fields(this auto& s) { return std::tie(s.device, s.slots); }
+};
+
+// What the next submission needs in its resources: a plan with no calls.
+struct Contents {
+  static constexpr Kind kind = Kind::Contents;
+  Plan plan;
+
+  auto fields(this auto& s) { return std::tie(s.plan); }
+};
+
+struct List {
+  ObjectId id{};
+  Bytes calls;
+
+  auto fields(this auto& s) { return std::tie(s.id, s.calls); }
+};
+
+struct Submission {
+  static constexpr Kind kind = Kind::Submission;
+  ObjectId queue{};
+  std::vector<List> lists;
+  Plan plan;
+
+  auto fields(this auto& s) { return std::tie(s.queue, s.lists, s.plan); }
+};
+
+struct QueueCall {
+  static constexpr Kind kind = Kind::QueueCall;
+  ObjectId queue{};
+  Bytes call;
+
+  auto fields(this auto& s) { return std::tie(s.queue, s.call); }
+};
+
+struct Present {
+  static constexpr Kind kind = Kind::Present;
+  ObjectId queue{};
+  ObjectId back_buffer{};
+  Plan plan;
+
+  auto fields(this auto& s) { return std::tie(s.queue, s.back_buffer, s.plan); }
+};
+
+// What an earlier plan's copy found: a blob, or why there is none.
+struct Data {
+  static constexpr Kind kind = Kind::Data;
+  bool checkpoint = false;
+  uint64_t copy = 0;
+  Hash blob;
+  std::string failure;
+
+  auto fields(this auto& s) { return std::tie(s.checkpoint, s.copy, s.blob, s.failure); }
+};
+
+// A gap that belongs to no plan. It falls at the next event.
+struct Missed {
+  static constexpr Kind kind = Kind::Missed;
+  Gap gap;
+
+  auto fields(this auto& s) { return std::tie(s.gap); }
+};
+
+struct End {
+  static constexpr Kind kind = Kind::End;
+
+  auto fields() const { return std::tie(); }
+};
+
+template <class... Records>
+void visit_one_of(int64_t kind, ByteView bytes, auto& visitor) {
+  const bool known =
+      ((kind == static_cast<int64_t>(Records::kind) && (visitor(unpacked<Records>(bytes)), true)) ||
+       ...);
+  if (!known) bad_input("the capture holds a record of the unknown kind {}", kind);
+}
+
+// Calls `visitor` with the record that the bytes hold. Throws an Error for bad input.
+void visit(int64_t kind, ByteView bytes, auto visitor) {
+  visit_one_of<Meta, Resource, Heap, DescriptorHeap, Queue, Created, Shader, Name, Destroyed,
+               Restart, Descriptors, Contents, Submission, QueueCall, Present, Data, Missed, End>(
+      kind, bytes, visitor);
+}
+
+}  // namespace fp::records

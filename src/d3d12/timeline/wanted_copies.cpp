@@ -1,0 +1,50 @@
+#include "d3d12/timeline/wanted_copies.h"
+
+#include <algorithm>
+#include <utility>
+
+namespace fp {
+
+void WantedCopies::add(const std::expected<Copy, Gap>& wanted, uint32_t after) {
+  if (!wanted) {
+    gaps_.push_back(wanted.error());
+    gaps_.back().call = after;
+  } else if (deferring_) {
+    deferred_[wanted->region] = {*wanted, state_of(wanted->region)};
+  } else {
+    copies_.push_back(*wanted);
+    copies_.back().after = after;
+  }
+}
+
+void WantedCopies::resume(uint32_t after) {
+  deferring_ = false;
+  for (auto& [region, entry] : std::exchange(deferred_, {})) {
+    auto& [copy, then] = entry;
+    const SubresourceState now = state_of(region);
+    if (now.fields() != then.fields()) {
+      const auto moved = copy_from(*resources_.resource(region.resource), region, now, list_type_);
+      if (!moved) {
+        add(moved, after);
+        continue;
+      }
+      std::tie(copy.from, copy.back, copy.splitting) =
+          std::tie(moved->from, moved->back, moved->splitting);
+    }
+    add(copy, after);
+  }
+}
+
+void WantedCopies::finish(Plan& plan) {
+  const auto is_predicate = [](const Copy& copy) { return copy.kind == CopyKind::Predicate; };
+  if (std::ranges::all_of(copies_, is_predicate)) copies_.clear();
+  std::ranges::stable_sort(copies_, {}, [](const Copy& c) { return std::pair(c.after, c.kind); });
+  plan.copies = std::move(copies_);
+  plan.gaps = std::move(gaps_);
+}
+
+SubresourceState WantedCopies::state_of(const Region& region) {
+  return resources_.resource(region.resource)->state.subresources[region.subresource];
+}
+
+}  // namespace fp

@@ -1,0 +1,38 @@
+// Gathers the copies that a walk over a submission asks for, and moves those that cannot be made
+// where they are wanted to the next place where they can.
+#pragma once
+
+#include <map>
+
+#include "d3d12/timeline/copies.h"
+
+namespace fp {
+
+class WantedCopies {
+ public:
+  WantedCopies(Resources& resources, D3D12_COMMAND_LIST_TYPE list_type)
+      : resources_(resources), list_type_(list_type) {}
+
+  void add(const std::expected<Copy, Gap>& wanted, uint32_t after);
+
+  // From now on no copy can be made, as in a render pass, until resume().
+  void defer() { deferring_ = true; }
+  bool deferring() const { return deferring_; }
+  // Each region that was wanted meanwhile is copied once, after this call.
+  void resume(uint32_t after);
+
+  // Puts the copies in the order in which they run.
+  void finish(Plan& plan);
+
+ private:
+  SubresourceState state_of(const Region& region);
+
+  Resources& resources_;
+  D3D12_COMMAND_LIST_TYPE list_type_;
+  std::vector<Copy> copies_;
+  std::vector<Gap> gaps_;
+  bool deferring_ = false;
+  std::map<Region, std::pair<Copy, SubresourceState>> deferred_;
+};
+
+}  // namespace fp

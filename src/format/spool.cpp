@@ -1,0 +1,99 @@
+#include "format/spool.h"
+
+#include <array>
+#include <cerrno>
+#include <cstring>
+
+#include "base/error.h"
+
+namespace fp {
+namespace {
+
+struct FileHeader {
+  std::array<char, 12> magic{'F', 'R', 'A', 'M', 'E', 'S', 'P', 'O', 'O', 'L', '\r', '\n'};
+  uint32_t version = 1;
+};
+static_assert(sizeof(FileHeader) == 16);
+
+struct ChunkHeader {
+  uint32_t check = 0;  // Of the rest of the header, so that a damaged size is never believed.
+  uint32_t kind = 0;
+  uint64_t size = 0;
+  Hash hash;
+
+  uint32_t expected_check() const {
+    return static_cast<uint32_t>(hash_bytes(view_bytes(this, sizeof *this).subspan(4)).low);
+  }
+};
+static_assert(sizeof(ChunkHeader) == 32);
+
+bool read_into(std::ifstream& file, void* to, uint64_t size) {
+  return static_cast<bool>(file.read(static_cast<char*>(to), static_cast<std::streamsize>(size)));
+}
+
+}  // namespace
+
+SpoolWriter::SpoolWriter(const std::filesystem::path& path)
+    : path_(path), file_(path, std::ios::binary) {
+  const FileHeader header;
+  write(view_bytes(&header, sizeof header));
+  flush();
+}
+
+void SpoolWriter::append(uint32_t kind, Hash hash, ByteView bytes) {
+  ChunkHeader header{.kind = kind, .size = bytes.size(), .hash = hash};
+  header.check = header.expected_check();
+  write(view_bytes(&header, sizeof header));
+  write(bytes);
+}
+
+void SpoolWriter::flush() {
+  file_.flush();
+  check();
+}
+
+void SpoolWriter::write(ByteView bytes) {
+  // Windows' C library takes at most 2 GiB in one call.
+  for (size_t done = 0; done < bytes.size(); done += 1024 * kMiB) {
+    const auto size = std::min<uint64_t>(bytes.size() - done, 1024 * kMiB);
+    file_.write(reinterpret_cast<const char*>(&bytes[done]), static_cast<std::streamsize>(size));
+    check();
+  }
+}
+
+void SpoolWriter::check() const {
+  if (!file_) bad_input("cannot write {}: {}", path_.string(), std::strerror(errno));
+}
+
+SpoolReader::SpoolReader(const std::filesystem::path& path) : file_(path, std::ios::binary) {
+  std::error_code error;
+  left_ = std::filesystem::file_size(path, error);
+  if (error) bad_input("cannot read {}: {}", path.string(), error.message());
+  if (!file_) bad_input("cannot read {}: {}", path.string(), std::strerror(errno));
+  FileHeader header;
+  if (!read_into(file_, &header, sizeof header) || header.magic != FileHeader{}.magic) {
+    bad_input("{} is not a Frameproof spool", path.string());
+  }
+  if (header.version != FileHeader{}.version) {
+    bad_input("{} is a spool of version {}; seal it with the Frameproof that wrote it",
+              path.string(), header.version);
+  }
+  left_ -= sizeof header;
+}
+
+std::optional<Chunk> SpoolReader::next() {
+  ChunkHeader header;
+  if (left_ >= sizeof header && read_into(file_, &header, sizeof header) &&
+      header.check == header.expected_check() && header.size <= left_ - sizeof header) {
+    Chunk chunk{header.kind, header.hash, Bytes(header.size)};
+    if (read_into(file_, chunk.bytes.data(), header.size) &&
+        hash_bytes(chunk.bytes) == chunk.hash) {
+      left_ -= sizeof header + header.size;
+      return chunk;
+    }
+  }
+  file_.setstate(std::ios::failbit);
+  return std::nullopt;
+}
+
+}  // namespace fp
