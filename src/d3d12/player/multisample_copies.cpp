@@ -13,8 +13,8 @@ using Subject = MultisampleCopies::Subject;
 
 constexpr int32_t kStencilBits = 8;
 
-// A load of 24-bit depth goes through a float, which drivers do not all round alike: lavapipe gives
-// 1.0 for the two largest values. So the depth test chooses among the estimate's neighbours.
+// A load of 24-bit depth goes through a float, and one rounding error there merges two values. So
+// the depth test chooses among the estimate's neighbours.
 constexpr int32_t kDepth24Neighbours[] = {-2, -1, 1, 2};
 
 constexpr TwinFormat kFoundDepth{.resource = DXGI_FORMAT_R32_UINT,
