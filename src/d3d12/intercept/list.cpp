@@ -26,7 +26,7 @@ class Taped : public Unknown<api::family::GraphicsCommandList> {
   }
 
   template <class T>
-  void tape(const T& call) {
+  [[gnu::always_inline]] void tape(const T& call) {
     tape_.add(call);
   }
 

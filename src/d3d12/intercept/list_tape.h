@@ -29,9 +29,10 @@ class ListTape {
   void reset(ID3D12CommandAllocator* allocator, ID3D12PipelineState* pipeline) noexcept;
   void close(bool succeeded) noexcept;
 
-  // `call` is one of api::list, with the program's own arguments.
+  // `call` is one of api::list, with the program's own arguments. Left to itself, the compiler
+  // calls a function for each member.
   template <class T>
-  void add(const T& call) noexcept {
+  [[gnu::always_inline, gnu::flatten]] void add(const T& call) noexcept {
     Tape* const tape = open_;
     if (!tape) [[unlikely]] {
       return;
