@@ -52,7 +52,7 @@ class Device {
   // Releases the object once the GPU has finished the frame that is being recorded.
   void retire(ComPtr<IUnknown> object) { frame().retired.push_back(std::move(object)); }
 
-  // Zeroed, and in the state that its kind of heap starts in.
+  // In the state that its kind of heap starts in.
   [[nodiscard]] Resource make_buffer(const std::string& name, uint64_t size, D3D12_HEAP_TYPE heap,
                                      D3D12_RESOURCE_FLAGS flags = D3D12_RESOURCE_FLAG_NONE) const;
   [[nodiscard]] Resource make_resource(const std::string& name, const D3D12_RESOURCE_DESC& desc,

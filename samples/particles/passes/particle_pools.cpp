@@ -38,6 +38,20 @@ Pool make_pool(const Device& device, const Emitter& emitter) {
           .counter = buffer(" spawn counter", sizeof(int32_t))};
 }
 
+// Direct3D promises that new buffers are zeroed, but Wine's runtime hands out used memory as it is.
+void zero(Device& device, const std::vector<Resource>& buffers) {
+  if (buffers.empty()) return;
+  uint64_t largest = 0;
+  for (const Resource& buffer : buffers) largest = std::max(largest, description(buffer).Width);
+  const Upload zeros = device.upload(std::vector<std::byte>(largest), sizeof(int32_t));
+  CommandList& list = device.list();
+  const Marker marker(list, "Zero new pools");
+  for (const Resource& buffer : buffers) {
+    list.CopyBufferRegion(buffer.Get(), 0, zeros.buffer, zeros.offset, description(buffer).Width);
+    transition(list, buffer, D3D12_RESOURCE_STATE_COPY_DEST, D3D12_RESOURCE_STATE_COMMON);
+  }
+}
+
 }  // namespace
 
 ParticlePools::ParticlePools(Device& device, Pipelines& pipelines, bool race)
@@ -48,11 +62,17 @@ ParticlePools::ParticlePools(Device& device, Pipelines& pipelines, bool race)
 // Gives new emitters a pool, and retires the pools of those that were removed.
 void ParticlePools::follow(const Show& show) {
   std::array<Pool, kMaxEmitters> old = std::exchange(pools_, {});
+  std::vector<Resource> added;
   for (const Emitter& emitter : show.emitters()) {
     const auto slot = static_cast<size_t>(emitter.slot);
-    pools_[slot] =
-        old[slot].owner == emitter.id ? std::exchange(old[slot], {}) : make_pool(device_, emitter);
+    if (old[slot].owner == emitter.id) {
+      pools_[slot] = std::exchange(old[slot], {});
+    } else {
+      pools_[slot] = make_pool(device_, emitter);
+      added.push_back(pools_[slot].particles);
+    }
   }
+  zero(device_, added);
   for (const Pool& removed : old) {
     if (!removed.particles) continue;
     device_.retire(removed.particles);
@@ -80,9 +100,9 @@ void ParticlePools::upload_frame_inputs(const Show& show) {
 }
 
 void ParticlePools::simulate(const Show& show) {
-  follow(show);
   CommandList& list = device_.list();
   const Marker marker(list, "Simulate");
+  follow(show);
   upload_frame_inputs(show);
   list.SetPipelineState(pipeline_.state.Get());
   for (const Emitter& emitter : show.emitters()) {

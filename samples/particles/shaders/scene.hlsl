@@ -47,7 +47,7 @@ float3 reflected(float3 to_light, float3 to_eye, float3 normal, float3 albedo, f
 float4 shade(float3 place, float3 normal, float3 albedo, float gloss) {
   float3 to_eye = normalize(eye - place);
   float3 colour = albedo * float3(0.035, 0.055, 0.11) * (0.75 + 0.25 * normal.y);
-  colour += moonlight * moon_visibility(place + normal * 0.06) * reflected(to_moon, to_eye, normal, albedo, gloss * 0.4);
+  colour += 1.7 * moonlight * moon_visibility(place + normal * 0.06) * reflected(to_moon, to_eye, normal, albedo, gloss * 0.12);
   [loop] for (uint i = 0; i < light_count; ++i) {
     float3 to_light = light_places[i].xyz - place;
     float squared = dot(to_light, to_light);
@@ -59,7 +59,8 @@ float4 shade(float3 place, float3 normal, float3 albedo, float gloss) {
 
 float4 stone_ps(SurfacePoint input) : SV_Target {
   float3 p = input.place;
-  float2 uv = float2(p.x + p.z * 0.7, p.y + p.z * 0.6);
+  float3 facing = abs(input.normal);
+  float2 uv = facing.y > 0.7 ? p.xz : facing.x > facing.z ? p.zy : p.xy;
   float stains = clouds(uv * 1.9), grain = value_noise(uv * 16);
   float3 albedo = lerp(float3(0.1, 0.115, 0.09), float3(0.42, 0.38, 0.34), stains) * (0.8 + 0.4 * grain);
   float3 normal = normalize(input.normal + 0.35 * float3(stains - 0.5, grain - 0.5, 0.5 - stains));
@@ -95,13 +96,16 @@ float4 sky_ps(ScreenPoint input) : SV_Target {
   float2 grid = float2(bearing, ray.y) * 70;
   float3 star = cell_random(floor(grid));
   float spark = saturate(1 - 6 * length(frac(grid) - 0.2 - 0.6 * star.xy));
-  colour += spark * pow(star.z, 14) * height * float3(3, 3.3, 4);
+  colour += spark * pow(star.z, 24) * height * float3(1.8, 2, 2.6);
 
-  float from_moon = length(ray - to_moon);
+  // Measured on the screen, where perspective would otherwise stretch the disc.
+  float3 moon = to_moon / max(dot(to_moon, camera_forward), 0.01);
+  float from_moon = 0.8 * length(screen - float2(dot(moon, camera_right), dot(moon, camera_up)));
   float3 halo = moonlight * (0.1 * exp(-from_moon * 7) + 0.25 * exp(-from_moon * 28));
   float cloud = smoothstep(0.48, 0.85, clouds(ray.xz / (height + 0.18) * float2(1.1, 2.2) + time * 0.02));
   colour = lerp(colour + halo, float3(0.02, 0.024, 0.045) + halo * 2.2, cloud * 0.85);
-  colour = lerp(colour, float3(1.9, 2.05, 2.3) * (0.15 + value_noise(grid * 0.9) * 0.5 + 0.35), smoothstep(0.03, 0.028, from_moon));
+  float3 moon_face = float3(1.7, 1.85, 2.1) * (0.25 + value_noise(grid * 0.9));
+  colour = lerp(colour, moon_face, smoothstep(0.03, 0.028, from_moon));
 
   float far_ridge = 0.16 * clouds(float2(bearing * 4.5, 3));
   float near_ridge = 0.075 * clouds(float2(bearing * 7, 11));

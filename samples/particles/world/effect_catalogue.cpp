@@ -7,23 +7,23 @@ namespace {
 
 Effect bonfire() {
   return {.name = "Bonfire",
-          .rate = 330,
+          .rate = 260,
           .sprite = Sprite::kFlame,
-          .light = {26, 9.5f, 2.4f},
+          .light = {19, 6.2f, 1.3f},
           .behaviour = {.origin = kHearth,
-                        .radius = 0.62f,
+                        .radius = 0.55f,
                         .velocity = {0, 1.1f, 0},
                         .scatter = 0.3f,
-                        .gravity = {0, 4.2f, 0},
+                        .gravity = {0, 5.6f, 0},
                         .drag = 1.2f,
                         .lifetime = 1.25f,
                         .turbulence = 2.2f,
                         .swirl = 1.2f,
-                        .colours = {{{{1.5f, 0.62f, 0.13f}, 0.1f},
-                                     {{1.5f, 0.33f, 0.03f}, 0.12f},
-                                     {{0.5f, 0.035f, 0}, 0.1f}}},
-                        .first_size = 0.46f,
-                        .last_size = 0.13f,
+                        .colours = {{{{0.6f, 0.24f, 0.04f}, 0.12f},
+                                     {{1.1f, 0.22f, 0.014f}, 0.2f},
+                                     {{0.9f, 0.06f, 0}, 0.2f}}},
+                        .first_size = 0.42f,
+                        .last_size = 0.16f,
                         .stretch = 0.09f}};
 }
 
@@ -31,7 +31,7 @@ Effect fountain() {
   return {
       .name = "Fountain",
       .rate = 1100,
-      .light = {0.8f, 4.2f, 11},
+      .light = {0.4f, 2.4f, 7},
       .behaviour = {.origin = kFountain,
                     .radius = 0.06f,
                     .velocity = {0, 7.6f, 0},
@@ -39,29 +39,29 @@ Effect fountain() {
                     .gravity = {0, -7, 0},
                     .drag = 0.25f,
                     .lifetime = 2.3f,
-                    .colours = {{{{0.35f, 0.9f, 1.6f}}, {{0.15f, 0.9f, 3.2f}}, {{0.3f, 0.4f, 4}}}},
-                    .first_size = 0.03f,
-                    .last_size = 0.03f,
-                    .stretch = 0.022f,
+                    .colours = {{{{0.1f, 0.45f, 1}}, {{0.06f, 0.55f, 2.2f}}, {{0.3f, 0.4f, 4}}}},
+                    .first_size = 0.022f,
+                    .last_size = 0.024f,
+                    .stretch = 0.02f,
                     .twinkle = 0.5f}};
 }
 
 Effect vortex() {
   return {.name = "Vortex",
           .rate = 1300,
-          .light = {6.5f, 1.1f, 9},
+          .light = {3.4f, 0.5f, 5},
           .behaviour = {
               .origin = kVortex,
               .radius = 0.08f,
               .velocity = {0.62f, 2.3f, 0},
-              .scatter = 0.16f,
+              .scatter = 0.24f,
               .drag = 0.15f,
               .lifetime = 2.4f,
               .turbulence = 0.12f,
               .swirl = 10,
-              .colours = {{{{1.2f, 0.6f, 1.5f}}, {{2.2f, 0.25f, 2.4f}}, {{0.7f, 0.2f, 3.5f}}}},
-              .first_size = 0.035f,
-              .last_size = 0.03f,
+              .colours = {{{{0.9f, 0.25f, 0.8f}}, {{1.7f, 0.14f, 1.8f}}, {{0.7f, 0.2f, 3.5f}}}},
+              .first_size = 0.024f,
+              .last_size = 0.024f,
               .stretch = 0.012f,
               .twinkle = 0.6f}};
 }
@@ -78,7 +78,7 @@ Effect smoke() {
                         .drag = 0.6f,
                         .lifetime = 3.4f,
                         .turbulence = 0.4f,
-                        .colours = {{{{0.2f, 0.055f, 0.012f}, 0.35f},
+                        .colours = {{{{0.06f, 0.016f, 0.004f}, 0.35f},
                                      {{0.018f, 0.012f, 0.013f}, 0.3f},
                                      {{0.004f, 0.005f, 0.008f}, 0.15f}}},
                         .first_size = 0.55f,
@@ -87,7 +87,7 @@ Effect smoke() {
 
 Effect embers() {
   return {.name = "Embers",
-          .rate = 170,
+          .rate = 110,
           .behaviour = {.origin = kHearth,
                         .radius = 0.6f,
                         .velocity = {0, 3.8f, 0},
@@ -97,8 +97,8 @@ Effect embers() {
                         .lifetime = 2.8f,
                         .turbulence = 2.4f,
                         .swirl = 0.8f,
-                        .colours = {{{{14, 6, 1.2f}}, {{11, 2.8f, 0.3f}}, {{5, 0.5f, 0.02f}}}},
-                        .first_size = 0.028f,
+                        .colours = {{{{9, 3.4f, 0.6f}}, {{8, 1.7f, 0.15f}}, {{5, 0.5f, 0.02f}}}},
+                        .first_size = 0.022f,
                         .last_size = 0.02f,
                         .stretch = 0.02f,
                         .twinkle = 0.7f}};
@@ -150,25 +150,28 @@ std::vector<Effect> lasting_effects() {
   return effects;
 }
 
-Effect firework(Random& random) {
+Effect firework(Random& random, uint32_t number) {
   constexpr std::array<Vec3, 5> kTints{
       {{1, 0.5f, 0.1f}, {1, 0.1f, 0.16f}, {0.1f, 0.9f, 0.45f}, {0.15f, 0.45f, 1}, {0.8f, 0.2f, 1}}};
-  const Vec3 tint = kTints[random.bits() % kTints.size()];
-  const Vec3 place{random.between(-22, 32), random.between(15, 23), random.between(30, 42)};
-  return {.name = "Firework",
-          .rate = 120'000,
-          .duration = 0.01,
-          .behaviour = {.origin = place,
-                        .scatter = random.between(9, 15),
-                        .gravity = {0, -2.2f, 0},
-                        .drag = 1.9f,
-                        .lifetime = random.between(1.7f, 2.5f),
-                        .strand = 10,
-                        .colours = {{{tint * 4 + Vec3{1, 0.8f, 0.6f}}, {tint * 5}, {tint * 1.5f}}},
-                        .first_size = 0.11f,
-                        .last_size = 0.09f,
-                        .stretch = 0.035f,
-                        .twinkle = 0.5f}};
+  const Vec3 tint = kTints[number % kTints.size()];
+  // Steps of the golden ratio keep bursts that follow each other apart.
+  const auto across = static_cast<float>(std::fmod(number * std::numbers::phi, 1));
+  const Vec3 place{-18 + 54 * across, random.between(15, 22), random.between(32, 42)};
+  return {
+      .name = "Firework " + std::to_string(number),
+      .rate = 120'000,
+      .duration = 0.01,
+      .behaviour = {.origin = place,
+                    .scatter = random.between(9, 15),
+                    .gravity = {0, -2.2f, 0},
+                    .drag = 1.9f,
+                    .lifetime = random.between(1.7f, 2.5f),
+                    .strand = 10,
+                    .colours = {{{tint * 2 + Vec3{0.3f, 0.2f, 0.1f}}, {tint * 4}, {tint * 1.5f}}},
+                    .first_size = 0.11f,
+                    .last_size = 0.09f,
+                    .stretch = 0.05f,
+                    .twinkle = 0.5f}};
 }
 
 }  // namespace particles

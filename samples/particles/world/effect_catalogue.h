@@ -12,6 +12,6 @@ namespace particles {
 std::vector<Effect> lasting_effects();
 
 // One burst, somewhere in the sky.
-Effect firework(Random& random);
+Effect firework(Random& random, uint32_t number);
 
 }  // namespace particles

@@ -113,11 +113,10 @@ Mesh stones_mesh() {
         mesh, torch_place(index), 6,
         {{0.42f, 0}, {0.38f, 0.3f}, {0.2f, 0.4f}, {0.15f, 1.75f}, {0.36f, 2.02f}, {0.36f, 2.12f}});
   }
-  add_arch(mesh, random, 0, 4.6f);
+
   for (const float side : {-1.f, 1.f}) {
-    add_arch(mesh, random, side * 0.86f, 3.8f);
-    add_hewn_stone(mesh, random, turned({0, -0.1f, 8.8f}, side * 1.5f), {0.65f, 3, 0.5f},
-                   side * 1.5f);
+    add_arch(mesh, random, side * 0.46f, 4.5f);
+    add_arch(mesh, random, side * 1.42f, 3.5f);
   }
   for (int rock = 0; rock < 46; ++rock) {
     const float distance = random.between(7.3f, 15), angle = random.between(-2.4f, 2.4f);

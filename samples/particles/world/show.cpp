@@ -53,8 +53,7 @@ void Show::add(Effect effect, double delay) {
 }
 
 void Show::add_firework() {
-  Effect effect = firework(random_);
-  effect.name += " " + std::to_string(added_ + 1);
+  Effect effect = firework(random_, added_ + 1);
   add(std::move(effect), random_.between(0, 1.8f));
 }
 
