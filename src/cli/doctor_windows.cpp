@@ -4,24 +4,18 @@
 #include <dxgi1_4.h>
 // clang-format on
 
-#include <filesystem>
-
-#include "base/text.h"
+#include "base/error.h"
 #include "cli/doctor.h"
-#include "launch/handle_windows.h"
+#include "d3d12/replay/runtime.h"
 
 namespace fp {
 namespace {
 
-namespace fs = std::filesystem;
-
-template <class Function>
-Function find_function(HMODULE module, const char* name) {
-  return reinterpret_cast<Function>(reinterpret_cast<void*>(GetProcAddress(module, name)));
-}
-
-std::string adapter_name(HMODULE dxgi, ID3D12Device& device) {
-  const auto create = find_function<decltype(&CreateDXGIFactory1)>(dxgi, "CreateDXGIFactory1");
+std::string adapter_name(ID3D12Device& device) {
+  // By its name alone, which finds the one that the runtime has loaded.
+  const FARPROC entry = GetProcAddress(LoadLibraryW(L"dxgi.dll"), "CreateDXGIFactory1");
+  const auto create =
+      reinterpret_cast<decltype(&CreateDXGIFactory1)>(reinterpret_cast<void*>(entry));
   Com<IDXGIFactory4> factory;
   Com<IDXGIAdapter> adapter;
   DXGI_ADAPTER_DESC description{};
@@ -38,31 +32,14 @@ std::string adapter_name(HMODULE dxgi, ID3D12Device& device) {
 }  // namespace
 
 std::vector<Diagnosis> diagnose_system(const std::string& runtime, bool /*installed*/) {
-  wchar_t system[MAX_PATH]{};
-  GetSystemDirectoryW(system, MAX_PATH);
-  const fs::path folder = runtime.empty() ? fs::path(system) : fs::path(runtime);
-  const fs::path dxgi_folder = fs::exists(folder / "dxgi.dll") ? folder : fs::path(system);
-  const HMODULE dxgi = LoadLibraryW((dxgi_folder / "dxgi.dll").c_str());
-  if (!runtime.empty()) LoadLibraryW((folder / "d3d12core.dll").c_str());
-
-  const fs::path path = folder / "d3d12.dll";
-  const HMODULE d3d12 = LoadLibraryW(path.c_str());
-  const auto create =
-      d3d12 ? find_function<PFN_D3D12_CREATE_DEVICE>(d3d12, "D3D12CreateDevice") : nullptr;
-  if (!create) {
-    const std::string cause = last_error_text();
-    return {{"runtime", text("{} could not be loaded: {}", path.string(), cause),
-             "use Windows 10 or later, or Wine 10 or later, or name a runtime with --runtime"}};
+  try {
+    const Com<ID3D12Device> device = open_runtime(runtime);
+    return {{"runtime", runtime.empty() ? "the system's d3d12.dll" : runtime, ""},
+            {"adapter", adapter_name(*device.get()), ""}};
+  } catch (const Error& error) {
+    return {{"runtime", error.what(),
+             "install a driver with Direct3D 12, or under Wine one with Vulkan, such as Mesa's"}};
   }
-
-  const Diagnosis loaded{"runtime", path.string(), ""};
-  Com<ID3D12Device> device;
-  const HRESULT result = create(nullptr, D3D_FEATURE_LEVEL_11_0, device.iid(), device.out());
-  if (SUCCEEDED(result)) return {loaded, {"adapter", adapter_name(dxgi, *device.get()), ""}};
-  return {
-      loaded,
-      {"adapter", text("no device could be made (error {:#010x})", static_cast<uint32_t>(result)),
-       "install a driver with Direct3D 12; under Wine, one with Vulkan, such as Mesa's"}};
 }
 
 }  // namespace fp

@@ -135,11 +135,13 @@ Process::~Process() = default;
 bool Process::running() {
   int status = 0;
   for (pid_t ended = 0; (ended = waitpid(-1, &status, WNOHANG)) > 0;) {
-    std::erase(state_->followed, ended);
     if (ended != state_->first || state_->exit_code) continue;
     state_->exit_code = WIFEXITED(status) ? WEXITSTATUS(status) : 128 + WTERMSIG(status);
   }
   if (!state_->exit_code) return true;
+  // A process that Wine has only just started does not show its own name yet, so look again.
+  std::erase_if(state_->followed,
+                [](pid_t id) { return !is_users_windows_program(text("/proc/{}", id)); });
   if (state_->followed.empty()) state_->followed = adopted_programs();
   return !state_->followed.empty();
 }

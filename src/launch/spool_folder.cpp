@@ -28,9 +28,11 @@ std::vector<fs::path> spools_in(const fs::path& folder, bool unfinished_too) {
 
 SpoolFolder::SpoolFolder(const fs::path& parent) {
   for (int number = 1;; ++number) {
-    path_ = fs::absolute(parent) / text("frameproof-spools-{}", number);
     std::error_code error;
-    if (fs::create_directory(path_, error)) return;
+    // Wine would take ".." after a link to mean another folder.
+    path_ =
+        fs::weakly_canonical(fs::absolute(parent), error) / text("frameproof-spools-{}", number);
+    if (!error && fs::create_directory(path_, error)) return;
     if (error && error != std::errc::file_exists) {
       bad_input("spools cannot be written in {}: {}; name another folder with --folder",
                 parent.string(), error.message());

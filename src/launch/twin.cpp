@@ -36,6 +36,10 @@ fs::path standins_folder() {
 
 std::string windows_path(const fs::path& path) {
   std::string name = fs::absolute(path).string();
+  if (const size_t at = name.find_first_of("\\*?\"<>|"); kThroughWine && at != name.npos) {
+    bad_input("{} holds the character {}, which Wine cannot use in a path; choose another", name,
+              name[at]);
+  }
   std::ranges::replace(name, '/', '\\');
   return kThroughWine ? "Z:" + name : name;
 }

@@ -1,13 +1,18 @@
-/* A mod's dxgi.dll: it exports one function, which says that it ran and calls the system's. */
+/* A mod's dxgi.dll: it exports only two functions, which call the system's. One says that it ran.
+ */
 #include <stdio.h>
 #include <windows.h>
 
-typedef HRESULT (*CreateFactory)(const IID*, void**);
+typedef HRESULT (*CreateFactory)(UINT, const IID*, void**);
+
+__declspec(dllexport) HRESULT CreateDXGIFactory2(UINT flags, const IID* iid, void** factory) {
+  const HMODULE system = LoadLibraryW(L"C:\\windows\\system32\\dxgi.dll");
+  const FARPROC create = GetProcAddress(system, "CreateDXGIFactory2");
+  return ((CreateFactory)(void (*)(void))create)(flags, iid, factory);
+}
 
 __declspec(dllexport) HRESULT CreateDXGIFactory1(const IID* iid, void** factory) {
-  const HMODULE system = LoadLibraryW(L"C:\\windows\\system32\\dxgi.dll");
   puts("the mod ran");
   fflush(stdout);
-  return ((CreateFactory)(void (*)(void))GetProcAddress(system, "CreateDXGIFactory1"))(iid,
-                                                                                       factory);
+  return CreateDXGIFactory2(0, iid, factory);
 }

@@ -151,6 +151,7 @@ TEST(Twin, AddsToOverrides) {
   EXPECT_FALSE(prefers_native("dxgi=n;d3d12,dxgi=b,n", "dxgi"));
   EXPECT_FALSE(prefers_native("d3d12core=n;d3d12", "d3d12"));
   EXPECT_EQ(windows_path("/a b/c"), "Z:\\a b\\c");
+  EXPECT_TRUE(refuses([] { windows_path("/why?"); }, "character ?"));
 }
 
 TEST(Process, QuotesForWindows) {
