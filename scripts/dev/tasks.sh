@@ -26,3 +26,34 @@ task_exec() {
   start_wine
   "$@"
 }
+
+task_demo() {
+  task_build
+  start_wine
+  mkdir -p "$checkout/build/demo"
+  cd "$checkout/build/demo" || exit
+  show() {
+    printf '\n$ %s\n' "$*"
+    "$@"
+  }
+  show frameproof capture -o particles.frame --frame 60 --quit -- \
+    ../windows/bin/particles.exe --step 0.05
+  show frameproof passes particles.frame
+  show frameproof export particles.frame --all -o images
+  show frameproof verify particles.frame
+  say "the capture and its images are in $PWD"
+}
+
+task_test() {
+  local failed=0
+  task_build linux windows
+  need_outside_programs
+  cd "$checkout" || exit
+  if (($# == 0)); then
+    task_build sanitize
+    ctest --preset sanitize --parallel "$(nproc)" --progress || failed=1
+  fi
+  start_wine
+  python3 -m pytest -q "$@" || failed=1
+  return $failed
+}

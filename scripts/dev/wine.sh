@@ -52,6 +52,8 @@ start_wine() {
   export WINEPREFIX
   cp -a "$cache/wine-prefix"/{*.reg,dosdevices,.update-timestamp} "$WINEPREFIX"
   ln -s "$cache/wine-prefix/drive_c" "$WINEPREFIX/drive_c"
+  # The first call names the server's socket in the prefix. Two at once could disagree on it.
+  "$wineserver" --kill=0 2>/dev/null || true
   setpriv --pdeathsig INT "$wineserver" --foreground --persistent </dev/null &>/dev/null &
   wine_pid=$!
   until "$wineserver" --kill=0 2>/dev/null; do sleep 0.02; done

@@ -1,0 +1,102 @@
+// scenes.exe lists the scenes. scenes.exe NAME [SEED] runs one.
+#include "scene.h"
+
+#include <cstdio>
+#include <map>
+
+#include "kit.h"
+#include "state_checker.h"
+
+namespace scenes {
+namespace {
+
+struct Scene {
+  void (*run)(Kit&);
+  const char* flags;
+};
+
+std::map<std::string, Scene>& all_scenes() {
+  static std::map<std::string, Scene> all;
+  return all;
+}
+
+uint32_t given_seed = 0;
+
+[[noreturn]] void leave(int code) {
+  std::fflush(nullptr);
+  std::_Exit(code);
+}
+
+}  // namespace
+
+Registration::Registration(const char* name, void (*run)(Kit&), const char* flags) {
+  all_scenes()[name] = {run, flags};
+}
+
+void expect(const Expected& checkpoint) {
+  std::string hex;
+  for (const uint8_t byte : checkpoint.bytes) {
+    hex += {"0123456789abcdef"[byte >> 4], "0123456789abcdef"[byte & 15]};
+  }
+  std::printf(R"({"checkpoint": ["%s", "%s", %u, %llu, %d, %d, "%s"]})"
+              "\n",
+              checkpoint.kind, checkpoint.resource.c_str(), checkpoint.subresource,
+              checkpoint.start, checkpoint.inferred, checkpoint.order_dependent, hex.c_str());
+}
+
+void expect_gap(const char* kind, const std::string& resource) {
+  std::printf("{\"gap\": [\"%s\", \"%s\"]}\n", kind, resource.c_str());
+}
+
+void expect_passes(const Words& draws) {
+  for (const uint32_t count : draws) std::printf("{\"pass\": %u}\n", count);
+}
+
+void report(const std::string& what, uint64_t value) {
+  std::printf("{\"saw\": [\"%s\", %llu]}\n", what.c_str(), value);
+}
+
+void require(bool holds, std::source_location where) {
+  if (holds) return;
+  std::fprintf(stderr, "%s:%u: a requirement failed\n", where.file_name(), where.line());
+  leave(1);
+}
+
+void ok(HRESULT result, std::source_location where) {
+  if (FAILED(result)) std::fprintf(stderr, "result %#lx\n", result);
+  require(SUCCEEDED(result), where);
+}
+
+void skip(const char* reason) {
+  std::printf("{\"skip\": \"%s\"}\n", reason);
+  leave(0);
+}
+
+Bytes bytes_of(const Words& words) {
+  const auto* first = reinterpret_cast<const uint8_t*>(words.data());
+  return {first, first + words.size() * sizeof(uint32_t)};
+}
+
+uint32_t seed() { return given_seed; }
+
+}  // namespace scenes
+
+int main(int count, char** words) {
+  using namespace scenes;
+  if (count < 2) {
+    for (const auto& [name, scene] : all_scenes())
+      std::printf("%s %s\n", name.c_str(), scene.flags);
+    return 0;
+  }
+  const auto scene = all_scenes().find(words[1]);
+  require(scene != all_scenes().end());
+  if (count > 2) given_seed = std::strtoul(words[2], nullptr, 10);
+  start_state_checker();
+  {
+    Kit kit;
+    scene->second.run(kit);
+    kit.finish();
+  }
+  std::fprintf(stderr, "state checker: %u lists accepted\n", lists_accepted());
+  std::printf("{\"finished\": true}\n");
+}

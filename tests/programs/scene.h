@@ -1,0 +1,59 @@
+// How a scene registers itself and says what a capture of it must hold. Each statement is a line of
+// JSON on standard output.
+#pragma once
+
+#include <cstdint>
+#include <source_location>
+#include <string>
+#include <vector>
+
+#include "d3d12/api/com.h"
+
+namespace scenes {
+
+using Words = std::vector<uint32_t>;
+using Bytes = std::vector<uint8_t>;
+
+struct Kit;
+
+// The next checkpoint.
+struct Expected {
+  const char* kind;
+  std::string resource;
+  Bytes bytes;
+  uint32_t subresource = 0;
+  uint64_t start = 0;
+  bool inferred = false;
+  bool order_dependent = false;
+};
+
+void expect(const Expected& checkpoint);
+void expect_gap(const char* kind, const std::string& resource = "");
+// The number of draws in each pass.
+void expect_passes(const Words& draws);
+// Something that the program saw, which must be the same with and without the tool.
+void report(const std::string& what, uint64_t value);
+
+// Ends the program with a failure unless `holds`.
+void require(bool holds, std::source_location where = std::source_location::current());
+void ok(HRESULT result, std::source_location where = std::source_location::current());
+[[noreturn]] void skip(const char* reason);
+
+Bytes bytes_of(const Words& words);
+// `count` words of one value.
+inline Bytes filled(uint32_t value, size_t count) { return bytes_of(Words(count, value)); }
+
+// What followed the scene's name on the command line, or 0.
+uint32_t seed();
+
+struct Registration {
+  // `flags` are added to `frameproof capture`.
+  Registration(const char* name, void (*run)(Kit&), const char* flags = "");
+};
+
+}  // namespace scenes
+
+#define SCENE(name, ...)                                                          \
+  void name(Kit&);                                                                \
+  const Registration name##_registration(#name, name __VA_OPT__(, ) __VA_ARGS__); \
+  void name(Kit& kit)

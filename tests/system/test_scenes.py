@@ -1,0 +1,81 @@
+"""Runs each scene of tests/programs bare and captured, and holds the capture to what the scene says."""
+
+import json
+import re
+from collections import defaultdict
+from pathlib import Path
+
+import pytest
+from product import RUNTIME, WINDOWS, capture, checkpoint_bytes, query, run_bare, verify
+
+SCENES = WINDOWS / "scenes.exe"
+SOURCES = sorted((Path(__file__).parents[1] / "programs").glob("*.cpp"))
+FLAGS = {
+    name: flags.split()
+    for source in SOURCES
+    for name, flags in re.findall(r'^SCENE\((\w+)(?:, "(.*)")?\)', source.read_text(), re.M)
+}
+
+
+def statements(done):
+    said = defaultdict(list)
+    for line in done.stdout.splitlines():
+        ((key, value),) = json.loads(line).items()
+        said[key].append(value)
+    return said
+
+
+def checkpoints(file):
+    rows = query(
+        file,
+        "SELECT c.id, kind, name, subresource, start, inferred, order_dependent"
+        " FROM checkpoints c JOIN resources r ON r.id = resource ORDER BY c.id",
+    )
+    return [[*row[1:], checkpoint_bytes(file, row[0]).hex()] for row in rows]
+
+
+def check_scene(folder, name, *arguments):
+    bare = statements(run_bare(SCENES, name, *arguments, folder=folder / "bare"))
+    if bare["skip"]:
+        pytest.skip(bare["skip"][0])
+    file = folder / "scene.frame"
+    code = 3 if bare["gap"] else 0
+    done = capture(file, FLAGS[name], SCENES, name, *arguments, code=code)
+    said = statements(done)
+
+    assert said["finished"], done.stderr
+    assert said["saw"] == bare["saw"]
+    assert RUNTIME or re.search(r"state checker: [1-9]\d* lists accepted", done.stderr)
+    gaps = query(file, "SELECT kind, ifnull(name, '') FROM gaps LEFT JOIN resources r ON r.id = resource")
+    assert [list(gap) for gap in gaps] == said["gap"], query(file, "SELECT * FROM gaps")
+    assert [draws for (draws,) in query(file, "SELECT draws FROM passes")] == said["pass"]
+    assert checkpoints(file) == said["checkpoint"]
+    report = verify(file, code=code)
+    assert report["identical"] == len(said["checkpoint"]) > 0
+    return file
+
+
+@pytest.mark.parametrize("name", sorted(FLAGS.keys() - {"random_frame", "ten_times_the_budget"}))
+def test_scene(tmp_path, name):
+    check_scene(tmp_path, name)
+
+
+@pytest.mark.parametrize("seed", range(1, 9))
+def test_random_frame(tmp_path, seed):
+    check_scene(tmp_path, "random_frame", seed)
+
+
+def test_ten_times_the_budget(tmp_path):
+    file = check_scene(tmp_path, "ten_times_the_budget")
+    ((total,),) = query(file, "SELECT sum(size) FROM checkpoints")
+    ((peak,),) = query(file, "SELECT value FROM meta WHERE key = 'peak_readback'")
+    assert total >= 10 * 2**20
+    assert 0 < int(peak) <= 2**20
+
+
+def test_filter_by_shader(tmp_path):
+    file = tmp_path / "scene.frame"
+    capture(file, [], SCENES, "chain")
+    ((pixel_shader,),) = query(file, "SELECT hash FROM shaders WHERE stage = 'ps'")
+    capture(file, ["--shader", pixel_shader[:8].upper()], SCENES, "chain")
+    assert query(file, "SELECT kind FROM checkpoints") == [("target",)]
