@@ -1,4 +1,4 @@
-// Lists a capture's checkpoints, and reads their bytes.
+// Lists a capture's checkpoints and contents, and reads their bytes.
 #pragma once
 
 #include <vector>
@@ -8,7 +8,8 @@
 
 namespace fp {
 
-// A row of `checkpoints`, with what it needs of its resource.
+// A row of `checkpoints`, with what it needs of its resource. A row of `contents` has the same
+// shape: a checkpoint is the state after its event, and contents are put in before theirs.
 struct CheckpointInfo {
   CheckpointId id = CheckpointId::None;
   EventId event = EventId::None;
@@ -17,7 +18,7 @@ struct CheckpointInfo {
   ObjectId resource = ObjectId::None;
   std::string resource_name;
   std::string resource_format;
-  std::string format;  // Empty for a buffer.
+  std::string format;  // Empty for a run of bytes: of a buffer, or a reserved texture's tile.
   uint64_t subresource = 0;
   uint64_t mip = 0;
   uint64_t slice = 0;
@@ -31,6 +32,7 @@ struct CheckpointInfo {
   bool inferred = false;
   bool order_dependent = false;
   std::string blob;
+  bool is_contents = false;  // Then `id` is one of `contents`.
 
   bool is_buffer() const { return format.empty(); }
 };
@@ -47,6 +49,14 @@ std::vector<CheckpointInfo> list_checkpoints(const FrameFile& file,
 
 // A wrong id throws an Error that gives the valid range.
 CheckpointInfo find_checkpoint(const FrameFile& file, CheckpointId id);
+
+CheckpointInfo find_contents(const FrameFile& file, uint64_t id);
+
+// A resource's contents and checkpoints, in the order in which the GPU saw them.
+std::vector<CheckpointInfo> copies_of_resource(const FrameFile& file, ObjectId resource);
+
+// As "checkpoint 3" or "contents 7".
+std::string copy_name(const CheckpointInfo& checkpoint);
 
 // One sample's bytes, or those of all samples in turn.
 Bytes checkpoint_bytes(const FrameFile& file, const CheckpointInfo& checkpoint,

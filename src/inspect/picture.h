@@ -1,7 +1,7 @@
 // Turns a checkpoint into a picture that is useful to look at.
 #pragma once
 
-#include "inspect/checkpoints.h"
+#include "inspect/texel_image.h"
 
 namespace fp {
 
@@ -11,9 +11,6 @@ struct Picture {
   uint32_t height = 0;
   Bytes rgb;
 };
-
-// Why it has no picture, as "it is a buffer". Empty if it has one.
-std::optional<std::string> why_no_picture(const CheckpointInfo& checkpoint);
 
 // `bytes` is one sample of a checkpoint that has a picture. A volume's slices go one below another.
 Picture make_picture(const CheckpointInfo& checkpoint, ByteView bytes);

@@ -1,0 +1,50 @@
+// Follows one texel through the contents and checkpoints of its resource.
+#pragma once
+
+#include "inspect/checkpoints.h"
+
+namespace fp {
+
+struct PixelQuery {
+  ObjectId resource = ObjectId::None;
+  uint64_t x = 0;
+  uint64_t y = 0;
+  uint64_t mip = 0;
+  uint64_t slice = 0;  // Of an array, or of a volume.
+  uint64_t plane = 0;
+  uint64_t sample = 0;
+};
+
+struct PixelStep {
+  CheckpointInfo copy;
+  std::string call;                  // That of the copy's event.
+  std::vector<std::string> markers;  // Of its pass, or else its event. Outermost first.
+  std::string channels;              // As "RGBA". Empty if the format is not decoded.
+  std::vector<double> value;         // One for each of `channels`.
+  bool integer = false;
+  Bytes bytes;                  // The texel's, or those of the block that holds it.
+  std::optional<bool> changed;  // Empty for the first step.
+};
+
+struct PixelHistory {
+  PixelQuery query;
+  std::string resource_name;
+  std::vector<PixelStep> steps;
+};
+
+// A wrong resource or coordinate throws an Error that gives the valid range.
+PixelHistory pixel_history(const FrameFile& file, const PixelQuery& query);
+
+// The shortest text that gives the value back exactly, or "NaN", "Infinity" or "-Infinity".
+std::string channel_text(double value, bool integer);
+
+// {"resource": 16, "resource_name": "HDR colour", "x": 1, "y": 2, "mip": 0, "slice": 0, "plane": 0,
+//  "sample": 0, "history": [
+//    {"checkpoint": 46, "contents": null, "kind": "target", "event": 204, "call": "DrawInstanced",
+//     "pass": 2, "markers": ["Scene"], "format": "R16G16_FLOAT", "channels": "RG",
+//     "value": [0.5, "NaN"], "bytes": "0038007e", "changed": true}]}
+// One of `checkpoint` and `contents` is null. `pass` may be. So is `value` if the format is not
+// decoded, and `changed` in the first step. A value that is not finite is channel_text's string.
+std::string pixel_history_json(const PixelHistory& history);
+
+}  // namespace fp
