@@ -1,0 +1,18 @@
+// Lines up two captures by markers and order, and finds what changed.
+#pragma once
+
+#include "inspect/json_rows.h"
+
+namespace fp {
+
+// {"same": false, "compared": {"events": 180, "checkpoints": 52}, "total": 3, "changes": [
+//   {"kind": "constants", "event_a": 40, "event_b": 41, "call": "Dispatch", "markers": ["Fire"],
+//    "what": "cs b0 Emitter.gravity", "a": -9.8, "b": 9.8, "checkpoint_a": null,
+//    "checkpoint_b": null}],
+//  "checkpoints": [{"a": 1, "b": 1, "same": true}], "passes": [{"a": 1, "b": 1}]}
+// `changes` are the first `limit` of `total`, in the order of the frame. `kind` is "calls",
+// "state", "constants", "shaders" or "results". `a` and `b` are any JSON. Where only one capture
+// has the event, the other's is null. `checkpoints` and `passes` are those that line up.
+Json diff_json(const FrameFile& a, const FrameFile& b, uint64_t limit);
+
+}  // namespace fp

@@ -1,0 +1,73 @@
+// Reads bytes as named, typed values, by a layout from a shader's reflection.
+#pragma once
+
+#include "inspect/buffer_contents.h"
+#include "inspect/json_rows.h"
+
+namespace fp {
+
+enum class ScalarType : uint8_t {
+  Float,
+  Int,
+  Uint,
+  Bool,
+  Half,
+  Double,
+  Int16,
+  Uint16,
+  Int64,
+  Uint64
+};
+
+// By HLSL's name: float, int, uint, bool, half, double, int16_t, uint16_t, int64_t or uint64_t.
+std::optional<ScalarType> scalar_named(std::string_view name);
+uint32_t scalar_bytes(ScalarType type);
+
+// A scalar, vector or matrix, or an array of one. Structs are taken apart into these.
+struct ValueField {
+  std::string name;  // As "lights[2].colour".
+  std::string type;  // As "float3", "float4x4" or "uint[8]".
+  uint64_t offset = 0;
+  ScalarType scalar = ScalarType::Float;
+  uint32_t rows = 1;
+  uint32_t columns = 1;
+  uint32_t elements = 0;  // 0 unless it is an array.
+  // Bytes from one to the next.
+  uint32_t element_stride = 0;
+  uint32_t row_stride = 0;
+  uint32_t column_stride = 4;
+};
+
+struct ValueLayout {
+  std::vector<ValueField> fields;
+  uint64_t size = 0;  // Of a constant buffer, or of one element of a structured buffer.
+};
+
+// `binding` is one of the `bindings` of a shader's reflection. It has no fields if that has no
+// `members`. Throws an Error if it is damaged, or has more than 65,536 scalars.
+ValueLayout layout_of(const Json& binding);
+
+// The one of a reflection's `bindings` that covers the register, or null. `kind` is as in the table
+// of bindings. `reflection` may be null.
+const Json* reflected_binding(const Json& reflection, std::string_view kind, uint64_t slot,
+                              uint64_t space);
+
+struct BoundLayout {
+  ValueLayout layout;
+  std::string shader;
+  uint64_t start = 0;  // The byte of the buffer at which the binding starts.
+};
+
+// How a shader sees the buffer: as a structured buffer, or else a constant buffer, at the draw
+// nearest to `event`. Empty if no reflection tells.
+std::optional<BoundLayout> bound_layout(const FrameFile& file, ObjectId buffer, uint64_t event);
+
+// The field of the struct that starts at byte `base` of `bytes`: a number or a boolean, or a flat
+// array of them, element by element and row by row. Strings stand for "NaN", "Infinity",
+// "-Infinity", and for 64-bit integers, in decimal. It is null unless all its bytes are known.
+Json field_value(const ValueField& field, const BufferBytes& bytes, uint64_t base = 0);
+
+// [{"name": "tint", "type": "float3", "offset": 16, "value": [1, 0.5, 0]}]
+Json values_json(const ValueLayout& layout, const BufferBytes& bytes);
+
+}  // namespace fp
