@@ -1,9 +1,14 @@
-// frameproof export: writes checkpoints as pictures, or as their exact bytes.
-#include <cctype>
+// frameproof export: writes checkpoints and contents as pictures, or as their exact bytes.
+#include <nlohmann/json.hpp>
 
 #include "cli/command.h"
-#include "cli/reading_json.h"
+#include "cli/output.h"
+#include "cli/progress.h"
+#include "format/setting_values.h"
+#include "inspect/dds.h"
+#include "inspect/exr.h"
 #include "inspect/png.h"
+#include "inspect/resource_word.h"
 #include "store/staged_file.h"
 
 namespace fp {
@@ -11,103 +16,185 @@ namespace {
 
 namespace fs = std::filesystem;
 
-std::string lower_extension(const fs::path& path) {
-  std::string extension = path.extension().string();
-  for (char& letter : extension) {
-    letter = static_cast<char>(std::tolower(static_cast<unsigned char>(letter)));
-  }
-  return extension;
+struct Written {
+  CheckpointInfo copy;
+  fs::path path;
+  uint64_t size = 0;
+};
+
+struct Skipped {
+  CheckpointId checkpoint = CheckpointId::None;
+  std::string reason;
+};
+
+struct Exports {
+  std::vector<Written> files;
+  std::vector<Skipped> skipped;
+};
+
+Bytes encoded(const FrameFile& file, const CheckpointInfo& copy, std::optional<uint64_t> sample,
+              const fs::path& path) {
+  const std::string extension = lower_case(path.extension().string());
+  const auto one_sample = [&] { return checkpoint_bytes(file, copy, sample.value_or(0)); };
+  if (extension == ".raw") return checkpoint_bytes(file, copy, sample);
+  if (extension == ".png") return encode_png(make_picture(copy, one_sample()));
+  if (extension == ".exr") return encode_exr(copy, one_sample());
+  if (extension == ".dds") return encode_dds(copy, one_sample());
+  bad_input("cannot tell what to write to {}: end its name with .exr, .dds, .png or .raw",
+            path.string());
 }
 
-Bytes png_of(const FrameFile& file, const CheckpointInfo& checkpoint, uint64_t sample) {
-  return encode_png(make_picture(checkpoint, checkpoint_bytes(file, checkpoint, sample)));
-}
-
-ExportedFile save(const FrameFile& file, CheckpointId id, const fs::path& path, ByteView bytes) {
+// `pieces` follow one another. Only a buffer has several, and it can only be written as .raw.
+Written save(const FrameFile& file, const std::vector<CheckpointInfo>& pieces,
+             std::optional<uint64_t> sample, const fs::path& path) {
   if (std::error_code absent; fs::equivalent(path, file.path(), absent)) {
     bad_input("{} is the capture itself; name another file", path.string());
   }
+  Bytes bytes = encoded(file, pieces.front(), sample, path);
+  for (const CheckpointInfo& piece : std::span(pieces).subspan(1)) {
+    const Bytes more = encoded(file, piece, sample, path);
+    bytes.insert(bytes.end(), more.begin(), more.end());
+  }
   write_whole_file(path, bytes);
-  return {id, path, bytes.size()};
+  return {pieces.front(), path, bytes.size()};
 }
 
-ExportedFile export_one(const FrameFile& file, CheckpointId id, std::optional<uint64_t> sample,
-                        const fs::path& path) {
-  const CheckpointInfo checkpoint = find_checkpoint(file, id);
-  const std::string extension = lower_extension(path);
-  if (extension == ".raw") return save(file, id, path, checkpoint_bytes(file, checkpoint, sample));
-  if (extension != ".png") {
-    bad_input("cannot tell what to write to {}: end its name with .png or .raw", path.string());
-  }
-  if (const auto reason = why_no_picture(checkpoint)) {
-    bad_input("checkpoint {} has no picture: {}; export it as .raw", std::to_underlying(id),
-              *reason);
-  }
-  return save(file, id, path, png_of(file, checkpoint, sample.value_or(0)));
+// A buffer is saved in pieces, and only where the frame uses it.
+void require_whole_buffer(const FrameFile& file, const std::vector<CheckpointInfo>& pieces) {
+  const uint64_t id = std::to_underlying(pieces.front().resource);
+  uint64_t end = 0;
+  for (const CheckpointInfo& piece : pieces) end += piece.start == end ? piece.size : 0;
+  if (file.prepare("SELECT 1 FROM resources WHERE id = ? AND width = ?").with(id, end).step())
+    return;
+  bad_input(
+      "the capture has only parts of buffer {} as it was at the start, as its bytes {} to {} in "
+      "--contents {}; `frameproof resource` lists them all",
+      id, pieces.front().start, pieces.front().start + pieces.front().size - 1,
+      std::to_underlying(pieces.front().id));
 }
 
-ExportResult export_all(const FrameFile& file, const fs::path& folder) {
+std::vector<CheckpointInfo> initial_contents(const FrameFile& file, ObjectId resource,
+                                             uint64_t subresource) {
+  const uint64_t id = std::to_underlying(resource);
+  std::vector<CheckpointInfo> all = copies_of_resource(file, resource);
+  std::erase_if(all, [](const CheckpointInfo& copy) { return copy.kind != "initial"; });
+  if (all.empty()) {
+    bad_input(
+        "resource {} has no initial contents; `frameproof resource` lists what else there is of "
+        "it, "
+        "for --contents ID or --checkpoint ID",
+        id);
+  }
+  const auto [least, greatest] = std::ranges::minmax(all, {}, &CheckpointInfo::subresource);
+  std::erase_if(all, [&](const CheckpointInfo& copy) { return copy.subresource != subresource; });
+  if (all.empty()) {
+    bad_input(
+        "resource {} has no initial contents for subresource {}: those that the frame uses run "
+        "from "
+        "{} to {}",
+        id, subresource, least.subresource, greatest.subresource);
+  }
+  if (!all.front().is_buffer()) return {all.front()};
+  std::ranges::sort(all, {}, &CheckpointInfo::start);
+  require_whole_buffer(file, all);
+  return all;
+}
+
+Exports export_all(const FrameFile& file, const fs::path& folder) {
   std::error_code error;
   fs::create_directories(folder, error);
   if (error) bad_input("cannot make the folder {}: {}", folder.string(), error.message());
 
-  ExportResult result;
-  for (const CheckpointInfo& checkpoint : list_checkpoints(file)) {
-    if (checkpoint.is_buffer()) continue;
-    if (const auto reason = why_no_picture(checkpoint)) {
-      result.skipped.push_back({checkpoint.id, *reason});
+  std::vector<CheckpointInfo> images = list_checkpoints(file);
+  std::erase_if(images, [](const CheckpointInfo& copy) { return copy.is_buffer(); });
+  Exports result;
+  ProgressBar bar("Exporting");
+  for (const CheckpointInfo& image : images) {
+    bar.update(result.files.size() + result.skipped.size(), images.size());
+    if (const auto reason = why_no_picture(image)) {
+      result.skipped.push_back({image.id, *reason});
     } else {
-      result.files.push_back(save(file, checkpoint.id, folder / picture_file_name(checkpoint),
-                                  png_of(file, checkpoint, 0)));
+      result.files.push_back(save(file, {image}, 0, folder / picture_file_name(image)));
     }
   }
   return result;
 }
 
-void print_result(const ExportResult& result) {
-  for (const ExportedFile& file : result.files) print_line(escaped(file.path.string()));
-  for (const SkippedCheckpoint& skip : result.skipped) {
+void print_exports(const Exports& result) {
+  for (const Written& file : result.files) print_line(escaped(file.path.string()));
+  for (const Skipped& skip : result.skipped) {
     print_note(text("checkpoint {} was left out: {}; export it as .raw",
                     std::to_underlying(skip.checkpoint), skip.reason));
   }
   if (result.files.empty() && result.skipped.empty()) print_note("no checkpoint is an image");
 }
 
+Json exports_json(const Exports& result) {
+  Json files = Json::array();
+  for (const Written& file : result.files) {
+    files.push_back({{file.copy.is_contents ? "contents" : "checkpoint", file.copy.id},
+                     {"path", file.path.string()},
+                     {"size", file.size}});
+  }
+  Json skipped = Json::array();
+  for (const Skipped& skip : result.skipped) {
+    skipped.push_back({{"checkpoint", skip.checkpoint}, {"reason", skip.reason}});
+  }
+  return {{"files", files}, {"skipped", skipped}};
+}
+
 class Export : public Command {
   void declare(Usage& usage) override {
     usage.positional("FILE", file_, "The capture");
-    usage.option("--checkpoint", "ID", checkpoint_, "The checkpoint to write");
-    usage.option("--sample", "N", sample_, "Which sample of a multisampled checkpoint");
+    usage.option("--checkpoint", "ID", checkpoint_, "Write this checkpoint");
+    usage.option("--contents", "ID", contents_, "Write this row of contents");
+    usage.option("--resource", "ID", resource_, "Write the initial contents of this id or name");
+    usage.option("--subresource", "N", subresource_, "Which subresource of --resource, or else 0");
+    usage.option("--sample", "N", sample_, "Which sample of a multisampled image");
     usage.flag("--all", all_, "Write a PNG of every checkpoint that is an image");
-    usage.option("-o,--output", "OUT", output_, "A .png or .raw file, or with --all a folder")
+    usage
+        .option("-o,--output", "OUT", output_,
+                "A .png, .exr, .dds or .raw file, or with --all a folder")
         .required = true;
     usage.json_flag(json_);
     usage.example("export game.frame --checkpoint 3 -o shadow.png");
-    usage.example("export game.frame --checkpoint 5 --sample 2 -o depth.raw");
+    usage.example("export game.frame --checkpoint 5 --sample 2 -o depth.exr");
+    usage.example("export game.frame --resource Bricks --subresource 1 -o bricks.dds");
     usage.example("export game.frame --all -o pictures");
   }
 
+  std::vector<CheckpointInfo> chosen(const FrameFile& file) const {
+    if (checkpoint_) return {find_checkpoint(file, CheckpointId{*checkpoint_})};
+    if (contents_) return {find_contents(file, *contents_)};
+    return initial_contents(file, resource_from_word(file, *resource_), subresource_.value_or(0));
+  }
+
   ExitCode run() override {
-    if (all_ == checkpoint_.has_value()) bad_input("give either --checkpoint ID or --all");
-    if (all_ && sample_) bad_input("--sample goes with --checkpoint; --all writes sample 0");
+    if (all_ + checkpoint_.has_value() + contents_.has_value() + resource_.has_value() != 1) {
+      bad_input("give one of --checkpoint ID, --contents ID, --resource ID and --all");
+    }
+    if (all_ && sample_) bad_input("--sample does not go with --all, which writes sample 0");
+    if (subresource_ && !resource_) bad_input("--subresource goes with --resource");
     const FrameFile file(file_);
-    const ExportResult result =
-        checkpoint_ ? ExportResult{.files = {export_one(file, CheckpointId{*checkpoint_}, sample_,
-                                                        output_)}}
-                    : export_all(file, output_);
-    json_ ? print_as_json(result) : print_result(result);
+    const Exports result = all_ ? export_all(file, output_)
+                                : Exports{.files = {save(file, chosen(file), sample_, output_)}};
+    json_ ? print_json(exports_json(result)) : print_exports(result);
     return result.skipped.empty() ? ExitCode::Fine : ExitCode::Incomplete;
   }
 
   fs::path file_;
   fs::path output_;
   std::optional<uint64_t> checkpoint_;
+  std::optional<uint64_t> contents_;
+  std::optional<std::string> resource_;
+  std::optional<uint64_t> subresource_;
   std::optional<uint64_t> sample_;
   bool all_ = false;
   bool json_ = false;
 };
 
-const Registration<Export> registration("export", "Write checkpoints as PNG or raw bytes");
+const Registration<Export> registration("export",
+                                        "Write images and buffers as PNG, EXR, DDS or raw bytes");
 
 }  // namespace
 }  // namespace fp

@@ -1,5 +1,7 @@
 #include "inspect/checkpoints.h"
 
+#include <algorithm>
+
 #include "base/error.h"
 #include "format/texel_format.h"
 #include "inspect/id_range.h"
@@ -16,7 +18,18 @@ Statement select_checkpoints(const FrameFile& file, std::string_view condition) 
            condition));
 }
 
-CheckpointInfo read_row(const Statement& row) {
+Statement select_contents(const FrameFile& file, std::string_view condition) {
+  return file.prepare(
+      text("SELECT c.id, c.event, NULL, c.kind, c.resource, r.name, r.format, "
+           "coalesce((SELECT k.format FROM checkpoints k WHERE c.format GLOB '[RB][0-9]*_TYPELESS' "
+           "AND k.resource = c.resource AND k.plane = c.plane ORDER BY k.id LIMIT 1), c.format), "
+           "c.subresource, c.mip, c.slice, c.plane, c.start, c.width, c.height, c.depth, "
+           "c.samples, c.size, 0, 0, c.blob "
+           "FROM contents c LEFT JOIN resources r ON r.id = c.resource WHERE {} ORDER BY c.id",
+           condition));
+}
+
+CheckpointInfo read_row(const Statement& row, bool is_contents = false) {
   const auto number = [&](int column) { return static_cast<uint64_t>(row.integer(column)); };
   return {.id = CheckpointId{number(0)},
           .event = EventId{number(1)},
@@ -38,7 +51,8 @@ CheckpointInfo read_row(const Statement& row) {
           .size = number(17),
           .inferred = number(18) != 0,
           .order_dependent = number(19) != 0,
-          .blob = row.string(20)};
+          .blob = row.string(20),
+          .is_contents = is_contents};
 }
 
 void require_kind(const FrameFile& file, const std::string& kind) {
@@ -72,17 +86,39 @@ CheckpointInfo find_checkpoint(const FrameFile& file, CheckpointId id) {
   return read_row(row);
 }
 
+CheckpointInfo find_contents(const FrameFile& file, uint64_t id) {
+  require_id(file, "contents", "contents", id);
+  Statement row = select_contents(file, "c.id = ?");
+  row.with(id).step();
+  return read_row(row, true);
+}
+
+std::vector<CheckpointInfo> copies_of_resource(const FrameFile& file, ObjectId resource) {
+  std::vector<CheckpointInfo> copies;
+  Statement contents = select_contents(file, "c.resource = ?");
+  for (contents.with(resource); contents.step();) copies.push_back(read_row(contents, true));
+  Statement checkpoints = select_checkpoints(file, "c.resource = ?");
+  for (checkpoints.with(resource); checkpoints.step();) copies.push_back(read_row(checkpoints));
+  std::ranges::stable_sort(copies, {}, &CheckpointInfo::event);
+  return copies;
+}
+
+std::string copy_name(const CheckpointInfo& checkpoint) {
+  return text("{} {}", checkpoint.is_contents ? "contents" : "checkpoint",
+              std::to_underlying(checkpoint.id));
+}
+
 Bytes checkpoint_bytes(const FrameFile& file, const CheckpointInfo& checkpoint,
                        std::optional<uint64_t> sample) {
-  const uint64_t id = std::to_underlying(checkpoint.id);
+  const std::string name = copy_name(checkpoint);
   Bytes bytes = file.blob(checkpoint.blob);
   if (bytes.size() != checkpoint.size || checkpoint.samples == 0 ||
       bytes.size() % checkpoint.samples != 0) {
-    file_is_damaged(file.path().string(), text("checkpoint {} has the wrong number of bytes", id));
+    file_is_damaged(file.path().string(), text("{} has the wrong number of bytes", name));
   }
   if (!sample) return bytes;
   if (*sample >= checkpoint.samples) {
-    bad_input("checkpoint {} has no sample {}: its samples run from 0 to {}", id, *sample,
+    bad_input("{} has no sample {}: its samples run from 0 to {}", name, *sample,
               checkpoint.samples - 1);
   }
   if (checkpoint.samples == 1) return bytes;

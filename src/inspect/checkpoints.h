@@ -9,7 +9,7 @@
 namespace fp {
 
 // A row of `checkpoints`, with what it needs of its resource. A row of `contents` has the same
-// shape: a checkpoint is the state after its event, and contents are put in before theirs.
+// shape, with a typeless format replaced by that of the resource's first checkpoint.
 struct CheckpointInfo {
   CheckpointId id = CheckpointId::None;
   EventId event = EventId::None;
@@ -35,6 +35,7 @@ struct CheckpointInfo {
   bool is_contents = false;  // Then `id` is one of `contents`.
 
   bool is_buffer() const { return format.empty(); }
+  bool is_tile() const { return kind == "tile"; }
 };
 
 struct CheckpointQuery {

@@ -5,44 +5,19 @@
 #include <cmath>
 #include <limits>
 
-#include "base/error.h"
-#include "format/texel_decode.h"
-#include "format/texel_format.h"
+#include "base/text.h"
 
 namespace fp {
 namespace {
 
-// Direct3D's largest texture. The PNG encoder counts bytes in an int.
-constexpr uint64_t kLongestSide = 16384;
-constexpr uint64_t kMostTexels = kLongestSide * kLongestSide;
 constexpr size_t kLongestNamePart = 48;
-
-std::optional<TexelDecoder> decoder_for(const CheckpointInfo& checkpoint) {
-  const DXGI_FORMAT format = format_named(checkpoint.format).value_or(DXGI_FORMAT_UNKNOWN);
-  // The name is usually that of the plane itself.
-  const uint32_t plane = checkpoint.plane < plane_count(format) ? checkpoint.plane : 0;
-  return TexelDecoder::of(plane_layout(format, plane).format);
-}
-
-// Depth that is also sampled lives in a typeless resource, so those count too.
-bool is_depth(const CheckpointInfo& checkpoint) {
-  const DXGI_FORMAT format = format_named(checkpoint.resource_format).value_or(DXGI_FORMAT_UNKNOWN);
-  switch (format) {
-    case DXGI_FORMAT_D32_FLOAT:
-    case DXGI_FORMAT_D16_UNORM:
-    case DXGI_FORMAT_R32_TYPELESS: return true;
-    case DXGI_FORMAT_R16_TYPELESS: return checkpoint.format != format_name(DXGI_FORMAT_R16_FLOAT);
-    default: return has_stencil(format);
-  }
-}
 
 using Colour = std::array<double, 3>;
 
 // A lone channel is shown as grey.
-Colour colour_of(const TexelDecoder& decoder, ByteView bytes) {
-  const Texel texel = decoder.decode(bytes);
-  if (decoder.channel_count() > 1) return {texel[0], texel[1], texel[2]};
-  const double value = texel[decoder.first_channel()];
+Colour colour_of(const BlockDecoder& decoder, const Texel& texel) {
+  if (decoder.channels().size() > 1) return {texel[0], texel[1], texel[2]};
+  const double value = texel[channel_index(decoder.channels().front())];
   return {value, value, value};
 }
 
@@ -60,25 +35,24 @@ struct Tone {
 };
 
 // From the least finite value to the greatest. An image of one value has nothing to stretch.
-Tone stretched(const TexelDecoder& decoder, ByteView bytes, bool include_zero) {
+Tone stretched(const SampleTexels& texels, bool include_zero) {
   const double infinity = std::numeric_limits<double>::infinity();
   Tone tone{.black = include_zero ? 0 : infinity, .white = include_zero ? 0 : -infinity};
-  for (size_t at = 0; at < bytes.size(); at += decoder.texel_bytes()) {
-    for (const double value : colour_of(decoder, bytes.subspan(at))) {
+  texels.for_all([&](size_t, size_t, const Texel& texel) {
+    for (const double value : colour_of(texels.decoder(), texel)) {
       if (!std::isfinite(value)) continue;
       tone.black = std::min(tone.black, value);
       tone.white = std::max(tone.white, value);
     }
-  }
+  });
   return tone.black < tone.white ? tone : Tone{};
 }
 
-Tone tone_for(const CheckpointInfo& checkpoint, const TexelDecoder& decoder, ByteView bytes) {
-  const ChannelType type = decoder.type();
-  if (type == ChannelType::Uint || type == ChannelType::Sint)
-    return stretched(decoder, bytes, true);
+Tone tone_for(const CheckpointInfo& checkpoint, const SampleTexels& texels) {
+  const ChannelType type = texels.decoder().type();
+  if (texels.decoder().is_integer()) return stretched(texels, true);
   if (type == ChannelType::Snorm) return {.black = -1};
-  if (is_depth(checkpoint)) return stretched(decoder, bytes, false);
+  if (holds_depth(checkpoint)) return stretched(texels, false);
   return {.encode = type != ChannelType::Unorm && type != ChannelType::Biased};
 }
 
@@ -97,33 +71,18 @@ std::string name_part(std::string_view words) {
 
 }  // namespace
 
-std::optional<std::string> why_no_picture(const CheckpointInfo& checkpoint) {
-  if (checkpoint.is_buffer()) return "it is a buffer";
-  if (!decoder_for(checkpoint)) return text("its format, {}, is not decoded", checkpoint.format);
-  if (std::max({checkpoint.width, checkpoint.height, checkpoint.depth}) > kLongestSide ||
-      checkpoint.width * checkpoint.height * checkpoint.depth > kMostTexels) {
-    return text("it is larger than {0}x{0} texels", kLongestSide);
-  }
-  return std::nullopt;
-}
-
 Picture make_picture(const CheckpointInfo& checkpoint, ByteView bytes) {
-  const std::optional<TexelDecoder> decoder = decoder_for(checkpoint);
-  const uint64_t texels = checkpoint.width * checkpoint.height * checkpoint.depth;
-  if (!decoder || texels == 0 || texels * decoder->texel_bytes() != bytes.size()) {
-    file_is_damaged(text("checkpoint {}", std::to_underlying(checkpoint.id)),
-                    "its bytes do not fit its format and size");
-  }
-
-  const Tone tone = tone_for(checkpoint, *decoder, bytes);
+  const SampleTexels texels(checkpoint, bytes);
+  const Tone tone = tone_for(checkpoint, texels);
   Picture picture{.width = static_cast<uint32_t>(checkpoint.width),
                   .height = static_cast<uint32_t>(checkpoint.height * checkpoint.depth)};
-  picture.rgb.reserve(texels * 3);
-  for (size_t at = 0; at < bytes.size(); at += decoder->texel_bytes()) {
-    for (const double value : colour_of(*decoder, bytes.subspan(at))) {
-      picture.rgb.push_back(tone.level(value));
+  picture.rgb.resize(size_t{3} * picture.width * picture.height);
+  texels.for_all([&](size_t x, size_t y, const Texel& texel) {
+    size_t at = (y * picture.width + x) * 3;
+    for (const double value : colour_of(texels.decoder(), texel)) {
+      picture.rgb[at++] = tone.level(value);
     }
-  }
+  });
   return picture;
 }
 

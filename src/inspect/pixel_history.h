@@ -18,7 +18,7 @@ struct PixelQuery {
 struct PixelStep {
   CheckpointInfo copy;
   std::string call;                  // That of the copy's event.
-  std::vector<std::string> markers;  // Of its pass, or else its event. Outermost first.
+  std::vector<std::string> markers;  // Around its whole pass, or else its event. Outermost first.
   std::string channels;              // As "RGBA". Empty if the format is not decoded.
   std::vector<double> value;         // One for each of `channels`.
   bool integer = false;
@@ -35,7 +35,11 @@ struct PixelHistory {
 // A wrong resource or coordinate throws an Error that gives the valid range.
 PixelHistory pixel_history(const FrameFile& file, const PixelQuery& query);
 
-// The shortest text that gives the value back exactly, or "NaN", "Infinity" or "-Infinity".
+// Two lower-case digits for each byte, in order.
+std::string bytes_text(ByteView bytes);
+
+// The shortest text that gives the integer or 32-bit float back, or "NaN", "Infinity" or
+// "-Infinity".
 std::string channel_text(double value, bool integer);
 
 // {"resource": 16, "resource_name": "HDR colour", "x": 1, "y": 2, "mip": 0, "slice": 0, "plane": 0,

@@ -1,75 +1,33 @@
 """The commands that read a capture, on a file that is written here and not by the product."""
 
 import csv
-import ctypes
 import io
-import json
 import os
 import pty
-import sqlite3
 import struct
 import subprocess
 import termios
-from contextlib import closing
-from pathlib import Path
 
 import pytest
-from PIL import Image
+from written_frame import (
+    add_checkpoint,
+    add_copy,
+    add_resource,
+    change,
+    insert,
+    open_frame,
+    pixels,
+    run,
+    run_json,
+)
 
-ROOT = Path(__file__).resolve().parents[2]
 ODD_NAME = '=../../up\x1b[2J\n"a",\u202e影'
-
-
-class Xxh128(ctypes.Structure):
-    _fields_ = (("low", ctypes.c_uint64), ("high", ctypes.c_uint64))
-
-
-def add_blob(db, data):
-    xxh3 = ctypes.CDLL("libxxhash.so.0").XXH3_128bits
-    xxh3.restype = Xxh128
-    digest = xxh3(data, ctypes.c_size_t(len(data)))
-    name = f"{digest.high:016x}{digest.low:016x}"
-    packed = ctypes.create_string_buffer(len(data) + 100)
-    size = ctypes.CDLL("libzstd.so.1").ZSTD_compress(
-        packed, ctypes.c_size_t(len(packed)), data, ctypes.c_size_t(len(data)), 1
-    )
-    chunk = insert(db, "chunks", None, bytes.fromhex(name), len(data), packed.raw[:size])
-    insert(db, "blobs", name, len(data), struct.pack("<q", chunk))
-    return name
-
-
-def insert(db, table, *values, **named):
-    columns = f"({', '.join(named)})" if named else ""
-    values = values or tuple(named.values())
-    marks = ", ".join("?" * len(values))
-    return db.execute(f"INSERT INTO {table} {columns} VALUES ({marks})", values).lastrowid
-
-
-def add_checkpoint(db, name, resource_format, data, **given):
-    row = dict.fromkeys(("subresource", "inferred", "order_dependent", "mip", "slice"), 0)
-    row |= {"plane": 0, "start": 0, "width": 2, "height": 1, "depth": 1, "samples": 1}
-    row |= {"event": 3, "kind": "target", "pass": 1, "format": resource_format} | given
-    extent = {key: row[key] for key in ("width", "height", "depth", "samples")}
-    resource = insert(
-        db,
-        "resources",
-        name=name,
-        dimension="texture2d" if resource_format else "buffer",
-        format=resource_format or "UNKNOWN",
-        slices=1,
-        mips=1,
-        memory="default",
-        **extent,
-    )
-    insert(db, "checkpoints", resource=resource, size=len(data), blob=add_blob(db, data), **row)
 
 
 @pytest.fixture
 def frame(tmp_path):
     path = tmp_path / "a 場面.frame"
-    with closing(sqlite3.connect(path)) as db:
-        db.executescript("PRAGMA application_id = 0x46505246; PRAGMA user_version = 1")
-        db.executescript("BEGIN;" + (ROOT / "src/store/schema.sql").read_text())
+    with open_frame(path) as db:
         insert(db, "meta", "adapter", "Test Adapter")
         insert(db, "markers", 1, None, "Frame", 1, 4)
         insert(db, "markers", 2, 1, "Scene", 2, 3)
@@ -92,29 +50,7 @@ def frame(tmp_path):
         add_checkpoint(db, ODD_NAME, "R8_UNORM", bytes([1, 2, 3, 4]), depth=2, **output)
         add_checkpoint(db, "Pool", None, b"abcdefgh", width=8, **output)
         insert(db, "gaps", kind="too_large", event=4, resource=4, reason="past the limit")
-        db.commit()
     return path
-
-
-def change(frame, sql):
-    with closing(sqlite3.connect(frame)) as db:
-        db.executescript(sql)
-
-
-def run(*words, code=0):
-    done = subprocess.run(["frameproof", *map(str, words)], capture_output=True, timeout=60)
-    assert done.returncode == code, done.stderr
-    return (done.stdout if code == 0 else done.stderr).decode()
-
-
-def run_json(*words):
-    return json.loads(run(*words, "--json"))
-
-
-def pixels(path):
-    with Image.open(path) as image:
-        assert image.mode == "RGB"
-        return image.size, list(image.getdata())
 
 
 def test_version_and_help():
@@ -137,12 +73,36 @@ def test_version_and_help():
         (["events", "FILE", "--from", "3", "--to", "2"], "before it starts"),
         (["checkpoints", "FILE", "--kind", "targets"], "not a kind"),
         (["checkpoints", "FILE", "--pass", "2"], "run from 1 to 1"),
-        (["export", "FILE", "-o", "a.png"], "either --checkpoint ID or --all"),
+        (["export", "FILE", "-o", "a.png"], "give one of --checkpoint ID"),
         (["export", "FILE", "--checkpoint", "9", "-o", "a.png"], "run from 1 to 4"),
         (["export", "FILE", "--checkpoint", "2", "--sample", "2", "-o", "a.raw"], "from 0 to 1"),
         (["export", "FILE", "--checkpoint", "4", "-o", "a.png"], "it is a buffer"),
         (["export", "FILE", "--checkpoint", "1", "-o", "a.gif"], ".png or .raw"),
         (["export", "FILE", "--checkpoint", "1", "-o", "no/a.png"], "folder no does not exist"),
+        (["export", "FILE", "--checkpoint", "4", "-o", "a.exr"], "it is a buffer"),
+        (["export", "FILE", "--checkpoint", "4", "-o", "a.dds"], "it is a buffer"),
+        (["export", "FILE", "--contents", "1", "-o", "a.raw"], "no contents at all"),
+        (["export", "FILE", "--resource", "hdr", "-o", "a.raw"], "no initial contents"),
+        (["export", "FILE", "--all", "--subresource", "1", "-o", "a"], "goes with --resource"),
+        (["pixel", "FILE", "0", "0"], "--resource is required"),
+        (["pixel", "FILE", "--resource", "5", "0", "0"], "run from 1 to 4"),
+        (["pixel", "FILE", "--resource", "sky", "0", "0"], "no resource named 'sky'"),
+        (["pixel", "FILE", "--resource", "d", "0", "0"], "1 'HDR', 2 'Depth'"),
+        (["pixel", "FILE", "--resource", "pool", "0", "0"], "is a buffer"),
+        (["pixel", "FILE", "--resource", "1", "2", "0"], "x runs from 0 to 1"),
+        (["pixel", "FILE", "--resource", "1", "0", "1"], "y runs from 0 to 0"),
+        (["pixel", "FILE", "--resource", "1", "0", "0", "--mip", "99"], "mip runs from 0 to 0"),
+        (["pixel", "FILE", "--resource", "1", "0", "0", "--plane", "1"], "plane runs from 0 to 0"),
+        (["pixel", "FILE", "--resource", "2", "0", "0", "--sample", "2"], "from 0 to 1"),
+        (["pixel", "FILE", "--resource", "3", "0", "0", "--slice", "2"], "slice runs from 0 to 1"),
+        (["buffer", "FILE"], "give one of"),
+        (["buffer", "FILE", "--resource", "4"], "with --event N"),
+        (["buffer", "FILE", "--resource", "4", "--event", "6"], "run from 1 to 5"),
+        (["buffer", "FILE", "--resource", "1", "--event", "1"], "is a texture"),
+        (["buffer", "FILE", "--checkpoint", "1"], "is an image"),
+        (["buffer", "FILE", "--checkpoint", "4", "--first", "1"], "rows run from 0 to 0"),
+        (["buffer", "FILE", "--checkpoint", "4", "--offset", "8"], "bytes run from 0 to 7"),
+        (["buffer", "FILE", "--checkpoint", "4", "--count", "0"], "from 1 to 100000"),
         (["export", "FILE", "--all", "-o", "FILE"], "cannot make the folder"),
         (["sql", "FILE", " -- nothing"], "empty"),
         (["sql", "FILE", "SELECT * FROM nope"], "no such table: nope"),
@@ -299,5 +259,171 @@ def test_export_all(frame, tmp_path):
     assert sorted(os.listdir(folder)) == names
     assert pixels(folder / names[2]) == ((2, 2), [(level,) * 3 for level in (1, 2, 3, 4)])
 
-    change(frame, "UPDATE checkpoints SET format = 'BC7_UNORM' WHERE id = 1")
+    change(frame, "UPDATE checkpoints SET format = 'AYUV' WHERE id = 1")
     assert "checkpoint 1 was left out" in run("export", frame, "--all", "-o", folder, code=3)
+
+
+def test_pixel_names_what_changed_it(frame):
+    with open_frame(frame) as db:
+        sky = add_resource(db, "Sky", "R16G16_TYPELESS", width=2, height=2)
+        shape = {"width": 2, "height": 2, "format": "R16G16_SINT"}
+
+        def image(*last, first=0):
+            return struct.pack("<8h", first, 0, 0, 0, 0, 0, *last)
+
+        add_copy(db, sky, image(1, 2), "initial", 1, **shape | {"format": "R16G16_TYPELESS"})
+        add_copy(db, sky, b"a tile", "tile", 1, width=6)
+        add_copy(db, sky, image(-3, 2), "target", 3, **shape | {"pass": 1})
+        add_copy(db, sky, image(-3, 2, first=9), "output", 4, **shape)
+        add_copy(db, sky, image(-3, 7), "output", 4, **shape)
+        add_copy(db, sky, image(0, 0), "present", 5, **shape)
+    assert run("pixel", frame, "--resource", "sky", 1, 1).splitlines() == [
+        "Sky at 1, 1: R16G16_SINT",
+        "FROM          KIND     EVENT   R  G     BYTES  CHANGED BY",
+        "contents 1    initial      1   1  2  01000200",
+        "checkpoint 5  target       3  -3  2  fdff0200  pass 1: Frame > Scene",
+        "checkpoint 6  output       4  -3  2  fdff0200",
+        "checkpoint 7  output       4  -3  7  fdff0700  Dispatch 4: Frame",
+        "checkpoint 8  present      5   0  0  00000000  work before event 5",
+    ]
+    history = run_json("pixel", frame, "--resource", sky, 1, 1)["history"]
+    assert [step["changed"] for step in history] == [None, True, False, True, True]
+    assert history[1] == {
+        "checkpoint": 5,
+        "contents": None,
+        "kind": "target",
+        "event": 3,
+        "call": "DrawIndexedInstanced",
+        "pass": 1,
+        "markers": ["Frame", "Scene"],
+        "format": "R16G16_SINT",
+        "channels": "RG",
+        "value": [-3, 2],
+        "bytes": "fdff0200",
+        "changed": True,
+    }
+
+
+def test_pixel_blames_no_single_draw_of_a_pass(frame):
+    change(frame, "INSERT INTO markers VALUES (3, 2, 'First', 2, 2); UPDATE passes SET marker = 3")
+    (step,) = run_json("pixel", frame, "--resource", 1, 0, 0)["history"]
+    assert step["markers"] == ["Frame", "Scene"]
+
+
+def test_pixel_finds_its_part_of_the_resource(frame):
+    def values(resource, *words):
+        history = run_json("pixel", frame, "--resource", resource, *words)["history"]
+        return [step["value"] for step in history]
+
+    with open_frame(frame) as db:
+        array = add_resource(db, "Array", "D24_UNORM_S8_UINT", width=4, mips=2, slices=2)
+        part = {"width": 2, "mip": 1, "slice": 1}
+        add_copy(db, array, bytes([5, 6]), "target", 2, format="R8_UINT", plane=1, **part)
+        depth = struct.pack("<2I", 0, 0x12FFFFFF)
+        add_copy(db, array, depth, "target", 2, format="R24_UNORM_X8_TYPELESS", **part)
+        volume = add_resource(db, "Volume", "R32_FLOAT", depth=4)
+        odd = struct.pack("<2f", float("nan"), float("-inf"))
+        add_copy(db, volume, odd, "output", 4, format="R32_FLOAT", start=1, depth=2)
+    assert values(array, 1, 0, "--mip", 1, "--slice", 1, "--plane", 1) == [[6]]
+    assert values(array, 1, 0, "--mip", 1, "--slice", 1) == [[1]]
+    assert values(array, 1, 0, "--mip", 1) == values(array, 1, 0, "--slice", 1) == []
+    slices = [values(volume, 0, 0, "--slice", z) for z in range(4)]
+    assert slices == [[], [["NaN"]], [["-Infinity"]], []]
+    assert values("Depth", 1, 0, "--sample", 1) == [[0.25]]
+    assert struct.pack("<f", *values("Depth", 0, 0)[0]) == struct.pack("<f", 0.9)
+
+
+def add_buffer(frame, data, **more):
+    with open_frame(frame) as db:
+        buffer = add_resource(db, "Rows", None, width=len(data) + more.get("start", 0))
+        return add_copy(db, buffer, data, "initial", 1, width=len(data), **more)
+
+
+def test_buffer_shows_words_without_a_layout(frame):
+    assert run("buffer", frame, "--checkpoint", 4).splitlines() == [
+        "Pool: rows 0 to 0 of 1, 16 bytes each, as words",
+        "ROW  BYTE        +0        +4  +8  +12",
+        "  0     0  64636261  68676665   ?    ?",
+    ]
+
+
+def test_buffer_pages_through_a_given_layout(frame):
+    data = b"".join(struct.pack("<3fI4e", i, 0.1, -2, 70 + i, 1, 2, 3, 0.5) for i in range(5))
+    contents = add_buffer(frame, data, start=1000)
+    words = ["buffer", frame, "--contents", contents, "--layout"]
+    words += ["float3 position; uint id; half2 uv[2]"]
+    assert run(*words, "--first", 3, "--count", 9).splitlines() == [
+        "Rows: rows 3 to 4 of 5, 24 bytes each, as given",
+        "ROW  BYTE  position      id  uv",
+        "  3  1072  (3, 0.1, -2)  73  (1, 2, 3, 0.5)",
+        "  4  1096  (4, 0.1, -2)  74  (1, 2, 3, 0.5)",
+    ]
+    page = run_json(*words, "--offset", 1048, "--count", 1)
+    assert (page["layout"], page["stride"], page["total_rows"]) == ("given", 24, 3)
+    assert page["columns"][2] == {"name": "uv", "type": "half2[2]", "offset": 16}
+    assert [(row["offset"], row["values"][1]) for row in page["rows"]] == [(1048, 72)]
+
+
+def test_buffer_at_an_event(frame):
+    with open_frame(frame) as db:
+        add_copy(db, 4, struct.pack("<2i", -1, 2), "initial", 1, width=8)
+
+    def values(event):
+        page = run_json(
+            "buffer", frame, "--resource", "Pool", "--event", event, "--layout", "int a"
+        )
+        return [row["values"][0] for row in page["rows"]]
+
+    assert values(4) == [-1, 2]
+    assert values(5) == list(struct.unpack("<2i", b"abcdefgh"))
+
+
+@pytest.mark.parametrize(
+    ("layout", "stride", "columns", "last"),
+    [
+        ("uint16_t a; uint b; uint16_t c;", 12, {"a": 0, "b": 4, "c": 8}, 2),
+        ("int a; uint64_t b", 16, {"a": 0, "b": 8}, str(3 << 32 | 2)),
+        ("int2x3 m", 24, {"m": 0}, [0, 2, 4, 1, 3, 5]),
+        ("row_major int2x3 m", 24, {"m": 0}, [0, 1, 2, 3, 4, 5]),
+        ("bool a, b[2][2]", 20, {"a": 0, "b": 4}, [True] * 4),
+        ("\ufeff// One\r\n\r\nFloat2 a : UV; /* two */ DWORD b;\r\n", 12, {"a": 0, "b": 8}, 2),
+        (
+            "struct In { int a; half b; }; struct Row { half c; In in[2]; int d };",
+            24,
+            {"c": 0, "in[0].a": 4, "in[0].b": 8, "in[1].a": 12, "in[1].b": 16, "d": 20},
+            5,
+        ),
+    ],
+)
+def test_layouts_are_packed_as_structured_buffers(frame, layout, stride, columns, last):
+    contents = add_buffer(frame, struct.pack("<16i", *range(16)))
+    page = run_json("buffer", frame, "--contents", contents, "--layout", layout)
+    assert page["stride"] == stride
+    assert {column["name"]: column["offset"] for column in page["columns"]} == columns
+    assert page["rows"][0]["values"][-1] == last
+
+
+@pytest.mark.parametrize(
+    ("layout", "cause"),
+    [
+        (" ; ", "empty"),
+        ("vec3 a", "unknown type 'vec3'"),
+        ("float5 a", "unknown type 'float5'"),
+        ("float3", "needs a name after 'float3', but it ends there"),
+        ("float a uint b", "needs ';' after 'a', but it has 'uint'"),
+        ("float a[0]", "a number from 1 to 65536"),
+        ("float a[99999999999999999999]", "a number from 1 to 65536"),
+        ("float a[2", "needs ']'"),
+        ("float a; int a", "two members named 'a'"),
+        ("float a }", "needs a type"),
+        ("struct A { }", "needs a type"),
+        ("struct A { A a; }", "unknown type 'A'"),
+        ("float a /*", "without its */"),
+        ("float4 a[65536][65536][65536][65536]", "65536 numbers"),
+        ("struct A { int a; }; A many[2000]", "1024 fields"),
+        ("int " + "a" * 300, "more than 256 bytes"),
+        pytest.param(";" * 20000, "longer than 16384 bytes", id="long"),
+    ],
+)
+def test_bad_layouts_are_explained(frame, layout, cause):
+    assert cause in run("buffer", frame, "--checkpoint", 4, "--layout", layout, code=2)

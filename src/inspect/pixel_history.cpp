@@ -1,0 +1,184 @@
+#include "inspect/pixel_history.h"
+
+#include <cmath>
+#include <nlohmann/json.hpp>
+
+#include "base/error.h"
+#include "inspect/id_range.h"
+#include "inspect/markers.h"
+#include "inspect/texel_image.h"
+
+namespace fp {
+namespace {
+
+using Json = nlohmann::ordered_json;
+
+// Returns the resource's name.
+std::string check_query(const FrameFile& file, const PixelQuery& query) {
+  const uint64_t id = std::to_underlying(query.resource);
+  require_id(file, "resources", "resource", id);
+  Statement row = file.prepare(
+      "SELECT name, dimension, format, width, height, depth, slices, mips, samples "
+      "FROM resources WHERE id = ?");
+  row.with(id).step();
+  if (row.string(1) == "buffer") {
+    bad_input("resource {} is a buffer, which has no pixels; read it with `frameproof buffer`", id);
+  }
+  const auto require = [&](std::string_view what, uint64_t value, uint64_t count) {
+    if (value < count) return;
+    bad_input("resource {0} has no {1} {2}: {1} runs from 0 to {3}", id, what, value, count - 1);
+  };
+  const auto at_mip = [&](int column, uint32_t subsample) {
+    const uint64_t size =
+        static_cast<uint64_t>(row.integer(column)) >> std::min<uint64_t>(query.mip, 63);
+    return align_up(std::max<uint64_t>(size, 1), subsample) / subsample;
+  };
+  const DXGI_FORMAT format = format_named(row.string(2)).value_or(DXGI_FORMAT_UNKNOWN);
+  require("mip", query.mip, row.integer(7));
+  require("plane", query.plane, plane_count(format));
+  require("sample", query.sample, row.integer(8));
+  require("slice", query.slice, std::max<uint64_t>(at_mip(5, 1), row.integer(6)));
+  const PlaneLayout layout = plane_layout(format, query.plane);
+  require("x", query.x, at_mip(3, layout.subsample_x));
+  require("y", query.y, at_mip(4, layout.subsample_y));
+  return row.string(0);
+}
+
+// An array's copy has one slice and no start, and a volume's is all of slice 0.
+uint64_t first_slice(const CheckpointInfo& copy) { return copy.slice + copy.start; }
+
+bool holds_pixel(const CheckpointInfo& copy, const PixelQuery& query) {
+  return !copy.is_buffer() && copy.mip == query.mip && copy.plane == query.plane &&
+         query.slice >= first_slice(copy) && query.slice - first_slice(copy) < copy.depth &&
+         query.x < copy.width && query.y < copy.height && copy_layout(copy).block_bytes != 0;
+}
+
+PixelStep read_step(const CheckpointInfo& copy, ByteView sample, const PixelQuery& query) {
+  require_image_size(copy, sample);
+  const PlaneLayout layout = copy_layout(copy);
+  const uint64_t at =
+      (query.slice - first_slice(copy)) * image_bytes(layout, copy.width, copy.height) +
+      query.y / layout.block_height * image_bytes(layout, copy.width, 1) +
+      query.x / layout.block_width * layout.block_bytes;
+  const ByteView bytes = sample.subspan(at, layout.block_bytes);
+  PixelStep step{.copy = copy, .bytes = {bytes.begin(), bytes.end()}};
+  const std::optional<BlockDecoder> decoder = BlockDecoder::of(layout.format);
+  if (!decoder) return step;
+
+  TexelBlock block{};
+  decoder->decode(bytes, block);
+  const Texel& texel =
+      block[query.y % layout.block_height * layout.block_width + query.x % layout.block_width];
+  step.channels = decoder->channels();
+  step.integer = decoder->is_integer();
+  for (const char letter : step.channels) {
+    const double value = texel[channel_index(letter)];
+    step.value.push_back(step.integer ? value : static_cast<float>(value));
+  }
+  return step;
+}
+
+// Bytes can change in padding, or for another texel of the block. Values can differ because the
+// same bytes are viewed in another format.
+bool differs(const PixelStep& before, const PixelStep& after) {
+  if (before.bytes == after.bytes) return false;
+  if (before.copy.format != after.copy.format || after.value.empty()) return true;
+  return !std::ranges::equal(before.value, after.value, [&](double one, double other) {
+    return channel_word(one, after.integer) == channel_word(other, after.integer);
+  });
+}
+
+// A pass gets the markers around all its draws, so that none of them is blamed for the rest.
+void name_event(const FrameFile& file, const MarkerTree& markers, PixelStep& step) {
+  Statement row = file.prepare(
+      "SELECT call, marker, iif(?2 IS NULL, marker, (SELECT marker FROM passes WHERE id = ?2)) "
+      "FROM events WHERE id = ?1");
+  if (!row.with(step.copy.event, step.copy.pass).step()) return;
+  step.call = row.string(0);
+  const auto marker = [&](int column) {
+    return row.optional<MarkerId>(column).value_or(MarkerId::None);
+  };
+  const std::vector<MarkerId> last = markers.path(marker(1));
+  const std::vector<MarkerId> first = markers.path(marker(2));
+  step.markers = markers.path_names(marker(1));
+  step.markers.resize(std::ranges::mismatch(last, first).in1 - last.begin());
+}
+
+Json value_json(const PixelStep& step) {
+  Json channels;
+  for (const double value : step.value) {
+    if (step.integer) {
+      channels.push_back(static_cast<int64_t>(value));
+    } else {
+      channels.push_back(std::isfinite(value) ? Json(value) : Json(channel_text(value, false)));
+    }
+  }
+  return channels;
+}
+
+Json step_json(const PixelStep& step) {
+  const CheckpointInfo& copy = step.copy;
+  return {{"checkpoint", copy.is_contents ? Json() : Json(copy.id)},
+          {"contents", copy.is_contents ? Json(copy.id) : Json()},
+          {"kind", copy.kind},
+          {"event", copy.event},
+          {"call", step.call},
+          {"pass", copy.pass ? Json(*copy.pass) : Json()},
+          {"markers", step.markers},
+          {"format", copy.format},
+          {"channels", step.channels},
+          {"value", value_json(step)},
+          {"bytes", bytes_text(step.bytes)},
+          {"changed", step.changed ? Json(*step.changed) : Json()}};
+}
+
+}  // namespace
+
+PixelHistory pixel_history(const FrameFile& file, const PixelQuery& query) {
+  PixelHistory history{.query = query, .resource_name = check_query(file, query)};
+  const MarkerTree markers(file);
+  Bytes sample;
+  for (const CheckpointInfo& copy : copies_of_resource(file, query.resource)) {
+    if (!holds_pixel(copy, query)) continue;
+    const PixelStep* const before = history.steps.empty() ? nullptr : &history.steps.back();
+    if (!before || before->copy.blob != copy.blob) {
+      sample = checkpoint_bytes(file, copy, query.sample);
+    }
+    PixelStep step = read_step(copy, sample, query);
+    if (before) step.changed = differs(*before, step);
+    name_event(file, markers, step);
+    history.steps.push_back(std::move(step));
+  }
+  return history;
+}
+
+std::string bytes_text(ByteView bytes) {
+  std::string digits;
+  for (const uint8_t byte : bytes) digits += text("{:02x}", byte);
+  return digits;
+}
+
+std::string channel_text(double value, bool integer) {
+  if (integer) return std::to_string(static_cast<int64_t>(value));
+  if (std::isnan(value)) return "NaN";
+  if (std::isinf(value)) return value < 0 ? "-Infinity" : "Infinity";
+  return text("{}", static_cast<float>(value));
+}
+
+std::string pixel_history_json(const PixelHistory& history) {
+  const PixelQuery& query = history.query;
+  Json steps = Json::array();
+  for (const PixelStep& step : history.steps) steps.push_back(step_json(step));
+  const Json whole = {{"resource", query.resource},
+                      {"resource_name", history.resource_name},
+                      {"x", query.x},
+                      {"y", query.y},
+                      {"mip", query.mip},
+                      {"slice", query.slice},
+                      {"plane", query.plane},
+                      {"sample", query.sample},
+                      {"history", steps}};
+  return whole.dump(2, ' ', true, Json::error_handler_t::replace);
+}
+
+}  // namespace fp

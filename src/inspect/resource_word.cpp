@@ -1,0 +1,36 @@
+#include "inspect/resource_word.h"
+
+#include "base/error.h"
+#include "format/setting_values.h"
+#include "inspect/id_range.h"
+
+namespace fp {
+
+ObjectId resource_from_word(const FrameFile& file, const std::string& word) {
+  if (word.find_first_not_of("0123456789") == std::string::npos) {
+    const uint64_t id = read_count("a resource's id", word, 0, INT64_MAX);
+    require_id(file, "resources", "resource", id);
+    return ObjectId{id};
+  }
+  constexpr size_t kMostListed = 8;
+  for (const char* const match :
+       {"name = ?", "lower(name) = lower(?)", "instr(lower(name), lower(?))"}) {
+    Statement row =
+        file.prepare(text("SELECT id, name FROM resources WHERE {} ORDER BY id", match));
+    size_t count = 0;
+    ObjectId found = ObjectId::None;
+    std::string listed;
+    for (row.with(word); row.step(); ++count) {
+      found = static_cast<ObjectId>(row.integer(0));
+      if (count < kMostListed) listed += text(" {} '{}',", row.integer(0), row.string(1));
+    }
+    if (count == 1) return found;
+    if (count > 1) {
+      bad_input("{} resources match '{}', as{} so give the id of one", count, word, listed);
+    }
+  }
+  bad_input("{} has no resource named '{}'; `frameproof resources` lists them",
+            file.path().string(), word);
+}
+
+}  // namespace fp
