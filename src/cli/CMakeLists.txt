@@ -8,4 +8,13 @@ set_source_files_properties(command.cpp PROPERTIES
 set_source_files_properties(command_line.cpp PROPERTIES COMPILE_OPTIONS -O0)
 if(WIN32)
   target_link_options(frameproof PRIVATE -municode)
+  target_link_libraries(frameproof PRIVATE d3dcompiler)
+endif()
+
+include(${PROJECT_SOURCE_DIR}/cmake/viewer.cmake)
+embed_viewer(view_page.cpp)
+link_httplib(frameproof)
+set_source_files_properties(view_server.cpp PROPERTIES COMPILE_OPTIONS -Og)
+if(WIN32)
+  target_link_libraries(frameproof PRIVATE bcrypt shell32)
 endif()

@@ -92,8 +92,26 @@ UserQuery::UserQuery(const std::filesystem::path& capture, const std::string& sq
   }
 }
 
+void UserQuery::limit(const QueryLimits& limits) {
+  constexpr int kStepsBetweenChecks = 100;
+  allowed_time_ = limits.time;
+  deadline_ = std::chrono::steady_clock::now() + limits.time;
+  sqlite3* const database = file_.database().handle();
+  sqlite3_limit(database, SQLITE_LIMIT_LENGTH, limits.value_bytes);
+  const auto is_late = [](void* query) -> int {
+    return std::chrono::steady_clock::now() > static_cast<UserQuery*>(query)->deadline_;
+  };
+  sqlite3_progress_handler(database, kStepsBetweenChecks, is_late, this);
+}
+
 std::optional<std::vector<SqlValue>> UserQuery::next() {
-  if (!rows_.step()) return std::nullopt;
+  try {
+    if (!rows_.step()) return std::nullopt;
+  } catch (const Error&) {
+    if (sqlite3_errcode(file_.database().handle()) != SQLITE_INTERRUPT) throw;
+    bad_input("the query was stopped after {} seconds; `frameproof sql` has no time limit",
+              allowed_time_.count());
+  }
   std::vector<SqlValue> values;
   values.reserve(columns_.size());
   for (int column = 0; column < std::ssize(columns_); ++column) {

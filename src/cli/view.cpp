@@ -1,0 +1,62 @@
+// frameproof view: serves the viewer to a browser on this machine.
+#include <array>
+#include <limits>
+
+#include "cli/command.h"
+#include "cli/output.h"
+#include "cli/view_page.h"
+#include "cli/view_routes.h"
+#include "cli/view_system.h"
+
+namespace fp {
+namespace {
+
+std::string new_token() {
+  std::array<unsigned char, 16> secret{};
+  fill_with_secret(secret);
+  std::string token;
+  for (const unsigned char byte : secret) token += text("{:02x}", byte);
+  return token;
+}
+
+class View : public Command {
+  void declare(Usage& usage) override {
+    usage.positional("FILE", captures_, "The captures");
+    usage.option("--port", "N", port_, "The port on 127.0.0.1 (default: any that is free)");
+    usage.flag("--no-open", no_open_, "Print the address, and start no browser");
+    usage.option("--report", "VERIFY.json", report_, "Lay a report of `verify --json` over it");
+    usage.example("view game.frame");
+    usage.example("view good.frame bad.frame");
+    usage.example("view game.frame --report verify.json --port 8080 --no-open");
+  }
+
+  ExitCode run() override {
+    if (port_ > std::numeric_limits<uint16_t>::max()) {
+      bad_input("--port must be from 0 to 65535, not {}", port_);
+    }
+    const std::vector<ViewedFile> files = open_for_viewing(captures_, report_);
+    const std::string token = new_token();
+    const auto answer = [&](const ViewRequest& request) {
+      if (request.path.starts_with("/api/")) return answer_api(files, request);
+      return request.method == "GET" ? page_file(request.path, token) : std::nullopt;
+    };
+    serve_viewer(static_cast<uint16_t>(port_), token, answer, [&](const std::string& url) {
+      print_line(url);
+      flush_output();
+      print_note(!no_open_ && open_in_browser(url)
+                     ? "opening that address in your browser; Ctrl-C stops the viewer"
+                     : "open that address in a browser; Ctrl-C stops the viewer");
+    });
+    return ExitCode::Fine;
+  }
+
+  std::vector<std::filesystem::path> captures_;
+  std::filesystem::path report_;
+  uint32_t port_ = 0;
+  bool no_open_ = false;
+};
+
+const Registration<View> registration("view", "Explore captures in a browser");
+
+}  // namespace
+}  // namespace fp

@@ -1,0 +1,107 @@
+#include "cli/view_files.h"
+
+#include <algorithm>
+#include <cstring>
+#include <fstream>
+#include <nlohmann/json.hpp>
+
+#include "base/error.h"
+#include "cli/output.h"
+#include "store/frame_file.h"
+
+namespace fp {
+namespace {
+
+namespace fs = std::filesystem;
+
+constexpr uint64_t kLargestReport = 256 * kMiB;
+constexpr int kDeepestReport = 16;
+
+[[noreturn]] void not_a_report(const fs::path& path, std::string_view cause) {
+  bad_input("{} is not a report: {}; make one with `frameproof verify FILE --json > {}`",
+            path.string(), cause, path.string());
+}
+
+std::string report_text(const fs::path& path) {
+  std::error_code error;
+  const uint64_t size = fs::file_size(path, error);
+  if (error) bad_input("cannot read the report {}: {}", path.string(), error.message());
+  if (size > kLargestReport) not_a_report(path, "it is larger than 256 MiB");
+  std::string bytes(size, '\0');
+  if (!std::ifstream(path, std::ios::binary).read(bytes.data(), std::ssize(bytes))) {
+    bad_input("cannot read the report {}; check its permissions", path.string());
+  }
+  if (!bytes.starts_with("\xff\xfe")) return bytes;
+  // Windows PowerShell's `>` writes UTF-16.
+  std::u16string units(size / 2 - 1, u'\0');
+  std::memcpy(units.data(), bytes.data() + 2, 2 * units.size());
+  return to_utf8(units);
+}
+
+// One element for each capture that was verified.
+Json read_reports(const fs::path& path) {
+  const auto limit_depth = [&](int depth, Json::parse_event_t, const Json&) {
+    if (depth > kDeepestReport) not_a_report(path, "it nests more than 16 deep");
+    return true;
+  };
+  const std::string whole = report_text(path);
+  Json json = Json::parse(whole, limit_depth, false);
+  if (json.is_discarded()) not_a_report(path, "it is not valid JSON");
+  return json.is_array() ? json : Json::array({std::move(json)});
+}
+
+// Empty unless the report is about this capture, which it then shows by naming the same
+// checkpoints. Two runs of a program look alike in that, so the likeness of names decides.
+std::optional<int> fit(const Json& report, const FrameFile& file) {
+  if (!report.contains("checkpoints")) return std::nullopt;
+  Statement rows = file.prepare("SELECT id, event, resource FROM checkpoints ORDER BY id");
+  for (const Json& each : report.at("checkpoints")) {
+    if (!rows.step() || each.at("checkpoint") != rows.integer(0) ||
+        each.at("event") != rows.integer(1) || each.at("resource") != rows.integer(2)) {
+      return std::nullopt;
+    }
+  }
+  if (rows.step()) return std::nullopt;
+  const fs::path named = report.at("file").get<std::string>();
+  std::error_code absent;
+  return int{named.filename() == file.path().filename()} +
+         2 * int{fs::equivalent(named, file.path(), absent)};
+}
+
+bool attach_reports(const Json& reports, std::vector<ViewedFile>& files) {
+  std::vector<int> fit_of_file(files.size(), -1);
+  for (const Json& report : reports) {
+    std::vector<int> fits;
+    fits.reserve(files.size());
+    for (const ViewedFile& file : files)
+      fits.push_back(fit(report, FrameFile(file.path)).value_or(-1));
+    const size_t best = std::ranges::max_element(fits) - fits.begin();
+    if (fits[best] <= fit_of_file[best]) continue;
+    fit_of_file[best] = fits[best];
+    files[best].report = report.dump();
+  }
+  return std::ranges::max(fit_of_file) >= 0;
+}
+
+}  // namespace
+
+std::vector<ViewedFile> open_for_viewing(const std::vector<fs::path>& captures,
+                                         const fs::path& report) {
+  std::vector<ViewedFile> files;
+  files.reserve(captures.size());
+  for (const fs::path& path : captures) files.push_back({FrameFile(path).path()});
+  if (report.empty()) return files;
+  try {
+    if (!attach_reports(read_reports(report), files)) {
+      bad_input(
+          "{} does not list the checkpoints of {}; make it again with `frameproof verify FILE "
+          "--json`",
+          report.string(), files.size() == 1 ? captures[0].string() : "any of the captures");
+    }
+  } catch (const Json::exception&) {
+    not_a_report(report, "it lacks keys that `verify` writes");
+  }
+  return files;
+}
+
+}  // namespace fp

@@ -1,0 +1,192 @@
+// The page: a bar of views, the event tree, and the view that the address names.
+import type { ComponentChildren } from "preact";
+import { useCallback, useEffect, useErrorBoundary, useRef } from "preact/hooks";
+import { askJson } from "./data/api";
+import {
+  CaptureContext,
+  loadCapture,
+  useCapture,
+  type Capture,
+  type ViewedFile,
+} from "./data/capture";
+import { useLoad } from "./data/load";
+import { copyOfRoute, imageAfter } from "./data/lookup";
+import { EventView } from "./draw/event_view";
+import { GraphView } from "./graph/graph_view";
+import { imageOfRoute, ImageView, switchImage } from "./image/image_view";
+import { Menu } from "./parts/controls";
+import { KeyHelp } from "./parts/key_help";
+import { useKeys } from "./parts/keys";
+import { Await, Failure } from "./parts/panels";
+import { go, linkTo, linkWith, replace, useRoute, type Route } from "./route";
+import { toggleTheme } from "./theme";
+import { EventTree } from "./tree/event_tree";
+import { BufferView } from "./views/buffer_view";
+import { CompareView } from "./views/compare_view";
+import { FindingsView } from "./views/findings_view";
+import { ResourcesView } from "./views/resources_view";
+import { ShadersView } from "./views/shaders_view";
+import { SqlView } from "./views/sql_view";
+
+interface ViewProps {
+  route: Route;
+  files: ViewedFile[];
+  open: (file: number) => Promise<Capture>;
+}
+
+const views = new Map<string, (props: ViewProps) => ComponentChildren>([
+  ["image", ImageView],
+  ["event", EventView],
+  ["resources", ResourcesView],
+  ["buffer", BufferView],
+  ["shaders", ShadersView],
+  ["graph", GraphView],
+  ["findings", FindingsView],
+  ["compare", CompareView],
+  ["sql", SqlView],
+]);
+
+const tabs = Object.entries({
+  image: "Frame",
+  event: "Event",
+  resources: "Resources",
+  shaders: "Shaders",
+  graph: "Graph",
+  findings: "Findings",
+  compare: "Compare",
+  sql: "SQL",
+});
+
+/** Keeps the rest of the page alive when a damaged capture breaks a view. */
+function Guard({ children }: { children: ComponentChildren }) {
+  const [error] = useErrorBoundary() as [Error | undefined, unknown];
+  return error ? <Failure message={`this cannot be shown: ${error.message}`} /> : <>{children}</>;
+}
+
+function Workspace(props: ViewProps) {
+  const { route, files } = props;
+  const capture = useCapture();
+  const selected = route.number("event") ?? copyOfRoute(capture, route)?.event;
+  const tab = route.view === "buffer" ? "resources" : route.view;
+
+  // A view comes back as it was left, unless another event has been chosen since.
+  const left = useRef(new Map<string, { route: Route; selected?: number }>());
+  left.current.set(route.view, { route, selected });
+  const tabLink = (view: string) => {
+    const old = left.current.get(view);
+    const stale =
+      (view === "image" || view === "event") &&
+      selected !== undefined &&
+      selected !== old?.selected;
+    return linkTo(
+      view,
+      stale ? { event: selected, tab: old?.route.text("tab") } : old?.route.settings,
+    );
+  };
+  useKeys({
+    t: toggleTheme,
+    ...Object.fromEntries(tabs.map(([view], index) => [index + 1, () => go(tabLink(view))])),
+  });
+  useEffect(() => void (document.title = `${capture.name} · Frameproof`), [capture]);
+
+  const eventLink = (event: number) =>
+    linkTo("event", { event, tab: left.current.get("event")?.route.text("tab") });
+  const onSelect = (event: number) => {
+    if (route.view !== "image") return (route.view === "event" ? replace : go)(eventLink(event));
+    const shown = imageOfRoute(capture, route);
+    const next = imageAfter(capture, event, shown?.resource);
+    replace(next ? switchImage(shown, next, event) : linkWith({ event }));
+  };
+
+  const View = views.get(route.view);
+  const { gaps, report } = capture;
+  const findings = gaps.length + (report ? report.differs + report.missing : 0);
+  return (
+    <>
+      <header class="bar">
+        <div class="brand">
+          <b>Frameproof</b>
+          {files.length > 1 ? (
+            <Menu
+              label="Capture"
+              value={capture.file}
+              options={files.map(({ name }, index) => [index, name])}
+              onChange={(file) => go(linkTo(tab, { file }))}
+            />
+          ) : (
+            <span class="dim" title={capture.path}>
+              {capture.name}
+            </span>
+          )}
+        </div>
+        <nav class="tabs" aria-label="Views">
+          {tabs.map(([view, title]) => (
+            <a href={tabLink(view)} aria-current={view === tab}>
+              {title}
+              {view === "findings" && findings > 0 && <span class="badge gap">{findings}</span>}
+            </a>
+          ))}
+        </nav>
+        <span class="gap-filler" />
+        <KeyHelp />
+        <button class="quiet" onClick={toggleTheme}>
+          Theme
+        </button>
+      </header>
+      <div class="columns">
+        <Guard>
+          <EventTree
+            selected={selected}
+            onSelect={onSelect}
+            onOpen={(event) => go(eventLink(event))}
+          />
+        </Guard>
+        <main class="pane">
+          <Guard key={route.view}>
+            {View ? (
+              <View {...props} />
+            ) : (
+              <Failure message={`there is no view named ${route.view}; choose one above`} />
+            )}
+          </Guard>
+        </main>
+      </div>
+    </>
+  );
+}
+
+function Files({ files }: { files: ViewedFile[] }) {
+  const route = useRoute();
+  const captures = useRef(new Map<number, Promise<Capture>>());
+  const open = useCallback(
+    (file: number) => {
+      const viewed = files[file];
+      if (!viewed)
+        return Promise.reject(
+          new Error(`there is no capture ${file}; they count from 0 to ${files.length - 1}`),
+        );
+      const capture = captures.current.get(file) ?? loadCapture(file, viewed);
+      captures.current.set(file, capture);
+      return capture;
+    },
+    [files],
+  );
+  const file = route.number("file") ?? 0;
+  const capture = useLoad(() => open(file), [open, file]);
+  return (
+    <Await data={capture}>
+      {(value) =>
+        value.file === file && (
+          <CaptureContext.Provider value={value}>
+            <Workspace key={file} route={route} files={files} open={open} />
+          </CaptureContext.Provider>
+        )
+      }
+    </Await>
+  );
+}
+
+export function App() {
+  const files = useLoad(() => askJson<ViewedFile[]>("files", {}), []);
+  return <Await data={files}>{(value) => <Files files={value} />}</Await>;
+}

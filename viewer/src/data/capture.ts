@@ -1,0 +1,142 @@
+// The small tables of a capture, read once and shared by every view.
+import { createContext } from "preact";
+import { useContext } from "preact/hooks";
+import { select } from "./api";
+import type { Finding, Report } from "./report";
+
+export interface ViewedFile {
+  name: string;
+  path: string;
+  report: Report | null;
+}
+
+export interface Marker {
+  id: number;
+  parent: number | null;
+  name: string;
+  first_event: number;
+  last_event: number;
+}
+
+export interface Pass {
+  id: number;
+  first_event: number;
+  last_event: number;
+  draws: number;
+  marker: number | null;
+}
+
+export interface Resource {
+  id: number;
+  name: string;
+  dimension: string;
+  format: string;
+  width: number;
+  height: number;
+  depth: number;
+  slices: number;
+  mips: number;
+  samples: number;
+  memory: string;
+}
+
+/** A checkpoint, which is the state after its event, or contents, which go in before theirs. */
+export interface Copy {
+  table: "checkpoint" | "contents";
+  id: number;
+  event: number;
+  pass: number | null;
+  resource: number;
+  subresource: number;
+  kind: string;
+  /** Empty or null for a run of bytes. */
+  format: string | null;
+  mip: number;
+  slice: number;
+  plane: number;
+  start: number;
+  width: number;
+  height: number;
+  depth: number;
+  samples: number;
+  size: number;
+  blob: string;
+}
+
+export interface Gap {
+  id: number;
+  kind: string;
+  event: number | null;
+  resource: number | null;
+  reason: string;
+}
+
+export interface Capture extends ViewedFile {
+  file: number;
+  meta: Map<string, string>;
+  markers: Map<number, Marker>;
+  passes: Pass[];
+  resources: Map<number, Resource>;
+  /** In the order in which the GPU saw them, as are the lists in the three maps below. */
+  copies: Copy[];
+  copiesOfResource: Map<number | null, Copy[]>;
+  checkpointsOfPass: Map<number | null, Copy[]>;
+  checkpointsOfEvent: Map<number | null, Copy[]>;
+  gaps: Gap[];
+  gapsOfEvent: Map<number | null, Gap[]>;
+  findings: Map<number, Finding>;
+}
+
+export function groupBy<T, Key>(items: T[], key: (item: T) => Key): Map<Key, T[]> {
+  const groups = new Map<Key, T[]>();
+  for (const item of items) {
+    const group = groups.get(key(item));
+    if (group) group.push(item);
+    else groups.set(key(item), [item]);
+  }
+  return groups;
+}
+
+const byId = <T extends { id: number }>(rows: T[]) => new Map(rows.map((row) => [row.id, row]));
+
+const copyColumns = `id, event, resource, subresource, kind, format, mip, slice, plane, start,
+  width, height, depth, samples, size, blob`;
+
+export async function loadCapture(file: number, viewed: ViewedFile): Promise<Capture> {
+  const [meta, markers, passes, resources, copies, gaps] = await Promise.all([
+    select<{ key: string; value: string }>(file, "SELECT key, value FROM meta"),
+    select<Marker>(file, "SELECT * FROM markers ORDER BY id"),
+    select<Pass>(file, "SELECT * FROM passes ORDER BY id"),
+    select<Resource>(file, "SELECT * FROM resources ORDER BY id"),
+    select<Copy>(
+      file,
+      `SELECT 'checkpoint' AS "table", pass, ${copyColumns} FROM checkpoints UNION ALL
+       SELECT 'contents', NULL, ${copyColumns} FROM contents ORDER BY event, "table" DESC, id`,
+    ),
+    select<Gap>(file, "SELECT * FROM gaps ORDER BY id"),
+  ]);
+  const checkpoints = copies.filter((copy) => copy.table === "checkpoint");
+  return {
+    ...viewed,
+    file,
+    meta: new Map(meta.map(({ key, value }) => [key, value])),
+    markers: byId(markers),
+    passes,
+    resources: byId(resources),
+    copies,
+    copiesOfResource: groupBy(copies, (copy) => copy.resource),
+    checkpointsOfPass: groupBy(checkpoints, (copy) => copy.pass),
+    checkpointsOfEvent: groupBy(checkpoints, (copy) => copy.event),
+    gaps,
+    gapsOfEvent: groupBy(gaps, (gap) => gap.event),
+    findings: new Map(viewed.report?.checkpoints.map((each) => [each.checkpoint, each])),
+  };
+}
+
+export const CaptureContext = createContext<Capture | null>(null);
+
+export function useCapture(): Capture {
+  const capture = useContext(CaptureContext);
+  if (!capture) throw new Error("no capture is open");
+  return capture;
+}

@@ -1,0 +1,97 @@
+// A draw as the server describes it. docs/tables.md explains the fields.
+
+export type Scalar = number | boolean | string;
+export type Value = Scalar | Scalar[] | null;
+
+export interface Binding {
+  kind: string;
+  stage: string | null;
+  slot: number | null;
+  space: number | null;
+  slots: number | null;
+  name: string | null;
+  resource: number | null;
+  writes: boolean | number;
+  format: string | null;
+  start: number | null;
+  size: number | null;
+  stride: number | null;
+  first_mip: number | null;
+  mips: number | null;
+  first_slice: number | null;
+  slices: number | null;
+  detail: unknown;
+  values?: { name: string; type: string; offset: number; value: Value }[] | null;
+  words?: (number | null)[];
+}
+
+export interface InputElement {
+  semantic: string;
+  index: number;
+  format: string;
+  slot: number;
+  offset: number;
+  per_instance: boolean;
+  step_rate: number;
+}
+
+export interface Draw {
+  event: number;
+  kind: "draw" | "dispatch";
+  indirect: boolean;
+  pass: number | null;
+  pipeline: number | null;
+  pipeline_name: string | null;
+  indexed_draw: boolean;
+  vertices: number | null;
+  instances: number | null;
+  first_vertex: number | null;
+  first_index: number | null;
+  first_instance: number | null;
+  topology: string | null;
+  state: Record<string, unknown> | null;
+  pipeline_state: Record<string, unknown> | null;
+  input_layout: InputElement[] | null;
+  shaders: { stage: string; hash: string }[];
+  bindings: Binding[];
+}
+
+const stageNames: Record<string, string> = {
+  vs: "Vertex",
+  hs: "Hull",
+  ds: "Domain",
+  gs: "Geometry",
+  as: "Amplification",
+  ms: "Mesh",
+  ps: "Pixel",
+  cs: "Compute",
+  lib: "Library",
+};
+
+export const stageName = (stage: string) => stageNames[stage] ?? stage;
+
+export function shadersInOrder(draw: Draw): Draw["shaders"] {
+  const order = Object.keys(stageNames);
+  return draw.shaders.toSorted((a, b) => order.indexOf(a.stage) - order.indexOf(b.stage));
+}
+
+/** As "t3, space 1". */
+export function registerText({
+  kind,
+  slot,
+  space,
+  slots,
+}: Pick<Binding, "kind" | "slot" | "space" | "slots">): string {
+  const letters: Record<string, string> = {
+    constant_buffer: "b",
+    constants: "b",
+    read_only: "t",
+    read_write: "u",
+    counter: "u",
+    sampler: "s",
+  };
+  const letter = letters[kind];
+  if (slot === null) return letter ? "heap" : "";
+  const count = letter && slots !== 1 ? `[${slots ?? ""}]` : "";
+  return `${letter ?? ""}${slot}${count}${space ? `, space ${space}` : ""}`;
+}

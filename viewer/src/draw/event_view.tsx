@@ -1,0 +1,160 @@
+// One event: its arguments and results and, for a draw or dispatch, all that it uses.
+import { askJson, select } from "../data/api";
+import { useCapture } from "../data/capture";
+import { useLoad } from "../data/load";
+import { findingOf, markerPath } from "../data/lookup";
+import { findingText } from "../data/report";
+import { subresourceText } from "../data/text";
+import { Segments } from "../parts/controls";
+import { CopyLink, ResourceLink, ShaderLink } from "../parts/links";
+import { Await, Empty, GapNotices, Section, Table, VerdictBadge } from "../parts/panels";
+import { StateList } from "../parts/state_list";
+import { adjust, linkWith, type Route } from "../route";
+import { Bindings } from "./bindings";
+import { Constants } from "./constants";
+import { shadersInOrder, stageName, type Draw } from "./draw";
+import { MeshView } from "./mesh_view";
+import { Pipeline } from "./pipeline";
+import { ShaderText } from "./shader_text";
+
+interface EventRow {
+  id: number;
+  call: string;
+  arguments: string;
+  marker: number | null;
+  is_draw: number;
+}
+
+async function loadEvent(file: number, id: number): Promise<EventRow & { draw?: Draw }> {
+  const [event] = await select<EventRow>(
+    file,
+    `SELECT *, EXISTS (SELECT 1 FROM draws WHERE event = ${id}) AS is_draw FROM events WHERE id = ${id}`,
+  );
+  if (!event) throw new Error(`this capture has no event ${id}; choose one in the tree`);
+  return {
+    ...event,
+    draw: event.is_draw ? await askJson<Draw>("draw", { file, event: id }) : undefined,
+  };
+}
+
+function Call({ event }: { event: EventRow }) {
+  const capture = useCapture();
+  const checkpoints = capture.checkpointsOfEvent.get(event.id);
+  return (
+    <>
+      <Section title="Arguments">
+        <StateList state={JSON.parse(event.arguments) as object} />
+      </Section>
+      {checkpoints && (
+        <Section title="Checkpoints">
+          <Table
+            rows={checkpoints}
+            columns={[
+              { title: "Bytes", cell: (copy) => <CopyLink copy={copy} /> },
+              { title: "Kind", cell: (copy) => copy.kind },
+              {
+                title: "Resource",
+                cell: (copy) => [<ResourceLink id={copy.resource} />, " ", subresourceText(copy)],
+              },
+              {
+                title: capture.report ? "Replay" : "",
+                style: "wrap",
+                cell: (copy) => {
+                  const finding = findingOf(capture, copy);
+                  return (
+                    finding && [
+                      <VerdictBadge verdict={finding.verdict} />,
+                      " ",
+                      findingText(finding),
+                    ]
+                  );
+                },
+              },
+            ]}
+          />
+        </Section>
+      )}
+    </>
+  );
+}
+
+function Shaders({ route, draw }: { route: Route; draw: Draw }) {
+  const shaders = shadersInOrder(draw);
+  const shader = shaders.find((each) => each.stage === route.text("stage")) ?? shaders.at(-1);
+  if (!shader) return <Empty>No shader is set.</Empty>;
+  return (
+    <>
+      <div class="toolbar">
+        <Segments
+          label="Stage"
+          value={shader.stage}
+          options={shaders.map(({ stage }) => [stage, stageName(stage)])}
+          onChange={(stage) => adjust({ stage })}
+        />
+        <ShaderLink hash={shader.hash} />
+      </div>
+      <div class="scroller">
+        <ShaderText hash={shader.hash} />
+      </div>
+    </>
+  );
+}
+
+function Tabs({ route, event, draw }: { route: Route; event: EventRow; draw: Draw }) {
+  const page = (content: preact.ComponentChildren) => <div class="scroller page">{content}</div>;
+  const tabs: Record<string, () => preact.ComponentChildren> = {
+    Bindings: () => page([<Bindings draw={draw} />, <Call event={event} />]),
+    Constants: () => page(<Constants draw={draw} />),
+    Pipeline: () => page(<Pipeline draw={draw} />),
+    Shaders: () => <Shaders route={route} draw={draw} />,
+    ...(draw.kind === "draw" && { Mesh: () => <MeshView route={route} draw={draw} /> }),
+  };
+  const names = Object.keys(tabs);
+  const current = names.find((name) => name.toLowerCase() === route.text("tab")) ?? "Bindings";
+  return (
+    <>
+      <nav class="tabs" aria-label="Parts of the draw">
+        {names.map((name) => (
+          <a href={linkWith({ tab: name.toLowerCase() })} aria-current={name === current}>
+            {name}
+          </a>
+        ))}
+      </nav>
+      <div class="pane" key={current}>
+        {tabs[current]?.()}
+      </div>
+    </>
+  );
+}
+
+export function EventView({ route }: { route: Route }) {
+  const capture = useCapture();
+  const id = route.number("event") ?? capture.passes[0]?.first_event ?? 1;
+  const loaded = useLoad(() => loadEvent(capture.file, id), [capture, id]);
+  return (
+    <Await data={loaded}>
+      {(event) => (
+        <>
+          <header class="heading">
+            <h1>
+              <span class="dim">{event.id}</span> {event.call}
+            </h1>
+            <span class="dim">
+              {markerPath(capture, event.marker)
+                .map((marker) => marker.name)
+                .join(" › ")}
+            </span>
+          </header>
+          <GapNotices gaps={capture.gapsOfEvent.get(event.id)} />
+          {event.draw ? (
+            <Tabs route={route} event={event} draw={event.draw} />
+          ) : (
+            <div class="scroller page">
+              <Call event={event} />
+            </div>
+          )}
+        </>
+      )}
+    </Await>
+  );
+}

@@ -1,0 +1,24 @@
+// A texel's exact values.
+import { texelText, type Point, type Texels } from "./texels";
+
+export function Channels({ values }: { values: [string, string][] }) {
+  return (
+    <span class="channels mono">
+      {values.map(([channel, value]) => (
+        <span>
+          <b class={`channel-${channel}`}>{channel}</b> {value}{" "}
+        </span>
+      ))}
+    </span>
+  );
+}
+
+export function Readout({ texels, point }: { texels: Texels; point?: Point }) {
+  if (!point) return <span class="dim">Point at a texel for its value; click to pick it.</span>;
+  return (
+    <output class="readout" aria-label="Texel">
+      <span class="mono">{`${point.x}, ${point.y} `}</span>
+      <Channels values={texelText(texels, point)} />
+    </output>
+  );
+}

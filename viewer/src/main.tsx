@@ -1,0 +1,7 @@
+// Starts the viewer.
+import { render } from "preact";
+import { App } from "./app";
+import { restoreTheme } from "./theme";
+
+restoreTheme();
+render(<App />, document.body);

@@ -1,0 +1,42 @@
+// Nested JSON, such as a call's arguments, as an indented list of names and values.
+import { useCapture } from "../data/capture";
+import { floatText } from "../data/text";
+import { ResourceLink } from "./links";
+
+const isNested = (value: unknown): value is object =>
+  typeof value === "object" && value !== null && (!Array.isArray(value) || value.some(isNested));
+
+function Leaf({ name, value }: { name: string; value: unknown }) {
+  const { resources } = useCapture();
+  if (typeof value === "number" && /^p[A-Z]/.test(name) && resources.has(value))
+    return <ResourceLink id={value} />;
+  const text = (each: unknown) =>
+    typeof each === "number" && !Number.isInteger(each) ? floatText(each) : String(each);
+  return <>{Array.isArray(value) ? value.map(text).join(", ") || "none" : text(value)}</>;
+}
+
+export function StateList({ state }: { state: object }) {
+  const entries = Object.entries(state).flatMap(([name, value]): [string, unknown][] =>
+    Array.isArray(value) && isNested(value)
+      ? value.map((each, index) => [`${name}[${index}]`, each])
+      : [[name, value]],
+  );
+  return (
+    <dl class="facts">
+      {entries.map(([name, value]) => (
+        <div class={isNested(value) ? "nested" : undefined}>
+          <dt>{name}</dt>
+          <dd>
+            {isNested(value) ? (
+              <StateList state={value} />
+            ) : (
+              <span class="mono">
+                <Leaf name={name} value={value} />
+              </span>
+            )}
+          </dd>
+        </div>
+      ))}
+    </dl>
+  );
+}

@@ -1,0 +1,57 @@
+// Turns events and markers into the rows of the tree.
+import type { Capture, Marker } from "../data/capture";
+import { markerPath } from "../data/lookup";
+
+export interface TreeEvent {
+  id: number;
+  call: string;
+  marker: number | null;
+}
+
+export type Row =
+  | { depth: number; marker: Marker; open: boolean; event?: undefined }
+  | { depth: number; event: TreeEvent; marker?: undefined };
+
+/** The calls that do work, as opposed to setting state. */
+export const isWork = (call: string) =>
+  /^(Draw|Dispatch|ExecuteIndirect|Clear(?!State)|Copy|Resolve|Discard|Present|Build)/.test(call);
+
+/** One row for each event that is `wanted` and in no closed marker, under rows for its markers. */
+export function treeRows(
+  capture: Capture,
+  events: TreeEvent[],
+  wanted: (event: TreeEvent, path: Marker[]) => boolean,
+  isOpen: (marker: Marker) => boolean,
+): Row[] {
+  const rows: Row[] = [];
+  let listed: Marker[] = [];
+  let path: Marker[] = [];
+  let pathOf: number | null = null;
+  for (const event of events) {
+    if (event.marker !== pathOf) path = markerPath(capture, (pathOf = event.marker));
+    if (!wanted(event, path)) continue;
+    const visible = path.every((marker, depth) => {
+      const open = isOpen(marker);
+      if (listed[depth] !== marker) rows.push({ depth, marker, open });
+      return open;
+    });
+    listed = path;
+    if (visible) rows.push({ depth: path.length, event });
+  }
+  return rows;
+}
+
+/** A few of an event's arguments, enough to tell it from its neighbours. */
+export function briefArguments(capture: Capture, json: string): string {
+  const fields = Object.entries(JSON.parse(json) as Record<string, unknown>);
+  return fields
+    .filter(
+      ([name, value]) =>
+        typeof value === "number" && (value !== 0 || !/^(Start|Base)|Offset/.test(name)),
+    )
+    .map(
+      ([name, value]) =>
+        (/^p[A-Z]/.test(name) && capture.resources.get(value as number)?.name) || value,
+    )
+    .join(", ");
+}

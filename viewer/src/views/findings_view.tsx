@@ -1,0 +1,87 @@
+// What was not captured, what a replay got differently, and where the capture came from.
+import { useCapture } from "../data/capture";
+import { findingText, verdictNames, type Finding, type Report, type Verdict } from "../data/report";
+import { copyLink, EventLink, ResourceLink } from "../parts/links";
+import { Empty, Facts, Failure, Section, Table, VerdictBadge } from "../parts/panels";
+
+function Replay({ report }: { report: Report }) {
+  const capture = useCapture();
+  const findings = report.checkpoints.filter((finding) => finding.verdict !== "identical");
+  const link = (finding: Finding) => {
+    const copy = capture.checkpointsOfEvent
+      .get(finding.event)
+      ?.find((each) => each.id === finding.checkpoint);
+    const { x, y, sample } = finding.first ?? {};
+    return copy && copyLink(copy, { x, y, sample });
+  };
+  return (
+    <>
+      <div class="tallies">
+        {(Object.keys(verdictNames) as Verdict[]).map((verdict) => (
+          <span class={report[verdict] ? verdict : "dim"}>
+            <b>{report[verdict]}</b> {verdictNames[verdict]}
+          </span>
+        ))}
+      </div>
+      {report.problems?.map((problem) => (
+        <Failure message={problem} />
+      ))}
+      {findings.length > 0 && (
+        <Table
+          rows={findings}
+          columns={[
+            { title: "Event", style: "number", cell: (row) => <EventLink id={row.event} /> },
+            { title: "Bytes", cell: (row) => <a href={link(row)}>checkpoint {row.checkpoint}</a> },
+            { title: "Resource", cell: (row) => <ResourceLink id={row.resource} /> },
+            { title: "Verdict", cell: (row) => <VerdictBadge verdict={row.verdict} /> },
+            { title: "Detail", style: "dim wrap", cell: findingText },
+          ]}
+        />
+      )}
+    </>
+  );
+}
+
+export function FindingsView() {
+  const { report, gaps, meta, path } = useCapture();
+  return (
+    <div class="scroller page">
+      <Section title="Replay" note={report?.file}>
+        {report ? (
+          <Replay report={report} />
+        ) : (
+          <Empty>
+            To see here how a replay compares, save the output of{" "}
+            <code>frameproof verify FILE --json</code> and pass it to{" "}
+            <code>frameproof view FILE --report</code>.
+          </Empty>
+        )}
+      </Section>
+      <Section title="Gaps" note="what was not captured">
+        {gaps.length === 0 ? (
+          <Empty>None.</Empty>
+        ) : (
+          <Table
+            rows={gaps}
+            columns={[
+              {
+                title: "Event",
+                style: "number",
+                cell: (gap) => gap.event && <EventLink id={gap.event} />,
+              },
+              { title: "Kind", cell: (gap) => <span class="badge gap">{gap.kind}</span> },
+              {
+                title: "Resource",
+                cell: (gap) => gap.resource && <ResourceLink id={gap.resource} />,
+              },
+              { title: "Reason", style: "wrap", cell: (gap) => gap.reason },
+            ]}
+          />
+        )}
+      </Section>
+      <Section title="Capture" note={path}>
+        <Facts rows={[...meta]} />
+      </Section>
+    </div>
+  );
+}

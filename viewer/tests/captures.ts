@@ -1,0 +1,24 @@
+// Makes the captures that the tests open, once for the whole run.
+import { copyFileSync, mkdtempSync, rmSync, writeFileSync } from "node:fs";
+import { tmpdir } from "node:os";
+import { join } from "node:path";
+import { build, made, run } from "./product";
+
+function capture(name: string, flags: string[], program: string, ...words: string[]): void {
+  copyFileSync(join(build, "windows/bin", program), made(program));
+  run("capture", "-o", made(name), ...flags, "--", made(program), ...words);
+}
+
+export default function makeCaptures(): (() => void) | undefined {
+  // Naming the folder of an earlier run saves the wait.
+  if (process.env.FRAMEPROOF_VIEWER_CAPTURES) return undefined;
+  const folder = mkdtempSync(join(tmpdir(), "frameproof-viewer-"));
+  process.env.FRAMEPROOF_VIEWER_CAPTURES = folder;
+  const early = ["--frame", "6", "--quit"];
+  capture("particles.frame", early, "particles.exe", "--size", "320x180", "--step", "0.125");
+  capture("slower.frame", early, "particles.exe", "--size", "320x180", "--step", "0.0625");
+  capture("samples.frame", [], "scenes.exe", "every_sample");
+  capture("slices.frame", [], "scenes.exe", "mips_slices_and_volumes");
+  writeFileSync(made("verify.json"), run("verify", made("samples.frame"), "--json"));
+  return () => rmSync(folder, { recursive: true });
+}
