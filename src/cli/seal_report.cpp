@@ -5,6 +5,7 @@
 #include <nlohmann/json.hpp>
 
 #include "cli/command.h"
+#include "cli/disassembler.h"
 #include "cli/output.h"
 #include "launch/this_process.h"
 
@@ -24,7 +25,7 @@ SealedFile seal_and_tell(const std::filesystem::path& spool, const std::filesyst
                          std::map<std::string, std::string> meta) {
   meta["tool_version"] = tool_version();
   meta["created"] = now_in_utc();
-  const SealSummary summary = seal(spool, output, meta);
+  const SealSummary summary = seal(spool, output, meta, disassemble_shaders);
   print_note(text("wrote {}: {}, {}, {}, {}", output.string(), count_text(summary.frames, "frame"),
                   count_text(summary.events, "event"), count_text(summary.passes, "pass", "passes"),
                   count_text(summary.checkpoints, "checkpoint")));

@@ -3,6 +3,7 @@
 #include <charconv>
 
 #include "d3d12/seal/copy_tables.h"
+#include "d3d12/seal/draw_tables.h"
 #include "format/spool.h"
 
 namespace fp {
@@ -14,14 +15,17 @@ class Sealer {
       : file_(file),
         events_(file),
         copies_(file),
+        pipelines_(file),
+        objects_(pipelines_),
+        draws_(file, objects_),
         insert_record_(file.prepare("INSERT INTO records (kind, data) VALUES (?, ?)")),
-        insert_shader_(file.prepare("INSERT OR IGNORE INTO shaders SELECT ?1, ?2, size, ?3, ?1"
-                                    " FROM blobs WHERE hash = ?1")) {}
+        insert_placement_(file.prepare("INSERT OR IGNORE INTO placements VALUES (?, ?, ?)")) {}
 
-  SealSummary read(SpoolReader& spool) {
+  SealSummary read(SpoolReader& spool, const Disassembler& disassembler) {
     while (const std::optional<Chunk> chunk = spool.next()) {
       if (chunk->kind == kBlobChunk) {
         file_.add_blob(chunk->hash, chunk->bytes);
+        pipelines_.see_blob(chunk->hash, chunk->bytes);
         continue;
       }
       records::visit(chunk->kind, chunk->bytes, [&](const auto& record) {
@@ -39,6 +43,7 @@ class Sealer {
     }
     events_.finish();
     copies_.finish();
+    pipelines_.disassemble(disassembler);
     const auto count = [](int64_t number) { return static_cast<uint64_t>(number); };
     return {count(events_.frames()), count(events_.events()), count(copies_.passes()),
             count(copies_.checkpoints()), count(copies_.gaps())};
@@ -46,7 +51,10 @@ class Sealer {
 
  private:
   // Each returns whether replay needs the record, since no table has all that it says.
-  bool add(const auto&) { return true; }
+  bool add(const auto& record) {
+    if constexpr (requires { objects_.add(record); }) objects_.add(record);
+    return true;
+  }
 
   bool add(const records::Meta& meta) {
     file_.set_meta(meta.key, meta.value);
@@ -60,8 +68,7 @@ class Sealer {
   }
 
   bool add(const records::Shader& shader) {
-    insert_shader_.run(std::string_view(to_hex(shader.hash)), std::string_view(shader.stage),
-                       shader.order_dependent);
+    pipelines_.add(shader);
     return false;
   }
 
@@ -81,17 +88,28 @@ class Sealer {
   }
 
   bool add(const records::Resource& resource) {
-    copies_.add(resource.info);
+    const ResourceInfo& info = resource.info;
+    copies_.add(info);
+    objects_.add(resource);
+    if (info.heap != ObjectId::None) insert_placement_.run(info.id, info.heap, info.heap_offset);
+    return true;
+  }
+
+  bool add(const records::Created& created) {
+    pipelines_.add(created);
+    objects_.add(created);
     return true;
   }
 
   bool add(const records::Name& name) {
     copies_.add(name);
+    pipelines_.add(name);
     return true;
   }
 
   bool add(const records::Queue& queue) {
     queue_types_[queue.id] = queue.desc.Type;
+    objects_.add(queue);
     return true;
   }
 
@@ -101,7 +119,9 @@ class Sealer {
   }
 
   bool add(const records::Submission& submission) {
-    copies_.add(submission.plan, events_.add(submission, queue_types_[submission.queue]));
+    const std::vector<EventPlace> places = events_.add(submission, queue_types_[submission.queue]);
+    draws_.add(submission, places, copies_.passes() + 1);
+    copies_.add(submission.plan, places);
     return true;
   }
 
@@ -120,8 +140,11 @@ class Sealer {
   FrameWriter& file_;
   EventTables events_;
   CopyTables copies_;
+  PipelineTables pipelines_;
+  RecordedObjects objects_;
+  DrawTables draws_;
   Statement insert_record_;
-  Statement insert_shader_;
+  Statement insert_placement_;
   std::map<ObjectId, D3D12_COMMAND_LIST_TYPE> queue_types_;
   bool whole_run_ = false;
   bool ended_ = false;
@@ -130,12 +153,12 @@ class Sealer {
 }  // namespace
 
 SealSummary seal(const std::filesystem::path& spool, const std::filesystem::path& output,
-                 const std::map<std::string, std::string>& meta) {
+                 const std::map<std::string, std::string>& meta, const Disassembler& disassembler) {
   SpoolReader reader(spool);
   FrameWriter file(output);
   file.set_meta("api", "d3d12");
   for (const auto& [key, value] : meta) file.set_meta(key, value);
-  const SealSummary summary = Sealer(file).read(reader);
+  const SealSummary summary = Sealer(file).read(reader, disassembler);
   file.commit();
   return summary;
 }

@@ -6,6 +6,8 @@
 #include <map>
 #include <string>
 
+#include "d3d12/seal/disassembly.h"
+
 namespace fp {
 
 struct SealSummary {
@@ -19,6 +21,7 @@ struct SealSummary {
 // A spool that stops early is sealed up to its last whole chunk, with a gap for the rest. The spool
 // is left as it is. `meta` is added to the table of that name.
 SealSummary seal(const std::filesystem::path& spool, const std::filesystem::path& output,
-                 const std::map<std::string, std::string>& meta);
+                 const std::map<std::string, std::string>& meta,
+                 const Disassembler& disassembler = {});
 
 }  // namespace fp

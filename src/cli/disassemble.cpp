@@ -1,0 +1,67 @@
+// frameproof disassemble: the text of each shader in a folder.
+#include <fstream>
+#include <sstream>
+
+#include "cli/command.h"
+#include "cli/disassembler.h"
+#include "format/setting_values.h"
+
+namespace fp {
+namespace {
+
+namespace fs = std::filesystem;
+
+class Disassemble : public Command {
+  void declare(Usage& usage) override {
+    usage.positional("FOLDER", folder_,
+                     "Each NAME.dxbc in it gets a NAME.dxbc.txt, or else a NAME.dxbc.error");
+    usage.example("disassemble shaders");
+  }
+
+  ExitCode run() override {
+    std::vector<fs::path> files;
+    std::vector<std::string> bytecode;
+    std::error_code unreadable;
+    for (const fs::directory_entry& entry : fs::directory_iterator(folder_, unreadable)) {
+      if (lower_case(entry.path().extension().string()) != ".dxbc") continue;
+      files.push_back(entry.path());
+      bytecode.push_back(whole_file_text(entry.path()));
+    }
+    if (files.empty()) bad_input("{} is not a folder with .dxbc files in it", folder_.string());
+
+    std::vector<ByteView> shaders;
+    shaders.reserve(bytecode.size());
+    for (const std::string& each : bytecode)
+      shaders.push_back(view_bytes(each.data(), each.size()));
+    const std::vector<Disassembly> results = disassemble_shaders(shaders);
+    ExitCode code = ExitCode::Fine;
+    for (size_t i = 0; i < files.size(); ++i) {
+      const bool failed = results[i].text.empty();
+      const std::string& content = failed ? results[i].error : results[i].text;
+      write_unflushed(files[i] += failed ? ".error" : ".txt",
+                      view_bytes(content.data(), content.size()));
+      if (failed) code = ExitCode::Incomplete;
+    }
+    return code;
+  }
+
+  fs::path folder_;
+};
+
+const Registration<Disassemble> registration("disassemble", "Disassemble a folder of shaders");
+
+}  // namespace
+
+std::string whole_file_text(const fs::path& path) {
+  std::ostringstream content;
+  content << std::ifstream(path, std::ios::binary).rdbuf();
+  return content.str();
+}
+
+void write_unflushed(const fs::path& path, ByteView bytes) {
+  std::ofstream file(path, std::ios::binary);
+  file.write(reinterpret_cast<const char*>(bytes.data()), std::ssize(bytes));
+  if (!file.flush()) bad_input("{} cannot be written; check its folder", path.string());
+}
+
+}  // namespace fp

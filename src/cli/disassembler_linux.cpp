@@ -1,0 +1,62 @@
+#include "cli/disassembler.h"
+
+#include <cstdlib>
+#include <cstring>
+
+#include "base/error.h"
+#include "launch/twin.h"
+
+namespace fp {
+namespace {
+
+namespace fs = std::filesystem;
+
+class ScratchFolder {
+ public:
+  ScratchFolder() : path_((fs::temp_directory_path() / "frameproof-XXXXXX").string()) {
+    if (!mkdtemp(path_.data())) {
+      runtime_failed("the folder {} could not be made: {}", path_, std::strerror(errno));
+    }
+  }
+  ScratchFolder(const ScratchFolder&) = delete;
+  ~ScratchFolder() {
+    std::error_code ignored;
+    fs::remove_all(path_, ignored);
+  }
+
+  fs::path path() const { return path_; }
+
+ private:
+  std::string path_;
+};
+
+std::vector<Disassembly> ask_twin(std::span<const ByteView> shaders) {
+  const ScratchFolder folder;
+  const auto file = [&](size_t index, std::string_view extension) {
+    return folder.path() / text("{}.dxbc{}", index, extension);
+  };
+  for (size_t i = 0; i < shaders.size(); ++i) write_unflushed(file(i, ""), shaders[i]);
+  const int code = run_windows_twin({"disassemble", windows_path(folder.path())});
+
+  std::vector<Disassembly> results;
+  for (size_t i = 0; i < shaders.size(); ++i) {
+    Disassembly& result =
+        results.emplace_back(whole_file_text(file(i, ".txt")), whole_file_text(file(i, ".error")));
+    if (result.text.empty() && result.error.empty()) {
+      result.error = text("frameproof.exe ended with the code {} under Wine", code);
+    }
+  }
+  return results;
+}
+
+}  // namespace
+
+std::vector<Disassembly> disassemble_shaders(std::span<const ByteView> shaders) {
+  try {
+    return ask_twin(shaders);
+  } catch (const std::runtime_error& error) {
+    return std::vector(shaders.size(), Disassembly{"", error.what()});
+  }
+}
+
+}  // namespace fp

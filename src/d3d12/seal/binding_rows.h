@@ -1,0 +1,41 @@
+// Describes what a view or an address reaches, as a row of `bindings` or `uses`.
+#pragma once
+
+#include <span>
+
+#include "d3d12/timeline/access.h"
+
+namespace fp {
+
+// Bytes of a buffer, or the mips and slices of a texture.
+struct ResourcePart {
+  std::optional<ObjectId> resource;
+  std::optional<uint64_t> start, size;
+  std::optional<uint32_t> first_mip, mips, first_slice, slices;
+
+  auto operator<=>(const ResourcePart&) const = default;
+};
+
+// The smallest that holds all these accesses, which are to one resource.
+ResourcePart part_of(std::span<const Access> accesses);
+ResourcePart part_at(Objects& objects, uint64_t address, uint64_t size);
+
+struct BindingRow {
+  ResourcePart part;
+  std::string_view kind;
+  std::optional<std::string_view> stage;
+  std::optional<uint32_t> slot, space;
+  std::optional<uint32_t> slots = 1;
+  std::optional<std::string> name;
+  bool writes = false;
+  DXGI_FORMAT format = DXGI_FORMAT_UNKNOWN;
+  std::optional<uint32_t> stride;
+  std::optional<std::string> detail;
+
+  auto operator<=>(const BindingRow&) const = default;
+};
+
+// Fills in the part, format, stride and detail.
+void describe_view(Objects& objects, const Descriptor& view, BindingRow& row);
+
+}  // namespace fp

@@ -1,0 +1,306 @@
+#include "d3d12/seal/binding_tables.h"
+
+#include <algorithm>
+#include <utility>
+
+#include "d3d12/timeline/views.h"
+#include "format/texel_format.h"
+
+namespace fp {
+namespace {
+
+constexpr uint32_t kLongestListedArray = 64;
+constexpr uint64_t kLargestConstantBuffer = uint64_t{D3D12_REQ_CONSTANT_BUFFER_ELEMENT_COUNT} * 16;
+
+const NamedBinding* named_at(const std::vector<NamedBinding>& names,
+                             D3D12_DESCRIPTOR_RANGE_TYPE type, uint32_t slot, uint32_t space) {
+  const auto found = std::ranges::find_if(names, [&](const NamedBinding& named) {
+    return named.type == type && named.space == space && slot >= named.first &&
+           slot - named.first < named.count;
+  });
+  return found == names.end() ? nullptr : &*found;
+}
+
+DescriptorKind kind_for(D3D12_DESCRIPTOR_RANGE_TYPE type) {
+  switch (type) {
+    case D3D12_DESCRIPTOR_RANGE_TYPE_CBV: return DescriptorKind::Cbv;
+    case D3D12_DESCRIPTOR_RANGE_TYPE_SRV: return DescriptorKind::Srv;
+    case D3D12_DESCRIPTOR_RANGE_TYPE_UAV: return DescriptorKind::Uav;
+    default: return DescriptorKind::Sampler;
+  }
+}
+
+std::string words_json(std::vector<std::optional<uint32_t>> words, uint32_t count) {
+  words.resize(count);
+  std::string json = "[";
+  for (const std::optional<uint32_t>& word : words) {
+    json += json.size() > 1 ? "," : "";
+    json += word ? std::to_string(*word) : "null";
+  }
+  return json + "]";
+}
+
+}  // namespace
+
+BindingTables::BindingTables(FrameWriter& file, RecordedObjects& objects)
+    : objects_(objects),
+      insert_binding_(file.prepare("INSERT INTO binding_rows VALUES"
+                                   " (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)")),
+      insert_member_(file.prepare("INSERT OR IGNORE INTO binding_sets VALUES (?, ?)")),
+      insert_set_(file.prepare("INSERT OR IGNORE INTO draw_sets VALUES (?, ?, ?)")) {}
+
+void BindingTables::start_submission() {
+  tables_.clear();
+  arrays_.clear();
+}
+
+void BindingTables::add(int64_t event, const ListState& state, DrawShape shape) {
+  const Bindings& bound = state.bound;
+  const RootBindings& root = shape.draws ? bound.graphics : bound.compute;
+  const RootConstants& constants = shape.draws ? state.graphics_constants : state.compute_constants;
+  const std::vector<Feed>& feeds = feeds_of(bound.pipeline, root.signature);
+
+  Rows from_root;
+  std::vector key{std::to_underlying(bound.pipeline), std::to_underlying(root.signature)};
+  for (const ObjectId heap : bound.heaps) key.push_back(std::to_underlying(heap));
+  for (const Feed& feed : feeds) {
+    const uint64_t argument = root.arguments[feed.reach.parameter];
+    if (!feed.reach.in_table) {
+      from_root.push_back(root_row(feed, argument, constants));
+    } else if (!feed.whole_heap) {
+      key.push_back(argument);
+    }
+  }
+  const auto [tables, is_new] = tables_.try_emplace(std::move(key));
+  if (is_new) {
+    Rows listed;
+    for (const Feed& feed : feeds) {
+      if (!feed.reach.in_table) continue;
+      add_table(feed, bound_heap(bound, feed.reach.type), root.arguments[feed.reach.parameter],
+                listed, tables->second.possible);
+    }
+    tables->second.listed = set_of(listed);
+  }
+
+  const auto fixed = shape.draws ? set_of(fixed_rows(state, shape.indexed)) : std::nullopt;
+  for (const std::optional<int64_t>& set : {fixed, tables->second.listed, set_of(from_root)}) {
+    if (set) insert_set_.run(event, false, *set);
+  }
+  for (const int64_t set : tables->second.possible) insert_set_.run(event, true, set);
+}
+
+const std::vector<BindingTables::Feed>& BindingTables::feeds_of(ObjectId pipeline_id,
+                                                                ObjectId signature_id) {
+  const auto [known, is_new] = feeds_.try_emplace({pipeline_id, signature_id});
+  std::vector<Feed>& feeds = known->second;
+  const SealedPipeline* pipeline = objects_.sealed_pipeline(pipeline_id);
+  const RootSignature* signature = objects_.root_signature(signature_id);
+  if (!is_new || !pipeline || !signature) return feeds;
+
+  const auto parameters = std::min<size_t>(signature->parameters.size(), D3D12_MAX_ROOT_COST);
+  for (size_t stage = 0; stage < pipeline->info.shaders.size(); ++stage) {
+    const auto& shader = pipeline->info.shaders[stage];
+    for (uint32_t index = 0; index < parameters; ++index) {
+      const RootParameter& parameter = signature->parameters[index];
+      const bool constants = parameter.type == D3D12_ROOT_PARAMETER_TYPE_32BIT_CONSTANTS;
+      // A reach has no register, so each range is asked about alone. Root constants feed one as a
+      // constant buffer does.
+      for (const RootRange& range : parameter.ranges) {
+        const RootParameter alone{constants ? D3D12_ROOT_PARAMETER_TYPE_CBV : parameter.type,
+                                  parameter.visibility,
+                                  {range}};
+        for (Reach reach : reach_of({{shader}}, {{alone}})) {
+          reach.parameter = index;
+          feeds.push_back({reach, range.first + (reach.offset - range.offset), range.space,
+                           pipeline->names[stage]});
+          if (constants) {
+            feeds.back().constants =
+                std::min<uint32_t>(parameter.constant_count, D3D12_MAX_ROOT_COST);
+          }
+        }
+      }
+    }
+    if (!shader->info.indexes_heaps) continue;
+    for (const auto type : {D3D12_DESCRIPTOR_RANGE_TYPE_SRV, D3D12_DESCRIPTOR_RANGE_TYPE_UAV,
+                            D3D12_DESCRIPTOR_RANGE_TYPE_CBV, D3D12_DESCRIPTOR_RANGE_TYPE_SAMPLER}) {
+      const bool uav = type == D3D12_DESCRIPTOR_RANGE_TYPE_UAV;
+      feeds.push_back(
+          {.reach = {0, true, type, 0, kUnbounded, uav, uav, Certainty::Inferred, shader.get()},
+           .whole_heap = true});
+    }
+  }
+  return feeds;
+}
+
+BindingRow BindingTables::row_for(const Feed& feed, uint32_t index) {
+  const PipelineShader& shader = *feed.reach.shader;
+  BindingRow row{.kind = binding_kind(feed.reach.type),
+                 .stage = shader.readable ? stage_name(shader.info.stage) : "unknown",
+                 .writes = feed.reach.written};
+  if (feed.whole_heap) return row;
+  const uint32_t slot = feed.slot + index;
+  row.slot = slot;
+  row.space = feed.space;
+  if (const NamedBinding* named = named_at(*feed.names, feed.reach.type, slot, feed.space)) {
+    const bool element = named->count > 1 && feed.reach.count <= kLongestListedArray;
+    row.name = element ? text("{}[{}]", named->name, slot - named->first) : named->name;
+  }
+  return row;
+}
+
+BindingTables::Rows BindingTables::fixed_rows(const ListState& state, bool indexed) {
+  const Bindings& bound = state.bound;
+  const SealedPipeline* pipeline = objects_.sealed_pipeline(bound.pipeline);
+  Rows rows;
+  uint32_t colours = 0;
+  for (const Descriptor& view : state.targets) {
+    BindingRow row{.kind = "target", .writes = true};
+    describe_view(objects_, view, row);
+    if (view.kind == DescriptorKind::Dsv) {
+      const bool locked =
+          is_read_only_plane(view, 0) && (is_read_only_plane(view, 1) || !has_stencil(row.format));
+      row.kind = "depth_target";
+      row.writes = !locked && (!pipeline || pipeline->writes_depth);
+    } else {
+      row.slot = colours++;
+    }
+    if (row.part.resource) rows.push_back(std::move(row));
+  }
+  if (indexed) {
+    const D3D12_INDEX_BUFFER_VIEW& view = bound.indices;
+    rows.push_back({.part = part_at(objects_, view.BufferLocation, view.SizeInBytes),
+                    .kind = "index_buffer",
+                    .format = view.Format,
+                    .stride = plane_layout(view.Format, 0).block_bytes});
+  }
+  if (!pipeline) return rows;
+  for (const uint32_t slot : pipeline->vertex_slots) {
+    if (slot >= bound.vertices.size()) continue;
+    const D3D12_VERTEX_BUFFER_VIEW& view = bound.vertices[slot];
+    rows.push_back({.part = part_at(objects_, view.BufferLocation, view.SizeInBytes),
+                    .kind = "vertex_buffer",
+                    .slot = slot,
+                    .stride = view.StrideInBytes});
+  }
+  for (uint32_t slot = 0; pipeline->info.streams_output && slot < bound.streams.size(); ++slot) {
+    const D3D12_STREAM_OUTPUT_BUFFER_VIEW& view = bound.streams[slot];
+    if (view.SizeInBytes == 0) continue;
+    rows.push_back({.part = part_at(objects_, view.BufferLocation, view.SizeInBytes),
+                    .kind = "stream_output",
+                    .slot = slot,
+                    .writes = true});
+    rows.push_back({.part = part_at(objects_, view.BufferFilledSizeLocation, sizeof(uint32_t)),
+                    .kind = "counter",
+                    .slot = slot,
+                    .writes = true});
+  }
+  return rows;
+}
+
+BindingRow BindingTables::root_row(const Feed& feed, uint64_t argument,
+                                   const RootConstants& constants) {
+  BindingRow row = row_for(feed, 0);
+  if (feed.constants) {
+    row.kind = "constants";
+    row.detail = words_json(constants[feed.reach.parameter], *feed.constants);
+    return row;
+  }
+  const NamedBinding* named = named_at(*feed.names, feed.reach.type, feed.slot, feed.space);
+  const uint32_t declared = named ? named->size : 0;
+  row.detail = R"({"root":true})";
+  if (feed.reach.type == D3D12_DESCRIPTOR_RANGE_TYPE_CBV) {
+    row.part = part_at(objects_, argument, declared != 0 ? declared : kLargestConstantBuffer);
+  } else {
+    row.part = part_at(objects_, argument, Accesses::kToTheEnd);
+    if (declared != 0) row.stride = declared;
+  }
+  return row;
+}
+
+void BindingTables::add_table(const Feed& feed, const DescriptorHeapInfo* heap, uint64_t argument,
+                              Rows& listed, std::vector<int64_t>& possible) {
+  const Reach& reach = feed.reach;
+  const std::optional<uint32_t> start = !heap             ? std::nullopt
+                                        : feed.whole_heap ? std::optional(0U)
+                                                          : heap->index_of(argument);
+  const uint64_t first = uint64_t{start.value_or(0)} + reach.offset;
+  if (reach.count <= kLongestListedArray) {
+    for (uint32_t i = 0; i < reach.count; ++i) {
+      const bool inside = start && first + i < heap->desc.NumDescriptors;
+      add_slot(row_for(feed, i), reach,
+               inside ? objects_.descriptor(heap->id, first + i) : Descriptor{}, listed);
+    }
+    return;
+  }
+
+  listed.push_back(row_for(feed, 0));
+  listed.back().slots = reach.count == kUnbounded ? std::nullopt : std::optional(reach.count);
+  if (!start || first >= heap->desc.NumDescriptors) return;
+  const auto [known, is_new] =
+      arrays_.try_emplace({heap->id, first, reach.count, reach.type, reach.written, reach.counted});
+  if (is_new) {
+    Rows held;
+    const std::map<uint32_t, Descriptor>& slots = objects_.slots(heap->id);
+    for (auto slot = slots.lower_bound(first);
+         slot != slots.end() && slot->first - first < reach.count; ++slot) {
+      add_slot({.kind = binding_kind(reach.type), .writes = reach.written}, reach, slot->second,
+               held);
+    }
+    std::erase_if(held, [](const BindingRow& row) { return !row.part.resource; });
+    known->second = set_of(held);
+  }
+  if (const std::optional<int64_t> set = known->second) possible.push_back(*set);
+}
+
+// A descriptor of another type than the shader expects is stale, and reaches nothing.
+void BindingTables::add_slot(BindingRow row, const Reach& reach, const Descriptor& view,
+                             Rows& rows) {
+  const bool fits = view.kind == kind_for(reach.type);
+  if (fits && reach.counted && view.has_desc &&
+      view.uav.ViewDimension == D3D12_UAV_DIMENSION_BUFFER && view.second != ObjectId::None) {
+    Accesses counter(objects_);
+    counter.add_bytes(view.second, view.uav.Buffer.CounterOffsetInBytes, sizeof(uint32_t), {});
+    BindingRow& added = rows.emplace_back(row);
+    added.part = part_of(counter.all());
+    added.kind = "counter";
+    added.writes = true;
+  }
+  if (fits) describe_view(objects_, view, row);
+  rows.push_back(std::move(row));
+}
+
+const DescriptorHeapInfo* BindingTables::bound_heap(const Bindings& bound,
+                                                    D3D12_DESCRIPTOR_RANGE_TYPE type) {
+  const bool sampler = type == D3D12_DESCRIPTOR_RANGE_TYPE_SAMPLER;
+  for (const ObjectId id : bound.heaps) {
+    const DescriptorHeapInfo* heap = objects_.descriptor_heap(id);
+    if (heap && (heap->desc.Type == D3D12_DESCRIPTOR_HEAP_TYPE_SAMPLER) == sampler) return heap;
+  }
+  return nullptr;
+}
+
+std::optional<int64_t> BindingTables::set_of(const Rows& rows) {
+  if (rows.empty()) return std::nullopt;
+  std::vector<int64_t> ids;
+  ids.reserve(rows.size());
+  for (const BindingRow& row : rows) {
+    const auto [known, is_new] = bindings_.try_emplace(row, bindings_.size() + 1);
+    ids.push_back(known->second);
+    if (!is_new) continue;
+    const ResourcePart& part = row.part;
+    const auto format =
+        row.format == DXGI_FORMAT_UNKNOWN ? std::nullopt : std::optional(format_name(row.format));
+    insert_binding_.run(known->second, row.kind, row.stage, row.slot, row.space, row.slots,
+                        row.name, part.resource, row.writes, format, part.start, part.size,
+                        row.stride, part.first_mip, part.mips, part.first_slice, part.slices,
+                        row.detail);
+  }
+  const auto [set, is_new] = sets_.try_emplace(
+      hash_bytes(view_bytes(ids.data(), ids.size() * sizeof(int64_t))), sets_.size() + 1);
+  if (is_new) {
+    for (const int64_t id : ids) insert_member_.run(set->second, id);
+  }
+  return set->second;
+}
+
+}  // namespace fp

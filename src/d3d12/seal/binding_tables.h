@@ -1,0 +1,64 @@
+// Fills the tables behind the views `bindings` and `possible_uses`.
+#pragma once
+
+#include "d3d12/seal/binding_rows.h"
+#include "d3d12/seal/list_state.h"
+#include "d3d12/seal/recorded_objects.h"
+
+namespace fp {
+
+struct DrawShape {
+  bool draws = false;  // Or else it dispatches.
+  bool indexed = false;
+};
+
+class BindingTables {
+ public:
+  BindingTables(FrameWriter& file, RecordedObjects& objects);
+
+  // Descriptors and resources may have changed.
+  void start_submission();
+
+  void add(int64_t event, const ListState& state, DrawShape shape);
+
+ private:
+  using Rows = std::vector<BindingRow>;
+
+  // Registers of one shader that one root parameter feeds.
+  struct Feed {
+    Reach reach;
+    uint32_t slot = 0;
+    uint32_t space = 0;
+    const std::vector<NamedBinding>* names = nullptr;
+    std::optional<uint32_t> constants;  // How many, if it is root constants.
+    bool whole_heap = false;
+  };
+
+  // The bindings of a draw's tables, and the sets of what its large arrays hold.
+  struct TableSets {
+    std::optional<int64_t> listed;
+    std::vector<int64_t> possible;
+  };
+
+  const std::vector<Feed>& feeds_of(ObjectId pipeline, ObjectId signature);
+  static BindingRow row_for(const Feed& feed, uint32_t index);
+  Rows fixed_rows(const ListState& state, bool indexed);
+  BindingRow root_row(const Feed& feed, uint64_t argument, const RootConstants& constants);
+  void add_table(const Feed& feed, const DescriptorHeapInfo* heap, uint64_t argument, Rows& listed,
+                 std::vector<int64_t>& possible);
+  void add_slot(BindingRow row, const Reach& reach, const Descriptor& view, Rows& rows);
+  const DescriptorHeapInfo* bound_heap(const Bindings& bound, D3D12_DESCRIPTOR_RANGE_TYPE type);
+  std::optional<int64_t> set_of(const Rows& rows);
+
+  RecordedObjects& objects_;
+  Statement insert_binding_, insert_member_, insert_set_;
+  std::map<BindingRow, int64_t> bindings_;
+  std::map<Hash, int64_t> sets_;
+  std::map<std::pair<ObjectId, ObjectId>, std::vector<Feed>> feeds_;
+  // These two last for one submission.
+  std::map<std::vector<uint64_t>, TableSets> tables_;
+  using Slots = std::tuple<ObjectId, uint64_t, uint32_t, D3D12_DESCRIPTOR_RANGE_TYPE, bool, bool>;
+  std::map<Slots, std::optional<int64_t>> arrays_;
+};
+
+}  // namespace fp

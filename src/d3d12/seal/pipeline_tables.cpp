@@ -1,0 +1,204 @@
+#include "d3d12/seal/pipeline_tables.h"
+
+#include <nlohmann/json.hpp>
+
+#include "d3d12/api/calls.h"
+#include "format/texel_format.h"
+
+namespace fp {
+namespace {
+
+using Json = nlohmann::ordered_json;
+
+class ShaderCollector : public api::Translator {
+ public:
+  ByteView shader(Hash hash) override {
+    hashes.push_back(hash);
+    return {};
+  }
+
+  std::vector<Hash> hashes;
+};
+
+// What a graphics description calls the parts of a stream.
+constexpr std::pair<std::string_view, const char*> kStreamParts[] = {
+    {"STREAM_OUTPUT", "StreamOutput"},
+    {"BLEND", "BlendState"},
+    {"SAMPLE_MASK", "SampleMask"},
+    {"RASTERIZER", "RasterizerState"},
+    {"RASTERIZER1", "RasterizerState"},
+    {"RASTERIZER2", "RasterizerState"},
+    {"DEPTH_STENCIL", "DepthStencilState"},
+    {"DEPTH_STENCIL1", "DepthStencilState"},
+    {"DEPTH_STENCIL2", "DepthStencilState"},
+    {"INPUT_LAYOUT", "InputLayout"},
+    {"IB_STRIP_CUT_VALUE", "IBStripCutValue"},
+    {"PRIMITIVE_TOPOLOGY", "PrimitiveTopologyType"},
+    {"DEPTH_STENCIL_FORMAT", "DSVFormat"},
+    {"SAMPLE_DESC", "SampleDesc"},
+    {"FLAGS", "Flags"},
+    {"VIEW_INSTANCING", "ViewInstancing"}};
+
+Json state_of_stream(Json& parts) {
+  Json state = Json::object();
+  for (Json& part : parts) {
+    const auto type = part["Type"].get<std::string>();
+    for (const auto& [suffix, key] : kStreamParts) {
+      if (type.ends_with(text("SUBOBJECT_TYPE_{}", suffix))) state[key] = part["pDesc"];
+    }
+    if (type.ends_with("RENDER_TARGET_FORMATS")) {
+      state["NumRenderTargets"] = part["pDesc"]["NumRenderTargets"];
+      state["RTVFormats"] = part["pDesc"]["RTFormats"];
+    }
+  }
+  return state;
+}
+
+void keep_first(Json& array, size_t count) {
+  while (array.is_array() && array.size() > count) array.erase(array.size() - 1);
+}
+
+// Without objects, and without the entries that the runtime ignores.
+Json fixed_state(const api::Call& call) {
+  Json desc = Json::parse(api::arguments_json(call.bytes))["pDesc"];
+  if (!desc.is_object()) return Json::object();
+  if (desc.contains("pSubobjects")) desc = state_of_stream(desc["pSubobjects"]);
+  for (const char* key :
+       {"pRootSignature", "VS", "PS", "DS", "HS", "GS", "CS", "CachedPSO", "NodeMask"}) {
+    desc.erase(key);
+  }
+  const size_t targets = desc.value("NumRenderTargets", size_t{0});
+  if (desc.contains("RTVFormats")) keep_first(desc["RTVFormats"], targets);
+  if (desc.contains("BlendState")) {
+    Json& blend = desc["BlendState"];
+    keep_first(blend["RenderTarget"], blend["IndependentBlendEnable"] == 0 ? 1 : targets);
+  }
+  return desc;
+}
+
+Json take_input_layout(Json& state) {
+  Json layout = Json::array();
+  if (!state.contains("InputLayout")) return layout;
+  std::map<uint32_t, uint64_t> ends;  // By slot.
+  for (Json& element : state["InputLayout"]["pInputElementDescs"]) {
+    std::string format = element["Format"].get<std::string>();
+    if (constexpr std::string_view kPrefix = "DXGI_FORMAT_"; format.starts_with(kPrefix)) {
+      format.erase(0, kPrefix.size());
+    }
+    const uint64_t size =
+        plane_layout(format_named(format).value_or(DXGI_FORMAT_UNKNOWN), 0).block_bytes;
+    uint64_t& end = ends[element["InputSlot"].get<uint32_t>()];
+    auto offset = element["AlignedByteOffset"].get<uint64_t>();
+    if (offset == D3D12_APPEND_ALIGNED_ELEMENT) {
+      offset = align_up(end, std::clamp<uint64_t>(size, 1, sizeof(uint32_t)));
+    }
+    end = offset + size;
+    const auto classification = element["InputSlotClass"].get<std::string>();
+    layout.push_back({{"semantic", element["SemanticName"]},
+                      {"index", element["SemanticIndex"]},
+                      {"format", format},
+                      {"slot", element["InputSlot"]},
+                      {"offset", offset},
+                      {"per_instance", classification.ends_with("PER_INSTANCE_DATA")},
+                      {"step_rate", element["InstanceDataStepRate"]}});
+  }
+  state.erase("InputLayout");
+  return layout;
+}
+
+bool writes_depth_or_stencil(Json& state) {
+  if (!state.contains("DepthStencilState")) return true;
+  Json& depth = state["DepthStencilState"];
+  return depth["StencilEnable"] != 0 ||
+         (depth["DepthEnable"] != 0 && depth["DepthWriteMask"] != "D3D12_DEPTH_WRITE_MASK_ZERO");
+}
+
+}  // namespace
+
+PipelineTables::PipelineTables(FrameWriter& file)
+    : insert_shader_(
+          file.prepare("INSERT INTO shaders (hash, stage, size, order_dependent, blob, reflection)"
+                       " SELECT ?1, ?2, size, ?3, ?1, ?4 FROM blobs WHERE hash = ?1")),
+      set_disassembly_(file.prepare("UPDATE shaders SET disassembly = nullif(?, ''),"
+                                    " disassembly_error = nullif(?, '') WHERE hash = ?")),
+      insert_pipeline_(file.prepare("INSERT INTO pipelines VALUES (?, '', ?, ?)")),
+      insert_stage_(file.prepare("INSERT OR IGNORE INTO pipeline_shaders"
+                                 " SELECT ?, stage, hash FROM shaders WHERE hash = ?")),
+      set_name_(file.prepare("UPDATE pipelines SET name = ? WHERE id = ?")) {}
+
+void PipelineTables::see_blob(Hash hash, ByteView bytes) {
+  constexpr std::string_view kMagic = "DXBC";
+  if (bytes.size() >= kMagic.size() && std::ranges::equal(bytes.first(kMagic.size()), kMagic)) {
+    bytecode_.try_emplace(hash, bytes.begin(), bytes.end());
+  }
+}
+
+void PipelineTables::add(const records::Shader& shader) {
+  const auto [known, is_new] = shaders_.try_emplace(shader.hash);
+  if (!is_new) return;
+  const Bytes& bytes = bytecode_[shader.hash];
+  PipelineShader read{shader.hash, {}, false};
+  std::optional<std::string> json;
+  try {
+    read = {shader.hash, read_shader(bytes)};
+    if (std::optional<Reflection> reflection = read_reflection(bytes)) {
+      known->second.names = std::move(reflection->bindings);
+      json = std::move(reflection->json);
+    }
+  } catch (const Error&) {  // NOLINT(bugprone-empty-catch): its constants then show as words.
+  }
+  known->second.shader = std::make_shared<PipelineShader>(std::move(read));
+  insert_shader_.run(to_hex(shader.hash), shader.stage, shader.order_dependent, json);
+}
+
+void PipelineTables::add(const records::Created& created) {
+  api::Arena arena;
+  ShaderCollector collector;
+  ByteReader in(created.call);
+  const api::Call call = api::decode(in, arena, collector);
+  const bool is_pipeline = call.as<api::device::CreateGraphicsPipelineState>() ||
+                           call.as<api::device::CreateComputePipelineState>() ||
+                           call.as<api::device::CreatePipelineState>();
+  if (!is_pipeline || pipelines_.contains(created.id)) return;
+
+  SealedPipeline& pipeline = pipelines_[created.id];
+  pipeline.info.streams_output = api::pipeline_parts(call).streams_output;
+  for (const Hash hash : collector.hashes) {
+    const auto known = shaders_.find(hash);
+    if (known == shaders_.end()) continue;
+    pipeline.info.shaders.push_back(known->second.shader);
+    pipeline.names.push_back(&known->second.names);
+    insert_stage_.run(created.id, to_hex(hash));
+  }
+  Json state = fixed_state(call);
+  const Json layout = take_input_layout(state);
+  for (const Json& element : layout) pipeline.vertex_slots.insert(element["slot"].get<uint32_t>());
+  pipeline.writes_depth = writes_depth_or_stencil(state);
+  insert_pipeline_.run(created.id, state.dump(), layout.dump());
+}
+
+void PipelineTables::add(const records::Name& name) {
+  if (pipelines_.contains(name.id)) set_name_.run(name.name, name.id);
+}
+
+void PipelineTables::disassemble(const Disassembler& disassembler) {
+  if (shaders_.empty()) return;
+  std::vector<ByteView> shaders;
+  shaders.reserve(shaders_.size());
+  for (const auto& [hash, known] : shaders_) shaders.emplace_back(bytecode_[hash]);
+  const std::vector<Disassembly> results =
+      disassembler ? disassembler(shaders)
+                   : std::vector(shaders.size(), Disassembly{"", "none was asked for"});
+  size_t index = 0;
+  for (const auto& [hash, known] : shaders_) {
+    const Disassembly& result = results.at(index++);
+    set_disassembly_.run(result.text, result.error, to_hex(hash));
+  }
+}
+
+const SealedPipeline* PipelineTables::find(ObjectId id) const {
+  const auto found = pipelines_.find(id);
+  return found == pipelines_.end() ? nullptr : &found->second;
+}
+
+}  // namespace fp

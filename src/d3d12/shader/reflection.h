@@ -1,0 +1,32 @@
+// The names and types that a DXBC shader's RDEF part and signatures give.
+#pragma once
+
+#include <optional>
+#include <string>
+
+#include "d3d12/shader/shader_info.h"
+
+namespace fp {
+
+struct NamedBinding {
+  std::string name;
+  D3D12_DESCRIPTOR_RANGE_TYPE type{};
+  uint32_t space = 0;
+  uint32_t first = 0;
+  uint32_t count = 1;  // Or kUnbounded.
+  uint32_t size = 0;   // Of a constant buffer, or a structured buffer's element. Otherwise 0.
+};
+
+struct Reflection {
+  std::vector<NamedBinding> bindings;
+  std::string json;  // As docs/tables.md describes it.
+};
+
+// constant_buffer, read_only, read_write or sampler.
+std::string_view binding_kind(D3D12_DESCRIPTOR_RANGE_TYPE type);
+
+// Empty for DXIL. Throws an Error for bad input, which includes structs that nest deeper than 32,
+// more than 65,536 members, and names of more than 1,024 bytes.
+std::optional<Reflection> read_reflection(ByteView container);
+
+}  // namespace fp
