@@ -26,31 +26,37 @@ SCENE(lists_from_before_the_capture) {
   for (const uint32_t sum : {2, 12, 112, 113}) expect({"output", "words", filled(sum, 4)});
 }
 
-SCENE(lists_without_their_first_allocator) {
+// The pipeline that the closed list is reset with is all that its dispatch has.
+void dispatch_after_reset(Kit& kit, List& list) {
   const Resource words = kit.buffer("words");
-  List& moved = kit.list();
-  moved.close();
-  List& made_closed = kit.list();
-  made_closed.close();
-  ok(fp::query<ID3D12Device4>(kit.device.get())
-         ->CreateCommandList1(0, D3D12_COMMAND_LIST_TYPE_DIRECT, D3D12_COMMAND_LIST_FLAG_NONE,
-                              made_closed.list.iid(), made_closed.list.out()));
-  for (List* list : {&moved, &made_closed}) {
-    ok(kit.device->CreateCommandAllocator(D3D12_COMMAND_LIST_TYPE_DIRECT, list->allocator.iid(),
-                                          list->allocator.out()));
-    // The pipeline that a list is reset with is all that this dispatch has.
-    ok((*list)->Reset(list->allocator.get(), kit.compute(shaders::scenes_add)));
-    list->closed = false;
-    list->set_up();
-    (*list)->SetComputeRoot32BitConstant(kArguments, 3, 0);
-    (*list)->SetComputeRootUnorderedAccessView(kWords, words->GetGPUVirtualAddress());
-    (*list)->Dispatch(1, 1, 1);
-    list->uav_barrier();
-  }
+  ok(kit.device->CreateCommandAllocator(D3D12_COMMAND_LIST_TYPE_DIRECT, list.allocator.iid(),
+                                        list.allocator.out()));
+  ok(list->Reset(list.allocator.get(), kit.compute(shaders::scenes_add)));
+  list.closed = false;
+  list.set_up();
+  list->SetComputeRoot32BitConstant(kArguments, 3, 0);
+  list->SetComputeRootUnorderedAccessView(kWords, words->GetGPUVirtualAddress());
+  list->Dispatch(1, 1, 1);
   Kit::begin();
-  kit.submit({&moved, &made_closed});
+  kit.run(list);
   kit.end();
-  for (const uint32_t sum : {3, 6}) expect({"output", "words", filled(sum, 4)});
+  expect({"output", "words", filled(3, 4)});
+}
+
+SCENE(list_without_its_first_allocator) {
+  List& list = kit.list();
+  list.close();
+  dispatch_after_reset(kit, list);
+}
+
+SCENE(list_made_closed) {
+  List list{&kit};
+  const HRESULT made =
+      fp::query<ID3D12Device4>(kit.device.get())
+          ->CreateCommandList1(0, D3D12_COMMAND_LIST_TYPE_DIRECT, D3D12_COMMAND_LIST_FLAG_NONE,
+                               list.list.iid(), list.list.out());
+  if (made == E_NOTIMPL) skip("this runtime has no CreateCommandList1");
+  dispatch_after_reset(kit, list);
 }
 
 SCENE(addresses_reused_inside_the_frame) {
@@ -105,10 +111,10 @@ SCENE(tables_with_stale_slots) {
 SCENE(legal_nulls) {
   const Resource words = kit.buffer("words", {1, 2, 3, 4});
   const Resource unnamed =
-      kit.make("", texture_desc(D3D12_RESOURCE_FLAG_ALLOW_UNORDERED_ACCESS), kUav);
+      kit.texture("", texture_desc(D3D12_RESOURCE_FLAG_ALLOW_UNORDERED_ACCESS), kUav);
   ok(unnamed->SetPrivateData(WKPDID_D3DDebugObjectName, 0, nullptr));
   std::vector<Bytes> parts =
-      parts_of(Bytes(std::begin(shaders::scenes_add_texels), std::end(shaders::scenes_add_texels)));
+      parts_of(Bytes(std::begin(shaders::scenes_add), std::end(shaders::scenes_add)));
   parts.push_back(parts_of(kit.root_signature_bytes()).at(0));
   const Bytes shader = container(parts);
   const D3D12_COMPUTE_PIPELINE_STATE_DESC desc{nullptr, {shader.data(), shader.size()}};
@@ -131,8 +137,9 @@ SCENE(legal_nulls) {
   list->SetPipelineState(embedded.get());
   list->SetComputeRootDescriptorTable(kSrvTable, kit.views.at(0).gpu);
   list->SetComputeRootUnorderedAccessView(kWords, words->GetGPUVirtualAddress());
+  list->SetComputeRoot32BitConstant(kArguments, 10, 0);
   list->Dispatch(1, 1, 1);
-  expect({"output", "words", bytes_of({1, 2, 3, 4})});
+  expect({"output", "words", bytes_of({11, 12, 13, 14})});
   list->SetComputeRootDescriptorTable(kUavTable, kit.views.at(1).gpu);
   list.dispatch(shaders::scenes_add_to_image, {}, 6);
   expect({"output", "", filled(6, kTexels)});

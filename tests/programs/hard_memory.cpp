@@ -157,6 +157,9 @@ SCENE(evicted_memory) {
       make_heap(kit, D3D12_HEAP_TYPE_DEFAULT, kPage, D3D12_HEAP_FLAG_ALLOW_ONLY_BUFFERS);
   const Resource in_heap = kit.place(
       "evicted", heap, buffer_desc(16, D3D12_RESOURCE_FLAG_ALLOW_UNORDERED_ACCESS), kCommon);
+  List& fill = kit.list();
+  fill->CopyResource(in_heap.get(), words.get());
+  kit.run(fill);
   kit.words_uav(kit.views.at(0), words);
   kit.words_uav(kit.views.at(1), in_heap);
   const std::array<ID3D12Pageable*, 2> both{words.get(), heap.get()};

@@ -48,11 +48,11 @@ SCENE(every_interface_of_every_object) {
     const auto identity = fp::query<IUnknown>(object);
     for (const GUID& iid :
          guids<IUnknown, ID3D12Object, ID3D12DeviceChild, ID3D12Pageable, ID3D12Device,
-               ID3D12Device1, ID3D12Device5, ID3D12Device9, ID3D12Device10, ID3D12Device14,
+               ID3D12Device1, ID3D12Device5, ID3D12Device9, ID3D12Device10, ID3D12Device11,
                ID3D12CommandQueue, ID3D12DescriptorHeap, ID3D12RootSignature, ID3D12PipelineState,
                ID3D12Resource, ID3D12Resource1, ID3D12Resource2, ID3D12Fence, ID3D12Fence1,
                ID3D12CommandList, ID3D12GraphicsCommandList, ID3D12GraphicsCommandList4,
-               ID3D12GraphicsCommandList7, ID3D12GraphicsCommandList10, ID3D12CommandAllocator,
+               ID3D12GraphicsCommandList7, ID3D12GraphicsCommandList8, ID3D12CommandAllocator,
                ID3D12Heap>()) {
       Com<IUnknown> found;
       report("QueryInterface", static_cast<uint32_t>(object->QueryInterface(iid, found.out())));

@@ -162,8 +162,24 @@ Resource Kit::buffer(const std::string& name, const Words& words) {
   return made;
 }
 
+Resource Kit::texture(const std::string& name, const D3D12_RESOURCE_DESC& desc, State state) {
+  Resource made = make(name, desc, kCopyTo);
+  const auto width = static_cast<UINT>(desc.Width);
+  const UINT pitch = std::max(width * 4, UINT{D3D12_TEXTURE_DATA_PITCH_ALIGNMENT});
+  const Resource zeroes = upload(Words(size_t{pitch} / 4 * desc.Height));
+  const D3D12_TEXTURE_COPY_LOCATION to{made.get()};
+  const D3D12_TEXTURE_COPY_LOCATION from{zeroes.get(),
+                                         D3D12_TEXTURE_COPY_TYPE_PLACED_FOOTPRINT,
+                                         {{0, {desc.Format, width, desc.Height, 1, pitch}}}};
+  List& fill = list();
+  fill->CopyTextureRegion(&to, 0, 0, 0, &from, nullptr);
+  fill.barrier(made, kCopyTo, state);
+  run(fill);
+  return made;
+}
+
 Target Kit::target(const std::string& name, State state) {
-  const Resource made = make(name, texture_desc(D3D12_RESOURCE_FLAG_ALLOW_RENDER_TARGET), state);
+  const Resource made = texture(name, texture_desc(D3D12_RESOURCE_FLAG_ALLOW_RENDER_TARGET), state);
   return {made, rtv(made)};
 }
 

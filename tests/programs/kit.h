@@ -103,6 +103,8 @@ struct Kit {
   Resource upload(const Words& words) const;
   // In a default heap, and writable by shaders.
   Resource buffer(const std::string& name, const Words& words = {0, 0, 0, 0});
+  // Cleared to 0, since not every runtime gives out zeroed memory.
+  Resource texture(const std::string& name, const D3D12_RESOURCE_DESC& desc, State state);
   Target target(const std::string& name, State state = kTarget);
   // Cleared to a depth of 1 and a stencil of 0.
   Target depth_stencil(const std::string& name, uint32_t samples = 1);

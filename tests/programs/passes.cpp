@@ -217,10 +217,11 @@ SCENE(every_target_format) {
       list.draw(kit.pipeline(desc), 0, 0.3F);
     } else {
       list.bind({texture, kit.rtv(texture)});
-      const bool blends = support.Support1 & D3D12_FORMAT_SUPPORT1_BLENDABLE;
-      const Shader pixel = blends ? Shader(shaders::scenes_paint_floats) : shaders::scenes_paint;
+      const bool fractional = !fp::format_name(format).ends_with("INT");
+      const Shader pixel =
+          fractional ? Shader(shaders::scenes_paint_floats) : shaders::scenes_paint;
       list.draw(kit.pipeline(kit.graphics_desc(pixel, format)),
-                blends ? std::bit_cast<uint32_t>(0.3F) : 3);
+                fractional ? std::bit_cast<uint32_t>(0.3F) : 3);
     }
     kit.run(list);
     const Bytes drawn = kit.read(texture, state);

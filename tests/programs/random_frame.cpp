@@ -27,10 +27,10 @@ class RandomFrame {
       buffers_[i] = {"buffer " + std::to_string(i), {}, true, kCommon, {i, 10, 20, 30}};
       buffers_[i].resource = kit.buffer(buffers_[i].name, buffers_[i].values);
       Item& image = images_[i] = {"image " + std::to_string(i), {}, false, kTarget, Words(kTexels)};
-      image.resource = kit.make(image.name,
-                                texture_desc(D3D12_RESOURCE_FLAG_ALLOW_RENDER_TARGET |
-                                             D3D12_RESOURCE_FLAG_ALLOW_UNORDERED_ACCESS),
-                                kTarget);
+      image.resource = kit.texture(image.name,
+                                   texture_desc(D3D12_RESOURCE_FLAG_ALLOW_RENDER_TARGET |
+                                                D3D12_RESOURCE_FLAG_ALLOW_UNORDERED_ACCESS),
+                                   kTarget);
       image.rtv = kit.rtv(image.resource);
       image.uav = kit.views.next();
       image.srv = kit.views.next();

@@ -17,7 +17,9 @@ RUNTIME_FLAGS = ["--runtime", RUNTIME] if RUNTIME else []
 
 
 def execute(*words, code=0, **options):
-    done = subprocess.run(list(map(str, words)), capture_output=True, text=True, timeout=300, **options)
+    done = subprocess.run(
+        list(map(str, words)), capture_output=True, text=True, timeout=300, **options
+    )
     assert code is None or done.returncode == code, done.stdout[-2000:] + done.stderr
     return done
 
@@ -43,12 +45,23 @@ def run_bare(program, *arguments, folder):
 def capture(file, flags, program, *arguments, code=0):
     program = own_copy(program, file.parent / "program")
     return frameproof(
-        "capture", "-o", file, *flags, *RUNTIME_FLAGS, "--", program, *arguments, code=code, cwd=file.parent
+        "capture",
+        "-o",
+        file,
+        *flags,
+        *RUNTIME_FLAGS,
+        "--",
+        program,
+        *arguments,
+        code=code,
+        cwd=file.parent,
     )
 
 
 def verify(file, *flags, code=0):
-    return json.loads(frameproof("verify", file, "--json", *flags, *RUNTIME_FLAGS, code=code).stdout)
+    return json.loads(
+        frameproof("verify", file, "--json", *flags, *RUNTIME_FLAGS, code=code).stdout
+    )
 
 
 def query(file, sql, *parameters):

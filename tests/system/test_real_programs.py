@@ -23,12 +23,16 @@ def test_frame_30_of_an_outside_program(tmp_path, program):
 
 
 def test_the_presented_image_is_what_the_sample_shows_without_the_tool(tmp_path):
-    run_bare(PARTICLES, *SMALL, "--frames", 20, "--screenshot", "bare.png", folder=tmp_path / "bare")
+    run_bare(
+        PARTICLES, *SMALL, "--frames", 20, "--screenshot", "bare.png", folder=tmp_path / "bare"
+    )
     file = tmp_path / "particles.frame"
     capture(file, ["--frame", "20", "--quit"], PARTICLES, *SMALL)
     ((present,),) = query(file, "SELECT id FROM checkpoints WHERE kind = 'present'")
     frameproof("export", file, "--checkpoint", present, "-o", tmp_path / "captured.png")
-    bare, captured = (Image.open(tmp_path / name).convert("RGB") for name in ("bare/bare.png", "captured.png"))
+    bare, captured = (
+        Image.open(tmp_path / name).convert("RGB") for name in ("bare/bare.png", "captured.png")
+    )
     assert captured.tobytes() == bare.tobytes()
     assert verify(file)["identical"] > 3
 
@@ -37,7 +41,9 @@ def test_several_frames_in_a_row(tmp_path):
     file = tmp_path / "particles.frame"
     capture(file, ["--frame", "5", "--frames", "4", "--quit"], PARTICLES, *SMALL)
     assert query(file, "SELECT id FROM frames") == [(5,), (6,), (7,), (8,)]
-    assert query(file, "SELECT count(DISTINCT blob) FROM checkpoints WHERE kind = 'present'") == [(4,)]
+    assert query(file, "SELECT count(DISTINCT blob) FROM checkpoints WHERE kind = 'present'") == [
+        (4,)
+    ]
     assert verify(file)["differs"] == 0
 
 

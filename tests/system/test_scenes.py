@@ -1,4 +1,4 @@
-"""Runs each scene of tests/programs bare and captured, and holds the capture to what the scene says."""
+"""Runs each scene of tests/programs bare and captured, and holds the capture to its claims."""
 
 import json
 import re
@@ -46,7 +46,9 @@ def check_scene(folder, name, *arguments):
     assert said["finished"], done.stderr
     assert said["saw"] == bare["saw"]
     assert RUNTIME or re.search(r"state checker: [1-9]\d* lists accepted", done.stderr)
-    gaps = query(file, "SELECT kind, ifnull(name, '') FROM gaps LEFT JOIN resources r ON r.id = resource")
+    gaps = query(
+        file, "SELECT kind, ifnull(name, '') FROM gaps LEFT JOIN resources r ON r.id = resource"
+    )
     assert [list(gap) for gap in gaps] == said["gap"], query(file, "SELECT * FROM gaps")
     assert [draws for (draws,) in query(file, "SELECT draws FROM passes")] == said["pass"]
     assert checkpoints(file) == said["checkpoint"]

@@ -43,7 +43,12 @@ def differing(report):
 def test_an_untouched_capture_is_identical(chain):
     before = chain.read_bytes()
     report = verify(chain, "--strict")
-    assert [report[key] for key in ("identical", "differs", "order_dependent", "missing")] == [4, 0, 0, 0]
+    assert [report[key] for key in ("identical", "differs", "order_dependent", "missing")] == [
+        4,
+        0,
+        0,
+        0,
+    ]
     assert chain.read_bytes() == before
 
 
@@ -64,7 +69,9 @@ def test_a_changed_constant_buffer(chain):
 
 
 def test_a_changed_shader(chain):
-    (add,), (add_constant,) = query(chain, "SELECT hash FROM shaders WHERE stage = 'cs' ORDER BY rowid")
+    (add,), (add_constant,) = query(
+        chain, "SELECT hash FROM shaders WHERE stage = 'cs' ORDER BY rowid"
+    )
     query(chain, "UPDATE shaders SET blob = ? WHERE hash = ?", add, add_constant)
     assert differing(verify(chain, code=1)) == work_events(chain)[1:2]
 
@@ -84,7 +91,10 @@ def test_a_changed_checkpoint(chain):
 
 def test_two_faults_are_both_reported(chain):
     change_root_constant(chain, 0x1BADCAFE, 2)
-    query(chain, "UPDATE checkpoints SET blob = (SELECT blob FROM checkpoints WHERE id = 1) WHERE id = 4")
+    query(
+        chain,
+        "UPDATE checkpoints SET blob = (SELECT blob FROM checkpoints WHERE id = 1) WHERE id = 4",
+    )
     events = work_events(chain)
     assert differing(verify(chain, code=1)) == [events[0], events[3]]
 

@@ -3,14 +3,15 @@
 #include "d3d12/intercept/creation.h"
 #include "d3d12/intercept/device_descriptors.h"
 #include "d3d12/intercept/device_memory.h"
+#include "d3d12/intercept/device_residency.h"
 
 namespace fp::intercept {
 namespace {
 
 namespace call = api::device;
 
-using Base =
-    DeviceMemory<DeviceDescriptors<Named<api::forward::Device<Unknown<api::family::Device>>>>>;
+using Base = DeviceResidency<
+    DeviceMemory<DeviceDescriptors<Named<api::forward::Device<Unknown<api::family::Device>>>>>>;
 
 class Device final : public Base {
  public:

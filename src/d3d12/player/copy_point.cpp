@@ -1,10 +1,15 @@
 #include "d3d12/player/copy_point.h"
 
+#include <algorithm>
+#include <deque>
 #include <utility>
 
 #include "base/error.h"
 #include "d3d12/player/barriers.h"
+#include "d3d12/player/copy_quirks.h"
+#include "d3d12/player/tile_buffer.h"
 #include "d3d12/timeline/resource_states.h"
+#include "format/texel_format.h"
 
 namespace fp {
 namespace {
@@ -15,6 +20,7 @@ struct Job {
   bool reads;
   std::optional<Bytes> bytes;
   D3D12_RESOURCE_STATES state;
+  bool written = false;
 };
 
 // Jobs that share a subresource move together.
@@ -25,6 +31,26 @@ void move_all(ID3D12GraphicsCommandList* list, std::vector<Job>& jobs, auto stat
     barriers.add(job.resource, job.copy->region.subresource, std::exchange(job.state, to), to);
   }
   barriers.flush(list);
+}
+
+// Wine's runtime ignores a barrier on a stencil plane unless its depth plane moves with it.
+void add_depth_planes(const Gpu& gpu, std::vector<Job>& jobs, std::deque<Copy>& storage) {
+  for (size_t i = 0, count = jobs.size(); i < count; ++i) {
+    const Copy& stencil = *jobs[i].copy;
+    if (stencil.region.subresource == 0) continue;
+    D3D12_RESOURCE_DESC desc;
+    jobs[i].resource->GetDesc(&desc);
+    SubresourcePlace place = place_of(desc, stencil.region.subresource);
+    if (!has_stencil(desc.Format) || std::exchange(place.plane, 0) == 0) continue;
+    const Region depth{stencil.region.resource, subresource_at(desc, place)};
+    if (std::ranges::any_of(jobs, [&](const Job& job) { return job.copy->region == depth; }) ||
+        !find_copy_quirks(gpu.device()).libvkd3d) {
+      continue;
+    }
+    storage.push_back({.region = depth, .from = stencil.depth_state, .back = stencil.depth_state});
+    jobs.push_back(
+        {&storage.back(), jobs[i].resource, false, {}, stencil.depth_state, jobs[i].written});
+  }
 }
 
 void mark_splits(ID3D12GraphicsCommandList* list, const std::vector<Job>& jobs,
@@ -40,10 +66,9 @@ void mark_splits(ID3D12GraphicsCommandList* list, const std::vector<Job>& jobs,
 
 }  // namespace
 
-void make_copies(ID3D12GraphicsCommandList* list, std::span<const Copy> copies, PlayerHost& host,
-                 Batch& batch) {
+void make_copies(const Gpu& gpu, ID3D12GraphicsCommandList* list, std::span<const Copy> copies,
+                 PlayerHost& host, Batch& batch) {
   std::vector<Job> jobs;
-  std::set<std::pair<ID3D12Resource*, uint32_t>> written;
   bool any_read = false;
   for (const Copy& copy : copies) {
     if (copy.kind == CopyKind::Predicate) continue;
@@ -53,18 +78,28 @@ void make_copies(ID3D12GraphicsCommandList* list, std::span<const Copy> copies, 
       if (job.reads) host.read_failed(copy, "the resource is gone");
     } else if (job.reads || job.bytes) {
       any_read |= job.reads;
-      if (job.bytes) written.emplace(job.resource, copy.region.subresource);
+      job.written = job.bytes.has_value();
       jobs.push_back(std::move(job));
     }
   }
 
+  std::deque<Copy> depth_planes;
+  add_depth_planes(gpu, jobs, depth_planes);
+  std::set<std::pair<ID3D12Resource*, uint32_t>> written;
+  for (const Job& job : jobs) {
+    if (job.written) written.emplace(job.resource, job.copy->region.subresource);
+  }
+
+  TileBuffer tiles(gpu, list, batch);
   mark_splits(list, jobs, D3D12_RESOURCE_BARRIER_FLAG_END_ONLY);
   if (any_read) move_all(list, jobs, [](const Job&) { return D3D12_RESOURCE_STATE_COPY_SOURCE; });
   for (const Job& job : jobs) {
     try {
       if (!job.reads) continue;
-      batch.reads.push_back(
-          {*job.copy, batch.transfers->read(list, job.resource, job.copy->region)});
+      const Copy& copy = *job.copy;
+      batch.reads.push_back({copy, copy.kind == CopyKind::Tile
+                                       ? tiles.read(job.resource, copy.region)
+                                       : batch.transfers->read(list, job.resource, copy.region)});
     } catch (const Error& error) {
       host.read_failed(*job.copy, error.what());
     }
@@ -79,7 +114,11 @@ void make_copies(ID3D12GraphicsCommandList* list, std::span<const Copy> copies, 
   });
   for (const Job& job : jobs) {
     try {
-      if (job.bytes) batch.transfers->write(list, job.resource, job.copy->region, *job.bytes);
+      if (!job.bytes) continue;
+      const Region& region = job.copy->region;
+      job.copy->kind == CopyKind::Tile
+          ? tiles.write(job.resource, region, *job.bytes)
+          : batch.transfers->write(list, job.resource, region, *job.bytes);
     } catch (const Error& error) {
       host.write_failed(*job.copy, error.what());
     }

@@ -6,7 +6,7 @@
 namespace fp {
 
 // Adds what it reads to `batch`.
-void make_copies(ID3D12GraphicsCommandList* list, std::span<const Copy> copies, PlayerHost& host,
-                 Batch& batch);
+void make_copies(const Gpu& gpu, ID3D12GraphicsCommandList* list, std::span<const Copy> copies,
+                 PlayerHost& host, Batch& batch);
 
 }  // namespace fp

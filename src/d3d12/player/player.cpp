@@ -92,7 +92,8 @@ class Performance {
       while (end < batch_end() && plan_.copies[end].after == number_) ++end;
       if (end > copy_ && plan_.copies[copy_].kind != CopyKind::Predicate) {
         predication_.suspend(list());
-        make_copies(list(), std::span(plan_.copies).subspan(copy_, end - copy_), host_, batch_);
+        make_copies(gpu_, list(), std::span(plan_.copies).subspan(copy_, end - copy_), host_,
+                    batch_);
         predication_.resume(list());
       }
       copy_ = end;

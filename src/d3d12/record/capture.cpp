@@ -1,6 +1,7 @@
 #include "d3d12/record/capture.h"
 
 #include "d3d12/api/calls.h"
+#include "d3d12/record/reserved_resources.h"
 #include "d3d12/timeline/budget.h"
 #include "d3d12/timeline/checkpoint_filter.h"
 #include "d3d12/timeline/copies.h"
@@ -21,6 +22,10 @@ class LookUp : public api::Translator {
   uint64_t address(uint64_t address) override {
     live_.locate(address);
     return address;
+  }
+  uint64_t gpu_handle(uint64_t handle) override {
+    live_.live_handle(handle);
+    return handle;
   }
 
  private:
@@ -168,7 +173,7 @@ void Capture::present(const ObjectPtr& queue, ObjectId back_buffer) {
     use.parts.add({0, 1});
     save_contents(queue, live, {{back_buffer, use}});
     const Region region = whole_subresource(back_buffer, image->info.desc, 0);
-    if (auto copy = copy_from(*image, region, image->state.subresources[0], type_of(queue))) {
+    if (auto copy = copy_from(*image, region, image->state, type_of(queue))) {
       copy->kind = CopyKind::Present;
       record.plan.copies.push_back(*copy);
     } else {
@@ -222,6 +227,9 @@ void Capture::save_contents(const ObjectPtr& queue, LiveObjects& live,
     Resource& resource = *object.as<Resource>();
     if (is_mappable_buffer(resource.tracked.info)) {
       save_cpu_writes(queue, object, use, by_cpu.plan);
+    } else if (resource.tracked.info.reserved) {
+      save_tiles(described_.describe(object.shared_from_this()), use, live, journal_, initial_,
+                 by_gpu.plan);
     } else {
       if (resource.stale.exchange(false) || resource.shared) initial_.forget(id);
       initial_.add_unknown(resource.tracked, use, by_gpu.plan);

@@ -75,13 +75,18 @@ void DescribedObjects::write_resource(Resource& resource) {
   const auto& [info, state] = resource.tracked;
   if (resource.heap) describe(resource.heap);
   journal_.write(records::Resource{info, state.subresources});
-  if (info.reserved) {
-    journal_.write(records::Missed{{GapKind::Unsupported, 0, info.id,
-                                    "the tile mappings of a reserved resource are not captured"}});
-  }
 }
 
 void DescribedObjects::write_created(const Creation& creation, Described& described) {
+  if (creation.call.empty()) {
+    journal_.write(
+        records::Missed{{GapKind::Unsupported,
+                         0,
+                         {},
+                         text("object {} was made with arguments that cannot be recorded",
+                              std::to_underlying(described.object->id))}});
+    return;
+  }
   for (const ObjectPtr& part : creation.objects) describe(part);
   PipelineInfo pipeline;
   for (const ShaderPtr& shader : creation.shaders)

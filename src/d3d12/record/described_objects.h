@@ -1,6 +1,7 @@
 // Writes each object into a capture when it is first needed, and keeps what was learnt of it.
 #pragma once
 
+#include <set>
 #include <unordered_map>
 
 #include "d3d12/record/journal.h"
@@ -14,6 +15,8 @@ struct Described {
   std::optional<RootSignature> root_signature;
   std::optional<CommandSignatureInfo> command_signature;
   std::unordered_map<uint32_t, Descriptor> slots;  // Of a descriptor heap, as last written.
+  std::map<Tile, TileMemory> tiles;                // Of a reserved resource, as last written.
+  std::set<Tile> known_tiles;                      // Those whose contents are in the capture.
 };
 
 class DescribedObjects {

@@ -30,7 +30,7 @@ Slots find_slots(Object& device, D3D12_DESCRIPTOR_HEAP_TYPE type,
 
 }  // namespace
 
-void start_shadow(Object& device, ID3D12DescriptorHeap* real, DescriptorHeap& heap) {
+void make_shadow(Object& device, ID3D12DescriptorHeap* real, DescriptorHeap& heap) {
   DescriptorHeapInfo& info = heap.info;
   real->GetDesc(&info.desc);
   info.increment = std::max<UINT>(
@@ -46,10 +46,12 @@ void start_shadow(Object& device, ID3D12DescriptorHeap* real, DescriptorHeap& he
   void* zeroes = std::calloc(info.desc.NumDescriptors + size_t{1}, sizeof(Descriptor));
   if (!zeroes) throw std::bad_alloc();
   heap.slots.reset(static_cast<Descriptor*>(zeroes));
+}
 
+void start_shadow(Object& device, DescriptorHeap& heap) {
   Device& owner = *device.as<Device>();
   const std::lock_guard lock(owner.heaps_lock);
-  auto& heaps = owner.heaps.at(info.desc.Type);
+  auto& heaps = owner.heaps.at(heap.info.desc.Type);
   heaps.insert(std::ranges::upper_bound(heaps, heap.cpu_start, {}, &DescriptorHeap::cpu_start),
                &heap);
 }
@@ -65,14 +67,16 @@ Descriptor read_slot(DescriptorHeap& heap, uint32_t index) noexcept {
   return heap.slots[index];
 }
 
-bool is_live_handle(Object& device, uint64_t gpu_handle) noexcept {
+ObjectId heap_of_handle(Object& device, uint64_t gpu_handle) noexcept {
   Device& owner = *device.as<Device>();
   const std::lock_guard lock(owner.heaps_lock);
-  const auto holds_it = [&](const DescriptorHeap* heap) {
-    return heap->info.gpu_start && heap->info.index_of(gpu_handle);
-  };
-  return std::ranges::any_of(owner.heaps[D3D12_DESCRIPTOR_HEAP_TYPE_CBV_SRV_UAV], holds_it) ||
-         std::ranges::any_of(owner.heaps[D3D12_DESCRIPTOR_HEAP_TYPE_SAMPLER], holds_it);
+  for (const auto type :
+       {D3D12_DESCRIPTOR_HEAP_TYPE_CBV_SRV_UAV, D3D12_DESCRIPTOR_HEAP_TYPE_SAMPLER}) {
+    for (const DescriptorHeap* heap : owner.heaps[type]) {
+      if (heap->info.gpu_start && heap->info.index_of(gpu_handle)) return heap->info.id;
+    }
+  }
+  return ObjectId::None;
 }
 
 void write_descriptor(Object& device, D3D12_DESCRIPTOR_HEAP_TYPE type,

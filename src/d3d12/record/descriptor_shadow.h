@@ -5,12 +5,14 @@
 
 namespace fp::record {
 
-void start_shadow(Object& device, ID3D12DescriptorHeap* real, DescriptorHeap& heap);
+void make_shadow(Object& device, ID3D12DescriptorHeap* real, DescriptorHeap& heap);
+// Between these two, handles lead to the heap. It must have its id by then.
+void start_shadow(Object& device, DescriptorHeap& heap);
 void end_shadow(Object& device, DescriptorHeap& heap) noexcept;
 
 Descriptor read_slot(DescriptorHeap& heap, uint32_t index) noexcept;
 
-// Whether the handle lies in a live shader-visible heap.
-bool is_live_handle(Object& device, uint64_t gpu_handle) noexcept;
+// The live shader-visible heap that the handle lies in, or None.
+ObjectId heap_of_handle(Object& device, uint64_t gpu_handle) noexcept;
 
 }  // namespace fp::record

@@ -7,6 +7,14 @@
 #include "d3d12/record/registry.h"
 
 namespace fp::record {
+namespace {
+
+bool is_resident(Object& object) {
+  const Resource* resource = object.as<Resource>();
+  return (resource && resource->heap ? *resource->heap : object).residency > 0;
+}
+
+}  // namespace
 
 TrackedResource* LiveResources::resource(ObjectId id) {
   ObjectPtr object = registry().find(id);
@@ -49,7 +57,7 @@ uint64_t LiveObjects::live_address(uint64_t address) {
 }
 
 uint64_t LiveObjects::live_handle(uint64_t gpu_handle) {
-  return is_live_handle(*device_, gpu_handle) ? gpu_handle : 0;
+  return find(heap_of_handle(*device_, gpu_handle)) ? gpu_handle : 0;
 }
 
 records::Descriptors LiveObjects::take_descriptors() {
@@ -96,7 +104,8 @@ Descriptor LiveObjects::descriptor(ObjectId heap, uint32_t index) {
     // Another buffer may have taken the address since the slot was last written to the capture.
     view.resource = locate(view.cbv.BufferLocation).value_or(BufferPlace{}).buffer;
   }
-  find(view.resource);
+  // A slot that no shader uses may name memory that is evicted, which a copy must not touch.
+  if (Object* named = find(view.resource); named && !is_resident(*named)) return {};
   find(view.second);
   const auto [written, is_new] = owner.described->slots.try_emplace(index, view);
   // Padding can only make a slot be written twice.

@@ -22,6 +22,7 @@ ObjectPtr add(const ObjectPtr& device, IUnknown* real, auto describe) noexcept {
       describe(detail);
       registry().add(object);
     }
+    if constexpr (std::is_same_v<Detail, DescriptorHeap>) start_shadow(*device, detail);
     return object;
   });
 }
@@ -92,7 +93,7 @@ ObjectPtr add_heap(const ObjectPtr& device, ID3D12Heap* real) noexcept {
 
 ObjectPtr add_descriptor_heap(const ObjectPtr& device, ID3D12DescriptorHeap* real) noexcept {
   return add<DescriptorHeap>(device, real,
-                             [&](DescriptorHeap& heap) { start_shadow(*device, real, heap); });
+                             [&](DescriptorHeap& heap) { make_shadow(*device, real, heap); });
 }
 
 ObjectPtr add_queue(const ObjectPtr& device, ID3D12CommandQueue* real) noexcept {
@@ -122,6 +123,10 @@ void remove(Object& object) noexcept {
 
 void set_name(Object& object, std::string name) noexcept {
   guarded([&] { registry().rename(object, std::move(name)); });
+}
+
+void change_residency(Object& object, int change) noexcept {
+  if ((object.residency += change) < 0) ++object.residency;
 }
 
 void wrote_texture(Object& resource) noexcept {

@@ -9,6 +9,7 @@
 #include "d3d12/record/spin_lock.h"
 #include "d3d12/timeline/objects.h"
 #include "d3d12/timeline/range_set.h"
+#include "d3d12/timeline/tile_map.h"
 
 namespace fp::record {
 
@@ -42,7 +43,8 @@ struct Heap {
 };
 
 struct Resource {
-  TrackedResource tracked;  // Its state is under the session's lock.
+  TrackedResource tracked;         // Its state is under the session's lock.
+  std::unique_ptr<TileMap> tiles;  // Likewise. Null until a tile is mapped.
   ObjectPtr heap;
   bool shared = false;             // Others may write it at any time.
   std::atomic<bool> stale{false};  // It changed in a way that no tape shows.
@@ -65,6 +67,8 @@ struct Object : std::enable_shared_from_this<Object> {
   ObjectPtr device;  // Null for a device.
   std::variant<std::monostate, Device, Heap, Resource, DescriptorHeap, Queue, Fence, Creation>
       detail;
+
+  std::atomic<int> residency{1};
 
   // Under the registry's lock.
   std::string name;

@@ -1,5 +1,6 @@
 // The recorder's entry points for queues, frames and triggers.
 #include "d3d12/api/calls.h"
+#include "d3d12/record/reserved_resources.h"
 #include "d3d12/record/session.h"
 
 namespace fp::record {
@@ -48,9 +49,11 @@ HRESULT fence_signal(Object& fence, uint64_t value) noexcept {
 void queue_call(Object& queue, ByteView call) noexcept {
   with_session([&](Session& only) {
     only.add(queue.shared_from_this(), {.kind = Kind::Other, .call = {call.begin(), call.end()}});
+    // Held work must reach the runtime first, and be planned with the old mappings.
     const auto id = ByteReader(call).get<api::CallId>();
     if (id == api::CallId::QueueUpdateTileMappings || id == api::CallId::QueueCopyTileMappings) {
       only.release(queue.shared_from_this());
+      follow_tile_mappings(call);
     }
   });
 }

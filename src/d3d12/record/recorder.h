@@ -49,8 +49,9 @@ ShaderPtr keep_shader(ByteView bytecode);
 
 // How to make an object again.
 struct Creation {
-  Bytes
-      call;  // A method of the device, encoded. A load from a pipeline library counts as a Create.
+  // A method of the device, encoded, or nothing if it cannot be. A load from a pipeline library
+  // counts as a Create.
+  Bytes call;
   std::vector<ShaderPtr> shaders;  // Those that the call names.
   std::vector<ObjectPtr> objects;  // Likewise.
 };
@@ -80,6 +81,9 @@ void gained_reference(Object& object) noexcept;
 
 // The CPU changed a texture, through WriteToSubresource or a mapping.
 void wrote_texture(Object& resource) noexcept;
+
+// MakeResident adds 1 and Evict takes 1 away. An object starts at 1.
+void change_residency(Object& object, int change) noexcept;
 
 // ---- Descriptors. A handle in no known heap is ignored, and reads as unwritten. ----
 

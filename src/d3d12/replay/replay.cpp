@@ -51,6 +51,11 @@ class Replay : private PlayerHost {
     objects_->add(record);
   }
 
+  void step(const records::Tiles& record) {
+    objects_->map_tiles(record, own_queue_.get());
+    finish(own_queue_.get());
+  }
+
   void step(const records::Contents& record) {
     if (record.plan.copies.empty()) return;
     if (record.plan.copies[0].kind != CopyKind::CpuWrite)
@@ -134,14 +139,18 @@ class Replay : private PlayerHost {
   void submit(Batch batch) override {
     if (batch.lists.empty()) return;
     queue_->ExecuteCommandLists(batch.lists.size(), batch.lists.data());
-    check(queue_->Signal(fence_.get(), ++submitted_), "signalling a fence");
+    finish(queue_);
+    for (const auto& [copy, index] : batch.reads)
+      observer_.found(copy, batch.transfers->bytes(index));
+  }
+
+  void finish(ID3D12CommandQueue* queue) {
+    check(queue->Signal(fence_.get(), ++submitted_), "signalling a fence");
     if (!wait_for_fence(fence_.get(), submitted_, kLongestSubmission)) {
       runtime_failed("the GPU did not finish a submission in {} minutes",
                      kLongestSubmission.count());
     }
     check(gpu_.device()->GetDeviceRemovedReason(), "the device was removed: a submission");
-    for (const auto& [copy, index] : batch.reads)
-      observer_.found(copy, batch.transfers->bytes(index));
   }
 
   const FrameFile& file_;

@@ -68,14 +68,15 @@ HRESULT ReplayedObjects::create_resource(const ResourceInfo& info, D3D12_RESOURC
   D3D12_RESOURCE_DESC desc = info.desc;
   desc.Flags &= kKeptFlags;
   desc.Alignment = 0;
-  if (is_buffer(desc)) {
-    if (info.heap != ObjectId::None &&
-        info.heap_offset % D3D12_DEFAULT_RESOURCE_PLACEMENT_ALIGNMENT == 0) {
-      return device_->CreatePlacedResource(heap_for_buffers(info.heap), info.heap_offset, &desc,
-                                           state, nullptr, iid, out);
-    }
-  } else {
+  if (info.reserved) return device_->CreateReservedResource(&desc, state, nullptr, iid, out);
+  if (!is_buffer(desc)) {
     desc.Layout = D3D12_TEXTURE_LAYOUT_UNKNOWN;
+  } else if (info.heap != ObjectId::None) {
+    // Only a buffer with the flag for tight alignment can lie at any other offset.
+    const bool aligned = info.heap_offset % D3D12_DEFAULT_RESOURCE_PLACEMENT_ALIGNMENT == 0;
+    if (!aligned) desc.Flags = info.desc.Flags;
+    return device_->CreatePlacedResource(heap(info.heap), info.heap_offset, &desc, state, nullptr,
+                                         iid, out);
   }
   const D3D12_HEAP_PROPERTIES memory = is_mappable_buffer(info)
                                            ? on_any_node(info.memory)
@@ -95,17 +96,20 @@ HRESULT ReplayedObjects::create_resource(const ResourceInfo& info, D3D12_RESOURC
       info.castable_formats.size(), info.castable_formats.data(), iid, out);
 }
 
-ID3D12Heap* ReplayedObjects::heap_for_buffers(ObjectId id) {
+ID3D12Heap* ReplayedObjects::heap(ObjectId id) {
   const auto captured = heaps_.find(id);
-  if (captured == heaps_.end()) bad_input("the capture is damaged: a buffer names an unknown heap");
-  Com<IUnknown>& heap = objects_[id];
-  if (!heap) {
+  if (captured == heaps_.end())
+    bad_input("the capture is damaged: a resource names an unknown heap");
+  Com<IUnknown>& made = objects_[id];
+  if (!made) {
     const D3D12_HEAP_DESC desc{
         align_up(captured->second.SizeInBytes, D3D12_DEFAULT_RESOURCE_PLACEMENT_ALIGNMENT),
-        on_any_node(captured->second.Properties), 0, D3D12_HEAP_FLAG_ALLOW_ONLY_BUFFERS};
-    check(device_->CreateHeap(&desc, Com<ID3D12Heap>::iid(), heap.out()), making("heap", id));
+        on_any_node(captured->second.Properties), 0,
+        captured->second.Flags &
+            (D3D12_HEAP_FLAG_DENY_BUFFERS | D3D12_HEAP_FLAG_ALLOW_ONLY_BUFFERS)};
+    check(device_->CreateHeap(&desc, Com<ID3D12Heap>::iid(), made.out()), making("heap", id));
   }
-  return static_cast<ID3D12Heap*>(heap.get());
+  return static_cast<ID3D12Heap*>(made.get());
 }
 
 void ReplayedObjects::add(const records::DescriptorHeap& record) {
@@ -166,6 +170,22 @@ void ReplayedObjects::add(const records::Destroyed& record) {
   objects_.erase(record.id);
 }
 
+void ReplayedObjects::map_tiles(const records::Tiles& record, ID3D12CommandQueue* queue) {
+  const ResourceInfo* info = resource(record.resource);
+  if (!info || !info->reserved)
+    bad_input("the capture is damaged: tiles name no reserved resource");
+  for (const auto& [tile, memory] : record.mappings) {
+    const D3D12_TILED_RESOURCE_COORDINATE start = tile.coordinate();
+    const D3D12_TILE_REGION_SIZE size{1};
+    const bool maps = memory.heap != ObjectId::None;
+    const D3D12_TILE_RANGE_FLAGS flags =
+        maps ? D3D12_TILE_RANGE_FLAG_NONE : D3D12_TILE_RANGE_FLAG_NULL;
+    queue->UpdateTileMappings(static_cast<ID3D12Resource*>(object(info->id)), 1, &start, &size,
+                              maps ? heap(memory.heap) : nullptr, 1, &flags, &memory.index,
+                              &size.NumTiles, D3D12_TILE_MAPPING_FLAG_NONE);
+  }
+}
+
 ID3D12CommandQueue* ReplayedObjects::use_queue(ObjectId id) {
   const auto device = queue_devices_.find(id);
   if (device == queue_devices_.end())
@@ -205,12 +225,17 @@ uint64_t ReplayedObjects::address(uint64_t address) {
 }
 
 uint64_t ReplayedObjects::gpu_handle(uint64_t handle) {
+  const auto inside = [&](const DescriptorHeap& heap) -> uint64_t {
+    const auto index = heap.captured.index_of(handle);
+    return index && heap.gpu.ptr ? heap.gpu.ptr + uint64_t{*index} * heap.increment : 0;
+  };
   for (const ObjectId id : bound_heaps_) {
     const auto heap = descriptor_heaps_.find(id);
-    if (heap == descriptor_heaps_.end()) continue;
-    if (const auto index = heap->second.captured.index_of(handle)) {
-      return heap->second.gpu.ptr + uint64_t{*index} * heap->second.increment;
-    }
+    if (heap != descriptor_heaps_.end() && inside(heap->second)) return inside(heap->second);
+  }
+  // Runtimes let a UAV clear name a heap that is not bound.
+  for (const auto& [id, heap] : descriptor_heaps_) {
+    if (const uint64_t translated = inside(heap)) return translated;
   }
   return 0;
 }

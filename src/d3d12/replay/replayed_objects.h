@@ -11,7 +11,7 @@
 namespace fp {
 
 // A placed buffer keeps its heap and offset, so that overlapping buffers share their bytes. Every
-// texture gets memory of its own, since its size differs from one driver to the next.
+// placed texture gets memory of its own, since its size differs from one driver to the next.
 class ReplayedObjects : public api::Translator {
  public:
   ReplayedObjects(ID3D12Device* device, const FrameFile& file) : device_(device), file_(file) {}
@@ -23,6 +23,8 @@ class ReplayedObjects : public api::Translator {
   void add(const records::Created& record);
   void add(const records::Descriptors& record);
   void add(const records::Destroyed& record);
+
+  void map_tiles(const records::Tiles& record, ID3D12CommandQueue* queue);
 
   // Addresses are translated as that queue's device gave them out. Throws if it is no queue.
   ID3D12CommandQueue* use_queue(ObjectId id);
@@ -45,7 +47,7 @@ class ReplayedObjects : public api::Translator {
     uint32_t increment = 0;
   };
 
-  ID3D12Heap* heap_for_buffers(ObjectId id);
+  ID3D12Heap* heap(ObjectId id);
   HRESULT create_resource(const ResourceInfo& info, D3D12_RESOURCE_STATES state, void** out);
 
   ID3D12Device* device_;

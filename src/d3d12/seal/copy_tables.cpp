@@ -114,9 +114,12 @@ void CopyTables::add_row(const Planned& planned, Hash blob) {
   if (known == resources_.end())
     bad_input("the spool is damaged: a copy names an unknown resource");
   const D3D12_RESOURCE_DESC& desc = known->second;
-  const Shape shape = shape_of(desc, region);
+  const bool tile = copy.kind == CopyKind::Tile;
+  const Shape shape =
+      tile ? Shape{.width = kTileBytes, .row_bytes = kTileBytes} : shape_of(desc, region);
   const SubresourcePlace place = place_of(desc, region.subresource);
-  const auto format = is_buffer(desc) ? std::nullopt : std::optional(format_name(copy.format));
+  const auto format =
+      is_buffer(desc) || tile ? std::nullopt : std::optional(format_name(copy.format));
   const auto insert = [&](Statement& table, const auto&... more) {
     table.run(copy.id, planned.event, region.resource, region.subresource, kind_name(copy.kind),
               format, place.mip, place.slice, place.plane, region.first, shape.width, shape.height,

@@ -5,6 +5,9 @@
 namespace fp {
 namespace {
 
+// Readback memory is taken exactly up to this much in a batch, and in whole blocks beyond it.
+constexpr uint64_t kLargestBatch = 1024 * kMiB;
+
 struct Load {
   uint64_t total = 0;
   uint64_t outputs = 0;
@@ -85,7 +88,9 @@ void fit_budget(Plan& plan, uint64_t budget, const std::vector<bool>& may_cut,
   Load load;
   for (Group& group : groups) {
     shrink(group, budget, plan.gaps);
-    if (load.total > 0 && group.load.total > 0 && !(load + group.load).fits(budget)) {
+    const Load both = load + group.load;
+    if (load.total > 0 && group.load.total > 0 &&
+        (!both.fits(budget) || both.total > kLargestBatch)) {
       plan.cuts.push_back({group.cut_after, static_cast<uint32_t>(plan.copies.size())});
       load = {};
     }

@@ -2,6 +2,7 @@
 
 #include "d3d12/timeline/resource_states.h"
 #include "d3d12/timeline/views.h"
+#include "format/texel_format.h"
 
 namespace fp {
 namespace {
@@ -13,7 +14,9 @@ std::unexpected<Gap> gap(GapKind kind, const Region& region, const char* reason)
 // For a resource that no barrier has moved since it decayed. A barrier from the state in use is
 // right whether or not the GPU promoted it, and so is the program's next one if we leave COMMON.
 std::expected<Copy, Gap> copy_back_to_common(const Access& access, D3D12_COMMAND_LIST_TYPE type) {
-  auto copy = copy_from(*access.resource, access.region, {.state = access.use.state}, type);
+  ResourceState states = access.resource->state;
+  states.subresources[access.region.subresource] = {.state = access.use.state};
+  auto copy = copy_from(*access.resource, access.region, states, type);
   if (copy) copy->back = D3D12_RESOURCE_STATE_COMMON;
   return copy;
 }
@@ -21,7 +24,8 @@ std::expected<Copy, Gap> copy_back_to_common(const Access& access, D3D12_COMMAND
 }  // namespace
 
 std::expected<Copy, Gap> copy_from(const TrackedResource& resource, const Region& region,
-                                   SubresourceState state, D3D12_COMMAND_LIST_TYPE list_type) {
+                                   const ResourceState& states, D3D12_COMMAND_LIST_TYPE list_type) {
+  const SubresourceState state = states.subresources[region.subresource];
   const D3D12_RESOURCE_DESC& desc = resource.info.desc;
   if (state.has_layout) {
     return gap(GapKind::Unsupported, region, "the texture is under enhanced barriers");
@@ -35,13 +39,17 @@ std::expected<Copy, Gap> copy_from(const TrackedResource& resource, const Region
   if (!queue_allows(list_type, state.state | state.split_to)) {
     return gap(GapKind::WrongState, region, "the resource is in a state that its queue cannot use");
   }
-  return Copy{.region = region,
-              .format = reading_format(desc, region.subresource, DXGI_FORMAT_UNKNOWN),
-              .from = state.splitting ? state.split_to : state.state,
-              .back = state.state,
-              .splitting = state.splitting,
-              .read_only = resource.info.back_buffer,
-              .staging = staging_bytes(desc, region)};
+  const size_t planes = has_stencil(desc.Format) ? 2 : 1;
+  return Copy{
+      .region = region,
+      .format = reading_format(desc, region.subresource, DXGI_FORMAT_UNKNOWN),
+      .from = state.splitting ? state.split_to : state.state,
+      .back = state.state,
+      .depth_state =
+          states.subresources[region.subresource % (states.subresources.size() / planes)].state,
+      .splitting = state.splitting,
+      .read_only = resource.info.back_buffer,
+      .staging = staging_bytes(desc, region)};
 }
 
 std::optional<std::expected<Copy, Gap>> copy_of_output(const Access& access,
@@ -53,7 +61,7 @@ std::optional<std::expected<Copy, Gap>> copy_of_output(const Access& access,
 
   std::expected<Copy, Gap> copy;
   if (now.has_layout || (now.state == access.use.state && !now.splitting)) {
-    copy = copy_from(resource, access.region, now, list_type);
+    copy = copy_from(resource, access.region, resource.state, list_type);
   } else if (always_decays(resource.info) && !now.splitting &&
              (now.state == D3D12_RESOURCE_STATE_COMMON || (declared && now.promoted))) {
     copy = copy_back_to_common(access, list_type);
@@ -75,7 +83,7 @@ std::optional<std::expected<Copy, Gap>> copy_of_output(const Access& access,
 std::expected<Copy, Gap> copy_of_predicate(const Access& access,
                                            D3D12_COMMAND_LIST_TYPE list_type) {
   const SubresourceState now = access.resource->state.subresources[0];
-  auto copy = copy_from(*access.resource, access.region, now, list_type);
+  auto copy = copy_from(*access.resource, access.region, access.resource->state, list_type);
   if (copy) {
     // A promoted buffer must stay free to take on more read states.
     if (now.promoted) copy->back = D3D12_RESOURCE_STATE_COMMON;

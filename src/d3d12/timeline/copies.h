@@ -8,9 +8,10 @@
 
 namespace fp {
 
-// A copy out of `state` and back to it, on a list of this type; or why there can be none.
+// A copy out of the region's state in `states` and back to it, on a list of this type; or why there
+// can be none.
 std::expected<Copy, Gap> copy_from(const TrackedResource& resource, const Region& region,
-                                   SubresourceState state, D3D12_COMMAND_LIST_TYPE list_type);
+                                   const ResourceState& states, D3D12_COMMAND_LIST_TYPE list_type);
 
 // The same for what a shader or a UAV clear can write. Empty if a slot that the shader need not
 // use holds something that is not writable now.

@@ -12,6 +12,7 @@ std::string_view kind_name(CopyKind kind) {
     case CopyKind::CpuWrite: return "cpu_write";
     case CopyKind::Query: return "query";
     case CopyKind::Undefined: return "undefined";
+    case CopyKind::Tile: return "tile";
     case CopyKind::Predicate: return "predicate";
   }
   return "unknown";

@@ -23,6 +23,7 @@ enum class CopyKind : uint8_t {
   CpuWrite = 17,
   Query = 18,
   Undefined = 19,  // What a discard or an aliasing barrier happened to leave.
+  Tile = 20,       // The initial contents of one tile of a reserved texture.
   // The value that SetPredication reads, kept on the GPU.
   Predicate = 32,
 };
@@ -38,6 +39,7 @@ struct Copy {
   uint32_t after = 0;                        // The call that it follows.
   D3D12_RESOURCE_STATES from{};              // The state before the copy.
   D3D12_RESOURCE_STATES back{};              // The state that it must leave.
+  D3D12_RESOURCE_STATES depth_state{};       // For a stencil plane: that of the depth beside it.
   bool splitting = false;  // A split barrier from `back` to `from` is ended, then begun again.
   bool read_only = false;  // It may not pass through COPY_DEST.
   uint32_t pass = 0;       // From 1 within the plan, or 0.
@@ -46,8 +48,8 @@ struct Copy {
   uint64_t staging = 0;  // The most readback memory that it takes.
 
   auto fields(this auto& s) {
-    return std::tie(s.id, s.kind, s.region, s.format, s.after, s.from, s.back, s.splitting,
-                    s.read_only, s.pass, s.inferred, s.order_dependent, s.staging);
+    return std::tie(s.id, s.kind, s.region, s.format, s.after, s.from, s.back, s.depth_state,
+                    s.splitting, s.read_only, s.pass, s.inferred, s.order_dependent, s.staging);
   }
 };
 

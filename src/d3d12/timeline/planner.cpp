@@ -199,9 +199,8 @@ class Walk {
   void keep_contents(CopyKind kind, const std::vector<Access>& accesses) {
     for (const Access& access : accesses) {
       if (has_fixed_state(*access.resource)) continue;  // The GPU never reads what it wrote there.
-      auto copy = copy_from(*access.resource, access.region,
-                            access.resource->state.subresources[access.region.subresource],
-                            request_.queue_type);
+      auto copy =
+          copy_from(*access.resource, access.region, access.resource->state, request_.queue_type);
       if (copy) copy->kind = kind;
       wanted_.add(copy, number_);
     }
@@ -297,8 +296,8 @@ class Walk {
 
   std::expected<Copy, Gap> copy_of_target(const Access& target) const {
     const uint32_t subresource = target.region.subresource;
-    auto copy = copy_from(*target.resource, target.region,
-                          target.resource->state.subresources[subresource], request_.queue_type);
+    auto copy =
+        copy_from(*target.resource, target.region, target.resource->state, request_.queue_type);
     if (copy) copy->format = reading_format(target.resource->info.desc, subresource, target.format);
     return copy;
   }

@@ -6,6 +6,7 @@
 #include "d3d12/api/call.h"
 #include "d3d12/timeline/objects.h"
 #include "d3d12/timeline/plan.h"
+#include "d3d12/timeline/tile_map.h"
 #include "format/packing.h"
 
 namespace fp::records {
@@ -30,6 +31,7 @@ enum class Kind : uint8_t {
   Data = 16,
   Missed = 17,
   End = 18,
+  Tiles = 19,
 };
 
 struct Meta {
@@ -130,6 +132,22 @@ struct Descriptors {
   auto fields(this auto& s) { return std::tie(s.device, s.slots); }
 };
 
+struct TileMapping {
+  Tile tile;
+  TileMemory memory;  // With no heap, the tile is unmapped.
+
+  auto fields(this auto& s) { return std::tie(s.tile, s.memory); }
+};
+
+// The tiles of a reserved resource whose mappings changed since they were last given.
+struct Tiles {
+  static constexpr Kind kind = Kind::Tiles;
+  ObjectId resource{};
+  std::vector<TileMapping> mappings;
+
+  auto fields(this auto& s) { return std::tie(s.resource, s.mappings); }
+};
+
 // What the next submission needs in its resources: a plan with no calls.
 struct Contents {
   static constexpr Kind kind = Kind::Contents;
@@ -207,8 +225,8 @@ void visit_one_of(int64_t kind, ByteView bytes, auto& visitor) {
 // Calls `visitor` with the record that the bytes hold. Throws an Error for bad input.
 void visit(int64_t kind, ByteView bytes, auto visitor) {
   visit_one_of<Meta, Resource, Heap, DescriptorHeap, Queue, Created, Shader, Name, Destroyed,
-               Restart, Descriptors, Contents, Submission, QueueCall, Present, Data, Missed, End>(
-      kind, bytes, visitor);
+               Restart, Descriptors, Contents, Submission, QueueCall, Present, Data, Missed, End,
+               Tiles>(kind, bytes, visitor);
 }
 
 }  // namespace fp::records

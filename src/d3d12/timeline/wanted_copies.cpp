@@ -23,13 +23,14 @@ void WantedCopies::resume(uint32_t after) {
     auto& [copy, then] = entry;
     const SubresourceState now = state_of(region);
     if (now.fields() != then.fields()) {
-      const auto moved = copy_from(*resources_.resource(region.resource), region, now, list_type_);
+      const TrackedResource& resource = *resources_.resource(region.resource);
+      const auto moved = copy_from(resource, region, resource.state, list_type_);
       if (!moved) {
         add(moved, after);
         continue;
       }
-      std::tie(copy.from, copy.back, copy.splitting) =
-          std::tie(moved->from, moved->back, moved->splitting);
+      std::tie(copy.from, copy.back, copy.depth_state, copy.splitting) =
+          std::tie(moved->from, moved->back, moved->depth_state, moved->splitting);
     }
     add(copy, after);
   }

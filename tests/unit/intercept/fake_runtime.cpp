@@ -117,6 +117,15 @@ struct Resource : Child<forward::Resource, family::Resource> {
     return S_OK;
   }
 
+  HRESULT Map(UINT, const D3D12_RANGE*, void** out) override {
+    std::call_once(mapped, [&] { memory.resize(desc.Width); });
+    *out = memory.data();
+    return S_OK;
+  }
+  void Unmap(UINT, const D3D12_RANGE*) override {}
+
+  std::once_flag mapped;
+  std::vector<uint8_t> memory;
   D3D12_RESOURCE_DESC desc{};
   Heap* heap = nullptr;
 };
@@ -146,7 +155,7 @@ struct Fence : Child<forward::Fence, family::Fence> {
     return S_OK;
   }
 
-  UINT64 value = 0;
+  std::atomic<UINT64> value = 0;
 };
 
 struct List : Child<forward::GraphicsCommandList, family::GraphicsCommandList> {
@@ -156,6 +165,11 @@ struct List : Child<forward::GraphicsCommandList, family::GraphicsCommandList> {
     return std::exchange(open, true) ? E_FAIL : S_OK;
   }
   void DrawInstanced(UINT, UINT, UINT, UINT) override {}
+  void CopyBufferRegion(ID3D12Resource*, UINT64, ID3D12Resource*, UINT64, UINT64) override {}
+  void SetDescriptorHeaps(UINT, ID3D12DescriptorHeap* const*) override {}
+  void ClearUnorderedAccessViewUint(D3D12_GPU_DESCRIPTOR_HANDLE, D3D12_CPU_DESCRIPTOR_HANDLE,
+                                    ID3D12Resource*, const UINT*, UINT,
+                                    const D3D12_RECT*) override {}
   void OMSetRenderTargets(UINT, const D3D12_CPU_DESCRIPTOR_HANDLE*, BOOL,
                           const D3D12_CPU_DESCRIPTOR_HANDLE*) override {}
   void ExecuteBundle(ID3D12GraphicsCommandList* bundle) override { received.push_back(bundle); }
@@ -177,6 +191,7 @@ struct Queue : Child<forward::CommandQueue, family::CommandQueue> {
     received.push_back(fence);
     return fence ? fence->Signal(value) : E_INVALIDARG;
   }
+  HRESULT Wait(ID3D12Fence*, UINT64) override { return S_OK; }
 };
 
 struct RootSignature : Child<forward::RootSignature, family::RootSignature> {
@@ -269,6 +284,9 @@ struct Device : Object<forward::Device<Counted<family::Device>>> {
                               D3D12_CPU_DESCRIPTOR_HANDLE) override {
     received.push_back(resource);
   }
+  void CreateUnorderedAccessView(ID3D12Resource*, ID3D12Resource*,
+                                 const D3D12_UNORDERED_ACCESS_VIEW_DESC*,
+                                 D3D12_CPU_DESCRIPTOR_HANDLE) override {}
   void CopyDescriptors(UINT, const D3D12_CPU_DESCRIPTOR_HANDLE*, const UINT*, UINT,
                        const D3D12_CPU_DESCRIPTOR_HANDLE*, const UINT*,
                        D3D12_DESCRIPTOR_HEAP_TYPE) override {}
