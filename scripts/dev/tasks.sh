@@ -48,12 +48,21 @@ task_test() {
   local failed=0
   task_build linux windows
   need_outside_programs
+  need_outside_suites
   cd "$checkout" || exit
   if (($# == 0)); then
-    task_build sanitize
+    task_build sanitize threads
     ctest --preset sanitize --parallel "$(nproc)" --progress || failed=1
+    ctest --preset threads || failed=1
   fi
   start_wine
-  python3 -m pytest -q "$@" || failed=1
+  python3 -m pytest -q --numprocesses "$(nproc)" "$@" || failed=1
   return $failed
+}
+
+task_conformance() {
+  task_build
+  need_outside_suites
+  start_wine
+  PYTHONPATH=$checkout/scripts python3 -m conformance "$@"
 }

@@ -1,0 +1,1 @@
+"""Runs test suites that others wrote with and without the tool, and verifies their captures."""

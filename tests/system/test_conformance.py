@@ -1,0 +1,29 @@
+"""A quick part of `./dev conformance`."""
+
+import os
+import sys
+from pathlib import Path
+from xml.etree import ElementTree
+
+from product import RUNTIME_FLAGS, execute
+
+EXPECTED = {
+    "test_draw_indexed_instanced": "verified",
+    "test_cs_uav_store": "verified",
+    "test_execute_indirect": "verified",
+    "test_create_committed_resource": "compared nothing",
+    "test_object_interface": "compared nothing",
+    "test_swapchain_backbuffer_index": "verified",
+}
+
+
+def test_a_few_outside_tests_keep_their_outcome_and_verify(tmp_path):
+    junit = tmp_path / "results.xml"
+    done = execute(
+        *(sys.executable, "-m", "conformance", "--junit", junit, *RUNTIME_FLAGS),
+        *("--only", f"^({'|'.join(EXPECTED)})$"),
+        env=os.environ | {"PYTHONPATH": str(Path(__file__).parents[2] / "scripts")},
+    )
+    cases = ElementTree.parse(junit).iter("testcase")
+    assert {case.get("name"): case.findtext("system-out") for case in cases} == EXPECTED
+    assert "vkd3d/d3d12" in done.stdout
