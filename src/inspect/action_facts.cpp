@@ -1,0 +1,121 @@
+#include "inspect/action_facts.h"
+
+#include <nlohmann/json.hpp>
+
+#include "base/text.h"
+
+namespace fp {
+namespace {
+
+constexpr std::string_view kUpload = "upload memory";
+
+}  // namespace
+
+std::string binding_place(const Json& binding) {
+  const auto kind = binding.at("kind").get<std::string>();
+  const Json& slot = binding.at("slot");
+  if (binding.at("stage").is_null())
+    return slot.is_null() ? kind : text("{} {}", kind, slot.dump());
+  const char letter = kind.starts_with("constant") ? 'b'
+                      : kind == "read_only"        ? 't'
+                      : kind == "sampler"          ? 's'
+                                                   : 'u';
+  std::string place = text("{} {}{}", binding.at("stage").get<std::string>(), letter,
+                           slot.is_null() ? " heap" : slot.dump());
+  if (!slot.is_null() && binding.at("space") != 0)
+    place += text(" space{}", binding.at("space").dump());
+  return kind == "counter" ? place + " counter" : place;
+}
+
+ActionFacts::ActionFacts(const FrameFile& file)
+    : draws_(file),
+      arguments_(file.prepare("SELECT arguments FROM events WHERE id = ?")),
+      uses_(file.prepare("SELECT resource, start, size, first_mip, mips, first_slice, slices"
+                         " FROM call_uses WHERE event = ? ORDER BY rowid")) {
+  Statement row = file.prepare(
+      "SELECT id, CASE WHEN memory = 'swap_chain' THEN 'back buffer' WHEN memory = 'upload' THEN ?"
+      " WHEN name != '' THEN name WHEN dimension = 'buffer' THEN width || '-byte buffer'"
+      " ELSE width || 'x' || height || ' ' || format || ' ' || dimension END FROM resources");
+  for (row.with(kUpload); row.step();) labels_[row.integer(0)] = row.string(1);
+}
+
+const std::string& ActionFacts::label(uint64_t resource) const {
+  static const std::string other = "an object";
+  const auto found = labels_.find(resource);
+  return found == labels_.end() ? other : found->second;
+}
+
+Json ActionFacts::of(const Action& action) {
+  Json facts = Json::object();
+  for (const char* kind : {"calls", "shaders", "state", "constants"}) facts[kind] = Json::object();
+  // A fence's values count the frames so far.
+  if (action.call == "Signal" || action.call == "Wait") return facts;
+  if (arguments_.with(action.event).step()) facts["calls"] = stored_json(arguments_.string(0));
+  drop_run_values(facts["calls"]);
+  for (uses_.with(action.event); uses_.step();) {
+    facts["calls"]["uses"].push_back(part_facts(row_json(uses_)));
+  }
+  if (action.is_draw) add_draw(draws_.describe(action.event), facts);
+  return facts;
+}
+
+void ActionFacts::add_draw(Json draw, Json& facts) const {
+  for (const Json& shader : draw["shaders"]) {
+    facts["shaders"][shader["stage"].get<std::string>()] = shader["hash"];
+  }
+  Json& state = facts["state"];
+  for (const char* part : {"pipeline_state", "state"}) {
+    if (draw[part].is_object()) state.update(draw[part]);
+  }
+  state["topology"] = draw["topology"];
+  state["input_layout"] = std::move(draw["input_layout"]);
+  for (Json& binding : draw["bindings"]) {
+    const std::string place = binding_place(binding);
+    if (!binding.contains("values")) {
+      state[place] = part_facts(binding);
+      continue;
+    }
+    const Json& name = binding["name"];
+    Json& constants =
+        facts["constants"][name.is_null() ? place : place + " " + name.get<std::string>()];
+    for (Json& value : binding["values"]) {
+      constants[value["name"].get<std::string>()] = std::move(value["value"]);
+    }
+    if (!binding.contains("words")) continue;
+    size_t index = 0;
+    for (const Json& word : binding["words"]) constants[text("word {}", index++)] = word;
+  }
+}
+
+Json ActionFacts::part_facts(const Json& row) const {
+  Json facts = Json::object();
+  facts["resource"] = row["resource"].is_null() ? "nothing" : label(row["resource"]);
+  const bool moves = facts["resource"] == kUpload;
+  for (const std::string_view key : {"format", "start", "size", "stride", "first_mip", "mips",
+                                     "first_slice", "slices", "detail"}) {
+    const auto value = row.find(key);
+    if (value == row.end() || value->is_null()) continue;
+    if (!moves || (key != "start" && key != "size")) facts[key] = *value;
+  }
+  return facts;
+}
+
+// Offsets into buffers are among the event's uses, which know whether they matter.
+// NOLINTNEXTLINE(misc-no-recursion): stored_json bounds the depth.
+void ActionFacts::drop_run_values(Json& arguments) const {
+  if (!arguments.is_structured()) return;
+  for (const auto& item : arguments.items()) {
+    const std::string& key = item.key();
+    Json& value = item.value();
+    if (value.is_number_unsigned() && (key.starts_with('p') || key.ends_with("Buffer"))) {
+      value = label(value);
+    } else if (key.ends_with("Offset") ||
+               (value.is_string() && value.get_ref<std::string&>().starts_with("0x"))) {
+      value = nullptr;
+    } else {
+      drop_run_values(value);
+    }
+  }
+}
+
+}  // namespace fp

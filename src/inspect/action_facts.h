@@ -1,0 +1,35 @@
+// Describes what an event does without ids or addresses, so that two runs can be compared.
+#pragma once
+
+#include <map>
+
+#include "inspect/draws.h"
+#include "inspect/line_up.h"
+
+namespace fp {
+
+class ActionFacts {
+ public:
+  explicit ActionFacts(const FrameFile& file);
+
+  // An object with the keys "calls", "shaders", "state" and "constants".
+  Json of(const Action& action);
+
+  // Its name, or what it is like if it has none. Back buffers take turns, and so do the parts of
+  // upload memory, so these are not told apart.
+  const std::string& label(uint64_t resource) const;
+
+ private:
+  void add_draw(Json draw, Json& facts) const;
+  Json part_facts(const Json& row) const;
+  void drop_run_values(Json& arguments) const;
+
+  DrawReader draws_;
+  Statement arguments_, uses_;
+  std::map<uint64_t, std::string> labels_;
+};
+
+// As "ps t0", "cs u1 space2" or "target 0", for a row of `bindings`.
+std::string binding_place(const Json& binding);
+
+}  // namespace fp

@@ -1,0 +1,188 @@
+#include "inspect/draws.h"
+
+#include <algorithm>
+#include <map>
+#include <nlohmann/json.hpp>
+
+#include "base/error.h"
+#include "format/byte_stream.h"
+#include "format/setting_values.h"
+#include "inspect/id_range.h"
+#include "inspect/markers.h"
+#include "inspect/shaders.h"
+#include "inspect/typed_values.h"
+
+namespace fp {
+namespace {
+
+constexpr uint64_t kWord = sizeof(uint32_t);
+constexpr uint64_t kLargestConstantBuffer = 65536;
+// A root view has no size, but constant buffers are aligned to this, so that much is its own.
+constexpr uint64_t kConstantAlignment = 256;
+
+constexpr std::string_view kDrawColumns =
+    R"(marker, event, call, kind, indirect AS "indirect:bool", pass, pipeline,)"
+    R"( p.name AS pipeline_name, indexed_draw AS "indexed_draw:bool", vertices, instances,)"
+    " first_vertex, first_index, first_instance, groups_x, groups_y, groups_z, topology";
+constexpr std::string_view kDrawTables = "draws d LEFT JOIN pipelines p ON p.id = pipeline";
+
+constexpr std::string_view kBindings = R"(
+  SELECT kind, stage, slot, space, slots, b.name AS name, resource, r.name AS resource_name,
+    writes AS "writes:bool", b.format AS format, start, size, stride, first_mip, b.mips AS mips,
+    first_slice, b.slices AS slices, detail AS "detail:json"
+  FROM bindings b LEFT JOIN resources r ON r.id = resource WHERE event = ?
+  ORDER BY instr('as ms vs hs ds gs ps cs', stage),
+    instr('target depth_target index_buffer vertex_buffer stream_output constants constant_buffer'
+          || ' read_only read_write counter sampler', kind), space, slot)";
+
+// The row starts with kDrawColumns.
+Json draw_row(const Statement& row, const MarkerTree& markers) {
+  Json draw = row_json(row);
+  draw.erase("marker");
+  draw["markers"] = markers.path_names(static_cast<MarkerId>(row.integer(0)));
+  return draw;
+}
+
+[[noreturn]] void not_a_draw(const FrameFile& file, uint64_t event) {
+  require_id(file, "events", "event", event);
+  Statement row = file.prepare(
+      "SELECT call, (SELECT max(event) FROM draw_rows WHERE event < ?1),"
+      " (SELECT min(event) FROM draw_rows WHERE event > ?1) FROM events WHERE id = ?1");
+  row.with(event).step();
+  const std::string nearest =
+      row.is_null(1) && row.is_null(2) ? "the capture has none"
+      : row.is_null(1) || row.is_null(2)
+          ? text("the nearest is {}", std::max(row.integer(1), row.integer(2)))
+          : text("the nearest are {} and {}", row.integer(1), row.integer(2));
+  bad_input("event {} is {}, not a draw or a dispatch; {}", event, row.string(0), nearest);
+}
+
+BufferBytes bytes_of_words(const Json& words) {
+  BufferBytes result;
+  for (const Json& word : words) {
+    const uint32_t value = word.is_null() ? 0 : word.get<uint32_t>();
+    const ByteView bytes = view_bytes(&value, kWord);
+    result.bytes.insert(result.bytes.end(), bytes.begin(), bytes.end());
+    result.known.insert(result.known.end(), kWord, !word.is_null());
+  }
+  return result;
+}
+
+Json words_of_bytes(const BufferBytes& bytes) {
+  Json words = Json::array();
+  for (ByteReader in(bytes.bytes); in.rest().size() >= kWord;) {
+    const bool known = bytes.holds(words.size() * kWord, kWord);
+    const auto word = in.get<uint32_t>();
+    words.push_back(known ? Json(word) : Json());
+  }
+  return words;
+}
+
+}  // namespace
+
+void for_each_draw(const FrameFile& file, const DrawQuery& query,
+                   const std::function<void(const Json&)>& visit) {
+  if (query.pass) require_id(file, "passes", "pass", *query.pass);
+  if (query.resource) require_id(file, "resources", "resource", *query.resource);
+  const auto shader = query.shader ? std::optional(find_shader(file, *query.shader)) : std::nullopt;
+  const std::string wanted = lower_case(query.marker.value_or(""));
+  const auto matches = [&](const std::string& name) { return lower_case(name).contains(wanted); };
+  const MarkerTree markers(file);
+  Statement row = file.prepare(text(
+      "SELECT {} FROM {} WHERE (?1 IS NULL OR pass = ?1)"
+      " AND (?2 IS NULL OR event IN (SELECT event FROM uses WHERE resource = ?2))"
+      " AND (?3 IS NULL OR pipeline IN (SELECT pipeline FROM pipeline_shaders WHERE shader = ?3))"
+      " ORDER BY event",
+      kDrawColumns, kDrawTables));
+  for (row.with(query.pass, query.resource, shader); row.step();) {
+    const auto marker = static_cast<MarkerId>(row.integer(0));
+    if (query.marker && std::ranges::none_of(markers.path_names(marker), matches)) continue;
+    visit(draw_row(row, markers));
+  }
+}
+
+struct DrawReader::State {
+  explicit State(const FrameFile& capture)
+      : file(capture),
+        markers(file),
+        buffers(file),
+        draw(file.prepare(text(
+            R"(SELECT {}, (SELECT arguments FROM events WHERE id = event) AS "arguments:json",)"
+            R"( d.state AS "state:json", p.state AS "pipeline_state:json",)"
+            R"( input_layout AS "input_layout:json" FROM {} WHERE event = ?)",
+            kDrawColumns, kDrawTables))),
+        shaders(file.prepare("SELECT stage, shader AS hash FROM pipeline_shaders WHERE pipeline = ?"
+                             " ORDER BY instr('as ms vs hs ds gs ps cs', stage)")),
+        bindings(file.prepare(kBindings)),
+        checkpoints(file.prepare("SELECT c.id AS id, kind, resource, name AS resource_name"
+                                 " FROM checkpoints c JOIN resources r ON r.id = resource"
+                                 " WHERE event = ?1 AND pass IS NULL OR pass = ?2 ORDER BY c.id")) {
+  }
+
+  // Null if the shader's reflection does not have it.
+  const ValueLayout* layout_for(const std::string& shader, uint64_t slot, uint64_t space) {
+    const auto [known, is_new] = layouts.try_emplace({shader, slot, space});
+    if (is_new) {
+      Statement row = file.prepare("SELECT reflection FROM shaders WHERE hash = ?");
+      const Json reflection =
+          row.with(shader).step() && !row.is_null(0) ? stored_json(row.string(0)) : Json();
+      const Json* binding = reflected_binding(reflection, "constant_buffer", slot, space);
+      if (binding) known->second = layout_of(*binding);
+    }
+    return known->second.fields.empty() ? nullptr : &known->second;
+  }
+
+  void add_constants(uint64_t event, const Json& stages, Json& binding) {
+    const ValueLayout* layout = nullptr;
+    for (const Json& shader : stages) {
+      if (shader["stage"] != binding["stage"] || binding["slots"] != 1) continue;
+      layout = layout_for(shader["hash"], binding["slot"], binding["space"]);
+    }
+    BufferBytes bytes;
+    if (binding["kind"] == "constants") {
+      bytes = bytes_of_words(binding["detail"]);
+    } else if (!binding["resource"].is_null()) {
+      const bool unsized = !layout && binding["detail"].contains("root");
+      bytes = buffers.before(event, binding["resource"].get<ObjectId>(), binding["start"],
+                             std::min(binding["size"].get<uint64_t>(),
+                                      unsized ? kConstantAlignment : kLargestConstantBuffer));
+    }
+    binding["values"] = layout ? values_json(*layout, bytes) : Json();
+    if (!layout) binding["words"] = words_of_bytes(bytes);
+  }
+
+  const FrameFile& file;
+  MarkerTree markers;
+  BufferContents buffers;
+  Statement draw, shaders, bindings, checkpoints;
+  std::map<std::tuple<std::string, uint64_t, uint64_t>, ValueLayout> layouts;
+};
+
+DrawReader::DrawReader(const FrameFile& file) : state_(std::make_unique<State>(file)) {}
+DrawReader::~DrawReader() = default;
+
+Json DrawReader::describe(uint64_t event) try {
+  State& state = *state_;
+  if (!state.draw.with(event).step()) not_a_draw(state.file, event);
+  Json draw = draw_row(state.draw, state.markers);
+  const auto id = [&](const char* key) {
+    return draw[key].is_null() ? 0 : draw[key].get<int64_t>();
+  };
+  Json shaders = rows_json(state.shaders.with(id("pipeline")));
+  Json bindings = rows_json(state.bindings.with(event));
+  for (Json& binding : bindings) {
+    if (binding["kind"] == "constants" || binding["kind"] == "constant_buffer") {
+      state.add_constants(event, shaders, binding);
+    }
+  }
+  draw["shaders"] = std::move(shaders);
+  draw["bindings"] = std::move(bindings);
+  draw["checkpoints"] = rows_json(state.checkpoints.with(event, id("pass")));
+  return draw;
+} catch (const Json::exception& error) {
+  file_is_damaged(state_->file.path().string(), text("draw {}: {}", event, error.what()));
+}
+
+Json draw_json(const FrameFile& file, uint64_t event) { return DrawReader(file).describe(event); }
+
+}  // namespace fp

@@ -1,0 +1,210 @@
+#include "inspect/typed_values.h"
+
+#include <array>
+#include <charconv>
+#include <cmath>
+#include <nlohmann/json.hpp>
+
+#include "base/error.h"
+#include "format/byte_stream.h"
+
+namespace fp {
+namespace {
+
+constexpr uint64_t kMostScalars = 65536;
+
+// In the order of ScalarType.
+constexpr std::array<std::pair<std::string_view, uint32_t>, 10> kScalars = {{{"float", 4},
+                                                                             {"int", 4},
+                                                                             {"uint", 4},
+                                                                             {"bool", 4},
+                                                                             {"half", 2},
+                                                                             {"double", 8},
+                                                                             {"int16_t", 2},
+                                                                             {"uint16_t", 2},
+                                                                             {"int64_t", 8},
+                                                                             {"uint64_t", 8}}};
+
+class Flattener {
+ public:
+  // NOLINTNEXTLINE(misc-no-recursion): stored_json bounds the depth.
+  void add(const Json& members, const std::string& prefix, uint64_t base) {
+    for (const Json& member : members) {
+      const auto number = [&](const char* key) { return member.at(key).get<uint32_t>(); };
+      const auto own_name = member.at("name").get<std::string>();
+      // That is what the compiler calls a structured buffer's element.
+      const bool whole = own_name == "$Element";
+      const std::string name = prefix + (whole ? "value" : own_name);
+      const uint64_t offset = base + number("offset");
+      const uint32_t elements = number("elements");
+      if (!member.contains("members")) {
+        add_field(member, name, offset);
+      } else if (elements == 0) {
+        add(member["members"], whole ? prefix : name + ".", offset);
+      } else {
+        for (uint64_t i = 0; i < elements; ++i) {
+          const uint64_t before = scalars_;
+          add(member["members"], text("{}[{}].", name, i), offset + i * number("stride"));
+          if (scalars_ == before) break;
+        }
+      }
+    }
+  }
+
+  std::vector<ValueField> fields;
+
+ private:
+  void add_field(const Json& member, const std::string& name, uint64_t offset) {
+    const auto number = [&](const char* key) { return member.at(key).get<uint32_t>(); };
+    const auto scalar = scalar_named(member.at("scalar").get<std::string>());
+    ValueField field{name,
+                     member.at("type").get<std::string>(),
+                     offset,
+                     scalar.value_or(ScalarType::Uint),
+                     number("rows"),
+                     number("columns"),
+                     number("elements"),
+                     number("stride"),
+                     number("row_stride"),
+                     number("column_stride")};
+    if (!scalar || field.rows - 1 >= 4 || field.columns - 1 >= 4) {
+      bad_input("the capture is damaged: the shader's member '{}' has no valid type", name);
+    }
+    if (field.elements > 0) field.type += text("[{}]", field.elements);
+    scalars_ += uint64_t{field.rows} * field.columns * std::max(field.elements, 1U);
+    if (scalars_ > kMostScalars) {
+      bad_input("a shader's layout has more than {} values, at '{}'", kMostScalars, name);
+    }
+    fields.push_back(std::move(field));
+  }
+
+  uint64_t scalars_ = 0;
+};
+
+Json real_json(double value) {
+  if (std::isnan(value)) return "NaN";
+  if (std::isinf(value)) return value > 0 ? "Infinity" : "-Infinity";
+  return value;
+}
+
+// The double that prints as the float does: 0.1, not 0.10000000149011612.
+double shortest(float value) {
+  std::array<char, 32> digits{};
+  const char* const end = std::to_chars(digits.begin(), digits.end(), value).ptr;
+  double widened = value;
+  std::from_chars(digits.data(), end, widened);
+  return widened;
+}
+
+double half_value(uint16_t bits) {
+  const int exponent = bits >> 10 & 0x1f;
+  const int fraction = bits & 0x3ff;
+  const double size = exponent == 0x1f ? (fraction != 0 ? NAN : INFINITY)
+                      : exponent == 0  ? std::ldexp(fraction, -24)
+                                       : std::ldexp(fraction + 0x400, exponent - 25);
+  return (bits & 0x8000) ? -size : size;
+}
+
+Json scalar_json(ScalarType type, ByteReader in) {
+  switch (type) {
+    case ScalarType::Float: return real_json(shortest(in.get<float>()));
+    case ScalarType::Int: return in.get<int32_t>();
+    case ScalarType::Uint: return in.get<uint32_t>();
+    case ScalarType::Bool: return in.get<uint32_t>() != 0;
+    case ScalarType::Half: return real_json(half_value(in.get<uint16_t>()));
+    case ScalarType::Double: return real_json(in.get<double>());
+    case ScalarType::Int16: return in.get<int16_t>();
+    case ScalarType::Uint16: return in.get<uint16_t>();
+    case ScalarType::Int64: return std::to_string(in.get<int64_t>());
+    case ScalarType::Uint64: break;
+  }
+  return std::to_string(in.get<uint64_t>());
+}
+
+}  // namespace
+
+std::optional<ScalarType> scalar_named(std::string_view name) {
+  for (size_t i = 0; i < kScalars.size(); ++i) {
+    if (kScalars[i].first == name) return static_cast<ScalarType>(i);
+  }
+  return std::nullopt;
+}
+
+uint32_t scalar_bytes(ScalarType type) { return kScalars.at(static_cast<size_t>(type)).second; }
+
+ValueLayout layout_of(const Json& binding) {
+  if (!binding.contains("members")) return {};
+  try {
+    Flattener flat;
+    flat.add(binding["members"], "", 0);
+    return {std::move(flat.fields), binding.at("size").get<uint64_t>()};
+  } catch (const Json::exception& error) {
+    bad_input("the capture is damaged: a shader's reflection is wrong: {}", error.what());
+  }
+}
+
+const Json* reflected_binding(const Json& reflection, std::string_view kind, uint64_t slot,
+                              uint64_t space) {
+  if (!reflection.contains("bindings")) return nullptr;
+  if (kind == "constants") kind = "constant_buffer";
+  for (const Json& binding : reflection["bindings"]) {
+    const auto first = binding.at("slot").get<uint64_t>();
+    const Json& slots = binding.at("slots");
+    if (binding.at("kind") == kind && binding.at("space") == space && slot >= first &&
+        (slots.is_null() || slot - first < slots.get<uint64_t>())) {
+      return &binding;
+    }
+  }
+  return nullptr;
+}
+
+std::optional<BoundLayout> bound_layout(const FrameFile& file, ObjectId buffer, uint64_t event) {
+  Statement row = file.prepare(
+      "SELECT shader, b.kind, slot, space, start, min(abs(event - ?2)) AS distance"
+      " FROM bindings b JOIN draw_rows USING (event) JOIN pipeline_shaders USING (pipeline, stage)"
+      " WHERE resource = ?1 AND b.kind IN ('read_only', 'read_write', 'constant_buffer')"
+      " GROUP BY 1, 2, 3, 4 ORDER BY b.kind = 'constant_buffer', distance");
+  Statement shader = file.prepare("SELECT reflection FROM shaders WHERE hash = ?");
+  for (row.with(buffer, event); row.step();) {
+    if (!shader.with(row.string(0)).step() || shader.is_null(0)) continue;
+    const Json reflection = stored_json(shader.string(0));
+    const Json* binding =
+        reflected_binding(reflection, row.string(1), row.integer(2), row.integer(3));
+    ValueLayout layout = binding ? layout_of(*binding) : ValueLayout{};
+    if (layout.fields.empty() || layout.size == 0) continue;
+    return BoundLayout{std::move(layout), row.string(0), static_cast<uint64_t>(row.integer(4))};
+  }
+  return std::nullopt;
+}
+
+Json field_value(const ValueField& field, const BufferBytes& bytes, uint64_t base) {
+  const uint32_t size = scalar_bytes(field.scalar);
+  Json values = Json::array();
+  for (uint64_t element = 0; element < std::max(field.elements, 1U); ++element) {
+    for (uint64_t row = 0; row < field.rows; ++row) {
+      for (uint64_t column = 0; column < field.columns; ++column) {
+        const uint64_t at = base + field.offset + element * field.element_stride +
+                            row * field.row_stride + column * field.column_stride;
+        if (!bytes.holds(at, size)) return nullptr;
+        values.push_back(
+            scalar_json(field.scalar, ByteReader(ByteView(bytes.bytes).subspan(at, size))));
+      }
+    }
+  }
+  if (field.elements == 0 && values.size() == 1) return std::move(values[0]);
+  return values;
+}
+
+Json values_json(const ValueLayout& layout, const BufferBytes& bytes) {
+  Json values = Json::array();
+  for (const ValueField& field : layout.fields) {
+    Json& entry = values.emplace_back(Json::object());
+    entry["name"] = field.name;
+    entry["type"] = field.type;
+    entry["offset"] = field.offset;
+    entry["value"] = field_value(field, bytes);
+  }
+  return values;
+}
+
+}  // namespace fp
