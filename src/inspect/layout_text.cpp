@@ -195,9 +195,8 @@ class LayoutParser {
     uint64_t elements = 0;
     while (accept("[")) {
       const std::string_view digits = peek();
-      const char* const end = digits.data() + digits.size();
       uint32_t count = 0;
-      if (std::from_chars(digits.data(), end, count).ptr != end || count == 0 ||
+      if (std::from_chars(digits.begin(), digits.end(), count).ptr != digits.end() || count == 0 ||
           count > kMostScalars) {
         expected(text("a number from 1 to {}", kMostScalars));
       }

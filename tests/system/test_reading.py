@@ -2,6 +2,7 @@
 
 import csv
 import io
+import json
 import os
 import pty
 import struct
@@ -362,6 +363,27 @@ def test_buffer_pages_through_a_given_layout(frame):
     assert (page["layout"], page["stride"], page["total_rows"]) == ("given", 24, 3)
     assert page["columns"][2] == {"name": "uv", "type": "half2[2]", "offset": 16}
     assert [(row["offset"], row["values"][1]) for row in page["rows"]] == [(1048, 72)]
+
+
+@pytest.mark.parametrize(("bound_at", "rows"), [(8, [[8, 1], [16, 3]]), (4, [[12, 2]])])
+def test_buffer_follows_reflection_from_the_first_whole_row(frame, bound_at, rows):
+    member = {"name": "age", "type": "int", "offset": 4, "elements": 0, "stride": 4}
+    member |= {"scalar": "int", "rows": 1, "columns": 1, "row_stride": 4, "column_stride": 4}
+    place = {"kind": "read_write", "slot": 0, "space": 0, "slots": 1}
+    reflection = json.dumps({"bindings": [place | {"size": 8, "members": [member]}]})
+    with open_frame(frame) as db:
+        checkpoint = add_copy(db, 4, struct.pack("<4i", 0, 1, 2, 3), "output", 4, start=8, width=16)
+        shader = {"hash": "ab", "stage": "cs", "size": 0, "order_dependent": 0, "blob": ""}
+        insert(db, "shaders", reflection=reflection, **shader)
+        insert(db, "pipeline_shaders", 9, "cs", "ab")
+        insert(db, "draw_rows", event=4, kind="dispatch", indirect=0, pipeline=9, indexed_draw=0)
+        insert(db, "binding_rows", id=1, stage="cs", resource=4, writes=1, start=bound_at, **place)
+        insert(db, "binding_sets", 1, 1)
+        insert(db, "draw_sets", 4, 0, 1)
+    page = run_json("buffer", frame, "--checkpoint", checkpoint)
+    assert (page["layout"], page["shader"], page["stride"]) == ("reflection", "ab", 8)
+    shown = [[row["offset"], *row["values"]] for row in page["rows"]]
+    assert [row for row in shown if None not in row] == rows
 
 
 def test_buffer_at_an_event(frame):
