@@ -4,6 +4,7 @@
 #include <cstring>
 
 #include "base/error.h"
+#include "launch/process.h"
 #include "launch/twin.h"
 
 namespace fp {
@@ -36,14 +37,17 @@ std::vector<Disassembly> ask_twin(std::span<const ByteView> shaders) {
     return folder.path() / text("{}.dxbc{}", index, extension);
   };
   for (size_t i = 0; i < shaders.size(); ++i) write_unflushed(file(i, ""), shaders[i]);
-  const int code = run_windows_twin({"disassemble", windows_path(folder.path())});
+  // Not run_windows_twin, which waits for every child: the captured program may still be running.
+  output_of(windows_command({windows_half_file("frameproof.exe").string(), "disassemble",
+                             windows_path(folder.path())}),
+            {{"WINEDEBUG", "-all"}});
 
   std::vector<Disassembly> results;
   for (size_t i = 0; i < shaders.size(); ++i) {
     Disassembly& result =
         results.emplace_back(whole_file_text(file(i, ".txt")), whole_file_text(file(i, ".error")));
     if (result.text.empty() && result.error.empty()) {
-      result.error = text("frameproof.exe ended with the code {} under Wine", code);
+      result.error = "frameproof.exe gave no answer under Wine";
     }
   }
   return results;
