@@ -21,6 +21,7 @@ struct Options {
   bool statistics = false;
   bool cull = true;
   bool race = false;
+  bool bug = false;
 };
 
 // After it has printed help or an error, the code to exit with.

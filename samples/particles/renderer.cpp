@@ -4,13 +4,13 @@
 
 namespace particles {
 
-Renderer::Renderer(Device& device, ShaderFolder shaders, bool race)
+Renderer::Renderer(Device& device, ShaderFolder shaders, Faults faults)
     : device_(device),
       textures_(device),
       pipelines_(device, std::move(shaders)),
       hdr_(textures_.hdr_target("HDR colour", device.size())),
       depth_(textures_.depth_target("Scene depth", device.size())),
-      pools_(device, pipelines_, race),
+      pools_(device, pipelines_, faults),
       scene_(device, textures_, pipelines_),
       billboards_(textures_, pipelines_),
       post_(device.size(), textures_, pipelines_) {

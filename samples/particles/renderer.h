@@ -10,7 +10,7 @@ namespace particles {
 class Renderer {
  public:
   // Records its uploads on the device's list, which must be submitted before the first frame.
-  Renderer(Device& device, ShaderFolder shaders, bool race);
+  Renderer(Device& device, ShaderFolder shaders, Faults faults);
   ~Renderer() { device_.wait_until_idle(); }
   Renderer(const Renderer&) = delete;
   Renderer& operator=(const Renderer&) = delete;

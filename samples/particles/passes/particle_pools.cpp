@@ -16,15 +16,20 @@ struct EmitterConstants {
   uint32_t capacity = 0, first_candidate = 0, candidate_count = 0;
 };
 
-EmitterConstants constants_of(const Emitter& emitter, const Show& show, bool race) {
-  EmitterConstants constants{.behaviour = emitter.effect.behaviour,
-                             .seed = emitter.seed,
-                             .frame = static_cast<uint32_t>(show.frame()),
-                             .time_step = static_cast<float>(show.step()),
-                             .capacity = emitter.capacity,
-                             .first_candidate = emitter.budget.first,
-                             .candidate_count = race ? emitter.capacity : emitter.budget.count};
+EmitterConstants constants_of(const Emitter& emitter, const Show& show, Faults faults) {
+  EmitterConstants constants{
+      .behaviour = emitter.effect.behaviour,
+      .seed = emitter.seed,
+      .frame = static_cast<uint32_t>(show.frame()),
+      .time_step = static_cast<float>(show.step()),
+      .capacity = emitter.capacity,
+      .first_candidate = emitter.budget.first,
+      .candidate_count = faults.race ? emitter.capacity : emitter.budget.count};
   constants.sprite_mask[static_cast<size_t>(emitter.effect.sprite)] = 1;
+  if (faults.swapped_colour && emitter.effect.name == "Fountain") {
+    Vec3& colour = constants.behaviour.colours[1].xyz;
+    std::swap(colour.x, colour.z);
+  }
   return constants;
 }
 
@@ -54,10 +59,10 @@ void zero(Device& device, const std::vector<Resource>& buffers) {
 
 }  // namespace
 
-ParticlePools::ParticlePools(Device& device, Pipelines& pipelines, bool race)
+ParticlePools::ParticlePools(Device& device, Pipelines& pipelines, Faults faults)
     : device_(device),
       pipeline_(pipelines.add({.name = "Simulate", .cs = PARTICLES_SHADER(simulate, cs)})),
-      race_(race) {}
+      faults_(faults) {}
 
 // Gives new emitters a pool, and retires the pools of those that were removed.
 void ParticlePools::follow(const Show& show) {
@@ -87,7 +92,7 @@ void ParticlePools::upload_frame_inputs(const Show& show) {
   std::vector<D3D12_RESOURCE_BARRIER> barriers;
   for (const Emitter& emitter : show.emitters()) {
     Pool& pool = pools_[static_cast<size_t>(emitter.slot)];
-    pool.constants = device_.upload_constants(constants_of(emitter, show, race_));
+    pool.constants = device_.upload_constants(constants_of(emitter, show, faults_));
     const Upload budget =
         device_.upload(std::as_bytes(std::span(&emitter.budget.count, 1)), sizeof(int32_t));
     list.CopyBufferRegion(pool.counter.Get(), 0, budget.buffer, budget.offset, sizeof(int32_t));

@@ -20,10 +20,16 @@ struct Pool {
   D3D12_GPU_VIRTUAL_ADDRESS constants = 0;  // This frame's.
 };
 
+struct Faults {
+  // Every dead particle competes for the budget, so thread order picks the winners.
+  bool race = false;
+  // The fountain's colour at mid-life is given as blue, green, red.
+  bool swapped_colour = false;
+};
+
 class ParticlePools {
  public:
-  // With `race`, every dead particle competes for the budget, so thread order picks the winners.
-  ParticlePools(Device& device, Pipelines& pipelines, bool race);
+  ParticlePools(Device& device, Pipelines& pipelines, Faults faults);
 
   // Leaves every pool and counter in the UNORDERED_ACCESS state.
   void simulate(const Show& show);
@@ -38,7 +44,7 @@ class ParticlePools {
 
   Device& device_;
   const Pipeline& pipeline_;
-  bool race_;
+  Faults faults_;
   std::array<Pool, kMaxEmitters> pools_;
 };
 
