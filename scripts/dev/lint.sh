@@ -46,17 +46,22 @@ task_lint() {
   need_newer_tool ruff
   need_library_sources
 
-  local cpp='\.(c|cpp|h)$' python='\.py$'
+  local cpp='\.(c|cpp|h)$' python='\.py$' typescript='^viewer/.*\.tsx?$'
+  local web='^viewer/.*\.(tsx?|js|css|html)$'
   if $fix; then
     lint_with "$cpp" clang-format -i
     lint_with "$python" ruff check --quiet --fix-only
     lint_with "$python" ruff format --quiet
+    lint_with "$web" prettier --write
   fi
   lint_with "$cpp" clang-format --dry-run --Werror
   lint_with '\.sh$|^dev$|^\.ci/run$' shellcheck --external-sources
   lint_with "$python" ruff check --quiet
   lint_with "$python" ruff format --quiet --diff
   lint_with '^(generator|scripts)/.*\.py$' mypy --strict
+  lint_with "$web" prettier --check
+  lint_with "$typescript" eslint
+  lint_with "$typescript" tsc
   lint_with '\.cpp$' tidy
   ((${#lint_failures[@]} == 0)) && return
   say "lint failed: ${lint_failures[*]}"

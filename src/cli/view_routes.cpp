@@ -154,7 +154,6 @@ ViewReply follow_pixel(const Question& question) {
   return {kJson, pixel_history_json(pixel_history(FrameFile(question.path()), query))};
 }
 
-#if __has_include("inspect/draws.cpp")  // TEMPORARY
 ViewReply describe_draw(const Question& question) {
   return {kJson, dumped(draw_json(FrameFile(question.path()), question.required("event")))};
 }
@@ -181,14 +180,11 @@ ViewReply read_bytes(const Question& question) {
   const auto unknown = std::count(found.known.begin(), found.known.end(), false);
   return {kBinary, as_string(found.bytes), {{"Frameproof-Unknown-Bytes", std::to_string(unknown)}}};
 }
-#endif  // TEMPORARY
 
-#if __has_include("inspect/capture_diff.cpp")  // TEMPORARY
 ViewReply compare_files(const Question& question) {
   const FrameFile file(question.path());
   return {kJson, dumped(diff_json(file, FrameFile(question.path("other")), kMostChanges))};
 }
-#endif  // TEMPORARY
 
 }  // namespace
 
@@ -197,13 +193,8 @@ std::optional<ViewReply> answer_api(const std::vector<ViewedFile>& files,
   static const std::map<std::string, ViewReply (*)(const Question&)> routes{
       {"GET /api/files", list_files},   {"POST /api/sql", run_sql},
       {"GET /api/image", read_image},   {"GET /api/pixel", follow_pixel},
-#if __has_include("inspect/draws.cpp")  // TEMPORARY
       {"GET /api/draw", describe_draw}, {"GET /api/buffer", read_rows},
-      {"GET /api/bytes", read_bytes},
-#endif                                         // TEMPORARY
-#if __has_include("inspect/capture_diff.cpp")  // TEMPORARY
-      {"GET /api/diff", compare_files},
-#endif  // TEMPORARY
+      {"GET /api/bytes", read_bytes},   {"GET /api/diff", compare_files},
   };
   const auto route = routes.find(request.method + " " + request.path);
   if (route == routes.end()) return std::nullopt;

@@ -6,8 +6,8 @@ import { centreColour, changedCopy, made, sqlValue, test } from "./product";
 test("each sample and plane shows its exact value", async ({ page, view }) => {
   const address = await view(made("samples.frame"));
   const texel = page.getByLabel("Texel");
-  await page.goto(`${address}#/image?checkpoint=1&x=1&y=2&sample=3`);
-  await expect(texel).toHaveText(`1, 2 R ${0xfffffff3}`);
+  await page.goto(`${address}#/image?checkpoint=1&x=0&y=3&sample=3`);
+  await expect(texel).toHaveText(`0, 3 R ${0xfffffff3}`);
 
   await page.keyboard.press("]");
   for (const [sample, value, colour] of [
@@ -17,7 +17,7 @@ test("each sample and plane shows its exact value", async ({ page, view }) => {
     ["3", "1", [255, 255, 255, 255]],
   ] as const) {
     await page.getByLabel("Sample").selectOption({ label: sample });
-    await expect(texel).toHaveText(`1, 2 R ${value}`);
+    await expect(texel).toHaveText(`0, 3 R ${value}`);
     await expect.poll(() => centreColour(page)).toEqual(colour);
   }
 
@@ -30,7 +30,7 @@ test("each sample and plane shows its exact value", async ({ page, view }) => {
   await expect.poll(() => centreColour(page)).toEqual([64, 64, 64, 255]);
 
   await page.keyboard.press("]");
-  await expect(texel).toHaveText("1, 2 R 0.5");
+  await expect(texel).toHaveText("0, 3 R 0.5");
   await page.getByLabel("Plane").selectOption({ label: "1" });
   await expect(texel).toContainText("203");
 });

@@ -178,7 +178,9 @@ test("names stay text in every view, and T changes its theme", async ({ page, vi
   for (const place of places) {
     await page.goto(`${address}#/${place}`);
     await page.reload();
-    await expect(page.getByRole("main").getByText(name).first()).toBeVisible();
+    await expect(
+      page.getByRole("main").getByText(name).filter({ visible: true }).first(),
+    ).toBeVisible();
     await expect(page.locator("body script, img, [role=alert]")).toHaveCount(0);
     const background = () => page.evaluate(() => getComputedStyle(document.body).backgroundColor);
     const before = await background();

@@ -19,7 +19,9 @@ function withoutUnusedTargets(state: Record<string, unknown>): Record<string, un
 }
 
 export function Pipeline({ draw }: { draw: Draw }) {
-  const state = Object.entries(draw.pipeline_state ?? {});
+  const state = Object.entries(draw.pipeline_state ?? {}).filter(
+    ([, value]) => !isGroup(value) || value.NumEntries !== 0, // Stream output that is off.
+  );
   const loose = Object.fromEntries(state.filter(([, value]) => !isGroup(value)));
   return (
     <div class="cards">

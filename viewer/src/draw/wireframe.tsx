@@ -7,8 +7,12 @@ import { edgesOf, type Attribute, type Mesh } from "./mesh";
 const edgesInPath = 64;
 const mostEdgesWhileTurning = 40_000;
 
-/** Three numbers for each vertex, moved and scaled to lie within 1 of the origin. */
-function centredPoints(mesh: Mesh, position: Attribute): { points: Float32Array; flat: boolean } {
+/** Three numbers for each vertex, moved and scaled to lie between -1 and 1. `reach` is
+ * about how far up the screen they then go. */
+function centredPoints(
+  mesh: Mesh,
+  position: Attribute,
+): { points: Float32Array; flat: boolean; reach: number } {
   const points = new Float32Array(3 * mesh.vertices.length);
   mesh.vertices.forEach((vertex, at) => {
     const [x = NaN, y = 0, z = 0] = position.read(vertex, 0) ?? [];
@@ -22,10 +26,14 @@ function centredPoints(mesh: Mesh, position: Attribute): { points: Float32Array;
     }
     return { middle: (least + most) / 2, half: (most - least) / 2 };
   });
-  const radius = Math.hypot(...boxes.map((box) => box.half)) || 1;
+  const radius = Math.max(...boxes.map((box) => box.half)) || 1;
+  const [, height = 0, depth = 0] = boxes.map(
+    (box, axis) => (box.half / radius) * (axis === 2 ? 0.6 : 1),
+  );
   return {
     points: points.map((value, at) => (value - (boxes[at % 3]?.middle ?? 0)) / radius),
     flat: boxes[2]?.half === 0,
+    reach: Math.max(height + depth, 0.25),
   };
 }
 
@@ -41,7 +49,7 @@ export function Wireframe({
   const holder = useRef<HTMLDivElement>(null);
   const canvas = useRef<HTMLCanvasElement>(null);
   const size = useSize(holder);
-  const { points, flat } = useMemo(() => centredPoints(mesh, position), [mesh, position]);
+  const { points, flat, reach } = useMemo(() => centredPoints(mesh, position), [mesh, position]);
   const edges = useMemo(() => edgesOf(mesh), [mesh]);
   const [turn, setTurn] = useState({ yaw: 0, pitch: 0, zoom: 1 });
   const [dragging, setDragging] = useState(false);
@@ -56,7 +64,7 @@ export function Wireframe({
       Math.cos(pitch),
       Math.sin(pitch),
     ];
-    const scale = 0.47 * Math.min(size.width, 1.3 * size.height) * turn.zoom;
+    const scale = 0.46 * Math.min(size.width / 1.4, size.height / reach) * turn.zoom;
     const project = (place: number): [number, number] => {
       const [x, y, z] = [
         points[3 * place] as number,
@@ -86,7 +94,7 @@ export function Wireframe({
     context.beginPath();
     if (marked !== undefined) context.arc(...project(marked), 4.5, 0, 2 * Math.PI);
     context.fill();
-  }, [size, points, flat, edges, turn, dragging, marked]);
+  }, [size, points, flat, reach, edges, turn, dragging, marked]);
 
   const turnBy = (across: number, down: number) =>
     setTurn((old) => ({ ...old, yaw: old.yaw - across / 150, pitch: old.pitch + down / 150 }));

@@ -37,8 +37,8 @@ export interface Edge {
   from: number;
   to: number;
   resources: Set<number>;
-  /** False if the later step only draws over what the earlier one left. */
-  reads: boolean;
+  /** Those of them that the later step reads. It only draws over the rest. */
+  reads: Set<number>;
   /** Edges whose steps overlap get different lanes, the shortest innermost. */
   lane: number;
 }
@@ -104,11 +104,11 @@ export function flowOf(uses: Use[]): { steps: Step[]; edges: Edge[] } {
         from,
         to,
         resources: new Set(),
-        reads: false,
+        reads: new Set(),
         lane: 0,
       };
       edge.resources.add(use.resource);
-      edge.reads ||= !use.writes || use.kind === "read_write";
+      if (!use.writes || use.kind === "read_write") edge.reads.add(use.resource);
       edges.set(`${from} ${to}`, edge);
     }
     if (!use.writes) continue;

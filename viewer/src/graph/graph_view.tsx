@@ -51,7 +51,7 @@ function StepRow({ step, name, inputs }: { step: Step; name: string; inputs: Edg
   const hasGap = capture.gaps.some(
     ({ event }) => event !== null && step.firstEvent <= event && event <= last,
   );
-  const read = new Set(inputs.flatMap((edge) => (edge.reads ? [...edge.resources] : [])));
+  const read = new Set(inputs.flatMap((edge) => [...edge.reads]));
   return (
     <>
       <a href={link} tabIndex={-1} aria-hidden="true">
@@ -111,7 +111,7 @@ export function GraphView() {
           const x = width - 24 - edge.lane * laneWidth;
           const what = [...edge.resources].map((id) => resourceName(capture, id)).join(", ");
           return (
-            <g class={`edge${edge.reads ? "" : " over"}${touches(edge) ? " near" : ""}`}>
+            <g class={`edge${edge.reads.size ? "" : " over"}${touches(edge) ? " near" : ""}`}>
               <title>{`${names[edge.from]} → ${names[edge.to]}: ${what}`}</title>
               <path
                 class="line"

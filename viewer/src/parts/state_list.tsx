@@ -6,12 +6,18 @@ import { ResourceLink } from "./links";
 const isNested = (value: unknown): value is object =>
   typeof value === "object" && value !== null && (!Array.isArray(value) || value.some(isNested));
 
+// The part of a constant's name that only repeats its type.
+const typeWords =
+  /\b(DXGI_FORMAT|D3D12_(\w*?_(MODE|FUNC|OP|MASK|FLAG|TYPE|VALUE)|BLEND|RESOURCE_STATE))_/g;
+
 function Leaf({ name, value }: { name: string; value: unknown }) {
   const { resources } = useCapture();
   if (typeof value === "number" && /^p[A-Z]/.test(name) && resources.has(value))
     return <ResourceLink id={value} />;
   const text = (each: unknown) =>
-    typeof each === "number" && !Number.isInteger(each) ? floatText(each) : String(each);
+    typeof each === "number" && !Number.isInteger(each)
+      ? floatText(each)
+      : String(each).replace(typeWords, "");
   return <>{Array.isArray(value) ? value.map(text).join(", ") || "none" : text(value)}</>;
 }
 

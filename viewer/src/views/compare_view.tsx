@@ -197,8 +197,8 @@ function Comparison({ route, other, diff }: { route: Route; other: Capture; diff
               },
               { title: "Where", style: "dim", cell: (row) => row.markers.at(-1) ?? row.call },
               { title: "What", cell: (row) => row.what },
-              { title: "A", style: "mono wrap", cell: (row) => valueText(row.a) },
-              { title: "B", style: "mono wrap", cell: (row) => valueText(row.b) },
+              { title: "A", style: "mono wrap short", cell: (row) => valueText(row.a) },
+              { title: "B", style: "mono wrap short", cell: (row) => valueText(row.b) },
             ]}
           />
         )}

@@ -71,7 +71,7 @@ function Details({ resource }: { resource: Resource }) {
                 { title: "From", cell: (copy) => copyTitle(capture, copy) },
                 { title: "Size", style: "number dim", cell: (copy) => sizeText(copy.size) },
                 {
-                  title: "Part",
+                  title: "",
                   style: "dim",
                   cell: (copy) => subresourceText(copy) || (copy.start ? `from ${copy.start}` : ""),
                 },

@@ -27,7 +27,9 @@ interface Declared {
 }
 
 const shadersSql = `
-  SELECT hash, s.stage AS stage, size, max(nullif(name, '')) AS pipeline FROM shaders s
+  SELECT hash, s.stage AS stage, size,
+    min(nullif(name, '')) || iif(count(*) > 1, ' and ' || (count(*) - 1) || ' more', '') AS pipeline
+  FROM shaders s
   LEFT JOIN pipeline_shaders ON shader = hash LEFT JOIN pipelines p ON p.id = pipeline
   GROUP BY hash ORDER BY s.rowid`;
 

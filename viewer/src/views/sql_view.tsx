@@ -12,10 +12,14 @@ const firstQuery =
   "SELECT call, count(*) AS calls, min(id) AS first_event\nFROM events\nGROUP BY call\nORDER BY calls DESC";
 const longestCell = 2000;
 
+// The tables that are only storage are left out.
 const schemaSql = `
   SELECT s.name AS name, group_concat(c.name, ', ') AS columns
   FROM sqlite_schema s, pragma_table_info(s.name) c
-  WHERE s.type IN ('table', 'view') AND s.name NOT GLOB 'sqlite_*' GROUP BY s.name`;
+  WHERE s.type IN ('table', 'view') AND s.name NOT GLOB 'sqlite_*'
+    AND s.name NOT GLOB '*_rows' AND s.name NOT GLOB '*_sets'
+    AND s.name NOT IN ('blobs', 'chunks', 'records', 'call_names', 'call_uses', 'draw_states')
+  GROUP BY s.name`;
 
 /** A column's name tells whether its values lead somewhere. */
 function cell(column: string, value: SqlValue = null) {
