@@ -121,17 +121,4 @@ void print_as_json(UserQuery& query) {
   array.finish();
 }
 
-void print_as_json(const ExportResult& result) {
-  Json files = Json::array();
-  for (const ExportedFile& file : result.files) {
-    files.push_back(
-        {{"checkpoint", file.checkpoint}, {"path", file.path.string()}, {"size", file.bytes}});
-  }
-  Json skipped = Json::array();
-  for (const SkippedCheckpoint& skip : result.skipped) {
-    skipped.push_back({{"checkpoint", skip.checkpoint}, {"reason", skip.reason}});
-  }
-  print_json({{"files", files}, {"skipped", skipped}});
-}
-
 }  // namespace fp

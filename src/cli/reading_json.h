@@ -9,27 +9,10 @@
 
 namespace fp {
 
-struct ExportedFile {
-  CheckpointId checkpoint = CheckpointId::None;
-  std::filesystem::path path;
-  uint64_t bytes = 0;
-};
-
-struct SkippedCheckpoint {
-  CheckpointId checkpoint = CheckpointId::None;
-  std::string reason;
-};
-
-struct ExportResult {
-  std::vector<ExportedFile> files;
-  std::vector<SkippedCheckpoint> skipped;
-};
-
 void print_as_json(const FileSummary& summary);
 void print_as_json(EventReader& events, const MarkerTree& markers);
 void print_as_json(const std::vector<PassInfo>& passes);
 void print_as_json(const std::vector<CheckpointInfo>& checkpoints);
 void print_as_json(UserQuery& query);
-void print_as_json(const ExportResult& result);
 
 }  // namespace fp

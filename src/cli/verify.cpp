@@ -3,6 +3,7 @@
 #include <nlohmann/json.hpp>
 
 #include "cli/command.h"
+#include "cli/progress.h"
 #include "cli/verify_report.h"
 #include "d3d12/replay/runtime.h"
 #include "launch/twin.h"
@@ -52,7 +53,10 @@ class Verify : public Command {
     for (const std::filesystem::path& path : files_) {
       try {
         const FrameFile file(path);
-        const Verification result = verify(file, open_device().get());
+        const Verification result = [&] {
+          ProgressBar bar("Verifying");
+          return verify(file, open_device().get(), std::bind_front(&ProgressBar::update, &bar));
+        }();
         const ExitCode code = result.exit_code(strict_);
         outcome = worse(outcome, code);
         json_ ? reports.push_back(verification_json(path.string(), result, code))

@@ -2,11 +2,13 @@
 find_package(GTest REQUIRED)
 include(GoogleTest)
 
+add_custom_target(unit_tests)
 foreach(layer base format store inspect launch api shader timeline player record intercept seal
               replay)
   folder_sources(sources ${CMAKE_CURRENT_SOURCE_DIR}/${layer})
   if(sources)
     add_executable(${layer}_tests ${sources})
+    add_dependencies(unit_tests ${layer}_tests)
     target_include_directories(${layer}_tests PRIVATE .)
     target_compile_definitions(${layer}_tests PRIVATE TESTS_DIR="${PROJECT_SOURCE_DIR}/tests")
     target_link_libraries(${layer}_tests PRIVATE ${layer} GTest::gmock GTest::gtest_main)

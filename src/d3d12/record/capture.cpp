@@ -1,5 +1,7 @@
 #include "d3d12/record/capture.h"
 
+#include <algorithm>
+
 #include "d3d12/api/calls.h"
 #include "d3d12/record/reserved_resources.h"
 #include "d3d12/timeline/budget.h"
@@ -39,6 +41,15 @@ std::vector<PlayedList> played_lists(const std::vector<SubmittedList>& lists) {
     played.push_back({list.tape->calls.view(), list.tape->incomplete ? list.real : nullptr});
   }
   return played;
+}
+
+// A list that gets no copy and no cut need not be recorded again.
+bool inserts_between(const Plan& plan, uint32_t first, uint32_t last) {
+  const auto any = [&](const auto& sorted, auto after) {
+    const auto next = std::ranges::lower_bound(sorted, first, {}, after);
+    return next != sorted.end() && std::invoke(after, *next) < last;
+  };
+  return any(plan.copies, &Copy::after) || any(plan.cuts, &Cut::after);
 }
 
 D3D12_COMMAND_LIST_TYPE type_of(const ObjectPtr& queue) { return queue->as<Queue>()->desc.Type; }
@@ -102,7 +113,7 @@ Capture::Capture(const CaptureSettings& settings, const std::filesystem::path& s
 }
 
 void Capture::submit(const ObjectPtr& queue, const std::vector<SubmittedList>& lists,
-                     bool& submitted) {
+                     bool were_held, bool& submitted) {
   LiveObjects live(queue->device, &described_);
   live.find(queue->id);
   api::Arena arena;
@@ -126,7 +137,13 @@ void Capture::submit(const ObjectPtr& queue, const std::vector<SubmittedList>& l
 
   DeviceWork& work = work_on(queue->device);
   Host host(*this, work, queue, live, &submitted);
-  work.player().play(type_of(queue), played_lists(lists), record.plan, host);
+  std::vector<PlayedList> played = played_lists(lists);
+  uint32_t first = 0;
+  for (size_t i = 0; i < lists.size() && !were_held; first += decoded[i++].calls.size()) {
+    const uint32_t close = first + decoded[i].calls.size() - 1;
+    if (!inserts_between(record.plan, first, close)) played[i].as_is = lists[i].real;
+  }
+  work.player().play(type_of(queue), played, record.plan, host);
   finish_step(work);
 }
 

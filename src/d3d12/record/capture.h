@@ -14,9 +14,11 @@ class Capture {
   Capture(const CaptureSettings& settings, const std::filesystem::path& spool,
           uint64_t first_frame);
 
-  // Plans the lists, and submits them with the copies in the program's place. `submitted` is set
-  // once the runtime has any of the work, even if a fault follows.
-  void submit(const ObjectPtr& queue, const std::vector<SubmittedList>& lists, bool& submitted);
+  // Plans the lists, and submits them with the copies in the program's place. If they `were_held`,
+  // only their tapes are still valid. `submitted` is set once the runtime has any of the work, even
+  // if a fault follows.
+  void submit(const ObjectPtr& queue, const std::vector<SubmittedList>& lists, bool were_held,
+              bool& submitted);
   // Submits held work from its tapes, and keeps it out of the capture.
   void pass_on(const ObjectPtr& queue, const std::vector<SubmittedList>& lists);
   // The runtime was given work that is not in the capture.

@@ -204,7 +204,7 @@ void Session::execute(const ObjectPtr& queue, const QueueWork& work, bool was_he
                     "a submission was passed on before its wait was met, so it may have read "
                     "something that was written later");
       }
-      capture.submit(queue, work.lists, submitted);
+      capture.submit(queue, work.lists, was_held, submitted);
     });
     if (submitted) return;
     if (was_held && std::ranges::all_of(work.lists, is_playable)) {

@@ -11,7 +11,8 @@ namespace {
 // captured bytes back after every checkpoint, so that one fault is reported once.
 class Judge : public ReplayObserver {
  public:
-  explicit Judge(const FrameFile& file) : file_(file) {
+  Judge(const FrameFile& file, std::function<void(uint64_t, uint64_t)> progress)
+      : file_(file), progress_(std::move(progress)) {
     Statement rows = file.prepare(
         "SELECT c.id, c.event, e.call, c.resource, r.name, c.subresource, c.kind,"
         " c.format IS NOT NULL, c.start, c.blob, c.order_dependent, c.width, c.height, c.depth, "
@@ -38,6 +39,7 @@ class Judge : public ReplayObserver {
     // Up to its first difference the untouched run stands. After it, the second does.
     const bool judged_by_second_run = first_difference_ && copy.id > *first_difference_;
     if (expected == expected_.end() || judged_by_second_run != putting_back_) return;
+    progress_(++judged_, expected_.size());
     const auto& [blob, order_dependent, grid] = expected->second;
     const Bytes captured = file_.blob(blob);
     CheckpointVerdict& verdict = result.checkpoints.at(copy.id);
@@ -88,6 +90,8 @@ class Judge : public ReplayObserver {
   };
 
   const FrameFile& file_;
+  std::function<void(uint64_t, uint64_t)> progress_;
+  uint64_t judged_ = 0;
   std::map<uint64_t, Expected> expected_;
   std::optional<uint64_t> first_difference_;
   bool putting_back_ = false;
@@ -119,8 +123,9 @@ ExitCode Verification::exit_code(bool strict) const {
   return whole ? ExitCode::Fine : ExitCode::Incomplete;
 }
 
-Verification verify(const FrameFile& file, ID3D12Device* device) {
-  Judge judge(file);
+Verification verify(const FrameFile& file, ID3D12Device* device,
+                    const std::function<void(uint64_t, uint64_t)>& progress) {
+  Judge judge(file, progress);
   replay(file, device, judge);
   if (judge.start_second_run()) replay(file, device, judge);
   Statement gaps = file.prepare("SELECT count(*) FROM gaps");

@@ -1,6 +1,7 @@
 // Replays a capture, and holds each checkpoint to what the live run left.
 #pragma once
 
+#include <functional>
 #include <map>
 
 #include "base/error.h"
@@ -40,6 +41,8 @@ struct Verification {
   ExitCode exit_code(bool strict) const;
 };
 
-Verification verify(const FrameFile& file, ID3D12Device* device);
+// `progress` is told how many checkpoints are judged, and how many there are.
+Verification verify(const FrameFile& file, ID3D12Device* device,
+                    const std::function<void(uint64_t, uint64_t)>& progress);
 
 }  // namespace fp
