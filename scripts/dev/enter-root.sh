@@ -25,5 +25,13 @@ for file in /etc/resolv.conf /etc/hosts; do
   mount --bind "$file" "$root$file"
 done
 
+# npm must trust what this machine trusts, such as a company's mirror.
+certificates=${NODE_EXTRA_CA_CERTS:-/etc/ssl/certs/ca-certificates.crt}
+if [[ -f $certificates ]]; then
+  export NODE_EXTRA_CA_CERTS=/etc/host-certificates.crt
+  [[ -e $root$NODE_EXTRA_CA_CERTS ]] || touch "$root$NODE_EXTRA_CA_CERTS"
+  mount --bind "$certificates" "$root$NODE_EXTRA_CA_CERTS"
+fi
+
 export PATH=/usr/bin:/usr/sbin:$PATH
 exec unshare --root="$root" --wd="$PWD" "$@"

@@ -45,7 +45,7 @@ amalgamate_sqlite() {
 }
 
 need_library_sources() {
-  need_sources sqlite3 libzstd
+  need_sources sqlite3 libzstd cpp-httplib
   once sqlite3-amalgamation "preparing SQLite for the Windows build" amalgamate_sqlite
 }
 

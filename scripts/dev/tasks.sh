@@ -57,6 +57,7 @@ task_test() {
   fi
   start_wine
   python3 -m pytest -q --numprocesses "$(nproc)" "$@" || failed=1
+  (($#)) || test_viewer || failed=1
   return $failed
 }
 
