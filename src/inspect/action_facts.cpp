@@ -9,6 +9,13 @@ namespace {
 
 constexpr std::string_view kUpload = "upload memory";
 
+// An object copies all that it holds when it grows.
+Json::object_t& make_room(Json& object, size_t keys) {
+  auto& members = object.get_ref<Json::object_t&>();
+  members.reserve(keys);
+  return members;
+}
+
 }  // namespace
 
 std::string binding_place(const Json& binding) {
@@ -64,8 +71,12 @@ void ActionFacts::add_draw(Json draw, Json& facts) const {
     facts["shaders"][shader["stage"].get<std::string>()] = shader["hash"];
   }
   Json& state = facts["state"];
+  make_room(state,
+            draw["pipeline_state"].size() + draw["state"].size() + draw["bindings"].size() + 2);
+  make_room(facts["constants"], draw["bindings"].size());
   for (const char* part : {"pipeline_state", "state"}) {
-    if (draw[part].is_object()) state.update(draw[part]);
+    if (!draw[part].is_object()) continue;
+    for (const auto& item : draw[part].items()) state[item.key()] = std::move(item.value());
   }
   state["topology"] = draw["topology"];
   state["input_layout"] = std::move(draw["input_layout"]);
@@ -78,12 +89,15 @@ void ActionFacts::add_draw(Json draw, Json& facts) const {
     const Json& name = binding["name"];
     Json& constants =
         facts["constants"][name.is_null() ? place : place + " " + name.get<std::string>()];
-    for (Json& value : binding["values"]) {
-      constants[value["name"].get<std::string>()] = std::move(value["value"]);
+    const bool named = binding["values"].is_array();
+    Json& entries = binding[named ? "values" : "words"];
+    constants = Json::object();
+    Json::object_t& members = make_room(constants, entries.size());
+    for (Json& entry : entries) {
+      members.emplace_back(
+          named ? entry["name"].get<std::string>() : text("word {}", members.size()),
+          std::move(named ? entry["value"] : entry));
     }
-    if (!binding.contains("words")) continue;
-    size_t index = 0;
-    for (const Json& word : binding["words"]) constants[text("word {}", index++)] = word;
   }
 }
 

@@ -7,13 +7,37 @@
 #include "base/error.h"
 
 namespace fp {
+namespace {
+
+constexpr int kDeepest = 128;
+// An object copies all that it holds when it grows, so rows get room for what callers add.
+constexpr size_t kSpareKeys = 4;
+
+bool nests_too_deep(std::string_view json) {
+  int depth = 0;
+  bool quoted = false;
+  for (size_t i = 0; i < json.size() && depth <= kDeepest; ++i) {
+    if (json[i] == '"') {
+      quoted = !quoted;
+    } else if (quoted) {
+      i += json[i] == '\\';
+    } else {
+      depth += (json[i] == '[' || json[i] == '{') - (json[i] == ']' || json[i] == '}');
+    }
+  }
+  return depth > kDeepest;
+}
+
+}  // namespace
 
 Json row_json(const Statement& row) {
   sqlite3_stmt* const handle = row.handle();
   Json object = Json::object();
+  auto& members = object.get_ref<Json::object_t&>();
+  members.reserve(sqlite3_column_count(handle) + kSpareKeys);
   for (int column = 0; column < sqlite3_column_count(handle); ++column) {
     const std::string_view name = sqlite3_column_name(handle, column);
-    Json& value = object[std::string(name.substr(0, name.find(':')))];
+    Json& value = members.emplace_back(name.substr(0, name.find(':')), nullptr).second;
     if (row.is_null(column)) continue;
     if (name.ends_with(":json")) {
       value = stored_json(row.string(column));
@@ -35,12 +59,8 @@ Json rows_json(Statement& rows) {
 }
 
 Json stored_json(std::string_view json) {
-  static constexpr int kDeepest = 128;
-  const auto watch_depth = [](int depth, Json::parse_event_t, Json&) {
-    if (depth > kDeepest) bad_input("the capture is damaged: its JSON nests past {}", kDeepest);
-    return true;
-  };
-  Json parsed = Json::parse(json, watch_depth, false);
+  if (nests_too_deep(json)) bad_input("the capture is damaged: its JSON nests past {}", kDeepest);
+  Json parsed = Json::parse(json, nullptr, false);
   if (parsed.is_discarded()) bad_input("the capture is damaged: a column of JSON does not parse");
   return parsed;
 }

@@ -198,11 +198,12 @@ Json field_value(const ValueField& field, const BufferBytes& bytes, uint64_t bas
 Json values_json(const ValueLayout& layout, const BufferBytes& bytes) {
   Json values = Json::array();
   for (const ValueField& field : layout.fields) {
-    Json& entry = values.emplace_back(Json::object());
-    entry["name"] = field.name;
-    entry["type"] = field.type;
-    entry["offset"] = field.offset;
-    entry["value"] = field_value(field, bytes);
+    auto& entry = values.emplace_back(Json::object()).get_ref<Json::object_t&>();
+    entry.reserve(4);
+    entry.emplace_back("name", field.name);
+    entry.emplace_back("type", field.type);
+    entry.emplace_back("offset", field.offset);
+    entry.emplace_back("value", field_value(field, bytes));
   }
   return values;
 }
