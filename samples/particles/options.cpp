@@ -40,7 +40,7 @@ std::optional<std::filesystem::path> parse_folder(const std::string& text) {
 }
 
 std::optional<std::filesystem::path> parse_output(const std::string& text) {
-  const std::filesystem::path file = CLI::to_path(text);
+  std::filesystem::path file = CLI::to_path(text);
   std::error_code unreadable;
   if (_wcsicmp(file.extension().c_str(), L".png") != 0 || is_directory(file, unreadable) ||
       !is_directory(absolute(file).parent_path(), unreadable)) {

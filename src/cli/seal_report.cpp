@@ -7,6 +7,7 @@
 #include "cli/command.h"
 #include "cli/disassembler.h"
 #include "cli/output.h"
+#include "cli/progress.h"
 #include "launch/this_process.h"
 
 namespace fp {
@@ -25,7 +26,11 @@ SealedFile seal_and_tell(const std::filesystem::path& spool, const std::filesyst
                          std::map<std::string, std::string> meta) {
   meta["tool_version"] = tool_version();
   meta["created"] = now_in_utc();
-  const SealSummary summary = seal(spool, output, meta, disassemble_shaders);
+  const SealSummary summary = [&] {
+    ProgressBar bar("Sealing");
+    return seal(spool, output, meta, disassemble_shaders,
+                std::bind_front(&ProgressBar::update, &bar));
+  }();
   print_note(text("wrote {}: {}, {}, {}, {}", output.string(), count_text(summary.frames, "frame"),
                   count_text(summary.events, "event"), count_text(summary.passes, "pass", "passes"),
                   count_text(summary.checkpoints, "checkpoint")));

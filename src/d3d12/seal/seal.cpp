@@ -21,8 +21,11 @@ class Sealer {
         insert_record_(file.prepare("INSERT INTO records (kind, data) VALUES (?, ?)")),
         insert_placement_(file.prepare("INSERT OR IGNORE INTO placements VALUES (?, ?, ?)")) {}
 
-  SealSummary read(SpoolReader& spool, const Disassembler& disassembler) {
+  SealSummary read(SpoolReader& spool, const Disassembler& disassembler,
+                   const std::function<void(uint64_t, uint64_t)>& progress) {
+    const uint64_t total = spool.bytes_left();
     while (const std::optional<Chunk> chunk = spool.next()) {
+      if (progress) progress(total - spool.bytes_left(), total);
       if (chunk->kind == kBlobChunk) {
         file_.add_blob(chunk->hash, chunk->bytes);
         pipelines_.see_blob(chunk->hash, chunk->bytes);
@@ -153,12 +156,13 @@ class Sealer {
 }  // namespace
 
 SealSummary seal(const std::filesystem::path& spool, const std::filesystem::path& output,
-                 const std::map<std::string, std::string>& meta, const Disassembler& disassembler) {
+                 const std::map<std::string, std::string>& meta, const Disassembler& disassembler,
+                 const std::function<void(uint64_t, uint64_t)>& progress) {
   SpoolReader reader(spool);
   FrameWriter file(output);
   file.set_meta("api", "d3d12");
   for (const auto& [key, value] : meta) file.set_meta(key, value);
-  const SealSummary summary = Sealer(file).read(reader, disassembler);
+  const SealSummary summary = Sealer(file).read(reader, disassembler, progress);
   file.commit();
   return summary;
 }
