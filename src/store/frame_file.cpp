@@ -11,7 +11,7 @@
 namespace fp {
 namespace {
 
-const std::filesystem::path& checked(const std::filesystem::path& path) {
+std::filesystem::path checked(const std::filesystem::path& path) {
   check_file_header(path);
   return path;
 }

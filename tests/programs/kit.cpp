@@ -5,6 +5,8 @@
 #include <algorithm>
 #include <bit>
 
+#include "format/texel_format.h"
+
 namespace scenes {
 namespace {
 
@@ -339,6 +341,11 @@ Bytes Kit::read(const Resource& resource, State state, uint32_t subresource) {
   UINT64 size = 0;
   device->GetCopyableFootprints(resource->GetDesc(&desc), subresource, 1, 0, &to.PlacedFootprint,
                                 &rows, &row_bytes, &size);
+  if (fp::typeless_format(desc.Format) == DXGI_FORMAT_R32G32B32_TYPELESS) {
+    // Runtimes on Vulkan need a pitch of whole texels.
+    to.PlacedFootprint.Footprint.RowPitch *= 3;
+    size *= 3;
+  }
   const Resource readback = make("readback", buffer_desc(size), kCopyTo, D3D12_HEAP_TYPE_READBACK);
   to.pResource = readback.get();
   const D3D12_TEXTURE_COPY_LOCATION from{.pResource = resource.get(),

@@ -227,13 +227,14 @@ Twin& MultisampleCopies::twin_to_draw(List* prologue, const Subject& subject,
     twin.make_target_view(gpu_, format);
     return twin;
   };
-  if (!quirks_.libvkd3d || !has_stencil(subject.desc.Format)) return fresh();
+  if (!has_stencil(subject.desc.Format)) return fresh();
 
-  // The copy will take both planes, so the twin must hold the other one too: as another write
-  // leaves it, or else as it is before the submission.
-  PlanePair& pair = plane_pairs_[{subject.texture,
-                                  copy_index(quirks_, subject.desc, subject.region.subresource)}];
+  // Under Wine's runtime or lavapipe the copy takes both planes, so the twin must hold the other
+  // one too: as another write leaves it, or else, on the former, as it is before the submission.
+  PlanePair& pair = plane_pairs_[{
+      subject.texture, copy_index({.libvkd3d = true}, subject.desc, subject.region.subresource)}];
   const uint32_t plane_bit = 1U << plane_of(subject);
+  if ((pair.drawn_planes & plane_bit) && !quirks_.libvkd3d) pair = {};
   if (pair.drawn_planes & plane_bit) {
     runtime_failed(
         "Wine's runtime cannot fill a plane of multisampled depth and stencil twice in one "
@@ -241,7 +242,7 @@ Twin& MultisampleCopies::twin_to_draw(List* prologue, const Subject& subject,
   }
   if (!pair.twin) {
     pair.twin = &fresh();
-    copy_to_twin(prologue, subject, *pair.twin);
+    if (quirks_.libvkd3d) copy_to_twin(prologue, subject, *pair.twin);
   }
   pair.drawn_planes |= plane_bit;
   return *pair.twin;

@@ -1,5 +1,7 @@
 #include "d3d12/player/texture_copy.h"
 
+#include <numeric>
+
 #include "base/error.h"
 #include "format/texel_format.h"
 
@@ -18,10 +20,11 @@ TextureCopy::TextureCopy(ID3D12Device* device, CopyQuirks quirks, const D3D12_RE
     ask_for_footprint(device, desc, region.subresource);
   }
   const Shape& shape = rows_.shape;
-  if (quirks.libvkd3d && has_odd_texels(shape)) {
+  if (has_odd_texels(shape)) {
     // Vulkan counts a pitch in texels, and wants the first row at a whole number of them.
-    rows_.row_pitch = footprint_.RowPitch = static_cast<UINT>(shape.row_bytes);
-    rows_.offset_multiple = kOddTexelBytes;
+    rows_.row_pitch = footprint_.RowPitch = static_cast<UINT>(
+        align_up(shape.row_bytes, std::lcm(kOddTexelBytes, D3D12_TEXTURE_DATA_PITCH_ALIGNMENT)));
+    rows_.offset_multiple = std::lcm(kOddTexelBytes, D3D12_TEXTURE_DATA_PLACEMENT_ALIGNMENT);
   }
   rows_.layer_pitch = rows_.row_pitch * shape.rows;
   if (shape.depth == footprint_.Depth) return;

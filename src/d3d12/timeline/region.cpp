@@ -1,6 +1,7 @@
 #include "d3d12/timeline/region.h"
 
 #include <algorithm>
+#include <numeric>
 
 #include "base/bytes.h"
 #include "format/texel_format.h"
@@ -69,9 +70,11 @@ bool has_odd_texels(const Shape& shape) {
 uint64_t staging_bytes(const D3D12_RESOURCE_DESC& desc, const Region& region) {
   // Rows align to 256 bytes, but runtimes ask for 512 in formats with two planes.
   const Shape shape = shape_of(desc, region);
-  const uint64_t lead_in = has_odd_texels(shape) ? kOddTexelBytes : 0;
-  return align_up(shape.row_bytes + lead_in, D3D12_TEXTURE_DATA_PLACEMENT_ALIGNMENT) * shape.rows *
-         shape.depth * shape.samples;
+  // Rows and offsets of odd texels must be a whole number of them too.
+  const bool odd = has_odd_texels(shape);
+  const uint64_t unit = std::lcm(odd ? kOddTexelBytes : 1, D3D12_TEXTURE_DATA_PLACEMENT_ALIGNMENT);
+  return align_up(shape.row_bytes, unit) * shape.rows * shape.depth * shape.samples +
+         (odd ? unit : 0);
 }
 
 }  // namespace fp

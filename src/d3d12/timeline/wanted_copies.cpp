@@ -10,7 +10,7 @@ void WantedCopies::add(const std::expected<Copy, Gap>& wanted, uint32_t after) {
     gaps_.push_back(wanted.error());
     gaps_.back().call = after;
   } else if (deferring_) {
-    deferred_[wanted->region] = {*wanted, state_of(wanted->region)};
+    deferred_[wanted->region] = *wanted;
   } else {
     copies_.push_back(*wanted);
     copies_.back().after = after;
@@ -19,11 +19,12 @@ void WantedCopies::add(const std::expected<Copy, Gap>& wanted, uint32_t after) {
 
 void WantedCopies::resume(uint32_t after) {
   deferring_ = false;
-  for (auto& [region, entry] : std::exchange(deferred_, {})) {
-    auto& [copy, then] = entry;
-    const SubresourceState now = state_of(region);
-    if (now.fields() != then.fields()) {
-      const TrackedResource& resource = *resources_.resource(region.resource);
+  for (auto& [region, copy] : std::exchange(deferred_, {})) {
+    const TrackedResource& resource = *resources_.resource(region.resource);
+    // An output that no barrier has moved out of COMMON keeps its way back there.
+    const SubresourceState now = resource.state.subresources[region.subresource];
+    if (copy.kind != CopyKind::Output || now.state != copy.back || now.splitting ||
+        now.has_layout) {
       const auto moved = copy_from(resource, region, resource.state, list_type_);
       if (!moved) {
         add(moved, after);
@@ -42,10 +43,6 @@ void WantedCopies::finish(Plan& plan) {
   std::ranges::stable_sort(copies_, {}, [](const Copy& c) { return std::pair(c.after, c.kind); });
   plan.copies = std::move(copies_);
   plan.gaps = std::move(gaps_);
-}
-
-SubresourceState WantedCopies::state_of(const Region& region) {
-  return resources_.resource(region.resource)->state.subresources[region.subresource];
 }
 
 }  // namespace fp

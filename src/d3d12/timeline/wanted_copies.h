@@ -25,14 +25,12 @@ class WantedCopies {
   void finish(Plan& plan);
 
  private:
-  SubresourceState state_of(const Region& region);
-
   Resources& resources_;
   D3D12_COMMAND_LIST_TYPE list_type_;
   std::vector<Copy> copies_;
   std::vector<Gap> gaps_;
   bool deferring_ = false;
-  std::map<Region, std::pair<Copy, SubresourceState>> deferred_;
+  std::map<Region, Copy> deferred_;
 };
 
 }  // namespace fp

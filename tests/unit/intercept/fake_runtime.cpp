@@ -224,6 +224,9 @@ struct Device : Object<forward::Device<Counted<family::Device>>> {
                                                             const D3D12_RESOURCE_DESC*) override {
     return &(*out = {65536, 65536});
   }
+  void GetCopyableFootprints(const D3D12_RESOURCE_DESC*, UINT, UINT, UINT64,
+                             D3D12_PLACED_SUBRESOURCE_FOOTPRINT*, UINT*, UINT64*,
+                             UINT64*) override {}
   LUID* GetAdapterLuid(LUID* out) override { return &(*out = {7, 0}); }
 
   HRESULT CreateHeap(const D3D12_HEAP_DESC* desc, REFIID iid, void** out) override {
