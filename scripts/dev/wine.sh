@@ -58,5 +58,6 @@ start_wine() {
   wine_pid=$!
   until "$wineserver" --kill=0 2>/dev/null; do sleep 0.02; done
   # Wine's background programs keep the pipes of the first program open, so that one gets none.
-  wine cmd /c exit </dev/null &>/dev/null || die "Wine did not start; try deleting $cache"
+  # It stays, minimised, or else the desktop would end and start again with some later program's.
+  wine start /min notepad </dev/null &>/dev/null || die "Wine did not start; try deleting $cache"
 }

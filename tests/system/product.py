@@ -34,12 +34,12 @@ def own_copy(program, folder):
     return Path(shutil.copy(program, folder))
 
 
-def run_bare(program, *arguments, folder):
+def run_bare(program, *arguments, folder, code=0):
     program = own_copy(program, folder)
     for library in Path(RUNTIME).glob("*.dll") if RUNTIME else []:
         (folder / library.name).symlink_to(library.resolve())
     overrides = {"WINEDLLOVERRIDES": "d3d12,d3d12core,dxgi=n,b"}
-    return execute("wine", program, *arguments, env=os.environ | overrides, cwd=folder)
+    return execute("wine", program, *arguments, env=os.environ | overrides, cwd=folder, code=code)
 
 
 def capture(file, flags, program, *arguments, code=0):

@@ -11,7 +11,7 @@ EXPECTED = {
     "test_draw_indexed_instanced": "verified",
     "test_cs_uav_store": "verified",
     "test_execute_indirect": "verified",
-    "test_create_committed_resource": "compared nothing",
+    "test_create_heap": "compared nothing",
     "test_object_interface": "compared nothing",
     "test_swapchain_backbuffer_index": "verified",
 }

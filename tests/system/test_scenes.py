@@ -35,7 +35,11 @@ def checkpoints(file):
 
 
 def check_scene(folder, name, *arguments):
-    bare = statements(run_bare(SCENES, name, *arguments, folder=folder / "bare"))
+    done = run_bare(SCENES, name, *arguments, folder=folder / "bare", code=None)
+    if "unimplemented external memory" in done.stderr:
+        pytest.skip("this runtime crashes on shared memory, which the driver lacks")
+    assert done.returncode == 0, done.stderr
+    bare = statements(done)
     if bare["skip"]:
         pytest.skip(bare["skip"][0])
     file = folder / "scene.frame"
