@@ -22,7 +22,8 @@ if(WIN32)
 endif()
 
 foreach(layer base format store inspect launch d3d12/api d3d12/shader d3d12/timeline d3d12/player
-              d3d12/record d3d12/intercept d3d12/seal d3d12/replay cli)
+              d3d12/record d3d12/intercept d3d12/recording d3d12/seal d3d12/replay
+              cli)
   add_subdirectory(src/${layer})
 endforeach()
 

@@ -107,6 +107,9 @@ class Command {
   // An Error that it throws is printed, and gives the exit code. To exit as another program did,
   // cast that program's code.
   virtual ExitCode run() = 0;
+
+  // As it was typed, from the name of the command on.
+  std::vector<std::string> command_line;
 };
 
 struct CommandEntry {

@@ -76,6 +76,8 @@ std::string examples(const Usage& usage) {
 
 ExitCode run_command(const CommandEntry& entry, Words words) {
   const std::unique_ptr<Command> command = entry.make();
+  command->command_line = words;
+  command->command_line.insert(command->command_line.begin(), entry.name);
   Usage usage;
   command->declare(usage);
 

@@ -20,6 +20,17 @@ struct CheckpointFilter {
   std::vector<std::string> shaders;    // The start of the hash of a shader that wrote it.
 };
 
+constexpr uint32_t kMostSnapshots = 64;
+
+struct SnapshotSettings {
+  std::vector<std::string>
+      shaders;  // The starts of compute shaders' hashes. Empty for no snapshots.
+  uint32_t limit = 8;
+  bool keep_last = false;
+  uint64_t image_limit = 16 * kMiB;
+  uint64_t run_limit = 64 * kMiB;
+};
+
 struct CaptureSettings {
   // The folder for spools and the log, in UTF-8 and as the program's own system names it.
   std::string folder;
@@ -30,6 +41,9 @@ struct CaptureSettings {
   uint64_t budget = 3072 * kMiB;
   uint64_t output_limit = 64 * kMiB;
   CheckpointFilter filter;
+  SnapshotSettings snapshots;
+  bool breadcrumbs = false;
+  uint32_t watchdog = 10;   // Seconds without progress that count as a hang.
   std::string runtime;      // A folder with another d3d12.dll to use. Empty for the program's own.
   std::string key = "F12";  // The key that triggers a capture, or "none".
 };

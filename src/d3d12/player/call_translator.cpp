@@ -76,10 +76,7 @@ void CallTranslator::add_view(const api::View& view) {
   const D3D12_DESCRIPTOR_HEAP_TYPE type = heap_type(descriptor.kind);
   Heap& ours = heaps_[type];
   if (!ours.heap) {
-    const D3D12_DESCRIPTOR_HEAP_DESC desc{type, kSlots};
-    ours.heap = gpu_.make<ID3D12DescriptorHeap>(
-        "making a descriptor heap",
-        [&](auto& iid, auto out) { return gpu_.device()->CreateDescriptorHeap(&desc, iid, out); });
+    ours.heap = gpu_.make_descriptor_heap({type, kSlots});
     ours.heap->GetCPUDescriptorHandleForHeapStart(&ours.start);
     ours.increment = gpu_.device()->GetDescriptorHandleIncrementSize(type);
   }

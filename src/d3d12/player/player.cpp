@@ -7,6 +7,7 @@
 #include "d3d12/player/call_translator.h"
 #include "d3d12/player/copy_point.h"
 #include "d3d12/player/predication.h"
+#include "d3d12/timeline/state_calls.h"
 
 namespace fp {
 namespace {
@@ -42,7 +43,7 @@ class Performance {
       arena.release();
       const api::Call call = api::decode(in, arena, untranslated);
       if (!list.as_is) {
-        remember(call);
+        state_calls_.see(call);
         issue(call.bytes);
       }
       if (in.done()) {
@@ -55,22 +56,10 @@ class Performance {
     close_list();
   }
 
-  // Keeps what a new list needs in order to go on after a cut.
-  void remember(const api::Call& call) {
-    if (call.id == CallId::View) {
-      ++views_;
-    } else if (api::command_kind(call.id) == api::CommandKind::State) {
-      views_ = 0;
-    } else {
-      state_calls_.resize(state_calls_.size() - std::exchange(views_, 0));
-      return;
-    }
-    state_calls_.push_back(call.bytes);
-  }
-
   void issue(ByteView encoded) {
     const api::Call* call = translator_.translate(encoded, host_);
     if (!call || !host_.runs(number_, *call)) return;
+    host_.before(list(), number_, *call);
     if (const auto* reset = call->as<api::list::Reset>()) {
       if (reset->pInitialState) list()->SetPipelineState(reset->pInitialState);
     } else if (const auto* set = call->as<api::list::SetPredication>()) {
@@ -83,6 +72,7 @@ class Performance {
         runtime_failed("this runtime lacks {}, which the frame calls", api::call_name(call->id));
       }
     }
+    host_.after(list(), number_, *call);
   }
 
   void after_call() {
@@ -112,7 +102,7 @@ class Performance {
       }
     }
     barriers.flush(list());
-    for (const ByteView call : state_calls_) issue(call);
+    for (const ByteView call : state_calls_.all()) issue(call);
     predication_.decayed();
     predication_.resume(list());
   }
@@ -164,8 +154,7 @@ class Performance {
 
   Batch batch_;
   std::shared_ptr<OwnList> open_;
-  std::vector<ByteView> state_calls_;
-  size_t views_ = 0;  // At the end of `state_calls_`.
+  StateCalls state_calls_;
   uint32_t number_ = 0;
   size_t copy_ = 0;
   size_t cut_ = 0;

@@ -37,6 +37,10 @@ class PlayerHost : public api::Translator {
   // Whether to run a translated call.
   virtual bool runs(uint32_t number, const api::Call& call) = 0;
 
+  // Around each translated call that goes on a list, for marks and timestamps.
+  virtual void before(ID3D12GraphicsCommandList*, uint32_t /*number*/, const api::Call&) {}
+  virtual void after(ID3D12GraphicsCommandList*, uint32_t /*number*/, const api::Call&) {}
+
   // Returns once the next batch can have this much readback memory.
   virtual void make_room(uint64_t bytes) = 0;
   virtual void submit(Batch batch) = 0;

@@ -27,12 +27,12 @@ ObjectPtr add(const ObjectPtr& device, IUnknown* real, auto describe) noexcept {
   });
 }
 
-Range extent_in_heap(ID3D12Device* device, const ResourceInfo& info) {
+uint64_t bytes_in_heap(ID3D12Device* device, const ResourceInfo& info) {
   D3D12_RESOURCE_ALLOCATION_INFO allocation{info.desc.Width};
   if (!is_buffer(info.desc)) device->GetResourceAllocationInfo(&allocation, 0, 1, &info.desc);
   // The older call rejects some newer descriptions.
   if (allocation.SizeInBytes == UINT64_MAX) allocation.SizeInBytes = 1;
-  return {info.heap_offset, info.heap_offset + allocation.SizeInBytes};
+  return allocation.SizeInBytes;
 }
 
 }  // namespace
@@ -83,7 +83,8 @@ ObjectPtr add_resource(const ObjectPtr& device, ID3D12Resource* real,
     const bool has_layout = origin.layout && *origin.layout != D3D12_BARRIER_LAYOUT_COMMON;
     resource.tracked.state = state_at_creation(info, origin.state, has_layout);
     resource.heap = std::move(origin.heap);
-    return resource.heap ? extent_in_heap(device->real_as<ID3D12Device>(), info) : Range{};
+    if (resource.heap) info.heap_bytes = bytes_in_heap(device->real_as<ID3D12Device>(), info);
+    return Range{info.heap_offset, info.heap_offset + info.heap_bytes};
   });
 }
 

@@ -1,1 +1,1 @@
-add_layer(replay player store)
+add_layer(replay player recording)

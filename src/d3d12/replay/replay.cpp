@@ -11,17 +11,23 @@
 namespace fp {
 namespace {
 
-constexpr std::chrono::minutes kLongestSubmission{10};
+// What is left puts back bytes that no replay could compute.
+Plan without_checkpoints(Plan plan) {
+  std::erase_if(plan.copies, [](const Copy& copy) { return is_checkpoint(copy.kind); });
+  plan.cuts.clear();
+  return plan;
+}
 
 class Replay : private PlayerHost {
  public:
-  Replay(const FrameFile& file, ID3D12Device* device, ReplayObserver& observer)
-      : file_(file),
+  Replay(Recording& recording, ID3D12Device* device, ReplayObserver& observer,
+         const ReplayOptions& options)
+      : recording_(recording),
+        options_(options),
         observer_(observer),
         gpu_(device, hidden_),
         player_(gpu_, CaptureSettings{}.budget),
-        objects_(std::in_place, device, file),
-        contents_blob_(file.prepare("SELECT blob FROM contents WHERE id = ?")) {
+        objects_(std::in_place, device, recording) {
     const D3D12_COMMAND_QUEUE_DESC desc{D3D12_COMMAND_LIST_TYPE_DIRECT};
     check(device->CreateCommandQueue(&desc, own_queue_.iid(), own_queue_.out()), "making a queue");
     check(device->CreateFence(0, D3D12_FENCE_FLAG_NONE, fence_.iid(), fence_.out()),
@@ -29,9 +35,12 @@ class Replay : private PlayerHost {
   }
 
   void run() {
-    Statement rows = file_.prepare("SELECT kind, data FROM records ORDER BY id");
-    while (observer_.wants_more() && rows.step()) {
-      records::visit(rows.integer(0), rows.bytes(1), [&](const auto& record) { step(record); });
+    recording_.rewind();
+    while (observer_.wants_more()) {
+      const std::optional<Step> next = recording_.next();
+      if (!next) break;
+      observer_.reached(*next);
+      next->visit([&](const auto& record) { step(record); });
     }
   }
 
@@ -42,7 +51,7 @@ class Replay : private PlayerHost {
   }
 
   void step(const records::Restart&) {
-    objects_.emplace(gpu_.device(), file_);
+    objects_.emplace(gpu_.device(), recording_);
     ended_queries_.clear();
   }
 
@@ -67,11 +76,15 @@ class Replay : private PlayerHost {
     std::vector<PlayedList> lists;
     lists.reserve(record.lists.size());
     for (const records::List& list : record.lists) lists.push_back({list.calls});
-    play(objects_->use_queue(record.queue), lists, record.plan);
+    play(objects_->use_queue(record.queue), lists, chosen(record.plan));
   }
 
   void step(const records::Present& record) {
-    play(objects_->use_queue(record.queue), {}, record.plan);
+    play(objects_->use_queue(record.queue), {}, chosen(record.plan));
+  }
+
+  Plan chosen(const Plan& plan) const {
+    return options_.checkpoints ? plan : without_checkpoints(plan);
   }
 
   void play(ID3D12CommandQueue* queue, std::span<const PlayedList> lists, const Plan& plan) {
@@ -110,9 +123,7 @@ class Replay : private PlayerHost {
 
   std::optional<Bytes> bytes_for(const Copy& copy) override {
     if (is_checkpoint(copy.kind)) return observer_.replacement(copy);
-    // Contents that the file lacks are one of its gaps.
-    if (!contents_blob_.with(copy.id).step()) return std::nullopt;
-    return file_.blob(contents_blob_.string(0));
+    return recording_.contents(copy.id);
   }
 
   void read_failed(const Copy& copy, const std::string& why) override {
@@ -146,20 +157,20 @@ class Replay : private PlayerHost {
 
   void finish(ID3D12CommandQueue* queue) {
     check(queue->Signal(fence_.get(), ++submitted_), "signalling a fence");
-    if (!wait_for_fence(fence_.get(), submitted_, kLongestSubmission)) {
-      runtime_failed("the GPU did not finish a submission in {} minutes",
-                     kLongestSubmission.count());
+    if (!wait_for_fence(fence_.get(), submitted_, options_.watchdog)) {
+      runtime_failed("the GPU did not finish a submission in {} seconds",
+                     options_.watchdog.count());
     }
     check(gpu_.device()->GetDeviceRemovedReason(), "the device was removed: a submission");
   }
 
-  const FrameFile& file_;
+  Recording& recording_;
+  const ReplayOptions& options_;
   ReplayObserver& observer_;
   HiddenReferences hidden_{0};
   Gpu gpu_;
   Player player_;
   std::optional<ReplayedObjects> objects_;
-  Statement contents_blob_;
   Com<ID3D12CommandQueue> own_queue_;
   Com<ID3D12Fence> fence_;
   uint64_t submitted_ = 0;
@@ -170,8 +181,9 @@ class Replay : private PlayerHost {
 
 }  // namespace
 
-void replay(const FrameFile& file, ID3D12Device* device, ReplayObserver& observer) {
-  Replay(file, device, observer).run();
+void replay(Recording& recording, ID3D12Device* device, ReplayObserver& observer,
+            const ReplayOptions& options) {
+  Replay(recording, device, observer, options).run();
 }
 
 }  // namespace fp

@@ -1,11 +1,11 @@
 // Runs a capture on a device, one submission at a time.
 #pragma once
 
+#include <chrono>
 #include <optional>
 
 #include "d3d12/api/com.h"
-#include "d3d12/timeline/plan.h"
-#include "store/frame_file.h"
+#include "d3d12/recording/recording.h"
 
 namespace fp {
 
@@ -19,11 +19,21 @@ class ReplayObserver {
   virtual void unwritten(const Copy& copy, const std::string& why) = 0;
   // The bytes to go on with after a checkpoint was read, if not the replay's own.
   virtual std::optional<Bytes> replacement(const Copy& checkpoint) = 0;
-  // Asked after each submission.
+  // Each step, before it runs.
+  virtual void reached(const Step&) {}
+  // Asked after each step.
   virtual bool wants_more() = 0;
 };
 
-// Throws an Error for a damaged file or a failed runtime.
-void replay(const FrameFile& file, ID3D12Device* device, ReplayObserver& observer);
+struct ReplayOptions {
+  // If not, the program's lists get no copy and no cut of ours, since a barrier can hide a race.
+  bool checkpoints = true;
+  bool breadcrumbs = false;
+  std::chrono::seconds watchdog{120};
+};
+
+// Runs the recording from its start. Throws an Error for a damaged file or a failed runtime.
+void replay(Recording& recording, ID3D12Device* device, ReplayObserver& observer,
+            const ReplayOptions& options);
 
 }  // namespace fp

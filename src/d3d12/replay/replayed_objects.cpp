@@ -241,10 +241,7 @@ uint64_t ReplayedObjects::gpu_handle(uint64_t handle) {
 }
 
 ByteView ReplayedObjects::shader(Hash hash) {
-  const std::string hex = to_hex(hash);
-  Statement row = file_.prepare("SELECT blob FROM shaders WHERE hash = ?");
-  if (!row.with(std::string_view(hex)).step()) bad_input("the capture lacks shader {}", hex);
-  return shaders_.emplace_back(file_.blob(row.string(0)));
+  return shaders_.emplace_back(recording_.shader(hash));
 }
 
 }  // namespace fp

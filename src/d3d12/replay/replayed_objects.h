@@ -5,8 +5,7 @@
 #include <unordered_map>
 
 #include "d3d12/api/com.h"
-#include "d3d12/timeline/records.h"
-#include "store/frame_file.h"
+#include "d3d12/recording/recording.h"
 
 namespace fp {
 
@@ -14,7 +13,8 @@ namespace fp {
 // placed texture gets memory of its own, since its size differs from one driver to the next.
 class ReplayedObjects : public api::Translator {
  public:
-  ReplayedObjects(ID3D12Device* device, const FrameFile& file) : device_(device), file_(file) {}
+  ReplayedObjects(ID3D12Device* device, Recording& recording)
+      : device_(device), recording_(recording) {}
 
   void add(const records::Resource& record);
   void add(const records::Heap& record) { heaps_[record.id] = record.desc; }
@@ -51,7 +51,7 @@ class ReplayedObjects : public api::Translator {
   HRESULT create_resource(const ResourceInfo& info, D3D12_RESOURCE_STATES state, void** out);
 
   ID3D12Device* device_;
-  const FrameFile& file_;
+  Recording& recording_;
   std::unordered_map<ObjectId, Com<IUnknown>> objects_;
   std::unordered_map<ObjectId, ResourceInfo> resources_;
   std::unordered_map<ObjectId, D3D12_HEAP_DESC> heaps_;

@@ -123,11 +123,12 @@ ExitCode Verification::exit_code(bool strict) const {
   return whole ? ExitCode::Fine : ExitCode::Incomplete;
 }
 
-Verification verify(const FrameFile& file, ID3D12Device* device,
+Verification verify(const FrameFile& file, Recording& recording, ID3D12Device* device,
+                    const ReplayOptions& options,
                     const std::function<void(uint64_t, uint64_t)>& progress) {
   Judge judge(file, progress);
-  replay(file, device, judge);
-  if (judge.start_second_run()) replay(file, device, judge);
+  replay(recording, device, judge, options);
+  if (judge.start_second_run()) replay(recording, device, judge, options);
   Statement gaps = file.prepare("SELECT count(*) FROM gaps");
   gaps.step();
   judge.result.gaps = gaps.integer(0);

@@ -5,9 +5,8 @@
 #include <map>
 
 #include "base/error.h"
-#include "d3d12/api/direct3d.h"
 #include "d3d12/replay/difference.h"
-#include "store/frame_file.h"
+#include "d3d12/replay/replay.h"
 
 namespace fp {
 
@@ -42,7 +41,8 @@ struct Verification {
 };
 
 // `progress` is told how many checkpoints are judged, and how many there are.
-Verification verify(const FrameFile& file, ID3D12Device* device,
+Verification verify(const FrameFile& file, Recording& recording, ID3D12Device* device,
+                    const ReplayOptions& options,
                     const std::function<void(uint64_t, uint64_t)>& progress);
 
 }  // namespace fp

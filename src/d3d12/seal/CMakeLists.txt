@@ -1,1 +1,1 @@
-add_layer(seal timeline store)
+add_layer(seal recording)

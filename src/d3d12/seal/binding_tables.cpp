@@ -42,7 +42,7 @@ std::string words_json(std::vector<std::optional<uint32_t>> words, uint32_t coun
 
 }  // namespace
 
-BindingTables::BindingTables(FrameWriter& file, RecordedObjects& objects)
+BindingTables::BindingTables(FrameWriter& file, SealedObjects& objects)
     : objects_(objects),
       insert_binding_(file.prepare("INSERT INTO binding_rows VALUES"
                                    " (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)")),

@@ -3,7 +3,7 @@
 
 #include "d3d12/seal/binding_rows.h"
 #include "d3d12/seal/list_state.h"
-#include "d3d12/seal/recorded_objects.h"
+#include "d3d12/seal/sealed_objects.h"
 
 namespace fp {
 
@@ -14,7 +14,7 @@ struct DrawShape {
 
 class BindingTables {
  public:
-  BindingTables(FrameWriter& file, RecordedObjects& objects);
+  BindingTables(FrameWriter& file, SealedObjects& objects);
 
   // Descriptors and resources may have changed.
   void start_submission();
@@ -50,7 +50,7 @@ class BindingTables {
   const DescriptorHeapInfo* bound_heap(const Bindings& bound, D3D12_DESCRIPTOR_RANGE_TYPE type);
   std::optional<int64_t> set_of(const Rows& rows);
 
-  RecordedObjects& objects_;
+  SealedObjects& objects_;
   Statement insert_binding_, insert_member_, insert_set_;
   std::map<BindingRow, int64_t> bindings_;
   std::map<Hash, int64_t> sets_;

@@ -40,7 +40,7 @@ std::optional<int64_t> pass_at(const Plan& plan, size_t call, int64_t first_pass
 
 }  // namespace
 
-DrawTables::DrawTables(FrameWriter& file, RecordedObjects& objects)
+DrawTables::DrawTables(FrameWriter& file, SealedObjects& objects)
     : objects_(objects),
       bindings_(file, objects),
       uses_(file, objects),

@@ -9,7 +9,7 @@ namespace fp {
 
 class DrawTables {
  public:
-  DrawTables(FrameWriter& file, RecordedObjects& objects);
+  DrawTables(FrameWriter& file, SealedObjects& objects);
 
   // `places` has one entry for each call. The plan's first pass has the id `first_pass`.
   void add(const records::Submission& submission, std::span<const EventPlace> places,
@@ -19,7 +19,7 @@ class DrawTables {
   void add_draw(int64_t event, const api::Call& call, std::optional<int64_t> pass);
   int64_t state_id();
 
-  RecordedObjects& objects_;
+  SealedObjects& objects_;
   BindingTables bindings_;
   UseTables uses_;
   Statement insert_draw_, insert_state_;

@@ -3,22 +3,13 @@
 #include <nlohmann/json.hpp>
 
 #include "d3d12/api/calls.h"
+#include "d3d12/recording/recording.h"
 #include "format/texel_format.h"
 
 namespace fp {
 namespace {
 
 using Json = nlohmann::ordered_json;
-
-class ShaderCollector : public api::Translator {
- public:
-  ByteView shader(Hash hash) override {
-    hashes.push_back(hash);
-    return {};
-  }
-
-  std::vector<Hash> hashes;
-};
 
 // What a graphics description calls the parts of a stream.
 constexpr std::pair<std::string_view, const char*> kStreamParts[] = {
@@ -153,9 +144,9 @@ void PipelineTables::add(const records::Shader& shader) {
 
 void PipelineTables::add(const records::Created& created) {
   api::Arena arena;
-  ShaderCollector collector;
+  api::Translator untranslated;
   ByteReader in(created.call);
-  const api::Call call = api::decode(in, arena, collector);
+  const api::Call call = api::decode(in, arena, untranslated);
   const bool is_pipeline = call.as<api::device::CreateGraphicsPipelineState>() ||
                            call.as<api::device::CreateComputePipelineState>() ||
                            call.as<api::device::CreatePipelineState>();
@@ -163,7 +154,7 @@ void PipelineTables::add(const records::Created& created) {
 
   SealedPipeline& pipeline = pipelines_[created.id];
   pipeline.info.streams_output = api::pipeline_parts(call).streams_output;
-  for (const Hash hash : collector.hashes) {
+  for (const Hash hash : shaders_named(created)) {
     const auto known = shaders_.find(hash);
     if (known == shaders_.end()) continue;
     pipeline.info.shaders.push_back(known->second.shader);
@@ -194,6 +185,11 @@ void PipelineTables::disassemble(const Disassembler& disassembler) {
     const Disassembly& result = results.at(index++);
     set_disassembly_.run(result.text, result.error, to_hex(hash));
   }
+}
+
+std::shared_ptr<const PipelineShader> PipelineTables::shader(Hash hash) const {
+  const auto found = shaders_.find(hash);
+  return found == shaders_.end() ? nullptr : found->second.shader;
 }
 
 const SealedPipeline* PipelineTables::find(ObjectId id) const {

@@ -32,6 +32,7 @@ class PipelineTables {
 
   // Null for what is no pipeline. It stays valid.
   const SealedPipeline* find(ObjectId id) const;
+  std::shared_ptr<const PipelineShader> shader(Hash hash) const;
 
  private:
   struct KnownShader {

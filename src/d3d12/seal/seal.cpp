@@ -144,7 +144,7 @@ class Sealer {
   EventTables events_;
   CopyTables copies_;
   PipelineTables pipelines_;
-  RecordedObjects objects_;
+  SealedObjects objects_;
   DrawTables draws_;
   Statement insert_record_;
   Statement insert_placement_;

@@ -1,20 +1,16 @@
 #include "d3d12/timeline/checkpoint_filter.h"
 
 #include <algorithm>
-#include <cctype>
+
+#include "format/setting_values.h"
 
 namespace fp {
 namespace {
 
-std::string lower(std::string_view mixed) {
-  std::string result(mixed);
-  for (char& c : result) c = static_cast<char>(std::tolower(static_cast<unsigned char>(c)));
-  return result;
-}
-
 bool any_entry(const std::vector<std::string>& entries, auto matches) {
-  return entries.empty() ||
-         std::ranges::any_of(entries, [&](const auto& entry) { return matches(lower(entry)); });
+  return entries.empty() || std::ranges::any_of(entries, [&](const auto& entry) {
+           return matches(lower_case(entry));
+         });
 }
 
 }  // namespace
@@ -22,7 +18,7 @@ bool any_entry(const std::vector<std::string>& entries, auto matches) {
 bool allows_markers(const CheckpointFilter& filter, std::span<const std::string> enclosing) {
   return any_entry(filter.markers, [&](const std::string& part) {
     return std::ranges::any_of(enclosing,
-                               [&](const auto& name) { return lower(name).contains(part); });
+                               [&](const auto& name) { return lower_case(name).contains(part); });
   });
 }
 
@@ -37,7 +33,7 @@ bool allows_checkpoint(const CheckpointFilter& filter, CopyKind kind, ObjectId r
   return any_entry(filter.kinds,
                    [&](const std::string& name) { return name == kind_name(kind); }) &&
          any_entry(filter.resources, [&](const std::string& part) {
-           return lower(objects.name(resource)).contains(part);
+           return lower_case(objects.name(resource)).contains(part);
          });
 }
 

@@ -22,15 +22,16 @@ struct ResourceInfo {
   D3D12_HEAP_PROPERTIES memory{.Type = D3D12_HEAP_TYPE_DEFAULT};
   ObjectId heap = ObjectId::None;  // Of a placed resource.
   uint64_t heap_offset = 0;
-  uint64_t address = 0;  // Of a buffer.
+  uint64_t heap_bytes = 0;  // What it takes there, on the driver that it was made on.
+  uint64_t address = 0;     // Of a buffer.
   bool reserved = false;
   bool back_buffer = false;
   std::vector<D3D12_CLEAR_VALUE> clear_value;  // One or none.
   std::vector<DXGI_FORMAT> castable_formats;
 
   auto fields(this auto& s) {
-    return std::tie(s.id, s.device, s.desc, s.memory, s.heap, s.heap_offset, s.address, s.reserved,
-                    s.back_buffer, s.clear_value, s.castable_formats);
+    return std::tie(s.id, s.device, s.desc, s.memory, s.heap, s.heap_offset, s.heap_bytes,
+                    s.address, s.reserved, s.back_buffer, s.clear_value, s.castable_formats);
   }
 };
 

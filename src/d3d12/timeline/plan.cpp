@@ -29,6 +29,8 @@ std::string_view kind_name(GapKind kind) {
     case GapKind::UnmetWait: return "unmet_wait";
     case GapKind::Truncated: return "truncated";
     case GapKind::Fault: return "fault";
+    case GapKind::SnapshotLimit: return "snapshot_limit";
+    case GapKind::Hang: return "hang";
   }
   return "unknown";
 }

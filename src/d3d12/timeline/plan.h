@@ -91,6 +91,8 @@ enum class GapKind : uint8_t {
   UnmetWait = 6,
   Truncated = 7,
   Fault = 8,
+  SnapshotLimit = 9,
+  Hang = 10,
 };
 
 std::string_view kind_name(GapKind kind);

@@ -32,6 +32,8 @@ enum class Kind : uint8_t {
   Missed = 17,
   End = 18,
   Tiles = 19,
+  Snapshot = 20,
+  Stall = 21,
 };
 
 struct Meta {
@@ -208,6 +210,29 @@ struct Missed {
   auto fields(this auto& s) { return std::tie(s.gap); }
 };
 
+// The completion mark of a snapshot: the last submission is its dispatch, and all its inputs are
+// in.
+struct Snapshot {
+  static constexpr Kind kind = Kind::Snapshot;
+  uint64_t number = 0;  // Among the matching dispatches, from 1.
+  uint64_t frame = 0;
+  uint64_t submission = 0;  // Among the program's, from 1.
+  Hash shader;
+
+  auto fields(this auto& s) { return std::tie(s.number, s.frame, s.submission, s.shader); }
+};
+
+// How far the GPU has come with work that it does not finish. A later one replaces it.
+struct Stall {
+  static constexpr Kind kind = Kind::Stall;
+  std::string cause;      // Empty if the work did finish after all.
+  uint64_t work = 0;      // Among the records of submissions, queue calls and Presents, from 0.
+  uint32_t finished = 0;  // So many of a submission's calls.
+  std::string detail;
+
+  auto fields(this auto& s) { return std::tie(s.cause, s.work, s.finished, s.detail); }
+};
+
 struct End {
   static constexpr Kind kind = Kind::End;
 
@@ -226,7 +251,7 @@ void visit_one_of(int64_t kind, ByteView bytes, auto& visitor) {
 void visit(int64_t kind, ByteView bytes, auto visitor) {
   visit_one_of<Meta, Resource, Heap, DescriptorHeap, Queue, Created, Shader, Name, Destroyed,
                Restart, Descriptors, Contents, Submission, QueueCall, Present, Data, Missed, End,
-               Tiles>(kind, bytes, visitor);
+               Tiles, Snapshot, Stall>(kind, bytes, visitor);
 }
 
 }  // namespace fp::records

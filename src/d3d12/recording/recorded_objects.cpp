@@ -1,4 +1,4 @@
-#include "d3d12/seal/recorded_objects.h"
+#include "d3d12/recording/recorded_objects.h"
 
 #include <algorithm>
 
@@ -26,9 +26,29 @@ IndirectLayout layout_from(const D3D12_COMMAND_SIGNATURE_DESC& desc) {
 
 }  // namespace
 
+RecordedObjects::RecordedObjects(Recording& recording)
+    : shaders_([&recording, known = std::map<Hash, std::shared_ptr<const PipelineShader>>()](
+                   Hash hash) mutable {
+        auto& shader = known[hash];
+        if (!shader) shader = pipeline_shader(hash, recording.shader(hash));
+        return shader;
+      }) {}
+
+void RecordedObjects::follow(const Step& step) {
+  step.visit([&](const auto& record) {
+    if constexpr (requires { add(record); }) add(record);
+    if constexpr (requires { record.queue; }) use_queue(record.queue);
+  });
+}
+
 void RecordedObjects::add(const records::Resource& resource) {
   const ResourceInfo& info = resource.info;
+  if (resource.states.size() != subresource_count(info.desc)) {
+    bad_input("the capture is damaged: resource {} has the wrong number of states",
+              std::to_underlying(info.id));
+  }
   resources_[info.id] = {info, {resource.states}};
+  if (info.heap != ObjectId::None) placed_[info.heap].push_back(info.id);
   if (info.address != 0) addresses_[info.device].add(info.id, info.address, info.desc.Width);
 }
 
@@ -48,6 +68,14 @@ void RecordedObjects::add(const records::Created& created) {
           read_root_signature(view_bytes(root->pBlobWithRootSignature, root->blobLengthInBytes)));
     } catch (const Error&) {  // NOLINT(bugprone-empty-catch): the capture has a gap for it.
     }
+  } else if (call.as<api::device::CreateGraphicsPipelineState>() ||
+             call.as<api::device::CreateComputePipelineState>() ||
+             call.as<api::device::CreatePipelineState>()) {
+    PipelineInfo pipeline{.streams_output = api::pipeline_parts(call).streams_output};
+    for (const Hash hash : shaders_named(created)) {
+      if (auto shader = shaders_(hash)) pipeline.shaders.push_back(std::move(shader));
+    }
+    pipelines_[created.id] = std::move(pipeline);
   }
 }
 
@@ -60,6 +88,7 @@ void RecordedObjects::add(const records::Descriptors& descriptors) {
 void RecordedObjects::add(const records::Destroyed& destroyed) {
   if (const TrackedResource* dead = resource(destroyed.id)) {
     addresses_[dead->info.device].remove(destroyed.id, dead->info.address);
+    std::erase(placed_[dead->info.heap], destroyed.id);
   }
   resources_.erase(destroyed.id);
   heaps_.erase(destroyed.id);
@@ -68,6 +97,7 @@ void RecordedObjects::add(const records::Destroyed& destroyed) {
 
 void RecordedObjects::add(const records::Restart&) {
   resources_.clear();
+  placed_.clear();
   addresses_.clear();
   slots_.clear();
 }
@@ -78,10 +108,20 @@ const IndirectLayout* RecordedObjects::indirect_layout(ObjectId id) const {
 
 TrackedResource* RecordedObjects::resource(ObjectId id) { return find_in(resources_, id); }
 
-const PipelineInfo* RecordedObjects::pipeline(ObjectId id) {
-  const SealedPipeline* found = pipelines_.find(id);
-  return found ? &found->info : nullptr;
+std::vector<TrackedResource*> RecordedObjects::aliases(const TrackedResource& resource) {
+  const ResourceInfo& info = resource.info;
+  std::vector<TrackedResource*> all;
+  for (const ObjectId id : placed_[info.heap]) {
+    TrackedResource& other = resources_.at(id);
+    if (id != info.id && other.info.heap_offset < info.heap_offset + info.heap_bytes &&
+        info.heap_offset < other.info.heap_offset + other.info.heap_bytes) {
+      all.push_back(&other);
+    }
+  }
+  return all;
 }
+
+const PipelineInfo* RecordedObjects::pipeline(ObjectId id) { return find_in(pipelines_, id); }
 
 const RootSignature* RecordedObjects::root_signature(ObjectId id) {
   return find_in(root_signatures_, id);

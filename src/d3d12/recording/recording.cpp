@@ -1,0 +1,76 @@
+#include "d3d12/recording/recording.h"
+
+namespace fp {
+
+StoredRecording::StoredRecording(const FrameFile& file)
+    : file_(file),
+      records_(file.prepare("SELECT id, kind, data FROM records WHERE id > ? ORDER BY id LIMIT 1")),
+      contents_(file.prepare("SELECT blob FROM contents WHERE id = ?")),
+      checkpoint_(file.prepare("SELECT blob FROM checkpoints WHERE id = ?")),
+      shader_(file.prepare("SELECT blob FROM shaders WHERE hash = ?")) {}
+
+std::optional<Step> StoredRecording::next() {
+  if (!records_.with(last_record_).step()) return std::nullopt;
+  last_record_ = records_.integer(0);
+  const int64_t kind = records_.integer(1);
+  if (!std::in_range<uint8_t>(kind))
+    bad_input("the capture holds a record of the unknown kind {}", kind);
+  const ByteView bytes = records_.bytes(2);
+  Step step{static_cast<records::Kind>(kind), Bytes(bytes.begin(), bytes.end())};
+  if (step.kind == records::Kind::Submission) {
+    ++last_event_;  // ExecuteCommandLists itself.
+    api::Arena arena;
+    api::Translator untranslated;
+    for (const records::List& list : unpacked<records::Submission>(bytes).lists) {
+      for (ByteReader in(list.calls); !in.done(); arena.release()) {
+        if (!api::decode(in, arena, untranslated).as<api::View>()) ++last_event_;
+        step.events.push_back(last_event_);
+      }
+    }
+  } else if (step.kind == records::Kind::QueueCall || step.kind == records::Kind::Present) {
+    step.events.push_back(++last_event_);
+  }
+  return step;
+}
+
+void StoredRecording::rewind() { last_record_ = last_event_ = 0; }
+
+std::optional<Bytes> StoredRecording::contents(uint64_t copy) {
+  if (!contents_.with(copy).step()) return std::nullopt;
+  return file_.blob(contents_.string(0));
+}
+
+std::optional<Bytes> StoredRecording::checkpoint(uint64_t copy) {
+  if (!checkpoint_.with(copy).step()) return std::nullopt;
+  return file_.blob(checkpoint_.string(0));
+}
+
+Bytes StoredRecording::shader(Hash hash) {
+  const std::string hex = to_hex(hash);
+  if (!shader_.with(std::string_view(hex)).step()) bad_input("the capture lacks shader {}", hex);
+  return file_.blob(shader_.string(0));
+}
+
+std::shared_ptr<const PipelineShader> pipeline_shader(Hash hash, ByteView bytecode) {
+  try {
+    return std::make_shared<PipelineShader>(hash, read_shader(bytecode));
+  } catch (const Error&) {
+    return std::make_shared<PipelineShader>(hash, ShaderInfo{}, false);
+  }
+}
+
+std::vector<Hash> shaders_named(const records::Created& created) {
+  struct Collector : api::Translator {
+    ByteView shader(Hash hash) override {
+      hashes.push_back(hash);
+      return {};
+    }
+    std::vector<Hash> hashes;
+  } collector;
+  api::Arena arena;
+  ByteReader in(created.call);
+  api::decode(in, arena, collector);
+  return std::move(collector.hashes);
+}
+
+}  // namespace fp

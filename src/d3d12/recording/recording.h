@@ -1,0 +1,65 @@
+// A capture's records in order, with the bytes that they name. A replay runs one, and an edit or a
+// cut turns one into another.
+#pragma once
+
+#include "d3d12/timeline/records.h"
+#include "store/frame_file.h"
+
+namespace fp {
+
+struct Step {
+  records::Kind kind{};
+  Bytes bytes;
+  // The file's event for each call of a submission, as a Plan numbers them, or the one event of a
+  // QueueCall or Present. A View has the event before it, and an added call that of its cause.
+  std::vector<int64_t> events;
+
+  void visit(auto visitor) const { records::visit(std::to_underlying(kind), bytes, visitor); }
+};
+
+template <class Record>
+Step step_of(const Record& record, std::vector<int64_t> events = {}) {
+  return {Record::kind, packed(record), std::move(events)};
+}
+
+class Recording {
+ public:
+  virtual ~Recording() = default;
+
+  // Empty at the end.
+  virtual std::optional<Step> next() = 0;
+  // Goes back to before the first step.
+  virtual void rewind() = 0;
+
+  // The bytes of a copy that is no checkpoint. Empty where the capture has a gap.
+  virtual std::optional<Bytes> contents(uint64_t copy) = 0;
+  // The same for a checkpoint, as the live run left it.
+  virtual std::optional<Bytes> checkpoint(uint64_t copy) = 0;
+  // Throws an Error if there is no such shader.
+  virtual Bytes shader(Hash hash) = 0;
+};
+
+class StoredRecording : public Recording {
+ public:
+  explicit StoredRecording(const FrameFile& file);
+
+  std::optional<Step> next() override;
+  void rewind() override;
+  std::optional<Bytes> contents(uint64_t copy) override;
+  std::optional<Bytes> checkpoint(uint64_t copy) override;
+  Bytes shader(Hash hash) override;
+
+ private:
+  const FrameFile& file_;
+  Statement records_, contents_, checkpoint_, shader_;
+  int64_t last_record_ = 0;
+  int64_t last_event_ = 0;
+};
+
+// Stands for a shader whose bytecode cannot be read with one that may reach anything.
+std::shared_ptr<const PipelineShader> pipeline_shader(Hash hash, ByteView bytecode);
+
+// The shaders that a call which makes an object names.
+std::vector<Hash> shaders_named(const records::Created& created);
+
+}  // namespace fp

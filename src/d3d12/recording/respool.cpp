@@ -1,0 +1,50 @@
+#include "d3d12/recording/respool.h"
+
+namespace fp {
+
+void Respool::add(const Step& step) {
+  std::vector<Copy> copies;
+  step.visit([&]<class Record>(const Record& record) {
+    if constexpr (requires { record.plan; }) copies = record.plan.copies;
+    if constexpr (std::is_same_v<Record, records::Created>) {
+      for (const Hash hash : shaders_named(record)) add_shader(hash);
+    }
+  });
+  append(std::to_underlying(step.kind), step.bytes);
+  for (const Copy& copy : copies) {
+    if (is_checkpoint(copy.kind) || copy.kind == CopyKind::Predicate) continue;
+    const std::optional<Bytes> bytes = source_.contents(copy.id);
+    bytes ? add_bytes(copy, *bytes) : add_failure(copy, "the original capture lacks these bytes");
+  }
+}
+
+void Respool::add_bytes(const Copy& copy, ByteView bytes) {
+  write(records::Data{is_checkpoint(copy.kind), copy.id, append(kBlobChunk, bytes)});
+}
+
+void Respool::add_failure(const Copy& copy, std::string why) {
+  write(records::Data{is_checkpoint(copy.kind), copy.id, {}, std::move(why)});
+}
+
+void Respool::finish() {
+  write(records::End{});
+  spool_.flush();
+}
+
+Hash Respool::append(uint32_t kind, ByteView bytes) {
+  const Hash hash = hash_bytes(bytes);
+  if (kind != kBlobChunk || blobs_.insert(hash).second) spool_.append(kind, hash, bytes);
+  return hash;
+}
+
+void Respool::add_shader(Hash hash) {
+  if (!shaders_.insert(hash).second) return;
+  const Bytes bytecode = source_.shader(hash);
+  const auto shader = pipeline_shader(hash, bytecode);
+  spool_.append(kBlobChunk, hash, bytecode);
+  write(records::Shader{hash,
+                        std::string(shader->readable ? stage_name(shader->info.stage) : "unknown"),
+                        shader->info.order_dependent});
+}
+
+}  // namespace fp
