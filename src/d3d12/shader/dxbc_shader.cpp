@@ -77,6 +77,8 @@ ShaderInfo read_dxbc_shader(ByteView part) {
         bad_input("u{} is used but not declared", operand.index[0]);
       info.bindings[found->second].written |= stores(instruction.opcode);
       info.bindings[found->second].counted |= counts(instruction.opcode);
+      info.bindings[found->second].atomic |=
+          is_atomic(instruction.opcode) || is_atomic_with_result(instruction.opcode);
     }
   }
   info.order_dependent =

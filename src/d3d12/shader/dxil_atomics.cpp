@@ -15,6 +15,7 @@ namespace {
 
 using Entry = Bitstream::Entry;
 using ValueId = uint32_t;
+constexpr ValueId kNoValue = UINT32_MAX;
 
 enum BlockId : uint8_t {
   ModuleBlock = 8,
@@ -60,7 +61,15 @@ enum InstructionCode : uint8_t {
   AtomicStore = 45,
   CompareExchange = 46
 };
-constexpr uint64_t kSetConstantType = 1;
+enum ConstantCode : uint8_t { SetConstantType = 1, Integer = 4, Aggregate = 7 };
+// The first argument of a dx.op function.
+enum Operation : uint8_t {
+  CreateHandle = 57,
+  AtomicBinOp = 78,
+  AtomicCompareExchange = 79,
+  AnnotateHandle = 216,
+  CreateHandleFromBinding = 217
+};
 
 // A letter for each leading field: `v` a value, `t` a value that its type follows if it is defined
 // further on, and `-` anything else. A final `*` repeats the letter before it.
@@ -127,11 +136,13 @@ class ModuleReader {
  public:
   explicit ModuleReader(Bitstream& stream) : stream_(stream) {}
 
-  bool depends_on_order() {
+  DxilAtomics read() {
     read_block([this] { read_global(); }, [this] { read_inner_block(); });
-    return atomic_instruction_used_ || std::ranges::any_of(functions_, [](const auto& entry) {
-             return shows_order(entry.second);
-           });
+    found_.depend_on_order =
+        atomic_instruction_used_ || std::ranges::any_of(functions_, [](const auto& entry) {
+          return shows_order(entry.second);
+        });
+    return std::move(found_);
   }
 
  private:
@@ -150,7 +161,7 @@ class ModuleReader {
     switch (stream_.id()) {
       case TypesBlock: read_records([this] { read_type(); }); break;
       case SymbolsBlock: read_records([this] { read_symbol(); }); break;
-      case ConstantsBlock: count_constants(); break;
+      case ConstantsBlock: read_constants(); break;
       case FunctionBlock: read_body(); break;
       default: break;
     }
@@ -182,8 +193,36 @@ class ModuleReader {
     if (found != functions_.end()) found->second.name.assign(fields.begin() + 1, fields.end());
   }
 
-  void count_constants() {
-    read_records([this] { next_value_ += stream_.id() == kSetConstantType ? 0 : 1; });
+  void read_constants() {
+    read_records([this] {
+      const auto fields = stream_.fields();
+      if (stream_.id() == SetConstantType) return;
+      // The lowest bit is the sign.
+      if (stream_.id() == Integer) integers_[next_value_] = at(fields, 0) >> 1;
+      if (stream_.id() == Aggregate) parts_[next_value_].assign(fields.begin(), fields.end());
+      ++next_value_;
+    });
+  }
+
+  // A constant 0 is stored as a null, which has no entry.
+  uint64_t integer(ValueId value) const {
+    const auto found = integers_.find(value);
+    return found == integers_.end() ? 0 : found->second;
+  }
+
+  ValueId part(ValueId whole, size_t index) const {
+    const auto found = parts_.find(whole);
+    return found != parts_.end() && index < found->second.size() ? found->second[index] : kNoValue;
+  }
+
+  void note_atomic(ValueId handle) {
+    if (integer(part(handle, 0)) == AnnotateHandle) handle = part(handle, 1);
+    if (integer(part(handle, 0)) == CreateHandle) {
+      found_.places.insert(integer(part(handle, 2)));
+    } else if (integer(part(handle, 0)) == CreateHandleFromBinding) {
+      const ValueId range = part(handle, 1);
+      found_.registers.emplace(integer(part(range, 2)), integer(part(range, 0)));
+    }
   }
 
   const Type& type(uint64_t id) const {
@@ -204,7 +243,7 @@ class ModuleReader {
     next_value_ += static_cast<ValueId>(arguments);
     read_block([this] { read_instruction(); },
                [this] {
-                 if (stream_.id() == ConstantsBlock) count_constants();
+                 if (stream_.id() == ConstantsBlock) read_constants();
                });
 
     std::ranges::sort(used_);
@@ -214,6 +253,8 @@ class ModuleReader {
     }
     used_.clear();
     results_.clear();
+    integers_.erase(integers_.lower_bound(first_local), integers_.end());
+    parts_.erase(parts_.lower_bound(first_local), parts_.end());
     next_value_ = first_local;
   }
 
@@ -254,10 +295,17 @@ class ModuleReader {
     callee.called = true;
 
     const auto signature = signature_of(callee);
+    std::vector<ValueId> arguments;
     for (size_t i = 1; i < signature.size(); ++i) {
       const uint64_t argument = at(fields, callee_field + i);
       // Debug information is numbered apart from values.
-      if (type(signature[i]).code != MetadataType) use(argument);
+      if (type(signature[i]).code != MetadataType) arguments.push_back(use(argument));
+    }
+    const uint64_t operation = arguments.size() > 1 ? integer(arguments[0]) : 0;
+    if (operation == AtomicBinOp || operation == AtomicCompareExchange) note_atomic(arguments[1]);
+    if (operation == CreateHandle || operation == AnnotateHandle ||
+        operation == CreateHandleFromBinding) {
+      parts_[next_value_] = std::move(arguments);
     }
     if (type(signature.front()).code != VoidType) results_.push_back({next_value_++, &callee});
   }
@@ -279,6 +327,10 @@ class ModuleReader {
   size_t bodies_read_ = 0;
   ValueId next_value_ = 0;
   bool atomic_instruction_used_ = false;
+  std::map<ValueId, uint64_t> integers_;
+  // The members of a constant, or the arguments of a call that makes a handle.
+  std::map<ValueId, std::vector<ValueId>> parts_;
+  DxilAtomics found_;
   // Of the body that is being read.
   std::vector<Result> results_;
   std::vector<ValueId> used_;
@@ -286,11 +338,11 @@ class ModuleReader {
 
 }  // namespace
 
-bool dxil_depends_on_order(ByteView bitcode) {
+DxilAtomics read_dxil_atomics(ByteView bitcode) {
   Bitstream stream(bitcode);
   while (stream.next() != Entry::Block || stream.id() != ModuleBlock) {
   }
-  return ModuleReader(stream).depends_on_order();
+  return ModuleReader(stream).read();
 }
 
 }  // namespace fp

@@ -119,7 +119,14 @@ ShaderInfo read_dxil_shader(const Container& container, ByteView program) {
     info.indexes_heaps = (flags & (D3D_SHADER_REQUIRES_RESOURCE_DESCRIPTOR_HEAP_INDEXING |
                                    D3D_SHADER_REQUIRES_SAMPLER_DESCRIPTOR_HEAP_INDEXING)) != 0;
   }
-  info.order_dependent = dxil_depends_on_order(bitcode_of(program));
+  const DxilAtomics atomics = read_dxil_atomics(bitcode_of(program));
+  info.order_dependent = atomics.depend_on_order;
+  uint64_t place = 0;
+  for (ShaderBinding& binding : info.bindings) {
+    if (binding.type != D3D12_DESCRIPTOR_RANGE_TYPE_UAV) continue;
+    binding.atomic = atomics.places.contains(place++) ||
+                     atomics.registers.contains({binding.space, binding.first});
+  }
   return info;
 }
 

@@ -35,6 +35,8 @@ struct ShaderBinding {
   bool written = true;
   // For a UAV: false only where the bytecode shows that its counter is never changed.
   bool counted = true;
+  // For a UAV: true only where the instructions show an atomic operation on it.
+  bool atomic = false;
 };
 
 struct ShaderInfo {

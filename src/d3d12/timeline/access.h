@@ -12,6 +12,7 @@ struct Use {
   bool writes = false;
   Certainty certainty = Certainty::Declared;
   const PipelineShader* shader = nullptr;
+  bool atomic = false;
 };
 
 struct Access {

@@ -16,7 +16,7 @@ Use use_of(const Reach& reach) {
                 ? D3D12_RESOURCE_STATE_PIXEL_SHADER_RESOURCE
                 : D3D12_RESOURCE_STATE_NON_PIXEL_SHADER_RESOURCE;
   }
-  return {state, reach.written, reach.certainty, reach.shader};
+  return {state, reach.written, reach.certainty, reach.shader, reach.atomic};
 }
 
 // A descriptor of another type than the shader expects is stale, and reaches nothing.
@@ -126,6 +126,7 @@ void BoundAccesses::add_slots(const DescriptorHeapInfo& heap, uint64_t first, co
   for (Access access : known->second) {
     access.use.certainty = reach.certainty;
     access.use.shader = reach.shader;
+    access.use.atomic = reach.atomic;
     out.all().push_back(access);
   }
 }

@@ -1,5 +1,6 @@
 #include "d3d12/timeline/budget.h"
 
+#include <algorithm>
 #include <map>
 
 namespace fp {
@@ -69,6 +70,7 @@ void restore_states(std::vector<Cut>& cuts, std::span<const StateChange> changes
   std::map<std::pair<ObjectId, uint32_t>, D3D12_RESOURCE_STATES> states;
   auto change = changes.begin();
   for (Cut& cut : cuts) {
+    cut.restored.clear();
     for (; change != changes.end() && change->call <= cut.after; ++change) {
       states[{change->resource, change->subresource}] = change->state;
     }
@@ -97,6 +99,16 @@ void fit_budget(Plan& plan, uint64_t budget, const std::vector<bool>& may_cut,
     load = load + group.load;
     plan.copies.insert(plan.copies.end(), group.copies.begin(), group.copies.end());
   }
+  restore_states(plan.cuts, changes);
+}
+
+void add_cuts(Plan& plan, std::span<const uint32_t> after, std::span<const StateChange> changes) {
+  if (after.empty()) return;
+  for (const uint32_t call : after) {
+    const auto behind = std::ranges::upper_bound(plan.copies, call, {}, &Copy::after);
+    plan.cuts.push_back({call, static_cast<uint32_t>(behind - plan.copies.begin())});
+  }
+  std::ranges::stable_sort(plan.cuts, {}, &Cut::after);
   restore_states(plan.cuts, changes);
 }
 

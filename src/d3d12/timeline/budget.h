@@ -14,4 +14,7 @@ namespace fp {
 void fit_budget(Plan& plan, uint64_t budget, const std::vector<bool>& may_cut,
                 std::span<const StateChange> changes);
 
+// Also cuts after each of these calls, behind its copies.
+void add_cuts(Plan& plan, std::span<const uint32_t> after, std::span<const StateChange> changes);
+
 }  // namespace fp

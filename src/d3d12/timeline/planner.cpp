@@ -58,6 +58,7 @@ class Walk {
     wanted_.finish(result_.plan);
     result_.plan.passes = passes_.passes();
     fit_budget(result_.plan, request_.settings.budget, may_cut_, states_.changes());
+    add_cuts(result_.plan, asked_cuts_, states_.changes());
     for (auto& [id, use] : result_.uses)
       use.at_start = states_.state_at_start(*objects_.resource(id));
     states_.decay();
@@ -254,6 +255,10 @@ class Walk {
   }
 
   void dispatch() {
+    if (request_.cuts_before && number_ > 0 &&
+        request_.cuts_before(number_, bindings_, may_cut_.back()) && may_cut_.back()) {
+      asked_cuts_.push_back(number_ - 1);
+    }
     Accesses reached(objects_);
     bound_.add_dispatch(bindings_, reached);
     note(reached.all());
@@ -360,6 +365,7 @@ class Walk {
   WantedCopies wanted_;
   Planned result_;
   std::vector<bool> may_cut_;
+  std::vector<uint32_t> asked_cuts_;
 
   uint32_t number_ = 0;
   std::vector<Descriptor> views_;

@@ -1,6 +1,7 @@
 // Plans the copies of one submission. It calls no runtime.
 #pragma once
 
+#include <functional>
 #include <map>
 #include <span>
 
@@ -19,11 +20,16 @@ struct DecodedList {
 
 std::vector<api::Call> decode_tape(ByteView tape, api::Arena& arena, api::Translator& translator);
 
+struct Bindings;
+
 struct PlanRequest {
   D3D12_COMMAND_LIST_TYPE queue_type{};
   std::span<const DecodedList> lists;
   const CaptureSettings& settings;
   bool may_wait = true;  // False where waiting for the GPU could last for ever.
+  // Is asked before each dispatch, while the states are those that it finds, whether to cut the
+  // submission there. It is told if that cannot be done.
+  std::function<bool(uint32_t number, const Bindings&, bool may_cut)> cuts_before;
 };
 
 // What a submission may read or write of one resource.

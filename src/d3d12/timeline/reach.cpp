@@ -59,6 +59,7 @@ std::vector<Reach> reach_of(const PipelineInfo& pipeline, const RootSignature& s
           reach->parameter = index;
           reach->in_table = parameter.type == D3D12_ROOT_PARAMETER_TYPE_DESCRIPTOR_TABLE;
           reach->shader = shader.get();
+          reach->atomic = binding.atomic;
           all.push_back(*reach);
         }
       }

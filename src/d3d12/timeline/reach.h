@@ -22,6 +22,7 @@ struct Reach {
   bool counted = false;
   Certainty certainty{};
   const PipelineShader* shader = nullptr;
+  bool atomic = false;
 };
 
 std::vector<Reach> reach_of(const PipelineInfo& pipeline, const RootSignature& signature);
