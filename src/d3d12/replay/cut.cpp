@@ -1,0 +1,180 @@
+#include "d3d12/replay/cut.h"
+
+#include "d3d12/recording/respool.h"
+#include "d3d12/replay/cut_steps.h"
+#include "d3d12/replay/cut_tapes.h"
+#include "d3d12/timeline/budget.h"
+#include "d3d12/timeline/copies.h"
+#include "d3d12/timeline/resource_states.h"
+#include "format/capture_settings.h"
+
+namespace fp {
+namespace {
+
+using namespace cutting;
+
+// Above the id of any stored checkpoint.
+constexpr uint64_t kFirstProbe = uint64_t{1} << 62;
+
+// Runs a recording up to a call, with the live checkpoints put back, and spools what resources then
+// hold. The submission ends there, so that a direct queue can make the copies whatever was going
+// on.
+class Probe : public Recording, private ReplayObserver {
+ public:
+  Probe(Recording& source, Respool& spool, uint32_t start, Position stop,
+        const std::map<ObjectId, TrackedResource>& resources)
+      : source_(source), spool_(spool), start_(start), stop_(stop), resources_(resources) {}
+
+  void want(const Copy& of_cut) {
+    const TrackedResource& resource = resources_.at(of_cut.region.resource);
+    auto copy =
+        copy_from(resource, of_cut.region, decayed(resource), D3D12_COMMAND_LIST_TYPE_DIRECT);
+    if (!copy) return spool_.add_failure(of_cut, copy.error().reason);
+    copy->kind = CopyKind::Output;
+    copy->id = kFirstProbe + reads_.plan.copies.size();
+    reads_.plan.copies.push_back(*copy);
+    wanted_[copy->id] = of_cut;
+  }
+
+  void run(ID3D12Device* device, ReplayOptions options) {
+    if (wanted_.empty()) return;
+    fit_budget(reads_.plan, CaptureSettings{}.budget, {true}, {});
+    options.checkpoints = true;
+    replay(*this, device, *this, options);
+  }
+
+  // For all that the run did not give.
+  void give_up(const std::string& why) {
+    for (const auto& [id, copy] : std::exchange(wanted_, {})) spool_.add_failure(copy, why);
+  }
+
+  std::vector<uint64_t> taken;
+
+ private:
+  std::optional<Step> next() override {
+    for (; at_ < start_; ++at_) source_.next();
+    const uint32_t at = at_++;
+    if (at > stop_.step)
+      return at == stop_.step + 1 ? std::optional(step_of(reads_)) : std::nullopt;
+    std::optional<Step> step = source_.next();
+    if (at < stop_.step) return step;
+    const auto shorter = first_calls(unpacked<records::Submission>(step->bytes), stop_.index);
+    return step_of(shorter, std::move(step->events));
+  }
+
+  void rewind() override {
+    source_.rewind();
+    at_ = 0;
+  }
+
+  std::optional<Bytes> contents(uint64_t copy) override { return source_.contents(copy); }
+  std::optional<Bytes> checkpoint(uint64_t copy) override { return source_.checkpoint(copy); }
+  Bytes shader(Hash hash) override { return source_.shader(hash); }
+
+  void found(const Copy& copy, ByteView bytes) override {
+    if (const auto wanted = wanted_.extract(copy.id)) {
+      spool_.add_bytes(wanted.mapped(), bytes);
+      taken.push_back(wanted.mapped().id);
+    }
+  }
+
+  void unread(const Copy& copy, const std::string& why) override {
+    if (const auto wanted = wanted_.extract(copy.id)) spool_.add_failure(wanted.mapped(), why);
+  }
+
+  void unwritten(const Copy& copy, const std::string& why) override {
+    spool_.write(records::Missed{
+        {GapKind::CopyFailed, 0, ObjectId::None,
+         text("before the cut: the {} bytes of resource {} were not put back: {}",
+              kind_name(copy.kind), std::to_underlying(copy.region.resource), why)}});
+  }
+
+  std::optional<Bytes> replacement(const Copy& copy) override {
+    // An input may lie in an upload heap, and its contents are there already.
+    if (copy.id >= kFirstProbe || copy.kind == CopyKind::Input) return std::nullopt;
+    return source_.checkpoint(copy.id);
+  }
+
+  bool wants_more() override { return true; }
+
+  Recording& source_;
+  Respool& spool_;
+  uint32_t start_;
+  Position stop_;
+  const std::map<ObjectId, TrackedResource>& resources_;
+  records::Contents reads_;
+  std::map<uint64_t, Copy> wanted_;  // The cut's copies, by the ids of ours.
+  uint32_t at_ = 0;
+};
+
+// Many parts of one stored copy come in a row, and it is read once for them.
+class StoredBytes {
+ public:
+  explicit StoredBytes(Recording& recording) : recording_(recording) {}
+
+  void add_to(Respool& spool, const Fill& fill) {
+    const auto& [kind, id, part] = fill.source;
+    if (std::exchange(held_, std::pair(kind, id)) != std::pair(kind, id)) {
+      bytes_ =
+          kind == ByteSource::Kind::Contents ? recording_.contents(id) : recording_.checkpoint(id);
+    }
+    if (!bytes_) return spool.add_failure(fill.copy, "the original capture lacks these bytes");
+    const auto [first, size] = part.value_or(std::pair<uint64_t, uint64_t>(0, bytes_->size()));
+    if (first > bytes_->size() || size > bytes_->size() - first)
+      bad_input("the capture is damaged: copy {} has too few bytes", id);
+    spool.add_bytes(fill.copy, ByteView(*bytes_).subspan(first, size));
+  }
+
+ private:
+  Recording& recording_;
+  std::optional<std::pair<ByteSource::Kind, uint64_t>> held_;
+  std::optional<Bytes> bytes_;
+};
+
+}  // namespace
+
+CutSummary write_cut(Recording& recording, const CutRequest& request, bool may_run,
+                     ID3D12Device* device, const ReplayOptions& options,
+                     const std::filesystem::path& spool_path) {
+  const Survey survey = survey_for_cut(recording, request);
+  const CutSteps cut = cut_steps(recording, survey, choose_for_cut(survey), may_run);
+
+  Respool spool(spool_path, recording);
+  for (const Step& step : cut.steps) {
+    step.visit([&](const auto& record) {
+      if constexpr (requires { record.plan; }) {
+        spool.write(record);
+      } else {
+        spool.add(step);
+      }
+    });
+  }
+
+  // Results come from the original calls, not the cut's, so that verifying the cut tests it.
+  Probe before(recording, spool, survey.start, survey.floor.value_or(Position{}), survey.at_floor);
+  Probe after(recording, spool, survey.start, {survey.last.step, survey.last.index + 1},
+              survey.at_end);
+  StoredBytes stored(recording);
+  for (const Fill& fill : cut.copies) {
+    switch (fill.source.kind) {
+      case ByteSource::Kind::ReplayBefore: before.want(fill.copy); break;
+      case ByteSource::Kind::ReplayAfter: after.want(fill.copy); break;
+      default: stored.add_to(spool, fill);
+    }
+  }
+  CutSummary summary{cut.first_event, cut.last_event};
+  before.run(device, options);
+  try {
+    after.run(device, options);
+  } catch (const Error& error) {
+    if (error.code() != ExitCode::RuntimeFailed) throw;
+    summary.failure = error.what();
+    after.give_up(summary.failure);
+  }
+  spool.finish();
+  summary.replayed_contents = std::move(before.taken);
+  summary.replayed_checkpoints = std::move(after.taken);
+  return summary;
+}
+
+}  // namespace fp
