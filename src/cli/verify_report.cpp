@@ -59,6 +59,7 @@ Json checkpoint_json(const Entry& entry) {
             {"resource_name", each.resource_name},
             {"subresource", each.subresource},
             {"verdict", verdict_name(each.verdict)}};
+  if (each.edited) json["edited"] = true;
   if (each.verdict == Verdict::Missing) json["reason"] = each.reason;
   if (!has_difference(each)) return json;
   const Difference& found = each.difference;

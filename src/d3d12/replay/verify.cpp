@@ -11,8 +11,9 @@ namespace {
 // captured bytes back after every checkpoint, so that one fault is reported once.
 class Judge : public ReplayObserver {
  public:
-  Judge(const FrameFile& file, std::function<void(uint64_t, uint64_t)> progress)
-      : file_(file), progress_(std::move(progress)) {
+  Judge(const FrameFile& file, std::function<void(uint64_t, uint64_t)> progress,
+        const EditHooks& edits)
+      : file_(file), edits_(edits), progress_(std::move(progress)) {
     Statement rows = file.prepare(
         "SELECT c.id, c.event, e.call, c.resource, r.name, c.subresource, c.kind,"
         " c.format IS NOT NULL, c.start, c.blob, c.order_dependent, c.width, c.height, c.depth, "
@@ -36,14 +37,16 @@ class Judge : public ReplayObserver {
 
   void found(const Copy& copy, ByteView bytes) override {
     const auto expected = expected_.find(copy.id);
+    if (expected == expected_.end()) return edits_.found_added(copy, bytes);
     // Up to its first difference the untouched run stands. After it, the second does.
     const bool judged_by_second_run = first_difference_ && copy.id > *first_difference_;
-    if (expected == expected_.end() || judged_by_second_run != putting_back_) return;
+    if (judged_by_second_run != putting_back_) return;
     progress_(++judged_, expected_.size());
     const auto& [blob, order_dependent, grid] = expected->second;
     const Bytes captured = file_.blob(blob);
     CheckpointVerdict& verdict = result.checkpoints.at(copy.id);
     verdict.reason.clear();
+    verdict.edited = edits_.is_edited(copy.id);
     if (std::ranges::equal(captured, bytes)) {
       verdict.verdict = Verdict::Identical;
       return;
@@ -56,7 +59,8 @@ class Judge : public ReplayObserver {
     verdict.in_texels &= elements > 0 && bytes.size() % elements == 0;
     verdict.difference =
         find_difference(captured, bytes, verdict.in_texels ? grid : Grid{bytes.size()});
-    verdict.verdict = order_dependent ? Verdict::OrderDependent : Verdict::Differs;
+    verdict.verdict =
+        order_dependent && !verdict.edited ? Verdict::OrderDependent : Verdict::Differs;
     if (!first_difference_) first_difference_ = copy.id;
   }
 
@@ -90,6 +94,7 @@ class Judge : public ReplayObserver {
   };
 
   const FrameFile& file_;
+  const EditHooks& edits_;
   std::function<void(uint64_t, uint64_t)> progress_;
   uint64_t judged_ = 0;
   std::map<uint64_t, Expected> expected_;
@@ -125,8 +130,9 @@ ExitCode Verification::exit_code(bool strict) const {
 
 Verification verify(const FrameFile& file, Recording& recording, ID3D12Device* device,
                     const ReplayOptions& options,
-                    const std::function<void(uint64_t, uint64_t)>& progress) {
-  Judge judge(file, progress);
+                    const std::function<void(uint64_t, uint64_t)>& progress,
+                    const EditHooks& edits) {
+  Judge judge(file, progress, edits);
   replay(recording, device, judge, options);
   if (judge.start_second_run()) replay(recording, device, judge, options);
   Statement gaps = file.prepare("SELECT count(*) FROM gaps");

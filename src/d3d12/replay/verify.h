@@ -25,6 +25,7 @@ struct CheckpointVerdict {
   bool in_texels = false;
   uint64_t start = 0;  // A buffer's first byte, or a volume's first slice.
 
+  bool edited = false;  // An event that a rule changed can write it.
   Verdict verdict = Verdict::Missing;
   Difference difference;
   std::string reason = "the replay did not reach it";  // Why it is missing.
@@ -40,9 +41,18 @@ struct Verification {
   ExitCode exit_code(bool strict) const;
 };
 
+// For a recording that rules have changed.
+struct EditHooks {
+  // A difference in such a checkpoint is never put down to the order of threads.
+  std::function<bool(uint64_t checkpoint)> is_edited = [](uint64_t) { return false; };
+  // Is given each checkpoint that the file lacks.
+  std::function<void(const Copy&, ByteView)> found_added = [](const Copy&, ByteView) {};
+};
+
 // `progress` is told how many checkpoints are judged, and how many there are.
 Verification verify(const FrameFile& file, Recording& recording, ID3D12Device* device,
                     const ReplayOptions& options,
-                    const std::function<void(uint64_t, uint64_t)>& progress);
+                    const std::function<void(uint64_t, uint64_t)>& progress,
+                    const EditHooks& edits = {});
 
 }  // namespace fp

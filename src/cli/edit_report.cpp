@@ -1,0 +1,93 @@
+#include "cli/edit_report.h"
+
+#include <bit>
+#include <cmath>
+#include <nlohmann/json.hpp>
+
+namespace fp {
+namespace {
+
+using edit::PrintType;
+
+std::string_view type_name(PrintType type) {
+  return type == PrintType::Float ? "float" : type == PrintType::Int ? "int" : "uint";
+}
+
+std::string value_text(PrintType type, uint32_t word) {
+  if (type == PrintType::Float) return text("{}", std::bit_cast<float>(word));
+  return type == PrintType::Int ? text("{}", static_cast<int32_t>(word)) : text("{}", word);
+}
+
+// JSON has no number for a NaN or an infinity.
+Json value_json(PrintType type, uint32_t word) {
+  const std::string digits = value_text(type, word);
+  const bool is_number = type != PrintType::Float || std::isfinite(std::bit_cast<float>(word));
+  return is_number ? Json::parse(digits) : Json(digits);
+}
+
+std::string thread_text(const edit::Thread& thread) {
+  return text("{},{},{}", thread[0], thread[1], thread[2]);
+}
+
+std::vector<std::string> prints_left_out(const EditedFrame& frame) {
+  std::vector<std::string> notes;
+  for (const auto& [event, found] : frame.recording.prints()) {
+    if (found.outside) {
+      notes.push_back(
+          text("At event {0} other threads printed too, such as {1}; to see it, add threads={1}",
+               event, thread_text(*found.outside)));
+    }
+    if (found.overflowed) {
+      notes.push_back(text("At event {} thread {} printed more than the {} values that are kept",
+                           event, thread_text(*found.overflowed), edit::kPrintsPerThread));
+    }
+  }
+  return notes;
+}
+
+}  // namespace
+
+void print_edits(const EditedFrame& frame) {
+  for (size_t i = 0; i < frame.edits.all.size(); ++i) {
+    print_line(text("{}: {}", escaped(frame.edits.all[i].rule.text),
+                    count_text(frame.recording.event_counts()[i], "event")));
+  }
+  Table table({{"Event", Align::Right}, {"Thread"}, {"Line", Align::Right}, {"Value"}});
+  bool any = false;
+  for (const auto& [event, found] : frame.recording.prints()) {
+    for (const edit::Print& each : found.prints) {
+      std::vector<std::string> values;
+      for (const uint32_t word : each.words) values.push_back(value_text(each.type, word));
+      table.add({text("{}", event), thread_text(each.thread), text("{}", each.line),
+                 joined(values, ", ")});
+      any = true;
+    }
+  }
+  if (any) table.print();
+  for (const std::string& note : prints_left_out(frame)) print_line(note);
+}
+
+void add_edits_json(const EditedFrame& frame, Json& report) {
+  Json rules = Json::array();
+  for (size_t i = 0; i < frame.edits.all.size(); ++i) {
+    rules.push_back(
+        {{"rule", frame.edits.all[i].rule.text}, {"events", frame.recording.event_counts()[i]}});
+  }
+  Json prints = Json::array();
+  for (const auto& [event, found] : frame.recording.prints()) {
+    for (const edit::Print& each : found.prints) {
+      Json values = Json::array();
+      for (const uint32_t word : each.words) values.push_back(value_json(each.type, word));
+      prints.push_back({{"event", event},
+                        {"thread", each.thread},
+                        {"line", each.line},
+                        {"type", type_name(each.type)},
+                        {"values", std::move(values)}});
+    }
+  }
+  report["rules"] = std::move(rules);
+  report["prints"] = std::move(prints);
+  report["prints_left_out"] = prints_left_out(frame);
+}
+
+}  // namespace fp

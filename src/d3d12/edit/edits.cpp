@@ -1,0 +1,117 @@
+#include "d3d12/edit/edits.h"
+
+#include <algorithm>
+#include <fstream>
+
+#include "d3d12/edit/hlsl_compiler.h"
+#include "d3d12/edit/rule_parser.h"
+#include "d3d12/edit/selection.h"
+
+namespace fp::edit {
+namespace {
+
+// Added ids start at a multiple of this, so that an edited capture can be edited again.
+constexpr uint64_t kIdBlock = 1'000'000'000;
+
+uint64_t first_free_id(const FrameFile& file) {
+  Statement highest = file.prepare(
+      "SELECT max(id) FROM (SELECT id FROM resources UNION ALL SELECT id FROM pipelines"
+      " UNION ALL SELECT id FROM checkpoints UNION ALL SELECT id FROM contents)");
+  highest.step();
+  return align_up(highest.integer(0) + uint64_t{1}, kIdBlock);
+}
+
+std::filesystem::path shader_path(const Rule& rule) {
+  // A rules file may come from Windows.
+  std::string name = rule.replacement.file;
+  std::ranges::replace(name, '\\', '/');
+  return rule.folder / name;
+}
+
+Stage stage_of_hlsl(const Rule& rule, bool draws) {
+  if (rule.replacement.stage) return *rule.replacement.stage;
+  if (rule.selector.shaders.size() == 1) return rule.selector.shaders.begin()->first;
+  if (draws) bad_input("it needs stage=, to say which of a draw's shaders to replace");
+  return Stage::Compute;
+}
+
+void load_shader(Edit& edit, bool draws) {
+  const std::filesystem::path path = shader_path(edit.rule);
+  const std::string bytes = read_file(path, kLargestShader);
+  if (!bytes.starts_with("DXBC")) {
+    edit.stage = stage_of_hlsl(edit.rule, draws);
+    return;
+  }
+  edit.shader.assign(bytes.begin(), bytes.end());
+  edit.stage = read_shader(edit.shader).stage;
+  if (edit.stage == Stage::Library ||
+      edit.stage != edit.rule.replacement.stage.value_or(edit.stage))
+    bad_input("{} is compiled as {}", path.string(), stage_name(edit.stage));
+}
+
+bool is_hlsl(const Edit& edit) { return edit.rule.verb == Verb::Replace && edit.shader.empty(); }
+
+}  // namespace
+
+std::string read_file(const std::filesystem::path& path, size_t limit) {
+  std::error_code ignored;
+  std::ifstream file(path, std::ios::binary);
+  if (!file || std::filesystem::is_directory(path, ignored)) {
+    bad_input("{} {}", path.string(),
+              std::filesystem::exists(path, ignored) ? "is not a readable file" : "does not exist");
+  }
+  std::string bytes;
+  for (std::array<char, 4096> block; file.read(block.data(), block.size()).gcount() > 0;) {
+    bytes.append(block.data(), file.gcount());
+    if (bytes.size() > limit) bad_input("{} is larger than {} MiB", path.string(), limit / kMiB);
+  }
+  return bytes;
+}
+
+std::vector<Rule> read_rules(std::span<const std::filesystem::path> files,
+                             std::span<const std::string> lines) {
+  std::vector<Rule> rules;
+  for (const std::filesystem::path& path : files) {
+    std::vector<Rule> found = parse_rules(read_file(path, kLargestRulesText), path.string());
+    if (found.empty()) bad_input("{} holds no rule", path.string());
+    for (Rule& rule : found) rules.emplace_back(std::move(rule)).folder = path.parent_path();
+  }
+  for (const std::string& line : lines) {
+    std::optional<Rule> rule = parse_rule(line, "--rule");
+    if (!rule) bad_input("--rule needs a rule, as \"skip event=120\"");
+    rules.push_back(std::move(*rule));
+  }
+  return rules;
+}
+
+Edits::Edits(const FrameFile& file, const std::vector<Rule>& rules) {
+  if (rules.empty()) return;
+  first_id = first_free_id(file);
+  const Selection selection(file);
+  for (const Rule& rule : rules) {
+    const std::vector<Selected> events = selection.events_of(rule);
+    for (const Selected& each : events) by_event[each.event].push_back(all.size());
+    Edit& edit = all.emplace_back(rule);
+    try {
+      if (rule.verb == Verb::Replace)
+        load_shader(edit, std::ranges::any_of(events, &Selected::draws));
+    } catch (const Error& error) {
+      rule.refuse(error.what());
+    }
+  }
+}
+
+bool Edits::has_hlsl() const { return std::ranges::any_of(all, is_hlsl); }
+
+void Edits::compile() {
+  for (Edit& edit : all) {
+    if (!is_hlsl(edit)) continue;
+    try {
+      edit.shader = compile_hlsl(shader_path(edit.rule), edit.rule.replacement.entry, edit.stage);
+    } catch (const Error& error) {
+      edit.rule.refuse(error.what());
+    }
+  }
+}
+
+}  // namespace fp::edit

@@ -1,0 +1,393 @@
+#include "d3d12/edit/rule_parser.h"
+
+#include <algorithm>
+#include <charconv>
+#include <ranges>
+
+#include "format/setting_values.h"
+
+namespace fp::edit {
+namespace {
+
+constexpr size_t kLongestLine = 16384;
+constexpr size_t kMostRules = 4096;
+constexpr size_t kHashDigits = 32;
+constexpr uint64_t kMostThreads = 65536;
+constexpr std::string_view kBlanks = " \t\r\n";
+
+constexpr std::array kStages{Stage::Vertex, Stage::Hull,    Stage::Domain,        Stage::Geometry,
+                             Stage::Pixel,  Stage::Compute, Stage::Amplification, Stage::Mesh};
+
+std::string_view trimmed(std::string_view words) {
+  words.remove_prefix(std::min(words.find_first_not_of(kBlanks), words.size()));
+  return words.substr(0, words.find_last_not_of(kBlanks) + 1);
+}
+
+// Takes `word` and `key=value` off a line.
+class Scanner {
+ public:
+  explicit Scanner(std::string_view line) : rest_(line) {}
+
+  bool done() {
+    rest_ = trimmed(rest_);
+    return rest_.empty() || rest_.starts_with('#');
+  }
+
+  const char* position() const { return rest_.data(); }
+
+  std::string key() {
+    std::string word = lower_case(take(rest_.find_first_of(" \t=", 1)));
+    std::ranges::replace(word, '-', '_');
+    return word == "color" ? "colour" : word;
+  }
+
+  std::string value(std::string_view key) {
+    rest_ = trimmed(rest_);
+    if (!rest_.starts_with('=')) bad_input("'{0}' needs a value, as {0}=...", key);
+    rest_ = trimmed(rest_.substr(1));
+    std::string_view found;
+    if (rest_.starts_with('"') || rest_.starts_with('\'')) {
+      const size_t end = rest_.find(rest_[0], 1);
+      if (end == std::string_view::npos) bad_input("the quote after {}= is not closed", key);
+      found = take(end + 1).substr(1, end - 1);
+    } else {
+      // A list may have blanks after its commas.
+      size_t end = rest_.find_first_of(kBlanks);
+      while (end != std::string_view::npos && rest_[end - 1] == ',') {
+        end = rest_.find_first_of(kBlanks, rest_.find_first_not_of(kBlanks, end));
+      }
+      found = take(end);
+    }
+    if (found.empty()) bad_input("{}= has no value", key);
+    return std::string(found);
+  }
+
+ private:
+  std::string_view take(size_t size) {
+    const std::string_view taken = rest_.substr(0, size);
+    rest_.remove_prefix(taken.size());
+    return taken;
+  }
+
+  std::string_view rest_;
+};
+
+std::vector<std::string> items_of(std::string_view list) {
+  std::vector<std::string> items;
+  for (const auto item : std::views::split(list, ',')) {
+    items.push_back(lower_case(trimmed(std::string_view(item))));
+  }
+  return items;
+}
+
+template <class T>
+bool reads_as(std::string_view word, T& number, auto... base) {
+  const auto [end, error] = std::from_chars(word.begin(), word.end(), number, base...);
+  return error == std::errc() && end == word.end();
+}
+
+template <class T>
+T choose(std::string_view key, std::string_view value,
+         std::initializer_list<std::pair<std::string_view, T>> choices) {
+  std::string names;
+  for (const auto& [name, choice] : choices) {
+    if (name == lower_case(value)) return choice;
+    names += text("{}{}", names.empty() ? "" : ", ", name);
+  }
+  bad_input("{} must be one of {}, not '{}'", key, names, value);
+}
+
+std::optional<Stage> stage_named(std::string_view name) {
+  const auto* found = std::ranges::find(kStages, name, stage_name);
+  return found == kStages.end() ? std::nullopt : std::optional(*found);
+}
+
+std::vector<Interval> intervals(std::string_view key, std::string_view list) {
+  std::vector<Interval> all;
+  for (const std::string_view item : items_of(list)) {
+    const size_t dash = item.find('-');
+    Interval& each = all.emplace_back();
+    if (!reads_as(item.substr(0, dash), each.first) ||
+        !reads_as(item.substr(dash + 1), each.last) || each.first > each.last) {
+      bad_input("{} takes numbers and rising ranges, as 7,10-20, not '{}'", key, item);
+    }
+  }
+  return all;
+}
+
+std::vector<double> numbers(std::string_view key, std::string_view list) {
+  std::vector<double> all;
+  for (std::string_view item : items_of(list)) {
+    double& number = all.emplace_back();
+    if (item.starts_with('+')) item.remove_prefix(1);
+    if (uint32_t whole = 0; item.starts_with("0x") && reads_as(item.substr(2), whole, 16)) {
+      number = whole;
+    } else if (item == "true" || item == "false") {
+      number = item == "true";
+    } else if (!reads_as(item, number) &&
+               !(item.ends_with('f') && reads_as(item.substr(0, item.size() - 1), number))) {
+      bad_input("{} takes numbers, as 1,0.5,0xff, not '{}'", key, item);
+    }
+  }
+  return all;
+}
+
+Colour colour(std::string_view value) {
+  Colour channels{0, 0, 0, 1};
+  if (value.starts_with('#') && (value.size() == 7 || value.size() == 9)) {
+    for (size_t i = 0; i < value.size() / 2; ++i) {
+      uint8_t level = 0;
+      if (!reads_as(value.substr(1 + 2 * i, 2), level, 16)) bad_input("'{}' is no colour", value);
+      channels[i] = level / 255.0;
+    }
+    return channels;
+  }
+  const std::vector<double> given = numbers("colour", value);
+  if (given.size() > channels.size()) bad_input("a colour has at most four numbers");
+  std::ranges::copy(given, channels.begin());
+  return channels;
+}
+
+ThreadWindow thread_window(std::string_view value) {
+  const std::vector<Interval> given = intervals("threads", value);
+  ThreadWindow window{};
+  if (given.size() > window.size()) bad_input("threads takes at most x, y and z, as 0-7,100");
+  std::ranges::copy(given, window.begin());
+  uint64_t count = 1;
+  for (const Interval& axis : window) {
+    if (axis.last > UINT32_MAX) bad_input("no thread has the number {}", axis.last);
+    count *= axis.size();
+    if (count > kMostThreads) bad_input("at most {} threads can print", kMostThreads);
+  }
+  return window;
+}
+
+uint8_t write_mask(std::string_view value) {
+  const std::string letters = lower_case(value);
+  uint8_t mask = 0;
+  for (const char letter : letters == "none" ? std::string() : letters) {
+    const size_t channel = std::string_view("rgba").find(letter);
+    if (channel == std::string_view::npos) bad_input("write_mask takes letters of rgba, or none");
+    mask |= 1 << channel;
+  }
+  return mask;
+}
+
+// Each of these is false for a key that is not one of its own.
+bool read_selector(Selector& into, const std::string& key, const std::string& value) {
+  if (key == "event") {
+    into.events = intervals(key, value);
+  } else if (key == "pass") {
+    into.passes = intervals(key, value);
+  } else if (key == "pipeline") {
+    into.pipelines = intervals(key, value);
+  } else if (key == "marker") {
+    into.marker = lower_case(value);
+  } else if (const std::optional<Stage> stage = stage_named(key)) {
+    for (std::string digits : items_of(value)) {
+      if (digits.starts_with("0x")) digits.erase(0, 2);
+      if (digits.empty() || digits.size() > kHashDigits ||
+          digits.find_first_not_of("0123456789abcdef") != std::string::npos) {
+        bad_input("{} takes the first hexadecimal digits of a hash, not '{}'", key, digits);
+      }
+      into.shaders[*stage].push_back(digits);
+    }
+  } else {
+    return false;
+  }
+  return true;
+}
+
+bool read_replacement(Replacement& into, const std::string& key, const std::string& value) {
+  if (key == "file") {
+    into.file = value;
+  } else if (key == "entry") {
+    into.entry = value;
+  } else if (key == "threads") {
+    into.threads = thread_window(value);
+  } else if (key == "stage") {
+    into.stage = stage_named(lower_case(value));
+    if (!into.stage) bad_input("stage must be one of vs, hs, ds, gs, ps, cs, as, ms");
+  } else {
+    return false;
+  }
+  return true;
+}
+
+bool read_constant(Constant& into, const std::string& key, const std::string& value) {
+  if (key == "name") {
+    into.name = value;
+  } else if (key == "value") {
+    into.values = numbers(key, value);
+  } else if (key == "register") {
+    if (!lower_case(value).starts_with('b') || !reads_as(value.substr(1), into.slot)) {
+      bad_input("register takes that of a constant buffer, as b0, not '{}'", value);
+    }
+  } else if (key == "space") {
+    into.space = read_count(key, value, 0, UINT32_MAX);
+  } else if (key == "offset") {
+    into.offset = read_count(key, value, 0, UINT16_MAX);
+    if (into.offset % sizeof(uint32_t) != 0) bad_input("offset is in bytes, and a multiple of 4");
+  } else if (key == "type") {
+    into.type =
+        choose<const char*>(key, value, {{"float", "float"}, {"int", "int"}, {"uint", "uint"}});
+  } else {
+    return false;
+  }
+  return true;
+}
+
+bool read_state(FixedState& into, const std::string& key, const std::string& value) {
+  if (key == "cull") {
+    into.cull = choose<D3D12_CULL_MODE>(key, value,
+                                        {{"none", D3D12_CULL_MODE_NONE},
+                                         {"front", D3D12_CULL_MODE_FRONT},
+                                         {"back", D3D12_CULL_MODE_BACK}});
+  } else if (key == "fill") {
+    into.fill = choose<D3D12_FILL_MODE>(
+        key, value, {{"solid", D3D12_FILL_MODE_SOLID}, {"wireframe", D3D12_FILL_MODE_WIREFRAME}});
+  } else if (key == "depth_func") {
+    into.depth_func =
+        choose<D3D12_COMPARISON_FUNC>(key, value,
+                                      {{"never", D3D12_COMPARISON_FUNC_NEVER},
+                                       {"less", D3D12_COMPARISON_FUNC_LESS},
+                                       {"equal", D3D12_COMPARISON_FUNC_EQUAL},
+                                       {"less_equal", D3D12_COMPARISON_FUNC_LESS_EQUAL},
+                                       {"greater", D3D12_COMPARISON_FUNC_GREATER},
+                                       {"not_equal", D3D12_COMPARISON_FUNC_NOT_EQUAL},
+                                       {"greater_equal", D3D12_COMPARISON_FUNC_GREATER_EQUAL},
+                                       {"always", D3D12_COMPARISON_FUNC_ALWAYS}});
+  } else if (key == "blend") {
+    into.blend = choose<Blend>(key, value,
+                               {{"off", Blend::Off},
+                                {"alpha", Blend::Alpha},
+                                {"premultiplied", Blend::Premultiplied},
+                                {"add", Blend::Add}});
+  } else if (key == "write_mask") {
+    into.write_mask = write_mask(value);
+  } else if (key == "depth_test") {
+    into.depth_test = read_switch(key, value);
+  } else if (key == "depth_write") {
+    into.depth_write = read_switch(key, value);
+  } else if (key == "depth_clip") {
+    into.depth_clip = read_switch(key, value);
+  } else if (key == "stencil_test") {
+    into.stencil_test = read_switch(key, value);
+  } else {
+    return false;
+  }
+  return true;
+}
+
+bool read_setting(Rule& rule, const std::string& key, const std::string& value) {
+  switch (rule.verb) {
+    case Verb::Replace: return read_replacement(rule.replacement, key, value);
+    case Verb::Set: return read_constant(rule.constant, key, value);
+    case Verb::State: return read_state(rule.state, key, value);
+    case Verb::Solid: return key == "colour" && (rule.colour = colour(value), true);
+    case Verb::Skip: break;
+  }
+  return false;
+}
+
+std::string_view settings_of(Verb verb) {
+  switch (verb) {
+    case Verb::Replace: return "file, entry, stage, threads";
+    case Verb::Set: return "name, value, register, space, offset, type";
+    case Verb::State:
+      return "cull, fill, blend, write_mask, depth_test, depth_write, depth_func, depth_clip, "
+             "stencil_test";
+    case Verb::Solid: return "colour";
+    case Verb::Skip: break;
+  }
+  return "no settings";
+}
+
+void require_settings(Verb verb, const std::vector<std::string>& keys) {
+  const auto has = [&](std::string_view key) { return std::ranges::contains(keys, key); };
+  if (verb == Verb::Replace && !has("file")) bad_input("it needs file=, with HLSL or bytecode");
+  if (verb == Verb::State && keys.empty()) bad_input("it needs one of {}", settings_of(verb));
+  if (verb != Verb::Set) return;
+  if (!has("value")) bad_input("it needs value=");
+  if (has("name") ? keys.size() > 2 : !has("register") || !has("type")) {
+    bad_input("it needs either name=, or register= and type= with any space= and offset=");
+  }
+}
+
+void read_words(Scanner& line, Rule& rule) {
+  constexpr std::string_view kSelectors = "event, pass, marker, pipeline, a stage such as ps, all";
+  rule.verb = choose<Verb>("the first word", line.key(),
+                           {{"skip", Verb::Skip},
+                            {"replace", Verb::Replace},
+                            {"set", Verb::Set},
+                            {"state", Verb::State},
+                            {"solid", Verb::Solid}});
+  std::vector<std::string> selectors, settings;
+  while (!line.done()) {
+    const std::string key = line.key();
+    if (std::ranges::contains(selectors, key) || std::ranges::contains(settings, key)) {
+      bad_input("{} is given twice", key);
+    }
+    const std::string value = key == "all" ? "" : line.value(key);
+    if (key == "all" || read_selector(rule.selector, key, value)) {
+      selectors.push_back(key);
+    } else if (read_setting(rule, key, value)) {
+      settings.push_back(key);
+    } else {
+      bad_input("'{}' is unknown: the rule takes {}, and the selectors {}", key,
+                settings_of(rule.verb), kSelectors);
+    }
+  }
+  if (selectors.empty()) bad_input("it needs one of the selectors {}", kSelectors);
+  require_settings(rule.verb, settings);
+}
+
+}  // namespace
+
+std::optional<Rule> parse_rule(std::string_view line, const std::string& origin) {
+  if (line.size() > kLongestLine)
+    bad_input("{}: a rule has at most {} bytes", origin, kLongestLine);
+  line = trimmed(line);
+  Scanner scanner(line);
+  if (scanner.done()) return std::nullopt;
+  Rule rule{std::string(line), origin};
+  if (line.contains('\0')) rule.refuse("it holds a zero byte, so it is not text");
+  try {
+    read_words(scanner, rule);
+  } catch (const Error& error) {
+    rule.refuse(error.what());
+  }
+  rule.text = trimmed({line.data(), scanner.position()});
+  return rule;
+}
+
+std::vector<Rule> parse_rules(std::string_view bytes, const std::string& name) {
+  if (bytes.size() > kLargestRulesText) bad_input("{} is larger than 1 MiB", name);
+  const std::string all = decoded_text(bytes);
+  std::vector<Rule> rules;
+  std::string_view rest = all;
+  for (size_t number = 1; !rest.empty(); ++number) {
+    const std::string_view line = rest.substr(0, rest.find_first_of("\r\n"));
+    rest.remove_prefix(line.size());
+    rest.remove_prefix(rest.starts_with("\r\n") ? 2 : std::min<size_t>(rest.size(), 1));
+    if (auto rule = parse_rule(line, text("{}:{}", name, number)))
+      rules.push_back(std::move(*rule));
+    if (rules.size() > kMostRules) bad_input("{} has more than {} rules", name, kMostRules);
+  }
+  return rules;
+}
+
+std::string decoded_text(std::string_view bytes) {
+  const bool big_endian = bytes.starts_with("\xfe\xff");
+  if (!big_endian && !bytes.starts_with("\xff\xfe")) {
+    return std::string(bytes.substr(bytes.starts_with("\xef\xbb\xbf") ? 3 : 0));
+  }
+  std::u16string wide;
+  for (size_t i = 2; i + 1 < bytes.size(); i += 2) {
+    wide += static_cast<char16_t>(static_cast<uint8_t>(bytes[i + big_endian]) |
+                                  static_cast<uint8_t>(bytes[i + !big_endian]) << 8);
+  }
+  return to_utf8(wide);
+}
+
+}  // namespace fp::edit

@@ -1,0 +1,40 @@
+// Finds the events of a capture that a rule selects.
+#pragma once
+
+#include "d3d12/edit/rule.h"
+#include "store/frame_file.h"
+
+namespace fp::edit {
+
+struct Selected {
+  int64_t event = 0;
+  bool draws = false;
+};
+
+class Selection {
+ public:
+  explicit Selection(const FrameFile& file);
+
+  // In order. Refuses the rule if there are none.
+  std::vector<Selected> events_of(const Rule& rule) const;
+
+ private:
+  enum class Kind : uint8_t { Draw, Dispatch, Transfer };
+
+  struct Work {
+    int64_t event = 0;
+    Kind kind{};
+    int64_t pass = 0;
+    int64_t marker = 0;
+    int64_t pipeline = 0;
+  };
+
+  std::vector<int64_t> markers_with(const Rule& rule) const;
+  std::vector<int64_t> pipelines_with(const Rule& rule, Stage stage) const;
+  std::string why_none(const Rule& rule) const;
+
+  const FrameFile& file_;
+  std::vector<Work> work_;
+};
+
+}  // namespace fp::edit

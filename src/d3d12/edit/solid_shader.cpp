@@ -1,0 +1,65 @@
+#include "d3d12/edit/solid_shader.h"
+
+#include <algorithm>
+#include <bit>
+#include <cmath>
+
+#include "d3d12/edit/container_writer.h"
+#include "format/texel_format.h"
+
+namespace fp::edit {
+namespace {
+
+// The tokens of shader model 5. An instruction's has its length in the top byte.
+constexpr uint32_t kPixelShader5 = 0x50;
+constexpr uint32_t kDeclareOutput = 0x03000065;
+constexpr uint32_t kMove = 0x08000036;
+constexpr uint32_t kReturn = 0x0100003e;
+constexpr uint32_t kWholeOutput = 0x001020f2;
+constexpr uint32_t kFourLiterals = 0x00004002;
+
+constexpr uint32_t kSignatureHeaderBytes = 8;
+constexpr uint32_t kElementBytes = 24;
+constexpr char kSemantic[12] = "SV_Target";
+
+D3D_REGISTER_COMPONENT_TYPE component_type(DXGI_FORMAT format) {
+  const std::string name(format_name(format));
+  if (name.ends_with("_UINT")) return D3D_REGISTER_COMPONENT_UINT32;
+  return name.ends_with("_SINT") ? D3D_REGISTER_COMPONENT_SINT32 : D3D_REGISTER_COMPONENT_FLOAT32;
+}
+
+uint32_t literal(double value, D3D_REGISTER_COMPONENT_TYPE type) {
+  if (type == D3D_REGISTER_COMPONENT_FLOAT32)
+    return std::bit_cast<uint32_t>(static_cast<float>(value));
+  return std::llround(type == D3D_REGISTER_COMPONENT_UINT32
+                          ? std::clamp<double>(value, 0, UINT32_MAX)
+                          : std::clamp<double>(value, INT32_MIN, INT32_MAX));
+}
+
+}  // namespace
+
+Bytes solid_shader(const Colour& colour, std::span<const DXGI_FORMAT> targets) {
+  const uint32_t count = targets.size() - std::ranges::count(targets, DXGI_FORMAT_UNKNOWN);
+  const uint32_t name_at = kSignatureHeaderBytes + count * kElementBytes;
+  const std::vector<uint32_t> inputs{0, kSignatureHeaderBytes};
+  std::vector<uint32_t> outputs{count, kSignatureHeaderBytes};
+  std::vector<uint32_t> program{kPixelShader5, 0};
+  std::vector<uint32_t> moves;
+  for (uint32_t slot = 0; slot < targets.size(); ++slot) {
+    if (targets[slot] == DXGI_FORMAT_UNKNOWN) continue;
+    const D3D_REGISTER_COMPONENT_TYPE type = component_type(targets[slot]);
+    outputs.insert(outputs.end(), {name_at, slot, D3D_NAME_UNDEFINED, static_cast<uint32_t>(type),
+                                   slot, D3D12_COLOR_WRITE_ENABLE_ALL});
+    program.insert(program.end(), {kDeclareOutput, kWholeOutput, slot});
+    moves.insert(moves.end(), {kMove, kWholeOutput, slot, kFourLiterals});
+    for (const double channel : colour) moves.push_back(literal(channel, type));
+  }
+  for (const uint32_t word : std::bit_cast<std::array<uint32_t, 3>>(kSemantic))
+    outputs.push_back(word);
+  program.insert(program.end(), moves.begin(), moves.end());
+  program.push_back(kReturn);
+  program[1] = program.size();
+  return write_container({{"ISGN", inputs}, {"OSGN", outputs}, {"SHEX", program}});
+}
+
+}  // namespace fp::edit
