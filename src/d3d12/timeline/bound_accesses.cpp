@@ -5,20 +5,6 @@
 namespace fp {
 namespace {
 
-constexpr uint64_t kLargestConstantBuffer = uint64_t{D3D12_REQ_CONSTANT_BUFFER_ELEMENT_COUNT} * 16;
-
-Use use_of(const Reach& reach) {
-  D3D12_RESOURCE_STATES state = D3D12_RESOURCE_STATE_UNORDERED_ACCESS;
-  if (reach.type == D3D12_DESCRIPTOR_RANGE_TYPE_CBV) {
-    state = D3D12_RESOURCE_STATE_VERTEX_AND_CONSTANT_BUFFER;
-  } else if (reach.type == D3D12_DESCRIPTOR_RANGE_TYPE_SRV) {
-    state = reach.shader->info.stage == Stage::Pixel
-                ? D3D12_RESOURCE_STATE_PIXEL_SHADER_RESOURCE
-                : D3D12_RESOURCE_STATE_NON_PIXEL_SHADER_RESOURCE;
-  }
-  return {state, reach.written, reach.certainty, reach.shader, reach.atomic};
-}
-
 // A descriptor of another type than the shader expects is stale, and reaches nothing.
 void add_descriptor(const Descriptor& view, const Reach& reach, Accesses& out) {
   Use use = use_of(reach);
@@ -36,6 +22,18 @@ void add_descriptor(const Descriptor& view, const Reach& reach, Accesses& out) {
 }
 
 }  // namespace
+
+Use use_of(const Reach& reach) {
+  D3D12_RESOURCE_STATES state = D3D12_RESOURCE_STATE_UNORDERED_ACCESS;
+  if (reach.type == D3D12_DESCRIPTOR_RANGE_TYPE_CBV) {
+    state = D3D12_RESOURCE_STATE_VERTEX_AND_CONSTANT_BUFFER;
+  } else if (reach.type == D3D12_DESCRIPTOR_RANGE_TYPE_SRV) {
+    state = reach.shader->info.stage == Stage::Pixel
+                ? D3D12_RESOURCE_STATE_PIXEL_SHADER_RESOURCE
+                : D3D12_RESOURCE_STATE_NON_PIXEL_SHADER_RESOURCE;
+  }
+  return {state, reach.written, reach.certainty, reach.shader, reach.atomic};
+}
 
 void BoundAccesses::add_draw(const Bindings& bindings, Accesses& out) {
   add_shaders(bindings, bindings.graphics, out);

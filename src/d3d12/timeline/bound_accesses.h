@@ -9,6 +9,11 @@
 
 namespace fp {
 
+constexpr uint64_t kLargestConstantBuffer = uint64_t{D3D12_REQ_CONSTANT_BUFFER_ELEMENT_COUNT} * 16;
+
+// What a shader does to the resource in a slot that it reaches.
+Use use_of(const Reach& reach);
+
 // Serves one submission, during which descriptors cannot change. A range of a table that is only
 // read is therefore reported once, however many draws use it.
 class BoundAccesses {

@@ -38,7 +38,9 @@ std::optional<Reach> overlap(const RootRange& range, const ShaderBinding& bindin
                .counted = uav && binding.counted,
                .certainty = binding.count == kUnbounded ? Certainty::Inferred
                             : binding.count == 1        ? Certainty::Declared
-                                                        : Certainty::Indexed};
+                                                        : Certainty::Indexed,
+               .space = range.space,
+               .first_register = first};
 }
 
 }  // namespace

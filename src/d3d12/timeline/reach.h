@@ -22,6 +22,8 @@ struct Reach {
   bool counted = false;
   Certainty certainty{};
   const PipelineShader* shader = nullptr;
+  uint32_t space = 0;
+  uint32_t first_register = 0;
   bool atomic = false;
 };
 

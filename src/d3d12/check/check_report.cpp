@@ -1,0 +1,79 @@
+#include "d3d12/check/check_report.h"
+
+#include <algorithm>
+#include <nlohmann/json.hpp>
+
+#include "d3d12/check/call_check.h"
+#include "d3d12/check/value_check.h"
+#include "inspect/markers.h"
+
+namespace fp {
+namespace {
+
+int64_t number_from(const FrameFile& file, std::string_view sql) {
+  Statement row = file.prepare(sql);
+  return row.step() ? row.integer(0) : 0;
+}
+
+Json findings_json(const FrameFile& file, std::span<const Finding> findings) {
+  const MarkerTree markers(file);
+  Statement event = file.prepare("SELECT call, marker FROM events WHERE id = ?");
+  Statement resource = file.prepare("SELECT name FROM resources WHERE id = ?");
+  const auto call_at = [&](EventSite site) {
+    return event.with(site.event).step() ? Json(event.string(0)) : Json();
+  };
+  Json all = Json::array();
+  for (const Finding& finding : findings) {
+    const bool in_marker = event.with(finding.at.event).step() && !event.is_null(1);
+    const Json path = in_marker ? markers.path_names(static_cast<MarkerId>(event.integer(1)))
+                                : std::vector<std::string>();
+    all.push_back(
+        {{"kind", kFindingKinds.at(std::to_underlying(finding.kind)).name},
+         {"certain", finding.certain},
+         {"event", finding.at.event},
+         {"call", call_at(finding.at)},
+         {"markers", path},
+         {"earlier_event", finding.earlier.event != 0 ? Json(finding.earlier.event) : Json()},
+         {"earlier_call", call_at(finding.earlier)},
+         {"resource", finding.resource != ObjectId::None ? Json(finding.resource) : Json()},
+         {"resource_name",
+          resource.with(finding.resource).step() ? Json(resource.string(0)) : Json()},
+         {"shader", finding.shader ? Json(to_hex(*finding.shader)) : Json()},
+         {"checkpoint", finding.checkpoint ? Json(*finding.checkpoint) : Json()},
+         {"count", finding.count},
+         {"last_event", finding.last_event},
+         {"message", finding.message}});
+  }
+  return all;
+}
+
+}  // namespace
+
+Json check_report(const FrameFile& file, const CheckFilter& filter, uint64_t limit) {
+  const bool enhanced = number_from(file, "SELECT 1 FROM events WHERE call = 'Barrier'") != 0;
+  Findings findings;
+  StoredRecording recording(file);
+  const CheckedCalls calls = check_calls(recording, enhanced, filter, findings);
+  const uint64_t checkpoints = check_values(file, filter, calls.chosen, findings);
+
+  std::vector<Finding> all = findings.sorted();
+  std::erase_if(all, [&](const Finding& finding) {
+    return !filter.allows(finding.kind) || (filter.certain_only && !finding.certain);
+  });
+  const auto certain = static_cast<size_t>(std::ranges::count_if(all, &Finding::certain));
+  const int64_t events = filter.limits_events()
+                             ? std::ssize(calls.chosen)
+                             : number_from(file, "SELECT count(*) FROM event_rows");
+  return {{"file", file.path().string()},
+          {"certain", certain},
+          {"possible", all.size() - certain},
+          {"checked",
+           {{"events", events}, {"draws", calls.chosen.size()}, {"checkpoints", checkpoints}}},
+          {"draws_checked_in_part", calls.in_part},
+          {"enhanced_barriers", enhanced},
+          {"gaps", number_from(file, "SELECT count(*) FROM gaps")},
+          {"findings",
+           findings_json(file, std::span(all).first(std::min<uint64_t>(limit, all.size())))}};
+}
+
+}  // namespace fp

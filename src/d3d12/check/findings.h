@@ -1,0 +1,86 @@
+// What the checks find, and a collector that counts repeats instead of listing them.
+#pragma once
+
+#include <array>
+#include <map>
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "base/hash.h"
+#include "format/ids.h"
+
+namespace fp {
+
+enum class FindingKind : uint8_t {
+  UnwrittenDescriptor,
+  WrongDescriptorType,
+  OutOfHeap,
+  DeadResource,
+  MissingUavBarrier,
+  MissingAliasingBarrier,
+  WrongStateBefore,
+  WrongStateAtUse,
+  MissingFence,
+  Nan,
+  Infinity,
+  CounterUnderflow,
+};
+
+struct FindingKindName {
+  std::string_view name;
+  std::string_view group;
+};
+
+// In the order of FindingKind.
+constexpr std::array<FindingKindName, 12> kFindingKinds{{
+    {"unwritten_descriptor", "descriptors"},
+    {"wrong_descriptor_type", "descriptors"},
+    {"out_of_heap", "descriptors"},
+    {"dead_resource", "descriptors"},
+    {"missing_uav_barrier", "sync"},
+    {"missing_aliasing_barrier", "sync"},
+    {"wrong_state_before", "sync"},
+    {"wrong_state_at_use", "sync"},
+    {"missing_fence", "sync"},
+    {"nan", "values"},
+    {"infinity", "values"},
+    {"counter_underflow", "values"},
+}};
+
+struct EventSite {
+  int64_t event = 0;    // 0 for one that is not in the capture.
+  bool chosen = false;  // By the filter on shaders.
+};
+
+struct Finding {
+  FindingKind kind{};
+  bool certain = false;
+  EventSite at;
+  EventSite earlier;
+  ObjectId resource = ObjectId::None;
+  std::optional<Hash> shader;
+  uint64_t detail = 0;  // Tells apart findings that agree in kind, resource and shader.
+  std::optional<CheckpointId> checkpoint;
+  std::string message;
+  uint64_t count = 1;  // Of events.
+  int64_t last_event = 0;
+};
+
+class Findings {
+ public:
+  // Kept if either of its events is chosen. `message` is only called for the first of its sort.
+  void add(Finding finding, auto message) {
+    if (Finding* first = note(std::move(finding))) first->message = message();
+  }
+
+  // The certain ones first, then by event.
+  std::vector<Finding> sorted() const;
+
+ private:
+  Finding* note(Finding finding);
+
+  std::map<std::tuple<FindingKind, bool, ObjectId, std::optional<Hash>, uint64_t>, Finding> all_;
+};
+
+}  // namespace fp
