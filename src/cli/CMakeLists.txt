@@ -1,7 +1,7 @@
 # The commands register themselves, so they are objects of the program, not members of a library.
 folder_sources(sources ${CMAKE_CURRENT_SOURCE_DIR})
 add_executable(frameproof ${sources})
-target_link_libraries(frameproof PRIVATE inspect launch seal replay)
+target_link_libraries(frameproof PRIVATE check edit inspect launch seal replay)
 set_source_files_properties(command.cpp PROPERTIES
                             COMPILE_DEFINITIONS FRAMEPROOF_VERSION="${PROJECT_VERSION}")
 # Reading a command line takes no time, and optimising CLI11 takes a long time.
