@@ -6,6 +6,7 @@
 #include <nlohmann/json.hpp>
 
 #include "cli/command.h"
+#include "d3d12/check/check_report.h"
 #include "inspect/buffer_rows.h"
 #include "inspect/capture_diff.h"
 #include "inspect/draws.h"
@@ -21,6 +22,7 @@ constexpr size_t kMostRows = 100000;
 constexpr size_t kLongestRows = 64 * kMiB;
 constexpr uint64_t kMostBytes = 256 * kMiB;
 constexpr uint64_t kMostChanges = 1000;
+constexpr uint64_t kMostFindings = 1000;
 constexpr size_t kTexelBytes = 16;
 constexpr const char* kJson = "application/json";
 constexpr const char* kBinary = "application/octet-stream";
@@ -186,6 +188,10 @@ ViewReply compare_files(const Question& question) {
   return {kJson, dumped(diff_json(file, FrameFile(question.path("other")), kMostChanges))};
 }
 
+ViewReply run_checks(const Question& question) {
+  return {kJson, dumped(check_report(FrameFile(question.path()), {}, kMostFindings))};
+}
+
 }  // namespace
 
 std::optional<ViewReply> answer_api(const std::vector<ViewedFile>& files,
@@ -195,6 +201,7 @@ std::optional<ViewReply> answer_api(const std::vector<ViewedFile>& files,
       {"GET /api/image", read_image},   {"GET /api/pixel", follow_pixel},
       {"GET /api/draw", describe_draw}, {"GET /api/buffer", read_rows},
       {"GET /api/bytes", read_bytes},   {"GET /api/diff", compare_files},
+      {"GET /api/check", run_checks},
   };
   const auto route = routes.find(request.method + " " + request.path);
   if (route == routes.end()) return std::nullopt;

@@ -4,6 +4,7 @@ import os
 from pathlib import Path
 
 import pytest
+from findings import check
 from PIL import Image
 from product import WINDOWS, capture, checkpoint_bytes, frameproof, query, run_bare, verify
 
@@ -20,6 +21,7 @@ def test_frame_30_of_an_outside_program(tmp_path, program):
     assert len(set(checkpoint_bytes(file, present))) > 50, "the picture is flat"
     report = verify(file, "--strict")
     assert report["identical"] >= 2
+    assert check(file)["checked"]["draws"] > 0
 
 
 def test_the_presented_image_is_what_the_sample_shows_without_the_tool(tmp_path):
@@ -35,6 +37,7 @@ def test_the_presented_image_is_what_the_sample_shows_without_the_tool(tmp_path)
     )
     assert captured.tobytes() == bare.tobytes()
     assert verify(file)["identical"] > 3
+    assert check(file)["checked"]["checkpoints"] > 3
 
 
 def test_several_frames_in_a_row(tmp_path):
@@ -52,3 +55,4 @@ def test_a_whole_run(tmp_path):
     capture(file, ["--whole-run"], PARTICLES, *SMALL, "--frames", 4)
     assert query(file, "SELECT count(*) FROM events WHERE call = 'Present'") == [(4,)]
     assert verify(file)["differs"] == 0
+    assert check(file)["findings"] == []

@@ -6,6 +6,7 @@ from collections import defaultdict
 from pathlib import Path
 
 import pytest
+from findings import check
 from product import RUNTIME, WINDOWS, capture, checkpoint_bytes, query, run_bare, verify
 
 SCENES = WINDOWS / "scenes.exe"
@@ -13,6 +14,7 @@ SOURCES = sorted((Path(__file__).parents[1] / "programs").glob("*.cpp"))
 FLAGS = {
     name: flags.split()
     for source in SOURCES
+    if not source.name.startswith("planted_")
     for name, flags in re.findall(r'^SCENE\((\w+)(?:, "(.*)")?\)', source.read_text(), re.M)
 }
 
@@ -58,6 +60,7 @@ def check_scene(folder, name, *arguments):
     assert checkpoints(file) == said["checkpoint"]
     report = verify(file, code=code)
     assert report["identical"] == len(said["checkpoint"]) > 0
+    assert check(file, "--certain", code=None)["findings"] == []
     return file
 
 

@@ -1,8 +1,9 @@
-// What was not captured, what a replay got differently, and where the capture came from.
+// What the checks find, what a replay got differently, the gaps, and where the capture came from.
 import { useCapture } from "../data/capture";
 import { findingText, verdictNames, type Finding, type Report, type Verdict } from "../data/report";
 import { copyLink, EventLink, ResourceLink } from "../parts/links";
 import { Empty, Facts, Failure, Section, Table, VerdictBadge } from "../parts/panels";
+import { Checks } from "./checks";
 
 function Replay({ report }: { report: Report }) {
   const capture = useCapture();
@@ -46,6 +47,9 @@ export function FindingsView() {
   const { report, gaps, meta, path } = useCapture();
   return (
     <div class="scroller page">
+      <Section title="Checks" note="as frameproof check">
+        <Checks />
+      </Section>
       <Section title="Replay" note={report?.file}>
         {report ? (
           <Replay report={report} />

@@ -1,0 +1,87 @@
+// frameproof check: faults that a capture shows with no GPU.
+#include <nlohmann/json.hpp>
+
+#include "base/text.h"
+#include "cli/command.h"
+#include "cli/json_text.h"
+#include "d3d12/check/check_report.h"
+
+namespace fp {
+namespace {
+
+void print_finding(const Json& finding) {
+  const uint64_t count = finding["count"];
+  print_facts({{finding["certain"] == true ? "Certain" : "Possible", plain_text(finding["kind"])},
+               {"Event", named_id(finding["event"], finding["call"])},
+               {"Earlier", named_id(finding["earlier_event"], finding["earlier_call"])},
+               {"Markers", path_text(finding["markers"])},
+               {"Resource", named_id(finding["resource"], finding["resource_name"])},
+               {"Shader", plain_text(finding["shader"])},
+               {"Repeats", count > 1 ? text("at {}, up to {}", count_text(count - 1, "more event"),
+                                            plain_text(finding["last_event"]))
+                                     : ""},
+               {"Why", plain_text(finding["message"])}});
+  print_line("");
+}
+
+void print_report(const Json& report) {
+  for (const Json& finding : report["findings"]) print_finding(finding);
+  const uint64_t certain = report["certain"];
+  const uint64_t possible = report["possible"];
+  print_line(text("{} in {} and {}{}.",
+                  certain + possible == 0 ? "No finding"
+                                          : text("{} certain and {}", certain,
+                                                 count_text(possible, "possible finding")),
+                  count_text(report["checked"]["events"], "event"),
+                  count_text(report["checked"]["checkpoints"], "checkpoint"),
+                  certain + possible > report["findings"].size() ? "; --limit shows more" : ""));
+  if (const uint64_t count = report["draws_checked_in_part"]; count > 0) {
+    print_line(text("Not checked: all that {} can reach, as through an unbounded array.",
+                    count_text(count, "draw or dispatch", "draws or dispatches")));
+  }
+  if (report["enhanced_barriers"] == true) print_line("Not checked: enhanced barriers.");
+  if (const uint64_t gaps = report["gaps"]; gaps > 0) {
+    print_line(text("The capture has {}; `frameproof info` says why.", count_text(gaps, "gap")));
+  }
+}
+
+class Check : public Command {
+  void declare(Usage& usage) override {
+    usage.positional("FILE", file_, "The capture");
+    usage.option("--kind", "KIND", kinds_,
+                 "Only descriptors, sync or values, or one kind, as missing_uav_barrier");
+    usage.option(
+        "--shader", "HASH[-HASH]", shaders_,
+        "Only draws and dispatches with a shader whose hash starts so, or is in the range");
+    usage.flag("--compute", filter_.compute_only, "Only dispatches");
+    usage.flag("--certain", filter_.certain_only, "Leave out the findings that are only possible");
+    usage.option("--limit", "N", limit_, "How many findings to show (50)");
+    usage.json_flag(json_);
+    usage.example("check game.frame");
+    usage.example("check game.frame --compute --shader 00-7f --kind sync");
+  }
+
+  ExitCode run() override {
+    for (const std::string& list : kinds_) filter_.add_kinds(list);
+    for (const std::string& list : shaders_) filter_.add_shaders(list);
+    const Json report = check_report(FrameFile(file_), filter_, limit_);
+    json_ ? print_json(report) : print_report(report);
+    if (report["certain"] != 0 || report["possible"] != 0) return ExitCode::Difference;
+    const bool nothing = report["checked"]["events"] == 0;
+    if (nothing && filter_.limits_events()) {
+      print_note("no draw or dispatch passes the filter; `frameproof shaders` lists the hashes");
+    }
+    return nothing || report["gaps"] != 0 ? ExitCode::Incomplete : ExitCode::Fine;
+  }
+
+  std::filesystem::path file_;
+  std::vector<std::string> kinds_, shaders_;
+  CheckFilter filter_;
+  uint64_t limit_ = 50;
+  bool json_ = false;
+};
+
+const Registration<Check> registration("check", "Find bad descriptors, missing barriers and NaNs");
+
+}  // namespace
+}  // namespace fp
