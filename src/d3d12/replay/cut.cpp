@@ -115,20 +115,22 @@ class StoredBytes {
   void add_to(Respool& spool, const Fill& fill) {
     const auto& [kind, id, part] = fill.source;
     if (std::exchange(held_, std::pair(kind, id)) != std::pair(kind, id)) {
-      bytes_ =
+      std::optional<Bytes> read =
           kind == ByteSource::Kind::Contents ? recording_.contents(id) : recording_.checkpoint(id);
+      bytes_ = read ? std::move(*read) : Bytes();
     }
-    if (!bytes_) return spool.add_failure(fill.copy, "the original capture lacks these bytes");
-    const auto [first, size] = part.value_or(std::pair<uint64_t, uint64_t>(0, bytes_->size()));
-    if (first > bytes_->size() || size > bytes_->size() - first)
+    if (bytes_.empty())
+      return spool.add_failure(fill.copy, "the original capture lacks these bytes");
+    const auto [first, size] = part.value_or(std::pair<uint64_t, uint64_t>(0, bytes_.size()));
+    if (first > bytes_.size() || size > bytes_.size() - first)
       bad_input("the capture is damaged: copy {} has too few bytes", id);
-    spool.add_bytes(fill.copy, ByteView(*bytes_).subspan(first, size));
+    spool.add_bytes(fill.copy, ByteView(bytes_).subspan(first, size));
   }
 
  private:
   Recording& recording_;
-  std::optional<std::pair<ByteSource::Kind, uint64_t>> held_;
-  std::optional<Bytes> bytes_;
+  std::pair<ByteSource::Kind, uint64_t> held_{};  // No copy has the id 0.
+  Bytes bytes_;
 };
 
 }  // namespace
