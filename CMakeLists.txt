@@ -21,17 +21,26 @@ if(WIN32)
   target_compile_definitions(project_options INTERFACE NOMINMAX WIN32_LEAN_AND_MEAN UNICODE)
 endif()
 
-foreach(layer base format store inspect launch d3d12/api d3d12/shader d3d12/timeline d3d12/player
-              d3d12/record d3d12/intercept d3d12/recording d3d12/seal d3d12/replay
-              cli)
+foreach(layer base format store inspect launch d3d12/api d3d12/shader)
   add_subdirectory(src/${layer})
 endforeach()
+
+file(CONFIGURE OUTPUT precompiled.cpp CONTENT "")
+add_library(precompiled OBJECT ${CMAKE_BINARY_DIR}/precompiled.cpp)
+target_link_libraries(precompiled PRIVATE project_options)
+target_precompile_headers(precompiled PRIVATE src/d3d12/api/precompiled.h)
+
+foreach(layer timeline player record intercept recording seal replay check edit)
+  add_subdirectory(src/d3d12/${layer})
+endforeach()
+add_subdirectory(src/cli)
 
 if(WIN32)
   add_subdirectory(samples)
 endif()
 
 if(FRAMEPROOF_TESTS AND WIN32)
+  add_subdirectory(tests/faulty)
   add_subdirectory(tests/launch)
   add_subdirectory(tests/programs)
   add_subdirectory(tests/transfers)

@@ -58,6 +58,10 @@ def cross_flags(compiler: str) -> list[str]:
 
 def tidy_command(unit: Unit) -> list[str]:
     compiler, *flags = unit.command
+    # Clang cannot read GCC's precompiled header, and each file must do without it too.
+    if "-Winvalid-pch" in flags:
+        start = flags.index("-Winvalid-pch")
+        del flags[start : flags.index("-include", start) + 2]
     if unit.build.name == "windows":
         flags += cross_flags(compiler)
     # Generated headers lie under build/, and are not checked.

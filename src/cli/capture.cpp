@@ -14,6 +14,8 @@ class Capture : public Command {
     usage.program(request_.words);
     usage.example("capture -o game.frame --frame 300 --quit -- game.exe -windowed");
     usage.example("capture -o test.frame --whole-run -- compute_test.exe");
+    usage.example("capture -o hang.frame --breadcrumbs -- game.exe");
+    usage.example("capture -o inputs.frame --before 3fa9c2 --keep-last -- game.exe");
   }
 
   ExitCode run() override {

@@ -43,7 +43,10 @@ class Run {
     seal_new_spools(true);
     warn_on_failure("the log was not kept", [&] { keep_log(); });
     result_.program_exit_code = outcome.exit_code;
-    const bool expected = output_ || settings_.frame != 0 || settings_.whole_run;
+    if (const std::string unmatched = unmatched_hashes(outcome, settings_); !unmatched.empty()) {
+      print_note(unmatched);
+    }
+    const bool expected = output_ || !waits_for_trigger();
     if (expected && tried_.empty()) {
       result_.why_no_capture = "no capture was made: " + why_no_capture(outcome, settings_);
       if (const std::string log = spools_.log(); !log.empty()) {
@@ -54,6 +57,10 @@ class Run {
   }
 
  private:
+  bool waits_for_trigger() const {
+    return settings_.frame == 0 && !settings_.whole_run && settings_.snapshots.shaders.empty();
+  }
+
   // Spools go beside the captures, on a disk that has room for those.
   fs::path checked_spool_parent() const {
     std::error_code ignored;
@@ -74,7 +81,7 @@ class Run {
     std::optional<ListedRun> listed;
     warn_on_failure("`frameproof trigger` will not find this run",
                     [&] { listed.emplace(program_.executable.parent_path(), spools_.path()); });
-    if (output_ && settings_.frame == 0 && !settings_.whole_run) {
+    if (output_ && waits_for_trigger() && !settings_.breadcrumbs) {
       print_note(text("waiting for a trigger: the capture key ({}) or `frameproof trigger`",
                       settings_.key));
     }
@@ -86,7 +93,7 @@ class Run {
                       [&] { installation.leave(); });
     }
     return {program_.executable.filename().string(), exit_code, interrupts.count() > 0,
-            spools_.progress()};
+            spools_.progress(), spools_.dispatched_shaders()};
   }
 
   std::vector<TemporaryInstallation> install_standins() const {

@@ -33,7 +33,7 @@ std::string adapter_name(ID3D12Device& device) {
 
 std::vector<Diagnosis> diagnose_system(const std::string& runtime, bool /*installed*/) {
   try {
-    const Com<ID3D12Device> device = open_runtime(runtime);
+    const Com<ID3D12Device> device = open_runtime(runtime, false);
     return {{"runtime", runtime.empty() ? "the system's d3d12.dll" : runtime, ""},
             {"adapter", adapter_name(*device.get()), ""}};
   } catch (const Error& error) {

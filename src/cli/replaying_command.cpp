@@ -36,7 +36,7 @@ ExitCode ReplayingCommand::run() {
 
 Com<ID3D12Device> ReplayingCommand::open_device() const {
 #ifdef _WIN32
-  return open_runtime(runtime_);
+  return open_runtime(runtime_, breadcrumbs_);
 #else
   runtime_failed("the Linux build has no runtime of its own");
 #endif

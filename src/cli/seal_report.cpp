@@ -34,6 +34,9 @@ SealedFile seal_and_tell(const std::filesystem::path& spool, const std::filesyst
   print_note(text("wrote {}: {}, {}, {}, {}", output.string(), count_text(summary.frames, "frame"),
                   count_text(summary.events, "event"), count_text(summary.passes, "pass", "passes"),
                   count_text(summary.checkpoints, "checkpoint")));
+  if (summary.snapshots > 0)
+    print_note(text("it holds {}", count_text(summary.snapshots, "snapshot")));
+  for (const std::string& report : summary.stalls) print_note(report);
   if (summary.gaps > 0) {
     print_note(text("it has {}; to list them: frameproof sql {} \"SELECT * FROM gaps\"",
                     count_text(summary.gaps, "gap"), shell_word(output.string())));
@@ -49,12 +52,16 @@ void print_sealed_json(const std::vector<SealedFile>& files) {
                         {"events", summary.events},
                         {"passes", summary.passes},
                         {"checkpoints", summary.checkpoints},
-                        {"gaps", summary.gaps}});
+                        {"gaps", summary.gaps},
+                        {"snapshots", summary.snapshots},
+                        {"stalls", summary.stalls.size()}});
   }
   print_json({{"captures", captures}});
 }
 
 ExitCode sealed_exit_code(const std::vector<SealedFile>& files) {
+  const auto stalled = [](const SealedFile& file) { return !file.summary.stalls.empty(); };
+  if (std::ranges::any_of(files, stalled)) return ExitCode::RuntimeFailed;
   const auto has_gaps = [](const SealedFile& file) { return file.summary.gaps > 0; };
   return files.empty() || std::ranges::any_of(files, has_gaps) ? ExitCode::Incomplete
                                                                : ExitCode::Fine;

@@ -23,7 +23,7 @@ SealedFile seal_and_tell(const std::filesystem::path& spool, const std::filesyst
 // {"captures": [...]}, on standard output.
 void print_sealed_json(const std::vector<SealedFile>& files);
 
-// Incomplete if there are no files, or one has gaps.
+// RuntimeFailed if the GPU stalled. Incomplete if there are no files, or one has gaps.
 ExitCode sealed_exit_code(const std::vector<SealedFile>& files);
 
 // `word` as it would be typed in this system's shell, for a command that a message suggests.

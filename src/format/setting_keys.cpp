@@ -11,6 +11,7 @@ namespace {
 
 using Type = SettingKey::Type;
 
+constexpr uint32_t kLongestWatchdog = 3600;
 constexpr std::string_view kVariablePrefix = "FRAMEPROOF_";
 
 // Kinds and hashes hold no commas or blanks, so "a, b" is two of them wherever it is typed.
@@ -32,15 +33,16 @@ void apply_kinds(const Setting& setting, CaptureSettings& into) {
   }
 }
 
-void apply_shaders(const Setting& setting, CaptureSettings& into) {
+std::vector<std::string> hashes_of(const Setting& setting) {
   constexpr size_t kHashDigits = 32;
-  into.filter.shaders = words_of(setting);
-  for (const std::string& hash : into.filter.shaders) {
+  std::vector<std::string> hashes = words_of(setting);
+  for (const std::string& hash : hashes) {
     if (hash.size() > kHashDigits || hash.find_first_not_of("0123456789abcdef") != hash.npos) {
       bad_input("{} must be the start of a shader's hash, in hexadecimal digits, not '{}'",
                 setting.source, hash);
     }
   }
+  return hashes;
 }
 
 constexpr SettingKey kKeys[] = {
@@ -75,7 +77,40 @@ constexpr SettingKey kKeys[] = {
     {"resource", Type::List, "TEXT", "Keep only checkpoints of a resource whose name holds TEXT",
      [](const Setting& s, CaptureSettings& into) { into.filter.resources = s.values; }},
     {"shader", Type::List, "HASH", "Keep only what a shader whose hash starts with HASH wrote",
-     apply_shaders},
+     [](const Setting& s, CaptureSettings& into) { into.filter.shaders = hashes_of(s); }},
+    {"before", Type::List, "HASH",
+     "Keep the inputs of each dispatch of this compute shader instead",
+     [](const Setting& s, CaptureSettings& into) {
+       into.snapshots.shaders = hashes_of(s);
+       if (into.snapshots.shaders.empty())
+         bad_input("{} needs the start of a shader's hash", s.source);
+     }},
+    {"limit", Type::Value, "N", "With --before: keep N snapshots (8; at most 64)",
+     [](const Setting& s, CaptureSettings& into) {
+       into.snapshots.limit = read_count(s.source, s.values[0], 1, kMostSnapshots);
+     }},
+    {"keep-last", Type::Switch, "", "With --before: keep the latest snapshots, not the first",
+     [](const Setting& s, CaptureSettings& into) {
+       into.snapshots.keep_last = read_switch(s.source, s.values[0]);
+     }},
+    {"image-limit", Type::Value, "SIZE", "With --before: the most for one image or buffer (16MiB)",
+     [](const Setting& s, CaptureSettings& into) {
+       into.snapshots.image_limit = read_size(s.source, s.values[0]);
+     }},
+    {"run-limit", Type::Value, "SIZE", "With --before: the most for all snapshots (64MiB)",
+     [](const Setting& s, CaptureSettings& into) {
+       into.snapshots.run_limit = read_size(s.source, s.values[0]);
+     }},
+    {"breadcrumbs", Type::Switch, "",
+     "Mark the GPU's progress, and report where it hangs or is lost",
+     [](const Setting& s, CaptureSettings& into) {
+       into.breadcrumbs = read_switch(s.source, s.values[0]);
+     }},
+    {"watchdog", Type::Value, "SECONDS",
+     "With --breadcrumbs: so long with no progress is a hang (10)",
+     [](const Setting& s, CaptureSettings& into) {
+       into.watchdog = read_count(s.source, s.values[0], 1, kLongestWatchdog);
+     }},
     {"runtime", Type::Path, "PATH", "Use the d3d12.dll in this folder, and its dxgi.dll if any",
      [](const Setting& s, CaptureSettings& into) { into.runtime = s.values[0]; }},
     {"key", Type::Value, "KEY", "The key that triggers a capture (F12), or none",
@@ -160,6 +195,21 @@ CaptureSettings resolve_settings(const Settings& merged) {
       bad_input("{} and {} contradict each other; give only one of them", counted->source,
                 find_setting(merged, "whole-run")->source);
     }
+  }
+  const bool snapshots = !resolved.snapshots.shaders.empty();
+  for (const std::string_view key : {"limit", "keep-last", "image-limit", "run-limit"}) {
+    if (const Setting* const given = find_setting(merged, key); given && !snapshots) {
+      bad_input("{} is for snapshots; name their shader with --before", given->source);
+    }
+  }
+  for (const std::string_view key : {"kind", "marker", "resource", "shader"}) {
+    if (const Setting* const given = find_setting(merged, key); given && snapshots) {
+      bad_input("{} does not apply to the snapshots of --before", given->source);
+    }
+  }
+  if (const Setting* const given = find_setting(merged, "watchdog");
+      given && !resolved.breadcrumbs) {
+    bad_input("{} needs --breadcrumbs", given->source);
   }
   return resolved;
 }

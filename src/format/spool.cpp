@@ -4,6 +4,7 @@
 #include <cerrno>
 #include <cstring>
 
+#include "base/disk.h"
 #include "base/error.h"
 
 namespace fp {
@@ -52,7 +53,34 @@ void SpoolWriter::flush() {
   check();
 }
 
+void SpoolWriter::sync() {
+  flush();
+  if (const std::error_code error = flush_to_disk(path_)) {
+    bad_input("cannot write {}: {}", path_.string(), error.message());
+  }
+}
+
+void SpoolWriter::may_drop_before(uint64_t position) {
+  const uint64_t unneeded = position - dropped_ - sizeof(FileHeader);
+  if (unneeded <= position_ - position) return;
+  const std::filesystem::path rest = std::filesystem::path(path_) += ".rest";
+  file_.close();
+  {
+    SpoolWriter out(rest);
+    std::ifstream in(path_, std::ios::binary);
+    out.file_ << in.seekg(static_cast<std::streamoff>(position - dropped_)).rdbuf();
+    out.flush();
+  }
+  if (const std::error_code error = flush_and_rename(rest, path_)) {
+    bad_input("cannot replace {}: {}", path_.string(), error.message());
+  }
+  dropped_ += unneeded;
+  file_.open(path_, std::ios::binary | std::ios::app);
+  check();
+}
+
 void SpoolWriter::write(ByteView bytes) {
+  position_ += bytes.size();
   // Windows' C library takes at most 2 GiB in one call.
   for (size_t done = 0; done < bytes.size(); done += 1024 * kMiB) {
     const auto size = std::min<uint64_t>(bytes.size() - done, 1024 * kMiB);

@@ -27,6 +27,13 @@ class SpoolWriter {
   void append(uint32_t kind, Hash hash, ByteView bytes);
   // Hands all to the operating system, so that it outlives the process.
   void flush();
+  // Puts all on the disk, so that it outlives the machine's crash too.
+  void sync();
+
+  // Where the next chunk goes, counting the bytes that were dropped.
+  uint64_t position() const { return position_; }
+  // The chunks before this position are not needed. They go once they outweigh the rest.
+  void may_drop_before(uint64_t position);
 
  private:
   void write(ByteView bytes);
@@ -34,6 +41,8 @@ class SpoolWriter {
 
   std::filesystem::path path_;
   std::ofstream file_;
+  uint64_t position_ = 0;
+  uint64_t dropped_ = 0;
 };
 
 class SpoolReader {

@@ -30,6 +30,9 @@ constexpr std::string_view kTriggerFile = "trigger";
 // Of the file in which each process that `capture` or `run` started keeps its Progress.
 constexpr std::string_view kProgressExtension = ".progress";
 
+// Of the file in which each process lists the compute shaders that it saw dispatched, for --before.
+constexpr std::string_view kShadersExtension = ".shaders";
+
 // Mapped into the program's memory, so that it is true however the program ends.
 struct Progress {
   uint64_t devices = 0;

@@ -19,8 +19,9 @@ FileSummary summarise(const FrameFile& file) {
   for (Statement row = file.prepare("SELECT key, value FROM meta"); row.step();) {
     summary.meta[row.string(0)] = row.string(1);
   }
-  for (const char* const table : {"frames", "submissions", "events", "markers", "passes",
-                                  "resources", "shaders", "checkpoints", "gaps"}) {
+  for (const char* const table :
+       {"frames", "submissions", "events", "markers", "passes", "resources", "shaders",
+        "checkpoints", "snapshots", "stalls", "gaps"}) {
     summary.counts.push_back({table, one_number(file, text("SELECT count(*) FROM {}", table))});
   }
   Statement row = file.prepare(

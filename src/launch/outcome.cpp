@@ -21,6 +21,12 @@ std::string why_no_capture(const RunOutcome& outcome, const CaptureSettings& set
         "one, and if it starts a program elsewhere, use `frameproof install` on that folder",
         ended);
   }
+  const bool reached = settings.frame == 0 || progress.presents + 1 >= settings.frame;
+  if (!settings.snapshots.shaders.empty() && reached)
+    return text("{}, with no snapshot taken", ended);
+  if (settings.breadcrumbs && settings.frame == 0 && !settings.whole_run) {
+    return text("{}, and the GPU never stalled", ended);
+  }
   if (settings.whole_run || (settings.frame != 0 && progress.presents >= settings.frame)) {
     return text("{}, and the capture failed inside it; the log says why", ended);
   }
@@ -38,6 +44,20 @@ std::string why_no_capture(const RunOutcome& outcome, const CaptureSettings& set
       "{} after {}, and nothing triggered a capture; use --frame, the capture key ({}) or "
       "`frameproof trigger`",
       ended, frames, settings.key);
+}
+
+std::string unmatched_hashes(const RunOutcome& outcome, const CaptureSettings& settings) {
+  const std::set<std::string>& seen = outcome.dispatched_shaders;
+  std::string unmatched;
+  for (const std::string& start : settings.snapshots.shaders) {
+    const auto next = seen.lower_bound(start);
+    if (next == seen.end() || !next->starts_with(start)) unmatched += " " + start;
+  }
+  if (unmatched.empty()) return unmatched;
+  std::string report = text("--before{} matched no dispatch; {}", unmatched,
+                            seen.empty() ? "none was seen" : "these compute shaders were seen:");
+  for (const std::string& hash : seen) report += "\n  " + hash;
+  return report;
 }
 
 }  // namespace fp

@@ -2,6 +2,7 @@
 #pragma once
 
 #include <optional>
+#include <set>
 #include <string>
 
 #include "format/capture_settings.h"
@@ -14,8 +15,13 @@ struct RunOutcome {
   int exit_code = 0;
   bool interrupted = false;
   std::optional<Progress> progress;  // Empty if no stand-in was called.
+  std::set<std::string> dispatched_shaders;
 };
 
 std::string why_no_capture(const RunOutcome& outcome, const CaptureSettings& settings);
+
+// Names the hashes of --before that no dispatch had, and those that were seen. Empty if there is
+// none.
+std::string unmatched_hashes(const RunOutcome& outcome, const CaptureSettings& settings);
 
 }  // namespace fp

@@ -60,6 +60,17 @@ std::optional<Progress> SpoolFolder::progress() const {
   return total;
 }
 
+std::set<std::string> SpoolFolder::dispatched_shaders() const {
+  std::set<std::string> hashes;
+  std::error_code ignored;
+  for (const fs::path& file : fs::directory_iterator(path_, ignored)) {
+    if (file.extension() != kShadersExtension) continue;
+    std::ifstream lines(file);
+    for (std::string hash; lines >> hash;) hashes.insert(hash);
+  }
+  return hashes;
+}
+
 std::string SpoolFolder::log() const {
   constexpr std::streamoff kMostBytes = 4096;
   std::ifstream file(path_ / kLogFile, std::ios::binary | std::ios::ate);

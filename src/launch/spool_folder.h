@@ -3,6 +3,7 @@
 
 #include <filesystem>
 #include <optional>
+#include <set>
 #include <string>
 #include <vector>
 
@@ -28,6 +29,9 @@ class SpoolFolder {
 
   // Of all the processes that loaded a stand-in; empty if none did.
   std::optional<Progress> progress() const;
+
+  // The compute shaders that were dispatched while snapshots were asked for.
+  std::set<std::string> dispatched_shaders() const;
 
   // At most its last few thousand bytes.
   std::string log() const;

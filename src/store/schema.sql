@@ -128,6 +128,22 @@ CREATE TABLE gaps (
   reason TEXT NOT NULL
 );
 
+CREATE TABLE snapshots (
+  id INTEGER PRIMARY KEY,
+  event INTEGER NOT NULL REFERENCES event_rows,
+  shader TEXT NOT NULL REFERENCES shaders,
+  frame INTEGER NOT NULL,
+  submission INTEGER NOT NULL
+);
+
+CREATE TABLE stalls (
+  queue INTEGER NOT NULL,
+  cause TEXT NOT NULL,
+  last_finished INTEGER REFERENCES event_rows,
+  first_unfinished INTEGER REFERENCES event_rows,
+  detail TEXT NOT NULL
+);
+
 CREATE TABLE placements (
   resource INTEGER PRIMARY KEY REFERENCES resources,
   heap INTEGER NOT NULL,

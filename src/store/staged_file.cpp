@@ -5,6 +5,7 @@
 #include <fstream>
 #include <random>
 
+#include "base/disk.h"
 #include "base/error.h"
 
 namespace fp {

@@ -2,7 +2,6 @@
 #pragma once
 
 #include <filesystem>
-#include <system_error>
 
 #include "base/bytes.h"
 
@@ -28,9 +27,5 @@ class StagedFile {
 };
 
 void write_whole_file(const std::filesystem::path& path, ByteView bytes);
-
-// Flushes `from` to the disk, then renames it over `to` in one step.
-std::error_code flush_and_rename(const std::filesystem::path& from,
-                                 const std::filesystem::path& to);
 
 }  // namespace fp

@@ -15,6 +15,12 @@ using Base = DeviceResidency<
 
 class Device final : public Base {
  public:
+  HRESULT STDMETHODCALLTYPE GetDeviceRemovedReason() final {
+    const HRESULT reason = Base::GetDeviceRemovedReason();
+    if (FAILED(reason)) record::device_removed();
+    return reason;
+  }
+
   using Base::Base;
 
   HRESULT STDMETHODCALLTYPE CreateCommandQueue(const D3D12_COMMAND_QUEUE_DESC* desc, REFIID iid,

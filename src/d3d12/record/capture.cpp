@@ -7,41 +7,11 @@
 #include "d3d12/timeline/budget.h"
 #include "d3d12/timeline/checkpoint_filter.h"
 #include "d3d12/timeline/copies.h"
+#include "d3d12/timeline/dispatch_inputs.h"
 #include "d3d12/timeline/marker_text.h"
 
 namespace fp::record {
 namespace {
-
-// Looks up, and so describes, all that a tape names, but translates nothing.
-class LookUp : public api::Translator {
- public:
-  explicit LookUp(LiveObjects& live) : live_(live) {}
-
-  void* object(ObjectId id) override {
-    live_.find(id);
-    return api::pointer_for<void>(id);
-  }
-  uint64_t address(uint64_t address) override {
-    live_.locate(address);
-    return address;
-  }
-  uint64_t gpu_handle(uint64_t handle) override {
-    live_.live_handle(handle);
-    return handle;
-  }
-
- private:
-  LiveObjects& live_;
-};
-
-std::vector<PlayedList> played_lists(const std::vector<SubmittedList>& lists) {
-  std::vector<PlayedList> played;
-  played.reserve(lists.size());
-  for (const SubmittedList& list : lists) {
-    played.push_back({list.tape->calls.view(), list.tape->incomplete ? list.real : nullptr});
-  }
-  return played;
-}
 
 // A list that gets no copy and no cut need not be recorded again.
 bool inserts_between(const Plan& plan, uint32_t first, uint32_t last) {
@@ -53,63 +23,31 @@ bool inserts_between(const Plan& plan, uint32_t first, uint32_t last) {
 }
 
 D3D12_COMMAND_LIST_TYPE type_of(const ObjectPtr& queue) { return queue->as<Queue>()->desc.Type; }
+// Only a direct queue can move a resource out of every state. Null stands for the tool's own.
+ObjectPtr copier_for(const ObjectPtr& queue) {
+  return type_of(queue) == D3D12_COMMAND_LIST_TYPE_DIRECT ? queue : nullptr;
+}
+
 bool is_blocked(const ObjectPtr& queue) { return queue && queue->as<Queue>()->blocked; }
 
 }  // namespace
 
-class Capture::Host : public PlayerHost {
- public:
-  // With no queue, the work goes to the tool's own.
-  Host(Capture& capture, DeviceWork& work, ObjectPtr queue, LiveObjects& live,
-       bool* submitted = nullptr)
-      : capture_(capture),
-        work_(work),
-        queue_(std::move(queue)),
-        live_(live),
-        submitted_(submitted) {}
+Capture::Capture(const CaptureSettings& settings, const std::filesystem::path& spool, Trail* trail)
+    : settings_(settings),
+      trail_(trail),
+      journal_(std::make_shared<Journal>(spool)),
+      described_(*journal_, Changes::Followed),
+      initial_(settings.budget) {}
 
-  void* object(ObjectId id) override {
-    const Object* found = live_.find(id);
-    return found ? found->real : nullptr;
-  }
-  uint64_t address(uint64_t address) override { return live_.live_address(address); }
-  uint64_t gpu_handle(uint64_t handle) override { return live_.live_handle(handle); }
+PlaceInCapture Capture::write_work(const auto& record) {
+  journal_->write(record);
+  return {journal_, work_written_++};
+}
 
-  bool reads(const Copy&) override { return true; }
-  std::optional<Bytes> bytes_for(const Copy&) override { return std::nullopt; }
-  void read_failed(const Copy& copy, const std::string& why) override {
-    capture_.journal_.write_failure(copy, why);
-  }
-  void write_failed(const Copy&, const std::string&) override {}
-  bool runs(uint32_t, const api::Call&) override { return true; }
-
-  void make_room(uint64_t bytes) override {
-    StagingPool& pool = work_.player().readback();
-    capture_.journal_.wait_until(
-        [&] { return bytes == 0 || pool.in_use() + bytes <= capture_.settings_.budget; });
-  }
-
-  void submit(Batch batch) override {
-    batch.kept.push_back(live_.holds());
-    InFlight work = work_.submit(queue_, std::move(batch));
-    if (submitted_) *submitted_ = true;
-    capture_.journal_.collect(std::move(work));
-  }
-
- private:
-  Capture& capture_;
-  DeviceWork& work_;
-  ObjectPtr queue_;
-  LiveObjects& live_;
-  bool* submitted_;
-};
-
-Capture::Capture(const CaptureSettings& settings, const std::filesystem::path& spool,
-                 uint64_t first_frame)
-    : settings_(settings), journal_(spool), described_(journal_), initial_(settings.budget) {
-  journal_.write(records::Meta{"first_frame", text("{}", first_frame)});
-  if (settings.whole_run) journal_.write(records::Meta{"whole_run", "1"});
-  journal_.drain();
+void Capture::start_frames(uint64_t first_frame) {
+  journal_->write(records::Meta{"first_frame", text("{}", first_frame)});
+  if (settings_.whole_run) journal_->write(records::Meta{"whole_run", "1"});
+  journal_->drain();
 }
 
 void Capture::submit(const ObjectPtr& queue, const std::vector<SubmittedList>& lists,
@@ -117,12 +55,11 @@ void Capture::submit(const ObjectPtr& queue, const std::vector<SubmittedList>& l
   LiveObjects live(queue->device, &described_);
   live.find(queue->id);
   api::Arena arena;
-  LookUp look_up(live);
   std::vector<DecodedList> decoded;
   records::Submission record{queue->id};
   for (const SubmittedList& list : lists) {
     decoded.push_back(
-        {decode_tape(list.tape->calls.view(), arena, look_up), list.tape->incomplete});
+        {decode_and_look_up(list.tape->calls.view(), arena, live), list.tape->incomplete});
     record.lists.push_back({list.object->id, list.tape->calls.copy()});
   }
   Planned planned = plan_submission({type_of(queue), decoded, settings_, !is_blocked(queue)}, live,
@@ -130,41 +67,79 @@ void Capture::submit(const ObjectPtr& queue, const std::vector<SubmittedList>& l
 
   save_contents(queue, live, planned.uses);
   write_changes();
-  if (auto changed = live.take_descriptors(); !changed.slots.empty()) journal_.write(changed);
+  if (auto changed = live.take_descriptors(); !changed.slots.empty()) journal_->write(changed);
   record.plan = std::move(planned.plan);
   number(record.plan);
-  journal_.write(record);
+  PlaceInCapture place = write_work(record);
 
   DeviceWork& work = work_on(queue->device);
-  Host host(*this, work, queue, live, &submitted);
+  LiveHost host(*journal_, work, queue, live);
+  host.submitted = &submitted;
+  if (trail_) host.leave_trail(*trail_, lists, std::move(place));
   std::vector<PlayedList> played = played_lists(lists);
   uint32_t first = 0;
-  for (size_t i = 0; i < lists.size() && !were_held; first += decoded[i++].calls.size()) {
+  for (size_t i = 0; i < lists.size() && !were_held && !trail_;
+       first += decoded[i++].calls.size()) {
     const uint32_t close = first + decoded[i].calls.size() - 1;
     if (!inserts_between(record.plan, first, close)) played[i].as_is = lists[i].real;
   }
-  work.player().play(type_of(queue), played, record.plan, host);
+  host.play(played, record.plan);
   finish_step(work);
 }
 
 void Capture::pass_on(const ObjectPtr& queue, const std::vector<SubmittedList>& lists) {
   LiveObjects live(queue->device, nullptr);
   live.find(queue->id);
-  DeviceWork& work = work_on(queue->device);
-  Host host(*this, work, queue, live);
-  work.player().play(type_of(queue), played_lists(lists), {}, host);
+  LiveHost(*journal_, work_on(queue->device), queue, live).play(played_lists(lists), {});
 }
 
 void Capture::missed_work(const ObjectPtr& queue) {
   work_on(queue->device).note_foreign_work(queue->id);
-  if (described_.empty()) return;
+  if (!described_.empty()) restart();
+}
+
+uint64_t Capture::snapshot(const ObjectPtr& queue, const records::List& list, uint64_t frame,
+                           std::optional<uint64_t> room) {
+  journal_->forget_blobs();
+  described_.forget_shaders();
+  restart();
+  journal_->write(records::Meta{"first_frame", text("{}", frame)});
+  LiveObjects live(queue->device, &described_);
+  live.find(queue->id);
+  api::Arena arena;
+  const DecodedList decoded{decode_and_look_up(list.calls, arena, live)};
+  const auto dispatch = static_cast<uint32_t>(decoded.calls.size() - 2);
+  Accesses reached(live);
+  add_dispatch_inputs(decoded.calls, reached);
+
+  ChosenInputs inputs;
+  if (room) {
+    inputs = choose_inputs(reached.all(), {settings_.snapshots.image_limit, *room});
+    save_contents(queue, live, inputs.uses);
+  } else {
+    inputs.plan.gaps.push_back({GapKind::Unsupported, 0, ObjectId::None,
+                                "the submission cannot be split before this dispatch"});
+    inputs.plan.unreplayable = {dispatch};
+  }
+  number(inputs.plan);
+  LiveHost(*journal_, work_on(queue->device), copier_for(queue), live).play({}, inputs.plan);
+  for (Copy& copy : inputs.plan.copies) copy.after = dispatch - 1;
+  for (Gap& gap : inputs.plan.gaps) gap.call = dispatch;
+  journal_->write(live.take_descriptors());
+  write_work(records::Submission{queue->id, {list}, std::move(inputs.plan)});
+  journal_->drain();
+  stop();
+  return inputs.bytes;
+}
+
+void Capture::restart() {
   described_.forget_all();
   initial_ = InitialContents(settings_.budget);
   pages_ = {};
-  journal_.write(records::Restart{});
+  journal_->write(records::Restart{});
 }
 
-void Capture::queue_call(const ObjectPtr& queue, ByteView encoded) {
+PlaceInCapture Capture::queue_call(const ObjectPtr& queue, ByteView encoded) {
   api::Arena arena;
   api::Translator untranslated;
   ByteReader in(encoded);
@@ -175,7 +150,7 @@ void Capture::queue_call(const ObjectPtr& queue, ByteView encoded) {
   } else if (call.as<api::queue::EndEvent>() && !markers.empty()) {
     markers.pop_back();
   }
-  journal_.write(records::QueueCall{queue->id, Bytes(encoded.begin(), encoded.end())});
+  return write_work(records::QueueCall{queue->id, Bytes(encoded.begin(), encoded.end())});
 }
 
 void Capture::present(const ObjectPtr& queue, ObjectId back_buffer) {
@@ -199,21 +174,20 @@ void Capture::present(const ObjectPtr& queue, ObjectId back_buffer) {
   }
   write_changes();
   number(record.plan);
-  journal_.write(record);
+  write_work(record);
 
   DeviceWork& work = work_on(queue->device);
-  Host host(*this, work, queue, live);
-  work.player().play(type_of(queue), {}, record.plan, host);
+  LiveHost(*journal_, work, queue, live).play({}, record.plan);
   initial_.forget(back_buffer);  // A swap chain may discard what it shows.
   finish_step(work);
 }
 
 void Capture::gap(GapKind kind, std::string reason) {
-  journal_.write(records::Missed{{kind, 0, ObjectId::None, std::move(reason)}});
+  journal_->write(records::Missed{{kind, 0, ObjectId::None, std::move(reason)}});
 }
 
 void Capture::forget_device(ObjectId device) {
-  journal_.drain();
+  journal_->drain();
   devices_.erase(device);
 }
 
@@ -224,7 +198,7 @@ void Capture::stop() {
 
 DeviceWork& Capture::work_on(const ObjectPtr& device) {
   auto& work = devices_[device->id];
-  if (!work) work = std::make_shared<DeviceWork>(device, settings_.budget);
+  if (!work) work = std::make_shared<DeviceWork>(device, settings_.budget, Ordering::Strict);
   return *work;
 }
 
@@ -245,24 +219,21 @@ void Capture::save_contents(const ObjectPtr& queue, LiveObjects& live,
     if (is_mappable_buffer(resource.tracked.info)) {
       save_cpu_writes(queue, object, use, by_cpu.plan);
     } else if (resource.tracked.info.reserved) {
-      save_tiles(described_.describe(object.shared_from_this()), use, live, journal_, initial_,
+      save_tiles(described_.describe(object.shared_from_this()), use, live, *journal_, initial_,
                  by_gpu.plan);
     } else {
       if (resource.stale.exchange(false) || resource.shared) initial_.forget(id);
       initial_.add_unknown(resource.tracked, use, by_gpu.plan);
     }
   }
-  if (!by_cpu.plan.copies.empty()) journal_.write(by_cpu);
+  if (!by_cpu.plan.copies.empty()) journal_->write(by_cpu);
   if (by_gpu.plan.copies.empty() && by_gpu.plan.gaps.empty()) return;
 
-  // Only a direct queue can move a resource out of every state.
-  const ObjectPtr copier = type_of(queue) == D3D12_COMMAND_LIST_TYPE_DIRECT ? queue : nullptr;
+  const ObjectPtr copier = copier_for(queue);
   fit_budget(by_gpu.plan, settings_.budget, {!is_blocked(copier)}, {});
   number(by_gpu.plan);
-  journal_.write(by_gpu);
-  DeviceWork& work = work_on(queue->device);
-  Host host(*this, work, copier, live);
-  work.player().play(D3D12_COMMAND_LIST_TYPE_DIRECT, {}, by_gpu.plan, host);
+  journal_->write(by_gpu);
+  LiveHost(*journal_, work_on(queue->device), copier, live).play({}, by_gpu.plan);
 }
 
 void Capture::save_cpu_writes(const ObjectPtr& queue, Object& buffer, const ResourceUse& use,
@@ -271,8 +242,8 @@ void Capture::save_cpu_writes(const ObjectPtr& queue, Object& buffer, const Reso
   if (info.memory.Type == D3D12_HEAP_TYPE_READBACK) return;  // The GPU never reads it.
   if (info.memory.Type != D3D12_HEAP_TYPE_UPLOAD) {
     // Earlier work may still be writing it.
-    journal_.collect(work_on(queue->device).submit(queue, {}));
-    journal_.drain();
+    journal_->collect(work_on(queue->device).submit(queue, {}));
+    journal_->drain();
   }
   auto* real = buffer.real_as<ID3D12Resource>();
   void* mapped = nullptr;
@@ -286,7 +257,7 @@ void Capture::save_cpu_writes(const ObjectPtr& queue, Object& buffer, const Reso
   for (CpuWrite& write : writes) {
     plan.copies.push_back(
         {++last_contents_, CopyKind::CpuWrite, {info.id, 0, write.offset, write.bytes.size()}});
-    journal_.write_data(plan.copies.back(), std::move(write.bytes));
+    journal_->write_data(plan.copies.back(), std::move(write.bytes));
   }
 }
 
@@ -300,10 +271,10 @@ void Capture::number(Plan& plan) {
 void Capture::finish_step(DeviceWork& work) {
   if (const uint64_t peak = work.player().readback().peak(); peak > peak_) {
     peak_ = peak;
-    journal_.write(records::Meta{"peak_readback", text("{}", peak)});
+    journal_->write(records::Meta{"peak_readback", text("{}", peak)});
   }
   // A process may end at any time, and gives its other threads no chance to finish.
-  if (settings_.whole_run) journal_.drain();
+  if (settings_.whole_run) journal_->drain();
 }
 
 }  // namespace fp::record

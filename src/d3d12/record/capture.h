@@ -2,8 +2,7 @@
 // session's lock. A fault is thrown.
 #pragma once
 
-#include "d3d12/record/device_work.h"
-#include "d3d12/record/live_objects.h"
+#include "d3d12/record/live_host.h"
 #include "d3d12/record/mapped_pages.h"
 #include "d3d12/timeline/initial_contents.h"
 
@@ -11,8 +10,11 @@ namespace fp::record {
 
 class Capture {
  public:
+  // With a trail, its submissions get breadcrumbs.
   Capture(const CaptureSettings& settings, const std::filesystem::path& spool,
-          uint64_t first_frame);
+          Trail* trail = nullptr);
+
+  void start_frames(uint64_t first_frame);
 
   // Plans the lists, and submits them with the copies in the program's place. If they `were_held`,
   // only their tapes are still valid. `submitted` is set once the runtime has any of the work, even
@@ -24,7 +26,13 @@ class Capture {
   // The runtime was given work that is not in the capture.
   void missed_work(const ObjectPtr& queue);
 
-  void queue_call(const ObjectPtr& queue, ByteView call);
+  // Writes a list with one dispatch, and its inputs as they stand, needing nothing that was written
+  // before. It does not run the list. With no `room` the inputs cannot be copied. Returns their
+  // size.
+  uint64_t snapshot(const ObjectPtr& queue, const records::List& list, uint64_t frame,
+                    std::optional<uint64_t> room);
+
+  PlaceInCapture queue_call(const ObjectPtr& queue, ByteView call);
   void present(const ObjectPtr& queue, ObjectId back_buffer);
   void gap(GapKind kind, std::string reason);
 
@@ -33,12 +41,12 @@ class Capture {
   // Nothing more is added to the capture.
   void stop();
 
-  Journal& journal() { return journal_; }
+  const std::shared_ptr<Journal>& journal() const { return journal_; }
 
  private:
-  class Host;
-
   DeviceWork& work_on(const ObjectPtr& device);
+  void restart();
+  PlaceInCapture write_work(const auto& record);
   void write_changes();
   void save_contents(const ObjectPtr& queue, LiveObjects& live,
                      const std::map<ObjectId, ResourceUse>& uses);
@@ -47,7 +55,8 @@ class Capture {
   void finish_step(DeviceWork& work);
 
   const CaptureSettings& settings_;
-  Journal journal_;
+  Trail* trail_;
+  std::shared_ptr<Journal> journal_;
   DescribedObjects described_;
   InitialContents initial_;
   MappedPages pages_;
@@ -55,6 +64,7 @@ class Capture {
   std::map<ObjectId, std::vector<std::string>> markers_;  // By queue.
   uint64_t last_checkpoint_ = 0;
   uint64_t last_contents_ = 0;
+  uint64_t work_written_ = 0;
   uint64_t peak_ = 0;
 };
 

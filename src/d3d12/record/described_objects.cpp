@@ -32,7 +32,7 @@ Described& DescribedObjects::describe(const ObjectPtr& object) {
   Described& described = entry->second;
   if (!is_new) return described;
 
-  registry().watch(*object, true);
+  if (changes_ == Changes::Followed) registry().watch(*object, true);
   if (auto* resource = object->as<Resource>()) {
     write_resource(*resource);
   } else if (const auto* heap = object->as<Heap>()) {
@@ -65,7 +65,7 @@ std::vector<ObjectId> DescribedObjects::write_changes() {
 }
 
 void DescribedObjects::forget_all() {
-  if (described_.empty()) return;
+  if (described_.empty() || changes_ == Changes::Ignored) return described_.clear();
   for (const auto& [id, described] : described_) registry().watch(*described.object, false);
   described_.clear();
   registry().take_changes();

@@ -19,9 +19,12 @@ struct Described {
   std::set<Tile> known_tiles;                      // Those whose contents are in the capture.
 };
 
+// Only one DescribedObjects at a time can follow renamings and destructions.
+enum class Changes : uint8_t { Followed, Ignored };
+
 class DescribedObjects {
  public:
-  explicit DescribedObjects(Journal& journal) : journal_(journal) {}
+  DescribedObjects(Journal& journal, Changes changes) : journal_(journal), changes_(changes) {}
   ~DescribedObjects() { forget_all(); }
 
   // Writes it, after the objects that it is made from, unless that was done.
@@ -32,6 +35,7 @@ class DescribedObjects {
 
   bool empty() const { return described_.empty(); }
   void forget_all();
+  void forget_shaders() { shaders_.clear(); }
 
  private:
   void write_resource(Resource& resource);
@@ -39,6 +43,7 @@ class DescribedObjects {
   std::shared_ptr<const PipelineShader> describe_shader(const Shader& shader);
 
   Journal& journal_;
+  Changes changes_;
   std::unordered_map<ObjectId, Described> described_;
   std::map<Hash, std::shared_ptr<const PipelineShader>> shaders_;
 };

@@ -4,15 +4,17 @@
 
 namespace fp::record {
 
-DeviceWork::DeviceWork(const ObjectPtr& device, uint64_t budget)
+DeviceWork::DeviceWork(const ObjectPtr& device, uint64_t budget, Ordering ordering)
     : device_(device),
+      budget_(budget),
+      ordering_(ordering),
       gpu_(device->real_as<ID3D12Device>(), device->as<Device>()->hidden),
       player_(gpu_, budget) {}
 
 InFlight DeviceWork::submit(const ObjectPtr& queue, Batch batch) {
   const ObjectId id = queue ? queue->id : ObjectId::None;
   ID3D12CommandQueue* real = queue ? queue->real_as<ID3D12CommandQueue>() : own_queue();
-  mark_other_queues(id, batch);
+  if (ordering_ == Ordering::Strict) mark_other_queues(id, batch);
   Lane& lane = lanes_[id];
   if (!lane.fence) signal(real, lane);  // Whatever can fail does so before the work is submitted.
   for (const auto& [other_id, other] : lanes_) {
@@ -23,7 +25,8 @@ InFlight DeviceWork::submit(const ObjectPtr& queue, Batch batch) {
   }
   if (!batch.lists.empty()) real->ExecuteCommandLists(batch.lists.size(), batch.lists.data());
   signal(real, lane);
-  if (!queue || !queue->as<Queue>()->blocked) lane.safe_value = lane.value;
+  if (ordering_ == Ordering::Strict && !(queue && queue->as<Queue>()->blocked))
+    lane.safe_value = lane.value;
   return {shared_from_this(), std::move(batch), lane.fence, lane.value, queue};
 }
 

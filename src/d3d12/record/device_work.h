@@ -1,5 +1,4 @@
-// Submits the tool's batches to one device's queues. While a capture runs, each batch waits for all
-// that was submitted before it, so the capture's order is the order in which the GPU ran.
+// Submits the tool's batches to one device's queues.
 #pragma once
 
 #include "d3d12/record/hold.h"
@@ -7,9 +6,18 @@
 
 namespace fp::record {
 
+enum class Ordering : uint8_t {
+  // Each batch waits for all that was submitted before it, so a capture's order is the GPU's.
+  Strict,
+  Free,
+};
+
 class DeviceWork : public std::enable_shared_from_this<DeviceWork> {
  public:
-  DeviceWork(const ObjectPtr& device, uint64_t budget);
+  DeviceWork(const ObjectPtr& device, uint64_t budget, Ordering ordering);
+
+  const Gpu& gpu() const { return gpu_; }
+  uint64_t budget() const { return budget_; }
 
   Player& player() { return player_; }
 
@@ -33,6 +41,8 @@ class DeviceWork : public std::enable_shared_from_this<DeviceWork> {
   void mark_other_queues(ObjectId except, Batch& batch);
 
   ObjectPtr device_;
+  uint64_t budget_;
+  Ordering ordering_;
   Gpu gpu_;
   Player player_;
   Owned<ID3D12CommandQueue> own_queue_;

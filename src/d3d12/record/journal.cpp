@@ -22,8 +22,10 @@ bool sure_to_finish(const InFlight& work) {
 
 }  // namespace
 
-Journal::Journal(std::filesystem::path path)
-    : path_(std::move(path)), spool_(unfinished(path_)), thread_([this] { run(); }) {}
+Journal::Journal(std::filesystem::path path) : path_(std::move(path)) {
+  if (!path_.empty()) spool_.emplace(unfinished(path_));
+  thread_ = std::thread([this] { run(); });
+}
 
 Journal::~Journal() {
   {
@@ -36,7 +38,7 @@ Journal::~Journal() {
 
 void Journal::push(Job job) {
   std::unique_lock lock(mutex_);
-  if (closed_) return;
+  if (closed_ || path_.empty()) return;
   changed_.wait(lock, [&] { return job_bytes_ < kMostQueuedBytes; });
   job_bytes_ += job.bytes.size();
   jobs_.push_back(std::move(job));
@@ -51,6 +53,17 @@ void Journal::collect(InFlight work) {
   const std::lock_guard lock(mutex_);
   in_flight_.push_back(std::move(work));
   changed_.notify_all();
+}
+
+void Journal::with_spool(const std::function<void(SpoolWriter&)>& work) {
+  std::unique_lock lock(mutex_);
+  changed_.wait(lock, [&] { return jobs_.empty() && !busy_; });
+  try {
+    if (spool_) work(*spool_);
+  } catch (const Error& error) {
+    spool_.reset();
+    failure_ = error.what();
+  }
 }
 
 void Journal::wait_until(const std::function<bool()>& enough) {

@@ -26,7 +26,7 @@ struct InFlight {
 
 class Journal {
  public:
-  // The spool is named `path`.part until it is closed.
+  // The spool is named `path`.part until it is closed. With no path, nothing is written.
   explicit Journal(std::filesystem::path path);
   // Only once idle().
   ~Journal();
@@ -39,6 +39,13 @@ class Journal {
   void write_data(const Copy& copy, Bytes bytes) { push({kBlobChunk, std::move(bytes), copy}); }
   void write_failure(const Copy& copy, std::string why);
   void collect(InFlight work);
+
+  // Once all that was written is in it. A failure ends the spool.
+  void with_spool(const std::function<void(SpoolWriter&)>& work);
+  // What follows does not rely on any blob that came before.
+  void forget_blobs() {
+    with_spool([&](SpoolWriter&) { blobs_.clear(); });
+  }
 
   // Waits until `enough` holds, or nothing is left that is sure to finish.
   void wait_until(const std::function<bool()>& enough);

@@ -67,6 +67,10 @@ void after_present() noexcept {
   with_session([](Session& only) { only.after_present(); });
 }
 
+void device_removed() noexcept {
+  if (const auto& trail = session().trail) guarded([&] { trail->look(); });
+}
+
 void trigger() noexcept {
   with_session([](Session& only) { only.trigger(); });
 }

@@ -115,6 +115,9 @@ void queue_call(Object& queue, ByteView call) noexcept;
 void before_present(Object& queue, Object& back_buffer) noexcept;
 void after_present() noexcept;
 
+// The program has learnt that a device was removed, and may end at once.
+void device_removed() noexcept;
+
 // The user asked for a capture: it starts after the next Present.
 void trigger() noexcept;
 

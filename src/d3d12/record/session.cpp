@@ -3,10 +3,10 @@
 #include <unistd.h>
 
 #include <algorithm>
-#include <cstdio>
 #include <utility>
 
 #include "d3d12/api/calls.h"
+#include "d3d12/record/stall_spool.h"
 #include "d3d12/timeline/resource_states.h"
 
 namespace fp::record {
@@ -37,10 +37,9 @@ void follow_states(const ObjectPtr& queue, const std::vector<SubmittedList>& lis
 
 Bytes encoded(const QueueWork& work) {
   if (!work.fence) return work.call;
+  if (work.kind == Kind::Wait) return encoded_wait(*work.fence, work.value);
   ByteWriter out;
-  auto* fence = api::pointer_for<ID3D12Fence>(work.fence->id);
-  work.kind == Kind::Signal ? api::encode(out, api::queue::Signal{fence, work.value})
-                            : api::encode(out, api::queue::Wait{fence, work.value});
+  api::encode(out, api::queue::Signal{api::pointer_for<ID3D12Fence>(work.fence->id), work.value});
   return out.copy();
 }
 
@@ -54,19 +53,24 @@ Session& session() {
 
 void Session::start(const CaptureSettings& settings) {
   settings_ = settings;
+  if (settings.breadcrumbs) trail = std::make_unique<Trail>(settings_);
+  if (trail || !settings.snapshots.shaders.empty()) relay_.emplace(trail.get());
+  if (!settings.snapshots.shaders.empty()) snapshots_.emplace(settings_, *relay_);
   if (settings.whole_run || settings.frame == 1) begin(settings.whole_run ? 0 : settings.frames);
 }
 
 HRESULT Session::add(const ObjectPtr& queue, QueueWork work) {
   // The program may reset a list once it has submitted it, so only a tape can be held.
+  submissions_ += work.kind == Kind::Execute;
+  work.number = submissions_;
   const bool must_pass = !std::ranges::all_of(work.lists, is_playable);
-  const HRESULT result = queues_.add(queue, std::move(work), capture_ != nullptr);
+  const HRESULT result = queues_.add(queue, std::move(work), plans());
   if (must_pass) release(queue);
   return result;
 }
 
 void Session::release(const ObjectPtr& queue) {
-  if (!capture_) return;
+  if (!capture_ && !snapshots_) return;
   queues_.advance();
   queues_.release(queue);
 }
@@ -82,6 +86,7 @@ void Session::before_present(const ObjectPtr& queue, ObjectId back_buffer) {
 }
 
 void Session::after_present() {
+  if (trail) trail->look();
   const uint64_t next_frame = ++presents + 1;
   if (capture_ && frames_left_ > 0 && --frames_left_ == 0) end();
   if (!capture_ && (std::exchange(triggered_, false) || next_frame == settings_.frame)) {
@@ -90,12 +95,13 @@ void Session::after_present() {
 }
 
 bool Session::begin(uint32_t frames) {
-  if (capture_) return false;
+  if (capture_ || snapshots_) return false;
   queues_.advance();
   const std::filesystem::path spool =
       std::filesystem::path(settings_.folder) / text("capture-{}-{}.spool", getpid(), ++captures_);
   log_line(text("capture {} starts at frame {}", captures_, presents + 1));
-  capture_ = std::make_unique<Capture>(settings_, spool, presents + 1);
+  capture_ = std::make_unique<Capture>(settings_, spool, trail.get());
+  capture_->start_frames(presents + 1);
   frames_left_ = frames;
   return true;
 }
@@ -107,34 +113,51 @@ bool Session::end() {
   for (const ObjectPtr& queue : queues_.holding()) queues_.release(queue);
   ending_ = false;
   fault_.clear();
-  capture_->stop();
-  finishing_.push_back(std::move(capture_));
+  finish(std::move(capture_));
   log_line(text("capture {} ends", captures_));
   return true;
 }
 
+void Session::finish(std::unique_ptr<Capture> capture) {
+  if (!capture) return;
+  capture->stop();
+  finishing_.push_back(std::move(capture));
+}
+
+bool Session::takes_snapshots() const {
+  return snapshots_ && !snapshots_->ended() && presents + 1 >= settings_.frame;
+}
+
 void Session::forget_device(ObjectId device) {
+  if (relay_) relay_->forget_device(device);
+  if (trail) trail->forget_device(device);
   if (capture_) capture_->forget_device(device);
 }
 
 void Session::tidy() {
   if (capture_) {
-    if (fault_.empty()) fault_ = capture_->journal().failure();
+    if (fault_.empty()) fault_ = capture_->journal()->failure();
     if (!fault_.empty()) {
       log_line("the capture failed: " + fault_);
       capture_->gap(GapKind::Fault, fault_);
       end();
     }
   }
+  const bool frames_over =
+      settings_.frame != 0 && presents + 1 >= settings_.frame + settings_.frames;
+  if (snapshots_ && (snapshots_->ended() || frames_over)) {
+    // With nothing to write, --quit still ends the program.
+    std::unique_ptr<Capture> taken = snapshots_->end();
+    if (!taken && finishing_.empty() && settings_.quit) quit_program();
+    finish(std::move(taken));
+  }
   std::erase_if(finishing_, [&](const auto& capture) {
-    if (!capture->journal().close()) return false;
-    if (settings_.quit) {
-      std::fflush(nullptr);
-      std::_Exit(0);
-    }
-    return capture->journal().idle();
+    if (!capture->journal()->close()) return false;
+    if (settings_.quit) quit_program();
+    return capture->journal()->idle();
   });
-  if (!watching_ && (!finishing_.empty() || (capture_ && !queues_.holding().empty()))) {
+  if (!watching_ &&
+      (!finishing_.empty() || ((capture_ || snapshots_) && !queues_.holding().empty()))) {
     std::thread([this] { watch(); }).detach();
     watching_ = true;
   }
@@ -142,12 +165,13 @@ void Session::tidy() {
 
 // Another process or API can meet a wait without a call that we see.
 void Session::watch() {
+  const auto longest_hold = std::min(kLongestHold, std::chrono::seconds(settings_.watchdog));
   for (bool needed = true; needed;) {
     std::this_thread::sleep_for(2ms);
     needed = with_session([&](Session&) {
       queues_.advance();
       for (const ObjectPtr& queue :
-           queues_.holding(std::chrono::steady_clock::now() - kLongestHold)) {
+           queues_.holding(std::chrono::steady_clock::now() - longest_hold)) {
         queues_.release(queue);
       }
       return watching_ = !finishing_.empty() || !queues_.holding().empty();
@@ -168,11 +192,25 @@ HRESULT Session::run(const ObjectPtr& queue, const QueueWork& work, bool was_hel
     execute(queue, work, was_held);
     return S_OK;
   }
-  if (capture_) capturing([&](Capture& capture) { capture.queue_call(queue, encoded(work)); });
-  return run_early(queue, work);
+  PlaceInCapture place;
+  if (capture_)
+    capturing([&](Capture& capture) { place = capture.queue_call(queue, encoded(work)); });
+  return pass(queue, work, std::move(place));
 }
 
 HRESULT Session::run_early(const ObjectPtr& queue, const QueueWork& work) {
+  bool submitted = false;
+  if (trail && work.kind == Kind::Execute && std::ranges::all_of(work.lists, is_taped)) {
+    guarded([&] { relay_->play(queue, work.lists, submitted); });
+  }
+  return submitted ? S_OK : pass(queue, work, {});
+}
+
+HRESULT Session::pass(const ObjectPtr& queue, const QueueWork& work, PlaceInCapture place) {
+  if (trail && work.kind == Kind::Wait) {
+    trail->add(
+        {.queue = queue, .place = std::move(place), .awaited = work.fence, .value = work.value});
+  }
   auto* real = queue->real_as<ID3D12CommandQueue>();
   if (work.kind == Kind::Signal)
     return real->Signal(work.fence->real_as<ID3D12Fence>(), work.value);
@@ -211,6 +249,11 @@ void Session::execute(const ObjectPtr& queue, const QueueWork& work, bool was_he
       guarded([&] { capture_->pass_on(queue, work.lists); });
       submitted = true;
     }
+  } else if (snapshots_ && std::ranges::all_of(work.lists, is_taped)) {
+    if (takes_snapshots())
+      guarded([&] { snapshots_->submit(queue, work.lists, work.number, submitted); });
+    if (submitted) return;
+    if (was_held) guarded([&] { relay_->play(queue, work.lists, submitted); });
   }
   if (!submitted) run_early(queue, work);
   catch_up(queue, work);

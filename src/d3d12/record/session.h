@@ -6,6 +6,7 @@
 
 #include "d3d12/record/capture.h"
 #include "d3d12/record/guard.h"
+#include "d3d12/record/snapshots.h"
 #include "d3d12/record/software_queues.h"
 
 namespace fp::record {
@@ -32,6 +33,8 @@ class Session : private QueueWorker {
 
   std::recursive_mutex mutex;
   std::atomic<uint64_t> presents{0};
+  // Null without breadcrumbs. It is set once, and needs no lock.
+  std::unique_ptr<Trail> trail;
 
  private:
   HRESULT run(const ObjectPtr& queue, const QueueWork& work, bool was_held) override;
@@ -39,6 +42,11 @@ class Session : private QueueWorker {
   void catch_up(const ObjectPtr& queue, const QueueWork& work) override;
 
   void execute(const ObjectPtr& queue, const QueueWork& work, bool was_held);
+  HRESULT pass(const ObjectPtr& queue, const QueueWork& work, PlaceInCapture place);
+  bool takes_snapshots() const;
+  // Whether work behind a wait is held back.
+  bool plans() const { return capture_ || takes_snapshots(); }
+  void finish(std::unique_ptr<Capture> capture);
   bool recording() const { return capture_ && !ending_ && fault_.empty(); }
   // A fault in `step` ends the capture.
   void capturing(const std::function<void(Capture&)>& step);
@@ -48,6 +56,9 @@ class Session : private QueueWorker {
   SoftwareQueues queues_{*this};
   std::unique_ptr<Capture> capture_;
   std::vector<std::unique_ptr<Capture>> finishing_;
+  std::optional<Relay> relay_;
+  std::optional<Snapshots> snapshots_;
+  uint64_t submissions_ = 0;
   uint32_t captures_ = 0;
   uint32_t frames_left_ = 0;
   bool triggered_ = false;

@@ -20,6 +20,7 @@ struct QueueWork {
   Bytes call;
 
   bool passed = false;  // The runtime has it.
+  uint64_t number = 0;  // Among the program's submissions, from 1.
   std::vector<Hold> holds;
   std::chrono::steady_clock::time_point held_since;
 };

@@ -18,15 +18,8 @@ std::optional<Step> StoredRecording::next() {
   const ByteView bytes = records_.bytes(2);
   Step step{static_cast<records::Kind>(kind), Bytes(bytes.begin(), bytes.end())};
   if (step.kind == records::Kind::Submission) {
-    ++last_event_;  // ExecuteCommandLists itself.
-    api::Arena arena;
-    api::Translator untranslated;
-    for (const records::List& list : unpacked<records::Submission>(bytes).lists) {
-      for (ByteReader in(list.calls); !in.done(); arena.release()) {
-        if (!api::decode(in, arena, untranslated).as<api::View>()) ++last_event_;
-        step.events.push_back(last_event_);
-      }
-    }
+    step.events = events_of(unpacked<records::Submission>(bytes), ++last_event_);
+    if (!step.events.empty()) last_event_ = step.events.back();
   } else if (step.kind == records::Kind::QueueCall || step.kind == records::Kind::Present) {
     step.events.push_back(++last_event_);
   }
@@ -49,6 +42,19 @@ Bytes StoredRecording::shader(Hash hash) {
   const std::string hex = to_hex(hash);
   if (!shader_.with(std::string_view(hex)).step()) bad_input("the capture lacks shader {}", hex);
   return file_.blob(shader_.string(0));
+}
+
+std::vector<int64_t> events_of(const records::Submission& submission, int64_t execute) {
+  std::vector<int64_t> events;
+  api::Arena arena;
+  api::Translator untranslated;
+  int64_t last = execute;
+  for (const records::List& list : submission.lists) {
+    for (ByteReader in(list.calls); !in.done(); arena.release()) {
+      events.push_back(api::decode(in, arena, untranslated).as<api::View>() ? last : ++last);
+    }
+  }
+  return events;
 }
 
 std::shared_ptr<const PipelineShader> pipeline_shader(Hash hash, ByteView bytecode) {

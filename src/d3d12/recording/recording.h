@@ -56,6 +56,9 @@ class StoredRecording : public Recording {
   int64_t last_event_ = 0;
 };
 
+// The event of each call, where `execute` is that of ExecuteCommandLists itself.
+std::vector<int64_t> events_of(const records::Submission& submission, int64_t execute);
+
 // Stands for a shader whose bytecode cannot be read with one that may reach anything.
 std::shared_ptr<const PipelineShader> pipeline_shader(Hash hash, ByteView bytecode);
 

@@ -1,11 +1,15 @@
 #include "d3d12/replay/replay.h"
 
 #include <algorithm>
+#include <utility>
 
 #include "d3d12/api/calls.h"
+#include "d3d12/player/breadcrumbs.h"
 #include "d3d12/player/player.h"
+#include "d3d12/player/removal.h"
 #include "d3d12/replay/replayed_objects.h"
 #include "d3d12/timeline/initial_contents.h"
+#include "d3d12/timeline/stall.h"
 #include "format/capture_settings.h"
 
 namespace fp {
@@ -16,6 +20,11 @@ Plan without_checkpoints(Plan plan) {
   std::erase_if(plan.copies, [](const Copy& copy) { return is_checkpoint(copy.kind); });
   plan.cuts.clear();
   return plan;
+}
+
+D3D12_COMMAND_LIST_TYPE type_of(ID3D12CommandQueue* queue) {
+  D3D12_COMMAND_QUEUE_DESC desc;
+  return queue->GetDesc(&desc)->Type;
 }
 
 class Replay : private PlayerHost {
@@ -40,9 +49,12 @@ class Replay : private PlayerHost {
       const std::optional<Step> next = recording_.next();
       if (!next) break;
       observer_.reached(*next);
+      events_ = next->events;
       next->visit([&](const auto& record) { step(record); });
     }
   }
+
+  bool stalled() const { return stalled_; }
 
  private:
   // Each submission finishes before the next starts, so signals and waits have nothing to order.
@@ -76,7 +88,16 @@ class Replay : private PlayerHost {
     std::vector<PlayedList> lists;
     lists.reserve(record.lists.size());
     for (const records::List& list : record.lists) lists.push_back({list.calls});
-    play(objects_->use_queue(record.queue), lists, chosen(record.plan));
+    ID3D12CommandQueue* const queue = objects_->use_queue(record.queue);
+    play_first_barriers();
+    if (options_.breadcrumbs) marks_.emplace(gpu_, type_of(queue));
+    submission_ = &record;
+    finished_calls_ = issued_calls_ = 0;
+    play(queue, lists, chosen(record.plan));
+    if (const auto last = around_stall(record, UINT32_MAX).last_finished)
+      last_finished_ = named(*last);
+    submission_ = nullptr;
+    marks_.reset();
   }
 
   void step(const records::Present& record) {
@@ -87,14 +108,17 @@ class Replay : private PlayerHost {
     return options_.checkpoints ? plan : without_checkpoints(plan);
   }
 
-  void play(ID3D12CommandQueue* queue, std::span<const PlayedList> lists, const Plan& plan) {
+  void play_first_barriers() {
     if (const Bytes barriers = objects_->take_first_barriers(); !barriers.empty()) {
       play(own_queue_.get(), std::array{PlayedList{barriers}}, {});
     }
-    D3D12_COMMAND_QUEUE_DESC desc;
+  }
+
+  void play(ID3D12CommandQueue* queue, std::span<const PlayedList> lists, const Plan& plan) {
+    play_first_barriers();
     queue_ = queue;
     plan_ = &plan;
-    player_.play(queue->GetDesc(&desc)->Type, lists, plan, *this);
+    player_.play(type_of(queue), lists, plan, *this);
   }
 
   void write_mapped(const Copy& copy) {
@@ -145,23 +169,54 @@ class Replay : private PlayerHost {
     return !std::ranges::binary_search(plan_->unreplayable, number);
   }
 
+  void after(ID3D12GraphicsCommandList* list, uint32_t number, const api::Call& call) override {
+    issued_calls_ = number + 1;
+    if (marks_) marks_->mark(list, number, call);
+  }
+
   void make_room(uint64_t) override {}
 
   void submit(Batch batch) override {
     if (batch.lists.empty()) return;
-    queue_->ExecuteCommandLists(batch.lists.size(), batch.lists.data());
+    running_ = std::move(batch);
+    queue_->ExecuteCommandLists(running_.lists.size(), running_.lists.data());
     finish(queue_);
-    for (const auto& [copy, index] : batch.reads)
-      observer_.found(copy, batch.transfers->bytes(index));
+    finished_calls_ = issued_calls_;
+    const Batch done = std::exchange(running_, {});
+    for (const auto& [copy, index] : done.reads)
+      observer_.found(copy, done.transfers->bytes(index));
   }
 
   void finish(ID3D12CommandQueue* queue) {
-    check(queue->Signal(fence_.get(), ++submitted_), "signalling a fence");
-    if (!wait_for_fence(fence_.get(), submitted_, options_.watchdog)) {
-      runtime_failed("the GPU did not finish a submission in {} seconds",
-                     options_.watchdog.count());
+    const HRESULT signalled = queue->Signal(fence_.get(), ++submitted_);
+    const auto is_removed = [&] { return FAILED(gpu_.device()->GetDeviceRemovedReason()); };
+    if (!is_removed()) check(signalled, "signalling a fence");
+    std::optional<uint32_t> mark;
+    bool done = false;
+    while (!done && !is_removed() && std::exchange(mark, marked_calls()) != marked_calls()) {
+      done = wait_for_fence(fence_.get(), submitted_, options_.watchdog);
     }
-    check(gpu_.device()->GetDeviceRemovedReason(), "the device was removed: a submission");
+    stalled_ = !done || is_removed();
+    if (stalled_) runtime_failed("{}", report_of_stall());
+  }
+
+  uint32_t marked_calls() const { return marks_ ? marks_->finished_calls() : 0; }
+
+  NamedEvent named(NumberedCall call) const {
+    return {events_.at(call.number), std::string(api::call_name(call.id))};
+  }
+
+  std::string report_of_stall() const {
+    auto [cause, detail] = cause_of_stall(gpu_.device(), options_.watchdog);
+    if (!submission_) return stall_report(cause, last_finished_, {}, detail);
+    const auto [last, first] =
+        around_stall(*submission_, std::max(finished_calls_, marked_calls()));
+    if (!marks_) {
+      detail += text("{}Some of the events that follow may have finished too; --breadcrumbs tells.",
+                     detail.empty() ? "" : "\n  ");
+    }
+    return stall_report(cause, last ? named(*last) : last_finished_,
+                        first ? named(*first) : NamedEvent{}, detail);
   }
 
   Recording& recording_;
@@ -177,13 +232,26 @@ class Replay : private PlayerHost {
   ID3D12CommandQueue* queue_ = nullptr;
   const Plan* plan_ = nullptr;
   std::map<const void*, RangeSet> ended_queries_;
+
+  Batch running_;
+  std::optional<Breadcrumbs> marks_;
+  const records::Submission* submission_ = nullptr;
+  std::vector<int64_t> events_;
+  uint32_t issued_calls_ = 0;
+  uint32_t finished_calls_ = 0;
+  NamedEvent last_finished_;  // Before this submission.
+  bool stalled_ = false;
 };
 
 }  // namespace
 
 void replay(Recording& recording, ID3D12Device* device, ReplayObserver& observer,
             const ReplayOptions& options) {
-  Replay(recording, device, observer, options).run();
+  // Releasing what a hung GPU still uses could wait for ever.
+  const auto end = [](Replay* ended) {
+    if (!ended->stalled()) delete ended;
+  };
+  std::unique_ptr<Replay, decltype(end)>(new Replay(recording, device, observer, options))->run();
 }
 
 }  // namespace fp

@@ -1,6 +1,7 @@
 #include <cstdio>
 
 #include "base/error.h"
+#include "d3d12/player/removal.h"
 #include "d3d12/replay/runtime.h"
 
 namespace fp {
@@ -29,13 +30,17 @@ HMODULE load_d3d12(const std::filesystem::path& folder) {
 
 }  // namespace
 
-Com<ID3D12Device> open_runtime(const std::filesystem::path& folder) {
+Com<ID3D12Device> open_runtime(const std::filesystem::path& folder, bool with_dred) {
   SetUnhandledExceptionFilter(report_crash);
   const HMODULE library = load_d3d12(folder);
   const FARPROC entry = library ? GetProcAddress(library, "D3D12CreateDevice") : nullptr;
   if (!entry) {
     runtime_failed("cannot load d3d12.dll from {} (Windows error {})",
                    folder.empty() ? "the system" : folder.string(), GetLastError());
+  }
+  if (with_dred) {
+    switch_dred_on(reinterpret_cast<PFN_D3D12_GET_DEBUG_INTERFACE>(
+        reinterpret_cast<void*>(GetProcAddress(library, "D3D12GetDebugInterface"))));
   }
   const auto create = reinterpret_cast<PFN_D3D12_CREATE_DEVICE>(reinterpret_cast<void*>(entry));
   Com<ID3D12Device> device;

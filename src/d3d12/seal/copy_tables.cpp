@@ -69,7 +69,8 @@ void CopyTables::add(const Plan& plan, std::span<const EventPlace> places) {
   for (const Copy& copy : plan.copies) {
     if (copy.kind == CopyKind::Predicate) continue;
     const Key key{is_checkpoint(copy.kind), copy.id};
-    waiting_[key].planned = {copy, place(copy.after).event,
+    // An input belongs to the call that it precedes.
+    waiting_[key].planned = {copy, place(copy.after).event + (copy.kind == CopyKind::Input),
                              copy.pass ? std::optional(passes_before + copy.pass) : std::nullopt};
     join(key);
   }

@@ -4,6 +4,8 @@
 
 #include "d3d12/seal/copy_tables.h"
 #include "d3d12/seal/draw_tables.h"
+#include "d3d12/seal/kept_snapshots.h"
+#include "d3d12/seal/stall_table.h"
 #include "format/spool.h"
 
 namespace fp {
@@ -18,13 +20,18 @@ class Sealer {
         pipelines_(file),
         objects_(pipelines_),
         draws_(file, objects_),
-        insert_record_(file.prepare("INSERT INTO records (kind, data) VALUES (?, ?)")),
+        stalls_(file),
+        insert_snapshot_(file.prepare("INSERT INTO snapshots VALUES (?, ?, ?, ?, ?)")),
+        insert_record_(file.prepare("INSERT INTO records VALUES (?, ?, ?)")),
         insert_placement_(file.prepare("INSERT OR IGNORE INTO placements VALUES (?, ?, ?)")) {}
 
-  SealSummary read(SpoolReader& spool, const Disassembler& disassembler,
+  SealSummary read(SpoolReader& spool, KeptChunks kept, const Disassembler& disassembler,
                    const std::function<void(uint64_t, uint64_t)>& progress) {
     const uint64_t total = spool.bytes_left();
-    while (const std::optional<Chunk> chunk = spool.next()) {
+    for (uint64_t index = 0; index < kept.end; ++index) {
+      const std::optional<Chunk> chunk = spool.next();
+      if (!chunk) break;
+      if (index < kept.first) continue;
       if (progress) progress(total - spool.bytes_left(), total);
       if (chunk->kind == kBlobChunk) {
         file_.add_blob(chunk->hash, chunk->bytes);
@@ -32,24 +39,22 @@ class Sealer {
         continue;
       }
       records::visit(chunk->kind, chunk->bytes, [&](const auto& record) {
-        if (add(record)) insert_record_.run(chunk->kind, ByteView(chunk->bytes));
+        if (add(record)) insert_record_.run(++records_, chunk->kind, ByteView(chunk->bytes));
       });
     }
-    // A whole run ends with its process, which leaves no last record.
-    if (spool.bytes_left() > 0 || !(ended_ || whole_run_)) {
-      copies_.add(
-          {GapKind::Truncated, 0, ObjectId::None,
-           spool.bytes_left() > 0
-               ? text("the last {} bytes of the spool are cut short or damaged", spool.bytes_left())
-               : "the program ended before the capture did"},
-          events_.events() ? std::optional(events_.events()) : std::nullopt);
+    if (std::string why = why_cut_short(spool, kept); !why.empty()) {
+      copies_.add({GapKind::Truncated, 0, ObjectId::None, std::move(why)},
+                  events_.events() ? std::optional(events_.events()) : std::nullopt);
     }
     events_.finish();
     copies_.finish();
+    std::vector<std::string> stalls = stalls_.finish(copies_);
     pipelines_.disassemble(disassembler);
     const auto count = [](int64_t number) { return static_cast<uint64_t>(number); };
-    return {count(events_.frames()), count(events_.events()), count(copies_.passes()),
-            count(copies_.checkpoints()), count(copies_.gaps())};
+    return {count(events_.frames()), count(events_.events()),
+            count(copies_.passes()), count(copies_.checkpoints()),
+            count(copies_.gaps()),   snapshots_,
+            std::move(stalls)};
   }
 
  private:
@@ -60,6 +65,7 @@ class Sealer {
   }
 
   bool add(const records::Meta& meta) {
+    if (meta.key == "first_frame" && events_.events() > 0) return false;
     file_.set_meta(meta.key, meta.value);
     whole_run_ |= meta.key == "whole_run";
     if (meta.key == "first_frame") {
@@ -82,6 +88,19 @@ class Sealer {
 
   bool add(const records::Missed& missed) {
     copies_.add(missed.gap, next_event().event);
+    return false;
+  }
+
+  bool add(const records::Snapshot& mark) {
+    // Its list ends with the dispatch and Close.
+    insert_snapshot_.run(mark.number, events_.events() - 1, to_hex(mark.shader), mark.frame,
+                         mark.submission);
+    ++snapshots_;
+    return false;
+  }
+
+  bool add(const records::Stall& stall) {
+    stalls_.add(stall);
     return false;
   }
 
@@ -122,6 +141,7 @@ class Sealer {
   }
 
   bool add(const records::Submission& submission) {
+    add_work(submission.queue);
     const std::vector<EventPlace> places = events_.add(submission, queue_types_[submission.queue]);
     draws_.add(submission, places, copies_.passes() + 1);
     copies_.add(submission.plan, places);
@@ -129,13 +149,27 @@ class Sealer {
   }
 
   bool add(const records::QueueCall& call) {
+    add_work(call.queue);
     events_.add(call);
     return true;
   }
 
   bool add(const records::Present& present) {
+    add_work(present.queue);
     copies_.add(present.plan, std::array{events_.add(present)});
     return true;
+  }
+
+  void add_work(ObjectId queue) { stalls_.add_work(queue, records_ + 1, next_event().event); }
+
+  std::string why_cut_short(const SpoolReader& spool, KeptChunks kept) const {
+    if (kept.snapshots)
+      return kept.cut_short ? "a last snapshot was not finished, and is left out" : "";
+    if (spool.bytes_left() > 0) {
+      return text("the last {} bytes of the spool are cut short or damaged", spool.bytes_left());
+    }
+    // A whole run ends with its process, which leaves no last record.
+    return ended_ || whole_run_ ? "" : "the program ended before the capture did";
   }
 
   EventPlace next_event() const { return {events_.events() + 1}; }
@@ -146,9 +180,13 @@ class Sealer {
   PipelineTables pipelines_;
   SealedObjects objects_;
   DrawTables draws_;
+  StallTable stalls_;
+  Statement insert_snapshot_;
   Statement insert_record_;
   Statement insert_placement_;
   std::map<ObjectId, D3D12_COMMAND_LIST_TYPE> queue_types_;
+  int64_t records_ = 0;
+  uint64_t snapshots_ = 0;
   bool whole_run_ = false;
   bool ended_ = false;
 };
@@ -162,7 +200,7 @@ SealSummary seal(const std::filesystem::path& spool, const std::filesystem::path
   FrameWriter file(output);
   file.set_meta("api", "d3d12");
   for (const auto& [key, value] : meta) file.set_meta(key, value);
-  const SealSummary summary = Sealer(file).read(reader, disassembler, progress);
+  const SealSummary summary = Sealer(file).read(reader, kept_chunks(spool), disassembler, progress);
   file.commit();
   return summary;
 }

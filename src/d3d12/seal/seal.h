@@ -6,6 +6,7 @@
 #include <functional>
 #include <map>
 #include <string>
+#include <vector>
 
 #include "d3d12/seal/disassembly.h"
 
@@ -17,6 +18,8 @@ struct SealSummary {
   uint64_t passes = 0;
   uint64_t checkpoints = 0;
   uint64_t gaps = 0;
+  uint64_t snapshots = 0;
+  std::vector<std::string> stalls;  // A report for each queue that stopped.
 };
 
 // A spool that stops early is sealed up to its last whole chunk, with a gap for the rest. The spool

@@ -56,6 +56,7 @@ class Walk {
     place_targets();
     if (number_ > 0) wanted_.resume(number_ - 1);
     wanted_.finish(result_.plan);
+    drop_needless_copies();
     result_.plan.passes = passes_.passes();
     fit_budget(result_.plan, request_.settings.budget, may_cut_, states_.changes());
     add_cuts(result_.plan, asked_cuts_, states_.changes());
@@ -86,6 +87,14 @@ class Walk {
       may_cut_.push_back(may_cut_after(call));
       ++number_;
     }
+  }
+
+  // A predicate's value is kept only for the sake of other copies, and of cuts.
+  void drop_needless_copies() {
+    std::vector<Copy>& copies = result_.plan.copies;
+    const auto reads_back = [](const Copy& copy) { return copy.kind != CopyKind::Predicate; };
+    if (request_.cuts_before) std::erase_if(copies, reads_back);
+    if (asked_cuts_.empty() && std::ranges::none_of(copies, reads_back)) copies.clear();
   }
 
   bool may_cut_after(const api::Call& call) const {
@@ -157,9 +166,7 @@ class Walk {
   void note_use(const Access& access) {
     const Region& region = access.region;
     ResourceUse& use = result_.uses[region.resource];
-    use.parts.add(is_buffer(access.resource->info.desc)
-                      ? Range{region.first, region.first + region.count}
-                      : Range{region.subresource, region.subresource + 1});
+    use.parts.add(parts_of(access));
     use.written |= access.use.writes;
     if (access.use.certainty != Certainty::Declared) return;
     states_.use(*access.resource, region.subresource, access.use.state);
@@ -382,6 +389,12 @@ std::vector<api::Call> decode_tape(ByteView tape, api::Arena& arena, api::Transl
   std::vector<api::Call> calls;
   for (ByteReader in(tape); !in.done();) calls.push_back(api::decode(in, arena, translator));
   return calls;
+}
+
+Range parts_of(const Access& access) {
+  const Region& region = access.region;
+  return is_buffer(access.resource->info.desc) ? Range{region.first, region.first + region.count}
+                                               : Range{region.subresource, region.subresource + 1};
 }
 
 Planned plan_submission(const PlanRequest& request, Objects& objects,

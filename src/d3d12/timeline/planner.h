@@ -20,6 +20,7 @@ struct DecodedList {
 
 std::vector<api::Call> decode_tape(ByteView tape, api::Arena& arena, api::Translator& translator);
 
+struct Access;
 struct Bindings;
 
 struct PlanRequest {
@@ -28,7 +29,7 @@ struct PlanRequest {
   const CaptureSettings& settings;
   bool may_wait = true;  // False where waiting for the GPU could last for ever.
   // Is asked before each dispatch, while the states are those that it finds, whether to cut the
-  // submission there. It is told if that cannot be done.
+  // submission there. It is told if that cannot be done. The plan then copies nothing back.
   std::function<bool(uint32_t number, const Bindings&, bool may_cut)> cuts_before;
 };
 
@@ -38,6 +39,9 @@ struct ResourceUse {
   bool written = false;
   ResourceState at_start;
 };
+
+// As ResourceUse::parts counts them.
+Range parts_of(const Access& access);
 
 struct Planned {
   Plan plan;  // Its copies have no ids yet.

@@ -218,8 +218,9 @@ struct Snapshot {
   uint64_t frame = 0;
   uint64_t submission = 0;  // Among the program's, from 1.
   Hash shader;
+  uint64_t kept = 1;  // How many snapshots count, from this one back.
 
-  auto fields(this auto& s) { return std::tie(s.number, s.frame, s.submission, s.shader); }
+  auto fields(this auto& s) { return std::tie(s.number, s.frame, s.submission, s.shader, s.kept); }
 };
 
 // How far the GPU has come with work that it does not finish. A later one replaces it.

@@ -71,6 +71,23 @@ bool always_decays(const ResourceInfo& resource) {
          (resource.desc.Flags & D3D12_RESOURCE_FLAG_ALLOW_SIMULTANEOUS_ACCESS);
 }
 
+namespace {
+
+bool decays_now(const ResourceInfo& resource, SubresourceState now) {
+  return always_decays(resource) || (now.promoted && is_read_only(now.state));
+}
+
+}  // namespace
+
+ResourceState decayed(const TrackedResource& resource) {
+  ResourceState after = resource.state;
+  for (SubresourceState& now : after.subresources) {
+    if (decays_now(resource.info, now) && !has_fixed_state(resource)) now = {};
+    now.promoted = false;
+  }
+  return after;
+}
+
 ResourceState state_at_creation(const ResourceInfo& resource, D3D12_RESOURCE_STATES state,
                                 bool has_layout) {
   if (resource.memory.Type == D3D12_HEAP_TYPE_UPLOAD) {
@@ -139,8 +156,7 @@ void StateTracker::activate(TrackedResource& resource) {
 void StateTracker::decay() {
   for (const auto& [resource, index] : decaying_) {
     SubresourceState& now = resource->state.subresources[index];
-    if (always_decays(resource->info) || queue_type_ == D3D12_COMMAND_LIST_TYPE_COPY ||
-        (now.promoted && is_read_only(now.state))) {
+    if (decays_now(resource->info, now) || queue_type_ == D3D12_COMMAND_LIST_TYPE_COPY) {
       touch(*resource);
       now = {};
     }

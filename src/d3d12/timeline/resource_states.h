@@ -22,6 +22,9 @@ bool always_decays(const ResourceInfo& resource);
 ResourceState state_at_creation(const ResourceInfo& resource, D3D12_RESOURCE_STATES state,
                                 bool has_layout);
 
+// Its states if a direct or compute queue's submission ended now.
+ResourceState decayed(const TrackedResource& resource);
+
 // From call number `call` on, a subresource that always decays needs `state` put back after a cut.
 // COMMON stands for nothing to put back.
 struct StateChange {

@@ -38,8 +38,6 @@ void WantedCopies::resume(uint32_t after) {
 }
 
 void WantedCopies::finish(Plan& plan) {
-  const auto is_predicate = [](const Copy& copy) { return copy.kind == CopyKind::Predicate; };
-  if (std::ranges::all_of(copies_, is_predicate)) copies_.clear();
   std::ranges::stable_sort(copies_, {}, [](const Copy& c) { return std::pair(c.after, c.kind); });
   plan.copies = std::move(copies_);
   plan.gaps = std::move(gaps_);

@@ -12,6 +12,7 @@
 #include "d3d12/intercept/windows/real_dlls.h"
 #include "d3d12/intercept/windows/swap_chains.h"
 #include "d3d12/intercept/wrappers.h"
+#include "d3d12/player/removal.h"
 
 namespace fp::standin {
 namespace {
@@ -64,6 +65,10 @@ extern "C" HRESULT standin_D3D12CreateDevice(IUnknown* adapter, D3D_FEATURE_LEVE
   const Nesting<MakingDevice> nesting;
   const auto real = as_function<PFN_D3D12_CREATE_DEVICE>(real_d3d12_export("D3D12CreateDevice"));
   const bool wanted = device && nesting.outermost() && start_recorder();
+  if (wanted && active_settings()->breadcrumbs) {
+    switch_dred_on(
+        as_function<PFN_D3D12_GET_DEBUG_INTERFACE>(real_d3d12_export("D3D12GetDebugInterface")));
+  }
   const HRESULT result = real ? real(adapter, level, iid, device) : DXGI_ERROR_UNSUPPORTED;
   if (!wanted) return result;
   if (FAILED(result) || !*device) {

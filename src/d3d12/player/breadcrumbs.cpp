@@ -1,0 +1,67 @@
+#include "d3d12/player/breadcrumbs.h"
+
+#include <numeric>
+
+#include "d3d12/api/calls.h"
+#include "d3d12/timeline/stall.h"
+
+namespace fp {
+namespace {
+
+constexpr uint32_t kRunOfNumbers = 16384;
+
+uint32_t* mapped_words(ID3D12Resource* buffer) {
+  void* mapped = nullptr;
+  check(buffer->Map(0, nullptr, &mapped), "mapping a buffer for breadcrumbs");
+  return static_cast<uint32_t*>(mapped);
+}
+
+}  // namespace
+
+Breadcrumbs::Breadcrumbs(const Gpu& gpu, D3D12_COMMAND_LIST_TYPE type)
+    : gpu_(gpu),
+      buffer_(gpu.make_buffer(D3D12_HEAP_TYPE_READBACK, sizeof(uint32_t))),
+      mark_(mapped_words(buffer_.get())) {
+  *mark_ = 0;
+  D3D12_FEATURE_DATA_D3D12_OPTIONS3 options{};
+  gpu.device()->CheckFeatureSupport(D3D12_FEATURE_D3D12_OPTIONS3, &options, sizeof options);
+  immediate_ = (options.WriteBufferImmediateSupportFlags & (1 << type)) != 0;
+}
+
+void Breadcrumbs::mark(ID3D12GraphicsCommandList* list, uint32_t number, const api::Call& call) {
+  if (const auto* predication = call.as<api::list::SetPredication>()) {
+    predicated_ = predication->pBuffer != nullptr;
+  } else if (call.as<api::list::Reset>() || call.as<api::list::ClearState>()) {
+    predicated_ = false;
+  } else if (const auto* pass = call.as<api::list::BeginRenderPass>()) {
+    in_render_pass_ = true;
+    suspends_ = pass->Flags & D3D12_RENDER_PASS_FLAG_SUSPENDING_PASS;
+  } else if (call.as<api::list::EndRenderPass>()) {
+    if (suspends_) return;
+    in_render_pass_ = false;
+  }
+  if (!is_gpu_work(call.id)) return;
+
+  if (const auto newer = immediate_ ? query<ID3D12GraphicsCommandList2>(list)
+                                    : Com<ID3D12GraphicsCommandList2>()) {
+    const D3D12_WRITEBUFFERIMMEDIATE_PARAMETER write{buffer_->GetGPUVirtualAddress(), number + 1};
+    const D3D12_WRITEBUFFERIMMEDIATE_MODE mode = D3D12_WRITEBUFFERIMMEDIATE_MODE_MARKER_OUT;
+    newer->WriteBufferImmediate(1, &write, &mode);
+  } else if (!predicated_ && !in_render_pass_) {
+    copy_mark(list, number + 1);
+  }
+}
+
+void Breadcrumbs::copy_mark(ID3D12GraphicsCommandList* list, uint32_t value) {
+  const uint32_t first = value / kRunOfNumbers * kRunOfNumbers;
+  Owned<ID3D12Resource>& run = numbers_[first];
+  if (!run) {
+    run = gpu_.make_buffer(D3D12_HEAP_TYPE_UPLOAD, kRunOfNumbers * sizeof value);
+    uint32_t* const words = mapped_words(run.get());
+    std::iota(words, words + kRunOfNumbers, first);
+    run->Unmap(0, nullptr);
+  }
+  list->CopyBufferRegion(buffer_.get(), 0, run.get(), (value - first) * sizeof value, sizeof value);
+}
+
+}  // namespace fp

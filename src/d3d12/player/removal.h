@@ -1,0 +1,22 @@
+// Asks a runtime why it removed a device, and what its Device Removed Extended Data (DRED) holds.
+#pragma once
+
+#include <chrono>
+#include <string>
+
+#include "d3d12/api/com.h"
+
+namespace fp {
+
+// Before the device is made. A runtime without DRED is left as it is.
+void switch_dred_on(PFN_D3D12_GET_DEBUG_INTERFACE get_debug_interface);
+
+struct StallCause {
+  std::string cause;
+  std::string detail;  // What DRED says, if anything.
+};
+
+// For a device that is removed, or else has finished nothing for `waited`.
+StallCause cause_of_stall(ID3D12Device* device, std::chrono::seconds waited);
+
+}  // namespace fp

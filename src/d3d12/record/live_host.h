@@ -1,0 +1,56 @@
+// Gives the player the program's own objects, and its batches to the program's queue.
+#pragma once
+
+#include "d3d12/record/device_work.h"
+#include "d3d12/record/live_objects.h"
+#include "d3d12/record/trail.h"
+
+namespace fp::record {
+
+std::vector<PlayedList> played_lists(const std::vector<SubmittedList>& lists);
+
+// Looks up, and so describes, all that the tapes name.
+std::vector<api::Call> decode_and_look_up(ByteView tape, api::Arena& arena, LiveObjects& live);
+
+class LiveHost : public PlayerHost {
+ public:
+  // With no queue, the work goes to the tool's own.
+  LiveHost(Journal& journal, DeviceWork& work, ObjectPtr queue, LiveObjects& live)
+      : journal_(journal), work_(work), queue_(std::move(queue)), live_(live) {}
+  ~LiveHost() override;
+
+  // The lists get breadcrumbs, and go on the trail.
+  void leave_trail(Trail& trail, const std::vector<SubmittedList>& lists, PlaceInCapture place);
+
+  void play(std::span<const PlayedList> lists, const Plan& plan);
+
+  bool* submitted = nullptr;     // Is set once the runtime has any of the work.
+  std::function<void()> at_cut;  // Runs between the batches.
+
+ private:
+  void* object(ObjectId id) override;
+  uint64_t address(uint64_t address) override { return live_.live_address(address); }
+  uint64_t gpu_handle(uint64_t handle) override { return live_.live_handle(handle); }
+
+  bool reads(const Copy&) override { return true; }
+  std::optional<Bytes> bytes_for(const Copy&) override { return std::nullopt; }
+  void read_failed(const Copy& copy, const std::string& why) override;
+  void write_failed(const Copy&, const std::string&) override {}
+  bool runs(uint32_t, const api::Call&) override { return true; }
+  void after(ID3D12GraphicsCommandList* list, uint32_t number, const api::Call& call) override;
+  void make_room(uint64_t bytes) override;
+  void submit(Batch batch) override;
+
+  D3D12_COMMAND_LIST_TYPE type() const;
+
+  Journal& journal_;
+  DeviceWork& work_;
+  ObjectPtr queue_;
+  LiveObjects& live_;
+  Trail* trail_ = nullptr;
+  std::shared_ptr<Breadcrumbs> marks_;
+  Owned<ID3D12Fence> fence_;  // It reaches `value_` after the latest batch.
+  uint64_t value_ = 0;
+};
+
+}  // namespace fp::record

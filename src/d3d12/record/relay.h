@@ -1,0 +1,26 @@
+// Submits the program's lists from their tapes while no capture runs, to put breadcrumbs or cuts
+// into them. It copies nothing back, and leaves the queues free to overlap.
+#pragma once
+
+#include "d3d12/record/live_host.h"
+
+namespace fp::record {
+
+class Relay {
+ public:
+  // With no trail, the lists get no breadcrumbs.
+  explicit Relay(Trail* trail) : trail_(trail) {}
+
+  // `submitted` is set once the runtime has any of the work, even if a fault follows.
+  void play(const ObjectPtr& queue, const std::vector<SubmittedList>& lists, bool& submitted,
+            const Plan& plan = {}, std::function<void()> at_cut = {});
+
+  void forget_device(ObjectId device);
+
+ private:
+  Trail* trail_;
+  Journal in_flight_{{}};
+  std::map<ObjectId, std::shared_ptr<DeviceWork>> devices_;
+};
+
+}  // namespace fp::record

@@ -1,0 +1,54 @@
+// Puts the inputs of chosen dispatches on disk, each before it is submitted. It works under the
+// session's lock. A fault ends the snapshots, and the program goes on.
+#pragma once
+
+#include "d3d12/record/capture.h"
+#include "d3d12/record/relay.h"
+#include "d3d12/record/watched_shaders.h"
+
+namespace fp::record {
+
+class Snapshots {
+ public:
+  Snapshots(const CaptureSettings& settings, Relay& relay);
+
+  bool ended() const { return ended_; }
+
+  // Submits the lists, and follows their states, if they have a chosen dispatch. `submitted` is set
+  // once the runtime has any of the work.
+  void submit(const ObjectPtr& queue, const std::vector<SubmittedList>& lists, uint64_t submission,
+              bool& submitted);
+
+  // Gives the spool's capture, if any, to be closed.
+  std::unique_ptr<Capture> end();
+
+ private:
+  // A chosen dispatch, as the planner came upon it.
+  struct Site {
+    records::Snapshot mark;
+    records::List list;  // Its bindings, and the dispatch.
+    bool may_cut = false;
+    std::map<TrackedResource*, ResourceState> states;  // As a cut before it leaves them.
+  };
+
+  struct Kept {
+    uint64_t offset = 0;  // In the spool.
+    uint64_t bytes = 0;
+  };
+
+  void take(const ObjectPtr& queue, Site& site);
+  void drop_the_oldest(Journal& journal);
+
+  const CaptureSettings& settings_;
+  Relay& relay_;
+  WatchedShaders watched_;
+  Journal nowhere_{{}};
+  DescribedObjects described_{nowhere_, Changes::Ignored};
+  std::unique_ptr<Capture> capture_;
+  std::deque<Kept> kept_;
+  uint64_t kept_bytes_ = 0;
+  uint64_t matches_ = 0;
+  bool ended_ = false;
+};
+
+}  // namespace fp::record

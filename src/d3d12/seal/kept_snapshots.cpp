@@ -1,0 +1,29 @@
+#include "d3d12/seal/kept_snapshots.h"
+
+#include <algorithm>
+#include <utility>
+
+#include "d3d12/timeline/records.h"
+#include "format/spool.h"
+
+namespace fp {
+
+KeptChunks kept_chunks(const std::filesystem::path& spool) {
+  SpoolReader reader(spool);
+  std::vector<uint64_t> starts;
+  KeptChunks kept{0, 0, true};
+  for (uint64_t index = 0; const std::optional<Chunk> chunk = reader.next(); ++index) {
+    // Each snapshot starts with a Restart, and no other spool does.
+    if (chunk->kind == std::to_underlying(records::Kind::Restart)) starts.push_back(index);
+    if (starts.empty()) break;
+    if (chunk->kind != std::to_underlying(records::Kind::Snapshot)) continue;
+    const uint64_t count = unpacked<records::Snapshot>(chunk->bytes).kept;
+    kept.first = starts[starts.size() - std::clamp<uint64_t>(count, 1, starts.size())];
+    kept.end = index + 1;
+  }
+  if (starts.empty()) return {};
+  kept.cut_short = starts.back() >= kept.end || reader.bytes_left() > 0;
+  return kept;
+}
+
+}  // namespace fp

@@ -1,0 +1,28 @@
+// Puts a function in place of one method of a runtime's class.
+#pragma once
+
+#include <windows.h>
+
+#include <array>
+#include <bit>
+
+template <auto kMethod, class = decltype(kMethod)>
+struct Hook;
+
+template <auto kMethod, class Result, class Class, class... Args>
+struct Hook<kMethod, Result (Class::*)(Args...)> {
+  using Function = Result (*)(Class*, Args...);
+  static inline Function real = nullptr;
+
+  static void install(Class* object, Function hook) {
+    // In the compiler's ABI, a pointer to a virtual method starts with its offset plus one.
+    const size_t offset = std::bit_cast<std::array<size_t, 2>>(kMethod)[0] - 1;
+    Function* const slot = *reinterpret_cast<Function**>(object) + offset / sizeof(Function);
+    if (real) return;
+    DWORD protection = 0;
+    VirtualProtect(reinterpret_cast<void*>(slot), sizeof *slot, PAGE_EXECUTE_READWRITE,
+                   &protection);
+    real = *slot;
+    *slot = hook;
+  }
+};
