@@ -55,7 +55,7 @@ class CutCommand : public ReplayingCommand {
 
   ExitCode replay_here() override {
     const FrameFile file(file_);
-    const Com<ID3D12Device> device = open_device();
+    const Com<ID3D12Device> device = open_device(file);
     const CutFile cut =
         cut_to_file(file, request_for(file), !no_verify_, device.get(), replay_options(), output_);
     if (!json_) print_summary(cut.summary);

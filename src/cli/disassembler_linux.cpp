@@ -5,31 +5,13 @@
 
 #include "base/error.h"
 #include "launch/process.h"
+#include "launch/scratch_folder.h"
 #include "launch/twin.h"
 
 namespace fp {
 namespace {
 
 namespace fs = std::filesystem;
-
-class ScratchFolder {
- public:
-  ScratchFolder() : path_((fs::temp_directory_path() / "frameproof-XXXXXX").string()) {
-    if (!mkdtemp(path_.data())) {
-      runtime_failed("the folder {} could not be made: {}", path_, std::strerror(errno));
-    }
-  }
-  ScratchFolder(const ScratchFolder&) = delete;
-  ~ScratchFolder() {
-    std::error_code ignored;
-    fs::remove_all(path_, ignored);
-  }
-
-  fs::path path() const { return path_; }
-
- private:
-  std::string path_;
-};
 
 std::vector<Disassembly> ask_twin(std::span<const ByteView> shaders) {
   const ScratchFolder folder;

@@ -95,7 +95,7 @@ class ReplayCommand : public ReplayingCommand {
     std::set<std::string> problems;
     {
       Watcher watcher(*frame, capture ? &*capture : nullptr, problems);
-      replay(looped, open_device().get(), watcher, options);
+      replay(looped, open_device(frame->file).get(), watcher, options);
     }
     const uint64_t gaps =
         capture ? capture->finish().summary.gaps : count_rows(frame->file, "gaps");

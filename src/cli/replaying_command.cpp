@@ -1,45 +1,33 @@
 #include "cli/replaying_command.h"
 
 #include "d3d12/replay/runtime.h"
+#include "launch/this_process.h"
 #include "launch/twin.h"
 
 namespace fp {
 
-void ReplayingCommand::declare_runtime(Usage& usage) {
-  usage.option("--runtime", "PATH", runtime_, "A folder with the Direct3D 12 DLLs to replay on");
-  usage.option("--watchdog", "SECONDS", watchdog_,
-               text("Call it a hang when the GPU finishes nothing for this long ({})", watchdog_));
-  usage.flag("--breadcrumbs", breadcrumbs_, "Mark the GPU's progress, to place a hang exactly");
-}
-
 ReplayOptions ReplayingCommand::replay_options() const {
-  return {.breadcrumbs = breadcrumbs_, .watchdog = std::chrono::seconds(watchdog_)};
+  return {.breadcrumbs = runtime_flags_.breadcrumbs,
+          .watchdog = std::chrono::seconds(runtime_flags_.watchdog)};
 }
 
 ExitCode ReplayingCommand::run() {
-  if (watchdog_ == 0) bad_input("--watchdog must be at least 1 second");
-  if (!runtime_.empty() && !std::filesystem::exists(runtime_ / "d3d12.dll")) {
-    bad_input("--runtime needs a folder that holds d3d12.dll, and {} does not", runtime_.string());
-  }
+  const std::vector<RuntimeChoice> choices = runtime_flags_.choices();
   check_input();
-#ifdef _WIN32
-  return replay_here();
-#else
+  if (const std::optional<ExitCode> code = run_without_runtime()) return *code;
+  if (choices.size() > 1) bad_input("this command takes one --runtime and one --adapter");
+  if (!kThroughWine || choices[0].runtime.contains(".so")) return replay_here();
   // Wine reads Linux paths too, and a report then names each file as it was typed.
   const int code = run_windows_twin(command_line);
   if (code < 0 || code > static_cast<int>(ExitCode::RuntimeFailed)) {
     runtime_failed("the replay's process ended with code {}", code);
   }
   return static_cast<ExitCode>(code);
-#endif
 }
 
-Com<ID3D12Device> ReplayingCommand::open_device() const {
-#ifdef _WIN32
-  return open_runtime(runtime_, breadcrumbs_);
-#else
-  runtime_failed("the Linux build has no runtime of its own");
-#endif
+Com<ID3D12Device> ReplayingCommand::open_device(const FrameFile&) {
+  replayed_on_.runtime = runtime_flags_.choices()[0].runtime;
+  return open_runtime(replayed_on_.runtime, runtime_flags_.breadcrumbs);
 }
 
 }  // namespace fp

@@ -1,31 +1,35 @@
 // The base of each command that runs a capture on a runtime.
 #pragma once
 
-#include "cli/command.h"
+#include "cli/runtime_flags.h"
 #include "d3d12/replay/replay.h"
 
 namespace fp {
 
-// On Linux the Windows twin runs the same command line, through Wine.
+// For a Windows runtime on Linux, the Windows twin runs the same command line through Wine.
 class ReplayingCommand : public Command {
  protected:
-  // Adds --runtime, --watchdog and --breadcrumbs.
-  void declare_runtime(Usage& usage);
+  void declare_runtime(Usage& usage) { runtime_flags_.declare(usage); }
+  const RuntimeFlags& runtime_flags() const { return runtime_flags_; }
 
   // Refuses bad input before a runtime, or Wine, is started.
   virtual void check_input() {}
+  // Gives a result if the command needs no runtime in this process, as when children replay for it.
+  virtual std::optional<ExitCode> run_without_runtime() { return std::nullopt; }
   // Runs in the process that has the runtime.
   virtual ExitCode replay_here() = 0;
 
-  Com<ID3D12Device> open_device() const;
+  // Throws an Error that lists what the capture needs and the runtime lacks.
+  Com<ID3D12Device> open_device(const FrameFile& file);
+  // Once the device is open.
+  const RanOn& replayed_on() const { return replayed_on_; }
   ReplayOptions replay_options() const;
 
  private:
   ExitCode run() final;
 
-  std::filesystem::path runtime_;
-  uint32_t watchdog_ = ReplayOptions{}.watchdog.count();
-  bool breadcrumbs_ = false;
+  RuntimeFlags runtime_flags_;
+  RanOn replayed_on_;
 };
 
 }  // namespace fp

@@ -60,7 +60,7 @@ class Verify : public ReplayingCommand {
     edit::EditedRecording& recording = frame->recording;
     const Verification result = [&] {
       ProgressBar bar("Verifying");
-      return verify(frame->file, recording, open_device().get(), replay_options(),
+      return verify(frame->file, recording, open_device(frame->file).get(), replay_options(),
                     std::bind_front(&ProgressBar::update, &bar),
                     {std::bind_front(&edit::EditedRecording::is_edited, &recording),
                      std::bind_front(&edit::EditedRecording::take_prints, &recording)});

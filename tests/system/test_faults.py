@@ -138,7 +138,7 @@ def test_a_file_error_ends_only_the_snapshots(tmp_path, shader):
     "flags, cause",
     [
         (["--before", "xyz"], "hexadecimal"),
-        (["--before", ""], "hash"),
+        (["--before", ""], "needs a value"),
         (["--before", "ab", "--limit", 0], "--limit"),
         (["--before", "ab", "--limit", 65], "64"),
         (["--before", "ab", "--kind", "output"], "does not apply"),

@@ -132,7 +132,7 @@ void Snapshots::take(const ObjectPtr& queue, Site& site) {
                                         site.may_cut ? std::optional(room) : std::nullopt);
     kept_.push_back(snapshot);
     kept_bytes_ += snapshot.bytes;
-    drop_the_oldest(journal);
+    drop_the_oldest(journal, site.mark.number);
     site.mark.kept = kept_.size();
     journal.write(site.mark);
     journal.with_spool([&](SpoolWriter& spool) {
@@ -147,12 +147,12 @@ void Snapshots::take(const ObjectPtr& queue, Site& site) {
   swap_states();
 }
 
-void Snapshots::drop_the_oldest(Journal& journal) {
+void Snapshots::drop_the_oldest(Journal& journal, uint64_t taken) {
   const SnapshotSettings& wanted = settings_.snapshots;
   for (; kept_.size() > wanted.limit || kept_bytes_ > wanted.run_limit; kept_.pop_front()) {
     kept_bytes_ -= kept_.front().bytes;
   }
-  if (kept_.size() < std::min<uint64_t>(wanted.limit, matches_)) {
+  if (kept_.size() < std::min<uint64_t>(wanted.limit, taken)) {
     journal.write(records::Missed{{GapKind::SnapshotLimit, 0, ObjectId::None,
                                    "older snapshots were dropped, to stay within --run-limit"}});
   }

@@ -37,7 +37,7 @@ class Snapshots {
   };
 
   void take(const ObjectPtr& queue, Site& site);
-  void drop_the_oldest(Journal& journal);
+  void drop_the_oldest(Journal& journal, uint64_t taken);
 
   const CaptureSettings& settings_;
   Relay& relay_;
