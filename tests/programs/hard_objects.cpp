@@ -105,6 +105,16 @@ class OnRelease final : public IUnknown {
   ULONG count_ = 0;
 };
 
+// A runtime's own thread may hold a fence, and so the device, for a moment after the fence is done.
+uint64_t settled_count_of(ID3D12Device* device) {
+  uint64_t least = count_of(device);
+  for (int i = 0; i < 20; ++i) {
+    Sleep(5);
+    least = std::min(least, count_of(device));
+  }
+  return least;
+}
+
 SCENE(reference_counts_and_private_data) {
   Resource words = kit.buffer("words");
   Resource companion = kit.buffer("companion");
@@ -117,7 +127,7 @@ SCENE(reference_counts_and_private_data) {
   ok(words->SetPrivateDataInterface(kInvented, &data));
   List& list = kit.list();
   list.dispatch(shaders::scenes_add, words, 1);
-  report("the device", count_of(kit.device.get()));
+  report("the device", settled_count_of(kit.device.get()));
   Kit::begin();
   kit.submit({&list});
   report("a buffer in use", count_of(words.get()));
@@ -128,7 +138,7 @@ SCENE(reference_counts_and_private_data) {
   report("the last release", last->Release());
   kit.end();
   require(destroyed);
-  report("the device", count_of(kit.device.get()));
+  report("the device", settled_count_of(kit.device.get()));
   expect({"output", "words", filled(1, 4)});
 }
 

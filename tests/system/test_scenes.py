@@ -2,6 +2,7 @@
 
 import json
 import re
+import struct
 from collections import defaultdict
 from pathlib import Path
 
@@ -60,7 +61,8 @@ def check_scene(folder, name, *arguments):
     assert checkpoints(file) == said["checkpoint"]
     report = verify(file, code=code)
     assert report["identical"] == len(said["checkpoint"]) > 0
-    assert check(file, "--certain", code=None)["findings"] == []
+    kinds = [finding["kind"] for finding in check(file, "--certain", code=None)["findings"]]
+    assert kinds == (["nan"] if name == "every_sample" else [])  # It draws NaNs on purpose.
     return file
 
 
@@ -88,3 +90,13 @@ def test_filter_by_shader(tmp_path):
     ((pixel_shader,),) = query(file, "SELECT hash FROM shaders WHERE stage = 'ps'")
     capture(file, ["--shader", pixel_shader[:8].upper()], SCENES, "chain")
     assert query(file, "SELECT kind FROM checkpoints") == [("target",)]
+
+
+def test_depth_and_stencil_that_are_written_again_after_each_copy(tmp_path):
+    file = tmp_path / "scene.frame"
+    capture(file, [], SCENES, "depth_stencil_rewritten")
+    texels = [(struct.pack("<f", n / 8), bytes([n]), bytes([100 + n])) for n in (1, 2, 3, 4)]
+    expected = [texel * 1024**2 for each_round in texels for texel in each_round]
+    found = [checkpoint_bytes(file, id) for (id,) in query(file, "SELECT id FROM checkpoints")]
+    assert [image == wanted for image, wanted in zip(found, expected, strict=True)] == [True] * 12
+    assert verify(file)["identical"] == 12

@@ -101,6 +101,11 @@ class SubmissionEdit : private EditContext {
 
   // It stays an event, which does nothing.
   void skip(const api::Call& call) {
+    if (call.as<ExecuteIndirect>()) {
+      // Wine's runtime runs an indirect dispatch whatever its count.
+      std::vector<uint32_t>& left_out = tape_.record().plan.unreplayable;
+      left_out.insert(std::ranges::upper_bound(left_out, number_), number_);
+    }
     if (zero(call, &DrawInstanced::InstanceCount) ||
         zero(call, &DrawIndexedInstanced::InstanceCount) ||
         zero(call, &Dispatch::ThreadGroupCountX) || zero(call, &DispatchMesh::ThreadGroupCountX) ||
