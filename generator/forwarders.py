@@ -17,6 +17,10 @@ class Forwarded:
     taped: list[str] | None  # The members of its call, if it is taped.
 
     @property
+    def parameter_names(self) -> list[str]:
+        return [parameter.split()[-1] for parameter in self.parameters]
+
+    @property
     def needs_scratch(self) -> bool:
         return any(argument.endswith("scratch)") for argument in self.arguments)
 

@@ -97,6 +97,11 @@ class ReplayCommand : public ReplayingCommand {
       Watcher watcher(*frame, capture ? &*capture : nullptr, problems);
       replay(looped, open_device(frame->file).get(), watcher, options);
     }
+    if (capture) {
+      capture->spool().write(records::Meta{"runtime", replayed_on().runtime});
+      capture->spool().write(records::Meta{"adapter", replayed_on().adapter});
+      capture->spool().write(records::Meta{"driver", replayed_on().driver});
+    }
     const uint64_t gaps =
         capture ? capture->finish().summary.gaps : count_rows(frame->file, "gaps");
     const ExitCode code = gaps > 0 || !problems.empty() ? ExitCode::Incomplete : ExitCode::Fine;
@@ -104,6 +109,8 @@ class ReplayCommand : public ReplayingCommand {
     if (json_) {
       Json report{{"file", file_.string()},
                   {"exit_code", static_cast<int>(code)},
+                  {"captured_on", ran_on_json(captured_on(frame->file))},
+                  {"replayed_on", ran_on_json(replayed_on())},
                   {"runs", looped.finished_runs()},
                   {"output", output_ ? Json(output_->string()) : Json()},
                   {"gaps", gaps},
@@ -112,6 +119,8 @@ class ReplayCommand : public ReplayingCommand {
       print_json(report);
       return code;
     }
+    print_line("Captured on " + escaped(ran_on_text(captured_on(frame->file))));
+    print_line("Replayed on " + escaped(ran_on_text(replayed_on())));
     print_edits(*frame);
     for (const std::string& problem : problems) print_line(escaped(problem));
     if (gaps > 0 && !capture)

@@ -2,13 +2,18 @@
 
 #include <nlohmann/json.hpp>
 
+#include "cli/runtime_place.h"
+
 namespace fp {
 
 void RuntimeFlags::declare(Usage& usage) {
-  usage.option("--runtime", "PATH", runtimes, "The Direct3D 12 runtime to replay on");
+  usage.option("--runtime", "PATH", runtimes,
+               "The Direct3D 12 runtime: a folder, a DLL, a Linux library, warp or system");
   usage.option("--adapter", "NAME", adapters, "Its adapter, by number or part of its name");
-  usage.option("--watchdog", "SECONDS", watchdog,
-               text("Call it a hang when the GPU finishes nothing for this long ({})", watchdog));
+  usage.option(
+      "--watchdog", "SECONDS", watchdog,
+      text("Call it a hang when the GPU or the runtime finishes nothing for this long ({})",
+           watchdog));
   usage.flag("--breadcrumbs", breadcrumbs, "Mark the GPU's progress, to place a hang exactly");
 }
 
@@ -17,6 +22,7 @@ std::vector<RuntimeChoice> RuntimeFlags::choices() const {
   if (runtimes.size() > 1 && adapters.size() > 1 && runtimes.size() != adapters.size()) {
     bad_input("give one --adapter, or one for each --runtime");
   }
+  for (const std::string& runtime : runtimes) locate_runtime(runtime);
   const auto nth = [](const std::vector<std::string>& given, size_t n) {
     return given.empty() ? "" : given[std::min(n, given.size() - 1)];
   };

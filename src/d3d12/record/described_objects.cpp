@@ -1,6 +1,7 @@
 #include "d3d12/record/described_objects.h"
 
 #include "d3d12/api/calls.h"
+#include "d3d12/record/ran_on.h"
 #include "d3d12/record/registry.h"
 
 namespace fp::record {
@@ -40,7 +41,11 @@ Described& DescribedObjects::describe(const ObjectPtr& object) {
   } else if (const auto* descriptors = object->as<DescriptorHeap>()) {
     journal_.write(records::DescriptorHeap{descriptors->info});
   } else if (const auto* queue = object->as<Queue>()) {
-    journal_.write(records::Meta{"adapter", object->device->as<Device>()->adapter});
+    const std::string& adapter = object->device->as<Device>()->adapter;
+    const auto [runtime, driver] = behind_adapter(adapter);
+    journal_.write(records::Meta{"runtime", runtime});
+    journal_.write(records::Meta{"adapter", adapter});
+    journal_.write(records::Meta{"driver", driver});
     journal_.write(records::Queue{object->id, object->device->id, queue->desc});
   } else if (const auto* creation = object->as<Creation>()) {
     write_created(*creation, described);

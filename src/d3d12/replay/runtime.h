@@ -2,13 +2,43 @@
 #pragma once
 
 #include <filesystem>
+#include <string>
+#include <vector>
 
 #include "d3d12/api/com.h"
+#include "d3d12/player/adapter.h"
 
 namespace fp {
 
-// A device on the default adapter. `folder` holds the runtime's DLLs, or is empty for the system's.
-// From then on a crash of the process ends it with the exit code of a failed runtime.
-Com<ID3D12Device> open_runtime(const std::filesystem::path& folder, bool with_dred);
+struct RuntimePlace {
+  enum class Kind : uint8_t {
+    System,
+    Warp,     // The system's, on its software adapter.
+    Dlls,     // A d3d12.dll, with whatever lies beside it.
+    Core,     // A d3d12core.dll alone: the Agility SDK's, or vkd3d-proton's.
+    Library,  // For Linux.
+  };
+
+  Kind kind = Kind::System;
+  std::filesystem::path file;
+};
+
+struct OpenRuntime {
+  Com<ID3D12Device> device;  // A proxy: see runtime_proxy.h.
+  Adapter adapter;
+};
+
+std::vector<Adapter> list_adapters(const RuntimePlace& place);
+
+// `adapter` is as pick_adapter takes it, or empty for the runtime's own choice.
+OpenRuntime open_runtime(const RuntimePlace& place, const std::string& adapter, bool with_dred);
+
+// By its number in the list, or by a part of its name that no other has, in any case.
+size_t pick_adapter(const std::vector<Adapter>& adapters, const std::string& wanted);
+
+// Asks the core of vkd3d-proton for a device, as its front library would. E_NOINTERFACE from any
+// other library.
+HRESULT create_in_proton_core(PFN_D3D12_GET_INTERFACE get_interface, IUnknown* adapter,
+                              void** device);
 
 }  // namespace fp

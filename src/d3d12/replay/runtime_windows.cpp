@@ -1,52 +1,151 @@
-#include <cstdio>
+// clang-format off
+#include "d3d12/replay/runtime.h"
+#include <dxgi1_4.h>
+// clang-format on
 
 #include "base/error.h"
 #include "d3d12/player/removal.h"
-#include "d3d12/replay/runtime.h"
+#include "d3d12/replay/runtime_guard.h"
+#include "d3d12/replay/runtime_proxy.h"
 
 namespace fp {
 namespace {
 
-LONG WINAPI report_crash(EXCEPTION_POINTERS* crash) {
-  const std::string message =
-      text("frameproof: the replay crashed with exception {:#x} at {}\n",
-           crash->ExceptionRecord->ExceptionCode,
-           static_cast<const void*>(crash->ExceptionRecord->ExceptionAddress));
-  std::fputs(message.c_str(), stderr);
-  std::fflush(nullptr);
-  TerminateProcess(GetCurrentProcess(), static_cast<UINT>(ExitCode::RuntimeFailed));
-  return EXCEPTION_EXECUTE_HANDLER;
+namespace fs = std::filesystem;
+using Kind = RuntimePlace::Kind;
+
+template <class Function>
+Function find(HMODULE library, const char* name) {
+  return reinterpret_cast<Function>(reinterpret_cast<void*>(GetProcAddress(library, name)));
 }
 
-HMODULE load_d3d12(const std::filesystem::path& folder) {
-  if (folder.empty()) return LoadLibraryExW(L"d3d12.dll", nullptr, LOAD_LIBRARY_SEARCH_SYSTEM32);
-  const std::filesystem::path home = std::filesystem::absolute(folder).make_preferred();
+HMODULE load_file(const fs::path& file) {
+  return LoadLibraryExW(fs::absolute(file).make_preferred().c_str(), nullptr,
+                        LOAD_WITH_ALTERED_SEARCH_PATH);
+}
+
+HMODULE load_system(const char* name) {
+  const HMODULE library = LoadLibraryExA(name, nullptr, LOAD_LIBRARY_SEARCH_SYSTEM32);
+  if (!library)
+    runtime_failed("cannot load the system's {} (Windows error {})", name, GetLastError());
+  return library;
+}
+
+struct Libraries {
+  HMODULE d3d12 = nullptr;  // Or the lone core.
+  Com<IDXGIFactory4> factory;
+};
+
+Libraries load(const RuntimePlace& place) {
+  const InRuntime inside("LoadLibrary");
+  // Else vkd3d-proton keeps a cache in the current folder.
+  if (!GetEnvironmentVariableW(L"VKD3D_SHADER_CACHE_PATH", nullptr, 0))
+    SetEnvironmentVariableW(L"VKD3D_SHADER_CACHE_PATH", L"0");
+
   // The runtime asks for these by name, and must get the ones beside it.
-  for (const char* part : {"dxgi.dll", "d3d12core.dll"}) {
-    LoadLibraryExW((home / part).c_str(), nullptr, LOAD_WITH_ALTERED_SEARCH_PATH);
+  const fs::path folder = place.file.parent_path();
+  HMODULE dxgi = place.file.empty() ? nullptr : load_file(folder / "dxgi.dll");
+  if (!dxgi) dxgi = load_system("dxgi.dll");
+  if (place.kind == Kind::Dlls) load_file(folder / "d3d12core.dll");
+
+  Libraries loaded{place.file.empty() ? load_system("d3d12.dll") : load_file(place.file)};
+  if (!loaded.d3d12)
+    runtime_failed("cannot load {} (Windows error {})", place.file.string(), GetLastError());
+  const auto create = find<decltype(&CreateDXGIFactory1)>(dxgi, "CreateDXGIFactory1");
+  check(create ? create(loaded.factory.iid(), loaded.factory.out()) : E_NOINTERFACE,
+        "starting DXGI");
+  return loaded;
+}
+
+std::vector<Com<IUnknown>> adapters_of(IDXGIFactory4* factory, Kind kind) {
+  const InRuntime inside("EnumAdapters");
+  std::vector<Com<IUnknown>> all;
+  Com<IUnknown> next;
+  if (kind == Kind::Warp) {
+    // Wine and DXVK answer with an ordinary adapter.
+    if (FAILED(factory->EnumWarpAdapter(Com<IDXGIAdapter>::iid(), next.out())) ||
+        !describe_dxgi_adapter(next.get()).software) {
+      runtime_failed("this system has no WARP, which is a part of Windows; name another runtime");
+    }
+    return {next};
   }
-  return LoadLibraryExW((home / "d3d12.dll").c_str(), nullptr, LOAD_WITH_ALTERED_SEARCH_PATH);
+  while (SUCCEEDED(factory->EnumAdapters(all.size(), reinterpret_cast<IDXGIAdapter**>(next.out()))))
+    all.push_back(next);
+  return all;
+}
+
+std::vector<Adapter> described(const std::vector<Com<IUnknown>>& adapters) {
+  std::vector<Adapter> all;
+  all.reserve(adapters.size());
+  for (const Com<IUnknown>& adapter : adapters) all.push_back(describe_dxgi_adapter(adapter.get()));
+  return all;
+}
+
+// Only the system's d3d12.dll can start the Agility SDK's core.
+HRESULT create_in_agility_sdk(const fs::path& file, HMODULE core, IUnknown* adapter, bool with_dred,
+                              void** device) {
+  constexpr CLSID kSdkConfiguration{
+      0x7cda6aca, 0xa03e, 0x49c8, {0x94, 0x58, 0x03, 0x34, 0xd2, 0x0e, 0x07, 0xce}};
+  const auto* const version = find<const UINT*>(core, "D3D12SDKVersion");
+  if (!version) bad_input("{} is neither the Agility SDK's nor vkd3d-proton's", file.string());
+  const HMODULE system = load_system("d3d12.dll");
+  const auto get = find<PFN_D3D12_GET_INTERFACE>(system, "D3D12GetInterface");
+  Com<ID3D12SDKConfiguration1> configuration;
+  if (!get || FAILED(get(kSdkConfiguration, configuration.iid(), configuration.out()))) {
+    runtime_failed(
+        "this system's d3d12.dll cannot load an Agility SDK; that takes a recent Windows");
+  }
+
+  // The path is read from the executable's folder.
+  std::wstring own(UNICODE_STRING_MAX_CHARS, 0);
+  own.resize(GetModuleFileNameW(nullptr, own.data(), own.size()));
+  fs::path folder = fs::proximate(fs::absolute(file).parent_path(), fs::path(own).parent_path());
+  Com<ID3D12DeviceFactory> factory;
+  check(
+      configuration->CreateDeviceFactory(*version, (folder.make_preferred() / "").string().c_str(),
+                                         factory.iid(), factory.out()),
+      text("loading version {} of the Agility SDK", *version));
+  if (with_dred) {
+    switch_dred_on(find<PFN_D3D12_GET_DEBUG_INTERFACE>(system, "D3D12GetDebugInterface"));
+    factory->InitializeFromGlobalState();
+  }
+  return factory->CreateDevice(adapter, D3D_FEATURE_LEVEL_11_0, Com<ID3D12Device>::iid(), device);
+}
+
+HRESULT create_device(const RuntimePlace& place, HMODULE library, IUnknown* adapter, bool with_dred,
+                      void** device) {
+  const InRuntime inside("D3D12CreateDevice");
+  if (place.kind == Kind::Core) {
+    const HRESULT result = create_in_proton_core(
+        find<PFN_D3D12_GET_INTERFACE>(library, "D3D12GetInterface"), adapter, device);
+    if (result != E_NOINTERFACE) return result;
+    return create_in_agility_sdk(place.file, library, adapter, with_dred, device);
+  }
+  const auto create = find<PFN_D3D12_CREATE_DEVICE>(library, "D3D12CreateDevice");
+  if (!create) {
+    bad_input("{} is not a Direct3D 12 runtime: it has no function that makes a device",
+              place.file.string());
+  }
+  if (with_dred)
+    switch_dred_on(find<PFN_D3D12_GET_DEBUG_INTERFACE>(library, "D3D12GetDebugInterface"));
+  return create(adapter, D3D_FEATURE_LEVEL_11_0, Com<ID3D12Device>::iid(), device);
 }
 
 }  // namespace
 
-Com<ID3D12Device> open_runtime(const std::filesystem::path& folder, bool with_dred) {
-  SetUnhandledExceptionFilter(report_crash);
-  const HMODULE library = load_d3d12(folder);
-  const FARPROC entry = library ? GetProcAddress(library, "D3D12CreateDevice") : nullptr;
-  if (!entry) {
-    runtime_failed("cannot load d3d12.dll from {} (Windows error {})",
-                   folder.empty() ? "the system" : folder.string(), GetLastError());
-  }
-  if (with_dred) {
-    switch_dred_on(reinterpret_cast<PFN_D3D12_GET_DEBUG_INTERFACE>(
-        reinterpret_cast<void*>(GetProcAddress(library, "D3D12GetDebugInterface"))));
-  }
-  const auto create = reinterpret_cast<PFN_D3D12_CREATE_DEVICE>(reinterpret_cast<void*>(entry));
-  Com<ID3D12Device> device;
-  check(create(nullptr, D3D_FEATURE_LEVEL_11_0, device.iid(), device.out()),
+std::vector<Adapter> list_adapters(const RuntimePlace& place) {
+  return described(adapters_of(load(place).factory.get(), place.kind));
+}
+
+OpenRuntime open_runtime(const RuntimePlace& place, const std::string& adapter, bool with_dred) {
+  const Libraries libraries = load(place);
+  const std::vector<Com<IUnknown>> adapters = adapters_of(libraries.factory.get(), place.kind);
+  const std::vector<Adapter> descriptions = described(adapters);
+  const size_t index = pick_adapter(descriptions, adapter.empty() ? "0" : adapter);
+  void* device = nullptr;
+  check(create_device(place, libraries.d3d12, adapters[index].get(), with_dred, &device),
         "making a Direct3D 12 device");
-  return device;
+  return {proxy_for(device, Convention::Native), descriptions[index]};
 }
 
 }  // namespace fp

@@ -12,7 +12,9 @@
 #include "d3d12/intercept/windows/real_dlls.h"
 #include "d3d12/intercept/windows/swap_chains.h"
 #include "d3d12/intercept/wrappers.h"
+#include "d3d12/player/adapter.h"
 #include "d3d12/player/removal.h"
+#include "d3d12/record/ran_on.h"
 
 namespace fp::standin {
 namespace {
@@ -49,11 +51,10 @@ std::string introduce_device(IUnknown* given, LUID luid) try {
   create_factory1(factory.iid(), factory.out());
   auto adapter = given ? query<IDXGIAdapter>(given) : Com<IDXGIAdapter>();
   if (!adapter && factory) factory->EnumAdapterByLuid(luid, adapter.iid(), adapter.out());
-  DXGI_ADAPTER_DESC description{};
-  if (adapter) adapter->GetDesc(&description);
-  std::string name = to_utf8(reinterpret_cast<const char16_t*>(description.Description));
-  log_line(text("Made a device on the adapter '{}'", name));
-  return name;
+  const Adapter described = describe_dxgi_adapter(adapter.get());
+  record::note_adapter(described.name, {real_runtime_name(), described.driver});
+  log_line(text("Made a device on the adapter '{}'", described.name));
+  return described.name;
 } catch (const std::exception&) {
   return {};
 }

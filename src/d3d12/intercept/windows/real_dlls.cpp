@@ -5,6 +5,7 @@
 #include "base/log.h"
 #include "base/text.h"
 #include "d3d12/intercept/windows/activation.h"
+#include "d3d12/player/adapter.h"
 #include "format/standin_files.h"
 #include "launch/handle_windows.h"
 
@@ -19,15 +20,18 @@ std::optional<fs::path> in_chosen_runtime(std::string_view name) {
   return (fs::path(settings->runtime) / name).make_preferred();
 }
 
+fs::path in_system(std::string_view name) {
+  wchar_t system[MAX_PATH]{};
+  GetSystemDirectoryW(system, MAX_PATH);
+  return fs::path(system) / name;
+}
+
 fs::path real_path(std::string_view name) {
   // A runtime need not bring a DXGI of its own.
   const std::optional<fs::path> chosen = in_chosen_runtime(name);
   if (chosen && (name == "d3d12.dll" || fs::exists(*chosen))) return *chosen;
   fs::path chained = standin_folder() / text("{}{}", name, kChainedSuffix);
-  if (fs::exists(chained)) return chained;
-  wchar_t system[MAX_PATH]{};
-  GetSystemDirectoryW(system, MAX_PATH);
-  return fs::path(system) / name;
+  return fs::exists(chained) ? chained : in_system(name);
 }
 
 HMODULE load(const fs::path& path) {
@@ -73,5 +77,10 @@ AnyFunction find_export(const char* name) noexcept try {
 AnyFunction real_d3d12_export(const char* name) noexcept { return find_export<load_d3d12>(name); }
 
 AnyFunction real_dxgi_export(const char* name) noexcept { return find_export<load_dxgi>(name); }
+
+std::string real_runtime_name() {
+  const fs::path path = real_path("d3d12.dll");
+  return path == in_system("d3d12.dll") ? system_runtime_name() : path.string();
+}
 
 }  // namespace fp::standin

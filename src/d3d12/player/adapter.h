@@ -1,0 +1,27 @@
+// What a capture and a replay say of the adapter that they ran on.
+#pragma once
+
+#include <cstdint>
+#include <string>
+
+struct IUnknown;
+
+namespace fp {
+
+struct Adapter {
+  std::string name;
+  std::string driver;  // Empty if the runtime does not tell.
+  uint32_t vendor_id = 0;
+  uint32_t device_id = 0;
+  bool software = false;
+};
+
+#ifdef _WIN32
+// Empty for what is not one of DXGI's adapters.
+Adapter describe_dxgi_adapter(IUnknown* adapter);
+
+// "system", or under Wine "system (Wine 10.0)".
+std::string system_runtime_name();
+#endif
+
+}  // namespace fp

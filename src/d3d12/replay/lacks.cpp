@@ -1,0 +1,173 @@
+#include "d3d12/replay/lacks.h"
+
+#include "d3d12/api/call_interfaces.h"
+#include "d3d12/replay/claims.h"
+#include "d3d12/replay/replayed_objects.h"
+
+namespace fp {
+namespace {
+
+using MissingCalls = std::map<api::CallId, const char*>;  // With the interface of each.
+
+MissingCalls missing_calls(IUnknown* object, std::span<const api::CallInterface> calls) {
+  MissingCalls missing;
+  std::map<std::string_view, bool> has;
+  for (const auto& [call, name, iid] : calls) {
+    const auto [known, is_new] = has.try_emplace(name);
+    if (is_new) known->second = SUCCEEDED(object->QueryInterface(iid, Com<IUnknown>().out()));
+    if (!known->second) missing[call] = name;
+  }
+  return missing;
+}
+
+class Survey {
+ public:
+  Survey(const FrameFile& file, ID3D12Device* device)
+      : file_(file), device_(device), recording_(file), trials_(device, recording_) {}
+
+  std::set<std::string> run() {
+    survey_list_calls();
+    survey_resources();
+    survey_pipelines();
+    return lacks_;
+  }
+
+ private:
+  template <class Record>
+  void for_each(const std::function<void(const Record&)>& use) const {
+    Statement rows = file_.prepare("SELECT data FROM records WHERE kind = ? ORDER BY id");
+    for (rows.with(Record::kind); rows.step();) use(unpacked<Record>(rows.bytes(0)));
+  }
+
+  api::Call decode(ByteReader& in) {
+    arena_.release();
+    return api::decode(in, arena_, untranslated_);
+  }
+
+  bool note_if_missing(const MissingCalls& missing, api::CallId call) {
+    const auto found = missing.find(call);
+    if (found != missing.end())
+      lacks_.insert(text("{}, for {}", found->second, api::call_name(call)));
+    return found != missing.end();
+  }
+
+  bool can_make(const auto& record) {
+    try {
+      trials_.add(record);
+      return true;
+    } catch (const Error& error) {
+      if (error.code() != ExitCode::RuntimeFailed) throw;
+      return false;
+    }
+  }
+
+  void survey_list_calls() {
+    constexpr auto kType = D3D12_COMMAND_LIST_TYPE_DIRECT;
+    Com<ID3D12CommandAllocator> allocator;
+    Com<ID3D12GraphicsCommandList> list;
+    check(device_->CreateCommandAllocator(kType, allocator.iid(), allocator.out()),
+          "making a command allocator");
+    check(device_->CreateCommandList(0, kType, allocator.get(), nullptr, list.iid(), list.out()),
+          "making a command list");
+    list->Close();
+    MissingCalls missing = missing_calls(list.get(), api::kListCallInterfaces);
+    Statement named = file_.prepare("SELECT 1 FROM call_names WHERE name = ?");
+    std::erase_if(missing,
+                  [&](const auto& each) { return !named.with(api::call_name(each.first)).step(); });
+    if (missing.empty()) return;
+
+    // Only the plans tell which calls a replay leaves out.
+    for_each<records::Submission>([&](const auto& submission) {
+      uint32_t number = 0;
+      for (const records::List& each : submission.lists) {
+        for (ByteReader in(each.calls); !in.done(); ++number) {
+          const api::CallId call = decode(in).id;
+          if (!std::ranges::binary_search(submission.plan.unreplayable, number))
+            note_if_missing(missing, call);
+        }
+      }
+    });
+  }
+
+  void survey_resources() {
+    std::set<std::array<uint32_t, 6>> kinds;
+    for_each<records::Resource>([&](const auto& resource) {
+      const ResourceInfo& info = resource.info;
+      const uint32_t samples = info.desc.SampleDesc.Count;
+      if (!kinds
+               .insert({info.desc.Dimension, info.desc.Format, samples, info.desc.Flags,
+                        info.reserved, info.castable_formats.empty()})
+               .second) {
+        return;
+      }
+      // Vulkan does not check the count, so a runtime over it makes the texture all the same.
+      if (!claims_samples(device_, info.desc.Format, samples) &&
+          !claims_samples(device_, DXGI_FORMAT_R8G8B8A8_UNORM, samples)) {
+        lacks_.insert(text("textures with {} samples", samples));
+        return;
+      }
+      const std::vector<std::string> unclaimed = unclaimed_for_resource(device_, info);
+      if (unclaimed.empty()) return;
+      if (!can_make(resource)) lacks_.insert(unclaimed.begin(), unclaimed.end());
+      trials_.add(records::Destroyed{info.id});
+    });
+  }
+
+  std::vector<std::string> unclaimed_for(Hash shader) {
+    const auto [known, is_new] = unclaimed_.try_emplace(shader);
+    if (!is_new) return known->second;
+    try {
+      const Bytes bytecode = recording_.shader(shader);
+      known->second =
+          unclaimed_for_shader(device_, bytecode, stage_name(read_shader(bytecode).stage));
+    } catch (const Error&) {
+      known->second.clear();  // The replay will say what is wrong with it, if it gets that far.
+    }
+    return known->second;
+  }
+
+  void survey_pipelines() {
+    const MissingCalls missing = missing_calls(device_, api::kDeviceCallInterfaces);
+    std::vector<records::Created> root_signatures;  // Not made until a pipeline is tried.
+    for_each<records::Created>([&](const auto& created) {
+      ByteReader in(created.call);
+      const api::Call call = decode(in);
+      if (call.as<api::device::CreateRootSignature>()) return root_signatures.push_back(created);
+      // Ray tracing is not replayed.
+      if (call.as<api::device::CreateStateObject>() || call.as<api::device::AddToStateObject>())
+        return;
+      const bool lacks_call = note_if_missing(missing, call.id);
+
+      std::set<std::string> unclaimed;
+      for (const Hash shader : shaders_named(created)) {
+        for (std::string& need : unclaimed_for(shader)) {
+          if (!lacks_.contains(need) && !proven_.contains(need)) unclaimed.insert(std::move(need));
+        }
+      }
+      if (unclaimed.empty()) return;
+      for (const records::Created& root : std::exchange(root_signatures, {})) can_make(root);
+      if (lacks_call || !can_make(created)) return lacks_.merge(unclaimed);
+      trials_.add(records::Destroyed{created.id});
+      // What one pipeline got, the others need not try for.
+      proven_.merge(unclaimed);
+    });
+  }
+
+  const FrameFile& file_;
+  ID3D12Device* device_;
+  StoredRecording recording_;
+  ReplayedObjects trials_;
+  api::Arena arena_;
+  api::Translator untranslated_;
+  std::map<Hash, std::vector<std::string>> unclaimed_;
+  std::set<std::string> proven_;
+  std::set<std::string> lacks_;
+};
+
+}  // namespace
+
+std::set<std::string> find_lacks(const FrameFile& file, ID3D12Device* device) {
+  return Survey(file, device).run();
+}
+
+}  // namespace fp

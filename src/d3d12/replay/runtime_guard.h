@@ -1,0 +1,32 @@
+// Ends this process with a report, and the exit code of a failed runtime, if the runtime crashes or
+// one of its calls does not return.
+#pragma once
+
+#include <chrono>
+#include <initializer_list>
+#include <string_view>
+
+namespace fp {
+
+// Call it once, in a process that exists to replay.
+void guard_process(std::chrono::seconds longest_call);
+
+// While one exists the runtime is in the call of that name, which is a literal.
+class InRuntime {
+ public:
+  explicit InRuntime(const char* call);
+  InRuntime(const InRuntime&) = delete;
+  ~InRuntime();
+
+ private:
+  const char* outer_;
+};
+
+// Safe in a signal's handler.
+[[noreturn]] void report_crash(std::string_view cause);
+
+// The system's parts.
+void catch_crashes();
+[[noreturn]] void end_as_failed(std::initializer_list<std::string_view> message);
+
+}  // namespace fp

@@ -1,0 +1,16 @@
+// The adapters of a runtime for Linux, which are Vulkan's. libvulkan is loaded when first needed.
+#pragma once
+
+#include <vector>
+
+#include "d3d12/player/adapter.h"
+
+namespace fp {
+
+// In Vulkan's order.
+std::vector<Adapter> vulkan_adapters();
+
+// The name of a VkPhysicalDevice.
+std::string vulkan_adapter_name(void* physical_device);
+
+}  // namespace fp
