@@ -2,7 +2,7 @@
 //   hang     the list stops there, and its queue waits for ever
 //   remove   the list stops there, and the device is removed
 //   kill     the process dies as that list is submitted
-// No GPU is made to hang.
+// No GPU is made to hang. spoiled_draws.h has the faults of draws.
 #include <atomic>
 #include <cstdlib>
 #include <set>
@@ -10,6 +10,7 @@
 
 #include "d3d12/api/com.h"
 #include "hook.h"
+#include "spoiled_draws.h"
 
 namespace {
 
@@ -104,6 +105,7 @@ void install_hooks(ID3D12Device* device) {
   device->CreateCommandList(0, desc.Type, allocator.get(), nullptr, list.iid(), list.out());
   device->CreateFence(0, {}, fence.iid(), fence.out());
 
+  spoil_draws(list.get(), fault);
   Dispatch::install(list.get(), dispatch);
   stop_with_list<&List::CopyBufferRegion>(list.get());
   stop_with_list<&List::WriteBufferImmediate>(list.get());

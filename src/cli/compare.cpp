@@ -1,0 +1,113 @@
+// frameproof compare
+#include <charconv>
+#include <cmath>
+
+#include "cli/compare_report.h"
+#include "cli/replaying_command.h"
+#include "store/staged_file.h"
+
+namespace fp {
+namespace {
+
+using namespace comparing;
+
+constexpr size_t kMostRuntimes = 8;
+constexpr uint32_t kMostRepeats = 1000;
+
+double decibels(const std::string& word) {
+  double value = 0;
+  const auto [end, error] = std::from_chars(word.data(), word.data() + word.size(), value);
+  if (error != std::errc() || end != word.data() + word.size() || !std::isfinite(value) ||
+      value < 0)
+    bad_input("--min-psnr takes decibels, as 40 or 52.5, and not '{}'", word);
+  return value;
+}
+
+bool is_same_file(const std::filesystem::path& a, const std::filesystem::path& b) {
+  std::error_code absent;
+  return std::filesystem::equivalent(a, b, absent) ||
+         std::filesystem::weakly_canonical(std::filesystem::absolute(a)) ==
+             std::filesystem::weakly_canonical(std::filesystem::absolute(b));
+}
+
+class Compare : public ReplayingCommand {
+  void declare(Usage& usage) override {
+    usage.positional("FILE", file_, "The capture");
+    declare_runtime(usage);
+    if (ChildJob::is_given(command_line)) return job_.emplace().declare(usage);
+    Tolerance& tolerance = settings_.tolerance;
+    usage.option("--max-ulps", "N", tolerance.ulps, "Tolerate this error in float formats");
+    usage.option("--max-steps", "N", tolerance.steps,
+                 "Tolerate this error in normalised and integer formats");
+    usage.option("--max-word-error", "N", tolerance.words,
+                 "Tolerate this error in a buffer's 32-bit words");
+    usage.option("--max-outliers", "N", tolerance.outliers,
+                 "Tolerate any error in N texels or words of a checkpoint");
+    usage.option("--min-psnr", "DB", psnr_, "Tolerate an image with this PSNR or more");
+    usage.flag("--strict", settings_.strict, "Fail on order-dependent differences too");
+    usage.option("--repeat", "N", settings_.repeat, "Replay N times on each, to see what varies");
+    usage.flag("--no-narrow", no_narrow_, "Do not search the first differing pass for the draw");
+    usage.option("--cut", "OUT", cut_, "Write the first differing call as a small capture");
+    usage.option("--html", "OUT", html_, "Write a report with pictures");
+    usage.flag("--all", all_, "List the identical checkpoints too");
+    usage.json_flag(json_);
+    usage.example("compare game.frame --runtime old/x64 --runtime new/x64 --html report.html");
+    usage.example("compare game.frame --runtime warp --runtime new/x64 --cut draw.frame");
+    usage.example("compare game.frame --repeat 5 --max-ulps 4 --max-steps 1");
+  }
+
+  void check_input() override {
+    if (settings_.repeat == 0 || settings_.repeat > kMostRepeats)
+      bad_input("--repeat must be from 1 to {}", kMostRepeats);
+    if (runtime_flags().choices().size() > kMostRuntimes)
+      bad_input("compare takes at most {} runtimes", kMostRuntimes);
+    if (psnr_) settings_.tolerance.psnr = decibels(*psnr_);
+    if (cut_ && html_ && is_same_file(*cut_, *html_))
+      bad_input("--cut and --html both name {}; give each its own file", cut_->string());
+    for (const auto& output : {cut_, html_}) {
+      if (!output) continue;
+      if (is_same_file(file_, *output))
+        bad_input("{} is the capture itself; name another file", output->string());
+      const StagedFile can_be_written(*output);
+    }
+  }
+
+  std::optional<ExitCode> run_without_runtime() override {
+    if (job_) return std::nullopt;
+    const FrameFile file(file_);
+    const Children children{file, runtime_flags()};
+    const Comparison comparison(children, settings_);
+    Report report{comparison, first_difference(children, comparison, !no_narrow_)};
+    if (cut_ && report.first) cut_difference(children, comparison, *cut_, *report.first);
+    if (cut_ && !report.first) print_note("no difference was found, so no cut was written");
+    json_ ? print_report_json(report) : print_report(report, all_);
+    if (html_) {
+      const std::string page = report_page(report);
+      write_whole_file(*html_, view_bytes(page.data(), page.size()));
+    }
+    return report.exit_code();
+  }
+
+  ExitCode replay_here() override {
+    const FrameFile file(file_);
+    const Com<ID3D12Device> device = open_device(file);
+    job_->run(file, device.get(), replayed_on(), replay_options());
+    return ExitCode::Fine;
+  }
+
+  std::filesystem::path file_;
+  std::optional<ChildJob> job_;
+  CompareSettings settings_;
+  std::optional<std::string> psnr_;
+  std::optional<std::filesystem::path> cut_;
+  std::optional<std::filesystem::path> html_;
+  bool no_narrow_ = false;
+  bool all_ = false;
+  bool json_ = false;
+};
+
+const Registration<Compare> registration("compare",
+                                         "Hold runtimes to the live run and to each other");
+
+}  // namespace
+}  // namespace fp

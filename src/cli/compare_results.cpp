@@ -1,0 +1,149 @@
+#include "cli/compare_results.h"
+
+#include <algorithm>
+
+#include "cli/progress.h"
+
+namespace fp::comparing {
+namespace {
+
+auto severity(const TexelError& error) {
+  return std::tuple(error.count > 0 && !error.tolerated, error.not_finite, error.largest,
+                    error.count);
+}
+
+}  // namespace
+
+std::string_view match_name(Match match) {
+  switch (match) {
+    case Match::Identical: return "identical";
+    case Match::WithinTolerance: return "within_tolerance";
+    case Match::OrderDependent: return "order_dependent";
+    case Match::Differs: return "differs";
+    case Match::Varies: return "varies";
+    case Match::Missing: break;
+  }
+  return "missing";
+}
+
+Comparison::Comparison(const Children& children, const CompareSettings& wanted)
+    : file(children.file), settings(wanted), sides{{.name = "live", .on = captured_on(file)}} {
+  for (const RuntimeChoice& choice : children.flags.choices()) {
+    sides.push_back(
+        {std::string(1, static_cast<char>('A' + sides.size() - 1)), choice, {choice.runtime}});
+  }
+  for (size_t expected = 0; expected < sides.size(); ++expected) {
+    for (size_t actual = expected + 1; actual < sides.size(); ++actual)
+      pairs.push_back({expected, actual});
+  }
+  Statement call = file.prepare("SELECT call FROM events WHERE id = ?");
+  for (const CheckpointInfo& checkpoint : list_checkpoints(file)) {
+    rows.push_back({checkpoint, call.with(checkpoint.event).step() ? call.string(0) : "",
+                    std::vector<Result>(sides.size())});
+    rows.back().results[kLive].hash = checkpoint.blob;
+  }
+  Statement gap_count = file.prepare("SELECT count(*) FROM gaps");
+  gap_count.step();
+  gaps = gap_count.integer(0);
+
+  ProgressBar bar("Replaying");
+  for (size_t side = kLive + 1; side < sides.size(); ++side) {
+    for (uint32_t run = 0; run < settings.repeat && !sides[side].failure; ++run) {
+      bar.update((side - 1) * settings.repeat + run, (sides.size() - 1) * settings.repeat);
+      take(Readings(children, sides[side].choice, {}), side);
+    }
+  }
+  for (Compared& row : rows) {
+    for (const Pair pair : pairs) row.findings.push_back(judge(row, pair));
+  }
+}
+
+void Comparison::take(const Readings& readings, size_t side) {
+  if (!readings.on.runtime.empty()) sides[side].on = readings.on;
+  sides[side].problems.insert(readings.problems.begin(), readings.problems.end());
+  sides[side].failure = readings.failure;
+  for (Compared& row : rows) {
+    const ReadingId id{std::to_underlying(row.checkpoint.id)};
+    Result& result = row.results[side];
+    if (readings.unread.contains(id)) result.why_not = readings.unread.at(id);
+    const auto hash = readings.hashes.find(id);
+    if (hash == readings.hashes.end() || !result.distinct.insert(hash->second).second) continue;
+    if (hash->second != row.checkpoint.blob) {
+      const TexelError error =
+          measure_error(row.checkpoint, bytes_of(row, kLive), read_reading(readings.file_of(id)),
+                        settings.tolerance);
+      if (severity(error) <= severity(result.from_live)) continue;
+      result.from_live = error;
+      std::filesystem::rename(readings.file_of(id), kept_file(row, side));
+    } else if (!result.hash.empty()) {
+      continue;
+    }
+    result.hash = hash->second;
+  }
+}
+
+Finding Comparison::judge(const Compared& row, Pair pair) const {
+  const Result& expected = row.results[pair.expected];
+  const Result& actual = row.results[pair.actual];
+  for (const size_t side : {pair.expected, pair.actual}) {
+    if (row.results[side].hash.empty())
+      return {.why_missing = text("on {}, {}", sides[side].name, row.results[side].why_not)};
+  }
+  const bool varies = expected.distinct.size() > 1 || actual.distinct.size() > 1;
+  if (expected.hash == actual.hash && !varies) return {Match::Identical};
+
+  const TexelError error = expected.hash == row.checkpoint.blob
+                               ? actual.from_live
+                               : measure_error(row.checkpoint, bytes_of(row, pair.expected),
+                                               bytes_of(row, pair.actual), settings.tolerance);
+  // Two sides that vary may agree on their worst result, and still do not match.
+  if (error.tolerated || (error.count == 0 && actual.from_live.tolerated))
+    return {Match::WithinTolerance, error};
+  if (row.checkpoint.order_dependent) return {Match::OrderDependent, error};
+  return {varies ? Match::Varies : Match::Differs, error};
+}
+
+std::filesystem::path Comparison::kept_file(const Compared& row, size_t side) const {
+  return kept_.path() / text("{}-{}", sides[side].name, std::to_underlying(row.checkpoint.id));
+}
+
+Bytes Comparison::bytes_of(const Compared& row, size_t side) const {
+  if (row.results[side].hash != row.checkpoint.blob) return read_reading(kept_file(row, side));
+  return checkpoint_bytes(file, row.checkpoint, std::nullopt);
+}
+
+const Finding& Comparison::finding(const Compared& row, size_t side, size_t other) const {
+  const auto pair = std::ranges::find_if(pairs, [&](Pair each) {
+    return each.expected == std::min(side, other) && each.actual == std::max(side, other);
+  });
+  return row.findings.at(pair - pairs.begin());
+}
+
+bool Comparison::fails(Match match) const {
+  return match == Match::Differs || match == Match::Varies ||
+         (settings.strict && match == Match::OrderDependent);
+}
+
+uint64_t Comparison::count(size_t pair, Match match) const {
+  return std::ranges::count(rows, match,
+                            [&](const Compared& row) { return row.findings[pair].match; });
+}
+
+ExitCode Comparison::exit_code() const {
+  for (const ExitCode code : {ExitCode::RuntimeFailed, ExitCode::BadInput}) {
+    for (const Side& side : sides) {
+      if (side.failure && side.failure->code == code) return code;
+    }
+  }
+  bool whole = !rows.empty() && gaps == 0 &&
+               std::ranges::all_of(sides, [](const Side& side) { return side.problems.empty(); });
+  for (const Compared& row : rows) {
+    for (const Finding& each : row.findings) {
+      if (fails(each.match)) return ExitCode::Difference;
+      whole &= each.match != Match::Missing;
+    }
+  }
+  return whole ? ExitCode::Fine : ExitCode::Incomplete;
+}
+
+}  // namespace fp::comparing

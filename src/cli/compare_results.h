@@ -1,0 +1,84 @@
+// Replays a capture on each runtime, and holds the results to the live run and to each other.
+#pragma once
+
+#include "cli/compare_child.h"
+#include "inspect/texel_error.h"
+
+namespace fp::comparing {
+
+enum class Match : uint8_t { Identical, WithinTolerance, OrderDependent, Differs, Varies, Missing };
+constexpr std::array kMatches{Match::Identical, Match::WithinTolerance, Match::OrderDependent,
+                              Match::Differs,   Match::Varies,          Match::Missing};
+
+std::string_view match_name(Match match);
+
+// The live run, or a runtime.
+struct Side {
+  std::string name;  // "live", "A", "B", ...
+  RuntimeChoice choice;
+  RanOn on;
+  std::set<std::string> problems;
+  std::optional<ChildFailure> failure;
+};
+constexpr size_t kLive = 0;
+
+// Two sides, of which the earlier is the expected one.
+struct Pair {
+  size_t expected = 0;
+  size_t actual = 0;
+};
+
+// One checkpoint on one side. Of several runs, the one that is farthest from the live run counts.
+struct Result {
+  std::string hash;  // Empty if it was not read.
+  std::string why_not = "the replay did not reach it";
+  std::set<std::string> distinct;  // The hashes of all runs.
+  TexelError from_live;
+};
+
+struct Finding {
+  Match match = Match::Missing;
+  TexelError error;
+  std::string why_missing;
+};
+
+struct Compared {
+  CheckpointInfo checkpoint;
+  std::string call;
+  std::vector<Result> results;    // By side.
+  std::vector<Finding> findings;  // By pair.
+};
+
+struct CompareSettings {
+  Tolerance tolerance;
+  uint32_t repeat = 1;
+  bool strict = false;
+};
+
+class Comparison {
+ public:
+  Comparison(const Children& children, const CompareSettings& wanted);
+
+  // Of a result that was read.
+  Bytes bytes_of(const Compared& row, size_t side) const;
+  const Finding& finding(const Compared& row, size_t side, size_t other) const;
+  bool fails(Match match) const;
+  uint64_t count(size_t pair, Match match) const;
+  ExitCode exit_code() const;
+
+  const FrameFile& file;
+  CompareSettings settings;
+  std::vector<Side> sides;
+  std::vector<Pair> pairs;  // Those with the live run come first.
+  std::vector<Compared> rows;
+  int64_t gaps = 0;
+
+ private:
+  void take(const Readings& readings, size_t side);
+  Finding judge(const Compared& row, Pair pair) const;
+  std::filesystem::path kept_file(const Compared& row, size_t side) const;
+
+  ScratchFolder kept_;
+};
+
+}  // namespace fp::comparing
