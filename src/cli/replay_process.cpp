@@ -26,7 +26,8 @@ void set_receipt_variable(const std::filesystem::path& value) {
 Environment environment_for(const RuntimePlace& runtime) {
   const std::string name = runtime.file.filename().string();
   if (!name.starts_with("libvkd3d.so") && !name.starts_with("libvkd3d-utils.so")) return {};
-  return {{"GLIBC_TUNABLES", "glibc.rtld.execstack=2:" + variable("GLIBC_TUNABLES")}};
+  const std::string others = variable("GLIBC_TUNABLES");
+  return {{"GLIBC_TUNABLES", others + (others.empty() ? "" : ":") + "glibc.rtld.execstack=2"}};
 }
 
 int run_self(std::vector<std::string> words, const Environment& added) {

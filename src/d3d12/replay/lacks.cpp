@@ -126,13 +126,28 @@ class Survey {
     return known->second;
   }
 
+  // These cost little, so each is tried.
+  void survey_root_signature(const records::Created& created,
+                             const api::device::CreateRootSignature& call) {
+    if (can_make(created)) return;
+    bool unbounded = false;
+    for (const RootParameter& parameter :
+         read_root_signature(view_bytes(call.pBlobWithRootSignature, call.blobLengthInBytes))
+             .parameters) {
+      unbounded |= std::ranges::contains(parameter.ranges, kUnbounded, &RootRange::count);
+    }
+    lacks_.insert(unbounded
+                      ? "root signatures with unbounded descriptor ranges"
+                      : text("support for root signature {}", std::to_underlying(created.id)));
+  }
+
   void survey_pipelines() {
     const MissingCalls missing = missing_calls(device_, api::kDeviceCallInterfaces);
-    std::vector<records::Created> root_signatures;  // Not made until a pipeline is tried.
     for_each<records::Created>([&](const auto& created) {
       ByteReader in(created.call);
       const api::Call call = decode(in);
-      if (call.as<api::device::CreateRootSignature>()) return root_signatures.push_back(created);
+      if (const auto* root = call.as<api::device::CreateRootSignature>())
+        return survey_root_signature(created, *root);
       // Ray tracing is not replayed.
       if (call.as<api::device::CreateStateObject>() || call.as<api::device::AddToStateObject>())
         return;
@@ -145,8 +160,9 @@ class Survey {
         }
       }
       if (unclaimed.empty()) return;
-      for (const records::Created& root : std::exchange(root_signatures, {})) can_make(root);
-      if (lacks_call || !can_make(created)) return lacks_.merge(unclaimed);
+      const ObjectId root = api::id_of(api::pipeline_parts(call).root_signature);
+      const bool lacks_root = root != ObjectId::None && !trials_.object(root);
+      if (lacks_call || lacks_root || !can_make(created)) return lacks_.merge(unclaimed);
       trials_.add(records::Destroyed{created.id});
       // What one pipeline got, the others need not try for.
       proven_.merge(unclaimed);
