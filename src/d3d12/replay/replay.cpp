@@ -93,7 +93,9 @@ class Replay : private PlayerHost {
     if (options_.breadcrumbs) marks_.emplace(gpu_, type_of(queue));
     submission_ = &record;
     finished_calls_ = issued_calls_ = 0;
+    observer_.starts(record, queue);
     play(queue, lists, chosen(record.plan));
+    observer_.finished(record, queue);
     if (const auto last = around_stall(record, UINT32_MAX).last_finished)
       last_finished_ = named(*last);
     submission_ = nullptr;
@@ -105,7 +107,11 @@ class Replay : private PlayerHost {
   }
 
   Plan chosen(const Plan& plan) const {
-    return options_.checkpoints ? plan : without_checkpoints(plan);
+    if (options_.checkpoints) return plan;
+    Plan bare = without_checkpoints(plan);
+    if (!options_.undefined_contents)
+      std::erase_if(bare.copies, [](const Copy& copy) { return copy.kind == CopyKind::Undefined; });
+    return bare;
   }
 
   void play_first_barriers() {
@@ -169,8 +175,13 @@ class Replay : private PlayerHost {
     return !std::ranges::binary_search(plan_->unreplayable, number);
   }
 
+  void before(ID3D12GraphicsCommandList* list, uint32_t number, const api::Call&) override {
+    if (submission_) observer_.before(list, number);
+  }
+
   void after(ID3D12GraphicsCommandList* list, uint32_t number, const api::Call& call) override {
     issued_calls_ = number + 1;
+    if (submission_) observer_.after(list, number);
     if (marks_) marks_->mark(list, number, call);
   }
 

@@ -23,6 +23,13 @@ class ReplayObserver {
   virtual void reached(const Step&) {}
   // Asked after each step.
   virtual bool wants_more() = 0;
+
+  // For timestamps: around each of the program's submissions, and around each of its calls that
+  // goes on a list. Calls are numbered as a Plan does.
+  virtual void starts(const records::Submission&, ID3D12CommandQueue*) {}
+  virtual void before(ID3D12GraphicsCommandList*, uint32_t /*call*/) {}
+  virtual void after(ID3D12GraphicsCommandList*, uint32_t /*call*/) {}
+  virtual void finished(const records::Submission&, ID3D12CommandQueue*) {}
 };
 
 struct ReplayOptions {
@@ -30,6 +37,8 @@ struct ReplayOptions {
   bool checkpoints = true;
   bool breadcrumbs = false;
   std::chrono::seconds watchdog{120};
+  // With neither this nor checkpoints, what a discard or an aliasing barrier left is not put back.
+  bool undefined_contents = true;
 };
 
 // Runs the recording from its start. Throws an Error for a damaged file or a failed runtime.

@@ -1,0 +1,182 @@
+// frameproof time
+#include <charconv>
+#include <cmath>
+#include <fstream>
+#include <nlohmann/json.hpp>
+
+#include "cli/replaying_command.h"
+#include "cli/time_runs.h"
+#include "cli/time_slowdowns.h"
+#include "launch/child.h"
+#include "store/staged_file.h"
+
+namespace fp {
+namespace {
+
+constexpr uint32_t kMostRuns = 10000;
+
+int64_t threshold_from(const std::string& word) {
+  double value = -1;
+  const char* const end = word.data() + word.size();
+  std::string unit(std::from_chars(word.data(), end, value).ptr, end);
+  std::erase(unit, ' ');
+  const std::map<std::string, double> units{{"", 1e3},   {"ns", 1},   {"us", 1e3},
+                                            {"µs", 1e3}, {"ms", 1e6}, {"s", 1e9}};
+  if (!units.contains(unit) || !(value >= 0 && value <= 1e9))
+    bad_input("--threshold takes a time, as 50, 50us or 0.2ms, but got '{}'", word);
+  return std::llround(value * units.at(unit));
+}
+
+bool is_saved_result(const std::filesystem::path& path) {
+  std::string start(256, '\0');
+  std::ifstream(path, std::ios::binary).read(start.data(), std::ssize(start));
+  const size_t first = start.find_first_not_of("\xef\xbb\xbf \t\r\n");
+  return path.extension() == ".json" || (first != std::string::npos && start[first] == '{');
+}
+
+bool is_same_file(const std::filesystem::path& a, const std::filesystem::path& b) {
+  std::error_code absent;
+  return a.lexically_normal() == b.lexically_normal() || std::filesystem::equivalent(a, b, absent);
+}
+
+class Time : public ReplayingCommand {
+  void declare(Usage& usage) override {
+    usage.positional("FILE", files_, "A capture, a saved result, or two saved results");
+    usage.option("--runs", "N", settings_.runs, "Runs for each level of detail (9)");
+    usage.option("--warmup", "N", settings_.warmup, "Runs before those, which do not count (3)");
+    usage.flag("--no-draws", settings_.no_draws, "Do not time single draws and dispatches");
+    usage.option("--threshold", "TIME", threshold_,
+                 "List no event that is shorter, as 50us or 0.2ms");
+    usage.option("--count", "N", listing_.count, "The length of the list, or 0 for all (10)");
+    usage.option("-o,--output", "OUT", output_, "Save the result as JSON");
+    usage.option("--trace", "OUT", trace_, "Write a trace that Perfetto opens");
+    usage.flag("--csv", csv_, "Print CSV");
+    declare_runtime(usage);
+    usage.json_flag(json_);
+    usage.example("time game.frame -o before.json --trace game.trace.json");
+    usage.example("time game.frame --runtime old/x64 --runtime new/x64 --threshold 20us");
+    usage.example("time before.json after.json --count 5");
+  }
+
+  void check_input() override {
+    if (json_ && csv_) bad_input("--json and --csv cannot be used together; choose one");
+    if (settings_.runs < 1 || settings_.runs > kMostRuns || settings_.warmup > kMostRuns)
+      bad_input("--runs takes 1 to {0}, and --warmup 0 to {0}", kMostRuns);
+    if (threshold_) listing_.threshold = threshold_from(*threshold_);
+    saved_ = std::ranges::all_of(files_, is_saved_result);
+    const size_t sides = saved_ ? files_.size() : runtime_flags().choices().size();
+    if (!saved_) {
+      for (const std::filesystem::path& path : files_) {
+        if (!is_saved_result(path)) const FrameFile can_be_read(path);
+      }
+    }
+    if (sides > 2 || (!saved_ && files_.size() > 1))
+      bad_input("time takes one capture on one or two runtimes, or one or two saved results");
+    if (saved_ && !(runtime_flags().runtimes.empty() && runtime_flags().adapters.empty()))
+      bad_input("a saved result is not run again, so it takes no --runtime or --adapter");
+    if (sides == 2 && (output_ || trace_))
+      bad_input("-o and --trace write one result; time each side alone, then compare the two");
+    if (sides == 2 && settings_.no_draws)
+      bad_input("slow-downs are found among the draws, so --no-draws cannot be used here");
+    check_outputs();
+  }
+
+  void check_outputs() const {
+    if (output_ && trace_ && is_same_file(*output_, *trace_))
+      bad_input("-o and --trace name the same file; name two");
+    for (const auto& path : {output_, trace_}) {
+      if (!path) continue;
+      if (is_same_file(*path, files_[0]))
+        bad_input("{} is the input, which would be lost; name another file", path->string());
+      const StagedFile can_be_written(*path);
+    }
+  }
+
+  std::optional<ExitCode> run_without_runtime() override {
+    if (saved_ && files_.size() == 1) return report(read_time_result(files_[0]));
+    std::vector<TimeResult> sides;
+    if (saved_) {
+      for (const std::filesystem::path& path : files_) {
+        if (sides.emplace_back(read_time_result(path)).events.empty())
+          bad_input("{} has no draw or dispatch; time without --no-draws", path.string());
+      }
+      if (sides[0].capture != sides[1].capture) {
+        bad_input("{} and {} are results of different captures; time one capture twice",
+                  files_[0].string(), files_[1].string());
+      }
+    } else {
+      const std::vector<RuntimeChoice> choices = runtime_flags().choices();
+      if (choices.size() == 1) return std::nullopt;
+      // One after the other, since they may share a GPU.
+      for (const RuntimeChoice& choice : choices) sides.push_back(time_in_child(choice));
+    }
+    return report(sides[0], sides[1]);
+  }
+
+  TimeResult time_in_child(const RuntimeChoice& choice) const {
+    std::vector<std::string> words = runtime_flags().words_for(choice);
+    words.insert(words.begin(), {"time", "--json", text("--runs={}", settings_.runs),
+                                 text("--warmup={}", settings_.warmup),
+                                 std::filesystem::absolute(files_[0]).string()});
+    const ChildResult child = run_child(words);
+    const auto code = static_cast<ExitCode>(child.exit_code);
+    if (code != ExitCode::Fine && code != ExitCode::Incomplete) {
+      throw Error(code == ExitCode::BadInput ? code : ExitCode::RuntimeFailed,
+                  text("timing on {} ended with code {}:\n{}",
+                       choice.runtime.empty() ? "the system's runtime" : choice.runtime,
+                       child.exit_code, child.errors));
+    }
+    TimeResult result = parse_time_result(child.output, "the replay's output");
+    result.file = files_[0].string();
+    return result;
+  }
+
+  ExitCode replay_here() override {
+    const FrameFile file(files_[0]);
+    TimeResult result = time_frame(file, open_device(file).get(), replay_options(), settings_);
+    result.replayed_on = replayed_on();
+    return report(result);
+  }
+
+  ExitCode report(const TimeResult& result) const {
+    if (output_) write_json_file(*output_, time_result_json(result));
+    if (trace_) write_json_file(*trace_, times_trace(result));
+    if (json_) {
+      print_json(time_result_json(result));
+    } else if (csv_) {
+      print_times_csv(result);
+      for (const std::string& problem : result.problems) print_note(problem);
+    } else {
+      print_times(result, listing_);
+    }
+    return result.exit_code();
+  }
+
+  ExitCode report(const TimeResult& a, const TimeResult& b) const {
+    const ExitCode code = std::max(a.exit_code(), b.exit_code());
+    const std::vector<Slowdown> list = slowdowns(a, b, listing_);
+    if (json_) {
+      print_json(slowdowns_json(a, b, list, code));
+    } else if (csv_) {
+      print_slowdowns_csv(list);
+    } else {
+      print_slowdowns(a, b, list);
+    }
+    return code;
+  }
+
+  std::vector<std::filesystem::path> files_;
+  bool saved_ = false;
+  TimeSettings settings_;
+  std::optional<std::string> threshold_;
+  TimeListing listing_;
+  std::optional<std::filesystem::path> output_;
+  std::optional<std::filesystem::path> trace_;
+  bool csv_ = false;
+  bool json_ = false;
+};
+
+const Registration<Time> registration("time", "Measure the GPU's time for each pass and draw");
+
+}  // namespace
+}  // namespace fp

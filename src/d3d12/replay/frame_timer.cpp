@@ -1,0 +1,68 @@
+#include "d3d12/replay/frame_timer.h"
+
+#include <algorithm>
+
+namespace fp {
+
+FrameTimer::FrameTimer(const FrameFile& file, ID3D12Device* device, std::chrono::seconds watchdog,
+                       std::function<TimedRun()> current_run)
+    : device_(device), watchdog_(watchdog), current_run_(std::move(current_run)) {
+  for (Statement row = file.prepare("SELECT event, kind = 'draw' FROM draw_rows"); row.step();)
+    actions_[row.integer(0)] = row.integer(1) ? GpuWork::Role::Draw : GpuWork::Role::Dispatch;
+}
+
+void FrameTimer::unwritten(const Copy& copy, const std::string& why) {
+  problems_.insert(text("the {} bytes of resource {} were not put back: {}", kind_name(copy.kind),
+                        std::to_underlying(copy.region.resource), why));
+}
+
+void FrameTimer::starts(const records::Submission& submission, ID3D12CommandQueue* queue) {
+  run_ = current_run_();
+  const auto action = [&](uint32_t call) -> std::optional<GpuWork::Role> {
+    const auto found = actions_.find(events_.at(call));
+    return found == actions_.end() ? std::nullopt : std::optional(found->second);
+  };
+  plan_ = plan_timestamps(gpu_work_of(submission, action), submission.plan.passes, run_.level);
+
+  D3D12_COMMAND_QUEUE_DESC desc;
+  const D3D12_COMMAND_LIST_TYPE type = queue->GetDesc(&desc)->Type;
+  queries_ = &queries_by_type_.try_emplace(type, device_, type).first->second;
+  if (!queries_->start(queue, plan_.places.size()) && !plan_.places.empty()) {
+    problems_.insert(text("the work of queue {} is left out: this runtime has no timestamps on {}",
+                          std::to_underlying(submission.queue),
+                          type == D3D12_COMMAND_LIST_TYPE_COPY ? "copy queues" : "that queue"));
+    plan_ = {};
+  }
+}
+
+void FrameTimer::before(ID3D12GraphicsCommandList* list, uint32_t call) {
+  write_up_to(list, place_before(call));
+}
+
+void FrameTimer::after(ID3D12GraphicsCommandList* list, uint32_t call) {
+  write_up_to(list, place_after(call));
+}
+
+// The timestamps of a call that replay leaves out go before the next one.
+void FrameTimer::write_up_to(ID3D12GraphicsCommandList* list, uint64_t place) {
+  while (queries_->written() < plan_.places.size() && plan_.places[queries_->written()] <= place)
+    queries_->write_next(list);
+}
+
+void FrameTimer::finished(const records::Submission& submission, ID3D12CommandQueue* queue) {
+  const std::vector<int64_t> times = queries_->read(queue, watchdog_);
+  if (!run_.counts) return;
+  for (const TimedStretch& stretch : plan_.stretches) {
+    const int64_t first = events_.at(stretch.first);
+    if (stretch.to >= times.size()) {
+      problems_.insert(text("event {} was not timed, since it was not replayed", first));
+      continue;
+    }
+    TimeSamples& samples = samples_[{first, stretch.kind}];
+    samples.queue = submission.queue;
+    samples.last_event = events_.at(stretch.last);
+    samples.nanoseconds.push_back(std::max<int64_t>(times[stretch.to] - times[stretch.from], 0));
+  }
+}
+
+}  // namespace fp

@@ -1,0 +1,60 @@
+// Decides where in a submission timestamps go, and what lies between them.
+#pragma once
+
+#include <functional>
+
+#include "d3d12/timeline/records.h"
+
+namespace fp {
+
+// Timestamps disturb the work between them, so each level of detail has runs of its own.
+enum class TimingLevel : uint8_t {
+  Submissions,  // One at each end.
+  Parts,        // One after each pass, each run of dispatches, and each run of other work.
+  Events,       // Around each draw and dispatch.
+};
+
+enum class TimedKind : uint8_t { Submission, Pass, Compute, Other, Draw, Dispatch };
+
+// A call that the GPU spends time on.
+struct GpuWork {
+  enum class Role : uint8_t {
+    Draw,
+    Dispatch,
+    Other,    // Copies, clears, resolves and the like.
+    Leading,  // Barriers, queries and the start of a render pass: they count for what follows.
+    Closing,  // The end of a render pass, which counts for what it follows.
+  };
+
+  uint32_t call = 0;
+  Role role{};
+};
+
+// Places in a submission, which ascend as it runs.
+constexpr uint64_t place_before(uint32_t call) { return uint64_t{call} * 2; }
+constexpr uint64_t place_after(uint32_t call) { return place_before(call) + 1; }
+
+struct TimedStretch {
+  TimedKind kind{};
+  uint32_t first = 0;  // Calls.
+  uint32_t last = 0;
+  uint32_t from = 0;  // Timestamps.
+  uint32_t to = 0;
+};
+
+struct TimestampPlan {
+  std::vector<uint64_t> places;  // Of each timestamp.
+  std::vector<TimedStretch> stretches;
+};
+
+// `action` tells whether a call draws or dispatches, which an indirect one does not say itself.
+// The calls that suspend and resume a render pass are left out. As every timestamp stands next to
+// a call that is given, none falls between those two.
+std::vector<GpuWork> gpu_work_of(
+    const records::Submission& submission,
+    const std::function<std::optional<GpuWork::Role>(uint32_t call)>& action);
+
+TimestampPlan plan_timestamps(std::span<const GpuWork> work, std::span<const Pass> passes,
+                              TimingLevel level);
+
+}  // namespace fp
