@@ -95,6 +95,8 @@ class Search {
       std::vector<uint64_t> chosen;
       for (size_t n = 1; n <= count; ++n)
         chosen.push_back(draws[low + n * (high - low) / (count + 1)]);
+      // A runtime that is a little off is often so from the first draw on.
+      if (low == 0 && count > 1) chosen[0] = draws[0];
       const size_t agreeing = first_differing(way_, chosen);
       const auto index_of = [&](uint64_t draw) {
         return std::ranges::lower_bound(draws, draw) - draws.begin();

@@ -16,7 +16,7 @@ SOUND = ["--runtime", RUNTIME or "system"]
 
 @pytest.fixture(scope="module")
 def frame(tmp_path_factory):
-    """Draw N writes N to one texel: 1 to 300 over a clear to 7, then 301 to 303 in a render pass."""
+    """Draw N writes N to one texel: 1 to 300 over a clear to 7, 301 to 303 in a render pass."""
     file = tmp_path_factory.mktemp("compare") / "numbered.frame"
     capture(file, [], WINDOWS / "scenes.exe", "numbered_draws")
     return file
@@ -96,9 +96,10 @@ def test_a_wrong_clear_is_not_put_down_to_a_draw(frame):
     assert first["event"] is None and "before the pass's first draw" in first["explanation"]
 
 
-def test_with_no_reference_it_stops_at_the_pass(frame):
-    said = run(frame, "drop:137", *FAULTY, "--max-steps", "129", code=1).stdout
+def test_a_steady_difference_with_no_reference_stops_at_the_pass(frame):
+    said = run(frame, "drop:137", *FAULTY, "--max-steps", "129", "--repeat", "2", code=1).stdout
     assert "in pass 1" in said and "There is no reference" in said and "arises at" not in said
+    assert "1 identical, 0 within tolerance, 1 differ, 0 vary" in said
 
 
 def test_within_tolerance_is_not_identical(frame):
@@ -107,13 +108,10 @@ def test_within_tolerance_is_not_identical(frame):
     assert report["first_difference"] is None
 
 
-@pytest.mark.parametrize(
-    ("fault", "verdict", "results"), [("flicker:9", "varies", 2), ("drop:9", "differs", 1)]
-)
-def test_repeat_tells_varying_from_steadily_different(frame, fault, verdict, results):
-    report = compare(frame, fault, *FAULTY, "--repeat", "2")
-    assert verdicts(report) == [[verdict], ["identical"]]
-    assert report["checkpoints"][0]["distinct_results"] == {"A": results}
+def test_repeat_catches_a_runtime_that_is_right_the_first_time(frame):
+    report = compare(frame, "flicker:9", *FAULTY, "--repeat", "2")
+    assert verdicts(report) == [["varies"], ["identical"]]
+    assert report["checkpoints"][0]["distinct_results"] == {"A": 2}
     assert report["checkpoints"][0]["comparisons"][0]["max_error"] == 2
 
 
