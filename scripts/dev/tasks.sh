@@ -51,12 +51,16 @@ task_test() {
   need_outside_programs
   need_outside_suites
   cd "$checkout" || exit
+  (($#)) || task_build sanitize threads
+  start_wine
   if (($# == 0)); then
-    task_build sanitize threads
-    ctest --preset sanitize --parallel "$(nproc)" --progress || failed=1
+    # The unit tests replay this on Debian's libvkd3d, under the sanitizers.
+    local capture=$checkout/build/sanitize/particles.frame
+    frameproof capture -o "$capture" --frame 20 --quit -- \
+      build/windows/bin/particles.exe --size 320x180 --step 0.05 || failed=1
+    FRAMEPROOF_TEST_CAPTURE=$capture ctest --preset sanitize --parallel "$(nproc)" --progress || failed=1
     ctest --preset threads || failed=1
   fi
-  start_wine
   python3 -m pytest -q --numprocesses "$(nproc)" "$@" || failed=1
   (($#)) || test_viewer || failed=1
   return $failed

@@ -8,6 +8,9 @@ namespace {
 
 using Entry = std::pair<const uint64_t, CheckpointVerdict>;
 
+constexpr std::array kVerdicts{Verdict::Identical, Verdict::Differs, Verdict::OrderDependent,
+                               Verdict::Missing};
+
 bool has_difference(const CheckpointVerdict& each) { return each.difference.count > 0; }
 
 // A true difference comes before one that the order of threads explains.
@@ -79,28 +82,71 @@ Json checkpoint_json(const Entry& entry) {
   return json;
 }
 
+CheckpointVerdict checkpoint_from(const Json& json) {
+  CheckpointVerdict each{json.at("event"),
+                         json.at("call"),
+                         json.at("resource"),
+                         json.at("resource_name"),
+                         json.at("subresource"),
+                         json.at("kind"),
+                         json.value("unit", "") == "texels"};
+  for (const Verdict verdict : kVerdicts) {
+    if (json.at("verdict") == verdict_name(verdict)) each.verdict = verdict;
+  }
+  each.reason = json.value("reason", "");
+  if (!json.contains("count")) return each;
+  Difference& found = each.difference;
+  found.count = json.at("count");
+  found.total = json.at("total");
+  if (each.in_texels) {
+    const Json& box = json.at("box");
+    for (const size_t axis : {0, 1}) {
+      found.least[axis] = box.at(axis);
+      found.most[axis] = box.at(axis + 2);
+    }
+  } else {
+    each.start = json.at("first").at("offset");
+    found.most[0] = json.at("last").at("offset").get<uint64_t>() - each.start;
+  }
+  return each;
+}
+
+std::vector<std::string> shortfalls(const Verification& result) {
+  std::vector<std::string> lines = result.problems;
+  if (result.gaps > 0) {
+    lines.push_back(
+        text("The capture has {}; `frameproof info` lists them.", count_text(result.gaps, "gap")));
+  }
+  if (result.checkpoints.empty())
+    lines.emplace_back("The capture has no checkpoint, so nothing was compared.");
+  return lines;
+}
+
 }  // namespace
 
-void print_verification(const std::string& file, const Verification& result, bool all) {
+void print_checkpoints(const Verification& result, bool all) {
   const auto listed = [&](const Entry& entry) {
     return all || entry.second.verdict != Verdict::Identical;
   };
-  if (std::ranges::any_of(result.checkpoints, listed)) {
-    Table table({{"Checkpoint", Align::Right},
-                 {"Event", Align::Right},
-                 {"Call"},
-                 {"Kind"},
-                 {"Resource"},
-                 {"Verdict"},
-                 {"Detail"}});
-    for (const Entry& entry : result.checkpoints) {
-      if (!listed(entry)) continue;
-      const auto& [id, each] = entry;
-      table.add({text("{}", id), text("{}", each.event), each.call, each.kind, resource_text(each),
-                 std::string(verdict_name(each.verdict)), difference_text(each)});
-    }
-    table.print();
+  if (std::ranges::none_of(result.checkpoints, listed)) return;
+  Table table({{"Checkpoint", Align::Right},
+               {"Event", Align::Right},
+               {"Call"},
+               {"Kind"},
+               {"Resource"},
+               {"Verdict"},
+               {"Detail"}});
+  for (const Entry& entry : result.checkpoints) {
+    if (!listed(entry)) continue;
+    const auto& [id, each] = entry;
+    table.add({text("{}", id), text("{}", each.event), each.call, each.kind, resource_text(each),
+               std::string(verdict_name(each.verdict)), difference_text(each)});
   }
+  table.print();
+}
+
+void print_verification(const std::string& file, const Verification& result, const RanOn& captured,
+                        const RanOn& replayed) {
   if (const Entry* first = first_difference(result)) {
     const CheckpointVerdict& each = first->second;
     print_line(escaped(text("First difference: event {} ({}) in {}, {}.", each.event, each.call,
@@ -108,22 +154,40 @@ void print_verification(const std::string& file, const Verification& result, boo
     print_line(text("At {} the capture has {} and the replay {}.", first_place_text(each),
                     hex(each.difference.captured), hex(each.difference.replayed)));
   }
-  for (const std::string& problem : result.problems) print_line(escaped(problem));
-  if (result.gaps > 0) {
-    print_line(
-        text("The capture has {}; `frameproof info` lists them.", count_text(result.gaps, "gap")));
-  }
-  if (result.checkpoints.empty())
-    print_line("The capture has no checkpoint, so nothing was compared.");
-  print_line(text("{}: {} identical, {} differ, {} order-dependent, {} missing", escaped(file),
-                  result.count(Verdict::Identical), result.count(Verdict::Differs),
-                  result.count(Verdict::OrderDependent), result.count(Verdict::Missing)));
+  for (const std::string& line : shortfalls(result)) print_line(escaped(line));
+  print_line(escaped("Captured on " + ran_on_text(captured)));
+  print_line(escaped("Replayed on " + ran_on_text(replayed)));
+  print_line(text("{}: {}", escaped(file), counts_text(result)));
 }
 
-Json verification_json(const std::string& file, const Verification& result, ExitCode code) {
-  Json json{{"file", file}, {"exit_code", static_cast<int>(code)}};
-  for (const Verdict verdict :
-       {Verdict::Identical, Verdict::Differs, Verdict::OrderDependent, Verdict::Missing}) {
+std::string counts_text(const Verification& result) {
+  return text("{} identical, {} differ, {} order-dependent, {} missing",
+              result.count(Verdict::Identical), result.count(Verdict::Differs),
+              result.count(Verdict::OrderDependent), result.count(Verdict::Missing));
+}
+
+std::vector<std::string> findings_text(const Verification& result, bool strict, size_t most) {
+  std::vector<std::string> lines;
+  size_t found = 0;
+  for (const auto& [id, each] : result.checkpoints) {
+    if (each.verdict == Verdict::Identical || (each.verdict == Verdict::OrderDependent && !strict))
+      continue;
+    if (++found > most) continue;
+    lines.push_back(text("checkpoint {}, event {} ({}) in {}, {}: {}", id, each.event, each.call,
+                         resource_text(each), verdict_name(each.verdict), difference_text(each)));
+  }
+  if (found > most) lines.push_back(text("and {} more", found - most));
+  for (std::string& line : shortfalls(result)) lines.push_back(std::move(line));
+  return lines;
+}
+
+Json verification_json(const std::string& file, const Verification& result, ExitCode code,
+                       const RanOn& captured, const RanOn& replayed) {
+  Json json{{"file", file},
+            {"exit_code", static_cast<int>(code)},
+            {"captured_on", ran_on_json(captured)},
+            {"replayed_on", ran_on_json(replayed)}};
+  for (const Verdict verdict : kVerdicts) {
     json[std::string(verdict_name(verdict))] = result.count(verdict);
   }
   json["gaps"] = result.gaps;
@@ -133,6 +197,14 @@ Json verification_json(const std::string& file, const Verification& result, Exit
   Json& checkpoints = json["checkpoints"] = Json::array();
   for (const Entry& entry : result.checkpoints) checkpoints.push_back(checkpoint_json(entry));
   return json;
+}
+
+Verification verification_from(const Json& report) {
+  Verification result{.problems = report.at("problems").get<std::vector<std::string>>(),
+                      .gaps = report.at("gaps")};
+  for (const Json& each : report.at("checkpoints"))
+    result.checkpoints[each.at("checkpoint")] = checkpoint_from(each);
+  return result;
 }
 
 }  // namespace fp

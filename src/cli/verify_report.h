@@ -1,13 +1,24 @@
-// Prints what `verify` found.
+// Prints what `verify` found in one capture.
 #pragma once
 
-#include "cli/output.h"
+#include "cli/runtime_flags.h"
 #include "d3d12/replay/verify.h"
 
 namespace fp {
 
 // With `all`, the identical checkpoints are listed too.
-void print_verification(const std::string& file, const Verification& result, bool all);
-Json verification_json(const std::string& file, const Verification& result, ExitCode code);
+void print_checkpoints(const Verification& result, bool all);
+void print_verification(const std::string& file, const Verification& result, const RanOn& captured,
+                        const RanOn& replayed);
+
+// As "4 identical, 0 differ, 0 order-dependent, 0 missing".
+std::string counts_text(const Verification& result);
+// A line for each reason not to pass, with at most `most` checkpoints among them.
+std::vector<std::string> findings_text(const Verification& result, bool strict, size_t most);
+
+Json verification_json(const std::string& file, const Verification& result, ExitCode code,
+                       const RanOn& captured, const RanOn& replayed);
+// Reads that again, as far as print_checkpoints() and findings_text() need it.
+Verification verification_from(const Json& report);
 
 }  // namespace fp

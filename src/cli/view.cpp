@@ -25,6 +25,7 @@ class View : public Command {
     usage.option("--port", "N", port_, "The port on 127.0.0.1 (default: any that is free)");
     usage.flag("--no-open", no_open_, "Print the address, and start no browser");
     usage.option("--report", "VERIFY.json", report_, "Lay a report of `verify --json` over it");
+    usage.option("--times", "RESULT.json", times_, "Show a saved result of `time` on the events");
     usage.example("view game.frame");
     usage.example("view good.frame bad.frame");
     usage.example("view game.frame --report verify.json --port 8080 --no-open");
@@ -34,7 +35,8 @@ class View : public Command {
     if (port_ > std::numeric_limits<uint16_t>::max()) {
       bad_input("--port must be from 0 to 65535, not {}", port_);
     }
-    const std::vector<ViewedFile> files = open_for_viewing(captures_, report_);
+    std::vector<ViewedFile> files = open_for_viewing(captures_, report_);
+    for (const std::filesystem::path& result : times_) attach_times(files, result);
     const std::string token = new_token();
     const auto answer = [&](const ViewRequest& request) {
       if (request.path.starts_with("/api/")) return answer_api(files, request);
@@ -52,6 +54,7 @@ class View : public Command {
 
   std::vector<std::filesystem::path> captures_;
   std::filesystem::path report_;
+  std::vector<std::filesystem::path> times_;
   uint32_t port_ = 0;
   bool no_open_ = false;
 };

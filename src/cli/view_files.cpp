@@ -6,7 +6,7 @@
 #include <nlohmann/json.hpp>
 
 #include "base/error.h"
-#include "cli/output.h"
+#include "cli/time_result.h"
 #include "store/frame_file.h"
 
 namespace fp {
@@ -102,6 +102,21 @@ std::vector<ViewedFile> open_for_viewing(const std::vector<fs::path>& captures,
     not_a_report(report, "it lacks keys that `verify` writes");
   }
   return files;
+}
+
+void attach_times(std::vector<ViewedFile>& files, const fs::path& result) {
+  const TimeResult times = read_time_result(result);
+  bool fits = false;
+  for (ViewedFile& file : files) {
+    if (capture_identity(FrameFile(file.path)) != times.capture) continue;
+    file.times = time_result_json(times).dump();
+    fits = true;
+  }
+  if (!fits) {
+    bad_input(
+        "{} holds the times of another capture; make it again with `frameproof time FILE -o {}`",
+        result.string(), result.string());
+  }
 }
 
 }  // namespace fp

@@ -67,7 +67,8 @@ ViewReply list_files(const Question& question) {
   for (const ViewedFile& file : question.files) {
     files.push_back({{"name", file.path.filename().string()},
                      {"path", file.path.string()},
-                     {"report", Json::parse(file.report)}});
+                     {"report", Json::parse(file.report)},
+                     {"times", Json::parse(file.times)}});
   }
   return {kJson, dumped(files)};
 }

@@ -3,11 +3,13 @@ import { createContext } from "preact";
 import { useContext } from "preact/hooks";
 import { select } from "./api";
 import type { Finding, Report } from "./report";
+import type { Times } from "./times";
 
 export interface ViewedFile {
   name: string;
   path: string;
   report: Report | null;
+  times: Times | null;
 }
 
 export interface Marker {

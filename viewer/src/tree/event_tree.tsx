@@ -6,10 +6,12 @@ import { useLoad } from "../data/load";
 import { markerPath } from "../data/lookup";
 import { worst, type Verdict } from "../data/report";
 import { countText } from "../data/text";
+import { timeText } from "../data/times";
 import { Toggle } from "../parts/controls";
 import { useKeys } from "../parts/keys";
 import { Empty, Failure } from "../parts/panels";
 import { useSize } from "../parts/size";
+import { RowTime } from "./row_time";
 import { briefArguments, isWork, treeRows, type Row, type TreeEvent } from "./rows";
 
 const rowHeight = 22;
@@ -242,6 +244,7 @@ export function EventTree({ selected, onSelect, onOpen }: Props) {
                 {row.marker
                   ? !row.open && marks(row.marker.first_event, row.marker.last_event)
                   : marks(row.event.id, row.event.id)}
+                {capture.times && <RowTime times={capture.times} row={row} />}
               </div>
             ))}
           </div>
@@ -250,6 +253,11 @@ export function EventTree({ selected, onSelect, onOpen }: Props) {
       <footer class="status">
         {events.value ? countText(events.value.length, "event") : "Loading…"} ·{" "}
         {countText(capture.passes.length, "pass", "passes")}
+        {capture.times && (
+          <span title={`Timed on ${Object.values(capture.times.replayed_on).join(", ")}`}>
+            {` · ${timeText(capture.times.frame.median_us)} on the GPU`}
+          </span>
+        )}
       </footer>
     </aside>
   );
