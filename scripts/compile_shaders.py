@@ -2,6 +2,7 @@
 """Compiles HLSL files to the bytecode that is committed beside them.
 
 NAME.hlsl lists its entry points in lines `// compile: ENTRY PROFILE`; each becomes NAME.ENTRY.dxbc.
+Shader model 6 needs `dxc` on the PATH.
 """
 
 import argparse
@@ -9,6 +10,7 @@ import codecs
 import re
 import subprocess
 import sys
+import tempfile
 from pathlib import Path
 
 CHECKOUT = Path(__file__).resolve().parent.parent
@@ -45,7 +47,20 @@ def entry_points(source: Path) -> dict[str, str]:
     return entries
 
 
+def compile_to_dxil(source: Path, entry: str, profile: str) -> bytes:
+    with tempfile.TemporaryDirectory() as folder:
+        output = Path(folder) / "shader"
+        command: list[str | Path] = ["dxc", "-E", entry, "-T", profile, "-Fo", output, source.name]
+        if subprocess.run(command, cwd=source.parent).returncode != 0:
+            raise ShaderError(
+                f"{source}: {entry} does not compile as {profile}; see the lines above"
+            )
+        return output.read_bytes()
+
+
 def compile_entry(source: Path, entry: str, profile: str) -> bytes:
+    if "_6_" in profile:
+        return compile_to_dxil(source, entry, profile)
     command = ["vkd3d-compiler", "-x", "hlsl", "-b", "dxbc-tpf", "-e", entry, "-p", profile]
     # The compiler refuses a byte-order mark, so a file that has one goes through a pipe without it.
     text = source.read_bytes()

@@ -94,7 +94,8 @@ CREATE TABLE checkpoints (
   depth INTEGER NOT NULL,
   samples INTEGER NOT NULL,
   size INTEGER NOT NULL,
-  blob TEXT NOT NULL REFERENCES blobs
+  blob TEXT NOT NULL REFERENCES blobs,
+  deferred INTEGER NOT NULL DEFAULT 0
 );
 CREATE INDEX checkpoints_by_event ON checkpoints (event);
 CREATE INDEX checkpoints_by_resource ON checkpoints (resource, subresource);

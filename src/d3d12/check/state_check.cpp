@@ -44,7 +44,7 @@ void StateCheck::use(const Touch& touch, EventSite at) {
     const D3D12_RESOURCE_STATES before = now.state;
     if (touch.sure()) tracker_->use(resource, index, needed);
     if (now.state != before) cause(resource, index) = at;
-    if (now.has_layout || serves(now, needed) ||
+    if (now.layouts.enhanced() || serves(now, needed) ||
         serves(after_use(resource, index, needed), needed)) {
       any_right = true;
     } else if (!wrong) {
@@ -101,7 +101,7 @@ bool StateCheck::may_leave(TrackedResource& resource, uint32_t index,
                            const D3D12_RESOURCE_BARRIER& barrier) {
   const SubresourceState now = resource.state.subresources[index];
   const D3D12_RESOURCE_STATES claimed = barrier.Transition.StateBefore;
-  if (now.has_layout) return true;
+  if (now.layouts.enhanced()) return true;
   if (now.splitting) {
     return (barrier.Flags & D3D12_RESOURCE_BARRIER_FLAG_END_ONLY) && now.state == claimed &&
            now.split_to == barrier.Transition.StateAfter;

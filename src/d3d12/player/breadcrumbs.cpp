@@ -3,6 +3,7 @@
 #include <numeric>
 
 #include "d3d12/api/calls.h"
+#include "d3d12/timeline/render_pass.h"
 #include "d3d12/timeline/stall.h"
 
 namespace fp {
@@ -35,7 +36,7 @@ void Breadcrumbs::mark(ID3D12GraphicsCommandList* list, uint32_t number, const a
     predicated_ = false;
   } else if (const auto* pass = call.as<api::list::BeginRenderPass>()) {
     in_render_pass_ = true;
-    suspends_ = pass->Flags & D3D12_RENDER_PASS_FLAG_SUSPENDING_PASS;
+    suspends_ = (pass->Flags & D3D12_RENDER_PASS_FLAG_SUSPENDING_PASS) || hands_planes_on(call);
   } else if (call.as<api::list::EndRenderPass>()) {
     if (suspends_) return;
     in_render_pass_ = false;

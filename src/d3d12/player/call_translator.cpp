@@ -33,8 +33,13 @@ const api::Call* CallTranslator::translate(ByteView encoded, api::Translator& so
   if (!lacks_something_ || call_.as<api::list::Reset>() || call_.as<api::list::ExecuteBundle>()) {
     return &call_;
   }
-  if (!call_.as<api::list::ResourceBarrier>()) return nullptr;
-  drop_dead_barriers();
+  if (call_.as<api::list::ResourceBarrier>()) {
+    drop_dead_barriers();
+  } else if (call_.as<api::list::Barrier>()) {
+    drop_dead_enhanced_barriers();
+  } else {
+    return nullptr;
+  }
   return &call_;
 }
 
@@ -83,6 +88,26 @@ void CallTranslator::add_view(const api::View& view) {
   const D3D12_CPU_DESCRIPTOR_HANDLE slot{ours.start.ptr + views_.size() * ours.increment};
   const bool written = write_view(gpu_.device(), descriptor, *source_, slot);
   views_.emplace_back(view.handle.ptr, written ? slot.ptr : 0);
+}
+
+void CallTranslator::drop_dead_enhanced_barriers() {
+  const auto& all = *call_.as<api::list::Barrier>();
+  std::pmr::polymorphic_allocator<> allocator(&arena_);
+  const auto keep_live = [&]<class Barrier>(const Barrier*& barriers, UINT32& count) {
+    Barrier* const kept = allocator.allocate_object<Barrier>(count);
+    const auto is_live = [](const Barrier& each) { return each.pResource != nullptr; };
+    count = std::copy_if(barriers, barriers + count, kept, is_live) - kept;
+    barriers = kept;
+  };
+  auto* groups = allocator.allocate_object<D3D12_BARRIER_GROUP>(all.NumBarrierGroups);
+  for (UINT32 i = 0; i < all.NumBarrierGroups; ++i) {
+    D3D12_BARRIER_GROUP& group = groups[i] = all.pBarrierGroups[i];
+    if (group.Type == D3D12_BARRIER_TYPE_TEXTURE)
+      keep_live(group.pTextureBarriers, group.NumBarriers);
+    if (group.Type == D3D12_BARRIER_TYPE_BUFFER)
+      keep_live(group.pBufferBarriers, group.NumBarriers);
+  }
+  call_.arguments = allocator.new_object<api::list::Barrier>(all.NumBarrierGroups, groups);
 }
 
 void CallTranslator::drop_dead_barriers() {

@@ -32,6 +32,7 @@ class CallTranslator : private api::Translator {
 
   void add_view(const api::View& view);
   void drop_dead_barriers();
+  void drop_dead_enhanced_barriers();
 
   const Gpu& gpu_;
   api::Translator* source_ = nullptr;

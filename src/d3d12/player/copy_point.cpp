@@ -64,6 +64,22 @@ void mark_splits(ID3D12GraphicsCommandList* list, const std::vector<Job>& jobs,
   barriers.flush(list);
 }
 
+void change_layouts(ID3D12GraphicsCommandList* list, const std::vector<Job>& jobs, auto way) {
+  LayoutBarriers barriers;
+  std::set<std::pair<ID3D12Resource*, uint32_t>> seen;
+  for (const Job& job : jobs) {
+    const uint32_t subresource = job.copy->region.subresource;
+    if (job.copy->layouts.enhanced() && seen.emplace(job.resource, subresource).second) {
+      (barriers.*way)(job.resource, subresource, job.copy->layouts);
+    }
+  }
+  for (const D3D12_BARRIER_GROUP& round : barriers.rounds()) {
+    const auto newer = query<ID3D12GraphicsCommandList7>(list);
+    if (!newer) runtime_failed("this runtime lacks enhanced barriers, which the frame uses");
+    newer->Barrier(1, &round);
+  }
+}
+
 }  // namespace
 
 void make_copies(const Gpu& gpu, ID3D12GraphicsCommandList* list, std::span<const Copy> copies,
@@ -91,6 +107,7 @@ void make_copies(const Gpu& gpu, ID3D12GraphicsCommandList* list, std::span<cons
   }
 
   TileBuffer tiles(gpu, list, batch);
+  change_layouts(list, jobs, &LayoutBarriers::to_common);
   mark_splits(list, jobs, D3D12_RESOURCE_BARRIER_FLAG_END_ONLY);
   if (any_read) move_all(list, jobs, [](const Job&) { return D3D12_RESOURCE_STATE_COPY_SOURCE; });
   for (const Job& job : jobs) {
@@ -125,6 +142,7 @@ void make_copies(const Gpu& gpu, ID3D12GraphicsCommandList* list, std::span<cons
   }
   move_all(list, jobs, [](const Job& job) { return job.copy->back; });
   mark_splits(list, jobs, D3D12_RESOURCE_BARRIER_FLAG_BEGIN_ONLY);
+  change_layouts(list, jobs, &LayoutBarriers::from_common);
 }
 
 }  // namespace fp

@@ -227,13 +227,30 @@ void Capture::save_contents(const ObjectPtr& queue, LiveObjects& live,
     }
   }
   if (!by_cpu.plan.copies.empty()) journal_->write(by_cpu);
-  if (by_gpu.plan.copies.empty() && by_gpu.plan.gaps.empty()) return;
 
-  const ObjectPtr copier = copier_for(queue);
-  fit_budget(by_gpu.plan, settings_.budget, {!is_blocked(copier)}, {});
-  number(by_gpu.plan);
-  journal_->write(by_gpu);
-  LiveHost(*journal_, work_on(queue->device), copier, live).play({}, by_gpu.plan);
+  // No other type of queue can move a texture out of a compute queue's layout.
+  records::Contents by_compute;
+  const auto needs_compute = [](const Copy& copy) {
+    return list_type_for(copy.layouts) == D3D12_COMMAND_LIST_TYPE_COMPUTE;
+  };
+  std::ranges::copy_if(by_gpu.plan.copies, std::back_inserter(by_compute.plan.copies),
+                       needs_compute);
+  std::erase_if(by_gpu.plan.copies, needs_compute);
+  copy_contents(queue, copier_for(queue), live, std::move(by_gpu));
+  if (type_of(queue) == D3D12_COMMAND_LIST_TYPE_COMPUTE)
+    return copy_contents(queue, queue, live, std::move(by_compute));
+  if (by_compute.plan.copies.empty()) return;
+  gap(GapKind::WrongState, "a texture in a compute queue's layout is reached from another queue");
+}
+
+void Capture::copy_contents(const ObjectPtr& queue, const ObjectPtr& copier, LiveObjects& live,
+                            records::Contents contents) {
+  Plan& plan = contents.plan;
+  if (plan.copies.empty() && plan.gaps.empty()) return;
+  fit_budget(plan, settings_.budget, {!is_blocked(copier)}, {});
+  number(plan);
+  journal_->write(contents);
+  LiveHost(*journal_, work_on(queue->device), copier, live).play({}, plan);
 }
 
 void Capture::save_cpu_writes(const ObjectPtr& queue, Object& buffer, const ResourceUse& use,

@@ -50,6 +50,8 @@ class Capture {
   void write_changes();
   void save_contents(const ObjectPtr& queue, LiveObjects& live,
                      const std::map<ObjectId, ResourceUse>& uses);
+  void copy_contents(const ObjectPtr& queue, const ObjectPtr& copier, LiveObjects& live,
+                     records::Contents contents);
   void save_cpu_writes(const ObjectPtr& queue, Object& buffer, const ResourceUse& use, Plan& plan);
   void number(Plan& plan);
   void finish_step(DeviceWork& work);

@@ -80,8 +80,8 @@ ObjectPtr add_resource(const ObjectPtr& device, ID3D12Resource* real,
       info.memory = memory;
     }
     resource.shared = origin.shared || (flags & D3D12_HEAP_FLAG_SHARED);
-    const bool has_layout = origin.layout && *origin.layout != D3D12_BARRIER_LAYOUT_COMMON;
-    resource.tracked.state = state_at_creation(info, origin.state, has_layout);
+    resource.tracked.state =
+        state_at_creation(info, origin.state, origin.layout.value_or(D3D12_BARRIER_LAYOUT_COMMON));
     resource.heap = std::move(origin.heap);
     if (resource.heap) info.heap_bytes = bytes_in_heap(device->real_as<ID3D12Device>(), info);
     return Range{info.heap_offset, info.heap_offset + info.heap_bytes};

@@ -13,14 +13,9 @@ auto* find_in(auto& map, auto key) {
 }
 
 IndirectLayout layout_from(const D3D12_COMMAND_SIGNATURE_DESC& desc) {
-  IndirectLayout layout{{desc.ByteStride}};
+  IndirectLayout layout{read_command_signature(desc)};
   if (!desc.pArgumentDescs) return layout;
   layout.arguments.assign(desc.pArgumentDescs, desc.pArgumentDescs + desc.NumArgumentDescs);
-  layout.info.draws = std::ranges::any_of(layout.arguments, [](const auto& argument) {
-    return argument.Type == D3D12_INDIRECT_ARGUMENT_TYPE_DRAW ||
-           argument.Type == D3D12_INDIRECT_ARGUMENT_TYPE_DRAW_INDEXED ||
-           argument.Type == D3D12_INDIRECT_ARGUMENT_TYPE_DISPATCH_MESH;
-  });
   return layout;
 }
 

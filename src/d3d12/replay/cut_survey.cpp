@@ -263,7 +263,8 @@ class Surveyor {
         work.own.touches.pop_back();
       }
     }
-    for (const Copy& copy : call.as<ResourceBarrier>() ? copies_here() : std::span<const Copy>()) {
+    const bool is_barrier = call.as<ResourceBarrier>() || call.as<Barrier>();
+    for (const Copy& copy : is_barrier ? copies_here() : std::span<const Copy>()) {
       if (copy.kind == CopyKind::Undefined && objects_.resource(copy.region.resource))
         work.own.touches.push_back({copy.region, true, true});
     }

@@ -57,6 +57,11 @@ void ReplayedObjects::add(const records::Resource& record) {
            .Transition = {api::pointer_for<ID3D12Resource>(info.id), index, from, to}});
     };
     const SubresourceState& now = record.states[index];
+    if (now.layouts.enhanced()) {
+      first_layouts_[list_type_for(now.layouts)].from_common(
+          api::pointer_for<ID3D12Resource>(info.id), index, now.layouts);
+      continue;
+    }
     move(D3D12_RESOURCE_STATE_COMMON, now.state, D3D12_RESOURCE_BARRIER_FLAG_NONE);
     if (now.splitting) move(now.state, now.split_to, D3D12_RESOURCE_BARRIER_FLAG_BEGIN_ONLY);
   }
@@ -199,12 +204,17 @@ const ResourceInfo* ReplayedObjects::resource(ObjectId id) const {
   return found == resources_.end() ? nullptr : &found->second;
 }
 
-Bytes ReplayedObjects::take_first_barriers() {
-  if (first_barriers_.empty()) return {};
+Bytes ReplayedObjects::take_first_barriers(D3D12_COMMAND_LIST_TYPE type) {
   ByteWriter out;
-  api::encode(out, api::list::ResourceBarrier{static_cast<UINT>(first_barriers_.size()),
-                                              first_barriers_.data()});
-  first_barriers_.clear();
+  if (type == D3D12_COMMAND_LIST_TYPE_DIRECT && !first_barriers_.empty()) {
+    api::encode(out, api::list::ResourceBarrier{static_cast<UINT>(first_barriers_.size()),
+                                                first_barriers_.data()});
+    first_barriers_.clear();
+  }
+  for (const D3D12_BARRIER_GROUP& round : first_layouts_[type].rounds()) {
+    api::encode(out, api::list::Barrier{1, &round});
+  }
+  first_layouts_.erase(type);
   return out.copy();
 }
 

@@ -31,8 +31,8 @@ class ReplayedObjects : public api::Translator {
   // Null if it is no live resource.
   const ResourceInfo* resource(ObjectId id) const;
 
-  // An encoded call that moves the new resources into their captured states, or nothing.
-  Bytes take_first_barriers();
+  // The encoded calls for a list of this type that move new resources into their captured states.
+  Bytes take_first_barriers(D3D12_COMMAND_LIST_TYPE type);
 
   void* object(ObjectId id) override;
   uint64_t address(uint64_t address) override;
@@ -61,6 +61,7 @@ class ReplayedObjects : public api::Translator {
   ObjectId current_device_ = ObjectId::None;
   std::array<ObjectId, 2> bound_heaps_{};  // Of views, and of samplers.
   std::vector<D3D12_RESOURCE_BARRIER> first_barriers_;
+  std::map<D3D12_COMMAND_LIST_TYPE, LayoutBarriers> first_layouts_;
   std::vector<Bytes> shaders_;
 };
 

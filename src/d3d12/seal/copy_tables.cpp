@@ -35,8 +35,8 @@ CopyTables::CopyTables(FrameWriter& file)
       insert_checkpoint_(file.prepare(
           "INSERT INTO checkpoints (id, event, resource, subresource, kind, format, mip, slice, "
           "plane,"
-          " start, width, height, depth, samples, size, blob, pass, inferred, order_dependent)"
-          " VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)")),
+          " start, width, height, depth, samples, size, blob, pass, inferred, order_dependent,"
+          " deferred) VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)")),
       insert_contents_(file.prepare(
           "INSERT INTO contents VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)")),
       insert_gap_(file.prepare("INSERT INTO gaps VALUES (?, ?, ?, ?, ?)")) {}
@@ -127,7 +127,7 @@ void CopyTables::add_row(const Planned& planned, Hash blob) {
               shape.depth, shape.samples, shape.bytes(), std::string_view(to_hex(blob)), more...);
   };
   if (!is_checkpoint(copy.kind)) return insert(insert_contents_);
-  insert(insert_checkpoint_, planned.pass, copy.inferred, copy.order_dependent);
+  insert(insert_checkpoint_, planned.pass, copy.inferred, copy.order_dependent, copy.deferred);
   ++checkpoints_;
 }
 

@@ -25,18 +25,20 @@ std::expected<Copy, Gap> copy_back_to_common(const Access& access, D3D12_COMMAND
 
 std::expected<Copy, Gap> copy_from(const TrackedResource& resource, const Region& region,
                                    const ResourceState& states, D3D12_COMMAND_LIST_TYPE list_type) {
-  const SubresourceState state = states.subresources[region.subresource];
+  SubresourceState state = states.subresources[region.subresource];
   const D3D12_RESOURCE_DESC& desc = resource.info.desc;
-  if (state.has_layout) {
-    return gap(GapKind::Unsupported, region, "the texture is under enhanced barriers");
+  if (state.layouts.undefined()) {
+    return gap(GapKind::Undefined, region, "the texture is in the layout UNDEFINED");
   }
+  if (state.layouts.enhanced()) state = {.layouts = state.layouts};
   if (state.state == D3D12_RESOURCE_STATE_RAYTRACING_ACCELERATION_STRUCTURE) {
     return gap(GapKind::Unsupported, region, "the buffer holds an acceleration structure");
   }
   if (shape_of(desc, region).row_bytes == 0) {
     return gap(GapKind::Unsupported, region, "the texture's format has no known layout");
   }
-  if (!queue_allows(list_type, state.state | state.split_to)) {
+  if (!queue_allows(list_type, state.state | state.split_to) ||
+      !queue_allows(list_type, state.layouts)) {
     return gap(GapKind::WrongState, region, "the resource is in a state that its queue cannot use");
   }
   const size_t planes = has_stencil(desc.Format) ? 2 : 1;
@@ -49,6 +51,7 @@ std::expected<Copy, Gap> copy_from(const TrackedResource& resource, const Region
           states.subresources[region.subresource % (states.subresources.size() / planes)].state,
       .splitting = state.splitting,
       .read_only = resource.info.back_buffer,
+      .layouts = state.layouts,
       .staging = staging_bytes(desc, region)};
 }
 
@@ -60,7 +63,7 @@ std::optional<std::expected<Copy, Gap>> copy_of_output(const Access& access,
   if (!declared && (!resource.state.active || now.splitting)) return std::nullopt;
 
   std::expected<Copy, Gap> copy;
-  if (now.has_layout || (now.state == access.use.state && !now.splitting)) {
+  if (now.state == access.use.state && !now.splitting) {
     copy = copy_from(resource, access.region, resource.state, list_type);
   } else if (always_decays(resource.info) && !now.splitting &&
              (now.state == D3D12_RESOURCE_STATE_COMMON || (declared && now.promoted))) {

@@ -23,7 +23,9 @@ void InitialContents::add_unknown(const TrackedResource& resource, const Resourc
   const ResourceInfo& info = resource.info;
   const bool buffer = is_buffer(info.desc);
   const auto add = [&](const Region& region) {
-    auto copy = copy_from(resource, region, use.at_start, D3D12_COMMAND_LIST_TYPE_DIRECT);
+    const Layouts& layouts = use.at_start.subresources[region.subresource].layouts;
+    if (layouts.undefined()) return;
+    auto copy = copy_from(resource, region, use.at_start, list_type_for(layouts));
     if (!copy) return plan.gaps.push_back(copy.error());
     copy->kind = CopyKind::Initial;
     plan.copies.push_back(*copy);

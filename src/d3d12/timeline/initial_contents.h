@@ -14,7 +14,8 @@ class InitialContents {
  public:
   explicit InitialContents(uint64_t budget) : budget_(budget) {}
 
-  // Adds to `plan` the copies of the used parts that are not known yet, for a direct list.
+  // Adds to `plan` the copies of the used parts that are not known yet. Each is for the type of
+  // list that its layouts need.
   void add_unknown(const TrackedResource& resource, const ResourceUse& use, Plan& plan);
 
   void forget(ObjectId resource) { known_.erase(resource); }

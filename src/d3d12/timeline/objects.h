@@ -12,6 +12,7 @@
 #include "d3d12/shader/root_signature.h"
 #include "d3d12/shader/shader_info.h"
 #include "d3d12/timeline/address_map.h"
+#include "d3d12/timeline/layouts.h"
 
 namespace fp {
 
@@ -40,9 +41,9 @@ struct SubresourceState {
   D3D12_RESOURCE_STATES split_to = D3D12_RESOURCE_STATE_COMMON;
   bool splitting = false;  // A split barrier from `state` to `split_to` has begun.
   bool promoted = false;
-  bool has_layout = false;  // An enhanced barrier left it in a layout other than COMMON.
+  Layouts layouts;  // While these are enhanced, `state` is only like them.
 
-  auto fields(this auto& s) { return std::tie(s.state, s.split_to, s.splitting, s.has_layout); }
+  auto fields(this auto& s) { return std::tie(s.state, s.split_to, s.splitting, s.layouts); }
 };
 
 struct ResourceState {
@@ -86,6 +87,8 @@ struct CommandSignatureInfo {
   bool draws = false;
   bool holds_addresses = false;
 };
+
+CommandSignatureInfo read_command_signature(const D3D12_COMMAND_SIGNATURE_DESC& desc);
 
 // Every look-up gives null for an object that is dead, unknown or of another kind.
 class Resources {

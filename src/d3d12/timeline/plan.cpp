@@ -31,6 +31,7 @@ std::string_view kind_name(GapKind kind) {
     case GapKind::Fault: return "fault";
     case GapKind::SnapshotLimit: return "snapshot_limit";
     case GapKind::Hang: return "hang";
+    case GapKind::Undefined: return "undefined";
   }
   return "unknown";
 }

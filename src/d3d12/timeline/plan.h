@@ -7,6 +7,7 @@
 #include <tuple>
 #include <vector>
 
+#include "d3d12/timeline/layouts.h"
 #include "d3d12/timeline/region.h"
 
 namespace fp {
@@ -45,11 +46,14 @@ struct Copy {
   uint32_t pass = 0;       // From 1 within the plan, or 0.
   bool inferred = false;
   bool order_dependent = false;
-  uint64_t staging = 0;  // The most readback memory that it takes.
+  bool deferred = false;  // An output that could not be taken right after the call that wrote it.
+  Layouts layouts;        // It leaves these for COMMON first, and comes back to them last.
+  uint64_t staging = 0;   // The most readback memory that it takes.
 
   auto fields(this auto& s) {
     return std::tie(s.id, s.kind, s.region, s.format, s.after, s.from, s.back, s.depth_state,
-                    s.splitting, s.read_only, s.pass, s.inferred, s.order_dependent, s.staging);
+                    s.splitting, s.read_only, s.pass, s.inferred, s.order_dependent, s.deferred,
+                    s.layouts, s.staging);
   }
 };
 
@@ -93,6 +97,7 @@ enum class GapKind : uint8_t {
   Fault = 8,
   SnapshotLimit = 9,
   Hang = 10,
+  Undefined = 11,
 };
 
 std::string_view kind_name(GapKind kind);

@@ -8,9 +8,11 @@
 #include "d3d12/timeline/bound_accesses.h"
 #include "d3d12/timeline/budget.h"
 #include "d3d12/timeline/checkpoint_filter.h"
+#include "d3d12/timeline/enhanced_barriers.h"
 #include "d3d12/timeline/marker_text.h"
 #include "d3d12/timeline/named_accesses.h"
 #include "d3d12/timeline/pass_tracker.h"
+#include "d3d12/timeline/render_pass.h"
 #include "d3d12/timeline/views.h"
 #include "d3d12/timeline/wanted_copies.h"
 
@@ -38,6 +40,13 @@ bool is_unsupported(CallId id) {
 bool can_be_drawn(const Access& target) {
   const SubresourceState now = target.resource->state.subresources[target.region.subresource];
   return target.use.writes && !now.splitting && !(now.state & D3D12_RESOURCE_STATE_DEPTH_READ);
+}
+
+// Once it takes its memory, a target must be cleared, discarded or copied to. Anything else may be
+// used as it is.
+bool needs_initialising(const TrackedResource& resource) {
+  return resource.info.desc.Flags &
+         (D3D12_RESOURCE_FLAG_ALLOW_RENDER_TARGET | D3D12_RESOURCE_FLAG_ALLOW_DEPTH_STENCIL);
 }
 
 class Walk {
@@ -120,13 +129,13 @@ class Walk {
     if (const auto* barriers = call.as<ResourceBarrier>(); barriers && barriers->pBarriers) {
       for (const auto& each : std::span(barriers->pBarriers, barriers->NumBarriers)) barrier(each);
     } else if (call.as<Barrier>()) {
-      targets_changed_ = true;
+      for (const D3D12_TEXTURE_BARRIER& each : enhanced_barriers(call).textures) barrier(each);
     } else if (call.as<OMSetRenderTargets>()) {
       bind_targets();
     } else if (call.as<ClearState>()) {
       passes_.clear_state();
-    } else if (const auto* pass = call.as<BeginRenderPass>()) {
-      begin_render_pass(pass->Flags);
+    } else if (call.as<BeginRenderPass>()) {
+      begin_render_pass(call);
     } else if (call.as<EndRenderPass>()) {
       end_render_pass();
     } else if (const auto* indirect = call.as<ExecuteIndirect>()) {
@@ -191,15 +200,28 @@ class Walk {
     } else if (barrier.Type == D3D12_RESOURCE_BARRIER_TYPE_ALIASING) {
       const auto lost = [](const Access& target) { return !target.resource->state.active; };
       if (std::ranges::any_of(passes_.drawn(), lost)) passes_.end_pass();
-      // A target must be cleared, discarded or copied to next. Anything else may be used as it is.
       const TrackedResource* after = objects_.resource(id_of(barrier.Aliasing.pResourceAfter));
-      if (!after || (after->info.desc.Flags & (D3D12_RESOURCE_FLAG_ALLOW_RENDER_TARGET |
-                                               D3D12_RESOURCE_FLAG_ALLOW_DEPTH_STENCIL))) {
-        return;
-      }
+      if (!after || needs_initialising(*after)) return;
       Accesses whole(objects_);
       whole.add_whole(after->info.id, {});
       keep_contents(CopyKind::Undefined, whole.all());
+    }
+  }
+
+  void barrier(const D3D12_TEXTURE_BARRIER& barrier) {
+    const TrackedResource* texture = objects_.resource(id_of(barrier.pResource));
+    if (!texture || barrier.LayoutBefore == barrier.LayoutAfter) return;
+    targets_changed_ = true;
+    Accesses covered(objects_);
+    for (const uint32_t index : subresources_in(barrier, texture->info.desc)) {
+      passes_.moved(texture->info.id, index);
+      covered.add_subresource(texture->info.id, index, {});
+    }
+    if (!leaves_garbage(barrier)) return;
+    for (const Access& each : covered.all())
+      passes_.written(texture->info.id, each.region.subresource);
+    if ((barrier.Flags & D3D12_TEXTURE_BARRIER_FLAG_DISCARD) || !needs_initialising(*texture)) {
+      keep_contents(CopyKind::Undefined, covered.all());
     }
   }
 
@@ -233,17 +255,34 @@ class Walk {
     wanted_.resume(number_);
   }
 
-  void begin_render_pass(D3D12_RENDER_PASS_FLAGS flags) {
+  void begin_render_pass(const api::Call& call) {
     if (!wanted_.deferring()) stop_copying();
-    suspends_ = flags & D3D12_RENDER_PASS_FLAG_SUSPENDING_PASS;
-    bind_targets();
+    suspends_ =
+        call.as<api::list::BeginRenderPass>()->Flags & D3D12_RENDER_PASS_FLAG_SUSPENDING_PASS;
+    hands_planes_on_ = hands_planes_on(call);
+    render_pass_ = planes_of(call, views_, objects_);
+    passes_.bind(render_pass_.targets);
+    targets_changed_ = true;
     for (const Access& target : passes_.bound()) note_use(target);
   }
 
   void end_render_pass() {
     if (suspends_) return;
+    const bool drew = !pass_.copies.empty();
+    for (auto& copy : pass_.copies) {
+      if (!copy || !std::ranges::contains(render_pass_.discarded, copy->region, &Access::region))
+        continue;
+      copy = std::unexpected(Gap{GapKind::Undefined, 0, copy->region.resource,
+                                 "the render pass discards this plane, so it is undefined"});
+    }
+    if (drew) {
+      for (const Access& into : render_pass_.resolved) pass_.copies.push_back(copy_of_target(into));
+    }
+    place_targets();
+    keep_contents(CopyKind::Undefined, render_pass_.discarded);
+    passes_.end_pass();
     passes_.clear_state();
-    if (!as_is_) resume_copying();
+    if (!as_is_ && !hands_planes_on_) resume_copying();
   }
 
   void execute_indirect(const api::list::ExecuteIndirect& call) {
@@ -379,7 +418,9 @@ class Walk {
   OpenPass pass_;
   bool targets_changed_ = true;
   bool as_is_ = false;
+  RenderPassPlanes render_pass_;
   bool suspends_ = false;
+  bool hands_planes_on_ = false;
   uint32_t open_queries_ = 0;
 };
 

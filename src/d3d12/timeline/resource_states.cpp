@@ -3,6 +3,7 @@
 #include <span>
 
 #include "d3d12/api/calls.h"
+#include "d3d12/timeline/enhanced_barriers.h"
 #include "d3d12/timeline/range_set.h"
 #include "d3d12/timeline/region.h"
 
@@ -25,19 +26,8 @@ Range subresources(const TrackedResource& resource, uint32_t index) {
   return index < count ? Range{index, index + 1} : Range{};
 }
 
-bool covers(const D3D12_BARRIER_SUBRESOURCE_RANGE& range, const D3D12_RESOURCE_DESC& desc,
-            uint32_t subresource) {
-  if (range.NumMipLevels == 0) {
-    return range.IndexOrFirstMipLevel == D3D12_RESOURCE_BARRIER_ALL_SUBRESOURCES ||
-           range.IndexOrFirstMipLevel == subresource;
-  }
-  const auto within = [](uint32_t value, uint32_t first, uint32_t count) {
-    return value >= first && value - first < count;
-  };
-  const SubresourcePlace place = place_of(desc, subresource);
-  return within(place.mip, range.IndexOrFirstMipLevel, range.NumMipLevels) &&
-         within(place.slice, range.FirstArraySlice, range.NumArraySlices) &&
-         within(place.plane, range.FirstPlane, range.NumPlanes);
+SubresourceState under(const Layouts& layouts) {
+  return {.state = state_like(layouts.now), .splitting = layouts.splitting(), .layouts = layouts};
 }
 
 }  // namespace
@@ -89,7 +79,7 @@ ResourceState decayed(const TrackedResource& resource) {
 }
 
 ResourceState state_at_creation(const ResourceInfo& resource, D3D12_RESOURCE_STATES state,
-                                bool has_layout) {
+                                D3D12_BARRIER_LAYOUT layout) {
   if (resource.memory.Type == D3D12_HEAP_TYPE_UPLOAD) {
     state = D3D12_RESOURCE_STATE_GENERIC_READ;
   } else if (resource.memory.Type == D3D12_HEAP_TYPE_READBACK) {
@@ -98,7 +88,8 @@ ResourceState state_at_creation(const ResourceInfo& resource, D3D12_RESOURCE_STA
              state != D3D12_RESOURCE_STATE_RAYTRACING_ACCELERATION_STRUCTURE) {
     state = D3D12_RESOURCE_STATE_COMMON;  // The runtime ignores what the program asks for.
   }
-  const SubresourceState each{.state = state, .has_layout = has_layout && !always_decays(resource)};
+  const bool has_layout = layout != D3D12_BARRIER_LAYOUT_COMMON && !always_decays(resource);
+  const SubresourceState each = has_layout ? under({layout}) : SubresourceState{state};
   return {std::vector(std::max(subresource_count(resource.desc), 1U), each)};
 }
 
@@ -109,13 +100,17 @@ void StateTracker::apply(const api::Call& call, uint32_t number) {
       if (barrier.Type == D3D12_RESOURCE_BARRIER_TYPE_TRANSITION) transition(barrier);
       if (barrier.Type == D3D12_RESOURCE_BARRIER_TYPE_ALIASING) alias(barrier.Aliasing);
     }
-  } else if (const auto* modern = call.as<api::list::Barrier>(); modern && modern->pBarrierGroups) {
-    for (const auto& group : std::span(modern->pBarrierGroups, modern->NumBarrierGroups)) {
-      if (group.Type != D3D12_BARRIER_TYPE_TEXTURE || !group.pTextureBarriers) continue;
-      for (const auto& barrier : std::span(group.pTextureBarriers, group.NumBarriers)) {
-        change_layout(barrier);
-      }
+  } else if (call.as<api::list::Barrier>()) {
+    const EnhancedBarriers barriers = enhanced_barriers(call);
+    for (const D3D12_TEXTURE_BARRIER& barrier : barriers.textures) change_layout(barrier);
+    for (const ObjectId id : barriers.buffers) {
+      if (TrackedResource* buffer = resources_.resource(id)) forget_promotion(*buffer, 0);
     }
+    if (!barriers.global) return;
+    for (size_t i = before_global_barrier_, end = decaying_.size(); i < end; ++i) {
+      forget_promotion(*decaying_[i].first, decaying_[i].second);
+    }
+    before_global_barrier_ = decaying_.size();
   } else if (const auto* region = call.as<api::list::CopyTextureRegion>()) {
     for (const auto& [side, state] : {std::pair(region->pDst, D3D12_RESOURCE_STATE_COPY_DEST),
                                       std::pair(region->pSrc, D3D12_RESOURCE_STATE_COPY_SOURCE)}) {
@@ -135,7 +130,7 @@ void StateTracker::apply(const api::Call& call, uint32_t number) {
 void StateTracker::use(TrackedResource& resource, uint32_t subresource,
                        D3D12_RESOURCE_STATES state) {
   SubresourceState now = resource.state.subresources.at(subresource);
-  if (now.splitting || now.has_layout || has_fixed_state(resource)) return;
+  if (now.splitting || now.layouts.enhanced() || has_fixed_state(resource)) return;
   if (queue_type_ == D3D12_COMMAND_LIST_TYPE_COPY) decaying_.emplace_back(&resource, subresource);
   const bool from_common = now.state == D3D12_RESOURCE_STATE_COMMON;
   const bool adds_read = now.promoted && is_read_only(now.state) && is_read_only(state) &&
@@ -163,6 +158,7 @@ void StateTracker::decay() {
     now.promoted = false;
   }
   decaying_.clear();
+  before_global_barrier_ = 0;
 }
 
 const ResourceState& StateTracker::state_at_start(const TrackedResource& resource) const {
@@ -211,15 +207,17 @@ void StateTracker::transition(const D3D12_RESOURCE_BARRIER& barrier) {
 
 void StateTracker::alias(const D3D12_RESOURCE_ALIASING_BARRIER& barrier) {
   TrackedResource* before = resources_.resource(api::id_of(barrier.pResourceBefore));
-  TrackedResource* after = resources_.resource(api::id_of(barrier.pResourceAfter));
-  std::vector<TrackedResource*> losers;
-  if (after) {
-    losers = resources_.aliases(*after);
-    activate(*after);
+  if (TrackedResource* after = resources_.resource(api::id_of(barrier.pResourceAfter))) {
+    take_memory(*after);
   } else if (before && !resources_.aliases(*before).empty()) {
-    losers = {before};
+    touch(*before);
+    before->state.active = false;
   }
-  for (TrackedResource* loser : losers) {
+}
+
+void StateTracker::take_memory(TrackedResource& resource) {
+  activate(resource);
+  for (TrackedResource* loser : resources_.aliases(resource)) {
     touch(*loser);
     loser->state.active = false;
   }
@@ -227,13 +225,22 @@ void StateTracker::alias(const D3D12_RESOURCE_ALIASING_BARRIER& barrier) {
 
 void StateTracker::change_layout(const D3D12_TEXTURE_BARRIER& barrier) {
   TrackedResource* texture = resources_.resource(api::id_of(barrier.pResource));
-  if (!texture || always_decays(texture->info)) return;
-  if (barrier.LayoutBefore == barrier.LayoutAfter) return;
-  activate(*texture);
-  for (uint32_t index = 0; index < texture->state.subresources.size(); ++index) {
-    if (covers(barrier.Subresources, texture->info.desc, index)) {
-      set(*texture, index, {.has_layout = barrier.LayoutAfter != D3D12_BARRIER_LAYOUT_COMMON});
+  if (!texture) return;
+  if (leaves_garbage(barrier)) take_memory(*texture);
+  for (const uint32_t index : subresources_in(barrier, texture->info.desc)) {
+    if (always_decays(texture->info)) {
+      forget_promotion(*texture, index);
+    } else if (barrier.LayoutBefore != barrier.LayoutAfter) {
+      activate(*texture);
+      set(*texture, index, under(layouts_after(barrier)));
     }
+  }
+}
+
+// Under enhanced barriers it has no state, and the next use may be of any kind.
+void StateTracker::forget_promotion(TrackedResource& resource, uint32_t subresource) {
+  if (always_decays(resource.info) && resource.state.subresources[subresource].promoted) {
+    set(resource, subresource, {});
   }
 }
 

@@ -20,7 +20,7 @@ bool has_fixed_state(const TrackedResource& resource);
 bool always_decays(const ResourceInfo& resource);
 
 ResourceState state_at_creation(const ResourceInfo& resource, D3D12_RESOURCE_STATES state,
-                                bool has_layout);
+                                D3D12_BARRIER_LAYOUT layout);
 
 // Its states if a direct or compute queue's submission ended now.
 ResourceState decayed(const TrackedResource& resource);
@@ -61,7 +61,9 @@ class StateTracker {
   void set(TrackedResource& resource, uint32_t subresource, SubresourceState state);
   void transition(const D3D12_RESOURCE_BARRIER& barrier);
   void alias(const D3D12_RESOURCE_ALIASING_BARRIER& barrier);
+  void take_memory(TrackedResource& resource);
   void change_layout(const D3D12_TEXTURE_BARRIER& barrier);
+  void forget_promotion(TrackedResource& resource, uint32_t subresource);
   void copy(ID3D12Resource* resource, uint32_t subresource, D3D12_RESOURCE_STATES state);
 
   Resources& resources_;
@@ -69,6 +71,7 @@ class StateTracker {
   bool remembers_;
   uint32_t call_ = 0;
   std::vector<std::pair<TrackedResource*, uint32_t>> decaying_;
+  size_t before_global_barrier_ = 0;  // So many of `decaying_`.
   int open_splits_ = 0;
   std::unordered_map<const TrackedResource*, ResourceState> at_start_;
   std::vector<StateChange> changes_;

@@ -24,15 +24,16 @@ void WantedCopies::resume(uint32_t after) {
     // An output that no barrier has moved out of COMMON keeps its way back there.
     const SubresourceState now = resource.state.subresources[region.subresource];
     if (copy.kind != CopyKind::Output || now.state != copy.back || now.splitting ||
-        now.has_layout) {
+        now.layouts.enhanced() || copy.layouts.enhanced()) {
       const auto moved = copy_from(resource, region, resource.state, list_type_);
       if (!moved) {
         add(moved, after);
         continue;
       }
-      std::tie(copy.from, copy.back, copy.depth_state, copy.splitting) =
-          std::tie(moved->from, moved->back, moved->depth_state, moved->splitting);
+      std::tie(copy.from, copy.back, copy.depth_state, copy.splitting, copy.layouts) =
+          std::tie(moved->from, moved->back, moved->depth_state, moved->splitting, moved->layouts);
     }
+    copy.deferred = copy.kind == CopyKind::Output;
     add(copy, after);
   }
 }

@@ -31,7 +31,18 @@ TEST(CompiledShader, DependsOnOrderOnlyIfItUsesAnAtomicsResult) {
   EXPECT_TRUE(read_shader(compiled("model5.used_shared_atomic")).order_dependent);
 }
 
+TEST(CompiledShader, DxilShowsWhichUavIsChangedAtomically) {
+  for (const char* name : {"model6.by_place", "model6.by_register"}) {
+    std::vector<uint32_t> atomic;
+    for (const ShaderBinding& binding : read_shader(compiled(name)).bindings) {
+      if (binding.atomic) atomic.push_back(binding.first);
+    }
+    EXPECT_EQ(atomic, std::vector{2U}) << name;
+  }
+}
+
 TEST(CompiledShader, SurvivesDamage) {
+  expect_survives_damage(read_shader, compiled("model6.by_register"));
   expect_survives_damage(read_shader, compiled("model5.spaces"));
   expect_survives_damage(read_shader, compiled("model5.ignored_atomic"));
 }

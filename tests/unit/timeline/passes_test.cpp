@@ -39,7 +39,8 @@ class Passes : public testing::Test, protected TestFrame {
   }
 
   void render_pass(D3D12_RENDER_PASS_FLAGS flags) {
-    const D3D12_RENDER_PASS_RENDER_TARGET_DESC target{{1}};
+    const D3D12_RENDER_PASS_RENDER_TARGET_DESC target{
+        {1}, {}, {D3D12_RENDER_PASS_ENDING_ACCESS_TYPE_PRESERVE}};
     call(api::View{{1}, view(DescriptorKind::Rtv, a)});
     call(BeginRenderPass{1, &target, nullptr, flags});
     draw();

@@ -20,7 +20,7 @@ ObjectId TestFrame::add(const D3D12_RESOURCE_DESC& desc, D3D12_RESOURCE_STATES s
     info.address = last_id_ << 32;
     addresses_.add(info.id, info.address, desc.Width);
   }
-  resources[info.id] = {info, state_at_creation(info, state, false)};
+  resources[info.id] = {info, state_at_creation(info, state, D3D12_BARRIER_LAYOUT_COMMON)};
   return info.id;
 }
 

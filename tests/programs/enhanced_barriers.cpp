@@ -1,0 +1,149 @@
+// Textures and buffers under enhanced barriers.
+#include "kit.h"
+
+namespace scenes {
+namespace {
+
+using Layout = D3D12_BARRIER_LAYOUT;
+
+void need_enhanced_barriers(const Kit& kit) {
+  D3D12_FEATURE_DATA_D3D12_OPTIONS12 options{};
+  kit.device->CheckFeatureSupport(D3D12_FEATURE_D3D12_OPTIONS12, &options, sizeof options);
+  if (!options.EnhancedBarriersSupported) skip("this runtime has no enhanced barriers");
+}
+
+void issue(const List& list, const D3D12_BARRIER_GROUP& group) {
+  fp::query<ID3D12GraphicsCommandList7>(list.list.get())->Barrier(1, &group);
+}
+
+void issue(const List& list, const D3D12_TEXTURE_BARRIER& barrier) {
+  issue(list, {.Type = D3D12_BARRIER_TYPE_TEXTURE, .NumBarriers = 1, .pTextureBarriers = &barrier});
+}
+
+D3D12_TEXTURE_BARRIER change(const Resource& texture, Layout from, Layout to) {
+  return {.SyncBefore = D3D12_BARRIER_SYNC_ALL,
+          .SyncAfter = D3D12_BARRIER_SYNC_ALL,
+          .LayoutBefore = from,
+          .LayoutAfter = to,
+          .pResource = texture.get(),
+          .Subresources = {kAll}};
+}
+
+// It is left in the layout of a target.
+Target painted(Kit& kit, const std::string& name, uint32_t value) {
+  Target target = kit.target(name, kCommon);
+  List& list = kit.list();
+  issue(list,
+        change(target.resource, D3D12_BARRIER_LAYOUT_COMMON, D3D12_BARRIER_LAYOUT_RENDER_TARGET));
+  list.bind(target);
+  list.paint(value);
+  kit.run(list);
+  return target;
+}
+
+void add_texels(const List& list, const Resource& texture, const Resource& words) {
+  const Slot table = list.kit->views.at(list.kit->views.used);
+  for (int slot = 0; slot < 3; ++slot) {
+    list.kit->device->CreateShaderResourceView(texture.get(), nullptr, list.kit->views.next().cpu);
+  }
+  list->SetComputeRootDescriptorTable(kSrvTable, table.gpu);
+  list.dispatch(shaders::scenes_add_texels, words);
+}
+
+SCENE(layouts_beside_legacy_states) {
+  need_enhanced_barriers(kit);
+  constexpr Layout kDrawn = D3D12_BARRIER_LAYOUT_RENDER_TARGET;
+  const Resource words = kit.buffer("words");
+  const Target of_the_queue = painted(kit, "of the queue", 1);
+  const Target legacy = painted(kit, "legacy", 20);
+  const Target split = painted(kit, "split", 300);
+  const Target discarded = painted(kit, "discarded", 4000);
+
+  List& before = kit.list();
+  issue(before,
+        change(of_the_queue.resource, kDrawn, D3D12_BARRIER_LAYOUT_DIRECT_QUEUE_SHADER_RESOURCE));
+  issue(before, change(legacy.resource, kDrawn, D3D12_BARRIER_LAYOUT_COMMON));
+  before.barrier(legacy.resource, kCommon, kRead);
+  auto half = change(split.resource, kDrawn, D3D12_BARRIER_LAYOUT_SHADER_RESOURCE);
+  half.AccessBefore = D3D12_BARRIER_ACCESS_RENDER_TARGET;
+  half.AccessAfter = D3D12_BARRIER_ACCESS_SHADER_RESOURCE;
+  half.SyncAfter = D3D12_BARRIER_SYNC_SPLIT;
+  issue(before, half);
+  kit.run(before);
+
+  Kit::begin();
+  List& list = kit.list();
+  add_texels(list, of_the_queue.resource, words);
+  expect({"output", "words", filled(1, 4)});
+  add_texels(list, legacy.resource, words);
+  expect({"output", "words", filled(21, 4)});
+  std::swap(half.SyncBefore, half.SyncAfter);
+  issue(list, half);
+  add_texels(list, split.resource, words);
+  expect({"output", "words", filled(321, 4)});
+
+  auto discard = change(discarded.resource, D3D12_BARRIER_LAYOUT_UNDEFINED, kDrawn);
+  discard.AccessBefore = D3D12_BARRIER_ACCESS_NO_ACCESS;
+  discard.Flags = D3D12_TEXTURE_BARRIER_FLAG_DISCARD;
+  issue(list, discard);
+  list.bind(discarded);
+  list.paint(5000);
+  expect({"target", "discarded", filled(5000, kTexels)});
+  issue(list, change(discarded.resource, kDrawn, D3D12_BARRIER_LAYOUT_SHADER_RESOURCE));
+  add_texels(list, discarded.resource, words);
+  expect({"output", "words", filled(5321, 4)});
+  kit.run(list);
+  kit.end();
+  expect_passes({1});
+}
+
+SCENE(layouts_of_single_slices) {
+  need_enhanced_barriers(kit);
+  auto desc = texture_desc(D3D12_RESOURCE_FLAG_ALLOW_RENDER_TARGET);
+  desc.DepthOrArraySize = 2;
+  const Resource slices = kit.make("slices", desc, kCommon);
+  const auto move = [&](const List& list, uint32_t slice, Layout from, Layout to) {
+    auto barrier = change(slices, from, to);
+    barrier.Subresources = {0, 1, slice, 1, 0, 1};
+    issue(list, barrier);
+  };
+  Kit::begin();
+  List& list = kit.list();
+  for (const uint32_t slice : {1U, 0U}) {
+    D3D12_RENDER_TARGET_VIEW_DESC view{desc.Format, D3D12_RTV_DIMENSION_TEXTURE2DARRAY};
+    view.Texture2DArray = {0, slice, 1};
+    move(list, slice, D3D12_BARRIER_LAYOUT_COMMON, D3D12_BARRIER_LAYOUT_RENDER_TARGET);
+    list.bind({slices, kit.rtv(slices, &view)});
+    list.paint(7 + slice);
+    expect({"target", "slices", filled(7 + slice, kTexels), slice});
+    move(list, slice, D3D12_BARRIER_LAYOUT_RENDER_TARGET, D3D12_BARRIER_LAYOUT_COPY_SOURCE);
+  }
+  kit.run(list);
+  kit.end();
+  expect_passes({1, 1});
+}
+
+SCENE(layout_of_a_compute_queue) {
+  need_enhanced_barriers(kit);
+  const Resource image =
+      kit.texture("image", texture_desc(D3D12_RESOURCE_FLAG_ALLOW_UNORDERED_ACCESS), kCommon);
+  const Slot table = kit.views.next();
+  kit.device->CreateUnorderedAccessView(image.get(), nullptr, nullptr, table.cpu);
+  const auto queue = kit.make_queue(D3D12_COMMAND_LIST_TYPE_COMPUTE);
+  const auto add = [&](List& list, uint32_t value) {
+    list->SetComputeRootDescriptorTable(kUavTable, table.gpu);
+    list.dispatch(shaders::scenes_add_to_image, {}, value);
+    kit.run(list, queue.get());
+  };
+  List& before = kit.list(D3D12_COMMAND_LIST_TYPE_COMPUTE);
+  issue(before, change(image, D3D12_BARRIER_LAYOUT_COMMON,
+                       D3D12_BARRIER_LAYOUT_COMPUTE_QUEUE_UNORDERED_ACCESS));
+  add(before, 1);
+  Kit::begin();
+  add(kit.list(D3D12_COMMAND_LIST_TYPE_COMPUTE), 20);
+  expect({"output", "image", filled(21, kTexels)});
+  kit.end();
+}
+
+}  // namespace
+}  // namespace scenes
