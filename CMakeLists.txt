@@ -21,6 +21,11 @@ if(WIN32)
   target_compile_definitions(project_options INTERFACE NOMINMAX WIN32_LEAN_AND_MEAN UNICODE)
 endif()
 
+# A program that was built without sanitizers cannot load them, so the test builds leave it out.
+if(NOT WIN32 AND NOT FRAMEPROOF_TESTS)
+  set(linux_standin ON)
+endif()
+
 foreach(layer base format store inspect launch d3d12/api d3d12/shader)
   add_subdirectory(src/${layer})
 endforeach()
@@ -34,6 +39,12 @@ foreach(layer timeline player record intercept recording seal replay check edit)
   add_subdirectory(src/d3d12/${layer})
 endforeach()
 add_subdirectory(src/cli)
+
+if(linux_standin)
+  # What the stand-in links, and all that shares a precompiled header with it.
+  set_target_properties(base format launch api shader precompiled timeline player record intercept
+                        recording seal replay check edit PROPERTIES POSITION_INDEPENDENT_CODE ON)
+endif()
 
 if(WIN32)
   add_subdirectory(samples)

@@ -1,4 +1,4 @@
-/* Lets a Windows program begin and end a Frameproof capture itself. There is nothing to link.
+/* Lets a program begin and end a Frameproof capture itself. There is nothing to link.
  *
  *     frameproof_begin_capture();
  *     ... submit work, with or without Present ...
@@ -10,6 +10,7 @@
 #ifndef FRAMEPROOF_H
 #define FRAMEPROOF_H
 
+#ifdef _WIN32
 #include <windows.h>
 
 /* Not for direct use. It loads nothing: the tool's d3d12.dll lies beside the executable, and the
@@ -26,6 +27,19 @@ static inline int frameproof_call_(const char* name) {
   function = module ? GetProcAddress(module, name) : NULL;
   return function ? ((int (*)(void))(void (*)(void))function)() : 0;
 }
+
+#else
+#include <dlfcn.h>
+
+/* Not for direct use. The tool's library is preloaded. */
+static inline int frameproof_call_(const char* name) {
+  void* const program = dlopen(0, RTLD_LAZY);
+  int (*function)(void);
+  *(void**)&function = dlsym(program, name);
+  dlclose(program);
+  return function ? function() : 0;
+}
+#endif
 
 /* Work submitted from now on is captured. Returns 1 if a capture began. */
 static inline int frameproof_begin_capture(void) {

@@ -23,7 +23,7 @@ def main() -> int:
     parser = argparse.ArgumentParser(prog="./dev conformance", description=__doc__)
     add = parser.add_argument
     add("--suite", type=existing, action="append", metavar="EXE", help="instead of Debian's suites")
-    add("--runtime", type=existing, metavar="FOLDER", help="the Direct3D 12 DLLs to run on")
+    add("--runtime", type=existing, metavar="FOLDER", help="the DLLs or Linux libraries to run on")
     add("--only", type=re.compile, default="", metavar="REGEX", help="the tests to run")
     add("--junit", type=Path, default="conformance.xml", metavar="FILE")
     add("--jobs", type=int, default=os.cpu_count())

@@ -38,6 +38,10 @@ class Outcome:
         return f"{self.failures} failures, {self.skipped} skipped"
 
 
+def command_for(program: Path) -> list[str | Path]:
+    return ["wine", program] if program.suffix.lower() == ".exe" else [program]
+
+
 def list_tests(suite: Path) -> list[Test]:
     """From NAME.tests beside NAME.exe, or else from the suite's own --list-tests."""
     listing = suite.with_suffix(".tests")
@@ -45,7 +49,7 @@ def list_tests(suite: Path) -> list[Test]:
         names = listing.read_text(encoding="utf-8-sig")
     else:
         names = subprocess.run(
-            ["wine", suite, "--list-tests"], capture_output=True, text=True, check=True
+            [*command_for(suite), "--list-tests"], capture_output=True, text=True, check=True
         ).stdout
     return [Test(suite, name) for name in names.split()]
 

@@ -13,7 +13,7 @@ from dataclasses import dataclass
 from enum import StrEnum
 from pathlib import Path
 
-from .suite import Outcome, Test, read_outcome
+from .suite import Outcome, Test, command_for, read_outcome
 
 
 class Verdict(StrEnum):
@@ -63,7 +63,9 @@ def run_bare(test: Test, folder: Path, settings: Settings) -> Outcome:
     for library in settings.runtime.glob("*.dll") if settings.runtime else []:
         (folder / library.name).symlink_to(library)
     variables = test.selection | {"WINEDLLOVERRIDES": "d3d12,d3d12core,dxgi=n,b"}
-    words = ["wine", shutil.copy(test.suite, folder)]
+    if settings.runtime:
+        variables["LD_LIBRARY_PATH"] = f"{settings.runtime}:{os.environ.get('LD_LIBRARY_PATH', '')}"
+    words = command_for(Path(shutil.copy(test.suite, folder)))
     return read_outcome("".join(execute(words, folder, variables, settings.seconds)))
 
 

@@ -6,6 +6,7 @@
 #include "cli/output.h"
 #include "launch/installation.h"
 #include "launch/listeners.h"
+#include "launch/native_program.h"
 #include "launch/outcome.h"
 #include "launch/process.h"
 #include "launch/program.h"
@@ -33,7 +34,7 @@ class Run {
  public:
   explicit Run(const RunRequest& request)
       : program_(find_program(request.words)),
-        given_(gather_settings(request.flags, program_.executable.parent_path())),
+        given_(gather_settings(request.flags, program_.executable.parent_path(), program_.native)),
         settings_(resolve_settings(given_)),
         output_(request.output),
         spools_(checked_spool_parent()) {}
@@ -86,7 +87,8 @@ class Run {
                       settings_.key));
     }
 
-    Process process(program_.command, standin_environment(given_, spools_.path()));
+    const auto environment_for = program_.native ? native_environment : standin_environment;
+    Process process(program_.command, environment_for(given_, spools_.path()));
     const int exit_code = wait_for(process, interrupts, [&] { seal_new_spools(false); });
     for (TemporaryInstallation& installation : installations) {
       warn_on_failure("the DLLs are still there, until `frameproof uninstall`",
@@ -97,6 +99,7 @@ class Run {
   }
 
   std::vector<TemporaryInstallation> install_standins() const {
+    if (program_.native) return {};
     const fs::path standins = standins_folder();
     std::vector<TemporaryInstallation> installations;
     for (const fs::path& folder : program_.folders) {

@@ -1,7 +1,5 @@
 #include "cli/runtime_place.h"
 
-#include <fstream>
-
 #include "base/error.h"
 #include "format/setting_values.h"
 #include "format/standin_files.h"
@@ -32,12 +30,6 @@ fs::path runtime_file_in(const fs::path& folder) {
       "--runtime names {}, which holds no d3d12.dll, d3d12core.dll, libvkd3d-proton-d3d12.so or "
       "libvkd3d.so.1",
       folder.string());
-}
-
-bool is_elf(const fs::path& file) {
-  std::string magic(4, 0);
-  std::ifstream(file, std::ios::binary).read(magic.data(), std::ssize(magic));
-  return magic == "\177ELF";
 }
 
 RuntimePlace library(const fs::path& file) {

@@ -44,6 +44,12 @@ ExecutableKind executable_kind(const std::filesystem::path& path) {
   }
 }
 
+bool is_elf(const std::filesystem::path& file) {
+  std::string magic(4, 0);
+  std::ifstream(file, std::ios::binary).read(magic.data(), std::ssize(magic));
+  return magic == "\177ELF";
+}
+
 bool file_mentions(const std::filesystem::path& path, std::string_view word) {
   const std::string narrow(word);
   std::string wide;

@@ -11,6 +11,8 @@ enum class ExecutableKind : uint8_t { NotWindows, X64, X86, OtherProcessor };
 
 ExecutableKind executable_kind(const std::filesystem::path& path);
 
+bool is_elf(const std::filesystem::path& file);
+
 // Whether the file holds `word`, in any case, as ASCII or UTF-16. `word` is in lower case.
 bool file_mentions(const std::filesystem::path& path, std::string_view word);
 

@@ -8,6 +8,7 @@
 #include "format/setting_values.h"
 #include "format/standin_files.h"
 #include "launch/executable.h"
+#include "launch/native_program.h"
 #include "launch/this_process.h"
 #include "launch/twin.h"
 
@@ -114,6 +115,9 @@ std::vector<fs::path> direct3d_folders_below(const fs::path& folder) {
 
 Program find_program(const std::vector<std::string>& words) {
   const fs::path first = locate(words[0]);
+  if (is_native_program(first)) {
+    return {fs::absolute(first), {words.begin() + 1, words.end()}, words, {}, true};
+  }
   const bool wrapped = executable_kind(first) == ExecutableKind::NotWindows;
   if (wrapped && (has_extension(first, ".exe") || !find_on_path(words[0]))) {
     bad_input("{} is not a Windows program; give the path of a 64-bit .exe", words[0]);

@@ -13,10 +13,12 @@ struct Program {
   std::vector<std::string> command;
   // Its own folder, and if it may be a launcher, those below that hold Direct3D 12 programs.
   std::vector<std::filesystem::path> folders;
+  bool native = false;  // It is a Linux program, and needs no folder changed.
 };
 
-// `words` is a Windows program and its arguments, or a Linux command that names one, as Steam's
-// %command% does. Throws an Error that names the cause if the tool cannot be loaded into it.
+// `words` is a Windows or native program and its arguments, or a Linux command that names the
+// first, as Steam's %command% does. Throws an Error that names the cause if the tool cannot be
+// loaded into it.
 Program find_program(const std::vector<std::string>& words);
 
 // The absolute folder that `path` names, or that holds the .exe that it names.

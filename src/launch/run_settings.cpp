@@ -6,6 +6,7 @@
 #include "format/setting_values.h"
 #include "format/standin_files.h"
 #include "launch/executable.h"
+#include "launch/native_program.h"
 #include "launch/standin_swap.h"
 #include "launch/twin.h"
 
@@ -31,7 +32,7 @@ fs::path runtime_folder(const Setting& setting) {
 
 }  // namespace
 
-Settings gather_settings(const Settings& flags, const fs::path& program_folder) {
+Settings gather_settings(const Settings& flags, const fs::path& program_folder, bool native) {
   const std::array layers = {settings_in_folder(program_folder),
                              settings_in_environment(environment()), flags};
   Settings merged = merge_settings(layers);
@@ -40,7 +41,8 @@ Settings gather_settings(const Settings& flags, const fs::path& program_folder) 
     if (setting.key != "runtime" && setting.key != "folder") continue;
     std::string& path = setting.values[0];
     if (path.empty()) bad_input("{} is empty; name a folder", setting.source);
-    path = (setting.key == "runtime" ? runtime_folder(setting) : fs::absolute(path)).string();
+    const auto find_runtime = native ? native_runtime : runtime_folder;
+    path = (setting.key == "runtime" ? find_runtime(setting) : fs::absolute(path)).string();
   }
   return merged;
 }

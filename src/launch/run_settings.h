@@ -10,7 +10,8 @@ namespace fp {
 
 // Flags come before the environment, and that before the frameproof.toml beside the program. The
 // result has been checked, and its paths are absolute.
-Settings gather_settings(const Settings& flags, const std::filesystem::path& program_folder);
+Settings gather_settings(const Settings& flags, const std::filesystem::path& program_folder,
+                         bool native = false);
 
 // What to add to the program's environment.
 Environment standin_environment(const Settings& settings,

@@ -1,4 +1,6 @@
 add_layer(intercept record)
 if(WIN32)
   add_subdirectory(windows)
+elseif(linux_standin)
+  add_subdirectory(linux)
 endif()

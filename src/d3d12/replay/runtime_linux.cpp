@@ -1,10 +1,10 @@
 #include <dlfcn.h>
 
 #include "base/error.h"
+#include "d3d12/player/vulkan_adapters.h"
 #include "d3d12/replay/runtime.h"
 #include "d3d12/replay/runtime_guard.h"
 #include "d3d12/replay/runtime_proxy.h"
-#include "d3d12/replay/vulkan_adapters.h"
 
 namespace fp {
 namespace {
@@ -83,21 +83,6 @@ class Library {
   template <class Function>
   Function find(const char* name) const {
     return reinterpret_cast<Function>(dlsym(handle_, name));
-  }
-
-  static void* proton_physical_device(ID3D12Device* device) {
-    constexpr IID kDeviceExt{
-        0x11ea7a1a, 0x0f6a, 0x49bf, {0xb6, 0x12, 0x3e, 0x30, 0xf8, 0xe2, 0x01, 0xdd}};
-    constexpr size_t kGetVulkanHandles = 3;
-    Com<IUnknown> extension;
-    if (FAILED(device->QueryInterface(kDeviceExt, extension.out()))) return nullptr;
-    using GetHandles = HRESULT (*)(void*, void**, void**, void**);
-    void* instance = nullptr;
-    void* physical = nullptr;
-    void* logical = nullptr;
-    (*reinterpret_cast<GetHandles**>(extension.get()))[kGetVulkanHandles](
-        extension.get(), &instance, &physical, &logical);
-    return physical;
   }
 
   void* handle_ = nullptr;  // Never closed: a runtime's threads may outlive its devices.

@@ -13,4 +13,10 @@ std::vector<Adapter> vulkan_adapters();
 // The name of a VkPhysicalDevice.
 std::string vulkan_adapter_name(void* physical_device);
 
+// The same with its driver, for one of an instance of Vulkan 1.1 or later.
+Adapter describe_vulkan_adapter(void* physical_device);
+
+// The VkPhysicalDevice behind a device of vkd3d-proton, or null.
+void* proton_physical_device(IUnknown* device);
+
 }  // namespace fp

@@ -2,7 +2,8 @@
 #include <vulkan/vulkan_core.h>
 
 #include "base/error.h"
-#include "d3d12/replay/vulkan_adapters.h"
+#include "d3d12/api/com.h"
+#include "d3d12/player/vulkan_adapters.h"
 
 namespace fp {
 namespace {
@@ -16,7 +17,10 @@ void* vulkan_function(const char* name) {
 
 #define FP_VULKAN(name) reinterpret_cast<PFN_##name>(vulkan_function(#name))
 
-Adapter describe(VkPhysicalDevice device) {
+}  // namespace
+
+Adapter describe_vulkan_adapter(void* physical_device) {
+  const auto device = static_cast<VkPhysicalDevice>(physical_device);
   VkPhysicalDeviceDriverProperties driver{VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_DRIVER_PROPERTIES};
   VkPhysicalDeviceProperties2 all{VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_PROPERTIES_2, &driver};
   FP_VULKAN(vkGetPhysicalDeviceProperties2)(device, &all);
@@ -25,8 +29,6 @@ Adapter describe(VkPhysicalDevice device) {
           driver.driverName[0] ? text("{} {}", +driver.driverName, +driver.driverInfo) : "",
           basic.vendorID, basic.deviceID, basic.deviceType == VK_PHYSICAL_DEVICE_TYPE_CPU};
 }
-
-}  // namespace
 
 std::vector<Adapter> vulkan_adapters() {
   const VkApplicationInfo application{.sType = VK_STRUCTURE_TYPE_APPLICATION_INFO,
@@ -44,7 +46,8 @@ std::vector<Adapter> vulkan_adapters() {
   std::vector<VkPhysicalDevice> devices(count);
   if (enumerate(instance, &count, devices.data()) < 0) count = 0;
   std::vector<Adapter> adapters(count);
-  for (uint32_t index = 0; index < count; ++index) adapters[index] = describe(devices[index]);
+  for (uint32_t index = 0; index < count; ++index)
+    adapters[index] = describe_vulkan_adapter(devices[index]);
   FP_VULKAN(vkDestroyInstance)(instance, nullptr);
   return adapters;
 }
@@ -54,6 +57,21 @@ std::string vulkan_adapter_name(void* physical_device) {
   FP_VULKAN(vkGetPhysicalDeviceProperties)
   (static_cast<VkPhysicalDevice>(physical_device), &properties);
   return properties.deviceName;
+}
+
+void* proton_physical_device(IUnknown* device) {
+  constexpr IID kDeviceExt{
+      0x11ea7a1a, 0x0f6a, 0x49bf, {0xb6, 0x12, 0x3e, 0x30, 0xf8, 0xe2, 0x01, 0xdd}};
+  constexpr size_t kGetVulkanHandles = 3;
+  Com<IUnknown> extension;
+  if (FAILED(device->QueryInterface(kDeviceExt, extension.out()))) return nullptr;
+  using GetHandles = HRESULT (*)(void*, void**, void**, void**);
+  void* instance = nullptr;
+  void* physical = nullptr;
+  void* logical = nullptr;
+  (*reinterpret_cast<GetHandles**>(extension.get()))[kGetVulkanHandles](extension.get(), &instance,
+                                                                        &physical, &logical);
+  return physical;
 }
 
 }  // namespace fp
