@@ -37,8 +37,6 @@ class Replay : private PlayerHost {
         gpu_(device, hidden_),
         player_(gpu_, CaptureSettings{}.budget),
         objects_(std::in_place, device, recording) {
-    const D3D12_COMMAND_QUEUE_DESC desc{D3D12_COMMAND_LIST_TYPE_DIRECT};
-    check(device->CreateCommandQueue(&desc, own_queue_.iid(), own_queue_.out()), "making a queue");
     check(device->CreateFence(0, D3D12_FENCE_FLAG_NONE, fence_.iid(), fence_.out()),
           "making a fence");
   }
@@ -73,14 +71,14 @@ class Replay : private PlayerHost {
   }
 
   void step(const records::Tiles& record) {
-    objects_->map_tiles(record, own_queue_.get());
-    finish(own_queue_.get());
+    objects_->map_tiles(record, own_queue());
+    finish(own_queue());
   }
 
   void step(const records::Contents& record) {
     if (record.plan.copies.empty()) return;
-    if (record.plan.copies[0].kind != CopyKind::CpuWrite)
-      return play(own_queue_.get(), {}, record.plan);
+    if (const Copy& first = record.plan.copies[0]; first.kind != CopyKind::CpuWrite)
+      return play(own_queue(list_type_for(first.layouts)), {}, record.plan);
     for (const Copy& copy : record.plan.copies) write_mapped(copy);
   }
 
@@ -115,9 +113,18 @@ class Replay : private PlayerHost {
   }
 
   void play_first_barriers() {
-    if (const Bytes barriers = objects_->take_first_barriers(); !barriers.empty()) {
-      play(own_queue_.get(), std::array{PlayedList{barriers}}, {});
+    for (const auto type : {D3D12_COMMAND_LIST_TYPE_DIRECT, D3D12_COMMAND_LIST_TYPE_COMPUTE}) {
+      if (const Bytes barriers = objects_->take_first_barriers(type); !barriers.empty())
+        play(own_queue(type), std::array{PlayedList{barriers}}, {});
     }
+  }
+
+  ID3D12CommandQueue* own_queue(D3D12_COMMAND_LIST_TYPE type = D3D12_COMMAND_LIST_TYPE_DIRECT) {
+    Com<ID3D12CommandQueue>& queue = own_queues_[type];
+    const D3D12_COMMAND_QUEUE_DESC desc{type};
+    if (!queue)
+      check(gpu_.device()->CreateCommandQueue(&desc, queue.iid(), queue.out()), "making a queue");
+    return queue.get();
   }
 
   void play(ID3D12CommandQueue* queue, std::span<const PlayedList> lists, const Plan& plan) {
@@ -237,7 +244,7 @@ class Replay : private PlayerHost {
   Gpu gpu_;
   Player player_;
   std::optional<ReplayedObjects> objects_;
-  Com<ID3D12CommandQueue> own_queue_;
+  std::map<D3D12_COMMAND_LIST_TYPE, Com<ID3D12CommandQueue>> own_queues_;
   Com<ID3D12Fence> fence_;
   uint64_t submitted_ = 0;
   ID3D12CommandQueue* queue_ = nullptr;
