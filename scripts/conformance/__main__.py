@@ -1,16 +1,19 @@
 """./dev conformance: runs outside suites bare, idle and captured, and verifies each capture."""
 
 import argparse
+import math
 import os
 import re
+import shutil
+import subprocess
 import sys
-from concurrent.futures import ThreadPoolExecutor
-from functools import partial
+import time
+from concurrent.futures import ThreadPoolExecutor, as_completed
 from pathlib import Path
 
-from .report import meets_the_bar, table, write_junit
-from .suite import list_tests
-from .trial import Settings, run_trial
+from .report import append_result, meets_the_bar, read_results, table, write_junit
+from .suite import Test, is_native, list_tests
+from .trial import Result, Settings, run_trial
 
 
 def existing(name: str) -> Path:
@@ -19,33 +22,71 @@ def existing(name: str) -> Path:
     return Path(name).resolve()
 
 
-def main() -> int:
+def make_parser() -> argparse.ArgumentParser:
     parser = argparse.ArgumentParser(prog="./dev conformance", description=__doc__)
     add = parser.add_argument
     add("--suite", type=existing, action="append", metavar="EXE", help="instead of Debian's suites")
     add("--runtime", type=existing, metavar="FOLDER", help="the DLLs or Linux libraries to run on")
     add("--only", type=re.compile, default="", metavar="REGEX", help="the tests to run")
+    add("--skip", type=re.compile, default="^$", metavar="REGEX", help="the tests to leave out")
     add("--junit", type=Path, default="conformance.xml", metavar="FILE")
+    add("--results", type=Path, metavar="FILE", help="JSON lines; tests in it do not run again")
+    add("--keep", type=Path, metavar="FOLDER", help="for the captures and logs of failures")
     add("--jobs", type=int, default=os.cpu_count())
     add("--timeout", type=float, default=60, metavar="SECONDS", help="for one bare run")
-    options = parser.parse_args()
+    add("--stop-after", type=float, default=math.inf, metavar="SECONDS", help="start no more tests")
+    add("--least", type=float, default=95, metavar="PERCENT", help="the share that must verify")
+    return parser
 
+
+def choose_tests(parser: argparse.ArgumentParser, options: argparse.Namespace) -> list[Test]:
+    if not shutil.which("frameproof"):
+        parser.error("frameproof is not on the PATH")
+    if not options.suite and "FRAMEPROOF_OUTSIDE" not in os.environ:
+        parser.error("outside ./dev, name a suite with --suite")
     suites = options.suite or sorted(Path(os.environ["FRAMEPROOF_OUTSIDE"]).glob("suites/*/*.exe"))
-    tests = [
-        test for suite in suites for test in list_tests(suite) if options.only.search(test.name)
-    ]
+    if any(map(is_native, suites)) and not (options.runtime and options.runtime.is_dir()):
+        parser.error("for a Linux suite, --runtime must name the folder of its libraries")
+    try:
+        tests = [test for suite in suites for test in list_tests(suite, options.runtime)]
+    except (OSError, subprocess.CalledProcessError) as error:
+        parser.error(f"a suite's tests could not be listed: {error}")
+    tests = [t for t in tests if options.only.search(t.name) and not options.skip.search(t.name)]
     if not tests:
         parser.error("no test matches")
-    results = []
-    with ThreadPoolExecutor(options.jobs) as pool:
-        trial = partial(run_trial, settings=Settings(options.runtime, options.timeout))
-        for result in pool.map(trial, tests):
-            results.append(result)
-            progress = f"[{len(results)}/{len(tests)}] {result.test.name}: {result.verdict}"
+    return tests
+
+
+def main() -> int:
+    parser = make_parser()
+    options = parser.parse_args()
+    tests = {(test.suite_name, test.name): test for test in choose_tests(parser, options)}
+    earlier = read_results(options.results) if options.results else []
+    done = {key: each for each in earlier if (key := (each.suite, each.test)) in tests}
+    settings = Settings(options.runtime, options.timeout, options.keep)
+    deadline = time.monotonic() + options.stop_after
+
+    def trial(test: Test) -> Result | None:
+        return run_trial(test, settings) if time.monotonic() < deadline else None
+
+    pool = ThreadPoolExecutor(options.jobs)
+    try:
+        trials = [pool.submit(trial, test) for key, test in tests.items() if key not in done]
+        for result in filter(None, (each.result() for each in as_completed(trials))):
+            done[result.suite, result.test] = result
+            if options.results:
+                append_result(result, options.results)
+            progress = f"[{len(done)}/{len(tests)}] {result.test}: {result.verdict}"
             print(progress, result.cause, file=sys.stderr, flush=True)
+    finally:
+        pool.shutdown(cancel_futures=True)
+
+    results = [done[key] for key in tests if key in done]
     print(table(results))
     write_junit(results, options.junit)
-    return 0 if meets_the_bar(results) else 1
+    if left := len(tests) - len(results):
+        print(f"{left} of {len(tests)} tests were not run")
+    return 0 if not left and meets_the_bar(results, options.least / 100) else 1
 
 
 sys.exit(main())

@@ -1,19 +1,28 @@
-"""Sums results up as a table and as JUnit XML."""
+"""Sums results up as a table and as JUnit XML, and keeps them as lines of JSON."""
 
+import json
 from collections import Counter, defaultdict
+from dataclasses import asdict
 from pathlib import Path
 from xml.etree import ElementTree
 
-from .trial import Result, Verdict
+from .trial import FAILURES, Result, Verdict
 
-LEAST_VERIFIED = 0.95
-FAILURES = (Verdict.CHANGED, Verdict.UNVERIFIED)
+
+def append_result(result: Result, path: Path) -> None:
+    with path.open("a") as file:
+        print(json.dumps(asdict(result)), file=file)
+
+
+def read_results(path: Path) -> list[Result]:
+    rows = map(json.loads, path.read_text().splitlines() if path.exists() else [])
+    return [Result(**row | {"verdict": Verdict(row["verdict"])}) for row in rows]
 
 
 def by_suite(results: list[Result]) -> dict[str, list[Result]]:
     suites = defaultdict(list)
     for result in results:
-        suites[result.test.suite_name].append(result)
+        suites[result.suite].append(result)
     return suites
 
 
@@ -27,19 +36,19 @@ def table(results: list[Result]) -> str:
         "  ".join([row[0].ljust(widths[0]), *map(str.rjust, row[1:], widths[1:])]) for row in rows
     ]
     causes = [
-        f"{result.test.suite_name} {result.test.name}: {result.verdict}: {result.cause}"
+        f"{result.suite} {result.test}: {result.verdict}: {result.cause}"
         for result in results
         if result.verdict in FAILURES
     ]
     return "\n".join(causes + lines)
 
 
-def meets_the_bar(results: list[Result]) -> bool:
+def meets_the_bar(results: list[Result], least: float) -> bool:
     """No outcome changes, and in each suite enough of the tests with a checkpoint verify."""
     for own in by_suite(results).values():
         counts = Counter(result.verdict for result in own)
         compared = counts[Verdict.VERIFIED] + counts[Verdict.UNVERIFIED]
-        if counts[Verdict.CHANGED] or counts[Verdict.VERIFIED] < LEAST_VERIFIED * compared:
+        if counts[Verdict.CHANGED] or counts[Verdict.VERIFIED] < least * compared:
             return False
     return any(result.verdict != Verdict.FAILS_BARE for result in results)
 
@@ -57,7 +66,7 @@ def write_junit(results: list[Result], path: Path) -> None:
             skipped=str(counts[Verdict.FAILS_BARE]),
         )
         for result in own:
-            case = ElementTree.SubElement(suite, "testcase", classname=name, name=result.test.name)
+            case = ElementTree.SubElement(suite, "testcase", classname=name, name=result.test)
             message = f"{result.verdict}: {result.cause}" if result.cause else result.verdict
             if result.verdict in FAILURES:
                 ElementTree.SubElement(case, "failure", message=message)

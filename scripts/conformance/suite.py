@@ -1,9 +1,12 @@
 """Lists a suite's tests, and reads what a run of one printed."""
 
+import os
 import re
 import subprocess
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from pathlib import Path
+
+from .process import Finished
 
 
 @dataclass(frozen=True)
@@ -27,6 +30,7 @@ class Outcome:
 
     failures: int | None
     skipped: int | None = None
+    detail: str = field(default="", compare=False)
 
     @property
     def passed(self) -> bool:
@@ -34,32 +38,49 @@ class Outcome:
 
     def __str__(self) -> str:
         if self.failures is None:
-            return "crashed or timed out"
-        return f"{self.failures} failures, {self.skipped} skipped"
+            return self.detail
+        counts = f"{self.failures} failures, {self.skipped} skipped"
+        return f"{counts} ({self.detail})" if self.detail else counts
+
+
+def is_native(program: Path) -> bool:
+    return program.suffix.lower() != ".exe"
 
 
 def command_for(program: Path) -> list[str | Path]:
-    return ["wine", program] if program.suffix.lower() == ".exe" else [program]
+    return [program] if is_native(program) else ["wine", program]
 
 
-def list_tests(suite: Path) -> list[Test]:
+def runtime_variables(runtime: Path | None) -> dict[str, str]:
+    """What makes a program use the runtime without the tool. DLLs must also lie beside it."""
+    variables = {"WINEDLLOVERRIDES": "d3d12,d3d12core,dxgi=n,b"}
+    if runtime:
+        folders = [str(runtime), os.environ.get("LD_LIBRARY_PATH")]
+        variables["LD_LIBRARY_PATH"] = ":".join(filter(None, folders))
+    return variables
+
+
+def list_tests(suite: Path, runtime: Path | None) -> list[Test]:
     """From NAME.tests beside NAME.exe, or else from the suite's own --list-tests."""
     listing = suite.with_suffix(".tests")
     if listing.exists():
         names = listing.read_text(encoding="utf-8-sig")
     else:
-        names = subprocess.run(
-            [*command_for(suite), "--list-tests"], capture_output=True, text=True, check=True
-        ).stdout
+        names = subprocess.check_output(
+            [*command_for(suite), "--list-tests"],
+            text=True,
+            env=os.environ | runtime_variables(runtime),
+        )
     return [Test(suite, name) for name in names.split()]
 
 
-def read_outcome(output: str) -> Outcome:
-    summaries = re.findall(r"\d+ tests executed \(.*", output)
+def read_outcome(run: Finished) -> Outcome:
+    summaries = re.findall(r"\d+ tests executed \(.*", run.log)
     if not summaries:
-        return Outcome(None)
+        return Outcome(None, detail=run.ending)
 
     def count(words: str) -> int:
         return sum(map(int, re.findall(rf"(\d+) {words}", summaries[-1])))
 
-    return Outcome(count("failure"), count("skipped"))
+    first = re.search(r".*Test failed.*", run.log) or re.search(r".*Tests? skipped.*", run.log)
+    return Outcome(count("failure"), count("skipped"), first[0].strip() if first else "")

@@ -1,19 +1,16 @@
 """Runs one test bare, with the tool idle and under capture, and verifies the capture."""
 
 import json
-import os
 import shutil
-import signal
 import sqlite3
-import subprocess
 import tempfile
-from collections.abc import Sequence
 from contextlib import closing
 from dataclasses import dataclass
 from enum import StrEnum
 from pathlib import Path
 
-from .suite import Outcome, Test, command_for, read_outcome
+from .process import Finished, execute
+from .suite import Test, command_for, is_native, read_outcome, runtime_variables
 
 
 class Verdict(StrEnum):
@@ -24,9 +21,13 @@ class Verdict(StrEnum):
     UNVERIFIED = "did not verify"
 
 
+FAILURES = (Verdict.CHANGED, Verdict.UNVERIFIED)
+
+
 @dataclass(frozen=True)
 class Result:
-    test: Test
+    suite: str
+    test: str
     verdict: Verdict
     cause: str = ""
 
@@ -35,83 +36,106 @@ class Result:
 class Settings:
     runtime: Path | None
     seconds: float
+    keep: Path | None  # For the captures and logs of failures.
 
 
-def execute(
-    words: Sequence[str | Path], folder: Path, variables: dict[str, str], seconds: float
-) -> tuple[str, str]:
-    with subprocess.Popen(
-        words,
-        cwd=folder,
-        env=os.environ | variables,
-        stdin=subprocess.DEVNULL,
-        stdout=subprocess.PIPE,
-        stderr=subprocess.PIPE,
-        text=True,
-        errors="replace",
-        process_group=0,
-    ) as process:
-        try:
-            return process.communicate(timeout=seconds)
-        except subprocess.TimeoutExpired:
-            os.killpg(process.pid, signal.SIGKILL)
-            return "", "timed out"
+class Trial:
+    def __init__(self, test: Test, settings: Settings, folder: Path) -> None:
+        self.test = test
+        self.settings = settings
+        self.folder = folder
+        self.capture = folder / "test.frame"
 
+    def own_program(self, name: str) -> tuple[Path, Path]:
+        """A folder for one run, and the program to start. The tool's DLLs go beside an .exe."""
+        folder = Path(tempfile.mkdtemp(prefix=name, dir=self.folder))
+        suite = self.test.suite
+        return folder, suite if is_native(suite) else Path(shutil.copy(suite, folder))
 
-def run_bare(test: Test, folder: Path, settings: Settings) -> Outcome:
-    folder.mkdir()
-    for library in settings.runtime.glob("*.dll") if settings.runtime else []:
-        (folder / library.name).symlink_to(library)
-    variables = test.selection | {"WINEDLLOVERRIDES": "d3d12,d3d12core,dxgi=n,b"}
-    if settings.runtime:
-        variables["LD_LIBRARY_PATH"] = f"{settings.runtime}:{os.environ.get('LD_LIBRARY_PATH', '')}"
-    words = command_for(Path(shutil.copy(test.suite, folder)))
-    return read_outcome("".join(execute(words, folder, variables, settings.seconds)))
+    def logged(self, name: str, run: Finished) -> Finished:
+        (self.folder / f"{name}.log").write_text(run.log)
+        return run
 
+    def bare(self) -> Finished:
+        folder, program = self.own_program("bare")
+        runtime = self.settings.runtime
+        for library in runtime.glob("*.dll") if runtime else []:
+            (folder / library.name).symlink_to(library)
+        variables = self.test.selection | runtime_variables(runtime)
+        run = execute(command_for(program), folder, variables, self.settings.seconds)
+        return self.logged("bare", run)
 
-def first_row(capture: Path, sql: str) -> str | None:
-    with closing(sqlite3.connect(capture)) as database:
-        row = database.execute(sql).fetchone()
-    return str(row[0]) if row else None
+    def tool(self, folder: Path, command: str, *words: str | Path) -> Finished:
+        runtime = ["--runtime", str(self.settings.runtime)] if self.settings.runtime else []
+        variables = self.test.selection | {"XDG_STATE_HOME": str(self.folder)}
+        # A capture waits for the GPU after every submission.
+        seconds = self.settings.seconds * 4
+        run = execute(["frameproof", command, *runtime, *words], folder, variables, seconds)
+        return self.logged(command, run)
 
+    def first_row(self, sql: str) -> str:
+        with closing(sqlite3.connect(self.capture)) as database:
+            row = database.execute(sql).fetchone()
+        return str(row[0]) if row else ""
 
-def judge(test: Test, capture: Path, report_text: str, errors: str) -> Result:
-    if not report_text:
-        return Result(test, Verdict.UNVERIFIED, f"the replay failed: {errors.strip()[-200:]}")
-    report = json.loads(report_text)
-    if report["exit_code"] == 0:
-        return Result(test, Verdict.VERIFIED)
-    causes = report["problems"][:1]
-    if first := report["first_difference"]:
-        causes.append(f"{first['count']} {first['unit']} differ after {first['call']}")
-    if gap := first_row(capture, "SELECT kind || ': ' || reason FROM gaps"):
-        causes.append(gap)
-    causes += [each["reason"] for each in report["checkpoints"] if "reason" in each][:1]
-    return Result(test, Verdict.UNVERIFIED, "; ".join(causes))
+    def run(self) -> tuple[Verdict, str]:
+        bare = self.bare()
+        expected = read_outcome(bare)
+        if not expected.passed:
+            return Verdict.FAILS_BARE, str(expected)
+
+        for command, flags in {"run": [], "capture": [f"-o{self.capture}", "--whole-run"]}.items():
+            folder, program = self.own_program(command)
+            run = self.tool(folder, command, *flags, "--", program)
+            outcome = read_outcome(run)
+            # Only `run` passes the code on, and a crash may follow the summary.
+            if outcome == expected and (command != "run" or run.code == bare.code):
+                continue
+            if (again := read_outcome(self.bare())) != expected:
+                return Verdict.FAILS_BARE, f"only now and then: {again}"
+            found = run.ending if outcome == expected else outcome
+            return Verdict.CHANGED, f"under `{command}`: {found}; bare: {expected}"
+        return self.judge(run)
+
+    def judge(self, captured: Finished) -> tuple[Verdict, str]:
+        if not self.capture.exists():
+            if "never used Direct3D 12" in captured.errors:
+                return Verdict.NOTHING_COMPARED, ""
+            return Verdict.UNVERIFIED, f"`capture` {captured.ending}"
+        gap = self.first_row(
+            "SELECT 'gap ' || kind || ': ' || reason FROM gaps ORDER BY kind != 'fault', id"
+        )
+        if not self.first_row("SELECT id FROM checkpoints"):
+            failed = gap.startswith("gap fault")
+            return Verdict.UNVERIFIED if failed else Verdict.NOTHING_COMPARED, gap
+
+        verified = self.tool(self.folder, "verify", self.capture, "--json")
+        if verified.code == 0:
+            return Verdict.VERIFIED, ""
+        if verified.code not in (1, 3):
+            return Verdict.UNVERIFIED, f"`verify` {verified.ending}"
+        report = json.loads(verified.output)
+        causes = [f"{report['identical']} of {len(report['checkpoints'])} identical"]
+        if first := report["first_difference"]:
+            causes.append(
+                f"{first['count']} of {first['total']} {first['unit']} differ after"
+                f" {first['call']}, first {first['captured']} and {first['replayed']}"
+            )
+        causes += report["problems"][:1]
+        causes += [each["reason"] for each in report["checkpoints"] if "reason" in each][:1]
+        return Verdict.UNVERIFIED, "; ".join(filter(None, [*causes, gap]))
+
+    def keep_files(self, into: Path) -> None:
+        into.mkdir(parents=True, exist_ok=True)
+        for pattern in ("*.frame", "*.log", "frameproof/*.log"):
+            for file in self.folder.glob(pattern):
+                shutil.copy(file, into)
 
 
 def run_trial(test: Test, settings: Settings) -> Result:
-    with tempfile.TemporaryDirectory() as name:
-        folder = Path(name)
-        bare = run_bare(test, folder / "bare", settings)
-        if not bare.passed:
-            return Result(test, Verdict.FAILS_BARE, str(bare))
-
-        def tool(command: str, *words: str | Path) -> tuple[str, str]:
-            runtime: list[str | Path] = ["--runtime", settings.runtime] if settings.runtime else []
-            variables = test.selection | {"XDG_STATE_HOME": name}
-            # A capture waits for the GPU after every submission.
-            seconds = settings.seconds * 4
-            return execute(["frameproof", command, *runtime, *words], folder, variables, seconds)
-
-        program = shutil.copy(test.suite, folder)
-        capture = folder / "test.frame"
-        ways: dict[str, list[str | Path]] = {"run": [], "capture": ["-o", capture, "--whole-run"]}
-        for command, flags in ways.items():
-            outcome = read_outcome("".join(tool(command, *flags, "--", program)))
-            if outcome != bare:
-                return Result(test, Verdict.CHANGED, f"under `{command}`: {outcome}; bare: {bare}")
-
-        if not capture.exists() or not first_row(capture, "SELECT id FROM checkpoints"):
-            return Result(test, Verdict.NOTHING_COMPARED)
-        return judge(test, capture, *tool("verify", capture, "--json"))
+    with tempfile.TemporaryDirectory() as folder:
+        trial = Trial(test, settings, Path(folder))
+        verdict, cause = trial.run()
+        if settings.keep and verdict in FAILURES:
+            trial.keep_files(settings.keep / test.suite_name / test.name)
+    return Result(test.suite_name, test.name, verdict, cause)
