@@ -239,8 +239,8 @@ void Capture::save_contents(const ObjectPtr& queue, LiveObjects& live,
   copy_contents(queue, copier_for(queue), live, std::move(by_gpu));
   if (type_of(queue) == D3D12_COMMAND_LIST_TYPE_COMPUTE)
     return copy_contents(queue, queue, live, std::move(by_compute));
-  if (by_compute.plan.copies.empty()) return;
-  gap(GapKind::WrongState, "a texture in a compute queue's layout is reached from another queue");
+  // Nor can it use one, though an unbounded range reaches it. It is copied at a later use.
+  for (const Copy& copy : by_compute.plan.copies) initial_.forget(copy.region.resource);
 }
 
 void Capture::copy_contents(const ObjectPtr& queue, const ObjectPtr& copier, LiveObjects& live,

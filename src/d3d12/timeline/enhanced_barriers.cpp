@@ -56,6 +56,11 @@ Layouts layouts_after(const D3D12_TEXTURE_BARRIER& barrier) {
   return {barrier.LayoutBefore, barrier.LayoutAfter, barrier.AccessBefore, barrier.AccessAfter};
 }
 
+bool only_flushes(const D3D12_TEXTURE_BARRIER& barrier) {
+  return barrier.LayoutBefore == D3D12_BARRIER_LAYOUT_UNDEFINED &&
+         barrier.LayoutAfter == D3D12_BARRIER_LAYOUT_UNDEFINED;
+}
+
 bool leaves_garbage(const D3D12_TEXTURE_BARRIER& barrier) {
   return barrier.LayoutBefore == D3D12_BARRIER_LAYOUT_UNDEFINED &&
          !layouts_after(barrier).undefined();

@@ -20,6 +20,9 @@ std::vector<uint32_t> subresources_in(const D3D12_TEXTURE_BARRIER& barrier,
 
 Layouts layouts_after(const D3D12_TEXTURE_BARRIER& barrier);
 
+// With UNDEFINED on both sides, it leaves the layout as it is, whatever that is.
+bool only_flushes(const D3D12_TEXTURE_BARRIER& barrier);
+
 // Once it is over, the subresources hold whatever was in their memory.
 bool leaves_garbage(const D3D12_TEXTURE_BARRIER& barrier);
 

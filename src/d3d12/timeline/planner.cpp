@@ -61,6 +61,10 @@ class Walk {
         wanted_(objects, request.queue_type) {}
 
   Planned run() {
+    const auto has_enhanced_barrier = [](const DecodedList& list) {
+      return std::ranges::contains(list.calls, CallId::ListBarrier, &api::Call::id);
+    };
+    if (std::ranges::any_of(request_.lists, has_enhanced_barrier)) wanted_.assign_no_states();
     for (const DecodedList& list : request_.lists) walk(list);
     place_targets();
     if (number_ > 0) wanted_.resume(number_ - 1);
@@ -256,11 +260,17 @@ class Walk {
   }
 
   void begin_render_pass(const api::Call& call) {
+    RenderPassPlanes planes = planes_of(call, views_, objects_);
+    // A pass may resume one that had other targets, whose endings have then taken place.
+    if (suspends_ && !std::ranges::equal(planes.targets, render_pass_.targets, {}, &Access::region,
+                                         &Access::region)) {
+      apply_endings();
+    }
     if (!wanted_.deferring()) stop_copying();
     suspends_ =
         call.as<api::list::BeginRenderPass>()->Flags & D3D12_RENDER_PASS_FLAG_SUSPENDING_PASS;
     hands_planes_on_ = hands_planes_on(call);
-    render_pass_ = planes_of(call, views_, objects_);
+    render_pass_ = std::move(planes);
     passes_.bind(render_pass_.targets);
     targets_changed_ = true;
     for (const Access& target : passes_.bound()) note_use(target);
@@ -268,21 +278,18 @@ class Walk {
 
   void end_render_pass() {
     if (suspends_) return;
-    const bool drew = !pass_.copies.empty();
-    for (auto& copy : pass_.copies) {
-      if (!copy || !std::ranges::contains(render_pass_.discarded, copy->region, &Access::region))
-        continue;
-      copy = std::unexpected(Gap{GapKind::Undefined, 0, copy->region.resource,
-                                 "the render pass discards this plane, so it is undefined"});
-    }
-    if (drew) {
+    apply_endings();
+    if (!as_is_ && !hands_planes_on_) resume_copying();
+  }
+
+  void apply_endings() {
+    if (!pass_.copies.empty()) {
       for (const Access& into : render_pass_.resolved) pass_.copies.push_back(copy_of_target(into));
     }
     place_targets();
     keep_contents(CopyKind::Undefined, render_pass_.discarded);
     passes_.end_pass();
     passes_.clear_state();
-    if (!as_is_ && !hands_planes_on_) resume_copying();
   }
 
   void execute_indirect(const api::list::ExecuteIndirect& call) {

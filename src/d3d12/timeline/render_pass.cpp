@@ -8,11 +8,49 @@
 namespace fp {
 namespace {
 
+using Beginning = D3D12_RENDER_PASS_BEGINNING_ACCESS;
 using Ending = D3D12_RENDER_PASS_ENDING_ACCESS;
+
+// What a pass says of one plane.
+struct Plane {
+  const Beginning& beginning;
+  const Ending& ending;
+  bool read_only = false;
+
+  bool is_bound() const {
+    switch (beginning.Type) {
+      case D3D12_RENDER_PASS_BEGINNING_ACCESS_TYPE_NO_ACCESS:
+      case D3D12_RENDER_PASS_BEGINNING_ACCESS_TYPE_PRESERVE_LOCAL_UAV: return false;
+      case D3D12_RENDER_PASS_BEGINNING_ACCESS_TYPE_PRESERVE_LOCAL_SRV: return read_only;
+      default: return true;
+    }
+  }
+
+  bool is_drawn() const {
+    return is_bound() && !read_only &&
+           ending.Type != D3D12_RENDER_PASS_ENDING_ACCESS_TYPE_NO_ACCESS;
+  }
+};
 
 std::span<const D3D12_RENDER_PASS_RENDER_TARGET_DESC> colours_of(
     const api::list::BeginRenderPass& pass) {
   return {pass.pRenderTargets, pass.pRenderTargets ? pass.NumRenderTargets : 0};
+}
+
+// The depth-stencil view follows the colours.
+Plane plane_of(const api::list::BeginRenderPass& pass, size_t slot, bool stencil) {
+  if (const auto colours = colours_of(pass); slot < colours.size()) {
+    return {colours[slot].BeginningAccess, colours[slot].EndingAccess};
+  }
+  const auto& both = *pass.pDepthStencil;
+  return stencil ? Plane{both.StencilBeginningAccess, both.StencilEndingAccess,
+                         (pass.Flags & D3D12_RENDER_PASS_FLAG_BIND_READ_ONLY_STENCIL) != 0}
+                 : Plane{both.DepthBeginningAccess, both.DepthEndingAccess,
+                         (pass.Flags & D3D12_RENDER_PASS_FLAG_BIND_READ_ONLY_DEPTH) != 0};
+}
+
+size_t slot_count(const api::list::BeginRenderPass& pass, std::span<const Descriptor> views) {
+  return std::min(views.size(), colours_of(pass).size() + (pass.pDepthStencil ? 1 : 0));
 }
 
 void add_resolves(const Ending& ending, uint32_t plane, Objects& objects, RenderPassPlanes& out) {
@@ -34,11 +72,9 @@ void add_resolves(const Ending& ending, uint32_t plane, Objects& objects, Render
   }
 }
 
-void add_plane(Access target, const Ending& ending, bool read_only, Objects& objects,
-               RenderPassPlanes& out) {
-  if (read_only || ending.Type == D3D12_RENDER_PASS_ENDING_ACCESS_TYPE_NO_ACCESS) {
-    target.use = {.certainty = Certainty::Indexed};
-  }
+void add_plane(Access target, const Plane& said, Objects& objects, RenderPassPlanes& out) {
+  if (!said.is_drawn()) target.use = {.certainty = Certainty::Indexed};
+  const Ending& ending = said.ending;
   const bool resolves = ending.Type == D3D12_RENDER_PASS_ENDING_ACCESS_TYPE_RESOLVE;
   if (resolves) {
     const uint32_t plane = place_of(target.resource->info.desc, target.region.subresource).plane;
@@ -62,24 +98,31 @@ bool is_local(const Ending& ending) {
 RenderPassPlanes planes_of(const api::Call& begin, std::span<const Descriptor> views,
                            Objects& objects) {
   const auto& pass = *begin.as<api::list::BeginRenderPass>();
-  const auto colours = colours_of(pass);
   RenderPassPlanes planes;
-  for (size_t slot = 0; slot < views.size(); ++slot) {
+  for (size_t slot = 0; slot < slot_count(pass, views); ++slot) {
     Accesses covered(objects);
     covered.add_view(views[slot], target_use(views[slot]));
     for (const Access& target : covered.all()) {
-      if (slot < colours.size()) {
-        add_plane(target, colours[slot].EndingAccess, false, objects, planes);
-      } else if (const auto* depth = pass.pDepthStencil) {
-        const bool stencil = place_of(target.resource->info.desc, target.region.subresource).plane;
-        add_plane(target, stencil ? depth->StencilEndingAccess : depth->DepthEndingAccess,
-                  pass.Flags & (stencil ? D3D12_RENDER_PASS_FLAG_BIND_READ_ONLY_STENCIL
-                                        : D3D12_RENDER_PASS_FLAG_BIND_READ_ONLY_DEPTH),
-                  objects, planes);
-      }
+      const bool stencil = place_of(target.resource->info.desc, target.region.subresource).plane;
+      add_plane(target, plane_of(pass, slot, stencil), objects, planes);
     }
   }
   return planes;
+}
+
+std::vector<Descriptor> bound_views(const api::Call& begin, std::span<const Descriptor> views) {
+  const auto& pass = *begin.as<api::list::BeginRenderPass>();
+  std::vector<Descriptor> bound;
+  for (size_t slot = 0; slot < slot_count(pass, views); ++slot) {
+    const Plane first = plane_of(pass, slot, false);
+    const Plane stencil = plane_of(pass, slot, true);
+    if (!first.is_bound() && !stencil.is_bound()) continue;
+    Descriptor& view = bound.emplace_back(views[slot]);
+    if (view.kind != DescriptorKind::Dsv) continue;
+    if (!first.is_drawn()) view.dsv.Flags |= D3D12_DSV_FLAG_READ_ONLY_DEPTH;
+    if (!stencil.is_drawn()) view.dsv.Flags |= D3D12_DSV_FLAG_READ_ONLY_STENCIL;
+  }
+  return bound;
 }
 
 bool hands_planes_on(const api::Call& begin) {

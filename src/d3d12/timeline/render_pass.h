@@ -16,6 +16,10 @@ struct RenderPassPlanes {
 RenderPassPlanes planes_of(const api::Call& begin, std::span<const Descriptor> views,
                            Objects& objects);
 
+// Those of `views` that it binds for drawing, as OMSetRenderTargets would take them. The rest take
+// no slot.
+std::vector<Descriptor> bound_views(const api::Call& begin, std::span<const Descriptor> views);
+
 // Whether it keeps planes in the GPU's local memory for the next pass, with no work in between.
 bool hands_planes_on(const api::Call& begin);
 

@@ -230,7 +230,7 @@ void StateTracker::change_layout(const D3D12_TEXTURE_BARRIER& barrier) {
   for (const uint32_t index : subresources_in(barrier, texture->info.desc)) {
     if (always_decays(texture->info)) {
       forget_promotion(*texture, index);
-    } else if (barrier.LayoutBefore != barrier.LayoutAfter) {
+    } else if (!only_flushes(barrier)) {
       activate(*texture);
       set(*texture, index, under(layouts_after(barrier)));
     }

@@ -3,6 +3,8 @@
 #include <algorithm>
 #include <utility>
 
+#include "d3d12/timeline/resource_states.h"
+
 namespace fp {
 
 void WantedCopies::add(const std::expected<Copy, Gap>& wanted, uint32_t after) {
@@ -10,10 +12,21 @@ void WantedCopies::add(const std::expected<Copy, Gap>& wanted, uint32_t after) {
     gaps_.push_back(wanted.error());
     gaps_.back().call = after;
   } else if (deferring_) {
+    const auto earlier = deferred_.find(wanted->region);
+    if (wanted->kind == CopyKind::Undefined && earlier != deferred_.end() &&
+        is_checkpoint(earlier->second.kind)) {
+      gaps_.push_back({GapKind::Undefined, after, wanted->region.resource,
+                       "the plane is discarded before it can be copied, so it is undefined"});
+    }
     deferred_[wanted->region] = *wanted;
   } else {
-    copies_.push_back(*wanted);
-    copies_.back().after = after;
+    Copy& copy = copies_.emplace_back(*wanted);
+    copy.after = after;
+    const TrackedResource& resource = *resources_.resource(copy.region.resource);
+    if (!assigns_states_ && always_decays(resource.info) &&
+        resource.state.subresources[copy.region.subresource].promoted) {
+      copy.back = D3D12_RESOURCE_STATE_COMMON;
+    }
   }
 }
 

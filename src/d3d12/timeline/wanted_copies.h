@@ -15,6 +15,10 @@ class WantedCopies {
 
   void add(const std::expected<Copy, Gap>& wanted, uint32_t after);
 
+  // An enhanced barrier may name a buffer only while it has no legacy state, so from now on one
+  // that was merely promoted is left in COMMON.
+  void assign_no_states() { assigns_states_ = false; }
+
   // From now on no copy can be made, as in a render pass, until resume().
   void defer() { deferring_ = true; }
   bool deferring() const { return deferring_; }
@@ -29,6 +33,7 @@ class WantedCopies {
   D3D12_COMMAND_LIST_TYPE list_type_;
   std::vector<Copy> copies_;
   std::vector<Gap> gaps_;
+  bool assigns_states_ = true;
   bool deferring_ = false;
   std::map<Region, Copy> deferred_;
 };
