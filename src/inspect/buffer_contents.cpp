@@ -47,7 +47,7 @@ struct Piece {
 // shader can.
 constexpr std::string_view kSteps = R"(
   SELECT event, CASE WHEN kind IN ('query', 'undefined') THEN 2 ELSE 0 END, start, size, blob, 0, 0
-    FROM contents WHERE resource = ?1 AND kind != 'tile'
+    FROM contents WHERE resource = ?1 AND kind NOT IN ('tile', 'geometry', 'records')
   UNION ALL SELECT event, 2, start, size, blob, 0, 0 FROM checkpoints WHERE resource = ?1
   UNION ALL SELECT u.event, 1, start, coalesce(c.size, u.size), '', source, source_start
     FROM uses u LEFT JOIN buffer_copies c ON c.event = u.event WHERE resource = ?1 AND writes

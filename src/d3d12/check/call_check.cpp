@@ -152,8 +152,9 @@ class CallWalk {
     std::vector<Touch> touches = named_touches(call, views, at);
     const api::CommandKind kind = api::command_kind(call.id);
     if (const auto* indirect = call.as<ExecuteIndirect>()) {
-      const IndirectLayout* layout = objects_.indirect_layout(id_of(indirect->pCommandSignature));
-      if (layout) add_action(call, layout->info.draws, layout, at, touches);
+      const CommandSignatureInfo* layout =
+          objects_.command_signature(id_of(indirect->pCommandSignature));
+      if (layout) add_action(call, layout->draws, layout, at, touches);
     } else if (kind == api::CommandKind::Draw || kind == api::CommandKind::Dispatch) {
       if (!does_nothing(call)) add_action(call, kind == api::CommandKind::Draw, {}, at, touches);
     }
@@ -214,8 +215,8 @@ class CallWalk {
   }
 
   // Says in `at` whether the filter chooses it.
-  void add_action(const api::Call& call, bool draws, const IndirectLayout* indirect, EventSite& at,
-                  std::vector<Touch>& touches) {
+  void add_action(const api::Call& call, bool draws, const CommandSignatureInfo* indirect,
+                  EventSite& at, std::vector<Touch>& touches) {
     const PipelineInfo* pipeline = objects_.pipeline(list_.bindings.pipeline);
     const auto any_shader = [&](auto matches) {
       return pipeline && std::ranges::any_of(pipeline->shaders, matches);

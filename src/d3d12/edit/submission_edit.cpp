@@ -163,7 +163,7 @@ class SubmissionEdit : private EditContext {
 
   void require_kept(const ExecuteIndirect& call, const ConstantPatch& patch) const {
     for (const auto& each :
-         objects.indirect_layout(api::id_of(call.pCommandSignature))->arguments) {
+         objects.command_signature(api::id_of(call.pCommandSignature))->arguments) {
       const auto is_set = [&](const auto& word) {
         return word.first / kWord - each.Constant.DestOffsetIn32BitValues <
                each.Constant.Num32BitValuesToSet;

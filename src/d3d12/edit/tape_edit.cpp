@@ -10,7 +10,12 @@ void renumber(Plan& plan, const std::vector<uint32_t>& numbers) {
     if (call >= numbers.size()) bad_input("the capture is damaged: a plan names call {}", call);
     call = numbers[call];
   };
-  for (Copy& copy : plan.copies) move(copy.after);
+  for (Copy& copy : plan.copies) {
+    move(copy.after);
+    move(copy.reader);
+  }
+  for (Copy& copy : plan.records) move(copy.reader);
+  for (uint32_t& call : plan.addressed) move(call);
   for (Cut& cut : plan.cuts) move(cut.after);
   for (Gap& gap : plan.gaps) move(gap.call);
   for (uint32_t& call : plan.unreplayable) move(call);

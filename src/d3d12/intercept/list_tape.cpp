@@ -17,6 +17,7 @@ void ListTape::reset(ID3D12CommandAllocator* allocator, ID3D12PipelineState* pip
     open_ = tape_.get();
     open_->calls.clear();
     open_->state_calls.clear();
+    open_->builds = false;
     open_->closed = false;
     open_->incomplete = false;
     NameById policy{open_};

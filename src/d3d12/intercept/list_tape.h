@@ -21,6 +21,10 @@ concept StateCall =
     OneOf<T, api::list::ResourceBarrier, api::list::Barrier, api::list::CopyTextureRegion,
           api::list::CopyResource, api::list::CopyTiles, api::list::DiscardResource>;
 
+template <class T>
+concept BuildCall = OneOf<T, api::list::BuildRaytracingAccelerationStructure,
+                          api::list::CopyRaytracingAccelerationStructure>;
+
 // Calls on a list that is not open are not taped. Nothing here throws: a tape that cannot be
 // written is marked incomplete.
 class ListTape {
@@ -39,6 +43,7 @@ class ListTape {
     }
     try {
       if constexpr (StateCall<T>) tape->state_calls.push_back(tape->calls.size());
+      if constexpr (BuildCall<T>) tape->builds = true;
       NameById policy{tape};
       api::encode_live(tape->calls, call, policy);
     } catch (const std::exception&) {

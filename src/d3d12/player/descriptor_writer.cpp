@@ -3,6 +3,7 @@
 #include <cstring>
 
 #include "d3d12/api/com.h"
+#include "d3d12/timeline/views.h"
 
 namespace fp {
 namespace {
@@ -35,10 +36,8 @@ bool write_view(ID3D12Device* device, Descriptor view, api::Translator& translat
       device->CreateConstantBufferView(&view.cbv, slot);
       return true;
     case DescriptorKind::Srv:
-      if (view.has_desc &&
-          view.srv.ViewDimension == D3D12_SRV_DIMENSION_RAYTRACING_ACCELERATION_STRUCTURE) {
-        view.srv.RaytracingAccelerationStructure.Location = 0;
-      }
+      if (const uint64_t structure = structure_in(view))
+        view.srv.RaytracingAccelerationStructure.Location = translator.address(structure);
       device->CreateShaderResourceView(resource, desc(view.srv), slot);
       return true;
     case DescriptorKind::Uav:

@@ -15,6 +15,17 @@ D3D12_RESOURCE_STATES first_state(D3D12_HEAP_TYPE heap) {
 
 }  // namespace
 
+D3D12_RESOURCE_DESC buffer_desc(uint64_t size, D3D12_RESOURCE_FLAGS flags) {
+  return {.Dimension = D3D12_RESOURCE_DIMENSION_BUFFER,
+          .Width = size,
+          .Height = 1,
+          .DepthOrArraySize = 1,
+          .MipLevels = 1,
+          .SampleDesc = {.Count = 1},
+          .Layout = D3D12_TEXTURE_LAYOUT_ROW_MAJOR,
+          .Flags = flags};
+}
+
 Owned<ID3D12Resource> Gpu::make_resource(std::string_view what, D3D12_HEAP_TYPE heap,
                                          const D3D12_RESOURCE_DESC& desc,
                                          D3D12_RESOURCE_STATES state) const {
@@ -27,15 +38,8 @@ Owned<ID3D12Resource> Gpu::make_resource(std::string_view what, D3D12_HEAP_TYPE 
 
 Owned<ID3D12Resource> Gpu::make_buffer(D3D12_HEAP_TYPE heap, uint64_t size,
                                        D3D12_RESOURCE_FLAGS flags) const {
-  const D3D12_RESOURCE_DESC desc{.Dimension = D3D12_RESOURCE_DIMENSION_BUFFER,
-                                 .Width = size,
-                                 .Height = 1,
-                                 .DepthOrArraySize = 1,
-                                 .MipLevels = 1,
-                                 .SampleDesc = {.Count = 1},
-                                 .Layout = D3D12_TEXTURE_LAYOUT_ROW_MAJOR,
-                                 .Flags = flags};
-  return make_resource(text("making a buffer of {} bytes", size), heap, desc, first_state(heap));
+  return make_resource(text("making a buffer of {} bytes", size), heap, buffer_desc(size, flags),
+                       first_state(heap));
 }
 
 Owned<ID3D12DescriptorHeap> Gpu::make_descriptor_heap(
@@ -54,6 +58,16 @@ OwnList::OwnList(const Gpu& gpu, D3D12_COMMAND_LIST_TYPE type) {
       gpu.make<ID3D12GraphicsCommandList>("making a command list", [&](const IID& iid, void** out) {
         return gpu.device()->CreateCommandList(0, type, allocator.get(), nullptr, iid, out);
       });
+}
+
+Bytes read_mapped(ID3D12Resource* buffer, uint64_t offset, uint64_t size) {
+  const D3D12_RANGE read{offset, offset + size}, nothing{};
+  void* mapped = nullptr;
+  check(buffer->Map(0, &read, &mapped), "mapping a buffer");
+  const uint8_t* const start = static_cast<const uint8_t*>(mapped) + offset;
+  Bytes bytes(start, start + size);
+  buffer->Unmap(0, &nothing);
+  return bytes;
 }
 
 }  // namespace fp

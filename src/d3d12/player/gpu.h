@@ -5,6 +5,7 @@
 #include <chrono>
 #include <memory>
 
+#include "base/bytes.h"
 #include "d3d12/api/com.h"
 
 namespace fp {
@@ -16,6 +17,8 @@ using HiddenReferences = std::atomic<uint32_t>;
 // An object that the tool made, counted for as long as it lives.
 template <class T>
 using Owned = std::shared_ptr<T>;
+
+D3D12_RESOURCE_DESC buffer_desc(uint64_t size, D3D12_RESOURCE_FLAGS flags);
 
 class Gpu {
  public:
@@ -59,6 +62,8 @@ struct OwnList {
   Owned<ID3D12CommandAllocator> allocator;
   Owned<ID3D12GraphicsCommandList> list;
 };
+
+Bytes read_mapped(ID3D12Resource* buffer, uint64_t offset, uint64_t size);
 
 // Sleeps until the fence reaches the value. False if the time ran out first.
 bool wait_for_fence(ID3D12Fence* fence, uint64_t value, std::chrono::milliseconds limit);

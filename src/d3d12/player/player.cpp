@@ -15,50 +15,70 @@ namespace {
 using api::CallId;
 
 // One submission on its way to the host.
-class Performance {
+class Performance : public Playing {
  public:
   Performance(const Gpu& gpu, TransferTools& tools, CallTranslator& translator,
-              D3D12_COMMAND_LIST_TYPE type, const Plan& plan, PlayerHost& host)
+              D3D12_COMMAND_LIST_TYPE type, std::span<const PlayedList> lists, const Plan& plan,
+              PlayerHost& host)
       : gpu_(gpu),
         tools_(tools),
         translator_(translator),
         type_(type),
+        lists_(lists),
         plan_(plan),
         host_(host),
-        predication_(gpu, plan) {}
+        predication_(gpu),
+        after_call_(lists.empty()) {}
 
-  void run(std::span<const PlayedList> lists) {
-    start_batch();
-    for (const PlayedList& list : lists) play(list);
-    if (lists.empty()) after_call();
+  void play_to_the_last_cut() override { play(true); }
+  void play_to_the_end() override { play(false); }
+
+ private:
+  void play(bool stops_at_last_cut) {
+    if (cut_ == 0) start_batch();
+    while (after_call_ || issue_next()) {
+      if (!batch_.transfers) go_on_behind(plan_.cuts[cut_ - 1]);
+      make_planned_copies();
+      after_call_ = cut_ < plan_.cuts.size() && plan_.cuts[cut_].after == number_;
+      if (!after_call_) {
+        ++number_;
+        continue;
+      }
+      submit_batch();
+      if (++cut_ == plan_.cuts.size() && stops_at_last_cut) return;
+    }
     submit_batch();
   }
 
- private:
-  void play(const PlayedList& list) {
-    api::Arena arena;
-    api::Translator untranslated;
-    if (list.as_is) batch_.lists.push_back(list.as_is);
-    for (ByteReader in(list.calls); !in.done(); ++number_) {
-      arena.release();
-      const api::Call call = api::decode(in, arena, untranslated);
-      if (!list.as_is) {
-        state_calls_.see(call);
-        issue(call.bytes);
-      }
-      if (in.done()) {
-        state_calls_.clear();
-        close_list();
-        predication_.forget();
-      }
-      after_call();
+  // False at the end of the last list.
+  bool issue_next() {
+    for (; in_.done(); lists_ = lists_.subspan(1)) {
+      close_list();
+      if (lists_.empty()) return false;
+      in_ = ByteReader(lists_[0].calls);
+      as_is_ = lists_[0].as_is != nullptr;
+      if (as_is_) batch_.lists.push_back(lists_[0].as_is);
     }
-    close_list();
+    arena_.release();
+    const api::Call call = api::decode(in_, arena_, untranslated_);
+    copy_now(host_.sees(call, as_is_));
+    if (!as_is_) {
+      state_calls_.see(call);
+      issue(call.bytes);
+    }
+    if (in_.done()) {
+      state_calls_.clear();
+      close_list();
+      predication_.forget();
+    }
+    return true;
   }
 
   void issue(ByteView encoded) {
     const api::Call* call = translator_.translate(encoded, host_);
     if (!call || !host_.runs(number_, *call)) return;
+    call = host_.adapt(list(), number_, *call);
+    if (!call) return;
     host_.before(list(), number_, *call);
     if (const auto* reset = call->as<api::list::Reset>()) {
       if (reset->pInitialState) list()->SetPipelineState(reset->pInitialState);
@@ -75,25 +95,20 @@ class Performance {
     host_.after(list(), number_, *call);
   }
 
-  void after_call() {
-    for (;;) {
-      const bool cuts_here = cut_ < plan_.cuts.size() && plan_.cuts[cut_].after == number_;
-      size_t end = copy_;
-      while (end < batch_end() && plan_.copies[end].after == number_) ++end;
-      if (end > copy_ && plan_.copies[copy_].kind != CopyKind::Predicate) {
-        predication_.suspend(list());
-        make_copies(gpu_, list(), std::span(plan_.copies).subspan(copy_, end - copy_), host_,
-                    batch_);
-        predication_.resume(list());
-      }
-      copy_ = end;
-      if (!cuts_here) return;
-      cut(plan_.cuts[cut_++]);
-    }
+  void make_planned_copies() {
+    const size_t first = copy_;
+    while (copy_ < batch_end() && plan_.copies[copy_].after == number_) ++copy_;
+    copy_now(std::span(plan_.copies).subspan(first, copy_ - first));
   }
 
-  void cut(const Cut& cut) {
-    submit_batch();
+  void copy_now(std::span<const Copy> copies) {
+    if (copies.empty() || copies.back().kind == CopyKind::Predicate) return;
+    predication_.suspend(list());
+    make_copies(gpu_, list(), copies, host_, batch_);
+    predication_.resume(list());
+  }
+
+  void go_on_behind(const Cut& cut) {
     start_batch();
     Barriers barriers;
     for (const RestoredState& each : cut.restored) {
@@ -148,10 +163,16 @@ class Performance {
   TransferTools& tools_;
   CallTranslator& translator_;
   D3D12_COMMAND_LIST_TYPE type_;
+  std::span<const PlayedList> lists_;  // Those that have not begun.
   const Plan& plan_;
   PlayerHost& host_;
   Predication predication_;
 
+  bool after_call_;  // Its copies and cuts are still to come.
+  ByteReader in_{ByteView()};
+  bool as_is_ = false;
+  api::Arena arena_;
+  api::Translator untranslated_;
   Batch batch_;
   std::shared_ptr<OwnList> open_;
   StateCalls state_calls_;
@@ -175,9 +196,11 @@ Player::~Player() = default;
 
 StagingPool& Player::readback() { return state_->tools.readback(); }
 
-void Player::play(D3D12_COMMAND_LIST_TYPE type, std::span<const PlayedList> lists, const Plan& plan,
-                  PlayerHost& host) {
-  Performance(state_->gpu, state_->tools, state_->translator, type, plan, host).run(lists);
+std::unique_ptr<Playing> Player::start(D3D12_COMMAND_LIST_TYPE type,
+                                       std::span<const PlayedList> lists, const Plan& plan,
+                                       PlayerHost& host) {
+  return std::make_unique<Performance>(state_->gpu, state_->tools, state_->translator, type, lists,
+                                       plan, host);
 }
 
 }  // namespace fp

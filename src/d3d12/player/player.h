@@ -34,8 +34,17 @@ class PlayerHost : public api::Translator {
   virtual void read_failed(const Copy& copy, const std::string& why) = 0;
   virtual void write_failed(const Copy& copy, const std::string& why) = 0;
 
+  // Each call as it was taped, before it is translated. Gives copies of the host's own, to be made
+  // right before it. There must be none in a list that runs `as_is`.
+  virtual std::vector<Copy> sees(const api::Call& /*taped*/, bool /*as_is*/) { return {}; }
+
   // Whether to run a translated call.
   virtual bool runs(uint32_t number, const api::Call& call) = 0;
+  // What to run in its place, or null for nothing.
+  virtual const api::Call* adapt(ID3D12GraphicsCommandList*, uint32_t /*number*/,
+                                 const api::Call& call) {
+    return &call;
+  }
 
   // Around each translated call that goes on a list, for marks and timestamps.
   virtual void before(ID3D12GraphicsCommandList*, uint32_t /*number*/, const api::Call&) {}
@@ -51,6 +60,14 @@ struct PlayedList {
   ID3D12CommandList* as_is = nullptr;  // To submit instead of its calls.
 };
 
+// A submission whose plan may grow while it stands at the plan's last cut.
+class Playing {
+ public:
+  virtual ~Playing() = default;
+  virtual void play_to_the_last_cut() = 0;
+  virtual void play_to_the_end() = 0;
+};
+
 // Serves one device, and one thread at a time.
 class Player {
  public:
@@ -61,7 +78,12 @@ class Player {
 
   // Submits one batch, and one more for each cut. With no lists, it makes only the copies.
   void play(D3D12_COMMAND_LIST_TYPE type, std::span<const PlayedList> lists, const Plan& plan,
-            PlayerHost& host);
+            PlayerHost& host) {
+    start(type, lists, plan, host)->play_to_the_end();
+  }
+  // The arguments must outlive the result.
+  std::unique_ptr<Playing> start(D3D12_COMMAND_LIST_TYPE type, std::span<const PlayedList> lists,
+                                 const Plan& plan, PlayerHost& host);
 
  private:
   struct State;

@@ -1,17 +1,10 @@
 #include "d3d12/player/predication.h"
 
-#include <algorithm>
 #include <utility>
 
 #include "d3d12/player/barriers.h"
 
 namespace fp {
-
-Predication::Predication(const Gpu& gpu, const Plan& plan) {
-  if (const auto count = std::ranges::count(plan.copies, CopyKind::Predicate, &Copy::kind)) {
-    values_ = gpu.make_buffer(D3D12_HEAP_TYPE_DEFAULT, count * sizeof(uint64_t));
-  }
-}
 
 void Predication::set(ID3D12GraphicsCommandList* list, const api::list::SetPredication& call,
                       const Copy* copy) {
@@ -21,6 +14,12 @@ void Predication::set(ID3D12GraphicsCommandList* list, const api::list::SetPredi
     return;
   }
   suspend(list);
+  constexpr uint64_t kBufferBytes = D3D12_DEFAULT_RESOURCE_PLACEMENT_ALIGNMENT;
+  if (!values_ || used_ == kBufferBytes) {
+    values_ = buffers_->emplace_back(gpu_.make_buffer(D3D12_HEAP_TYPE_DEFAULT, kBufferBytes));
+    values_state_ = D3D12_RESOURCE_STATE_COMMON;
+    used_ = 0;
+  }
   move_values(list, D3D12_RESOURCE_STATE_COPY_DEST);
   const auto move_source = [&](D3D12_RESOURCE_STATES from, D3D12_RESOURCE_STATES to) {
     Barriers barriers;

@@ -9,8 +9,7 @@ namespace fp {
 
 class Predication {
  public:
-  // Makes room for the value of each predicate that the plan copies.
-  Predication(const Gpu& gpu, const Plan& plan);
+  explicit Predication(const Gpu& gpu) : gpu_(gpu) {}
 
   // Runs the program's call, on the GPU's own copy of the value if `copy` is given.
   void set(ID3D12GraphicsCommandList* list, const api::list::SetPredication& call,
@@ -24,12 +23,16 @@ class Predication {
   void decayed() { values_state_ = D3D12_RESOURCE_STATE_COMMON; }
 
   // It must live as long as the lists do.
-  Owned<ID3D12Resource> values() const { return values_; }
+  std::shared_ptr<void> values() const { return buffers_; }
 
  private:
   void move_values(ID3D12GraphicsCommandList* list, D3D12_RESOURCE_STATES state);
 
-  Owned<ID3D12Resource> values_;
+  using Buffers = std::vector<Owned<ID3D12Resource>>;
+
+  const Gpu& gpu_;
+  std::shared_ptr<Buffers> buffers_ = std::make_shared<Buffers>();
+  Owned<ID3D12Resource> values_;  // The latest of them.
   D3D12_RESOURCE_STATES values_state_ = D3D12_RESOURCE_STATE_COMMON;
   uint64_t used_ = 0;
   api::list::SetPredication current_{};

@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "d3d12/api/calls.h"
+#include "d3d12/record/captured_submission.h"
 #include "d3d12/record/reserved_resources.h"
 #include "d3d12/timeline/budget.h"
 #include "d3d12/timeline/checkpoint_filter.h"
@@ -12,15 +13,6 @@
 
 namespace fp::record {
 namespace {
-
-// A list that gets no copy and no cut need not be recorded again.
-bool inserts_between(const Plan& plan, uint32_t first, uint32_t last) {
-  const auto any = [&](const auto& sorted, auto after) {
-    const auto next = std::ranges::lower_bound(sorted, first, {}, after);
-    return next != sorted.end() && std::invoke(after, *next) < last;
-  };
-  return any(plan.copies, &Copy::after) || any(plan.cuts, &Cut::after);
-}
 
 D3D12_COMMAND_LIST_TYPE type_of(const ObjectPtr& queue) { return queue->as<Queue>()->desc.Type; }
 // Only a direct queue can move a resource out of every state. Null stands for the tool's own.
@@ -39,11 +31,6 @@ Capture::Capture(const CaptureSettings& settings, const std::filesystem::path& s
       described_(*journal_, Changes::Followed),
       initial_(settings.budget) {}
 
-PlaceInCapture Capture::write_work(const auto& record) {
-  journal_->write(record);
-  return {journal_, work_written_++};
-}
-
 void Capture::start_frames(uint64_t first_frame) {
   journal_->write(records::Meta{"first_frame", text("{}", first_frame)});
   if (settings_.whole_run) journal_->write(records::Meta{"whole_run", "1"});
@@ -52,45 +39,15 @@ void Capture::start_frames(uint64_t first_frame) {
 
 void Capture::submit(const ObjectPtr& queue, const std::vector<SubmittedList>& lists,
                      bool were_held, bool& submitted) {
-  LiveObjects live(queue->device, &described_);
-  live.find(queue->id);
-  api::Arena arena;
-  std::vector<DecodedList> decoded;
-  records::Submission record{queue->id};
-  for (const SubmittedList& list : lists) {
-    decoded.push_back(
-        {decode_and_look_up(list.tape->calls.view(), arena, live), list.tape->incomplete});
-    record.lists.push_back({list.object->id, list.tape->calls.copy()});
-  }
-  Planned planned = plan_submission({type_of(queue), decoded, settings_, !is_blocked(queue)}, live,
-                                    markers_[queue->id]);
-
-  save_contents(queue, live, planned.uses);
-  write_changes();
-  if (auto changed = live.take_descriptors(); !changed.slots.empty()) journal_->write(changed);
-  record.plan = std::move(planned.plan);
-  number(record.plan);
-  PlaceInCapture place = write_work(record);
-
-  DeviceWork& work = work_on(queue->device);
-  LiveHost host(*journal_, work, queue, live);
-  host.submitted = &submitted;
-  if (trail_) host.leave_trail(*trail_, lists, std::move(place));
-  std::vector<PlayedList> played = played_lists(lists);
-  uint32_t first = 0;
-  for (size_t i = 0; i < lists.size() && !were_held && !trail_;
-       first += decoded[i++].calls.size()) {
-    const uint32_t close = first + decoded[i].calls.size() - 1;
-    if (!inserts_between(record.plan, first, close)) played[i].as_is = lists[i].real;
-  }
-  host.play(played, record.plan);
-  finish_step(work);
+  CapturedSubmission(*this, queue, lists, were_held, submitted).run();
 }
 
 void Capture::pass_on(const ObjectPtr& queue, const std::vector<SubmittedList>& lists) {
   LiveObjects live(queue->device, nullptr);
   live.find(queue->id);
-  LiveHost(*journal_, work_on(queue->device), queue, live).play(played_lists(lists), {});
+  LiveHost host(*journal_, work_on(queue->device), queue, live);
+  host.keep_builds(lists);
+  host.play(played_lists(lists), {});
 }
 
 void Capture::missed_work(const ObjectPtr& queue) {
@@ -123,7 +80,8 @@ uint64_t Capture::snapshot(const ObjectPtr& queue, const records::List& list, ui
   }
   number(inputs.plan);
   LiveHost(*journal_, work_on(queue->device), copier_for(queue), live).play({}, inputs.plan);
-  for (Copy& copy : inputs.plan.copies) copy.after = dispatch - 1;
+  for (Copy& copy : inputs.plan.copies)
+    std::tie(copy.after, copy.reader) = std::pair(dispatch - 1, dispatch);
   for (Gap& gap : inputs.plan.gaps) gap.call = dispatch;
   journal_->write(live.take_descriptors());
   write_work(records::Submission{queue->id, {list}, std::move(inputs.plan)});
@@ -136,6 +94,7 @@ void Capture::restart() {
   described_.forget_all();
   initial_ = InitialContents(settings_.budget);
   pages_ = {};
+  structures_.forget_all();
   journal_->write(records::Restart{});
 }
 
@@ -209,20 +168,27 @@ void Capture::write_changes() {
   }
 }
 
-void Capture::save_contents(const ObjectPtr& queue, LiveObjects& live,
-                            const std::map<ObjectId, ResourceUse>& uses) {
+void Capture::save_contents(const ObjectPtr& queue, LiveObjects& live, const Uses& uses) {
+  std::map<ObjectId, RangeSet> saved;
+  save_contents(queue, live, uses, saved);
+}
+
+void Capture::save_contents(const ObjectPtr& queue, LiveObjects& live, const Uses& uses,
+                            std::map<ObjectId, RangeSet>& saved) {
   records::Contents by_cpu;
   records::Contents by_gpu;
   for (const auto& [id, use] : uses) {
     Object& object = *live.find(id);
     Resource& resource = *object.as<Resource>();
+    const auto [before, is_first] = saved.try_emplace(id);
     if (is_mappable_buffer(resource.tracked.info)) {
-      save_cpu_writes(queue, object, use, by_cpu.plan);
+      save_cpu_writes(queue, object, use, before->second, by_cpu.plan);
+      for (const Range& range : use.parts.ranges()) before->second.add(range);
     } else if (resource.tracked.info.reserved) {
       save_tiles(described_.describe(object.shared_from_this()), use, live, *journal_, initial_,
                  by_gpu.plan);
     } else {
-      if (resource.stale.exchange(false) || resource.shared) initial_.forget(id);
+      if (is_first && (resource.stale.exchange(false) || resource.shared)) initial_.forget(id);
       initial_.add_unknown(resource.tracked, use, by_gpu.plan);
     }
   }
@@ -236,25 +202,38 @@ void Capture::save_contents(const ObjectPtr& queue, LiveObjects& live,
   std::ranges::copy_if(by_gpu.plan.copies, std::back_inserter(by_compute.plan.copies),
                        needs_compute);
   std::erase_if(by_gpu.plan.copies, needs_compute);
-  copy_contents(queue, copier_for(queue), live, std::move(by_gpu));
+  copy_contents(queue, copier_for(queue), live, uses, std::move(by_gpu));
   if (type_of(queue) == D3D12_COMMAND_LIST_TYPE_COMPUTE)
-    return copy_contents(queue, queue, live, std::move(by_compute));
+    return copy_contents(queue, queue, live, uses, std::move(by_compute));
   // Nor can it use one, though an unbounded range reaches it. It is copied at a later use.
   for (const Copy& copy : by_compute.plan.copies) initial_.forget(copy.region.resource);
 }
 
 void Capture::copy_contents(const ObjectPtr& queue, const ObjectPtr& copier, LiveObjects& live,
-                            records::Contents contents) {
+                            const Uses& uses, records::Contents contents) {
   Plan& plan = contents.plan;
+  // No call that has run used them, so they hold what they did at the start, in other states.
+  const auto as_it_stands = [&](const Copy& copy) -> std::expected<Copy, Gap> {
+    const std::optional<ResourceState>& states = uses.at(copy.region.resource).at_cut;
+    if (!states) return copy;
+    return copy_from(*live.resource(copy.region.resource), copy.region, *states,
+                     list_type_for(copy.layouts));
+  };
+  std::erase_if(plan.copies, [&](const Copy& copy) {
+    const auto now = as_it_stands(copy);
+    if (!now && now.error().kind != GapKind::Undefined) plan.gaps.push_back(now.error());
+    return !now;
+  });
   if (plan.copies.empty() && plan.gaps.empty()) return;
   fit_budget(plan, settings_.budget, {!is_blocked(copier)}, {});
   number(plan);
   journal_->write(contents);
+  for (Copy& copy : plan.copies) take_states(copy, *as_it_stands(copy));
   LiveHost(*journal_, work_on(queue->device), copier, live).play({}, plan);
 }
 
 void Capture::save_cpu_writes(const ObjectPtr& queue, Object& buffer, const ResourceUse& use,
-                              Plan& plan) {
+                              const RangeSet& saved, Plan& plan) {
   const ResourceInfo& info = buffer.as<Resource>()->tracked.info;
   if (info.memory.Type == D3D12_HEAP_TYPE_READBACK) return;  // The GPU never reads it.
   if (info.memory.Type != D3D12_HEAP_TYPE_UPLOAD) {
@@ -266,7 +245,10 @@ void Capture::save_cpu_writes(const ObjectPtr& queue, Object& buffer, const Reso
   void* mapped = nullptr;
   check(real->Map(0, nullptr, &mapped), "mapping a buffer of the program's");
   const std::vector<Range> ranges = use.parts.ranges();
-  std::vector<CpuWrite> writes = pages_.changes(info, static_cast<const uint8_t*>(mapped), ranges);
+  std::vector<Range> unsaved;
+  for (const Range& range : ranges)
+    std::ranges::copy(saved.missing(range), std::back_inserter(unsaved));
+  std::vector<CpuWrite> writes = pages_.changes(info, static_cast<const uint8_t*>(mapped), unsaved);
   const D3D12_RANGE nothing{};
   real->Unmap(0, &nothing);
   if (use.written) pages_.forget(info, ranges);

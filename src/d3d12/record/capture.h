@@ -4,6 +4,7 @@
 
 #include "d3d12/record/live_host.h"
 #include "d3d12/record/mapped_pages.h"
+#include "d3d12/record/saved_structures.h"
 #include "d3d12/timeline/initial_contents.h"
 
 namespace fp::record {
@@ -44,15 +45,24 @@ class Capture {
   const std::shared_ptr<Journal>& journal() const { return journal_; }
 
  private:
+  friend class CapturedSubmission;
+  using Uses = std::map<ObjectId, ResourceUse>;
+
   DeviceWork& work_on(const ObjectPtr& device);
   void restart();
-  PlaceInCapture write_work(const auto& record);
+  PlaceInCapture write_work(const auto& record) {
+    journal_->write(record);
+    return {journal_, work_written_++};
+  }
   void write_changes();
-  void save_contents(const ObjectPtr& queue, LiveObjects& live,
-                     const std::map<ObjectId, ResourceUse>& uses);
+  // `saved` is what earlier parts of the same submission used, and grows.
+  void save_contents(const ObjectPtr& queue, LiveObjects& live, const Uses& uses,
+                     std::map<ObjectId, RangeSet>& saved);
+  void save_contents(const ObjectPtr& queue, LiveObjects& live, const Uses& uses);
   void copy_contents(const ObjectPtr& queue, const ObjectPtr& copier, LiveObjects& live,
-                     records::Contents contents);
-  void save_cpu_writes(const ObjectPtr& queue, Object& buffer, const ResourceUse& use, Plan& plan);
+                     const Uses& uses, records::Contents contents);
+  void save_cpu_writes(const ObjectPtr& queue, Object& buffer, const ResourceUse& use,
+                       const RangeSet& saved, Plan& plan);
   void number(Plan& plan);
   void finish_step(DeviceWork& work);
 
@@ -66,6 +76,7 @@ class Capture {
   std::map<ObjectId, std::vector<std::string>> markers_;  // By queue.
   uint64_t last_checkpoint_ = 0;
   uint64_t last_contents_ = 0;
+  SavedStructures structures_{*journal_, last_contents_};
   uint64_t work_written_ = 0;
   uint64_t peak_ = 0;
 };

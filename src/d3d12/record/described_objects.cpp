@@ -79,18 +79,20 @@ void DescribedObjects::write_created(const Creation& creation, Described& descri
   api::Translator untranslated;
   ByteReader in(creation.call);
   const api::Call call = api::decode(in, arena, untranslated);
-  if (const auto* root = call.as<api::device::CreateRootSignature>()) {
-    try {
-      described.root_signature =
-          read_root_signature(view_bytes(root->pBlobWithRootSignature, root->blobLengthInBytes));
-    } catch (const Error& error) {
-      journal_.write(
-          records::Missed{{GapKind::Unsupported,
-                           0,
-                           {},
-                           text("what a root signature binds is not captured: {}", error.what())}});
-    }
-  } else if (const auto* command = call.as<api::device::CreateCommandSignature>()) {
+  try {
+    described.root_signature = root_signature_made_by(call);
+  } catch (const Error& error) {
+    journal_.write(
+        records::Missed{{GapKind::Unsupported,
+                         0,
+                         {},
+                         text("what a root signature binds is not captured: {}", error.what())}});
+  }
+  for (const ObjectId part : state_object_parts(call))
+    pipeline.include(described_.at(part).pipeline.value_or(PipelineInfo{}));
+  pipeline.exports = creation.exports;
+  if (pipeline.exports) journal_.write(records::Exported{described.object->id, *pipeline.exports});
+  if (const auto* command = call.as<api::device::CreateCommandSignature>()) {
     described.command_signature = read_command_signature(*command->pDesc);
   } else if (!pipeline.shaders.empty()) {
     pipeline.streams_output = api::pipeline_parts(call).streams_output;

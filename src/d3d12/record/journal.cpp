@@ -138,7 +138,7 @@ void Journal::run() {
       std::list<InFlight> taken;
       taken.splice(taken.end(), in_flight_, done);
       unlocked([&] {
-        const InFlight work = std::move(taken.front());
+        InFlight work = std::move(taken.front());
         read_back(work, work.fence->GetCompletedValue() == UINT64_MAX);
       });
     } else {
@@ -163,8 +163,13 @@ void Journal::store(const Job& job) {
   }
 }
 
-void Journal::read_back(const InFlight& work, bool device_lost) {
+void Journal::read_back(InFlight& work, bool device_lost) {
   for (const auto& [copy, index] : work.batch.reads) {
+    if (copy.kind == CopyKind::Kept) {
+      if (!device_lost)
+        work.promises.at(copy.id).set_value(keep_bytes(work.batch.transfers->bytes(index)));
+      continue;
+    }
     Job job{kBlobChunk, {}, copy};
     try {
       if (device_lost) runtime_failed("the device was removed before the copy ran");

@@ -4,12 +4,14 @@
 #include <condition_variable>
 #include <deque>
 #include <functional>
+#include <future>
 #include <list>
 #include <mutex>
 #include <set>
 #include <thread>
 
 #include "d3d12/player/player.h"
+#include "d3d12/record/kept_bytes.h"
 #include "d3d12/record/object.h"
 #include "d3d12/timeline/records.h"
 #include "format/spool.h"
@@ -21,7 +23,8 @@ struct InFlight {
   Batch batch;
   Owned<ID3D12Fence> fence;
   uint64_t value = 0;
-  ObjectPtr queue;  // Null for the tool's own.
+  ObjectPtr queue;                                // Null for the tool's own.
+  std::vector<std::promise<KeptBytes>> promises;  // For its copies of the kind Kept, by their ids.
 };
 
 class Journal {
@@ -70,7 +73,7 @@ class Journal {
   void push(Job job);
   void run();
   void store(const Job& job);
-  void read_back(const InFlight& work, bool device_lost);
+  void read_back(InFlight& work, bool device_lost);
   void fail(const std::string& why);
 
   std::filesystem::path path_;

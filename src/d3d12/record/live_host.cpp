@@ -1,5 +1,6 @@
 #include "d3d12/record/live_host.h"
 
+#include "d3d12/timeline/copies.h"
 #include "d3d12/timeline/planner.h"
 
 namespace fp::record {
@@ -55,6 +56,51 @@ void LiveHost::leave_trail(Trail& trail, const std::vector<SubmittedList>& lists
 
 void LiveHost::play(std::span<const PlayedList> lists, const Plan& plan) {
   work_.player().play(type(), lists, plan, *this);
+  finish_builds();
+}
+
+void LiveHost::keep_builds(const std::vector<SubmittedList>& lists) {
+  if (std::ranges::any_of(lists, [](const SubmittedList& list) { return list.tape->builds; }))
+    builds_.emplace(*queue_->device, live_, type(), std::bind_front(&LiveHost::keep, this));
+}
+
+void LiveHost::finish_builds() {
+  if (!builds_) return;
+  builds_->finish([&](uint64_t address, uint64_t size) {
+    Accesses found(live_);
+    found.add_address(address, size, {});
+    return found.all().empty() ? std::unexpected("they lie in no buffer")
+                               : read_now(found.all()[0].region);
+  });
+  builds_.reset();
+}
+
+std::vector<Copy> LiveHost::sees(const api::Call& taped, bool as_is) {
+  return builds_ ? builds_->see(taped, as_is) : std::vector<Copy>{};
+}
+
+std::shared_future<KeptBytes> LiveHost::keep(Copy& copy) {
+  copy.kind = CopyKind::Kept;
+  copy.id = promises_.size();
+  return promises_.emplace_back().get_future();
+}
+
+std::expected<Bytes, std::string> LiveHost::read_now(const Region& region) {
+  TrackedResource buffer = *live_.resource(region.resource);
+  if (buffer.info.memory.Type == D3D12_HEAP_TYPE_UPLOAD)
+    return read_mapped(live_.find(region.resource)->real_as<ID3D12Resource>(), region.first,
+                       region.count);
+  if (queue_->as<Queue>()->blocked) return std::unexpected("its queue waits for work to come");
+  buffer.state = decayed(buffer);
+  auto copy = copy_of_input(buffer, region, type());
+  if (!copy) return std::unexpected(copy.error().reason);
+  LiveHost reader(journal_, work_, queue_, live_);
+  const std::shared_future<KeptBytes> bytes = reader.keep(*copy);
+  reader.play({}, {.copies = {*copy}});
+  journal_.drain();
+  const KeptBytes found = arrived(bytes, std::chrono::seconds(0));
+  if (!found) return std::unexpected("the GPU did not finish");
+  return *found;
 }
 
 void* LiveHost::object(ObjectId id) {
@@ -63,7 +109,7 @@ void* LiveHost::object(ObjectId id) {
 }
 
 void LiveHost::read_failed(const Copy& copy, const std::string& why) {
-  journal_.write_failure(copy, why);
+  if (copy.kind != CopyKind::Kept) journal_.write_failure(copy, why);
 }
 
 void LiveHost::after(ID3D12GraphicsCommandList* list, uint32_t number, const api::Call& call) {
@@ -84,6 +130,7 @@ void LiveHost::submit(Batch batch) {
   if (submitted) *submitted = true;
   fence_ = work.fence;
   value_ = work.value;
+  work.promises = std::exchange(promises_, {});
   journal_.collect(std::move(work));
 }
 

@@ -3,6 +3,7 @@
 
 #include "d3d12/record/device_work.h"
 #include "d3d12/record/live_objects.h"
+#include "d3d12/record/structure_builds.h"
 #include "d3d12/record/trail.h"
 
 namespace fp::record {
@@ -22,7 +23,14 @@ class LiveHost : public PlayerHost {
   // The lists get breadcrumbs, and go on the trail.
   void leave_trail(Trail& trail, const std::vector<SubmittedList>& lists, PlaceInCapture place);
 
+  // Keeps the inputs of the lists' acceleration structures, until finish_builds() or play()'s end.
+  void keep_builds(const std::vector<SubmittedList>& lists);
+  void finish_builds();
+
   void play(std::span<const PlayedList> lists, const Plan& plan);
+
+  // Bytes of a buffer, once all that the queue was given has run; or why they cannot be had.
+  std::expected<Bytes, std::string> read_now(const Region& region);
 
   bool* submitted = nullptr;     // Is set once the runtime has any of the work.
   std::function<void()> at_cut;  // Runs between the batches.
@@ -36,12 +44,14 @@ class LiveHost : public PlayerHost {
   std::optional<Bytes> bytes_for(const Copy&) override { return std::nullopt; }
   void read_failed(const Copy& copy, const std::string& why) override;
   void write_failed(const Copy&, const std::string&) override {}
+  std::vector<Copy> sees(const api::Call& taped, bool as_is) override;
   bool runs(uint32_t, const api::Call&) override { return true; }
   void after(ID3D12GraphicsCommandList* list, uint32_t number, const api::Call& call) override;
   void make_room(uint64_t bytes) override;
   void submit(Batch batch) override;
 
   D3D12_COMMAND_LIST_TYPE type() const;
+  std::shared_future<KeptBytes> keep(Copy& copy);
 
   Journal& journal_;
   DeviceWork& work_;
@@ -51,6 +61,8 @@ class LiveHost : public PlayerHost {
   std::shared_ptr<Breadcrumbs> marks_;
   Owned<ID3D12Fence> fence_;  // It reaches `value_` after the latest batch.
   uint64_t value_ = 0;
+  std::optional<BuildKeeper> builds_;
+  std::vector<std::promise<KeptBytes>> promises_;  // Of the next batch.
 };
 
 }  // namespace fp::record

@@ -82,6 +82,10 @@ const T* LiveObjects::learnt(ObjectId id, std::optional<T> Described::* member) 
 
 const PipelineInfo* LiveObjects::pipeline(ObjectId id) { return learnt(id, &Described::pipeline); }
 
+ObjectId LiveObjects::program_owner(const Identifier& program) {
+  return registry().program_owner(*device_, program);
+}
+
 const RootSignature* LiveObjects::root_signature(ObjectId id) {
   return learnt(id, &Described::root_signature);
 }

@@ -35,6 +35,7 @@ class LiveObjects : public Objects {
   TrackedResource* resource(ObjectId id) override;
   std::vector<TrackedResource*> aliases(const TrackedResource& resource) override;
   const PipelineInfo* pipeline(ObjectId id) override;
+  ObjectId program_owner(const Identifier& program) override;
   const RootSignature* root_signature(ObjectId id) override;
   const CommandSignatureInfo* command_signature(ObjectId id) override;
   const DescriptorHeapInfo* descriptor_heap(ObjectId id) override;

@@ -2,6 +2,7 @@
 #include "d3d12/record/descriptor_shadow.h"
 #include "d3d12/record/guard.h"
 #include "d3d12/record/registry.h"
+#include "d3d12/record/state_objects.h"
 #include "d3d12/timeline/region.h"
 #include "d3d12/timeline/resource_states.h"
 
@@ -106,7 +107,10 @@ ObjectPtr add_fence(const ObjectPtr& device, ID3D12Fence* real) noexcept {
 }
 
 ObjectPtr add_created(const ObjectPtr& device, IUnknown* real, Creation creation) noexcept {
-  return add<Creation>(device, real, [&](Creation& kept) { kept = std::move(creation); });
+  return add<Creation>(device, real, [&](Creation& kept) {
+    kept = std::move(creation);
+    kept.exports = learn_exports(real, kept);
+  });
 }
 
 ObjectPtr add_other(const ObjectPtr& device, IUnknown* real) noexcept {

@@ -2,6 +2,7 @@
 #pragma once
 
 #include <cstdlib>
+#include <set>
 #include <variant>
 
 #include "d3d12/player/gpu.h"
@@ -24,6 +25,8 @@ struct DescriptorHeap {
   std::unique_ptr<Descriptor[], Free> slots;
 };
 
+struct StructureBuild;
+
 struct Device {
   std::string adapter;
   HiddenReferences hidden{0};
@@ -35,6 +38,8 @@ struct Device {
   AddressMap addresses;
   RangeSet freed_addresses;
   std::vector<ObjectId> queues;
+  std::map<uint64_t, std::shared_ptr<const StructureBuild>> structures;  // By address.
+  std::set<std::pair<Identifier, ObjectId>> programs;  // Each with its state object.
 };
 
 struct Heap {

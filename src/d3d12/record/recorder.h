@@ -14,6 +14,10 @@
 #include "d3d12/record/tape.h"
 #include "format/capture_settings.h"
 
+namespace fp {
+struct Exports;
+}
+
 namespace fp::record {
 
 // What the recorder keeps of one of the program's objects.
@@ -52,8 +56,9 @@ struct Creation {
   // A method of the device, encoded, or nothing if it cannot be. A load from a pipeline library
   // counts as a Create.
   Bytes call;
-  std::vector<ShaderPtr> shaders;  // Those that the call names.
-  std::vector<ObjectPtr> objects;  // Likewise.
+  std::vector<ShaderPtr> shaders;          // Those that the call names.
+  std::vector<ObjectPtr> objects;          // Likewise.
+  std::shared_ptr<const Exports> exports;  // Of a state object. The recorder fills it in.
 };
 
 ObjectPtr add_device(ID3D12Device* real, std::string adapter) noexcept;

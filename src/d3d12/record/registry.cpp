@@ -3,6 +3,18 @@
 #include <utility>
 
 namespace fp::record {
+namespace {
+
+void for_programs(Object& object, auto visit) {
+  const Creation* creation = object.as<Creation>();
+  if (!creation || !creation->exports) return;
+  for (const Export& each : creation->exports->all) {
+    if (each.is_program())
+      visit(object.device->as<Device>()->programs, std::pair(each.identifier, object.id));
+  }
+}
+
+}  // namespace
 
 Registry& registry() {
   // Never destroyed: the program may release objects while the process ends.
@@ -25,6 +37,7 @@ void Registry::add(const ObjectPtr& object, Range extent) {
   } else if (object->as<Queue>()) {
     object->device->as<Device>()->queues.push_back(id);
   }
+  for_programs(*object, [](auto& programs, auto program) { programs.insert(program); });
 }
 
 void Registry::remove(Object& object) {
@@ -37,11 +50,19 @@ void Registry::remove(Object& object) {
       Device& device = *object.device->as<Device>();
       device.addresses.remove(object.id, info.address);
       device.freed_addresses.add({info.address, info.address + info.desc.Width});
+      // Another buffer may share the memory.
+      auto structure = device.structures.lower_bound(info.address);
+      while (structure != device.structures.end() &&
+             structure->first < info.address + info.desc.Width) {
+        structure = device.addresses.find(structure->first) ? std::next(structure)
+                                                            : device.structures.erase(structure);
+      }
     }
     if (resource->heap) resource->heap->as<Heap>()->placed.erase(object.id);
   } else if (object.as<Queue>()) {
     std::erase(object.device->as<Device>()->queues, object.id);
   }
+  for_programs(object, [](auto& programs, auto program) { programs.erase(program); });
   if (object.watched) changes_.push_back({object.id});
 }
 
@@ -91,6 +112,28 @@ std::optional<BufferPlace> Registry::locate(Object& device, uint64_t address) {
 bool Registry::was_freed(Object& device, uint64_t address) {
   const std::lock_guard lock(mutex_);
   return device.as<Device>()->freed_addresses.missing({address, address + 1}).empty();
+}
+
+ObjectId Registry::program_owner(Object& device, const Identifier& program) {
+  const std::lock_guard lock(mutex_);
+  const auto& programs = device.as<Device>()->programs;
+  auto found = programs.upper_bound({program, ObjectId{UINT64_MAX}});
+  return found != programs.begin() && (--found)->first == program ? found->second : ObjectId::None;
+}
+
+void Registry::set_structure(Object& device, Range addresses,
+                             std::shared_ptr<const StructureBuild> build) {
+  const std::lock_guard lock(mutex_);
+  auto& structures = device.as<Device>()->structures;
+  structures.erase(structures.lower_bound(addresses.first), structures.lower_bound(addresses.end));
+  if (build) structures[addresses.first] = std::move(build);
+}
+
+std::shared_ptr<const StructureBuild> Registry::structure_at(Object& device, uint64_t address) {
+  const std::lock_guard lock(mutex_);
+  const auto& structures = device.as<Device>()->structures;
+  const auto found = structures.find(address);
+  return found == structures.end() ? nullptr : found->second;
 }
 
 void Registry::watch(Object& object, bool watched) {

@@ -22,6 +22,12 @@ class Registry {
   std::optional<BufferPlace> locate(Object& device, uint64_t address);
   // Whether a buffer that is now destroyed once had the address.
   bool was_freed(Object& device, uint64_t address);
+  // The newest live state object that has the program, or None.
+  ObjectId program_owner(Object& device, const Identifier& program);
+
+  // The structure starts the range, and replaces all that started in it. `build` may be null.
+  void set_structure(Object& device, Range addresses, std::shared_ptr<const StructureBuild> build);
+  std::shared_ptr<const StructureBuild> structure_at(Object& device, uint64_t address);
 
   // A capture learns when an object that it watches is renamed or destroyed.
   struct Change {

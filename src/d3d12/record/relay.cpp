@@ -1,18 +1,44 @@
 #include "d3d12/record/relay.h"
 
 namespace fp::record {
+namespace {
+
+// So much is kept for the next frame's builds. One submission may take more.
+constexpr uint64_t kIdleReadback = 64 * kMiB;
+
+// The calls that can change a resource's state.
+Bytes state_calls_of(const Tape& tape) {
+  Bytes calls;
+  api::Arena arena;
+  api::Translator untranslated;
+  for (const size_t offset : tape.state_calls) {
+    ByteReader in(tape.calls.view().subspan(offset));
+    const ByteView call = api::decode(in, arena, untranslated).bytes;
+    calls.insert(calls.end(), call.begin(), call.end());
+  }
+  return calls;
+}
+
+}  // namespace
 
 void Relay::play(const ObjectPtr& queue, const std::vector<SubmittedList>& lists, bool& submitted,
-                 const Plan& plan, std::function<void()> at_cut) {
+                 const Plan& plan, std::function<void()> at_cut, bool only_builds) {
   auto& work = devices_[queue->device->id];
-  if (!work) work = std::make_shared<DeviceWork>(queue->device, kMiB, Ordering::Free);
+  if (!work) work = std::make_shared<DeviceWork>(queue->device, kIdleReadback, Ordering::Free);
   LiveObjects live(queue->device, nullptr);
   live.find(queue->id);
   LiveHost host(in_flight_, *work, queue, live);
   host.submitted = &submitted;
   host.at_cut = std::move(at_cut);
   if (trail_) host.leave_trail(*trail_, lists, {});
-  host.play(played_lists(lists), plan);
+  host.keep_builds(lists);
+  std::vector<PlayedList> played = played_lists(lists);
+  std::vector<Bytes> excerpts(lists.size());
+  for (size_t i = 0; i < lists.size() && only_builds; ++i) {
+    if (!lists[i].tape->builds)
+      played[i] = {excerpts[i] = state_calls_of(*lists[i].tape), lists[i].real};
+  }
+  host.play(played, plan);
 }
 
 void Relay::forget_device(ObjectId device) {

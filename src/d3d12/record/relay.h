@@ -1,5 +1,6 @@
 // Submits the program's lists from their tapes while no capture runs, to put breadcrumbs or cuts
-// into them. It copies nothing back, and leaves the queues free to overlap.
+// into them, or to keep the inputs of acceleration structures. It leaves the queues free to
+// overlap.
 #pragma once
 
 #include "d3d12/record/live_host.h"
@@ -11,9 +12,10 @@ class Relay {
   // With no trail, the lists get no breadcrumbs.
   explicit Relay(Trail* trail) : trail_(trail) {}
 
-  // `submitted` is set once the runtime has any of the work, even if a fault follows.
+  // `submitted` is set once the runtime has any of the work, even if a fault follows. With
+  // `only_builds`, a list that makes no acceleration structure is submitted as it is.
   void play(const ObjectPtr& queue, const std::vector<SubmittedList>& lists, bool& submitted,
-            const Plan& plan = {}, std::function<void()> at_cut = {});
+            const Plan& plan = {}, std::function<void()> at_cut = {}, bool only_builds = false);
 
   void forget_device(ObjectId device);
 

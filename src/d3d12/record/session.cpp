@@ -200,8 +200,13 @@ HRESULT Session::run(const ObjectPtr& queue, const QueueWork& work, bool was_hel
 
 HRESULT Session::run_early(const ObjectPtr& queue, const QueueWork& work) {
   bool submitted = false;
-  if (trail && work.kind == Kind::Execute && std::ranges::all_of(work.lists, is_taped)) {
-    guarded([&] { relay_->play(queue, work.lists, submitted); });
+  const auto builds = [](const SubmittedList& list) { return list.tape->builds; };
+  if (work.kind == Kind::Execute && std::ranges::all_of(work.lists, is_taped) &&
+      (trail || std::ranges::any_of(work.lists, builds))) {
+    guarded([&] {
+      if (!relay_) relay_.emplace(nullptr);
+      relay_->play(queue, work.lists, submitted, {}, {}, !trail);
+    });
   }
   return submitted ? S_OK : pass(queue, work, {});
 }

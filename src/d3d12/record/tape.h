@@ -17,6 +17,7 @@ struct Tape {
   // Where in `calls` those start that can leave a resource in another state: barriers, copies to
   // textures, and discards.
   std::vector<size_t> state_calls;
+  bool builds = false;  // It builds or copies an acceleration structure.
   bool closed = false;  // Close succeeded.
   // Calls may be missing: the list gave out an interface that is not taped, or taping failed.
   bool incomplete = false;

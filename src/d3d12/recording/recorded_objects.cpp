@@ -12,13 +12,6 @@ auto* find_in(auto& map, auto key) {
   return found == map.end() ? nullptr : &found->second;
 }
 
-IndirectLayout layout_from(const D3D12_COMMAND_SIGNATURE_DESC& desc) {
-  IndirectLayout layout{read_command_signature(desc)};
-  if (!desc.pArgumentDescs) return layout;
-  layout.arguments.assign(desc.pArgumentDescs, desc.pArgumentDescs + desc.NumArgumentDescs);
-  return layout;
-}
-
 }  // namespace
 
 RecordedObjects::RecordedObjects(Recording& recording)
@@ -54,23 +47,31 @@ void RecordedObjects::add(const records::Created& created) {
   api::Translator untranslated;
   ByteReader in(created.call);
   const api::Call call = api::decode(in, arena, untranslated);
+  try {
+    if (auto signature = root_signature_made_by(call))
+      root_signatures_.emplace(created.id, std::move(*signature));
+  } catch (const Error&) {  // NOLINT(bugprone-empty-catch): the capture has a gap for it.
+  }
   if (const auto* command = call.as<api::device::CreateCommandSignature>()) {
-    if (command->pDesc) indirect_layouts_[created.id] = layout_from(*command->pDesc);
-  } else if (const auto* root = call.as<api::device::CreateRootSignature>()) {
-    try {
-      root_signatures_.emplace(
-          created.id,
-          read_root_signature(view_bytes(root->pBlobWithRootSignature, root->blobLengthInBytes)));
-    } catch (const Error&) {  // NOLINT(bugprone-empty-catch): the capture has a gap for it.
-    }
+    if (command->pDesc) command_signatures_[created.id] = read_command_signature(*command->pDesc);
   } else if (call.as<api::device::CreateGraphicsPipelineState>() ||
              call.as<api::device::CreateComputePipelineState>() ||
-             call.as<api::device::CreatePipelineState>()) {
-    PipelineInfo pipeline{.streams_output = api::pipeline_parts(call).streams_output};
+             call.as<api::device::CreatePipelineState>() || state_object_desc(call)) {
+    PipelineInfo made{.streams_output = api::pipeline_parts(call).streams_output};
     for (const Hash hash : shaders_named(created)) {
-      if (auto shader = shaders_(hash)) pipeline.shaders.push_back(std::move(shader));
+      if (auto shader = shaders_(hash)) made.shaders.push_back(std::move(shader));
     }
-    pipelines_[created.id] = std::move(pipeline);
+    for (const ObjectId id : state_object_parts(call)) {
+      if (const PipelineInfo* part = pipeline(id)) made.include(*part);
+    }
+    pipelines_[created.id] = std::move(made);
+  }
+}
+
+void RecordedObjects::add(const records::Exported& exported) {
+  pipelines_[exported.id].exports = std::make_shared<Exports>(exported.exports);
+  for (const Export& each : exported.exports.all) {
+    if (each.is_program()) programs_[each.identifier] = exported.id;
   }
 }
 
@@ -97,10 +98,6 @@ void RecordedObjects::add(const records::Restart&) {
   slots_.clear();
 }
 
-const IndirectLayout* RecordedObjects::indirect_layout(ObjectId id) const {
-  return find_in(indirect_layouts_, id);
-}
-
 TrackedResource* RecordedObjects::resource(ObjectId id) { return find_in(resources_, id); }
 
 std::vector<TrackedResource*> RecordedObjects::aliases(const TrackedResource& resource) {
@@ -123,8 +120,7 @@ const RootSignature* RecordedObjects::root_signature(ObjectId id) {
 }
 
 const CommandSignatureInfo* RecordedObjects::command_signature(ObjectId id) {
-  const IndirectLayout* layout = indirect_layout(id);
-  return layout ? &layout->info : nullptr;
+  return find_in(command_signatures_, id);
 }
 
 const DescriptorHeapInfo* RecordedObjects::descriptor_heap(ObjectId id) {

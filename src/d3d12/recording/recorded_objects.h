@@ -9,12 +9,6 @@
 
 namespace fp {
 
-// The runtime's own description of what ExecuteIndirect reads.
-struct IndirectLayout {
-  CommandSignatureInfo info;
-  std::vector<D3D12_INDIRECT_ARGUMENT_DESC> arguments;
-};
-
 // Resources have the states that their records gave, until a StateTracker or the planner moves
 // them.
 class RecordedObjects : public Objects {
@@ -33,6 +27,7 @@ class RecordedObjects : public Objects {
   void add(const records::Queue& queue) { queues_[queue.id] = queue; }
   void add(const records::Name& name) { names_[name.id] = name.name; }
   void add(const records::Created& created);
+  void add(const records::Exported& exported);
   void add(const records::Descriptors& descriptors);
   void add(const records::Destroyed& destroyed);
   void add(const records::Restart&);
@@ -41,13 +36,13 @@ class RecordedObjects : public Objects {
   void use_queue(ObjectId queue) { device_ = queues_[queue].device; }
   D3D12_COMMAND_LIST_TYPE queue_type(ObjectId queue) { return queues_[queue].desc.Type; }
 
-  const IndirectLayout* indirect_layout(ObjectId id) const;
   // Those that a submission could reach, by index.
   const std::map<uint32_t, Descriptor>& slots(ObjectId heap) { return slots_[heap]; }
 
   TrackedResource* resource(ObjectId id) override;
   std::vector<TrackedResource*> aliases(const TrackedResource& resource) override;
   const PipelineInfo* pipeline(ObjectId id) override;
+  ObjectId program_owner(const Identifier& program) override { return programs_[program]; }
   const RootSignature* root_signature(ObjectId id) override;
   const CommandSignatureInfo* command_signature(ObjectId id) override;
   const DescriptorHeapInfo* descriptor_heap(ObjectId id) override;
@@ -62,7 +57,8 @@ class RecordedObjects : public Objects {
   std::unordered_map<ObjectId, std::vector<ObjectId>> placed_;  // By heap.
   std::unordered_map<ObjectId, TrackedResource> resources_;
   std::unordered_map<ObjectId, RootSignature> root_signatures_;
-  std::unordered_map<ObjectId, IndirectLayout> indirect_layouts_;
+  std::unordered_map<ObjectId, CommandSignatureInfo> command_signatures_;
+  std::map<Identifier, ObjectId> programs_;
   std::unordered_map<ObjectId, DescriptorHeapInfo> heaps_;
   std::unordered_map<ObjectId, std::map<uint32_t, Descriptor>> slots_;
   std::unordered_map<ObjectId, records::Queue> queues_;

@@ -5,7 +5,10 @@ namespace fp {
 void Respool::add(const Step& step) {
   std::vector<Copy> copies;
   step.visit([&]<class Record>(const Record& record) {
-    if constexpr (requires { record.plan; }) copies = record.plan.copies;
+    if constexpr (requires { record.plan; }) {
+      copies = record.plan.copies;
+      copies.insert(copies.end(), record.plan.records.begin(), record.plan.records.end());
+    }
     if constexpr (std::is_same_v<Record, records::Created>) {
       for (const Hash hash : shaders_named(record)) add_shader(hash);
     }

@@ -76,6 +76,20 @@ std::vector<std::string> unclaimed_for_shader(ID3D12Device* device, ByteView byt
   return unclaimed;
 }
 
+std::vector<std::string> unclaimed_for_state_object(ID3D12Device* device,
+                                                    const D3D12_STATE_OBJECT_DESC& desc) {
+  std::vector<std::string> unclaimed;
+  if (desc.Type == D3D12_STATE_OBJECT_TYPE_RAYTRACING_PIPELINE &&
+      !FP_OPTIONS(OPTIONS5).RaytracingTier)
+    unclaimed.emplace_back("ray tracing");
+  if (std::ranges::contains(std::span(desc.pSubobjects, desc.NumSubobjects),
+                            D3D12_STATE_SUBOBJECT_TYPE_WORK_GRAPH, &D3D12_STATE_SUBOBJECT::Type) &&
+      !FP_OPTIONS(OPTIONS21).WorkGraphsTier) {
+    unclaimed.emplace_back("work graphs");
+  }
+  return unclaimed;
+}
+
 bool claims_samples(ID3D12Device* device, DXGI_FORMAT format, uint32_t samples) {
   const D3D12_FEATURE_DATA_MULTISAMPLE_QUALITY_LEVELS wanted{format, samples};
   return samples <= 1 ||

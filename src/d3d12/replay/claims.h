@@ -12,6 +12,8 @@ namespace fp {
 std::vector<std::string> unclaimed_for_shader(ID3D12Device* device, ByteView bytecode,
                                               std::string_view stage);
 std::vector<std::string> unclaimed_for_resource(ID3D12Device* device, const ResourceInfo& info);
+std::vector<std::string> unclaimed_for_state_object(ID3D12Device* device,
+                                                    const D3D12_STATE_OBJECT_DESC& desc);
 
 bool claims_samples(ID3D12Device* device, DXGI_FORMAT format, uint32_t samples);
 

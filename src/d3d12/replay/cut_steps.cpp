@@ -226,6 +226,7 @@ class Writer {
     if (first_chosen) {
       for (Copy input : choice_.inputs) {
         input.after = *first_chosen - 1;
+        input.reader = *first_chosen;
         wanted.insert(std::ranges::upper_bound(wanted, input.after, {}, &Copy::after), input);
       }
     }

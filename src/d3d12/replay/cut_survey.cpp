@@ -195,11 +195,26 @@ class Surveyor {
   void see_call(const api::Call& call, EventId event) {
     const CommandKind kind = kind_of(call);
     const bool runs_shaders = kind == CommandKind::Draw || kind == CommandKind::Dispatch;
-    const bool replayable = !std::ranges::binary_search(plan_->unreplayable, at_.index);
+    const bool addressed = std::ranges::binary_search(plan_->addressed, at_.index);
+    const bool replayable =
+        !addressed && !std::ranges::binary_search(plan_->unreplayable, at_.index);
     const bool is_end = event == request_.first || event == request_.last;
     const bool chosen =
         (is_end && runs_shaders) || (kind == CommandKind::Draw && replayable &&
                                      event > request_.first && event < request_.last);
+    if (addressed && (is_end || (kind == CommandKind::Draw && event > request_.first))) {
+      bad_input(
+          "event {} ({}) finds addresses in buffers or uses an acceleration structure, and cannot "
+          "be cut",
+          std::to_underlying(event), api::call_name(call.id));
+    }
+    if (addressed && request_.with_dependencies) {
+      result_.gaps.push_back(
+          {at_,
+           {GapKind::Unsupported, 0, ObjectId::None,
+            text("event {} ({}) is left out, since a cut cannot follow its addresses",
+                 std::to_underlying(event), api::call_name(call.id))}});
+    }
     if (chosen && !replayable) {
       bad_input("event {} ({}) cannot be replayed, so it cannot be cut; see the capture's gaps",
                 std::to_underlying(event), api::call_name(call.id));

@@ -148,10 +148,12 @@ class Survey {
       const api::Call call = decode(in);
       if (const auto* root = call.as<api::device::CreateRootSignature>())
         return survey_root_signature(created, *root);
-      // Ray tracing is not replayed.
-      if (call.as<api::device::CreateStateObject>() || call.as<api::device::AddToStateObject>())
-        return;
       const bool lacks_call = note_if_missing(missing, call.id);
+      if (const D3D12_STATE_OBJECT_DESC* desc = state_object_desc(call)) {
+        for (std::string& need : unclaimed_for_state_object(device_, *desc))
+          lacks_.insert(std::move(need));
+        return;
+      }
 
       std::set<std::string> unclaimed;
       for (const Hash shader : shaders_named(created)) {

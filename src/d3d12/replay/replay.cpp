@@ -7,7 +7,7 @@
 #include "d3d12/player/breadcrumbs.h"
 #include "d3d12/player/player.h"
 #include "d3d12/player/removal.h"
-#include "d3d12/replay/replayed_objects.h"
+#include "d3d12/replay/addressed_calls.h"
 #include "d3d12/timeline/initial_contents.h"
 #include "d3d12/timeline/stall.h"
 #include "format/capture_settings.h"
@@ -35,8 +35,8 @@ class Replay : private PlayerHost {
         options_(options),
         observer_(observer),
         gpu_(device, hidden_),
-        player_(gpu_, CaptureSettings{}.budget),
-        objects_(std::in_place, device, recording) {
+        player_(gpu_, CaptureSettings{}.budget) {
+    step(records::Restart{});
     check(device->CreateFence(0, D3D12_FENCE_FLAG_NONE, fence_.iid(), fence_.out()),
           "making a fence");
   }
@@ -48,6 +48,7 @@ class Replay : private PlayerHost {
       if (!next) break;
       observer_.reached(*next);
       events_ = next->events;
+      addressed_->follow(*next);
       next->visit([&](const auto& record) { step(record); });
     }
   }
@@ -61,7 +62,10 @@ class Replay : private PlayerHost {
   }
 
   void step(const records::Restart&) {
+    addressed_.reset();
     objects_.emplace(gpu_.device(), recording_);
+    addressed_.emplace(gpu_, *objects_, recording_, std::bind_front(&Replay::run_now, this),
+                       std::bind_front(&ReplayObserver::unwritten, &observer_));
     ended_queries_.clear();
   }
 
@@ -69,6 +73,8 @@ class Replay : private PlayerHost {
     ended_queries_.erase(objects_->object(record.id));
     objects_->add(record);
   }
+
+  void step(const records::Structure& record) { addressed_->add(record); }
 
   void step(const records::Tiles& record) {
     objects_->map_tiles(record, own_queue());
@@ -88,12 +94,14 @@ class Replay : private PlayerHost {
     for (const records::List& list : record.lists) lists.push_back({list.calls});
     ID3D12CommandQueue* const queue = objects_->use_queue(record.queue);
     play_first_barriers();
+    addressed_->start(record, options_.checkpoints);
     if (options_.breadcrumbs) marks_.emplace(gpu_, type_of(queue));
     submission_ = &record;
     finished_calls_ = issued_calls_ = 0;
     observer_.starts(record, queue);
     play(queue, lists, chosen(record.plan));
     observer_.finished(record, queue);
+    addressed_->finish();
     if (const auto last = around_stall(record, UINT32_MAX).last_finished)
       last_finished_ = named(*last);
     submission_ = nullptr;
@@ -134,6 +142,15 @@ class Replay : private PlayerHost {
     player_.play(type_of(queue), lists, plan, *this);
   }
 
+  void run_now(const std::function<void(ID3D12GraphicsCommandList*)>& record) {
+    const OwnList own(gpu_, D3D12_COMMAND_LIST_TYPE_DIRECT);
+    record(own.list.get());
+    check(own.list->Close(), "closing a command list");
+    ID3D12CommandList* const closed = own.list.get();
+    own_queue()->ExecuteCommandLists(1, &closed);
+    finish(own_queue());
+  }
+
   void write_mapped(const Copy& copy) {
     const std::optional<Bytes> bytes = bytes_for(copy);
     const ResourceInfo* info = objects_->resource(copy.region.resource);
@@ -159,6 +176,7 @@ class Replay : private PlayerHost {
   bool reads(const Copy& copy) override { return is_checkpoint(copy.kind); }
 
   std::optional<Bytes> bytes_for(const Copy& copy) override {
+    if (copy.kind == CopyKind::Input && copy.read_only) return std::nullopt;  // An upload heap.
     if (is_checkpoint(copy.kind)) return observer_.replacement(copy);
     return recording_.contents(copy.id);
   }
@@ -170,6 +188,16 @@ class Replay : private PlayerHost {
     observer_.unwritten(copy, why);
   }
 
+  std::vector<Copy> sees(const api::Call& taped, bool) override {
+    addressed_->see(taped);
+    return {};
+  }
+
+  const api::Call* adapt(ID3D12GraphicsCommandList* list, uint32_t number,
+                         const api::Call& call) override {
+    return addressed_->adapt(list, number, call);
+  }
+
   bool runs(uint32_t number, const api::Call& call) override {
     if (const auto* end = call.as<api::list::EndQuery>()) {
       ended_queries_[end->pQueryHeap].add({end->Index, end->Index + uint64_t{1}});
@@ -179,7 +207,9 @@ class Replay : private PlayerHost {
       const Range wanted{resolve->StartIndex, uint64_t{resolve->StartIndex} + resolve->NumQueries};
       return ended_queries_[resolve->pQueryHeap].missing(wanted).empty();
     }
-    return !std::ranges::binary_search(plan_->unreplayable, number);
+    // After a cut, the list's state is set again under the number of the call before it.
+    return api::command_kind(call.id) == api::CommandKind::State ||
+           !std::ranges::binary_search(plan_->unreplayable, number);
   }
 
   void before(ID3D12GraphicsCommandList* list, uint32_t number, const api::Call&) override {
@@ -189,6 +219,7 @@ class Replay : private PlayerHost {
   void after(ID3D12GraphicsCommandList* list, uint32_t number, const api::Call& call) override {
     issued_calls_ = number + 1;
     if (submission_) observer_.after(list, number);
+    if (uses_driver_memory(call)) wait_for_writes(list);
     if (marks_) marks_->mark(list, number, call);
   }
 
@@ -244,6 +275,7 @@ class Replay : private PlayerHost {
   Gpu gpu_;
   Player player_;
   std::optional<ReplayedObjects> objects_;
+  std::optional<AddressedCalls> addressed_;
   std::map<D3D12_COMMAND_LIST_TYPE, Com<ID3D12CommandQueue>> own_queues_;
   Com<ID3D12Fence> fence_;
   uint64_t submitted_ = 0;

@@ -2,8 +2,10 @@
 
 #include "d3d12/api/calls.h"
 #include "d3d12/player/descriptor_writer.h"
+#include "d3d12/player/gpu.h"
 #include "d3d12/timeline/initial_contents.h"
 #include "d3d12/timeline/resource_states.h"
+#include "d3d12/timeline/views.h"
 
 namespace fp {
 namespace {
@@ -20,10 +22,13 @@ D3D12_HEAP_PROPERTIES on_any_node(D3D12_HEAP_PROPERTIES memory) {
 }
 
 const IID& made_by(const api::Call& call) {
-  if (call.as<api::device::CreateRootSignature>()) return Com<ID3D12RootSignature>::iid();
+  if (call.as<api::device::CreateRootSignature>() ||
+      call.as<api::device::CreateRootSignatureFromSubobjectInLibrary>()) {
+    return Com<ID3D12RootSignature>::iid();
+  }
   if (call.as<api::device::CreateQueryHeap>()) return Com<ID3D12QueryHeap>::iid();
   if (call.as<api::device::CreateCommandSignature>()) return Com<ID3D12CommandSignature>::iid();
-  return Com<ID3D12PipelineState>::iid();
+  return state_object_desc(call) ? Com<ID3D12StateObject>::iid() : Com<ID3D12PipelineState>::iid();
 }
 
 std::string making(std::string_view what, ObjectId id) {
@@ -45,6 +50,8 @@ void ReplayedObjects::add(const records::Resource& record) {
         making("resource", info.id));
   objects_[info.id] = made;
   resources_[info.id] = info;
+  if (record.states[0].state == D3D12_RESOURCE_STATE_RAYTRACING_ACCELERATION_STRUCTURE)
+    structure_buffers_.insert(info.id);
   if (info.address) addresses_[info.device].add(info.id, info.address, info.desc.Width);
 
   for (uint32_t index = 0; !fixed && index < record.states.size(); ++index) {
@@ -144,31 +151,65 @@ void ReplayedObjects::add(const records::Created& record) {
   api::Arena arena;
   ByteReader in(record.call);
   const api::Call call = api::decode(in, arena, *this);
-  // Ray tracing is not replayed, so its pipelines are not needed.
-  if (!call.as<api::device::CreateStateObject>() && !call.as<api::device::AddToStateObject>()) {
-    Com<IUnknown> made;
-    check(api::dispatch(device_, call, made_by(call), made.out()),
-          text("{} for object {}", api::call_name(call.id), std::to_underlying(record.id)));
-    objects_[record.id] = made;
-  }
+  Com<IUnknown> made;
+  check(api::dispatch(device_, call, made_by(call), made.out()),
+        text("{} for object {}", api::call_name(call.id), std::to_underlying(record.id)));
+  objects_[record.id] = made;
   shaders_.clear();
 }
 
 void ReplayedObjects::add(const records::Descriptors& record) {
   current_device_ = record.device;
-  for (const auto& [heap_id, index, descriptor] : record.slots) {
-    const auto heap = descriptor_heaps_.find(heap_id);
-    if (heap == descriptor_heaps_.end() || index >= heap->second.captured.desc.NumDescriptors) {
-      bad_input("the capture is damaged: a descriptor lies outside its heap");
-    }
-    write_view(device_, descriptor, *this,
-               {heap->second.cpu.ptr + size_t{index} * heap->second.increment});
+  for (const records::Slot& slot : record.slots) {
+    structure_slots_.erase({slot.heap, slot.index});
+    if (structure_in(slot.descriptor)) structure_slots_[{slot.heap, slot.index}] = slot.descriptor;
+    write_slot(slot);
+  }
+}
+
+void ReplayedObjects::write_slot(const records::Slot& slot) {
+  const auto heap = descriptor_heaps_.find(slot.heap);
+  if (heap == descriptor_heaps_.end() || slot.index >= heap->second.captured.desc.NumDescriptors)
+    bad_input("the capture is damaged: a descriptor lies outside its heap");
+  write_view(device_, slot.descriptor, *this,
+             {heap->second.cpu.ptr + size_t{slot.index} * heap->second.increment});
+}
+
+uint64_t ReplayedObjects::structure(uint64_t captured) const {
+  const auto found = structures_.find({current_device_, captured});
+  return found == structures_.end() ? 0 : found->second.buffers.back()->GetGPUVirtualAddress();
+}
+
+uint64_t ReplayedObjects::structure_size(uint64_t captured) const {
+  const auto found = structures_.find({current_device_, captured});
+  return found == structures_.end() ? 0 : found->second.size;
+}
+
+void ReplayedObjects::give_structure_memory(uint64_t captured, uint64_t size) {
+  const ResourceInfo info{.desc = buffer_desc(size, D3D12_RESOURCE_FLAG_ALLOW_UNORDERED_ACCESS)};
+  Com<ID3D12Resource> buffer;
+  check(create_resource(info, D3D12_RESOURCE_STATE_RAYTRACING_ACCELERATION_STRUCTURE, buffer.out()),
+        "making memory for an acceleration structure");
+  StructureMemory& memory = structures_[{current_device_, captured}];
+  memory.owner = addresses_[current_device_].find(captured).value_or(BufferPlace{}).buffer;
+  memory.buffers.push_back(buffer);
+  memory.size = size;
+  for (const auto& [place, view] : structure_slots_) {
+    if (structure_in(view) == captured) write_slot({place.first, place.second, view});
   }
 }
 
 void ReplayedObjects::add(const records::Destroyed& record) {
-  if (const ResourceInfo* info = resource(record.id))
+  if (const ResourceInfo* info = resource(record.id)) {
     addresses_[info->device].remove(info->id, info->address);
+    auto inside = structures_.lower_bound({info->device, info->address});
+    const auto end = structures_.lower_bound({info->device, info->address + info->desc.Width});
+    while (inside != end)
+      inside = inside->second.owner == record.id ? structures_.erase(inside) : std::next(inside);
+  }
+  structure_buffers_.erase(record.id);
+  structure_slots_.erase(structure_slots_.lower_bound({record.id, 0}),
+                         structure_slots_.upper_bound({record.id, UINT32_MAX}));
   resources_.erase(record.id);
   descriptor_heaps_.erase(record.id);
   queue_devices_.erase(record.id);
@@ -228,8 +269,9 @@ void* ReplayedObjects::object(ObjectId id) {
 }
 
 uint64_t ReplayedObjects::address(uint64_t address) {
+  if (const uint64_t ours = structure(address)) return ours;
   const auto place = addresses_[current_device_].find(address);
-  if (!place) return 0;
+  if (!place || structure_buffers_.contains(place->buffer)) return 0;
   return static_cast<ID3D12Resource*>(object(place->buffer))->GetGPUVirtualAddress() +
          place->offset;
 }

@@ -2,6 +2,7 @@
 #pragma once
 
 #include <map>
+#include <set>
 #include <unordered_map>
 
 #include "d3d12/api/com.h"
@@ -28,8 +29,15 @@ class ReplayedObjects : public api::Translator {
 
   // Addresses are translated as that queue's device gave them out. Throws if it is no queue.
   ID3D12CommandQueue* use_queue(ObjectId id);
+  void use_device(ObjectId id) { current_device_ = id; }
   // Null if it is no live resource.
   const ResourceInfo* resource(ObjectId id) const;
+
+  // The address and the size of the memory that stands for a captured acceleration structure, or 0.
+  uint64_t structure(uint64_t captured) const;
+  uint64_t structure_size(uint64_t captured) const;
+  // Its earlier memory lives on, since a top level may name it.
+  void give_structure_memory(uint64_t captured, uint64_t size);
 
   // The encoded calls for a list of this type that move new resources into their captured states.
   Bytes take_first_barriers(D3D12_COMMAND_LIST_TYPE type);
@@ -47,6 +55,14 @@ class ReplayedObjects : public api::Translator {
     uint32_t increment = 0;
   };
 
+  struct StructureMemory {
+    ObjectId owner{};                          // The buffer that held it.
+    std::vector<Com<ID3D12Resource>> buffers;  // The last is in use.
+    uint64_t size = 0;
+  };
+  using DeviceAddress = std::pair<ObjectId, uint64_t>;
+
+  void write_slot(const records::Slot& slot);
   ID3D12Heap* heap(ObjectId id);
   HRESULT create_resource(const ResourceInfo& info, D3D12_RESOURCE_STATES state, void** out);
 
@@ -58,6 +74,9 @@ class ReplayedObjects : public api::Translator {
   std::unordered_map<ObjectId, DescriptorHeap> descriptor_heaps_;
   std::unordered_map<ObjectId, ObjectId> queue_devices_;
   std::map<ObjectId, AddressMap> addresses_;  // By captured device.
+  std::map<DeviceAddress, StructureMemory> structures_;
+  std::set<ObjectId> structure_buffers_;
+  std::map<std::pair<ObjectId, uint32_t>, Descriptor> structure_slots_;  // By heap and index.
   ObjectId current_device_ = ObjectId::None;
   std::array<ObjectId, 2> bound_heaps_{};  // Of views, and of samplers.
   std::vector<D3D12_RESOURCE_BARRIER> first_barriers_;

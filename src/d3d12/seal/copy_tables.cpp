@@ -66,14 +66,16 @@ void CopyTables::add(const Plan& plan, std::span<const EventPlace> places) {
     insert_pass_.run(++passes_, first.event, place(pass.last).event, pass.draws, first.marker);
   }
   for (const Gap& gap : plan.gaps) add(gap, place(gap.call).event);
-  for (const Copy& copy : plan.copies) {
-    if (copy.kind == CopyKind::Predicate) continue;
+  const auto await = [&](const Copy& copy) {
+    if (copy.kind == CopyKind::Predicate) return;
     const Key key{is_checkpoint(copy.kind), copy.id};
-    // An input belongs to the call that it precedes.
-    waiting_[key].planned = {copy, place(copy.after).event + (copy.kind == CopyKind::Input),
+    const bool is_read = copy.kind == CopyKind::Input || copy.kind == CopyKind::Records;
+    waiting_[key].planned = {copy, place(is_read ? copy.reader : copy.after).event,
                              copy.pass ? std::optional(passes_before + copy.pass) : std::nullopt};
     join(key);
-  }
+  };
+  std::ranges::for_each(plan.copies, await);
+  std::ranges::for_each(plan.records, await);
 }
 
 void CopyTables::add(const records::Data& data) {

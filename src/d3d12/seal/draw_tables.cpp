@@ -82,10 +82,10 @@ void DrawTables::add_draw(int64_t event, const api::Call& call, std::optional<in
                   call.id == api::CallId::ListDrawIndexedInstanced};
   const auto* indirect = call.as<api::list::ExecuteIndirect>();
   if (indirect) {
-    const IndirectLayout* layout =
-        objects_.indirect_layout(api::id_of(indirect->pCommandSignature));
+    const CommandSignatureInfo* layout =
+        objects_.command_signature(api::id_of(indirect->pCommandSignature));
     if (!layout) return;
-    shape.draws = layout->info.draws;
+    shape.draws = layout->draws;
     for (const D3D12_INDIRECT_ARGUMENT_DESC& argument : layout->arguments) {
       shape.indexed |= argument.Type == D3D12_INDIRECT_ARGUMENT_TYPE_DRAW_INDEXED;
       state_.forget(argument, shape.draws);

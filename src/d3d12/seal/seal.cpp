@@ -140,6 +140,11 @@ class Sealer {
     return true;
   }
 
+  bool add(const records::Structure& structure) {
+    copies_.add(structure.plan, std::array{next_event()});
+    return true;
+  }
+
   bool add(const records::Submission& submission) {
     add_work(submission.queue);
     const std::vector<EventPlace> places = events_.add(submission, queue_types_[submission.queue]);

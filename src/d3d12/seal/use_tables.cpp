@@ -22,6 +22,10 @@ std::string_view use_kind(CallId id) {
     case CallId::ListBeginRenderPass: return "resolve";
     case CallId::ListDiscardResource: return "discard";
     case CallId::ListResolveQueryData: return "query";
+    case CallId::ListBuildRaytracingAccelerationStructure:
+    case CallId::ListEmitRaytracingAccelerationStructurePostbuildInfo: return "build";
+    case CallId::ListDispatchRays: return "shader_table";
+    case CallId::ListDispatchGraph:
     case CallId::ListExecuteIndirect: return "arguments";
     case CallId::ListSetPredication: return "predicate";
     case CallId::ListWriteBufferImmediate: return "immediate";

@@ -112,6 +112,8 @@ class Parser {
 
 }  // namespace
 
+RootSignature read_bare_root_signature(ByteView part) { return Parser(part).read(); }
+
 RootSignature read_root_signature(ByteView container) {
   try {
     const std::optional<ByteView> part = Container(container).part("RTS0");

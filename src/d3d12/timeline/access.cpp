@@ -20,6 +20,11 @@ void Accesses::add_subresource(ObjectId id, uint32_t subresource, Use use) {
 void Accesses::add_bytes(ObjectId id, uint64_t offset, uint64_t size, Use use) {
   TrackedResource* buffer = objects_.resource(id);
   if (!buffer) return;
+  constexpr auto kStructures = D3D12_RESOURCE_STATE_RAYTRACING_ACCELERATION_STRUCTURE;
+  if (buffer->state.subresources[0].state == kStructures) {
+    use.state = kStructures;
+    size = 1;
+  }
   for (const Region& region : buffer_regions(id, buffer->info.desc, offset, size)) {
     all_.push_back({buffer, region, use});
   }
@@ -29,6 +34,11 @@ void Accesses::add_address(uint64_t address, uint64_t size, Use use) {
   if (address == 0) return;
   if (const auto place = objects_.locate(address))
     add_bytes(place->buffer, place->offset, size, use);
+}
+
+void Accesses::add_structure(uint64_t address, Use use) {
+  use.state = D3D12_RESOURCE_STATE_RAYTRACING_ACCELERATION_STRUCTURE;
+  add_address(address, 1, use);
 }
 
 void Accesses::add_view(const Descriptor& view, Use use) {

@@ -20,6 +20,12 @@ struct Access {
   Region region;
   Use use;
   DXGI_FORMAT format = DXGI_FORMAT_UNKNOWN;  // The view's.
+
+  // It is to the acceleration structure that starts at the region, whose bytes are opaque.
+  bool is_structure() const {
+    return use.state == D3D12_RESOURCE_STATE_RAYTRACING_ACCELERATION_STRUCTURE;
+  }
+  uint64_t address() const { return resource->info.address + region.first; }
 };
 
 // Leaves out what is dead, and what lies outside its resource.
@@ -33,6 +39,7 @@ class Accesses {
   void add_subresource(ObjectId texture, uint32_t subresource, Use use);
   void add_bytes(ObjectId buffer, uint64_t offset, uint64_t size, Use use);
   void add_address(uint64_t address, uint64_t size, Use use);
+  void add_structure(uint64_t address, Use use);
   // The planes that a depth-stencil view cannot write are only read.
   void add_view(const Descriptor& view, Use use);
 

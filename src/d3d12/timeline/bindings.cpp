@@ -1,5 +1,7 @@
 #include "d3d12/timeline/bindings.h"
 
+#include <cstring>
+
 #include "d3d12/api/calls.h"
 
 namespace fp {
@@ -31,7 +33,34 @@ void set_signature(RootBindings& root, ID3D12RootSignature* signature) {
   if (root.signature != api::id_of(signature)) root = {api::id_of(signature)};
 }
 
+void set_pipeline(Bindings& bindings, ObjectId pipeline) {
+  bindings.pipeline = pipeline;
+  bindings.state_object = ObjectId::None;
+  bindings.program.reset();
+  bindings.graph = {};
+}
+
 }  // namespace
+
+void Bindings::apply(const CommandSignatureInfo& signature, ByteView command) {
+  RootBindings& root = signature.draws ? graphics : compute;
+  const auto take = [&](auto& slot) {
+    slot = {};
+    if (command.size() >= sizeof slot) std::memcpy(&slot, command.data(), sizeof slot);
+  };
+  for (const D3D12_INDIRECT_ARGUMENT_DESC& each : signature.arguments) {
+    if (each.Type == D3D12_INDIRECT_ARGUMENT_TYPE_VERTEX_BUFFER_VIEW) {
+      if (each.VertexBuffer.Slot < vertices.size()) take(vertices[each.VertexBuffer.Slot]);
+    } else if (each.Type == D3D12_INDIRECT_ARGUMENT_TYPE_INDEX_BUFFER_VIEW) {
+      take(indices);
+    } else if (starts_with_address(each) && !signature.traces) {
+      // Each type of root view has its parameter first.
+      const uint32_t parameter = each.ConstantBufferView.RootParameterIndex;
+      if (parameter < root.arguments.size()) take(root.arguments[parameter]);
+    }
+    command = command.subspan(std::min<uint64_t>(bytes_of(each), command.size()));
+  }
+}
 
 void Bindings::apply(const api::Call& call) {
   using namespace api::list;
@@ -40,9 +69,15 @@ void Bindings::apply(const api::Call& call) {
   } else if (const auto* clear = call.as<ClearState>()) {
     *this = {api::id_of(clear->pPipelineState)};
   } else if (const auto* state = call.as<SetPipelineState>()) {
-    pipeline = api::id_of(state->pPipelineState);
-  } else if (call.as<SetPipelineState1>() || call.as<SetProgram>()) {
-    pipeline = ObjectId::None;
+    set_pipeline(*this, api::id_of(state->pPipelineState));
+  } else if (const auto* object = call.as<SetPipelineState1>()) {
+    set_pipeline(*this, ObjectId::None);
+    state_object = api::id_of(object->pStateObject);
+  } else if (const auto* set = call.as<SetProgram>()) {
+    set_pipeline(*this, ObjectId::None);
+    // Each type of program has its identifier first.
+    program = Identifier::at(&set->pDesc->GenericPipeline);
+    if (set->pDesc->Type == D3D12_PROGRAM_TYPE_WORK_GRAPH) graph = set->pDesc->WorkGraph;
   } else if (const auto* for_draws = call.as<SetGraphicsRootSignature>()) {
     set_signature(graphics, for_draws->pRootSignature);
   } else if (const auto* for_dispatches = call.as<SetComputeRootSignature>()) {

@@ -5,6 +5,7 @@
 #include <vector>
 
 #include "d3d12/api/call.h"
+#include "d3d12/timeline/objects.h"
 
 namespace fp {
 
@@ -22,9 +23,24 @@ struct Bindings {
   std::array<D3D12_VERTEX_BUFFER_VIEW, D3D12_IA_VERTEX_INPUT_RESOURCE_SLOT_COUNT> vertices{};
   D3D12_INDEX_BUFFER_VIEW indices{};
   std::array<D3D12_STREAM_OUTPUT_BUFFER_VIEW, D3D12_SO_BUFFER_SLOT_COUNT> streams{};
+  // These take the pipeline's place.
+  ObjectId state_object = ObjectId::None;
+  std::optional<Identifier> program;
+  D3D12_SET_WORK_GRAPH_DESC graph{};
 
   // Takes any untranslated call.
   void apply(const api::Call& call);
+  // Takes a record of ExecuteIndirect. With no bytes, resets what such a record sets.
+  void apply(const CommandSignatureInfo& signature, ByteView command);
+
+  // Of the pipeline, the state object or the program, whichever was set last.
+  ObjectId pipeline_id(Objects& objects) const {
+    if (program) return objects.program_owner(*program);
+    return state_object == ObjectId::None ? pipeline : state_object;
+  }
+  const PipelineInfo* pipeline_in(Objects& objects) const {
+    return objects.pipeline(pipeline_id(objects));
+  }
 };
 
 }  // namespace fp

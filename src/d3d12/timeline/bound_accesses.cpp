@@ -2,6 +2,8 @@
 
 #include <algorithm>
 
+#include "d3d12/timeline/views.h"
+
 namespace fp {
 namespace {
 
@@ -11,7 +13,8 @@ void add_descriptor(const Descriptor& view, const Reach& reach, Accesses& out) {
   if (reach.type == D3D12_DESCRIPTOR_RANGE_TYPE_CBV && view.kind == DescriptorKind::Cbv) {
     if (view.has_desc) out.add_address(view.cbv.BufferLocation, view.cbv.SizeInBytes, use);
   } else if (reach.type == D3D12_DESCRIPTOR_RANGE_TYPE_SRV && view.kind == DescriptorKind::Srv) {
-    out.add_view(view, use);
+    const uint64_t structure = structure_in(view);
+    structure ? out.add_structure(structure, use) : out.add_view(view, use);
   } else if (reach.type == D3D12_DESCRIPTOR_RANGE_TYPE_UAV && view.kind == DescriptorKind::Uav) {
     out.add_view(view, use);
     if (reach.counted && view.has_desc && view.uav.ViewDimension == D3D12_UAV_DIMENSION_BUFFER) {
@@ -44,7 +47,7 @@ void BoundAccesses::add_draw(const Bindings& bindings, Accesses& out) {
   }
   out.add_address(bindings.indices.BufferLocation, bindings.indices.SizeInBytes, maybe_read);
 
-  const PipelineInfo* pipeline = objects_.pipeline(bindings.pipeline);
+  const PipelineInfo* pipeline = bindings.pipeline_in(objects_);
   if (!pipeline || !pipeline->streams_output) return;
   const Use streamed{D3D12_RESOURCE_STATE_STREAM_OUT, true};
   for (const auto& view : bindings.streams) {
@@ -74,15 +77,15 @@ const DescriptorHeapInfo* BoundAccesses::bound_heap(const Bindings& bindings,
   return nullptr;
 }
 
-void BoundAccesses::add_shaders(const Bindings& bindings, const RootBindings& root, Accesses& out) {
-  const PipelineInfo* pipeline = objects_.pipeline(bindings.pipeline);
-  const RootSignature* signature = objects_.root_signature(root.signature);
-  if (!pipeline || !signature) return;
-
-  const auto [known, is_new] = reaches_.try_emplace({pipeline, signature});
-  if (is_new) known->second = reach_of(*pipeline, *signature);
+void BoundAccesses::add_arguments(const Bindings& bindings, const RootSignature& signature,
+                                  std::span<const uint64_t> arguments, Accesses& out) {
+  const PipelineInfo* pipeline = bindings.pipeline_in(objects_);
+  if (!pipeline) return;
+  const auto [known, is_new] = reaches_.try_emplace({pipeline, &signature});
+  if (is_new) known->second = reach_of(*pipeline, signature);
   for (const Reach& reach : known->second) {
-    const uint64_t argument = root.arguments[reach.parameter];
+    if (reach.parameter >= arguments.size()) break;
+    const uint64_t argument = arguments[reach.parameter];
     if (!reach.in_table) {
       // A root view has no size.
       const bool constants = reach.type == D3D12_DESCRIPTOR_RANGE_TYPE_CBV;
@@ -94,7 +97,13 @@ void BoundAccesses::add_shaders(const Bindings& bindings, const RootBindings& ro
       }
     }
   }
+}
 
+void BoundAccesses::add_shaders(const Bindings& bindings, const RootBindings& root, Accesses& out) {
+  const PipelineInfo* pipeline = bindings.pipeline_in(objects_);
+  const RootSignature* signature = objects_.root_signature(root.signature);
+  if (!pipeline || !signature) return;
+  add_arguments(bindings, *signature, root.arguments, out);
   for (const auto& shader : pipeline->shaders) {
     if (!shader->info.indexes_heaps) continue;
     for (const auto type : {D3D12_DESCRIPTOR_RANGE_TYPE_SRV, D3D12_DESCRIPTOR_RANGE_TYPE_UAV,
@@ -118,7 +127,7 @@ void BoundAccesses::add_slots(const DescriptorHeapInfo& heap, uint64_t first, co
       add_descriptor(objects_.descriptor(heap.id, index), reach, found);
     }
     for (const Access& access : found.all()) {
-      (access.use.writes ? known->second : out.all()).push_back(access);
+      (access.use.writes || access.is_structure() ? known->second : out.all()).push_back(access);
     }
   }
   for (Access access : known->second) {

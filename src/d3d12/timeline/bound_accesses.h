@@ -22,6 +22,9 @@ class BoundAccesses {
 
   void add_draw(const Bindings& bindings, Accesses& out);
   void add_dispatch(const Bindings& bindings, Accesses& out);
+  // What the shaders reach through these arguments alone, such as a shader table's.
+  void add_arguments(const Bindings& bindings, const RootSignature& signature,
+                     std::span<const uint64_t> arguments, Accesses& out);
 
   // A UAV clear reads a slot of the bound heap as well as its CPU descriptor.
   void touch_slot(const Bindings& bindings, uint64_t gpu_handle);
@@ -33,7 +36,8 @@ class BoundAccesses {
 
   Objects& objects_;
   std::map<std::pair<const PipelineInfo*, const RootSignature*>, std::vector<Reach>> reaches_;
-  // By heap, first slot, count, type and what the shader does: what it writes there.
+  // By heap, first slot, count, type and what the shader does: what it writes there, and the
+  // acceleration structures.
   using Slots = std::tuple<ObjectId, uint64_t, uint32_t, D3D12_DESCRIPTOR_RANGE_TYPE, bool, bool>;
   std::map<Slots, std::vector<Access>> writes_;
 };

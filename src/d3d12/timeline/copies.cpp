@@ -83,15 +83,31 @@ std::optional<std::expected<Copy, Gap>> copy_of_output(const Access& access,
   return copy;
 }
 
+std::expected<Copy, Gap> copy_of_input(const TrackedResource& buffer, const Region& region,
+                                       D3D12_COMMAND_LIST_TYPE list_type) {
+  const bool fixed = has_fixed_state(buffer);
+  // No barrier names a buffer with a fixed state, so any queue can copy it.
+  auto copy =
+      copy_from(buffer, region, buffer.state, fixed ? D3D12_COMMAND_LIST_TYPE_DIRECT : list_type);
+  if (!copy) return copy;
+  // A promoted buffer must stay free to take on more read states.
+  if (buffer.state.subresources[0].promoted) copy->back = D3D12_RESOURCE_STATE_COMMON;
+  if (fixed) copy->from = copy->back = D3D12_RESOURCE_STATE_COPY_SOURCE;
+  copy->kind = CopyKind::Input;
+  copy->read_only = fixed;
+  return copy;
+}
+
+void take_states(Copy& copy, const Copy& other) {
+  std::tie(copy.from, copy.back, copy.depth_state, copy.splitting, copy.layouts) =
+      std::tie(other.from, other.back, other.depth_state, other.splitting, other.layouts);
+}
+
 std::expected<Copy, Gap> copy_of_predicate(const Access& access,
                                            D3D12_COMMAND_LIST_TYPE list_type) {
-  const SubresourceState now = access.resource->state.subresources[0];
-  auto copy = copy_from(*access.resource, access.region, access.resource->state, list_type);
+  auto copy = copy_of_input(*access.resource, access.region, list_type);
   if (copy) {
-    // A promoted buffer must stay free to take on more read states.
-    if (now.promoted) copy->back = D3D12_RESOURCE_STATE_COMMON;
     copy->kind = CopyKind::Predicate;
-    copy->read_only = has_fixed_state(*access.resource);
     copy->staging = 0;
   }
   return copy;

@@ -1,6 +1,7 @@
 #include "d3d12/timeline/named_accesses.h"
 
 #include "d3d12/api/calls.h"
+#include "d3d12/timeline/build_inputs.h"
 
 namespace fp {
 namespace {
@@ -13,6 +14,7 @@ constexpr Use kCopyTo{D3D12_RESOURCE_STATE_COPY_DEST, true};
 constexpr Use kResolveFrom{D3D12_RESOURCE_STATE_RESOLVE_SOURCE};
 constexpr Use kResolveTo{D3D12_RESOURCE_STATE_RESOLVE_DEST, true};
 constexpr Use kArguments{D3D12_RESOURCE_STATE_INDIRECT_ARGUMENT};
+constexpr Use kShaderRead{D3D12_RESOURCE_STATE_NON_PIXEL_SHADER_RESOURCE};
 // A write that needs no one state, and so promotes to none.
 constexpr Use kOverwrite{D3D12_RESOURCE_STATE_COMMON, true, Certainty::Indexed};
 
@@ -98,11 +100,11 @@ void add(const SetPredication& set, Accesses& out) {
 }
 
 void add(const ExecuteIndirect& run, Accesses& out) {
+  out.add_bytes(id_of(run.pCountBuffer), run.CountBufferOffset, sizeof(uint32_t), kArguments);
   if (const auto* signature = out.objects().command_signature(id_of(run.pCommandSignature))) {
     out.add_bytes(id_of(run.pArgumentBuffer), run.ArgumentBufferOffset,
                   uint64_t{signature->stride} * run.MaxCommandCount, kArguments);
   }
-  out.add_bytes(id_of(run.pCountBuffer), run.CountBufferOffset, sizeof(uint32_t), kArguments);
 }
 
 void add(const WriteBufferImmediate& write, Accesses& out) {
@@ -127,6 +129,52 @@ void add(const BeginRenderPass& pass, Accesses& out) {
     add_ending(pass.pDepthStencil->DepthEndingAccess);
     add_ending(pass.pDepthStencil->StencilEndingAccess);
   }
+}
+
+void add(const D3D12_RAYTRACING_ACCELERATION_STRUCTURE_POSTBUILD_INFO_DESC& info, uint64_t count,
+         Accesses& out) {
+  const bool pairs =
+      info.InfoType == D3D12_RAYTRACING_ACCELERATION_STRUCTURE_POSTBUILD_INFO_SERIALIZATION;
+  out.add_address(info.DestBuffer, count * (pairs ? 2 : 1) * sizeof(uint64_t),
+                  {D3D12_RESOURCE_STATE_UNORDERED_ACCESS, true});
+}
+
+void add(const BuildRaytracingAccelerationStructure& build, Accesses& out) {
+  const auto& desc = *build.pDesc;
+  for (const auto [first, end] : input_ranges(desc.Inputs).value_or(std::vector<Range>{}))
+    out.add_address(first, end - first, kShaderRead);
+  if (is_update(desc.Inputs)) out.add_structure(desc.SourceAccelerationStructureData, {});
+  out.add_structure(desc.DestAccelerationStructureData, {.writes = true});
+  for (uint32_t i = 0; build.pPostbuildInfoDescs && i < build.NumPostbuildInfoDescs; ++i)
+    add(build.pPostbuildInfoDescs[i], 1, out);
+}
+
+void add(const EmitRaytracingAccelerationStructurePostbuildInfo& emit, Accesses& out) {
+  add(*emit.pDesc, emit.NumSourceAccelerationStructures, out);
+}
+
+void add(const CopyRaytracingAccelerationStructure& copy, Accesses& out) {
+  if (!duplicates(copy.Mode)) return;
+  out.add_structure(copy.SourceAccelerationStructureData, {});
+  out.add_structure(copy.DestAccelerationStructureData, {.writes = true});
+}
+
+void add(const DispatchRays& rays, Accesses& out) {
+  const auto add_table = [&](const auto& table) {
+    out.add_address(table.StartAddress, table.SizeInBytes, kShaderRead);
+  };
+  add_table(rays.pDesc->RayGenerationShaderRecord);
+  add_table(rays.pDesc->MissShaderTable);
+  add_table(rays.pDesc->HitGroupTable);
+  add_table(rays.pDesc->CallableShaderTable);
+}
+
+void add(const DispatchGraph& graph, Accesses& out) {
+  const D3D12_DISPATCH_GRAPH_DESC& desc = *graph.pDesc;
+  if (desc.Mode == D3D12_DISPATCH_MODE_NODE_GPU_INPUT)
+    out.add_address(desc.NodeGPUInput, sizeof(D3D12_NODE_GPU_INPUT), kShaderRead);
+  if (desc.Mode == D3D12_DISPATCH_MODE_MULTI_NODE_GPU_INPUT)
+    out.add_address(desc.MultiNodeGPUInput, sizeof(D3D12_MULTI_NODE_GPU_INPUT), kShaderRead);
 }
 
 template <class... Calls>
@@ -160,7 +208,9 @@ void add_named_accesses(const api::Call& call, std::span<const Descriptor> views
   add_any_of<CopyBufferRegion, CopyTextureRegion, CopyResource, CopyTiles, AtomicCopyBufferUINT,
              AtomicCopyBufferUINT64, ResolveSubresource, ResolveSubresourceRegion, DiscardResource,
              ResolveQueryData, SetPredication, ExecuteIndirect, WriteBufferImmediate,
-             RSSetShadingRateImage, BeginRenderPass>(call, out);
+             RSSetShadingRateImage, BeginRenderPass, BuildRaytracingAccelerationStructure,
+             EmitRaytracingAccelerationStructurePostbuildInfo, CopyRaytracingAccelerationStructure,
+             DispatchRays, DispatchGraph>(call, out);
 }
 
 }  // namespace fp

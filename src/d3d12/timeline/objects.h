@@ -1,6 +1,7 @@
 // What the planner knows of the program's objects, and how it asks for them.
 #pragma once
 
+#include <algorithm>
 #include <memory>
 #include <optional>
 #include <string>
@@ -12,6 +13,8 @@
 #include "d3d12/shader/root_signature.h"
 #include "d3d12/shader/shader_info.h"
 #include "d3d12/timeline/address_map.h"
+#include "d3d12/timeline/command_signature.h"
+#include "d3d12/timeline/exports.h"
 #include "d3d12/timeline/layouts.h"
 
 namespace fp {
@@ -80,15 +83,15 @@ struct PipelineShader {
 struct PipelineInfo {
   std::vector<std::shared_ptr<const PipelineShader>> shaders;
   bool streams_output = false;
-};
+  std::shared_ptr<const Exports> exports;  // Of a state object.
 
-struct CommandSignatureInfo {
-  uint32_t stride = 0;
-  bool draws = false;
-  bool holds_addresses = false;
+  // A state object has the shaders of its parts too.
+  void include(const PipelineInfo& part) {
+    for (const auto& shader : part.shaders) {
+      if (!std::ranges::contains(shaders, shader)) shaders.push_back(shader);
+    }
+  }
 };
-
-CommandSignatureInfo read_command_signature(const D3D12_COMMAND_SIGNATURE_DESC& desc);
 
 // Every look-up gives null for an object that is dead, unknown or of another kind.
 class Resources {
@@ -102,6 +105,8 @@ class Resources {
 class Objects : public Resources {
  public:
   virtual const PipelineInfo* pipeline(ObjectId id) = 0;
+  // The state object that has a work graph or a generic program, or None.
+  virtual ObjectId program_owner(const Identifier& program) = 0;
   virtual const RootSignature* root_signature(ObjectId id) = 0;
   virtual const CommandSignatureInfo* command_signature(ObjectId id) = 0;
   virtual const DescriptorHeapInfo* descriptor_heap(ObjectId id) = 0;

@@ -2,6 +2,20 @@
 
 namespace fp {
 
+void Plan::append(Plan next) {
+  for (Cut& cut : next.cuts) cut.copy += copies.size();
+  const auto join = [](auto& first, auto& second) {
+    first.insert(first.end(), std::move_iterator(second.begin()), std::move_iterator(second.end()));
+  };
+  join(copies, next.copies);
+  join(cuts, next.cuts);
+  join(passes, next.passes);
+  join(gaps, next.gaps);
+  join(unreplayable, next.unreplayable);
+  join(addressed, next.addressed);
+  join(records, next.records);
+}
+
 std::string_view kind_name(CopyKind kind) {
   switch (kind) {
     case CopyKind::Target: return "target";
@@ -13,7 +27,10 @@ std::string_view kind_name(CopyKind kind) {
     case CopyKind::Query: return "query";
     case CopyKind::Undefined: return "undefined";
     case CopyKind::Tile: return "tile";
+    case CopyKind::Records: return "records";
+    case CopyKind::Geometry: return "geometry";
     case CopyKind::Predicate: return "predicate";
+    case CopyKind::Kept: return "kept";
   }
   return "unknown";
 }

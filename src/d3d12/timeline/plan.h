@@ -25,8 +25,12 @@ enum class CopyKind : uint8_t {
   Query = 18,
   Undefined = 19,  // What a discard or an aliasing barrier happened to leave.
   Tile = 20,       // The initial contents of one tile of a reserved texture.
+  Records = 21,    // What a call read that holds addresses or identifiers.
+  Geometry = 22,   // What an acceleration structure was built from, before the capture.
   // The value that SetPredication reads, kept on the GPU.
   Predicate = 32,
+  // Read for the recorder's own use, and in no stored plan.
+  Kept = 33,
 };
 
 constexpr bool is_checkpoint(CopyKind kind) { return kind < CopyKind::Initial; }
@@ -38,6 +42,7 @@ struct Copy {
   Region region;
   DXGI_FORMAT format = DXGI_FORMAT_UNKNOWN;  // How to read it.
   uint32_t after = 0;                        // The call that it follows.
+  uint32_t reader = 0;                       // Of an input or of records: the call that reads them.
   D3D12_RESOURCE_STATES from{};              // The state before the copy.
   D3D12_RESOURCE_STATES back{};              // The state that it must leave.
   D3D12_RESOURCE_STATES depth_state{};       // For a stencil plane: that of the depth beside it.
@@ -46,14 +51,14 @@ struct Copy {
   uint32_t pass = 0;       // From 1 within the plan, or 0.
   bool inferred = false;
   bool order_dependent = false;
-  bool deferred = false;  // An output that could not be taken right after the call that wrote it.
+  bool deferred = false;  // An output or input that could not be taken next to its call.
   Layouts layouts;        // It leaves these for COMMON first, and comes back to them last.
   uint64_t staging = 0;   // The most readback memory that it takes.
 
   auto fields(this auto& s) {
-    return std::tie(s.id, s.kind, s.region, s.format, s.after, s.from, s.back, s.depth_state,
-                    s.splitting, s.read_only, s.pass, s.inferred, s.order_dependent, s.deferred,
-                    s.layouts, s.staging);
+    return std::tie(s.id, s.kind, s.region, s.format, s.after, s.reader, s.from, s.back,
+                    s.depth_state, s.splitting, s.read_only, s.pass, s.inferred, s.order_dependent,
+                    s.deferred, s.layouts, s.staging);
   }
 };
 
@@ -117,8 +122,16 @@ struct Plan {
   std::vector<Pass> passes;
   std::vector<Gap> gaps;
   std::vector<uint32_t> unreplayable;  // Calls with addresses that replay cannot translate.
+  // Calls that read records, or use acceleration structures.
+  std::vector<uint32_t> addressed;
+  std::vector<Copy> records;  // Read while it was planned, in the order of their readers.
 
-  auto fields(this auto& s) { return std::tie(s.copies, s.cuts, s.passes, s.gaps, s.unreplayable); }
+  // Adds the part that follows this one.
+  void append(Plan next);
+
+  auto fields(this auto& s) {
+    return std::tie(s.copies, s.cuts, s.passes, s.gaps, s.unreplayable, s.addressed, s.records);
+  }
 };
 
 }  // namespace fp

@@ -7,12 +7,16 @@
 #include "d3d12/api/calls.h"
 #include "d3d12/timeline/bound_accesses.h"
 #include "d3d12/timeline/budget.h"
+#include "d3d12/timeline/build_inputs.h"
 #include "d3d12/timeline/checkpoint_filter.h"
 #include "d3d12/timeline/enhanced_barriers.h"
 #include "d3d12/timeline/marker_text.h"
 #include "d3d12/timeline/named_accesses.h"
 #include "d3d12/timeline/pass_tracker.h"
+#include "d3d12/timeline/record_accesses.h"
 #include "d3d12/timeline/render_pass.h"
+#include "d3d12/timeline/running_gpu.h"
+#include "d3d12/timeline/unrun_writes.h"
 #include "d3d12/timeline/views.h"
 #include "d3d12/timeline/wanted_copies.h"
 
@@ -22,17 +26,23 @@ namespace {
 using api::CallId;
 using api::id_of;
 
-bool is_unsupported(CallId id) {
-  switch (id) {
-    case CallId::ListBuildRaytracingAccelerationStructure:
-    case CallId::ListCopyRaytracingAccelerationStructure:
-    case CallId::ListEmitRaytracingAccelerationStructurePostbuildInfo:
-    case CallId::ListDispatchRays:
-    case CallId::ListDispatchGraph:
-    case CallId::ListInitializeMetaCommand:
-    case CallId::ListExecuteMetaCommand: return true;
-    default: return false;
-  }
+// Null for a call that a replay can run.
+const char* why_unsupported(const api::Call& call, const Bindings& bindings, Objects& objects) {
+  using namespace api::list;
+  if (call.as<InitializeMetaCommand>() || call.as<ExecuteMetaCommand>())
+    return "a meta command belongs to one driver";
+  if (const auto* copy = call.as<CopyRaytracingAccelerationStructure>();
+      copy && !duplicates(copy->Mode))
+    return "a serialised or decoded acceleration structure belongs to one driver";
+  if (const auto* build = call.as<BuildRaytracingAccelerationStructure>();
+      build && !input_ranges(build->pDesc->Inputs))
+    return "the build has a type of geometry that is not known";
+  const api::CommandKind kind = api::command_kind(call.id);
+  const bool uses_program =
+      call.as<SetProgram>() || kind == api::CommandKind::Draw || kind == api::CommandKind::Dispatch;
+  if (uses_program && bindings.program && !bindings.pipeline_in(objects))
+    return "the program's identifier belongs to no state object that is known";
+  return nullptr;
 }
 
 // Drawing is an error unless a plane is in a state for writing, or is a depth plane that the
@@ -58,7 +68,8 @@ class Walk {
         markers_(markers),
         states_(objects, request.queue_type, true),
         bound_(objects),
-        wanted_(objects, request.queue_type) {}
+        wanted_(objects, request.queue_type),
+        unrun_(request.lists, objects) {}
 
   Planned run() {
     const auto has_enhanced_barrier = [](const DecodedList& list) {
@@ -68,18 +79,40 @@ class Walk {
     for (const DecodedList& list : request_.lists) walk(list);
     place_targets();
     if (number_ > 0) wanted_.resume(number_ - 1);
-    wanted_.finish(result_.plan);
+    wanted_.finish(result_.plan, number_);
     drop_needless_copies();
     result_.plan.passes = passes_.passes();
-    fit_budget(result_.plan, request_.settings.budget, may_cut_, states_.changes());
-    add_cuts(result_.plan, asked_cuts_, states_.changes());
-    for (auto& [id, use] : result_.uses)
-      use.at_start = states_.state_at_start(*objects_.resource(id));
+    Planned last = take_part(asked_cuts_);
     states_.decay();
-    return std::move(result_);
+    return last;
   }
 
  private:
+  Planned take_part(std::span<const uint32_t> cuts) {
+    fit_budget(result_.plan, request_.settings.budget, may_cut_, states_.changes());
+    add_cuts(result_.plan, cuts, states_.changes());
+    for (auto& [id, use] : result_.uses) {
+      use.at_start = states_.state_at_start(*objects_.resource(id));
+      use.at_cut = states_.state_at_cut(*objects_.resource(id));
+    }
+    return std::exchange(result_, {});
+  }
+
+  // All before this call runs, so that what it wrote can be read.
+  bool run_so_far() {
+    if (!request_.gpu || !may_cut_now() || number_ == 0) return false;
+    if (passes_.would_start()) {
+      place_targets();
+      passes_.end_pass();
+    }
+    wanted_.finish(result_.plan, number_ - 1);
+    request_.gpu->run(take_part(std::array{number_ - 1}));
+    states_.mark_cut();
+    unrun_.clear();
+    has_run_ = true;
+    return true;
+  }
+
   void walk(const DecodedList& list) {
     as_is_ = list.as_is;
     open_queries_ = 0;
@@ -90,6 +123,7 @@ class Walk {
       stop_copying();
     }
     for (const api::Call& call : list.calls) {
+      if (unrun_.must_run_before(number_)) run_so_far();
       if (const auto* view = call.as<api::View>()) {
         views_.push_back(view->descriptor);
       } else {
@@ -107,19 +141,25 @@ class Walk {
     std::vector<Copy>& copies = result_.plan.copies;
     const auto reads_back = [](const Copy& copy) { return copy.kind != CopyKind::Predicate; };
     if (request_.cuts_before) std::erase_if(copies, reads_back);
-    if (asked_cuts_.empty() && std::ranges::none_of(copies, reads_back)) copies.clear();
+    if (!has_run_ && asked_cuts_.empty() && std::ranges::none_of(copies, reads_back))
+      copies.clear();
+  }
+
+  bool may_cut_now() const {
+    return request_.may_wait && request_.queue_type != D3D12_COMMAND_LIST_TYPE_COPY &&
+           !wanted_.deferring() && open_queries_ == 0 && !states_.in_split_barrier();
   }
 
   bool may_cut_after(const api::Call& call) const {
-    return request_.may_wait && request_.queue_type != D3D12_COMMAND_LIST_TYPE_COPY &&
-           !wanted_.deferring() && open_queries_ == 0 && !states_.in_split_barrier() &&
-           call.id != CallId::View && call.id != CallId::ListSetPredication;
+    return may_cut_now() && call.id != CallId::View && call.id != CallId::ListSetPredication;
   }
 
   void step(const api::Call& call) {
     bindings_.apply(call);
     states_.apply(call, number_);
-    if (is_unsupported(call.id)) return skip(text("{} is not captured", api::call_name(call.id)));
+    if (const char* why = why_unsupported(call, bindings_, objects_)) return skip(why);
+    if (call.as<api::list::ExecuteIndirect>() || reads_records(call, objects_))
+      return step_with_inputs(call);
     switch (api::command_kind(call.id)) {
       case api::CommandKind::Draw: return draw();
       case api::CommandKind::Dispatch: return dispatch();
@@ -142,8 +182,9 @@ class Walk {
       begin_render_pass(call);
     } else if (call.as<EndRenderPass>()) {
       end_render_pass();
-    } else if (const auto* indirect = call.as<ExecuteIndirect>()) {
-      execute_indirect(*indirect);
+    } else if (call.as<BuildRaytracingAccelerationStructure>() ||
+               call.as<EmitRaytracingAccelerationStructurePostbuildInfo>()) {
+      after_build(call, named.all());
     } else if (const auto* by_uint = call.as<ClearUnorderedAccessViewUint>()) {
       clear_uav(by_uint->ViewGPUHandleInCurrentHeap, named.all());
     } else if (const auto* by_float = call.as<ClearUnorderedAccessViewFloat>()) {
@@ -173,10 +214,32 @@ class Walk {
 
   void skip(std::string reason) {
     gap(GapKind::Unsupported, std::move(reason));
-    result_.plan.unreplayable.push_back(number_);
+    list_once(result_.plan.unreplayable);
+  }
+
+  void list_once(std::vector<uint32_t>& calls) const {
+    if (calls.empty() || calls.back() != number_) calls.push_back(number_);
+  }
+
+  void note_structure(const Access& access) {
+    list_once(result_.plan.addressed);
+    if (!request_.gpu) return skip("acceleration structures are not followed here");
+    if (access.use.writes) return request_.gpu->makes_structure(access.address());
+    const std::optional<std::string> why = request_.gpu->bring_structure(access.address());
+    // A slot of an unbounded table may be stale.
+    if (!why || (why->empty() && access.use.certainty == Certainty::Inferred)) return;
+    gap(GapKind::Unsupported,
+        text("the acceleration structure at byte {} is left out: {}", access.region.first,
+             why->empty() ? "no build of it was seen" : *why),
+        access.region.resource);
+    // A replay can leave out an instance, or trace against nothing, but not copy from nothing.
+    if (!access.use.shader && access.use.certainty == Certainty::Declared)
+      list_once(result_.plan.unreplayable);
   }
 
   void note_use(const Access& access) {
+    if (access.is_structure()) return note_structure(access);
+    unrun_.add(access);
     const Region& region = access.region;
     ResourceUse& use = result_.uses[region.resource];
     use.parts.add(parts_of(access));
@@ -292,14 +355,84 @@ class Walk {
     passes_.clear_state();
   }
 
-  void execute_indirect(const api::list::ExecuteIndirect& call) {
+  void step_with_inputs(const api::Call& call) {
+    const auto* indirect = call.as<api::list::ExecuteIndirect>();
     const CommandSignatureInfo* signature =
-        objects_.command_signature(id_of(call.pCommandSignature));
-    if (!signature) return;
-    if (signature->holds_addresses) {
-      return skip("the records of ExecuteIndirect hold GPU addresses, which are not translated");
+        indirect ? objects_.command_signature(id_of(indirect->pCommandSignature)) : nullptr;
+    if (indirect && !signature) return;
+    const bool addressed = !signature || signature->holds_addresses;
+    Accesses reached(objects_);
+    if (addressed) reach_through_records(call, reached);
+
+    Accesses named(objects_);
+    add_named_accesses(call, {}, named);
+    if (call.as<api::list::DispatchGraph>()) {
+      const auto& table = bindings_.graph.NodeLocalRootArgumentsTable;
+      named.add_address(table.StartAddress, table.SizeInBytes,
+                        {D3D12_RESOURCE_STATE_NON_PIXEL_SHADER_RESOURCE});
+      scribble(bindings_.graph.BackingMemory.StartAddress);
     }
-    signature->draws ? draw() : dispatch();
+    want_inputs(named.all());
+    if (addressed) note(reached.all());
+    note(named.all());
+    if (!addressed) return signature->draws ? draw() : dispatch();
+
+    if (signature) bindings_.apply(*signature, {});
+    if (signature && signature->draws) draw_to_targets();
+    if (signature && !signature->draws) offer_cut();
+    after_build(call, named.all());
+    want_outputs(reached.all());
+  }
+
+  void reach_through_records(const api::Call& call, Accesses& reached) {
+    const auto records =
+        read_records(call, bindings_, objects_, std::bind_front(&Walk::read_now, this));
+    list_once(result_.plan.addressed);
+    if (!records) return skip("the call's records cannot be translated: " + records.error());
+    if (const size_t lost = add_record_accesses(call, *records, bindings_, bound_, reached)) {
+      gap(GapKind::Unsupported, text("{} of the addresses in the call's records lie in no buffer, "
+                                     "and are replayed as null",
+                                     lost));
+    }
+  }
+
+  std::expected<Bytes, std::string> read_now(uint64_t address, uint64_t size) {
+    Accesses found(objects_);
+    found.add_address(address, size, {});
+    if (!request_.gpu) return std::unexpected("they are not followed here");
+    if (found.all().empty()) return std::unexpected("they lie in no buffer");
+    if (unrun_.touch(found.all()[0]) && !run_so_far())
+      return std::unexpected("the GPU writes them where the submission cannot be split");
+    Copy copy{.kind = CopyKind::Records, .region = found.all()[0].region, .reader = number_};
+    auto bytes = request_.gpu->read(copy);
+    if (bytes) result_.plan.records.push_back(copy);
+    return bytes;
+  }
+
+  void want_inputs(const std::vector<Access>& accesses) {
+    for (const Access& access : accesses) {
+      if (!request_.gpu || access.use.writes || access.is_structure() ||
+          !is_chosen(CopyKind::Input, access)) {
+        continue;
+      }
+      auto copy =
+          within_limit(access, copy_of_input(*access.resource, access.region, request_.queue_type));
+      if (copy) copy->reader = number_;
+      wanted_.add(copy, copy ? std::max(number_, 1U) - 1 : number_);
+    }
+  }
+
+  // What a driver says of a structure's size differs from one driver to the next.
+  void after_build(const api::Call& call, std::vector<Access> named) {
+    std::erase_if(named,
+                  [](const Access& each) { return !each.use.writes || each.is_structure(); });
+    keep_contents(CopyKind::Query, named);
+    if (const auto* build = call.as<api::list::BuildRaytracingAccelerationStructure>())
+      scribble(build->pDesc->ScratchAccelerationStructureData);
+  }
+
+  void scribble(uint64_t address) {
+    if (const auto place = objects_.locate(address)) result_.scribbled.insert(place->buffer);
   }
 
   void clear_uav(D3D12_GPU_DESCRIPTOR_HANDLE handle, const std::vector<Access>& cleared) {
@@ -307,11 +440,15 @@ class Walk {
     want_outputs(cleared);
   }
 
-  void dispatch() {
+  void offer_cut() {
     if (request_.cuts_before && number_ > 0 &&
         request_.cuts_before(number_, bindings_, may_cut_.back()) && may_cut_.back()) {
       asked_cuts_.push_back(number_ - 1);
     }
+  }
+
+  void dispatch() {
+    offer_cut();
     Accesses reached(objects_);
     bound_.add_dispatch(bindings_, reached);
     note(reached.all());
@@ -343,7 +480,7 @@ class Walk {
       pass_.copies.clear();
       for (const Access& target : passes_.drawn()) pass_.copies.push_back(copy_of_target(target));
     }
-    const PipelineInfo* pipeline = objects_.pipeline(bindings_.pipeline);
+    const PipelineInfo* pipeline = bindings_.pipeline_in(objects_);
     bool shader_chosen = allows_shader(filter_, nullptr);
     for (size_t i = 0; pipeline && i < pipeline->shaders.size(); ++i) {
       shader_chosen |= allows_shader(filter_, pipeline->shaders[i].get());
@@ -375,23 +512,28 @@ class Walk {
     }
   }
 
+  bool is_chosen(CopyKind kind, const Access& access) const {
+    return allows_shader(filter_, access.use.shader) && allows_markers(filter_, markers_) &&
+           allows_checkpoint(filter_, kind, access.region.resource, objects_);
+  }
+
+  std::expected<Copy, Gap> within_limit(const Access& access, std::expected<Copy, Gap> copy) const {
+    const uint64_t size = shape_of(access.resource->info.desc, access.region).bytes();
+    if (!copy || size <= request_.settings.output_limit) return copy;
+    return std::unexpected(Gap{GapKind::OutputLimit, 0, access.region.resource,
+                               text("the {} has {} bytes, and the limit is {}",
+                                    kind_name(copy->kind), size, request_.settings.output_limit)});
+  }
+
   void want_outputs(const std::vector<Access>& accesses) {
     // Two shaders, or two slots, may reach one region.
     std::map<Region, std::expected<Copy, Gap>> outputs;
     for (const Access& access : accesses) {
-      if (!access.use.writes || !allows_shader(filter_, access.use.shader) ||
-          !allows_markers(filter_, markers_) ||
-          !allows_checkpoint(filter_, CopyKind::Output, access.region.resource, objects_)) {
+      if (!access.use.writes || access.is_structure() || !is_chosen(CopyKind::Output, access))
         continue;
-      }
       auto copy = copy_of_output(access, request_.queue_type);
       if (!copy) continue;
-      const uint64_t size = shape_of(access.resource->info.desc, access.region).bytes();
-      if (*copy && size > request_.settings.output_limit) {
-        copy = std::unexpected(Gap{GapKind::OutputLimit, 0, access.region.resource,
-                                   text("the output has {} bytes, and the limit is {}", size,
-                                        request_.settings.output_limit)});
-      }
+      copy = within_limit(access, *copy);
       auto& merged = outputs.try_emplace(access.region, *copy).first->second;
       if (merged && *copy) {
         merged->inferred &= (*copy)->inferred;
@@ -416,7 +558,9 @@ class Walk {
   BoundAccesses bound_;
   PassTracker passes_;
   WantedCopies wanted_;
-  Planned result_;
+  UnrunWrites unrun_;
+  Planned result_;  // The part that has not run.
+  bool has_run_ = false;
   std::vector<bool> may_cut_;
   std::vector<uint32_t> asked_cuts_;
 

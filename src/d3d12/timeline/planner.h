@@ -1,8 +1,10 @@
 // Plans the copies of one submission. It calls no runtime.
 #pragma once
 
+#include <expected>
 #include <functional>
 #include <map>
+#include <set>
 #include <span>
 
 #include "d3d12/api/call.h"
@@ -22,6 +24,7 @@ std::vector<api::Call> decode_tape(ByteView tape, api::Arena& arena, api::Transl
 
 struct Access;
 struct Bindings;
+class RunningGpu;
 
 struct PlanRequest {
   D3D12_COMMAND_LIST_TYPE queue_type{};
@@ -31,6 +34,8 @@ struct PlanRequest {
   // Is asked before each dispatch, while the states are those that it finds, whether to cut the
   // submission there. It is told if that cannot be done. The plan then copies nothing back.
   std::function<bool(uint32_t number, const Bindings&, bool may_cut)> cuts_before;
+  // Without one, no input is copied, and a call that needs one is a gap.
+  RunningGpu* gpu = nullptr;
 };
 
 // What a submission may read or write of one resource.
@@ -38,6 +43,7 @@ struct ResourceUse {
   RangeSet parts;  // Bytes of a buffer, or subresources of a texture.
   bool written = false;
   ResourceState at_start;
+  std::optional<ResourceState> at_cut;  // As the parts that have run left it, if any has.
 };
 
 // As ResourceUse::parts counts them.
@@ -46,9 +52,11 @@ Range parts_of(const Access& access);
 struct Planned {
   Plan plan;  // Its copies have no ids yet.
   std::map<ObjectId, ResourceUse> uses;
+  std::set<ObjectId> scribbled;  // Scratch memory, which a replay leaves as it was.
 };
 
-// Leaves the states in `objects`, and the queue's open `markers`, as the submission leaves them.
+// Returns the last part, if `request.gpu` was given others. Leaves the states in `objects`, and the
+// queue's open `markers`, as the submission leaves them.
 Planned plan_submission(const PlanRequest& request, Objects& objects,
                         std::vector<std::string>& markers);
 

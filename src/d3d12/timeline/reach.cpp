@@ -6,7 +6,7 @@ namespace fp {
 namespace {
 
 bool is_visible(D3D12_SHADER_VISIBILITY visibility, Stage stage) {
-  if (stage == Stage::Compute) return true;
+  if (stage == Stage::Compute || stage == Stage::Library) return true;
   switch (visibility) {
     case D3D12_SHADER_VISIBILITY_VERTEX: return stage == Stage::Vertex;
     case D3D12_SHADER_VISIBILITY_HULL: return stage == Stage::Hull;
@@ -47,7 +47,10 @@ std::optional<Reach> overlap(const RootRange& range, const ShaderBinding& bindin
 
 std::vector<Reach> reach_of(const PipelineInfo& pipeline, const RootSignature& signature) {
   std::vector<Reach> all;
-  const auto parameters = std::min<size_t>(signature.parameters.size(), D3D12_MAX_ROOT_COST);
+  // A local signature may have more parameters than a list can bind.
+  const bool local = signature.flags & D3D12_ROOT_SIGNATURE_FLAG_LOCAL_ROOT_SIGNATURE;
+  const size_t parameters =
+      std::min<size_t>(signature.parameters.size(), local ? SIZE_MAX : D3D12_MAX_ROOT_COST);
   for (uint32_t index = 0; index < parameters; ++index) {
     const RootParameter& parameter = signature.parameters[index];
     if (parameter.type == D3D12_ROOT_PARAMETER_TYPE_32BIT_CONSTANTS) continue;
@@ -62,6 +65,9 @@ std::vector<Reach> reach_of(const PipelineInfo& pipeline, const RootSignature& s
           reach->in_table = parameter.type == D3D12_ROOT_PARAMETER_TYPE_DESCRIPTOR_TABLE;
           reach->shader = shader.get();
           reach->atomic = binding.atomic;
+          // A library lists the bindings of all its shaders, and few of them may run.
+          if (shader->info.stage == Stage::Library)
+            reach->certainty = std::max(reach->certainty, Certainty::Indexed);
           all.push_back(*reach);
         }
       }

@@ -34,6 +34,8 @@ enum class Kind : uint8_t {
   Tiles = 19,
   Snapshot = 20,
   Stall = 21,
+  Exported = 22,
+  Structure = 23,
 };
 
 struct Meta {
@@ -83,6 +85,27 @@ struct Created {
   Bytes call;
 
   auto fields(this auto& s) { return std::tie(s.id, s.call); }
+};
+
+// Follows the record that makes a state object.
+struct Exported {
+  static constexpr Kind kind = Kind::Exported;
+  ObjectId id{};
+  Exports exports;
+
+  auto fields(this auto& s) { return std::tie(s.id, s.exports); }
+};
+
+// An acceleration structure from before the capture, as a build that makes one like it. It follows
+// the structures that its instances name.
+struct Structure {
+  static constexpr Kind kind = Kind::Structure;
+  ObjectId device{};
+  Bytes build;
+  std::vector<uint64_t> addresses;  // Where each of the plan's copies lay.
+  Plan plan;
+
+  auto fields(this auto& s) { return std::tie(s.device, s.build, s.addresses, s.plan); }
 };
 
 // Its bytecode is the blob of that hash.
@@ -252,7 +275,7 @@ void visit_one_of(int64_t kind, ByteView bytes, auto& visitor) {
 void visit(int64_t kind, ByteView bytes, auto visitor) {
   visit_one_of<Meta, Resource, Heap, DescriptorHeap, Queue, Created, Shader, Name, Destroyed,
                Restart, Descriptors, Contents, Submission, QueueCall, Present, Data, Missed, End,
-               Tiles, Snapshot, Stall>(kind, bytes, visitor);
+               Tiles, Snapshot, Stall, Exported, Structure>(kind, bytes, visitor);
 }
 
 }  // namespace fp::records

@@ -84,6 +84,8 @@ ResourceState state_at_creation(const ResourceInfo& resource, D3D12_RESOURCE_STA
     state = D3D12_RESOURCE_STATE_GENERIC_READ;
   } else if (resource.memory.Type == D3D12_HEAP_TYPE_READBACK) {
     state = D3D12_RESOURCE_STATE_COPY_DEST;
+  } else if (resource.desc.Flags & D3D12_RESOURCE_FLAG_RAYTRACING_ACCELERATION_STRUCTURE) {
+    state = D3D12_RESOURCE_STATE_RAYTRACING_ACCELERATION_STRUCTURE;
   } else if (is_buffer(resource.desc) &&
              state != D3D12_RESOURCE_STATE_RAYTRACING_ACCELERATION_STRUCTURE) {
     state = D3D12_RESOURCE_STATE_COMMON;  // The runtime ignores what the program asks for.
@@ -166,7 +168,14 @@ const ResourceState& StateTracker::state_at_start(const TrackedResource& resourc
   return found == at_start_.end() ? resource.state : found->second;
 }
 
+std::optional<ResourceState> StateTracker::state_at_cut(const TrackedResource& resource) const {
+  if (!at_cut_) return std::nullopt;
+  const auto found = at_cut_->find(&resource);
+  return decayed({resource.info, found == at_cut_->end() ? resource.state : found->second});
+}
+
 void StateTracker::touch(TrackedResource& resource) {
+  if (at_cut_) at_cut_->try_emplace(&resource, resource.state);
   if (remembers_) at_start_.try_emplace(&resource, resource.state);
 }
 

@@ -52,6 +52,11 @@ class StateTracker {
   // The submission ends.
   void decay();
 
+  // The submission is cut here, and what came before runs.
+  void mark_cut() { at_cut_.emplace(); }
+  // As the latest such cut left it. Empty if there was none.
+  std::optional<ResourceState> state_at_cut(const TrackedResource& resource) const;
+
   bool in_split_barrier() const { return open_splits_ > 0; }
   const ResourceState& state_at_start(const TrackedResource& resource) const;
   const std::vector<StateChange>& changes() const { return changes_; }
@@ -73,7 +78,9 @@ class StateTracker {
   std::vector<std::pair<TrackedResource*, uint32_t>> decaying_;
   size_t before_global_barrier_ = 0;  // So many of `decaying_`.
   int open_splits_ = 0;
-  std::unordered_map<const TrackedResource*, ResourceState> at_start_;
+  using Remembered = std::unordered_map<const TrackedResource*, ResourceState>;
+  Remembered at_start_;
+  std::optional<Remembered> at_cut_;
   std::vector<StateChange> changes_;
 };
 

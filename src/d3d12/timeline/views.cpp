@@ -175,4 +175,11 @@ DXGI_FORMAT reading_format(const D3D12_RESOURCE_DESC& desc, uint32_t subresource
   return fits ? seen.format : own.format;
 }
 
+uint64_t structure_in(const Descriptor& view) {
+  const bool traced =
+      view.kind == DescriptorKind::Srv && view.has_desc &&
+      view.srv.ViewDimension == D3D12_SRV_DIMENSION_RAYTRACING_ACCELERATION_STRUCTURE;
+  return traced ? view.srv.RaytracingAccelerationStructure.Location : 0;
+}
+
 }  // namespace fp

@@ -25,4 +25,7 @@ DXGI_FORMAT view_format(const Descriptor& view);
 // How to read a subresource that was written through a view of this format.
 DXGI_FORMAT reading_format(const D3D12_RESOURCE_DESC& desc, uint32_t subresource, DXGI_FORMAT view);
 
+// The address of the acceleration structure that it views, or 0.
+uint64_t structure_in(const Descriptor& view);
+
 }  // namespace fp

@@ -11,6 +11,8 @@ void WantedCopies::add(const std::expected<Copy, Gap>& wanted, uint32_t after) {
   if (!wanted) {
     gaps_.push_back(wanted.error());
     gaps_.back().call = after;
+  } else if (deferring_ && wanted->kind == CopyKind::Input) {
+    deferred_inputs_.push_back(*wanted);
   } else if (deferring_) {
     const auto earlier = deferred_.find(wanted->region);
     if (wanted->kind == CopyKind::Undefined && earlier != deferred_.end() &&
@@ -21,7 +23,7 @@ void WantedCopies::add(const std::expected<Copy, Gap>& wanted, uint32_t after) {
     deferred_[wanted->region] = *wanted;
   } else {
     Copy& copy = copies_.emplace_back(*wanted);
-    copy.after = after;
+    copy.after = std::max(after, earliest_);
     const TrackedResource& resource = *resources_.resource(copy.region.resource);
     if (!assigns_states_ && always_decays(resource.info) &&
         resource.state.subresources[copy.region.subresource].promoted) {
@@ -43,18 +45,26 @@ void WantedCopies::resume(uint32_t after) {
         add(moved, after);
         continue;
       }
-      std::tie(copy.from, copy.back, copy.depth_state, copy.splitting, copy.layouts) =
-          std::tie(moved->from, moved->back, moved->depth_state, moved->splitting, moved->layouts);
+      take_states(copy, *moved);
     }
     copy.deferred = copy.kind == CopyKind::Output;
     add(copy, after);
   }
+  for (const Copy& input : std::exchange(deferred_inputs_, {})) {
+    auto copy =
+        copy_of_input(*resources_.resource(input.region.resource), input.region, list_type_);
+    if (copy) std::tie(copy->reader, copy->deferred) = std::pair(input.reader, true);
+    add(copy, after);
+  }
 }
 
-void WantedCopies::finish(Plan& plan) {
-  std::ranges::stable_sort(copies_, {}, [](const Copy& c) { return std::pair(c.after, c.kind); });
-  plan.copies = std::move(copies_);
-  plan.gaps = std::move(gaps_);
+void WantedCopies::finish(Plan& plan, uint32_t last) {
+  std::ranges::stable_sort(copies_, {}, [](const Copy& copy) {
+    return std::tuple(copy.after, copy.kind != CopyKind::Predicate, copy.kind);
+  });
+  plan.copies = std::exchange(copies_, {});
+  plan.gaps = std::exchange(gaps_, {});
+  earliest_ = last;
 }
 
 }  // namespace fp

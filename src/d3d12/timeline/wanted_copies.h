@@ -25,8 +25,9 @@ class WantedCopies {
   // Each region that was wanted meanwhile is copied once, after this call.
   void resume(uint32_t after);
 
-  // Puts the copies in the order in which they run.
-  void finish(Plan& plan);
+  // Hands over those wanted so far, in the order in which they run. None that is wanted later goes
+  // before the call `last`.
+  void finish(Plan& plan, uint32_t last);
 
  private:
   Resources& resources_;
@@ -36,6 +37,8 @@ class WantedCopies {
   bool assigns_states_ = true;
   bool deferring_ = false;
   std::map<Region, Copy> deferred_;
+  std::vector<Copy> deferred_inputs_;
+  uint32_t earliest_ = 0;
 };
 
 }  // namespace fp

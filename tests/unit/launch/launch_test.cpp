@@ -101,7 +101,7 @@ TEST(SettingKeys, RefusesWhatIsWrong) {
   EXPECT_TRUE(refuses(resolves({{"FRAMEPROOF_BUGDET", "1G"}}), "mean FRAMEPROOF_BUDGET?"));
   EXPECT_TRUE(refuses(resolves({{"FRAMEPROOF_FRAMES", "65"}}), "from 1 to 64"));
   EXPECT_TRUE(refuses(resolves({{"FRAMEPROOF_FRAME", "0"}}), "FRAMEPROOF_FRAME must"));
-  EXPECT_TRUE(refuses(resolves({{"FRAMEPROOF_KIND", "input"}}), "not 'input'"));
+  EXPECT_TRUE(refuses(resolves({{"FRAMEPROOF_KIND", "colour"}}), "not 'colour'"));
   EXPECT_TRUE(refuses(resolves({{"FRAMEPROOF_SHADER", "xyz"}}), "hexadecimal"));
   EXPECT_TRUE(
       refuses(resolves({{"FRAMEPROOF_FRAME", "3"}, {"FRAMEPROOF_WHOLE_RUN", "1"}}), "contradict"));

@@ -49,6 +49,7 @@ class TestFrame : public Objects {
   TrackedResource* resource(ObjectId id) override;
   std::vector<TrackedResource*> aliases(const TrackedResource& resource) override;
   const PipelineInfo* pipeline(ObjectId id) override;
+  ObjectId program_owner(const Identifier&) override { return ObjectId::None; }
   const RootSignature* root_signature(ObjectId) override { return &signature_; }
   const CommandSignatureInfo* command_signature(ObjectId) override { return &indirect; }
   const DescriptorHeapInfo* descriptor_heap(ObjectId) override { return &heap_; }
