@@ -95,7 +95,7 @@ Planned TestFrame::submit(D3D12_COMMAND_LIST_TYPE type) {
   for (size_t i = 0; i < tapes_.size(); ++i) {
     lists.push_back({decode_tape(tapes_[i].view(), arena, untranslated), as_is_[i]});
   }
-  Planned planned = plan_submission({type, lists, settings, may_wait}, *this, markers_);
+  Planned planned = plan_submission({type, lists, settings, may_wait, {}, gpu}, *this, markers_);
   tapes_.clear();
   as_is_.clear();
   calls_ = 0;

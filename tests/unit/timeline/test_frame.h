@@ -59,6 +59,7 @@ class TestFrame : public Objects {
 
   CaptureSettings settings;
   bool may_wait = true;
+  RunningGpu* gpu = nullptr;
   std::vector<Descriptor> slots{8};  // The table starts at the first.
   std::map<ObjectId, std::string> names;
   std::map<ObjectId, TrackedResource> resources;  // Those with one `heap` are aliases.

@@ -1,0 +1,102 @@
+#include "d3d12/timeline/planning.h"
+
+#include "base/text.h"
+#include "d3d12/timeline/checkpoint_filter.h"
+#include "d3d12/timeline/running_gpu.h"
+
+namespace fp {
+
+void Planning::gap(GapKind kind, std::string reason, ObjectId resource) {
+  wanted.add(std::unexpected(Gap{kind, 0, resource, std::move(reason)}), number);
+}
+
+void Planning::skip(std::string reason) {
+  gap(GapKind::Unsupported, std::move(reason));
+  list_once(result.plan.unreplayable);
+}
+
+void Planning::list_once(std::vector<uint32_t>& calls) const {
+  if (calls.empty() || calls.back() != number) calls.push_back(number);
+}
+
+void Planning::note_use(const Access& access) {
+  if (access.is_structure()) return note_structure(access);
+  unrun.add(access);
+  const Region& region = access.region;
+  ResourceUse& use = result.uses[region.resource];
+  use.parts.add(parts_of(access));
+  use.written |= access.use.writes;
+  if (access.use.certainty != Certainty::Declared) return;
+  states.use(*access.resource, region.subresource, access.use.state);
+  if (access.use.writes) states.activate(*access.resource);
+}
+
+void Planning::note(const std::vector<Access>& accesses) {
+  for (const Access& access : accesses) {
+    note_use(access);
+    const auto state = access.resource->state.subresources[access.region.subresource].state;
+    const bool stale = access.use.shader && !(state & D3D12_RESOURCE_STATE_UNORDERED_ACCESS);
+    if (access.use.writes && !stale)
+      passes.written(access.region.resource, access.region.subresource);
+  }
+}
+
+void Planning::keep_contents(CopyKind kind, const std::vector<Access>& accesses) {
+  for (const Access& access : accesses) {
+    if (has_fixed_state(*access.resource)) continue;  // The GPU never reads what it wrote there.
+    auto copy =
+        copy_from(*access.resource, access.region, access.resource->state, request.queue_type);
+    if (copy) copy->kind = kind;
+    wanted.add(copy, number);
+  }
+}
+
+bool Planning::is_chosen(CopyKind kind, const Access& access) const {
+  return allows_shader(filter, access.use.shader) && allows_markers(filter, markers) &&
+         allows_checkpoint(filter, kind, access.region.resource, objects);
+}
+
+std::expected<Copy, Gap> Planning::within_limit(const Access& access,
+                                                std::expected<Copy, Gap> copy) const {
+  const uint64_t size = shape_of(access.resource->info.desc, access.region).bytes();
+  if (!copy || size <= request.settings.output_limit) return copy;
+  return std::unexpected(Gap{GapKind::OutputLimit, 0, access.region.resource,
+                             text("the {} has {} bytes, and the limit is {}", kind_name(copy->kind),
+                                  size, request.settings.output_limit)});
+}
+
+void Planning::want_outputs(const std::vector<Access>& accesses) {
+  // Two shaders, or two slots, may reach one region.
+  std::map<Region, std::expected<Copy, Gap>> outputs;
+  for (const Access& access : accesses) {
+    if (!access.use.writes || access.is_structure() || !is_chosen(CopyKind::Output, access))
+      continue;
+    auto copy = copy_of_output(access, request.queue_type);
+    if (!copy) continue;
+    copy = within_limit(access, *copy);
+    auto& merged = outputs.try_emplace(access.region, *copy).first->second;
+    if (merged && *copy) {
+      merged->inferred &= (*copy)->inferred;
+      merged->order_dependent |= (*copy)->order_dependent;
+    }
+  }
+  for (const auto& [region, copy] : outputs) wanted.add(copy, number);
+}
+
+void Planning::note_structure(const Access& access) {
+  list_once(result.plan.addressed);
+  if (!request.gpu) return skip("acceleration structures are not followed here");
+  if (access.use.writes) return request.gpu->makes_structure(access.address());
+  const std::optional<std::string> why = request.gpu->bring_structure(access.address());
+  // A slot of an unbounded table may be stale.
+  if (!why || (why->empty() && access.use.certainty == Certainty::Inferred)) return;
+  gap(GapKind::Unsupported,
+      text("the acceleration structure at byte {} is left out: {}", access.region.first,
+           why->empty() ? "no build of it was seen" : *why),
+      access.region.resource);
+  // A replay can leave out an instance, or trace against nothing, but not copy from nothing.
+  if (!access.use.shader && access.use.certainty == Certainty::Declared)
+    list_once(result.plan.unreplayable);
+}
+
+}  // namespace fp
