@@ -21,6 +21,11 @@ class Forwarded:
         return [parameter.split()[-1] for parameter in self.parameters]
 
     @property
+    def is_plain_command(self) -> bool:
+        """It is taped, and its arguments go to the runtime as they are."""
+        return self.taped is not None and self.arguments == self.parameter_names
+
+    @property
     def needs_scratch(self) -> bool:
         return any(argument.endswith("scratch)") for argument in self.arguments)
 

@@ -30,6 +30,11 @@ class Taped : public Unknown<api::family::GraphicsCommandList> {
     tape_.add(call);
   }
 
+  template <class T>
+  [[gnu::always_inline]] bool tape_at_once(const T& call) {
+    return tape_.add_at_once(call);
+  }
+
   void tape(const list::ExecuteBundle& call) {
     tape_.add(call);
     const Wrapper* const bundle = wrapper_of(call.pCommandList);

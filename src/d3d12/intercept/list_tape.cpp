@@ -12,6 +12,7 @@ bool is_only_holder(const std::shared_ptr<Tape>& tape) {
 }  // namespace
 
 void ListTape::reset(ID3D12CommandAllocator* allocator, ID3D12PipelineState* pipeline) noexcept {
+  room_ = room_end_ = nullptr;
   try {
     if (!is_only_holder(tape_)) tape_ = std::make_shared<Tape>();
     open_ = tape_.get();
@@ -33,6 +34,7 @@ void ListTape::reset(ID3D12CommandAllocator* allocator, ID3D12PipelineState* pip
 void ListTape::close(bool succeeded) noexcept {
   if (!open_) return;
   add(api::list::Close{});
+  return_room();
   if (distrusted_) open_->incomplete = true;
   open_->closed = succeeded;
   open_ = nullptr;
@@ -41,6 +43,7 @@ void ListTape::close(bool succeeded) noexcept {
 void ListTape::add_view(const api::View& view) noexcept {
   if (!open_) return;
   try {
+    return_room();
     api::encode(open_->calls, view);
   } catch (const std::exception&) {
     drop_calls();
@@ -56,6 +59,7 @@ void ListTape::add_bundle(const ListTape* bundle) noexcept {
     return;
   }
   try {
+    return_room();
     if (const ObjectId pipeline = bundle->initial_pipeline_; pipeline != ObjectId::None) {
       api::encode(open_->calls,
                   api::list::SetPipelineState{api::pointer_for<ID3D12PipelineState>(pipeline)});
@@ -70,10 +74,23 @@ void ListTape::miss_call() noexcept {
   if (open_) open_->incomplete = true;
 }
 
-void ListTape::drop_calls() noexcept {
-  // The writer keeps its memory, so this brings the Reset's bytes back and cannot fail.
+void ListTape::borrow_room() {
+  constexpr size_t kRoom = 4096;
+  room_ = open_->calls.extend(kRoom);
+  room_end_ = room_ + kRoom;
+}
+
+void ListTape::return_room() noexcept { shorten(open_->calls.size() - (room_end_ - room_)); }
+
+// The writer keeps its memory, so this keeps the bytes and cannot fail.
+void ListTape::shorten(size_t size) noexcept {
   open_->calls.clear();
-  open_->calls.extend(reset_size_);
+  open_->calls.extend(size);
+  room_ = room_end_ = nullptr;
+}
+
+void ListTape::drop_calls() noexcept {
+  shorten(reset_size_);
   open_->state_calls.clear();
   open_->incomplete = true;
 }

@@ -25,6 +25,22 @@ template <class T>
 concept BuildCall = OneOf<T, api::list::BuildRaytracingAccelerationStructure,
                           api::list::CopyRaytracingAccelerationStructure>;
 
+// The most bytes that a frequent call takes, or 0 for one that needs more than encoding.
+template <class T>
+size_t most_bytes(const T& call) {
+  using namespace api::list;
+  constexpr size_t kHead = sizeof(api::CallId) + 3 * sizeof(UINT) + sizeof(bool);
+  if constexpr (OneOf<T, SetGraphicsRoot32BitConstants, SetComputeRoot32BitConstants>) {
+    return kHead + call.Num32BitValuesToSet * sizeof(UINT);
+  } else if constexpr (OneOf<T, IASetVertexBuffers>) {
+    return kHead + call.NumViews * sizeof *call.pViews;
+  } else if constexpr (OneOf<T, IASetIndexBuffer>) {
+    return kHead + sizeof *call.pView;
+  } else {
+    return StateCall<T> || BuildCall<T> ? 0 : api::kFixedSize<T>;
+  }
+}
+
 // Calls on a list that is not open are not taped. Nothing here throws: a tape that cannot be
 // written is marked incomplete.
 class ListTape {
@@ -42,13 +58,31 @@ class ListTape {
       return;
     }
     try {
+      return_room();
       if constexpr (StateCall<T>) tape->state_calls.push_back(tape->calls.size());
       if constexpr (BuildCall<T>) tape->builds = true;
       NameById policy{tape};
       api::encode_live(tape->calls, call, policy);
+      borrow_room();
     } catch (const std::exception&) {
       drop_calls();
     }
+  }
+
+  // The same for a call that names no object, if that needs no function to be called.
+  template <class T>
+  [[gnu::always_inline, gnu::flatten]] bool add_at_once(const T& call) noexcept {
+    const size_t size = most_bytes(call);
+    if (size == 0 || size > static_cast<size_t>(room_end_ - room_)) [[unlikely]] {
+      return false;
+    }
+    api::FixedWriter writer{room_};
+    api::UntranslatedPolicy unused;
+    api::Encoder encoder(writer, unused);
+    encoder.scalar(nullptr, T::id);
+    api::walk_members(encoder, api::writable(call));
+    room_ = writer.next;
+    return true;
   }
 
   void add_view(const api::View& view) noexcept;
@@ -79,6 +113,13 @@ class ListTape {
   // A call was written in part, so only the Reset can be kept.
   void drop_calls() noexcept;
 
+  // Between other calls, the open tape ends in unused bytes for add_at_once().
+  void borrow_room();
+  void return_room() noexcept;
+  void shorten(size_t size) noexcept;
+
+  uint8_t* room_ = nullptr;
+  uint8_t* room_end_ = nullptr;
   Tape* open_ = nullptr;
   std::shared_ptr<Tape> tape_;
   size_t reset_size_ = 0;

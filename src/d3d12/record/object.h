@@ -6,7 +6,9 @@
 #include <variant>
 
 #include "d3d12/player/gpu.h"
+#include "d3d12/record/heap_index.h"
 #include "d3d12/record/recorder.h"
+#include "d3d12/record/shadow_slot.h"
 #include "d3d12/record/spin_lock.h"
 #include "d3d12/timeline/objects.h"
 #include "d3d12/timeline/range_set.h"
@@ -16,13 +18,14 @@ namespace fp::record {
 
 struct DescriptorHeap {
   struct Free {
-    void operator()(Descriptor* slots) const { std::free(slots); }  // NOLINT(*-no-malloc)
+    void operator()(void* memory) const { std::free(memory); }  // NOLINT(*-no-malloc)
   };
 
   DescriptorHeapInfo info;
   uint64_t cpu_start = 0;
-  SpinLock lock;  // Over the slots.
-  std::unique_ptr<Descriptor[], Free> slots;
+  uint64_t reciprocal = 0;  // Of the increment, times 2^32, rounded up.
+  std::unique_ptr<void, Free> memory;
+  ShadowSlot* slots = nullptr;
 };
 
 struct StructureBuild;
@@ -31,8 +34,7 @@ struct Device {
   std::string adapter;
   HiddenReferences hidden{0};
 
-  SpinLock heaps_lock;
-  std::array<std::vector<DescriptorHeap*>, D3D12_DESCRIPTOR_HEAP_TYPE_NUM_TYPES> heaps;  // Sorted.
+  std::array<HeapIndex, D3D12_DESCRIPTOR_HEAP_TYPE_NUM_TYPES> heaps;
 
   // Under the registry's lock.
   AddressMap addresses;

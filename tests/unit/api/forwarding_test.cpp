@@ -42,6 +42,7 @@ class TapingList : public ID3D12GraphicsCommandList10 {
  protected:
   ID3D12GraphicsCommandList10* real() const { return next ? next : throw Arrived{}; }
 
+  static bool tape_at_once(const auto&) { return false; }
   void tape(const auto& call) {
     taped = encoded(call);
     to_pass_on = encoded_as_unwrapped(call);
