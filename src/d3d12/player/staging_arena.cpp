@@ -51,6 +51,16 @@ Bytes StagedRows::load() const {
   return bytes;
 }
 
+void StagedRows::show(const std::function<void(ByteView)>& to) const {
+  const auto unmap = [&](const uint8_t*) {
+    const D3D12_RANGE nothing{};
+    buffer->Unmap(0, &nothing);
+  };
+  const std::unique_ptr<const uint8_t, decltype(unmap)> start(
+      map(buffer, {offset, offset + size()}), unmap);
+  to({start.get() + offset, shape.bytes()});
+}
+
 void StagingArena::place(StagedRows& rows) {
   const uint64_t size =
       align_up(rows.size() + rows.offset_multiple - 1, D3D12_TEXTURE_DATA_PLACEMENT_ALIGNMENT);

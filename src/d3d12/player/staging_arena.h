@@ -1,6 +1,7 @@
 // Carves the staging memory of one submission out of few of a pool's blocks.
 #pragma once
 
+#include <functional>
 #include <vector>
 
 #include "base/bytes.h"
@@ -24,6 +25,12 @@ struct StagedRows {
   // Both take and give the rows tightly packed.
   void store(ByteView bytes) const;
   Bytes load() const;
+
+  bool is_tight() const {
+    return row_pitch == shape.row_bytes && (layers() == 1 || layer_pitch == row_pitch * shape.rows);
+  }
+  // Only if they are tight.
+  void show(const std::function<void(ByteView)>& to) const;
 };
 
 class StagingArena {

@@ -139,4 +139,11 @@ Bytes Transfers::bytes(size_t read) const {
   return bytes;
 }
 
+void Transfers::show(size_t read, const std::function<void(ByteView)>& to) const {
+  const StagedRows& rows = state_->reads.at(read);
+  if (!rows.is_tight() || rows.shape.format == DXGI_FORMAT_R24_UNORM_X8_TYPELESS)
+    return to(bytes(read));
+  rows.show(to);
+}
+
 }  // namespace fp

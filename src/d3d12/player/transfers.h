@@ -1,6 +1,7 @@
 // Moves regions of resources to and from the CPU, bit for bit, as part of one submission.
 #pragma once
 
+#include <functional>
 #include <memory>
 
 #include "base/bytes.h"
@@ -52,6 +53,8 @@ class Transfers {
   // What a read found, laid out as Shape says, with the unused bits of 24-bit depth zeroed. Ask
   // once the GPU is done, from any one thread.
   Bytes bytes(size_t read) const;
+  // The same with no copy, where the readback memory holds them just so.
+  void show(size_t read, const std::function<void(ByteView)>& to) const;
 
  private:
   struct State;

@@ -130,7 +130,7 @@ void Journal::run() {
       const std::deque<Job> jobs = std::exchange(jobs_, {});
       job_bytes_ = 0;
       unlocked([&] {
-        for (const Job& job : jobs) store(job);
+        for (const Job& job : jobs) store(job.kind, job.bytes, job.copy);
       });
     } else if (in_flight_.empty()) {
       changed_.wait(lock);
@@ -152,33 +152,27 @@ void Journal::run() {
   }
 }
 
-void Journal::store(const Job& job) {
+void Journal::store(uint32_t kind, ByteView bytes, const std::optional<Copy>& copy) {
   if (!spool_) return;
-  const Hash hash = hash_bytes(job.bytes);
-  if (job.kind != kBlobChunk || blobs_.insert(hash).second)
-    spool_->append(job.kind, hash, job.bytes);
-  if (job.copy) {
-    store({static_cast<uint32_t>(records::Kind::Data),
-           packed(records::Data{is_checkpoint(job.copy->kind), job.copy->id, hash})});
-  }
+  const Hash hash = hash_bytes(bytes);
+  if (kind != kBlobChunk || blobs_.insert(hash).second) spool_->append(kind, hash, bytes);
+  if (copy) store({is_checkpoint(copy->kind), copy->id, hash});
 }
 
 void Journal::read_back(InFlight& work, bool device_lost) {
+  const Transfers* transfers = work.batch.transfers.get();
   for (const auto& [copy, index] : work.batch.reads) {
     if (copy.kind == CopyKind::Kept) {
-      if (!device_lost)
-        work.promises.at(copy.id).set_value(keep_bytes(work.batch.transfers->bytes(index)));
+      if (!device_lost) work.promises.at(copy.id).set_value(keep_bytes(transfers->bytes(index)));
       continue;
     }
-    Job job{kBlobChunk, {}, copy};
     try {
       if (device_lost) runtime_failed("the device was removed before the copy ran");
-      job.bytes = work.batch.transfers->bytes(index);
+      transfers->show(index, [&](ByteView bytes) { store(kBlobChunk, bytes, copy); });
     } catch (const Error& error) {
-      job = {static_cast<uint32_t>(records::Kind::Data),
-             packed(records::Data{is_checkpoint(copy.kind), copy.id, {}, error.what()})};
+      if (error.code() != ExitCode::RuntimeFailed) throw;  // The spool cannot be written.
+      store({is_checkpoint(copy.kind), copy.id, {}, error.what()});
     }
-    store(job);
   }
 }
 

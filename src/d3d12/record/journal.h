@@ -72,7 +72,10 @@ class Journal {
 
   void push(Job job);
   void run();
-  void store(const Job& job);
+  void store(uint32_t kind, ByteView bytes, const std::optional<Copy>& copy = {});
+  void store(const records::Data& data) {
+    store(static_cast<uint32_t>(records::Kind::Data), packed(data));
+  }
   void read_back(InFlight& work, bool device_lost);
   void fail(const std::string& why);
 

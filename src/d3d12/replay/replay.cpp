@@ -233,7 +233,7 @@ class Replay : private PlayerHost {
     finished_calls_ = issued_calls_;
     const Batch done = std::exchange(running_, {});
     for (const auto& [copy, index] : done.reads)
-      observer_.found(copy, done.transfers->bytes(index));
+      done.transfers->show(index, [&](ByteView bytes) { observer_.found(copy, bytes); });
   }
 
   void finish(ID3D12CommandQueue* queue) {
