@@ -58,11 +58,7 @@ class CutCommand : public ReplayingCommand {
     const Com<ID3D12Device> device = open_device(file);
     const CutFile cut =
         cut_to_file(file, request_for(file), !no_verify_, device.get(), replay_options(), output_);
-    if (!json_) {
-      print_line("Captured on " + escaped(ran_on_text(captured_on(file))));
-      print_line("Replayed on " + escaped(ran_on_text(replayed_on())));
-      print_summary(cut.summary);
-    }
+    if (!json_) print_summary(cut.summary);
     if (!cut.summary.failure.empty())
       runtime_failed("the cut is written, but its calls failed here: {}", cut.summary.failure);
 
@@ -74,21 +70,24 @@ class CutCommand : public ReplayingCommand {
     }
     const ExitCode code = result ? result->exit_code(false) : sealed_exit_code({cut.sealed});
     if (json_) {
-      print_json(
-          {{"file", output_.string()},
-           {"exit_code", static_cast<int>(code)},
-           {"captured_on", ran_on_json(captured_on(file))},
-           {"replayed_on", ran_on_json(replayed_on())},
-           {"size", std::filesystem::file_size(output_)},
-           {"original_size", std::filesystem::file_size(file_)},
-           {"first_event", std::to_underlying(cut.summary.first_event)},
-           {"last_event", std::to_underlying(cut.summary.last_event)},
-           {"replayed_contents", cut.summary.replayed_contents},
-           {"replayed_checkpoints", cut.summary.replayed_checkpoints},
-           {"verification", result ? verification_json(output_.string(), *result, code) : Json()}});
+      print_json({{"file", output_.string()},
+                  {"exit_code", static_cast<int>(code)},
+                  {"captured_on", ran_on_json(captured_on(file))},
+                  {"replayed_on", ran_on_json(replayed_on())},
+                  {"size", std::filesystem::file_size(output_)},
+                  {"original_size", std::filesystem::file_size(file_)},
+                  {"first_event", std::to_underlying(cut.summary.first_event)},
+                  {"last_event", std::to_underlying(cut.summary.last_event)},
+                  {"replayed_contents", cut.summary.replayed_contents},
+                  {"replayed_checkpoints", cut.summary.replayed_checkpoints},
+                  {"verification", result ? verification_json(output_.string(), *result, code,
+                                                              captured_on(file), replayed_on())
+                                          : Json()}});
     } else if (result) {
-      print_verification(output_.string(), *result, false);
+      print_checkpoints(*result, false);
+      print_verification(output_.string(), *result, captured_on(file), replayed_on());
     } else {
+      print_line(runs_text(captured_on(file), replayed_on()));
       print_line("It was not verified.");
     }
     return code;

@@ -1,5 +1,6 @@
 #include "cli/replay_process.h"
 
+#include <cstdio>
 #include <cstdlib>
 #include <fstream>
 
@@ -13,6 +14,8 @@ namespace {
 
 // Names the file that the process makes when its command has ended.
 constexpr const char* kReceiptVariable = "FRAMEPROOF_REPLAY_RECEIPT";
+// Lies beside that file.
+constexpr const char* kReportEnding = "report-ending";
 
 void set_receipt_variable(const std::filesystem::path& value) {
 #ifdef _WIN32
@@ -50,15 +53,26 @@ ExitCode run_in_replay_process(const std::vector<std::string>& command_line,
   const int code =
       in_twin ? run_windows_twin(command_line) : run_self(command_line, environment_for(runtime));
   constexpr int kFailed = static_cast<int>(ExitCode::RuntimeFailed);
-  // A crash or a hang has made its own report.
-  if (code == kFailed || (code >= 0 && code < kFailed && std::filesystem::exists(receipt)))
+  if (code >= 0 && code < kFailed && std::filesystem::exists(receipt))
     return static_cast<ExitCode>(code);
-  runtime_failed("the replay's process ended with code {}, before the replay did", code);
+  std::string ending;
+  std::getline(std::ifstream(folder.path() / kReportEnding, std::ios::binary), ending, '\0');
+  if (code != kFailed) {
+    runtime_failed("the replay's process ended with code {}, before the replay did{}{}", code,
+                   ending.empty() ? "" : "\n", ending);
+  }
+  // A crash or a hang has made its own report.
+  if (!ending.empty()) std::fputs((ending + "\n").c_str(), stderr);
+  return ExitCode::RuntimeFailed;
 }
 
 ReplayProcess::ReplayProcess() : receipt_(variable(kReceiptVariable)) {
   // It is not meant for this process's own children.
   if (is_this_one()) set_receipt_variable({});
+}
+
+void ReplayProcess::add_to_failure_report(std::string_view lines) const {
+  std::ofstream(receipt_.parent_path() / kReportEnding, std::ios::binary) << lines;
 }
 
 ReplayProcess::~ReplayProcess() {

@@ -23,6 +23,8 @@ class ReplayProcess {
   ~ReplayProcess();
 
   bool is_this_one() const { return !receipt_.empty(); }
+  // Lines for the end of the report if the runtime fails, however this process ends.
+  void add_to_failure_report(std::string_view lines) const;
 
  private:
   std::filesystem::path receipt_;

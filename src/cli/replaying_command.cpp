@@ -34,6 +34,7 @@ ExitCode ReplayingCommand::run() {
   if (!process.is_this_one())
     return run_in_replay_process(command_line, locate_runtime(choices[0].runtime));
   guard_process(std::chrono::seconds(std::max(runtime_flags_.watchdog, kLeastSecondsForCall)));
+  process_ = &process;
   return replay_here();
 }
 
@@ -51,6 +52,7 @@ Com<ID3D12Device> ReplayingCommand::open_device(const FrameFile& file) {
         "Captured on {}\nThis runtime is {}",
         lacks, ran_on_text(captured_on(file)), ran_on_text(replayed_on_));
   }
+  process_->add_to_failure_report(runs_text(captured_on(file), replayed_on_));
   return device;
 }
 

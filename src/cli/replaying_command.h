@@ -6,6 +6,8 @@
 
 namespace fp {
 
+class ReplayProcess;
+
 // For a Windows runtime on Linux, the Windows twin runs the same command line through Wine.
 class ReplayingCommand : public Command {
  protected:
@@ -30,6 +32,7 @@ class ReplayingCommand : public Command {
 
   RuntimeFlags runtime_flags_;
   RanOn replayed_on_;
+  const ReplayProcess* process_ = nullptr;  // While replay_here() runs.
 };
 
 }  // namespace fp

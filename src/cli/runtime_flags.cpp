@@ -48,6 +48,11 @@ std::string ran_on_text(const RanOn& on) {
   return text("{}, adapter {}, driver {}", known(on.runtime), known(on.adapter), known(on.driver));
 }
 
+std::string runs_text(const RanOn& captured, const RanOn& replayed) {
+  return text("Captured on {}\nReplayed on {}", escaped(ran_on_text(captured)),
+              escaped(ran_on_text(replayed)));
+}
+
 Json ran_on_json(const RanOn& on) {
   return {{"runtime", on.runtime}, {"adapter", on.adapter}, {"driver", on.driver}};
 }

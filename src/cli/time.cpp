@@ -158,7 +158,10 @@ class Time : public ReplayingCommand {
     if (json_) {
       print_json(slowdowns_json(a, b, list, code));
     } else if (csv_) {
-      print_slowdowns_csv(list);
+      print_slowdowns_csv(a, b, list);
+      for (const TimeResult* side : {&a, &b}) {
+        for (const std::string& problem : side->problems) print_note(problem);
+      }
     } else {
       print_slowdowns(a, b, list);
     }

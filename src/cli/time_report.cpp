@@ -67,7 +67,7 @@ void print_longest_events(const TimeResult& result, const TimeListing& listing) 
   print_line("");
 }
 
-void print_csv_row(const TimedRow& row) {
+void print_csv_row(const TimeResult& result, const TimedRow& row) {
   const auto number = [](int64_t value) { return value ? text("{}", value) : ""; };
   std::vector<std::string> shaders;
   for (const auto& [stage, hash] : row.shaders) shaders.push_back(stage + ":" + hash);
@@ -78,6 +78,8 @@ void print_csv_row(const TimedRow& row) {
   const TimeSpread& time = row.time;
   for (const int64_t each : {time.median, time.min, time.q1, time.q3, time.max})
     fields.push_back(text("{:.3f}", microseconds(each)));
+  for (const RanOn* on : {&result.captured_on, &result.replayed_on})
+    fields.push_back(csv_text(ran_on_text(*on)));
   print_csv_record(fields);
 }
 
@@ -157,8 +159,7 @@ std::string shader_label(const std::pair<std::string, std::string>& shader) {
 void print_times(const TimeResult& result, const TimeListing& listing) {
   if (!result.parts.empty()) print_parts(result);
   print_longest_events(result, listing);
-  print_line(escaped("Captured on " + ran_on_text(result.captured_on)));
-  print_line(escaped("Replayed on " + ran_on_text(result.replayed_on)));
+  print_line(runs_text(result.captured_on, result.replayed_on));
   print_time_problems(result);
   if (result.submissions.empty()) return;
   const TimeSpread& frame = result.frame;
@@ -182,10 +183,11 @@ void print_time_problems(const TimeResult& result) {
 
 void print_times_csv(const TimeResult& result) {
   print_csv_record({"kind", "first_event", "last_event", "queue", "pass", "call", "marker",
-                    "shaders", "median_us", "min_us", "q1_us", "q3_us", "max_us"});
-  if (!result.submissions.empty()) print_csv_row({.kind = "frame", .time = result.frame});
+                    "shaders", "median_us", "min_us", "q1_us", "q3_us", "max_us", "captured_on",
+                    "replayed_on"});
+  if (!result.submissions.empty()) print_csv_row(result, {.kind = "frame", .time = result.frame});
   for (const auto* rows : {&result.submissions, &result.parts, &result.events}) {
-    for (const TimedRow& row : *rows) print_csv_row(row);
+    for (const TimedRow& row : *rows) print_csv_row(result, row);
   }
 }
 

@@ -83,15 +83,18 @@ void print_slowdowns(const TimeResult& a, const TimeResult& b, const std::vector
                   ratio_text(a.frame.median, b.frame.median)));
 }
 
-void print_slowdowns_csv(const std::vector<Slowdown>& list) {
+void print_slowdowns_csv(const TimeResult& a, const TimeResult& b,
+                         const std::vector<Slowdown>& list) {
   print_csv_record({"stage", "shader", "events", "a_us", "b_us", "slower_us", "beyond_spread",
-                    "worst_event", "marker"});
+                    "worst_event", "marker", "captured_on", "a_replayed_on", "b_replayed_on"});
   const auto number = [](int64_t time) { return text("{:.3f}", microseconds(time)); };
   for (const Slowdown& each : list) {
     print_csv_record({csv_text(each.shader.first), csv_text(each.shader.second),
                       text("{}", each.events), number(each.a), number(each.b),
                       number(each.b - each.a), each.margin > 0 ? "true" : "false",
-                      text("{}", each.worst_event), csv_text(each.worst_marker)});
+                      text("{}", each.worst_event), csv_text(each.worst_marker),
+                      csv_text(ran_on_text(a.captured_on)), csv_text(ran_on_text(a.replayed_on)),
+                      csv_text(ran_on_text(b.replayed_on))});
   }
 }
 

@@ -22,7 +22,8 @@ std::vector<Slowdown> slowdowns(const TimeResult& a, const TimeResult& b,
                                 const TimeListing& listing);
 
 void print_slowdowns(const TimeResult& a, const TimeResult& b, const std::vector<Slowdown>& list);
-void print_slowdowns_csv(const std::vector<Slowdown>& list);
+void print_slowdowns_csv(const TimeResult& a, const TimeResult& b,
+                         const std::vector<Slowdown>& list);
 Json slowdowns_json(const TimeResult& a, const TimeResult& b, const std::vector<Slowdown>& list,
                     ExitCode code);
 

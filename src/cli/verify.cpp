@@ -111,6 +111,7 @@ class Verify : public ReplayingCommand {
     check_outputs(all);
     if (known_) read_known(all);
     if (timeout_) corpus_.time_limit = std::chrono::seconds(*timeout_);
+    corpus_.runtime = choices[0];
     for (const std::string& word : runtime_flags().words_for(choices[0]))
       corpus_.words.push_back(word);
 

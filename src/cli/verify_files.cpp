@@ -100,10 +100,23 @@ class Judge {
     return known;
   }
 
+  // The child has named nothing, so the replay is described as it was asked for.
+  std::string timeout_text() const {
+    RanOn captured;
+    try {
+      // Opening a pipe would block here too.
+      if (std::filesystem::is_regular_file(result.file))
+        captured = captured_on(FrameFile(result.file));
+    } catch (const std::runtime_error&) {
+      captured = {};
+    }
+    const auto& [runtime, adapter] = settings_.runtime;
+    return text("it was stopped at the time limit of {} s\n{}", settings_.time_limit->count(),
+                runs_text(captured, {runtime.empty() ? "system" : runtime, adapter}));
+  }
+
   FileOutcome judge_error(const ChildResult& child) {
-    const std::string error = child.timed_out ? text("it was stopped at the time limit of {} s",
-                                                     settings_.time_limit->count())
-                                              : error_of(child);
+    const std::string error = child.timed_out ? timeout_text() : error_of(child);
     report = {{"file", result.file}, {"exit_code", 0}, {"error", error}};
     for (size_t at = 0, end = 0; at <= error.size(); at = end + 1) {
       end = std::min(error.find('\n', at), error.size());

@@ -9,6 +9,7 @@ namespace fp {
 
 struct CorpusSettings {
   std::vector<std::string> words;  // For each child, after its file.
+  RuntimeChoice runtime;
   uint32_t jobs = 1;
   TimeLimit time_limit;
   bool strict = false;

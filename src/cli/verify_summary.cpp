@@ -45,9 +45,7 @@ std::vector<std::string> notes_of(const FileResult& result) {
 }
 
 std::string ran_on_lines(const FileResult& result) {
-  if (!was_replayed(result)) return "";
-  return text("Captured on {}\nReplayed on {}\n", ran_on_text(result.captured_on),
-              ran_on_text(result.replayed_on));
+  return was_replayed(result) ? runs_text(result.captured_on, result.replayed_on) + "\n" : "";
 }
 
 std::string test_case(const FileResult& result) {
