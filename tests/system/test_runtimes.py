@@ -136,7 +136,15 @@ def test_a_failing_library_gives_a_report(dispatches, failing_runtime, fault, me
     assert message in done.stderr
 
 
+def test_wines_own_dll_is_not_taken_for_the_one_named(dispatches):
+    words = ["replay", dispatches, "--runtime", WINDOWS / "faulty-runtime"]
+    done = execute("wine", WINDOWS / "frameproof.exe", *words, code=4)
+    assert "its own DLL in place of" in done.stderr and "WINEDLLOVERRIDES" in done.stderr
+
+
 def test_a_dll_that_ends_the_process_is_not_taken_for_a_difference(dispatches):
     flags = ["--runtime", WINDOWS / "faulty-runtime"]
     done = frameproof("verify", dispatches, *flags, code=4, env=os.environ | {"FAULT": "kill"})
     assert "ended with code 1, before the replay did" in done.stderr
+    assert "\nCaptured on system (Wine " in done.stderr
+    assert "faulty-runtime, adapter " in done.stderr

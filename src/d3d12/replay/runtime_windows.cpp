@@ -3,6 +3,9 @@
 #include <dxgi1_4.h>
 // clang-format on
 
+#include <cstring>
+#include <fstream>
+
 #include "base/error.h"
 #include "d3d12/player/removal.h"
 #include "d3d12/replay/runtime_guard.h"
@@ -19,9 +22,26 @@ Function find(HMODULE library, const char* name) {
   return reinterpret_cast<Function>(reinterpret_cast<void*>(GetProcAddress(library, name)));
 }
 
+// Compares the headers, up to the first field that a loader changes.
+bool was_loaded_from(HMODULE library, const fs::path& file) {
+  const size_t size = reinterpret_cast<const IMAGE_DOS_HEADER*>(library)->e_lfanew +
+                      offsetof(IMAGE_NT_HEADERS64, OptionalHeader.ImageBase);
+  std::string start(size, '\0');
+  std::ifstream(file, std::ios::binary).read(start.data(), std::ssize(start));
+  return std::memcmp(library, start.data(), size) == 0;
+}
+
 HMODULE load_file(const fs::path& file) {
-  return LoadLibraryExW(fs::absolute(file).make_preferred().c_str(), nullptr,
-                        LOAD_WITH_ALTERED_SEARCH_PATH);
+  const HMODULE library = LoadLibraryExW(fs::absolute(file).make_preferred().c_str(), nullptr,
+                                         LOAD_WITH_ALTERED_SEARCH_PATH);
+  // Wine prefers its own DLL of that name, and gives it the path that was asked for.
+  if (library && fs::exists(file) && !was_loaded_from(library, file)) {
+    runtime_failed(
+        "the system loaded its own DLL in place of {}; under Wine, set "
+        "WINEDLLOVERRIDES='d3d12,d3d12core,dxgi=n,b' or use the Linux frameproof, which sets it",
+        file.string());
+  }
+  return library;
 }
 
 HMODULE load_system(const char* name) {
