@@ -78,6 +78,7 @@ test("gaps and a report's findings show where they fall", async ({ page, view })
   await film.first().click();
   await expect(page.getByText("It did not fit")).toBeVisible();
   await page.getByRole("link", { name: "Findings" }).click();
+  await expect(page.getByText(`, driver ${report.replayed_on.driver}`)).toHaveCount(2);
   await page.getByRole("link", { name: "checkpoint 2" }).click();
   await expect(page.getByLabel("Texel")).toHaveText("1, 2 R 1");
   await expect(page.getByText("2 of 16 texels")).toBeVisible();

@@ -25,8 +25,19 @@ export interface Finding {
   replayed?: string;
 }
 
+export interface RanOn {
+  runtime: string;
+  adapter: string;
+  driver: string;
+}
+
+export const ranOnText = ({ runtime, adapter, driver }: RanOn) =>
+  `${runtime || "unknown"}, adapter ${adapter || "unknown"}, driver ${driver || "unknown"}`;
+
 export interface Report extends Record<Verdict, number> {
   file: string;
+  captured_on?: RanOn;
+  replayed_on?: RanOn;
   problems?: string[];
   checkpoints: Finding[];
 }

@@ -1,4 +1,5 @@
 // A saved result of `frameproof time`, and what the event tree shows of it.
+import type { RanOn } from "./report";
 
 interface Spread {
   median_us: number;
@@ -13,7 +14,8 @@ interface TimedRow extends Spread {
 }
 
 export interface Times {
-  replayed_on: { runtime: string; adapter: string; driver: string };
+  captured_on: RanOn;
+  replayed_on: RanOn;
   runs: number;
   frame: Spread;
   /** Both are in the order of events. */

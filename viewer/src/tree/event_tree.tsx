@@ -4,7 +4,7 @@ import { select, sqlText } from "../data/api";
 import { useCapture, type Capture, type Marker } from "../data/capture";
 import { useLoad } from "../data/load";
 import { markerPath } from "../data/lookup";
-import { worst, type Verdict } from "../data/report";
+import { ranOnText, worst, type Verdict } from "../data/report";
 import { countText } from "../data/text";
 import { timeText } from "../data/times";
 import { Toggle } from "../parts/controls";
@@ -254,7 +254,9 @@ export function EventTree({ selected, onSelect, onOpen }: Props) {
         {events.value ? countText(events.value.length, "event") : "Loading…"} ·{" "}
         {countText(capture.passes.length, "pass", "passes")}
         {capture.times && (
-          <span title={`Timed on ${Object.values(capture.times.replayed_on).join(", ")}`}>
+          <span
+            title={`Captured on ${ranOnText(capture.times.captured_on)}\nTimed on ${ranOnText(capture.times.replayed_on)}`}
+          >
             {` · ${timeText(capture.times.frame.median_us)} on the GPU`}
           </span>
         )}

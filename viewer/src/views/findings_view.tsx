@@ -1,6 +1,13 @@
 // What the checks find, what a replay got differently, the gaps, and where the capture came from.
 import { useCapture } from "../data/capture";
-import { findingText, verdictNames, type Finding, type Report, type Verdict } from "../data/report";
+import {
+  findingText,
+  ranOnText,
+  verdictNames,
+  type Finding,
+  type Report,
+  type Verdict,
+} from "../data/report";
 import { copyLink, EventLink, ResourceLink } from "../parts/links";
 import { Empty, Facts, Failure, Section, Table, VerdictBadge } from "../parts/panels";
 import { Checks } from "./checks";
@@ -24,6 +31,14 @@ function Replay({ report }: { report: Report }) {
           </span>
         ))}
       </div>
+      {report.captured_on && report.replayed_on && (
+        <Facts
+          rows={[
+            ["Captured on", ranOnText(report.captured_on)],
+            ["Replayed on", ranOnText(report.replayed_on)],
+          ]}
+        />
+      )}
       {report.problems?.map((problem) => (
         <Failure message={problem} />
       ))}
