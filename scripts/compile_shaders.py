@@ -2,7 +2,8 @@
 """Compiles HLSL files to the bytecode that is committed beside them.
 
 NAME.hlsl lists its entry points in lines `// compile: ENTRY PROFILE`; each becomes NAME.ENTRY.dxbc.
-Shader model 6 needs `dxc` on the PATH.
+Shader model 6 needs `dxc` on the PATH. A library (lib_6_3 and up) has no entry point, so there
+ENTRY only names the file. Options for `dxc`, such as -enable-16bit-types, may follow PROFILE.
 """
 
 import argparse
@@ -17,7 +18,7 @@ CHECKOUT = Path(__file__).resolve().parent.parent
 
 # cmake/shaders.cmake reads the same lines.
 DIRECTIVE = re.compile(r"[ \t]*//[ \t]*compile:(.*)")
-ENTRY_AND_PROFILE = re.compile(r"\s*([A-Za-z_]\w*)\s+(\w+)\s*", re.ASCII)
+ENTRY_AND_PROFILE = re.compile(r"\s*([A-Za-z_]\w*)\s+(\w+(?:\s+-\S+)*)\s*", re.ASCII)
 
 
 class ShaderError(Exception):
@@ -31,7 +32,7 @@ def project_shaders() -> list[Path]:
 
 
 def entry_points(source: Path) -> dict[str, str]:
-    """The profile of each entry point."""
+    """The profile of each entry point, with any options."""
     entries: dict[str, str] = {}
     lines = source.read_text(encoding="utf-8-sig", errors="replace").splitlines()
     for number, line in enumerate(lines, start=1):
@@ -50,7 +51,9 @@ def entry_points(source: Path) -> dict[str, str]:
 def compile_to_dxil(source: Path, entry: str, profile: str) -> bytes:
     with tempfile.TemporaryDirectory() as folder:
         output = Path(folder) / "shader"
-        command: list[str | Path] = ["dxc", "-E", entry, "-T", profile, "-Fo", output, source.name]
+        start = [] if profile.startswith("lib_") else ["-E", entry]
+        command: list[str | Path] = ["dxc", *start, "-T", *profile.split()]
+        command += ["-Fo", output, source.name]
         if subprocess.run(command, cwd=source.parent).returncode != 0:
             raise ShaderError(
                 f"{source}: {entry} does not compile as {profile}; see the lines above"

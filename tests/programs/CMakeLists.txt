@@ -1,7 +1,16 @@
 # Small programs with known values, as one executable. tests/system/test_scenes.py runs them.
 folder_sources(sources ${CMAKE_CURRENT_SOURCE_DIR})
+if(WIN32)
+  set(runtime d3d12 dxgi dxguid)
+else()
+  # Left out: what needs Windows for its windows, events, loader or MD5.
+  list(FILTER sources EXCLUDE REGEX
+       "/(assembled_shaders|outputs|(hard|planted|state_checker|state_model)[a-z_]*)\\.cpp$")
+  set(runtime ${FRAMEPROOF_SCENES_RUNTIME} -static-libstdc++ -static-libgcc)
+endif()
 add_executable(scenes ${sources})
 target_include_directories(scenes PRIVATE ${PROJECT_SOURCE_DIR}/include)
-target_link_libraries(scenes PRIVATE format d3d12 dxgi dxguid)
-embed_shaders(scenes scenes.hlsl model6.hlsl faults.hlsl)
+target_link_libraries(scenes PRIVATE format ${runtime})
+embed_shaders(scenes scenes.hlsl model6.hlsl faults.hlsl indirect.hlsl newer_stages.hlsl
+              ray_locals.hlsl ray_query.hlsl ray_subobjects.hlsl ray_tracing.hlsl work_graphs.hlsl)
 target_compile_options(scenes PRIVATE -Og)

@@ -4,15 +4,12 @@
 
 #include <algorithm>
 #include <bit>
+#include <mutex>
+#include <set>
 
 #include "format/texel_format.h"
 
 namespace scenes {
-namespace {
-
-D3D12_SHADER_BYTECODE bytecode(Shader shader) { return {shader.data(), shader.size()}; }
-
-}  // namespace
 
 Heap::Heap(ID3D12Device* device, D3D12_DESCRIPTOR_HEAP_TYPE type, bool visible)
     : increment(device->GetDescriptorHandleIncrementSize(type)) {
@@ -78,6 +75,13 @@ void List::dispatch(Shader shader, const Resource& words, uint32_t value, uint32
   uav_barrier();
 }
 
+void List::add_by_shader(const Resource& words, const Resource& source, uint32_t count) const {
+  list->SetPipelineState(kit->compute(shaders::scenes_add_source));
+  list->SetComputeRootUnorderedAccessView(kWords, address(words));
+  list->SetComputeRootShaderResourceView(kSource, address(source));
+  list->Dispatch(count / 4, 1, 1);
+}
+
 void List::close() {
   if (!std::exchange(closed, true)) ok(list->Close());
 }
@@ -92,9 +96,25 @@ D3D12_RESOURCE_DESC texture_desc(D3D12_RESOURCE_FLAGS flags, DXGI_FORMAT format)
           D3D12_TEXTURE_LAYOUT_UNKNOWN,       flags};
 }
 
-void set_name(ID3D12Object* object, const std::string& name) {
-  object->SetName(std::wstring(name.begin(), name.end()).c_str());
+Bytes serialize(const std::vector<D3D12_ROOT_PARAMETER>& parameters,
+                D3D12_ROOT_SIGNATURE_FLAGS flags) {
+  const D3D12_ROOT_SIGNATURE_DESC desc{static_cast<UINT>(parameters.size()), parameters.data(), 0,
+                                       nullptr, flags};
+  Com<ID3DBlob> blob;
+  ok(D3D12SerializeRootSignature(&desc, D3D_ROOT_SIGNATURE_VERSION_1,
+                                 reinterpret_cast<ID3DBlob**>(blob.out()), nullptr));
+  const auto* first = static_cast<const uint8_t*>(blob->GetBufferPointer());
+  return {first, first + blob->GetBufferSize()};
 }
+
+const WCHAR* wide(const std::string& text) {
+  static std::mutex mutex;
+  static std::set<std::basic_string<WCHAR>> kept;
+  const std::lock_guard lock(mutex);
+  return kept.emplace(text.begin(), text.end()).first->c_str();
+}
+
+void set_name(ID3D12Object* object, const std::string& name) { object->SetName(wide(name)); }
 
 void write(const Resource& mappable, const Words& words, uint64_t offset) {
   void* mapped = nullptr;
@@ -116,9 +136,34 @@ Kit::Kit(Com<ID3D12Device> given)
       dsvs(device.get(), D3D12_DESCRIPTOR_HEAP_TYPE_DSV, false),
       views(device.get(), D3D12_DESCRIPTOR_HEAP_TYPE_CBV_SRV_UAV, true),
       cpu_views(device.get(), D3D12_DESCRIPTOR_HEAP_TYPE_CBV_SRV_UAV, false) {
-  const Bytes bytes = root_signature_bytes();
-  ok(device->CreateRootSignature(0, bytes.data(), bytes.size(), root_signature.iid(),
-                                 root_signature.out()));
+  root_signature = make_root_signature(root_signature_bytes());
+}
+
+void Kit::need_shader_model(D3D_SHADER_MODEL model) const {
+  D3D12_FEATURE_DATA_SHADER_MODEL has{model};
+  if (FAILED(device->CheckFeatureSupport(D3D12_FEATURE_SHADER_MODEL, &has, sizeof has)) ||
+      has.HighestShaderModel < model) {
+    skip(("this runtime lacks shader model 6." + std::to_string(model & 15)).c_str());
+  }
+}
+
+// Wine's runtime takes the calls, and does nothing.
+void Kit::need_render_passes() {
+  const Target probe = target("probe");
+  const D3D12_RENDER_PASS_RENDER_TARGET_DESC kept{
+      probe.view,
+      {D3D12_RENDER_PASS_BEGINNING_ACCESS_TYPE_PRESERVE},
+      {D3D12_RENDER_PASS_ENDING_ACCESS_TYPE_PRESERVE}};
+  const Target other = target("other probe");
+  List& trial = list();
+  trial.bind(other);
+  trial.newer()->BeginRenderPass(1, &kept, nullptr, D3D12_RENDER_PASS_FLAG_NONE);
+  trial.paint(1);
+  trial.newer()->EndRenderPass();
+  run(trial);
+  if (read(probe.resource, kTarget) != filled(1, kTexels)) {
+    skip("this runtime ignores render passes");
+  }
 }
 
 void Kit::begin() { frameproof_begin_capture(); }
@@ -164,13 +209,14 @@ Resource Kit::buffer(const std::string& name, const Words& words) {
   return made;
 }
 
-Resource Kit::texture(const std::string& name, const D3D12_RESOURCE_DESC& desc, State state) {
+Resource Kit::texture(const std::string& name, const D3D12_RESOURCE_DESC& desc, State state,
+                      uint8_t byte) {
   Resource made = make(name, desc, kCopyTo);
   const auto width = static_cast<UINT>(desc.Width);
   const UINT pitch = std::max(width * 4, UINT{D3D12_TEXTURE_DATA_PITCH_ALIGNMENT});
-  const Resource zeroes = upload(Words(size_t{pitch} / 4 * desc.Height));
+  const Resource rows = upload(Words(size_t{pitch} / 4 * desc.Height, byte * 0x01010101U));
   const D3D12_TEXTURE_COPY_LOCATION to{made.get()};
-  const D3D12_TEXTURE_COPY_LOCATION from{zeroes.get(),
+  const D3D12_TEXTURE_COPY_LOCATION from{rows.get(),
                                          D3D12_TEXTURE_COPY_TYPE_PLACED_FOOTPRINT,
                                          {{0, {desc.Format, width, desc.Height, 1, pitch}}}};
   List& fill = list();
@@ -234,13 +280,24 @@ Bytes Kit::root_signature_bytes() const {
       {.ParameterType = D3D12_ROOT_PARAMETER_TYPE_CBV, .Descriptor = {1}},
       {.ParameterType = D3D12_ROOT_PARAMETER_TYPE_DESCRIPTOR_TABLE, .DescriptorTable = {1, &srvs}},
       {.ParameterType = D3D12_ROOT_PARAMETER_TYPE_DESCRIPTOR_TABLE, .DescriptorTable = {1, &any}}};
-  const D3D12_ROOT_SIGNATURE_DESC desc{static_cast<UINT>(parameters.size()), parameters.data(), 0,
-                                       nullptr, D3D12_ROOT_SIGNATURE_FLAG_ALLOW_STREAM_OUTPUT};
-  Com<ID3DBlob> blob;
-  ok(D3D12SerializeRootSignature(&desc, D3D_ROOT_SIGNATURE_VERSION_1,
-                                 reinterpret_cast<ID3DBlob**>(blob.out()), nullptr));
-  const auto* first = static_cast<const uint8_t*>(blob->GetBufferPointer());
-  return {first, first + blob->GetBufferSize()};
+  return serialize(parameters, D3D12_ROOT_SIGNATURE_FLAG_ALLOW_STREAM_OUTPUT |
+                                   D3D12_ROOT_SIGNATURE_FLAG_ALLOW_INPUT_ASSEMBLER_INPUT_LAYOUT);
+}
+
+Com<ID3D12RootSignature> Kit::make_root_signature(Shader bytes) const {
+  Com<ID3D12RootSignature> made;
+  ok(device->CreateRootSignature(0, bytes.data(), bytes.size(), made.iid(), made.out()));
+  return made;
+}
+
+Com<ID3D12CommandSignature> Kit::command_signature(
+    const std::vector<D3D12_INDIRECT_ARGUMENT_DESC>& arguments, uint32_t stride) const {
+  const D3D12_COMMAND_SIGNATURE_DESC desc{stride, static_cast<UINT>(arguments.size()),
+                                          arguments.data()};
+  Com<ID3D12CommandSignature> made;
+  ok(device->CreateCommandSignature(&desc, arguments.size() > 1 ? root_signature.get() : nullptr,
+                                    made.iid(), made.out()));
+  return made;
 }
 
 D3D12_GRAPHICS_PIPELINE_STATE_DESC Kit::graphics_desc(Shader pixel, DXGI_FORMAT format) const {

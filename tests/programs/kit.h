@@ -64,6 +64,11 @@ struct Target {
 struct List {
   ID3D12GraphicsCommandList* operator->() const { return list.get(); }
 
+  template <class Interface = ID3D12GraphicsCommandList4>
+  Com<Interface> newer() const {
+    return fp::query<Interface>(list.get());
+  }
+
   void set_up() const;
   void barrier(const Resource& resource, State from, State to, uint32_t subresource = kAll,
                D3D12_RESOURCE_BARRIER_FLAGS flags = {}) const;
@@ -74,6 +79,8 @@ struct List {
   void draw(ID3D12PipelineState* pipeline, uint32_t value, float depth = 0) const;
   // One group, with `words` as the root UAV, and then a UAV barrier.
   void dispatch(Shader shader, const Resource& words, uint32_t value = 0, uint32_t index = 0) const;
+  // Has a shader add the first `count` words of `source`, a multiple of 4, to `words`.
+  void add_by_shader(const Resource& words, const Resource& source, uint32_t count) const;
   void close();
 
   Kit* kit;
@@ -85,12 +92,32 @@ struct List {
 D3D12_RESOURCE_DESC buffer_desc(uint64_t size, D3D12_RESOURCE_FLAGS flags = {});
 D3D12_RESOURCE_DESC texture_desc(D3D12_RESOURCE_FLAGS flags,
                                  DXGI_FORMAT format = DXGI_FORMAT_R32_UINT);
+inline uint64_t address(const Resource& buffer) { return buffer->GetGPUVirtualAddress(); }
+inline D3D12_SHADER_BYTECODE bytecode(Shader shader) { return {shader.data(), shader.size()}; }
+Bytes serialize(const std::vector<D3D12_ROOT_PARAMETER>& parameters,
+                D3D12_ROOT_SIGNATURE_FLAGS flags);
+// ASCII as Direct3D's text, which lasts as long as the program.
+const WCHAR* wide(const std::string& text);
 void set_name(ID3D12Object* object, const std::string& name);
 void write(const Resource& mappable, const Words& words, uint64_t offset = 0);
 Com<ID3D12Device> make_device();
 
 struct Kit {
   explicit Kit(Com<ID3D12Device> given = make_device());
+
+  template <class Interface>
+  Com<Interface> newer() const {
+    return fp::query<Interface>(device.get());
+  }
+  // All zeroes if the runtime does not know the question.
+  template <class Data>
+  Data features(D3D12_FEATURE which) const {
+    Data data{};
+    return SUCCEEDED(device->CheckFeatureSupport(which, &data, sizeof data)) ? data : Data{};
+  }
+  // These skip the scene where the runtime falls short.
+  void need_shader_model(D3D_SHADER_MODEL model) const;
+  void need_render_passes();
 
   // The part of the scene that is captured. The end waits for the GPU.
   static void begin();
@@ -103,8 +130,9 @@ struct Kit {
   Resource upload(const Words& words) const;
   // In a default heap, and writable by shaders.
   Resource buffer(const std::string& name, const Words& words = {0, 0, 0, 0});
-  // Cleared to 0, since not every runtime gives out zeroed memory.
-  Resource texture(const std::string& name, const D3D12_RESOURCE_DESC& desc, State state);
+  // With `byte` all over, since not every runtime gives out zeroed memory.
+  Resource texture(const std::string& name, const D3D12_RESOURCE_DESC& desc, State state,
+                   uint8_t byte = 0);
   Target target(const std::string& name, State state = kTarget);
   // Cleared to a depth of 1 and a stencil of 0.
   Target depth_stencil(const std::string& name, uint32_t samples = 1);
@@ -116,6 +144,9 @@ struct Kit {
                  const Resource& counter = {}) const;
 
   Bytes root_signature_bytes() const;
+  Com<ID3D12RootSignature> make_root_signature(Shader bytes) const;
+  Com<ID3D12CommandSignature> command_signature(
+      const std::vector<D3D12_INDIRECT_ARGUMENT_DESC>& arguments, uint32_t stride) const;
   // To draw a triangle to one target of this format.
   D3D12_GRAPHICS_PIPELINE_STATE_DESC graphics_desc(Shader pixel,
                                                    DXGI_FORMAT format = DXGI_FORMAT_R32_UINT) const;

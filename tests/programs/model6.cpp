@@ -7,20 +7,14 @@ namespace scenes {
 namespace {
 
 SCENE(directly_indexed_heap) {
-  D3D12_FEATURE_DATA_SHADER_MODEL model{D3D_SHADER_MODEL_6_6};
-  if (FAILED(kit.device->CheckFeatureSupport(D3D12_FEATURE_SHADER_MODEL, &model, sizeof model)) ||
-      model.HighestShaderModel < D3D_SHADER_MODEL_6_6) {
-    skip("this runtime lacks shader model 6.6");
-  }
+  kit.need_shader_model(D3D_SHADER_MODEL_6_6);
   const Resource near_by = kit.buffer("near");
   const Resource far_off = kit.buffer("far", {1, 1, 1, 1});
   kit.words_uav(kit.views.at(3), near_by);
   kit.words_uav(kit.views.at(200), far_off);
   const Shader shader = shaders::model6_add_to_slot;
-  Com<ID3D12RootSignature> signature;
-  ok(kit.device->CreateRootSignature(0, shader.data(), shader.size(), signature.iid(),
-                                     signature.out()));
-  const D3D12_COMPUTE_PIPELINE_STATE_DESC desc{signature.get(), {shader.data(), shader.size()}};
+  const auto signature = kit.make_root_signature(shader);
+  const D3D12_COMPUTE_PIPELINE_STATE_DESC desc{signature.get(), bytecode(shader)};
   Com<ID3D12PipelineState> pipeline;
   ok(kit.device->CreateComputePipelineState(&desc, pipeline.iid(), pipeline.out()));
 

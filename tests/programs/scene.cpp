@@ -1,6 +1,7 @@
-// scenes.exe lists the scenes. scenes.exe NAME [SEED] runs one.
+// `scenes` lists the scenes. `scenes NAME [SEED]` runs one.
 #include "scene.h"
 
+#include <cinttypes>
 #include <cstdio>
 #include <map>
 
@@ -22,6 +23,14 @@ std::map<std::string, Scene>& all_scenes() {
 
 uint32_t given_seed = 0;
 
+std::string hex_of(const Bytes& bytes) {
+  std::string hex;
+  for (const uint8_t byte : bytes) {
+    hex += {"0123456789abcdef"[byte >> 4], "0123456789abcdef"[byte & 15]};
+  }
+  return hex;
+}
+
 [[noreturn]] void leave(int code) {
   std::fflush(nullptr);
   std::_Exit(code);
@@ -34,14 +43,11 @@ Registration::Registration(const char* name, void (*run)(Kit&), const char* flag
 }
 
 void expect(const Expected& checkpoint) {
-  std::string hex;
-  for (const uint8_t byte : checkpoint.bytes) {
-    hex += {"0123456789abcdef"[byte >> 4], "0123456789abcdef"[byte & 15]};
-  }
-  std::printf(R"({"checkpoint": ["%s", "%s", %u, %llu, %d, %d, "%s"]})"
+  std::printf(R"({"checkpoint": ["%s", "%s", %u, %)" PRIu64 R"(, %d, %d, "%s"]})"
               "\n",
               checkpoint.kind, checkpoint.resource.c_str(), checkpoint.subresource,
-              checkpoint.start, checkpoint.inferred, checkpoint.order_dependent, hex.c_str());
+              checkpoint.start, checkpoint.inferred, checkpoint.order_dependent,
+              hex_of(checkpoint.bytes).c_str());
 }
 
 void expect_gap(const char* kind, const std::string& resource) {
@@ -53,7 +59,7 @@ void expect_passes(const Words& draws) {
 }
 
 void report(const std::string& what, uint64_t value) {
-  std::printf("{\"saw\": [\"%s\", %llu]}\n", what.c_str(), value);
+  std::printf("{\"saw\": [\"%s\", %" PRIu64 "]}\n", what.c_str(), value);
 }
 
 void require(bool holds, std::source_location where) {
@@ -62,8 +68,13 @@ void require(bool holds, std::source_location where) {
   leave(1);
 }
 
+void require_same(const Bytes& found, const Bytes& wanted, std::source_location where) {
+  if (found != wanted) std::fprintf(stderr, "result %s\n", hex_of(found).c_str());
+  require(found == wanted, where);
+}
+
 void ok(HRESULT result, std::source_location where) {
-  if (FAILED(result)) std::fprintf(stderr, "result %#lx\n", result);
+  if (FAILED(result)) std::fprintf(stderr, "result %#x\n", static_cast<unsigned>(result));
   require(SUCCEEDED(result), where);
 }
 
@@ -91,12 +102,16 @@ int main(int count, char** words) {
   const auto scene = all_scenes().find(words[1]);
   require(scene != all_scenes().end());
   if (count > 2) given_seed = std::strtoul(words[2], nullptr, 10);
+#ifdef _WIN32
   start_state_checker();
+#endif
   {
     Kit kit;
     scene->second.run(kit);
     kit.finish();
   }
+#ifdef _WIN32
   std::fprintf(stderr, "state checker: %u lists accepted\n", lists_accepted());
+#endif
   std::printf("{\"finished\": true}\n");
 }

@@ -3,6 +3,7 @@
 #pragma once
 
 #include <cstdint>
+#include <cstring>
 #include <source_location>
 #include <string>
 #include <vector>
@@ -36,8 +37,29 @@ void report(const std::string& what, uint64_t value);
 
 // Ends the program with a failure unless `holds`.
 void require(bool holds, std::source_location where = std::source_location::current());
+// The same, saying what was found.
+void require_same(const Bytes& found, const Bytes& wanted,
+                  std::source_location where = std::source_location::current());
 void ok(HRESULT result, std::source_location where = std::source_location::current());
 [[noreturn]] void skip(const char* reason);
+
+// Values and lists of words, one after the other with no padding.
+template <class... Parts>
+Words words_of(const Parts&... parts) {
+  Words all;
+  const auto append = [&]<class Part>(const Part& part) {
+    if constexpr (std::is_same_v<Part, Words>) {
+      all.insert(all.end(), part.begin(), part.end());
+    } else {
+      static_assert(sizeof part % sizeof(uint32_t) == 0 && std::is_trivially_copyable_v<Part>);
+      const size_t end = all.size();
+      all.resize(end + sizeof(Part) / 4);
+      std::memcpy(&all[end], &part, sizeof part);
+    }
+  };
+  (append(parts), ...);
+  return all;
+}
 
 Bytes bytes_of(const Words& words);
 // `count` words of one value.
