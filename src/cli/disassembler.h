@@ -1,4 +1,5 @@
-// Disassembles shaders with the system's d3dcompiler, which Linux reaches through Wine.
+// Disassembles shaders with the system's d3dcompiler and dxcompiler. Linux reaches them through
+// Wine, unless it has a dxcompiler of its own.
 #pragma once
 
 #include <filesystem>

@@ -1,9 +1,13 @@
 #include "cli/disassembler.h"
 
+#include <dlfcn.h>
+
+#include <algorithm>
 #include <cstdlib>
 #include <cstring>
 
 #include "base/error.h"
+#include "cli/disassembler_dxil.h"
 #include "launch/process.h"
 #include "launch/scratch_folder.h"
 #include "launch/twin.h"
@@ -35,14 +39,39 @@ std::vector<Disassembly> ask_twin(std::span<const ByteView> shaders) {
   return results;
 }
 
-}  // namespace
-
-std::vector<Disassembly> disassemble_shaders(std::span<const ByteView> shaders) {
+std::vector<Disassembly> through_wine(std::span<const ByteView> shaders) {
   try {
-    return ask_twin(shaders);
+    return shaders.empty() ? std::vector<Disassembly>() : ask_twin(shaders);
   } catch (const std::runtime_error& error) {
     return std::vector(shaders.size(), Disassembly{"", error.what()});
   }
+}
+
+// Null if there is none.
+void* find_dxcompiler() {
+  void* const library = dlopen("libdxcompiler.so", RTLD_NOW);
+  return library ? dlsym(library, "DxcCreateInstance") : nullptr;
+}
+
+}  // namespace
+
+std::vector<Disassembly> disassemble_shaders(std::span<const ByteView> shaders) {
+  void* const create = std::ranges::any_of(shaders, is_dxil) ? find_dxcompiler() : nullptr;
+  const auto is_for_wine = [&](ByteView shader) { return !create || !is_dxil(shader); };
+  std::vector<ByteView> for_wine;
+  std::ranges::copy_if(shaders, std::back_inserter(for_wine), is_for_wine);
+  std::vector<Disassembly> answers = through_wine(for_wine);
+
+  std::vector<Disassembly> results;
+  auto answer = answers.begin();
+  for (const ByteView shader : shaders) {
+    Disassembly& result = results.emplace_back(
+        is_for_wine(shader) ? std::move(*answer++) : disassemble_dxil(create, shader));
+    if (result.text.empty() && !create && is_dxil(shader)) {
+      result.error = "there is no libdxcompiler.so, and under Wine: " + result.error;
+    }
+  }
+  return results;
 }
 
 }  // namespace fp

@@ -57,7 +57,7 @@ void print_shader(const Json& shader) {
                {"Order", shader["order_dependent"] == true ? "results may depend on it" : ""}});
   const Json& reflection = shader["reflection"];
   if (!reflection.contains("bindings")) {
-    print_heading("It has no names: it was stripped of its reflection, or is DXIL.");
+    print_heading("It has no names: it was stripped of its reflection.");
   } else if (!reflection["bindings"].empty()) {
     print_declarations(shader["stage"], reflection["bindings"]);
   }

@@ -17,13 +17,23 @@ constexpr uint32_t kWord = sizeof(uint32_t);
 constexpr uint32_t kLargestBuffer = D3D12_REQ_CONSTANT_BUFFER_ELEMENT_COUNT * 4 * kWord;
 
 void put(ConstantWords& into, uint64_t offset, std::string_view type, double value) {
-  if (offset + (type == "double" ? sizeof(double) : kWord) > kLargestBuffer)
+  if (type == "half" || type.ends_with("16_t"))
+    bad_input("a rule sets whole words, so set the {} at offset {} as part of a uint", type,
+              offset);
+  if (offset + (type == "double" || type.ends_with("64_t") ? sizeof(uint64_t) : kWord) >
+      kLargestBuffer)
     bad_input("no constant buffer reaches offset {}", offset);
   if (type == "float") {
     into.words[offset] = std::bit_cast<uint32_t>(static_cast<float>(value));
   } else if (type == "double") {
     into.words[offset] = std::bit_cast<uint64_t>(value);
     into.words[offset + kWord] = std::bit_cast<uint64_t>(value) >> 32;
+  } else if (type.ends_with("64_t")) {
+    constexpr double kExact = 0x1p53;  // A rule's numbers are doubles.
+    if (value > kExact || value < (type == "int64_t" ? -kExact : 0) || value != std::trunc(value))
+      bad_input("{} is no whole number of up to 53 bits that fits the type {}", value, type);
+    into.words[offset] = static_cast<int64_t>(value);
+    into.words[offset + kWord] = static_cast<int64_t>(value) >> 32;
   } else {
     const bool fits = type == "int" ? value >= INT32_MIN && value <= INT32_MAX
                                     : value >= 0 && value <= UINT32_MAX;
@@ -96,9 +106,7 @@ void put_values(ConstantWords& into, const Member& member, const Constant& const
 }
 
 std::optional<ConstantWords> words_by_name(const Constant& constant, ByteView shader) {
-  const std::optional<Reflection> reflection = read_reflection(shader);
-  if (!reflection) return std::nullopt;
-  const Json bindings = Json::parse(reflection->json).value("bindings", Json::array());
+  const Json bindings = Json::parse(read_reflection(shader).json).value("bindings", Json::array());
   for (const Json& buffer : bindings) {
     if (buffer["type"] != "cbuffer") continue;
     const std::string prefix = lower_case(buffer["name"].get<std::string>()) + '.';
@@ -124,7 +132,7 @@ std::optional<ConstantWords> constant_words(const Constant& constant, ByteView s
 }
 
 uint32_t constant_buffer_size(ByteView shader, uint32_t slot, uint32_t space) {
-  const Reflection reflection = read_reflection(shader).value_or(Reflection{});
+  const Reflection reflection = read_reflection(shader);
   for (const NamedBinding& each : reflection.bindings) {
     if (each.type == D3D12_DESCRIPTOR_RANGE_TYPE_CBV && each.first == slot && each.space == space &&
         each.size != 0) {

@@ -171,4 +171,9 @@ void Bitstream::read_record(const Abbreviation& layout) {
   }
 }
 
+uint64_t field_at(std::span<const uint64_t> fields, size_t index) {
+  if (index >= fields.size()) bad_input("a record of its bitcode is too short");
+  return fields[index];
+}
+
 }  // namespace fp

@@ -63,4 +63,7 @@ class Bitstream {
   std::vector<uint64_t> values_{0};
 };
 
+// Throws an Error if the record is too short.
+uint64_t field_at(std::span<const uint64_t> fields, size_t index);
+
 }  // namespace fp

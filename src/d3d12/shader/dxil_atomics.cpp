@@ -6,6 +6,7 @@
 
 #include "base/error.h"
 #include "d3d12/shader/bitstream.h"
+#include "d3d12/shader/dxil_codes.h"
 
 // Bitcode never states a value's number. Globals, constants, arguments and instructions with a
 // result each take the next one, so all of them have to be counted to tell what an operand names.
@@ -13,25 +14,11 @@
 namespace fp {
 namespace {
 
+using namespace dxil;
 using Entry = Bitstream::Entry;
 using ValueId = uint32_t;
 constexpr ValueId kNoValue = UINT32_MAX;
 
-enum BlockId : uint8_t {
-  ModuleBlock = 8,
-  ConstantsBlock = 11,
-  FunctionBlock = 12,
-  SymbolsBlock = 14,
-  TypesBlock = 17
-};
-enum ModuleCode : uint8_t { GlobalVariable = 7, FunctionHeader = 8, OldAlias = 9, Alias = 14 };
-enum TypeCode : uint8_t {
-  TypeCount = 1,
-  VoidType = 2,
-  MetadataType = 16,
-  StructName = 19,
-  FunctionType = 21
-};
 enum InstructionCode : uint8_t {
   DeclareBlocks = 1,
   BinaryOperation = 2,
@@ -61,7 +48,6 @@ enum InstructionCode : uint8_t {
   AtomicStore = 45,
   CompareExchange = 46
 };
-enum ConstantCode : uint8_t { SetConstantType = 1, Integer = 4, Aggregate = 7 };
 // The first argument of a dx.op function.
 enum Operation : uint8_t {
   CreateHandle = 57,
@@ -107,11 +93,6 @@ Shape shape_of(uint64_t code) {
     case ElementPointer: return {"--t*", true};
     default: bad_input("its bitcode has instruction {}, which DXIL does not allow", code);
   }
-}
-
-uint64_t at(std::span<const uint64_t> fields, size_t index) {
-  if (index >= fields.size()) bad_input("a record of its bitcode is too short");
-  return fields[index];
 }
 
 struct Type {
@@ -170,13 +151,11 @@ class ModuleReader {
   void read_global() {
     const uint64_t code = stream_.id();
     if (code == FunctionHeader) {
-      functions_[next_value_].type = at(stream_.fields(), 0);
-      const bool only_declared = at(stream_.fields(), 2) != 0;
+      functions_[next_value_].type = field_at(stream_.fields(), 0);
+      const bool only_declared = field_at(stream_.fields(), 2) != 0;
       if (!only_declared) bodies_.push_back(next_value_);
     }
-    if (code == FunctionHeader || code == GlobalVariable || code == OldAlias || code == Alias) {
-      ++next_value_;
-    }
+    if (defines_value(code)) ++next_value_;
   }
 
   void read_type() {
@@ -189,7 +168,7 @@ class ModuleReader {
 
   void read_symbol() {
     const auto fields = stream_.fields();
-    const auto found = functions_.find(static_cast<ValueId>(at(fields, 0)));
+    const auto found = functions_.find(static_cast<ValueId>(field_at(fields, 0)));
     if (found != functions_.end()) found->second.name.assign(fields.begin() + 1, fields.end());
   }
 
@@ -198,7 +177,7 @@ class ModuleReader {
       const auto fields = stream_.fields();
       if (stream_.id() == SetConstantType) return;
       // The lowest bit is the sign.
-      if (stream_.id() == Integer) integers_[next_value_] = at(fields, 0) >> 1;
+      if (stream_.id() == Integer) integers_[next_value_] = field_at(fields, 0) >> 1;
       if (stream_.id() == Aggregate) parts_[next_value_].assign(fields.begin(), fields.end());
       ++next_value_;
     });
@@ -288,8 +267,8 @@ class ModuleReader {
   void read_call() {
     constexpr uint64_t kStatesItsType = 1 << 15;
     const auto fields = stream_.fields();
-    const size_t callee_field = (at(fields, 1) & kStatesItsType) != 0 ? 3 : 2;
-    const auto found = functions_.find(use(at(fields, callee_field)));
+    const size_t callee_field = (field_at(fields, 1) & kStatesItsType) != 0 ? 3 : 2;
+    const auto found = functions_.find(use(field_at(fields, callee_field)));
     if (found == functions_.end()) bad_input("its bitcode calls what is not a function");
     Function& callee = found->second;
     callee.called = true;
@@ -297,7 +276,7 @@ class ModuleReader {
     const auto signature = signature_of(callee);
     std::vector<ValueId> arguments;
     for (size_t i = 1; i < signature.size(); ++i) {
-      const uint64_t argument = at(fields, callee_field + i);
+      const uint64_t argument = field_at(fields, callee_field + i);
       // Debug information is numbered apart from values.
       if (type(signature[i]).code != MetadataType) arguments.push_back(use(argument));
     }

@@ -99,6 +99,8 @@ std::vector<ShaderBinding> read_bindings(const Container& container) {
   bad_input("it has no PSV0 or RDAT part to list its bindings");
 }
 
+}  // namespace
+
 ByteView bitcode_of(ByteView program) {
   constexpr uint32_t kBitcodeHeaderOffset = 8;
   ByteReader header = reader_at(program, kBitcodeHeaderOffset);
@@ -107,8 +109,6 @@ ByteView bitcode_of(ByteView program) {
   ByteReader bitcode = reader_at(from_header, header.get<uint32_t>());
   return bitcode.take(header.get<uint32_t>());
 }
-
-}  // namespace
 
 ShaderInfo read_dxil_shader(const Container& container, ByteView program) {
   ShaderInfo info;

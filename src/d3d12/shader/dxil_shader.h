@@ -10,4 +10,7 @@ namespace fp {
 // input.
 ShaderInfo read_dxil_shader(const Container& container, ByteView program);
 
+// What follows the header of a DXIL or STAT part. Throws an Error for bad input.
+ByteView bitcode_of(ByteView program);
+
 }  // namespace fp

@@ -1,7 +1,6 @@
-// The names and types that a DXBC shader's RDEF part and signatures give.
+// The names and types that a shader's container gives, for DXBC and DXIL alike.
 #pragma once
 
-#include <optional>
 #include <string>
 
 #include "d3d12/shader/shader_info.h"
@@ -25,8 +24,8 @@ struct Reflection {
 // constant_buffer, read_only, read_write or sampler.
 std::string_view binding_kind(D3D12_DESCRIPTOR_RANGE_TYPE type);
 
-// Empty for DXIL. Throws an Error for bad input, which includes structs that nest deeper than 32,
+// Throws an Error for bad input, which includes structs that nest deeper than 32,
 // more than 65,536 members, and names of more than 1,024 bytes.
-std::optional<Reflection> read_reflection(ByteView container);
+Reflection read_reflection(ByteView container);
 
 }  // namespace fp

@@ -1,0 +1,11 @@
+// Reads the RDEF part of a DXBC container.
+#pragma once
+
+#include "d3d12/shader/reflection_model.h"
+
+namespace fp {
+
+// Throws an Error for bad input.
+std::vector<ReflectedBinding> reflect_dxbc(ByteView rdef);
+
+}  // namespace fp
