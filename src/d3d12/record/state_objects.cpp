@@ -6,6 +6,7 @@
 #include "base/error.h"
 #include "base/log.h"
 #include "d3d12/api/calls.h"
+#include "d3d12/api/work_graph_guids.h"
 #include "d3d12/timeline/associations.h"
 
 namespace fp::record {

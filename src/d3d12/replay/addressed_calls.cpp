@@ -4,6 +4,7 @@
 #include <cstring>
 
 #include "d3d12/api/calls.h"
+#include "d3d12/api/work_graph_guids.h"
 #include "d3d12/timeline/views.h"
 
 namespace fp {
