@@ -2,6 +2,8 @@ cmake_minimum_required(VERSION 3.25)
 project(Frameproof VERSION 0.1.0 LANGUAGES C CXX)
 
 option(FRAMEPROOF_TESTS "Build the unit tests (Linux) or the test programs (Windows)" OFF)
+set(FRAMEPROOF_SCENES_RUNTIME "" CACHE FILEPATH
+    "libvkd3d-proton-d3d12.so, to build the test scenes as a Linux program that uses it")
 
 set(CMAKE_CXX_STANDARD 23)
 set(CMAKE_CXX_STANDARD_REQUIRED ON)
@@ -44,11 +46,13 @@ if(linux_standin)
   # What the stand-in links, and all that shares a precompiled header with it.
   set_target_properties(base format launch api shader precompiled timeline player record intercept
                         recording seal replay check edit PROPERTIES POSITION_INDEPENDENT_CODE ON)
+  add_subdirectory(tests/linux)
 endif()
 
 if(WIN32)
   add_subdirectory(samples)
 endif()
+add_subdirectory(bench EXCLUDE_FROM_ALL)
 
 if(FRAMEPROOF_TESTS AND WIN32)
   add_subdirectory(tests/faulty)
@@ -58,4 +62,8 @@ if(FRAMEPROOF_TESTS AND WIN32)
 elseif(FRAMEPROOF_TESTS)
   enable_testing()
   add_subdirectory(tests/unit)
+endif()
+
+if(FRAMEPROOF_SCENES_RUNTIME AND NOT WIN32)
+  add_subdirectory(tests/programs EXCLUDE_FROM_ALL)
 endif()

@@ -80,9 +80,12 @@ class Run {
     const Interrupts interrupts;
     std::vector<TemporaryInstallation> installations = install_standins();
     std::optional<ListedRun> listed;
-    warn_on_failure("`frameproof trigger` will not find this run",
-                    [&] { listed.emplace(program_.executable.parent_path(), spools_.path()); });
-    if (output_ && waits_for_trigger() && !settings_.breadcrumbs) {
+    // A trigger waits for a Present, which a Linux program never makes.
+    if (!program_.native) {
+      warn_on_failure("`frameproof trigger` will not find this run",
+                      [&] { listed.emplace(program_.executable.parent_path(), spools_.path()); });
+    }
+    if (output_ && waits_for_trigger() && !settings_.breadcrumbs && !program_.native) {
       print_note(text("waiting for a trigger: the capture key ({}) or `frameproof trigger`",
                       settings_.key));
     }

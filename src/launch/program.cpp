@@ -73,8 +73,10 @@ size_t index_of_windows_program(const std::vector<std::string>& words) {
       }
     }
   }
-  bad_input("{} is not a Windows program, and its arguments name none; give the path of an .exe",
-            words[0]);
+  bad_input(
+      "{} is not a Windows program, and its arguments name none; give the path of an .exe, or of a "
+      "Linux program that is linked to vkd3d-proton",
+      words[0]);
 }
 
 }  // namespace
@@ -116,7 +118,9 @@ std::vector<fs::path> direct3d_folders_below(const fs::path& folder) {
 Program find_program(const std::vector<std::string>& words) {
   const fs::path first = locate(words[0]);
   if (is_native_program(first)) {
-    return {fs::absolute(first), {words.begin() + 1, words.end()}, words, {}, true};
+    Program program{fs::absolute(first), {words.begin() + 1, words.end()}, words, {}, true};
+    program.command[0] = program.executable.string();
+    return program;
   }
   const bool wrapped = executable_kind(first) == ExecutableKind::NotWindows;
   if (wrapped && (has_extension(first, ".exe") || !find_on_path(words[0]))) {

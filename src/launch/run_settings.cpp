@@ -36,7 +36,9 @@ Settings gather_settings(const Settings& flags, const fs::path& program_folder, 
   const std::array layers = {settings_in_folder(program_folder),
                              settings_in_environment(environment()), flags};
   Settings merged = merge_settings(layers);
-  resolve_settings(merged);
+  if (resolve_settings(merged).frame != 0 && native) {
+    bad_input("a Linux program presents no frames to count; use --whole-run, or frameproof.h");
+  }
   for (Setting& setting : merged) {
     if (setting.key != "runtime" && setting.key != "folder") continue;
     std::string& path = setting.values[0];
