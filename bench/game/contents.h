@@ -1,0 +1,42 @@
+// Makes up texels and meshes that compress about as a game's do, and never repeat.
+#pragma once
+
+#include <cstdint>
+#include <span>
+
+#include "d3d12/api/direct3d.h"
+
+namespace fp::bench {
+
+// SplitMix64. The standard library's generators are too slow for gigabytes.
+class Random {
+ public:
+  explicit Random(uint64_t seed) : state_(seed << 32) {}
+
+  uint64_t bits() {
+    uint64_t mixed = state_ += 0x9e3779b97f4a7c15;
+    mixed = (mixed ^ (mixed >> 30)) * 0xbf58476d1ce4e5b9;
+    mixed = (mixed ^ (mixed >> 27)) * 0x94d049bb133111eb;
+    return mixed ^ (mixed >> 31);
+  }
+  float between(float low, float high) { return low + (high - low) * 0x1p-24f * (bits() >> 40); }
+
+ private:
+  uint64_t state_;
+};
+
+struct Vertex {
+  float position[3];
+  uint32_t normal;  // R8G8B8A8_SNORM
+  uint16_t uv[2];   // R16G16_UNORM
+};
+
+// These only write, since the memory may be write-combined.
+
+// `format` is BC1_UNORM, BC3_UNORM or R8G8B8A8_UNORM, and `row` a multiple of 8 bytes.
+void fill_texels(DXGI_FORMAT format, std::span<uint64_t> row, Random& random);
+// A bumpy grid. Its first square is about 1 wide.
+void fill_vertices(std::span<Vertex> vertices, Random& random);
+void fill_indices(std::span<uint32_t> indices, uint32_t vertices, Random& random);
+
+}  // namespace fp::bench

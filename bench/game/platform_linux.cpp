@@ -1,0 +1,33 @@
+#include <dlfcn.h>
+
+#include <fstream>
+#include <string>
+
+#include "base/error.h"
+#include "game/platform.h"
+
+namespace fp::bench {
+
+void* runtime_export(const char* name) {
+  if (!dlopen("libvkd3d-proton-d3d12.so", RTLD_NOW | RTLD_GLOBAL))
+    runtime_failed("{}; put vkd3d-proton's folder in LD_LIBRARY_PATH", dlerror());
+  void* const found = dlsym(RTLD_DEFAULT, name);
+  if (!found) runtime_failed("the runtime has no {}", name);
+  return found;
+}
+
+std::unique_ptr<Screen> open_screen(ID3D12CommandQueue*, uint32_t) {
+  return std::make_unique<Screen>();
+}
+
+MemoryUse memory_use() {
+  MemoryUse kib;
+  std::ifstream status("/proc/self/status");
+  for (std::string word; status >> word;) {
+    if (word == "VmRSS:") status >> kib.resident;
+    if (word == "VmHWM:") status >> kib.peak;
+  }
+  return {kib.resident * 1024, kib.peak * 1024};
+}
+
+}  // namespace fp::bench

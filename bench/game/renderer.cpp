@@ -1,0 +1,184 @@
+#include "game/renderer.h"
+
+#include <algorithm>
+#include <cmath>
+#include <cstring>
+
+#include "base/text.h"
+#include "game/contents.h"
+
+namespace fp::bench {
+namespace {
+
+constexpr auto kViews = D3D12_DESCRIPTOR_HEAP_TYPE_CBV_SRV_UAV;
+constexpr uint64_t kConstantsStep = D3D12_CONSTANT_BUFFER_DATA_PLACEMENT_ALIGNMENT;
+constexpr uint32_t kDrawsOfMaterial = 12;
+constexpr uint32_t kListsOfSubmission = 6;
+
+// As in game.hlsl.
+struct Object {
+  float place[4], turn[4], light[4], window[4];
+};
+
+// The first item of part `index`, when `items` are cut into `parts`.
+uint32_t first_of(uint64_t index, uint32_t items, uint32_t parts) { return index * items / parts; }
+
+}  // namespace
+
+Renderer::Renderer(Gpu& gpu, const Assets& assets, const Screen& screen, const Options& options)
+    : gpu_(gpu),
+      assets_(assets),
+      screen_(screen),
+      options_(options),
+      pipelines_(gpu.device()),
+      table_slots_(
+          std::min<uint32_t>(options.copies,
+                             D3D12_MAX_SHADER_VISIBLE_DESCRIPTOR_HEAP_SIZE_TIER_1 - kTargets) /
+          kLayerCount * kLayerCount),
+      visible_(gpu.make_descriptors(
+          {kViews, table_slots_ + kTargets, D3D12_DESCRIPTOR_HEAP_FLAG_SHADER_VISIBLE})),
+      target_views_(gpu.make_descriptors({D3D12_DESCRIPTOR_HEAP_TYPE_RTV, kTargets})),
+      depth_view_(gpu.make_descriptors({D3D12_DESCRIPTOR_HEAP_TYPE_DSV, 1})),
+      constants_(gpu.make_upload_buffer(options.draws * kConstantsStep)),
+      mapped_constants_(map(constants_.get())),
+      workers_(options.threads) {
+  while (lists_.size() < options.lists) lists_.push_back(gpu.make_closed_list());
+  make_targets();
+  Random random(0);
+  const D3D12_GPU_VIRTUAL_ADDRESS constants = constants_->GetGPUVirtualAddress();
+  for (uint32_t index = 0; index < options.draws; ++index) {
+    draws_.push_back(
+        {&assets.meshes[index % assets.meshes.size()],
+         constants + index * kConstantsStep,
+         visible_.gpu(first_of(index, table_slots_ - kLayerCount + 1, options.draws)),
+         {random.between(0.5f, 1), random.between(0.5f, 1), random.between(0.5f, 1), 0.5f}});
+  }
+}
+
+void Renderer::make_targets() {
+  const uint32_t side = options_.target;
+  depth_ = gpu_.make_committed(
+      D3D12_HEAP_TYPE_DEFAULT,
+      describe_texture(kDepthFormat, side, side, D3D12_RESOURCE_FLAG_ALLOW_DEPTH_STENCIL),
+      D3D12_RESOURCE_STATE_DEPTH_WRITE);
+  gpu_.device()->CreateDepthStencilView(depth_.get(), nullptr, depth_view_.cpu(0));
+  for (uint32_t index = 0; index < kTargets; ++index) {
+    const DXGI_FORMAT format = kTargetFormats[index % kTargetFormats.size()];
+    targets_.push_back(gpu_.make_committed(
+        D3D12_HEAP_TYPE_DEFAULT,
+        describe_texture(format, side, side, D3D12_RESOURCE_FLAG_ALLOW_RENDER_TARGET),
+        kShaderRead));
+    ID3D12Resource* const target = targets_.back().get();
+    gpu_.device()->CreateRenderTargetView(target, nullptr, target_views_.cpu(index));
+    gpu_.device()->CreateShaderResourceView(target, nullptr, visible_.cpu(table_slots_ + index));
+  }
+}
+
+void Renderer::update(uint32_t frame) {
+  // Games make and drop objects all the time, and a leak for each must show.
+  transient_ = gpu_.make_upload_buffer(kConstantsStep);
+  Random random(1);
+  const float sun = 0.01f * frame, sun_x = std::cos(sun), sun_y = std::sin(sun);
+  for (uint32_t index = 0; index < options_.draws; ++index) {
+    const float angle = random.between(0, 6.28f) + sun, c = std::cos(angle), s = std::sin(angle);
+    const Object object{{random.between(-1, 1), random.between(-1, 1), random.between(0.1f, 0.9f),
+                         random.between(0.05f, 0.2f)},
+                        {c, -s, s, c},
+                        {sun_x, sun_y, 0.5f, 0},
+                        {1, 1, 0, 0}};
+    std::memcpy(mapped_constants_ + index * kConstantsStep, &object, sizeof object);
+  }
+}
+
+// Half go one by one, and half are gathered a table at a time. Every slot changes in every frame.
+void Renderer::copy_descriptors(uint32_t frame) const {
+  ID3D12Device* const device = gpu_.device();
+  const size_t textures = assets_.textures.size();
+  size_t texture = frame % textures;
+  std::array<D3D12_CPU_DESCRIPTOR_HANDLE, kLayerCount> sources;
+  for (uint32_t table = 0; table < options_.copies / kLayerCount; ++table) {
+    for (D3D12_CPU_DESCRIPTOR_HANDLE& source : sources) {
+      source = assets_.views.cpu(texture);
+      if (++texture == textures) texture = 0;
+    }
+    const uint32_t slot = table * kLayerCount % table_slots_;
+    if (table % 2 == 0) {
+      for (uint32_t layer = 0; layer < kLayerCount; ++layer)
+        device->CopyDescriptorsSimple(1, visible_.cpu(slot + layer), sources[layer], kViews);
+    } else {
+      const D3D12_CPU_DESCRIPTOR_HANDLE start = visible_.cpu(slot);
+      device->CopyDescriptors(1, &start, &kLayerCount, kLayerCount, sources.data(), nullptr,
+                              kViews);
+    }
+  }
+}
+
+void Renderer::record() {
+  workers_.run(options_.lists, [this](uint32_t index) { record_list(index); });
+}
+
+void Renderer::record_list(uint32_t index) const {
+  ID3D12GraphicsCommandList* const list = lists_[index].open();
+  ID3D12DescriptorHeap* const heap = visible_.heap.get();
+  list->SetDescriptorHeaps(1, &heap);
+  list->SetGraphicsRootSignature(pipelines_.signature.get());
+  list->IASetPrimitiveTopology(D3D_PRIMITIVE_TOPOLOGY_TRIANGLELIST);
+  const uint32_t end = first_of(index + 1, options_.passes, options_.lists);
+  for (uint32_t pass = first_of(index, options_.passes, options_.lists); pass < end; ++pass)
+    record_pass(list, pass);
+  if (end == options_.passes) screen_.copy_from(list, targets_[0].get());
+  check(list->Close(), "closing a list");
+}
+
+// A target is cleared by its first pass in a frame, and later ones draw over it.
+void Renderer::record_pass(ID3D12GraphicsCommandList* list, uint32_t pass) const {
+  constexpr UINT kAnsiMarker = 1;
+  constexpr float kSky[] = {0.2f, 0.3f, 0.5f, 1};
+  const uint32_t target = pass % kTargets;
+  const std::string name = text("Pass {}", pass + 1);
+  const D3D12_CPU_DESCRIPTOR_HANDLE colour = target_views_.cpu(target), depth = depth_view_.cpu(0);
+  const auto side = static_cast<LONG>(options_.target);
+  const D3D12_VIEWPORT viewport{0, 0, static_cast<float>(side), static_cast<float>(side), 0, 1};
+  const D3D12_RECT scissor{0, 0, side, side};
+
+  list->BeginEvent(kAnsiMarker, name.c_str(), name.size() + 1);
+  transition(list, targets_[target].get(), kShaderRead, D3D12_RESOURCE_STATE_RENDER_TARGET);
+  if (pass < kTargets) list->ClearRenderTargetView(colour, kSky, 0, nullptr);
+  list->ClearDepthStencilView(depth, D3D12_CLEAR_FLAG_DEPTH, 1, 0, 0, nullptr);
+  list->OMSetRenderTargets(1, &colour, FALSE, &depth);
+  list->RSSetViewports(1, &viewport);
+  list->RSSetScissorRects(1, &scissor);
+  list->SetGraphicsRootDescriptorTable(
+      kEarlierTarget, visible_.gpu(table_slots_ + (target + kTargets - 1) % kTargets));
+
+  const auto& materials = pipelines_.states[target % kTargetFormats.size()];
+  const UINT instances = options_.light ? 0 : 1;
+  const uint32_t first = first_of(pass, options_.draws, options_.passes);
+  const uint32_t count = first_of(pass + 1, options_.draws, options_.passes) - first;
+  for (uint32_t index = 0; index < count; ++index) {
+    const Draw& draw = draws_[first + index];
+    if (index % kDrawsOfMaterial == 0)
+      list->SetPipelineState(materials[index / kDrawsOfMaterial % Pipelines::kMaterials].get());
+    list->SetGraphicsRoot32BitConstants(kTint, draw.tint.size(), draw.tint.data(), 0);
+    list->SetGraphicsRootConstantBufferView(kObject, draw.constants);
+    list->SetGraphicsRootDescriptorTable(kLayers, draw.layers);
+    list->IASetVertexBuffers(0, 1, &draw.mesh->vertices);
+    list->IASetIndexBuffer(&draw.mesh->indices);
+    list->DrawIndexedInstanced(6, instances, 0, 0, 0);
+  }
+  transition(list, targets_[target].get(), D3D12_RESOURCE_STATE_RENDER_TARGET, kShaderRead);
+  list->EndEvent();
+}
+
+void Renderer::submit() {
+  for (uint32_t first = 0; first < options_.lists; first += kListsOfSubmission) {
+    const uint32_t count = std::min(kListsOfSubmission, options_.lists - first);
+    std::array<ID3D12CommandList*, kListsOfSubmission> batch;
+    for (uint32_t index = 0; index < count; ++index)
+      batch[index] = lists_[first + index].calls.get();
+    gpu_.queue()->ExecuteCommandLists(count, batch.data());
+  }
+  gpu_.signal();
+}
+
+}  // namespace fp::bench
