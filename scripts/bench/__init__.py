@@ -1,0 +1,1 @@
+"""Measures what Frameproof costs. docs/performance.md gives the method."""
