@@ -76,7 +76,7 @@ void Session::release(const ObjectPtr& queue) {
 }
 
 void Session::signalled(Object& fence, uint64_t value) {
-  fence.as<Fence>()->promised = value;
+  queues_.promise(fence, value);
   queues_.advance();
 }
 

@@ -11,15 +11,11 @@ using Kind = QueueWork::Kind;
 constexpr size_t kLongestLine = 4096;
 
 bool can_run(const QueueWork& work) {
-  if (work.kind != Kind::Wait) return true;
+  if (work.kind != Kind::Wait || work.met) return true;
   if (work.fence->as<Fence>()->promised >= work.value) return true;
   // Another process or API may signal it.
   const Hold fence(work.fence);
   return !fence || fence->real_as<ID3D12Fence>()->GetCompletedValue() >= work.value;
-}
-
-void promise(const QueueWork& work) {
-  if (work.kind == Kind::Signal) work.fence->as<Fence>()->promised = work.value;
 }
 
 }  // namespace
@@ -29,7 +25,7 @@ HRESULT SoftwareQueues::add(const ObjectPtr& queue, QueueWork work, bool may_hol
   HRESULT result = S_OK;
   if (!lines_.contains(queue->id) && can_run(work)) {
     result = worker_.run(queue, work, false);
-    if (SUCCEEDED(result)) promise(work);
+    if (SUCCEEDED(result) && work.kind == Kind::Signal) promise(*work.fence, work.value);
   } else {
     if (may_hold) {
       work.holds.emplace_back(queue);
@@ -44,6 +40,15 @@ HRESULT SoftwareQueues::add(const ObjectPtr& queue, QueueWork work, bool may_hol
   }
   advance();
   return result;
+}
+
+void SoftwareQueues::promise(Object& fence, uint64_t value) {
+  fence.as<Fence>()->promised = value;
+  for (auto& [id, line] : lines_) {
+    for (QueueWork& work : line.work) {
+      work.met |= work.kind == Kind::Wait && work.fence.get() == &fence && work.value <= value;
+    }
+  }
 }
 
 void SoftwareQueues::advance() {
@@ -64,10 +69,16 @@ bool SoftwareQueues::advance_once(Line& line) {
     line.queue->as<Queue>()->blocked = !line.work.empty() && line.work.front().passed;
     worker_.catch_up(line.queue, work);
   } else {
-    worker_.run(line.queue, work, true);
+    run_held(line.queue, work);
   }
-  promise(work);
+  if (work.kind == Kind::Signal) promise(*work.fence, work.value);
   return true;
+}
+
+void SoftwareQueues::run_held(const ObjectPtr& queue, const QueueWork& work) {
+  // The fence went back while the wait was held. The runtime would wait for ever.
+  if (work.met && work.fence->as<Fence>()->promised < work.value) return;
+  worker_.run(queue, work, true);
 }
 
 void SoftwareQueues::release(const ObjectPtr& queue) {
@@ -77,8 +88,8 @@ void SoftwareQueues::release(const ObjectPtr& queue) {
   // Waits and signals stay, since they tell when the queue moves again.
   std::deque<QueueWork> fences;
   for (QueueWork& work : line->second.work) {
-    work.passed ? worker_.catch_up(queue, work) : void(worker_.run(queue, work, true));
-    if (work.fence) fences.push_back({work.kind, {}, work.fence, work.value, {}, true});
+    work.passed ? worker_.catch_up(queue, work) : run_held(queue, work);
+    if (work.fence) fences.push_back({work.kind, {}, work.fence, work.value, {}, true, work.met});
   }
   line->second.work = std::move(fences);
 }

@@ -20,6 +20,7 @@ struct QueueWork {
   Bytes call;
 
   bool passed = false;  // The runtime has it.
+  bool met = false;     // A wait whose fence has had the value since, whatever it has now.
   uint64_t number = 0;  // Among the program's submissions, from 1.
   std::vector<Hold> holds;
   std::chrono::steady_clock::time_point held_since;
@@ -42,6 +43,9 @@ class SoftwareQueues {
 
   HRESULT add(const ObjectPtr& queue, QueueWork work, bool may_hold);
 
+  // The fence has this value, or is sure to get it.
+  void promise(Object& fence, uint64_t value);
+
   // Runs all whose turn has come.
   void advance();
 
@@ -59,6 +63,7 @@ class SoftwareQueues {
   };
 
   bool advance_once(Line& line);
+  void run_held(const ObjectPtr& queue, const QueueWork& work);
 
   QueueWorker& worker_;
   std::map<ObjectId, Line> lines_;  // None is empty.

@@ -42,6 +42,7 @@ class Queues : public testing::Test, public QueueWorker {
   void catch_up(const ObjectPtr&, const QueueWork& work) override { note(work, 0); }
   HRESULT note(const QueueWork& work, int shift) {
     if (work.kind == Kind::Execute) order += static_cast<char>(work.call[0] + shift);
+    waits += work.kind == Kind::Wait;
     return S_OK;
   }
 
@@ -69,6 +70,7 @@ class Queues : public testing::Test, public QueueWorker {
   SoftwareQueues queues{*this};
   bool capturing = true;
   std::string order;
+  int waits = 0;
 };
 
 TEST_F(Queues, HoldWorkUntilItsWaitIsMet) {
@@ -113,6 +115,18 @@ TEST_F(Queues, AWaitSeesAValueThatIsSoonTakenBack) {
   signal(second, 0);
   signal(make<Queue>(), 1);
   EXPECT_EQ(order, "a");
+}
+
+TEST_F(Queues, AWaitBehindAnotherRemembersThatItWasMet) {
+  const ObjectPtr other = make<Fence>();
+  queues.add(first, {Kind::Wait, {}, other, 1}, capturing);
+  wait(first, 5);
+  execute(first, 'a');
+  signal(second, 5);
+  signal(second, 0);
+  queues.add(second, {Kind::Signal, {}, other, 1}, capturing);
+  EXPECT_EQ(order, "a");
+  EXPECT_EQ(waits, 1);  // The runtime never saw the second in time, so it must not get it.
 }
 
 }  // namespace
