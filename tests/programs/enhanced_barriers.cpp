@@ -7,13 +7,13 @@ namespace {
 using Layout = D3D12_BARRIER_LAYOUT;
 
 void need_enhanced_barriers(const Kit& kit) {
-  D3D12_FEATURE_DATA_D3D12_OPTIONS12 options{};
-  kit.device->CheckFeatureSupport(D3D12_FEATURE_D3D12_OPTIONS12, &options, sizeof options);
+  const auto options =
+      kit.features<D3D12_FEATURE_DATA_D3D12_OPTIONS12>(D3D12_FEATURE_D3D12_OPTIONS12);
   if (!options.EnhancedBarriersSupported) skip("this runtime has no enhanced barriers");
 }
 
 void issue(const List& list, const D3D12_BARRIER_GROUP& group) {
-  fp::query<ID3D12GraphicsCommandList7>(list.list.get())->Barrier(1, &group);
+  list.newer<ID3D12GraphicsCommandList7>()->Barrier(1, &group);
 }
 
 void issue(const List& list, const D3D12_TEXTURE_BARRIER& barrier) {
@@ -121,6 +121,78 @@ SCENE(layouts_of_single_slices) {
   kit.run(list);
   kit.end();
   expect_passes({1, 1});
+}
+
+SCENE(layouts_of_mips_and_planes) {
+  need_enhanced_barriers(kit);
+  auto desc = texture_desc(D3D12_RESOURCE_FLAG_ALLOW_RENDER_TARGET);
+  desc.MipLevels = 3;
+  const Resource mips = kit.make("mips", desc, kCommon);
+  const Target planes = kit.depth_stencil("planes");
+  const auto move = [](const List& list, const Resource& texture,
+                       const D3D12_BARRIER_SUBRESOURCE_RANGE& range, Layout to) {
+    auto barrier = change(texture, D3D12_BARRIER_LAYOUT_COMMON, to);
+    barrier.Subresources = range;
+    issue(list, barrier);
+  };
+  List& before = kit.list();
+  before.barrier(planes.resource, kDepthWrite, kCommon);
+  move(before, mips, {1, 2, 0, 1, 0, 1}, D3D12_BARRIER_LAYOUT_RENDER_TARGET);
+  move(before, planes.resource, {0, 1, 0, 1, 0, 1}, D3D12_BARRIER_LAYOUT_DEPTH_STENCIL_READ);
+  move(before, planes.resource, {0, 1, 0, 1, 1, 1}, D3D12_BARRIER_LAYOUT_DEPTH_STENCIL_WRITE);
+  kit.run(before);
+
+  Kit::begin();
+  List& list = kit.list();
+  for (const uint32_t mip : {1U, 2U}) {
+    D3D12_RENDER_TARGET_VIEW_DESC view{desc.Format, D3D12_RTV_DIMENSION_TEXTURE2D};
+    view.Texture2D = {mip};
+    list.bind({mips, kit.rtv(mips, &view)});
+    list.paint(10 * mip);
+    expect({"target", "mips", filled(10 * mip, kTexels >> 2 * mip), mip});
+  }
+  auto stencil_only = kit.depth_desc();
+  stencil_only.DepthStencilState.DepthWriteMask = D3D12_DEPTH_WRITE_MASK_ZERO;
+  const auto view = kit.dsv(planes.resource, D3D12_DSV_FLAG_READ_ONLY_DEPTH);
+  list->OMSetRenderTargets(0, nullptr, FALSE, &view);
+  list->OMSetStencilRef(9);
+  list.draw(kit.pipeline(stencil_only), 0);
+  expect({"target", "planes", Bytes(kTexels, 9), 1});
+  kit.run(list);
+  kit.end();
+  expect_passes({1, 1, 1});
+}
+
+SCENE(buffers_have_no_layout) {
+  need_enhanced_barriers(kit);
+  const Resource first = kit.buffer("first", {1, 1, 1, 1});
+  const Resource second = kit.buffer("second", {20, 20, 20, 20});
+  const auto add = [&](const List& list, const Resource& to, const Resource& from) {
+    list->SetPipelineState(kit.compute(shaders::scenes_add_source));
+    list->SetComputeRootUnorderedAccessView(kWords, to->GetGPUVirtualAddress());
+    list->SetComputeRootShaderResourceView(kSource, from->GetGPUVirtualAddress());
+    list->Dispatch(1, 1, 1);
+  };
+  constexpr auto kCompute = D3D12_BARRIER_SYNC_COMPUTE_SHADING;
+  constexpr auto kWrite = D3D12_BARRIER_ACCESS_UNORDERED_ACCESS;
+  constexpr auto kLoad = D3D12_BARRIER_ACCESS_SHADER_RESOURCE;
+
+  Kit::begin();
+  List& list = kit.list();
+  add(list, first, second);
+  expect({"output", "first", filled(21, 4)});
+  const D3D12_BUFFER_BARRIER each[] = {
+      {kCompute, kCompute, kWrite, kLoad, first.get(), 0, UINT64_MAX},
+      {kCompute, kCompute, kLoad, kWrite, second.get(), 0, UINT64_MAX}};
+  issue(list, {.Type = D3D12_BARRIER_TYPE_BUFFER, .NumBarriers = 2, .pBufferBarriers = each});
+  add(list, second, first);
+  expect({"output", "second", filled(41, 4)});
+  const D3D12_GLOBAL_BARRIER both{kCompute, kCompute, kWrite | kLoad, kWrite | kLoad};
+  issue(list, {.Type = D3D12_BARRIER_TYPE_GLOBAL, .NumBarriers = 1, .pGlobalBarriers = &both});
+  add(list, first, second);
+  expect({"output", "first", filled(62, 4)});
+  kit.run(list);
+  kit.end();
 }
 
 SCENE(layout_of_a_compute_queue) {

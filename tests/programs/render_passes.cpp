@@ -10,27 +10,8 @@ constexpr D3D12_RENDER_PASS_BEGINNING_ACCESS kKeptFromBefore{
     D3D12_RENDER_PASS_BEGINNING_ACCESS_TYPE_PRESERVE};
 constexpr D3D12_RENDER_PASS_ENDING_ACCESS kKept{D3D12_RENDER_PASS_ENDING_ACCESS_TYPE_PRESERVE};
 
-Com<ID3D12GraphicsCommandList4> newer(const List& list) {
-  return fp::query<ID3D12GraphicsCommandList4>(list.list.get());
-}
-
-// Wine's runtime takes the calls, and does nothing.
-void need_render_passes(Kit& kit) {
-  const Target probe = kit.target("probe");
-  D3D12_RENDER_PASS_RENDER_TARGET_DESC target{
-      probe.view, {D3D12_RENDER_PASS_BEGINNING_ACCESS_TYPE_CLEAR}, kKept};
-  target.BeginningAccess.Clear.ClearValue = {DXGI_FORMAT_R32_UINT, {{1, 1, 1, 1}}};
-  List& list = kit.list();
-  newer(list)->BeginRenderPass(1, &target, nullptr, D3D12_RENDER_PASS_FLAG_NONE);
-  newer(list)->EndRenderPass();
-  kit.run(list);
-  if (kit.read(probe.resource, kTarget) != filled(1, kTexels)) {
-    skip("this runtime ignores render passes");
-  }
-}
-
 SCENE(render_pass_over_three_lists) {
-  need_render_passes(kit);
+  kit.need_render_passes();
   const Target colour = kit.target("colour");
   const Resource words = kit.buffer("words");
   const D3D12_RENDER_PASS_RENDER_TARGET_DESC target{colour.view, kKeptFromBefore, kKept};
@@ -42,9 +23,9 @@ SCENE(render_pass_over_three_lists) {
     if (part < 3) flags |= D3D12_RENDER_PASS_FLAG_SUSPENDING_PASS;
     List& list = *lists.emplace_back(&kit.list());
     list->SetGraphicsRootUnorderedAccessView(kWords, words->GetGPUVirtualAddress());
-    newer(list)->BeginRenderPass(1, &target, nullptr, flags);
+    list.newer()->BeginRenderPass(1, &target, nullptr, flags);
     list.draw(kit.graphics(shaders::scenes_paint_and_count), part);
-    newer(list)->EndRenderPass();
+    list.newer()->EndRenderPass();
   }
   kit.submit(lists);
   kit.end();
@@ -54,7 +35,7 @@ SCENE(render_pass_over_three_lists) {
 }
 
 SCENE(render_pass_that_resolves_and_discards) {
-  need_render_passes(kit);
+  kit.need_render_passes();
   constexpr uint32_t kSamples = 4;
   constexpr DXGI_FORMAT kFloat = DXGI_FORMAT_R32_FLOAT;
   auto desc = texture_desc(D3D12_RESOURCE_FLAG_ALLOW_RENDER_TARGET, kFloat);
@@ -90,11 +71,11 @@ SCENE(render_pass_that_resolves_and_discards) {
   Kit::begin();
   List& list = kit.list();
   list.barrier(resolved_depth.resource, kDepthWrite, D3D12_RESOURCE_STATE_RESOLVE_DEST);
-  newer(list)->BeginRenderPass(1, &target, &planes, D3D12_RENDER_PASS_FLAG_NONE);
+  list.newer()->BeginRenderPass(1, &target, &planes, D3D12_RENDER_PASS_FLAG_NONE);
   const auto two = std::bit_cast<uint32_t>(2.0F);
   const auto half = std::bit_cast<uint32_t>(0.5F);
   list.draw(kit.pipeline(pipeline), two, 0.5F);
-  newer(list)->EndRenderPass();
+  list.newer()->EndRenderPass();
   kit.run(list);
   kit.end();
   expect({"target", "resolved", filled(two, kTexels)});
@@ -102,6 +83,35 @@ SCENE(render_pass_that_resolves_and_discards) {
   expect({"target", "resolved depth", filled(half, kTexels)});
   expect({"target", "depth", filled(half, kSamples * kTexels)});
   expect_gap("undefined", "depth");
+  expect_passes({1});
+}
+
+SCENE(render_pass_with_no_access_to_some_planes) {
+  kit.need_render_passes();
+  constexpr D3D12_RENDER_PASS_BEGINNING_ACCESS kUnread{
+      D3D12_RENDER_PASS_BEGINNING_ACCESS_TYPE_NO_ACCESS};
+  constexpr D3D12_RENDER_PASS_ENDING_ACCESS kUnwritten{
+      D3D12_RENDER_PASS_ENDING_ACCESS_TYPE_NO_ACCESS};
+  const Target idle = kit.target("idle", kPixelRead);
+  const Target colour = kit.target("colour");
+  const Target depth = kit.depth_stencil("depth");
+  auto pipeline = kit.graphics_desc(shaders::scenes_paint);
+  pipeline.DepthStencilState = {TRUE, D3D12_DEPTH_WRITE_MASK_ALL, D3D12_COMPARISON_FUNC_LESS};
+  pipeline.DSVFormat = kit.depth_desc().DSVFormat;
+  // The first takes no slot, so the shader's only target is the second.
+  const D3D12_RENDER_PASS_RENDER_TARGET_DESC targets[] = {{idle.view, kUnread, kUnwritten},
+                                                          {colour.view, kKeptFromBefore, kKept}};
+  const D3D12_RENDER_PASS_DEPTH_STENCIL_DESC planes{depth.view, kKeptFromBefore, kUnread, kKept,
+                                                    kUnwritten};
+  Kit::begin();
+  List& list = kit.list();
+  list.newer()->BeginRenderPass(2, targets, &planes, D3D12_RENDER_PASS_FLAG_NONE);
+  list.draw(kit.pipeline(pipeline), 7, 0.25F);
+  list.newer()->EndRenderPass();
+  kit.run(list);
+  kit.end();
+  expect({"target", "colour", filled(7, kTexels)});
+  expect({"target", "depth", filled(std::bit_cast<uint32_t>(0.25F), kTexels)});
   expect_passes({1});
 }
 
