@@ -19,6 +19,7 @@ void print_checkpoints(const std::vector<CheckpointInfo>& checkpoints) {
     std::vector<std::string> notes;
     if (checkpoint.inferred) notes.emplace_back("inferred");
     if (checkpoint.order_dependent) notes.emplace_back("order_dependent");
+    if (checkpoint.deferred) notes.emplace_back("deferred");
     table.add({std::to_string(std::to_underlying(checkpoint.id)),
                std::to_string(std::to_underlying(checkpoint.event)),
                checkpoint.pass ? std::to_string(*checkpoint.pass) : "", checkpoint.kind,

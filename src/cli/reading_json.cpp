@@ -45,6 +45,7 @@ Json checkpoint_json(const CheckpointInfo& checkpoint) {
           {"size", checkpoint.size},
           {"inferred", checkpoint.inferred},
           {"order_dependent", checkpoint.order_dependent},
+          {"deferred", checkpoint.deferred},
           {"blob", checkpoint.blob}};
 }
 

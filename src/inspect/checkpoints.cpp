@@ -13,7 +13,7 @@ Statement select_checkpoints(const FrameFile& file, std::string_view condition) 
   return file.prepare(
       text("SELECT c.id, c.event, c.pass, c.kind, c.resource, r.name, r.format, c.format, "
            "c.subresource, c.mip, c.slice, c.plane, c.start, c.width, c.height, c.depth, "
-           "c.samples, c.size, c.inferred, c.order_dependent, c.blob "
+           "c.samples, c.size, c.inferred, c.order_dependent, c.deferred, c.blob "
            "FROM checkpoints c LEFT JOIN resources r ON r.id = c.resource WHERE {} ORDER BY c.id",
            condition));
 }
@@ -24,7 +24,7 @@ Statement select_contents(const FrameFile& file, std::string_view condition) {
            "coalesce((SELECT k.format FROM checkpoints k WHERE c.format GLOB '[RB][0-9]*_TYPELESS' "
            "AND k.resource = c.resource AND k.plane = c.plane ORDER BY k.id LIMIT 1), c.format), "
            "c.subresource, c.mip, c.slice, c.plane, c.start, c.width, c.height, c.depth, "
-           "c.samples, c.size, 0, 0, c.blob "
+           "c.samples, c.size, 0, 0, 0, c.blob "
            "FROM contents c LEFT JOIN resources r ON r.id = c.resource WHERE {} ORDER BY c.id",
            condition));
 }
@@ -51,7 +51,8 @@ CheckpointInfo read_row(const Statement& row, bool is_contents = false) {
           .size = number(17),
           .inferred = number(18) != 0,
           .order_dependent = number(19) != 0,
-          .blob = row.string(20),
+          .deferred = number(20) != 0,
+          .blob = row.string(21),
           .is_contents = is_contents};
 }
 
@@ -95,7 +96,7 @@ CheckpointInfo find_contents(const FrameFile& file, uint64_t id) {
 
 std::vector<CheckpointInfo> copies_of_resource(const FrameFile& file, ObjectId resource) {
   std::vector<CheckpointInfo> copies;
-  Statement contents = select_contents(file, "c.resource = ?");
+  Statement contents = select_contents(file, "c.resource = ? AND c.kind != 'geometry'");
   for (contents.with(resource); contents.step();) copies.push_back(read_row(contents, true));
   Statement checkpoints = select_checkpoints(file, "c.resource = ?");
   for (checkpoints.with(resource); checkpoints.step();) copies.push_back(read_row(checkpoints));

@@ -31,6 +31,7 @@ struct CheckpointInfo {
   uint64_t size = 0;
   bool inferred = false;
   bool order_dependent = false;
+  bool deferred = false;  // An output that was taken later than the call that wrote it.
   std::string blob;
   bool is_contents = false;  // Then `id` is one of `contents`.
 

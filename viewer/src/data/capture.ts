@@ -51,6 +51,8 @@ export interface Copy {
   resource: number;
   subresource: number;
   kind: string;
+  /** 1 for an output that was taken later than the call that wrote it. */
+  deferred: number;
   /** Empty or null for a run of bytes. */
   format: string | null;
   mip: number;
@@ -112,8 +114,8 @@ export async function loadCapture(file: number, viewed: ViewedFile): Promise<Cap
     select<Resource>(file, "SELECT * FROM resources ORDER BY id"),
     select<Copy>(
       file,
-      `SELECT 'checkpoint' AS "table", pass, ${copyColumns} FROM checkpoints UNION ALL
-       SELECT 'contents', NULL, ${copyColumns} FROM contents ORDER BY event, "table" DESC, id`,
+      `SELECT 'checkpoint' AS "table", pass, deferred, ${copyColumns} FROM checkpoints UNION ALL
+       SELECT 'contents', NULL, 0, ${copyColumns} FROM contents ORDER BY event, "table" DESC, id`,
     ),
     select<Gap>(file, "SELECT * FROM gaps ORDER BY id"),
   ]);
