@@ -216,6 +216,8 @@ SCENE(records_with_vertex_and_index_buffers) {
   Kit::begin();
   List& list = kit.list();
   list.bind(colour);
+  const D3D12_VIEWPORT fitted{0, 0, 4, 4, 0, 1};
+  list->RSSetViewports(1, &fitted);
   list->SetPipelineState(kit.pipeline(pipeline));
   list->ExecuteIndirect(signature.get(), 2, records.get(), 0, nullptr, 0);
   kit.run(list);

@@ -295,8 +295,11 @@ Com<ID3D12CommandSignature> Kit::command_signature(
   const D3D12_COMMAND_SIGNATURE_DESC desc{stride, static_cast<UINT>(arguments.size()),
                                           arguments.data()};
   Com<ID3D12CommandSignature> made;
-  ok(device->CreateCommandSignature(&desc, arguments.size() > 1 ? root_signature.get() : nullptr,
-                                    made.iid(), made.out()));
+  const HRESULT result = device->CreateCommandSignature(
+      &desc, arguments.size() > 1 ? root_signature.get() : nullptr, made.iid(), made.out());
+  // On NVIDIA, vkd3d-proton takes a constant buffer view only with VKD3D_CONFIG=force_raw_va_cbv.
+  if (result == E_NOTIMPL) skip("this runtime does not implement this command signature");
+  ok(result);
   return made;
 }
 

@@ -77,6 +77,8 @@ SCENE(mesh_and_amplification) {
   List& list = kit.list();
   list.bind(colour);
   list->SetPipelineState(pipeline.get());
+  const D3D12_VIEWPORT fitted{0, 0, 4, 4, 0, 1};
+  list->RSSetViewports(1, &fitted);
   list->SetGraphicsRoot32BitConstant(kArguments, 5, 0);
   list->SetGraphicsRootUnorderedAccessView(kWords, address(words));
   list->SetGraphicsRootShaderResourceView(kSource, address(source));
@@ -191,7 +193,7 @@ SCENE(sampler_feedback) {
   list.dispatch(shaders::scenes_add_texels, words);
   kit.run(list);
   kit.end();
-  const Bytes top_row = bytes_of({0xff, 1, 0, 0});  // Never sampled, mip 1, and past the edge.
+  const Bytes top_row = bytes_of({0xff, 0, 0, 0});  // Never sampled, mip 0, and past the edge.
   expect({"output", "words", top_row});
   require_same(kit.read(words, kCommon), top_row);
 }

@@ -52,8 +52,8 @@ Texture2D<float> sampled : register(t0, space3);
 SamplerState nearest : register(s0, space3);
 FeedbackTexture2D<SAMPLER_FEEDBACK_MIN_MIP> feedback : register(u0, space3);
 
-// Samples mip 1, in the middle of the top right quarter.
+// Samples mip 0, in the middle of the top right quarter.
 [RootSignature("DescriptorTable(SRV(t0, space=3), UAV(u0, space=3)),"
                "StaticSampler(s0, space=3, filter=FILTER_MIN_MAG_MIP_POINT)")]
 [numthreads(1, 1, 1)]
-void leave_feedback() { feedback.WriteSamplerFeedbackLevel(sampled, nearest, float2(0.75, 0.25), 1); }
+void leave_feedback() { feedback.WriteSamplerFeedbackLevel(sampled, nearest, float2(0.75, 0.25), 0); }

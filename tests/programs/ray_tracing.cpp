@@ -253,9 +253,20 @@ SCENE(top_level_from_an_array_of_pointers) {
   cast_and_end(kit, list, tables, words, {kMissed, kMissed, 302, 403});
 }
 
+// Lavapipe 25.0 crashes or hangs in such a pipeline, and 26.2 does not. Direct3D names no driver,
+// so narrow waves stand for lavapipe, and the lack of sampler feedback for the older one.
+void need_linked_pipelines(const Kit& kit) {
+  const auto waves = kit.features<D3D12_FEATURE_DATA_D3D12_OPTIONS1>(D3D12_FEATURE_D3D12_OPTIONS1);
+  const auto has = kit.features<D3D12_FEATURE_DATA_D3D12_OPTIONS7>(D3D12_FEATURE_D3D12_OPTIONS7);
+  if (waves.WaveLaneCountMax <= 16 && has.SamplerFeedbackTier < D3D12_SAMPLER_FEEDBACK_TIER_0_9) {
+    skip("this software driver crashes in a ray tracing pipeline that is linked from others");
+  }
+}
+
 // The identifiers come from all three objects, of which only the last is left.
 SCENE(collection_and_addition) {
   need_rays(kit, D3D12_RAYTRACING_TIER_1_1);
+  need_linked_pipelines(kit);
   const ThreeTriangles old(kit, 1);
   const Shader library = shaders::ray_tracing_library;
   StateObject collection = Subobjects(kit)

@@ -1,4 +1,5 @@
-// Work graphs. vkd3d-proton has them with VKD3D_CONFIG=enable_experimental_features.
+// Work graphs. vkd3d-proton has them with VKD3D_CONFIG=enable_experimental_features. On NVIDIA, add
+// force_raw_va_cbv, or it refuses these.
 #include "shaders/work_graphs.h"
 
 #include <algorithm>
