@@ -38,9 +38,12 @@ class Game:
         while self.process.read_line() != "ready":
             pass
 
+    def start_frame(self) -> None:
+        self.process.write(b"\n")
+
     def run_frames(self, count: int = 1) -> None:
         for _ in range(count):
-            self.process.write(b"\n")
+            self.start_frame()
             self.await_ready()
 
     def await_spool(self, seconds: float = 600) -> Path:

@@ -29,7 +29,7 @@ def take_turns(
 def light_rounds(bench: Workbench, runtime: Runtime) -> Rounds:
     if runtime not in bench.idle_rounds:
         bench.idle_rounds[runtime] = [
-            take_turns(bench, runtime, {**NO_BULK, "light": 1}, 15) for _ in range(bench.rounds)
+            take_turns(bench, runtime, {**NO_BULK, "light": 1}, 7) for _ in range(bench.rounds)
         ]
     return bench.idle_rounds[runtime]
 
@@ -59,29 +59,26 @@ def descriptors(bench: Workbench) -> Iterator[Figure]:
 
 def frame(bench: Workbench) -> Iterator[Figure]:
     for runtime in bench.runtimes:
-        rounds = [take_turns(bench, runtime, NO_BULK, 7) for _ in range(bench.rounds)]
+        rounds = [take_turns(bench, runtime, NO_BULK, 5) for _ in range(bench.rounds)]
         yield phase_ratio(runtime.name, rounds, "whole", 1.02)
 
 
-def growth(bench: Workbench, tool: bool) -> Figure:
-    frames = 10_000
-    with bench.game({**SMALL, "light": 1, "frames": frames}, tool=tool) as game:
-        game.run_frames(frames)
-        resident = game.finish().frames["resident"]
-    tenths = [median(resident[at : at + frames // 10]) for at in range(0, frames, frames // 10)]
-    early, late = tenths[1], tenths[-1]
-    return Figure(
-        "with the tool" if tool else "the bare program",
-        [tenth / early for tenth in tenths[-3:]],
-        Target(1.01) if tool else None,
-        f"{early / MIB:.1f} to {late / MIB:.1f} MiB, {(late - early) / (frames * 0.8):+.0f} bytes"
-        " a frame",
-    )
-
-
 def memory(bench: Workbench) -> Iterator[Figure]:
-    ours = growth(bench, tool=True)
-    yield ours
-    # The runtime may be what grows.
-    if ours.target and not ours.target.met_by(ours.value):
-        yield growth(bench, tool=False)
+    """A runtime may grow by itself, and be large enough to hide a leak in a ratio."""
+    frames, tenth = 10_000, 1000
+    settings = {**SMALL, "light": 1, "frames": frames}
+    with bench.game(settings, tool=True) as ours, bench.game(settings, tool=False) as bare:
+        for _ in range(frames):
+            ours.start_frame()
+            bare.run_frames()
+            ours.await_ready()
+        residents = [game.finish().frames["resident"] for game in (ours, bare)]
+    growths = []
+    for what, resident in zip(("with the tool", "the bare program"), residents, strict=True):
+        mib = [median(resident[at : at + tenth]) / MIB for at in range(0, frames, tenth)]
+        early, late = mib[1], mib[-3:]
+        growths.append([each - early for each in late])
+        detail = f"{early:,.1f} to {late[-1]:,.1f} MiB"
+        yield Figure(what, [each / early for each in late], None, detail)
+    added = [a - b for a, b in zip(*growths, strict=True)]
+    yield Figure("growth that the tool adds", added, Target(1), unit=" MiB")

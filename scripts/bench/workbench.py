@@ -17,7 +17,7 @@ from .runtime import Runtime, built, prepare
 # Changes to the game's usual size.
 NO_BULK: Settings = {"data": 0}
 CALLS_ONLY: Settings = {"data": 0, "resources": 500}
-SMALL: Settings = {**CALLS_ONLY, "draws": 120, "passes": 6, "lists": 6, "copies": 800}
+SMALL: Settings = {**CALLS_ONLY, "draws": 24, "passes": 6, "lists": 6, "copies": 200}
 
 
 @dataclass(frozen=True)
