@@ -6,22 +6,14 @@
 
 #include "cli/command.h"
 #include "cli/json_text.h"
+#include "cli/record_text.h"
 #include "inspect/action_facts.h"
+#include "inspect/draw_records.h"
 
 namespace fp {
 namespace {
 
-std::string work_text(const Json& draw) {
-  if (draw["indirect"] == true) return "indirect";
-  if (draw["vertices"].is_null()) {
-    return text("{}x{}x{} groups", plain_text(draw["groups_x"]), plain_text(draw["groups_y"]),
-                plain_text(draw["groups_z"]));
-  }
-  const std::string each = draw["indexed_draw"] == true
-                               ? count_text(draw["vertices"], "index", "indices")
-                               : count_text(draw["vertices"], "vertex", "vertices");
-  return draw["instances"] == 1 ? each : text("{} x {}", each, plain_text(draw["instances"]));
-}
+constexpr uint64_t kListedCommands = 10;
 
 // NOLINTNEXTLINE(misc-no-recursion): stored_json bounds the depth.
 void add_state(const std::string& path, const Json& value,
@@ -44,6 +36,7 @@ void print_summary(const Json& draw) {
       {"Markers", path_text(draw["markers"])},
       {"Pass", plain_text(draw["pass"])},
       {"Pipeline", named_id(draw["pipeline"], draw["pipeline_name"])},
+      {"Work", work_text(draw)},
       {"Topology", plain_text(draw["topology"])}};
   for (const Json& shader : draw["shaders"]) {
     facts.emplace_back("Shader " + plain_text(shader["stage"]), plain_text(shader["hash"]));
@@ -54,8 +47,10 @@ void print_summary(const Json& draw) {
   }
   for (const Json& checkpoint : draw["checkpoints"]) {
     facts.emplace_back("Checkpoint",
-                       text("{} of {}", plain_text(checkpoint["id"]),
-                            named_id(checkpoint["resource"], checkpoint["resource_name"])));
+                       text("{} of {}{}{}", plain_text(checkpoint["id"]),
+                            named_id(checkpoint["resource"], checkpoint["resource_name"]),
+                            checkpoint["kind"] == "input" ? ", input" : "",
+                            checkpoint["deferred"] == true ? ", deferred" : ""));
   }
   print_facts(facts);
 }
@@ -67,6 +62,7 @@ std::string bound_text(const Json& binding) {
                                       : "an array of " + plain_text(binding["slots"]);
   }
   if (binding["kind"] == "sampler" && binding["detail"].is_object()) return "a sampler";
+  if (binding["detail"].contains("indirect")) return "set by each command";
   if (binding["resource"].is_null()) return "nothing";
   return named_id(binding["resource"], binding["resource_name"]);
 }
@@ -81,7 +77,9 @@ void print_bindings(const Json& bindings) {
                {"PART"}});
   for (const Json& binding : bindings) {
     table.add({binding_place(binding), plain_text(binding["name"]), bound_text(binding),
-               binding["writes"] == true ? "write" : "read", plain_text(binding["format"]),
+               binding["writes"] == true ? "write" : "read",
+               binding["kind"] == "acceleration_structure" ? "acceleration structure"
+                                                           : plain_text(binding["format"]),
                plain_text(binding["stride"]), part_text(binding)});
   }
   print_line("");
@@ -186,11 +184,18 @@ class Draws : public Command {
                  {"WORK"},
                  {"PIPELINE"},
                  {"MARKER"}});
-    for_each_draw(FrameFile(file_), query_, [&](const Json& draw) {
+    const FrameFile file(file_);
+    DrawRecords records(file);
+    for_each_draw(file, query_, [&](const Json& draw) {
       if (json_) return array.add(draw);
       table.add({plain_text(draw["event"]), plain_text(draw["pass"]), plain_text(draw["call"]),
                  work_text(draw), named_id(draw["pipeline"], draw["pipeline_name"]),
                  path_text(draw["markers"])});
+      if (draw["indirect"] != true) return;
+      const Json commands = records.commands(draw["event"], kListedCommands);
+      for (const Json& command : commands)
+        table.add({"", "", "  " + plain_text(command["call"]), work_text(command), "", ""});
+      if (draw["commands"] > commands.size()) table.add({"", "", "  ...", "", "", ""});
     });
     json_ ? array.finish() : table.print();
     return ExitCode::Fine;
@@ -220,6 +225,7 @@ class Draw : public Command {
     print_summary(draw);
     print_bindings(draw["bindings"]);
     print_constants(draw["bindings"]);
+    print_records(draw);
     if (state_) print_fixed_state(draw);
     return ExitCode::Fine;
   }

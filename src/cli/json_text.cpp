@@ -33,8 +33,9 @@ std::string part_text(const Json& row) {
   const auto add = [&](std::string_view noun, const Json& first, const Json& count) {
     if (first.is_null() || (first == 0 && count == 1)) return;
     const auto start = first.get<uint64_t>();
-    parts.push_back(count == 1 ? text("{} {}", noun, start)
-                               : text("{}s {}-{}", noun, start, start + count.get<uint64_t>() - 1));
+    parts.push_back(count == 1 || count.is_null()
+                        ? text("{} {}", noun, start)
+                        : text("{}s {}-{}", noun, start, start + count.get<uint64_t>() - 1));
   };
   add("byte", row["start"], row["size"]);
   add("mip", row["first_mip"], row["mips"]);

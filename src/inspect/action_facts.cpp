@@ -23,10 +23,10 @@ std::string binding_place(const Json& binding) {
   const Json& slot = binding.at("slot");
   if (binding.at("stage").is_null())
     return slot.is_null() ? kind : text("{} {}", kind, slot.dump());
-  const char letter = kind.starts_with("constant") ? 'b'
-                      : kind == "read_only"        ? 't'
-                      : kind == "sampler"          ? 's'
-                                                   : 'u';
+  const char letter = kind.starts_with("constant")                              ? 'b'
+                      : kind == "read_only" || kind == "acceleration_structure" ? 't'
+                      : kind == "sampler"                                       ? 's'
+                                                                                : 'u';
   std::string place = text("{} {}{}", binding.at("stage").get<std::string>(), letter,
                            slot.is_null() ? " heap" : slot.dump());
   if (!slot.is_null() && binding.at("space") != 0)
@@ -68,7 +68,18 @@ Json ActionFacts::of(const Action& action) {
 
 void ActionFacts::add_draw(Json draw, Json& facts) const {
   for (const Json& shader : draw["shaders"]) {
-    facts["shaders"][shader["stage"].get<std::string>()] = shader["hash"];
+    // A state object may have several of one stage.
+    Json& hashes = facts["shaders"][shader["stage"].get<std::string>()];
+    hashes =
+        hashes.is_null()
+            ? shader["hash"]
+            : Json(text("{} {}", hashes.get<std::string>(), shader["hash"].get<std::string>()));
+  }
+  for (const char* key : {"indirect_commands", "shader_records"}) {
+    if (!draw[key].empty()) facts["calls"][key] = record_facts(std::move(draw[key]));
+  }
+  for (const char* key : {"commands", "program"}) {
+    if (!draw[key].is_null()) facts["calls"][key] = draw[key];
   }
   Json& state = facts["state"];
   make_room(state,
@@ -99,6 +110,18 @@ void ActionFacts::add_draw(Json draw, Json& facts) const {
           std::move(named ? entry["value"] : entry));
     }
   }
+}
+
+// Where a record lies is no fact of its own, and nor is the place of a descriptor in its heap.
+Json ActionFacts::record_facts(Json records) const {
+  for (Json& record : records) {
+    for (const char* key : {"resource", "resource_name", "start"}) record.erase(key);
+    for (Json& argument : record["sets"]) {
+      argument.erase("descriptor");
+      if (argument.contains("resource")) argument = part_facts(argument);
+    }
+  }
+  return records;
 }
 
 Json ActionFacts::part_facts(const Json& row) const {

@@ -21,6 +21,7 @@ class ActionFacts {
 
  private:
   void add_draw(Json draw, Json& facts) const;
+  Json record_facts(Json records) const;
   Json part_facts(const Json& row) const;
   void drop_run_values(Json& arguments) const;
 

@@ -43,12 +43,13 @@ struct Piece {
   uint64_t into;
 };
 
-// Ray tracing and the like bind what the tables do not show, so they may write any buffer that a
-// shader can.
+// A call that was not captured may write any buffer that a shader can. A deferred input belongs to
+// a later moment than its event.
 constexpr std::string_view kSteps = R"(
   SELECT event, CASE WHEN kind IN ('query', 'undefined') THEN 2 ELSE 0 END, start, size, blob, 0, 0
     FROM contents WHERE resource = ?1 AND kind NOT IN ('tile', 'geometry', 'records')
-  UNION ALL SELECT event, 2, start, size, blob, 0, 0 FROM checkpoints WHERE resource = ?1
+  UNION ALL SELECT event, iif(kind = 'input', 0, 2), start, size, blob, 0, 0 FROM checkpoints
+    WHERE resource = ?1 AND NOT (kind = 'input' AND deferred)
   UNION ALL SELECT u.event, 1, start, coalesce(c.size, u.size), '', source, source_start
     FROM uses u LEFT JOIN buffer_copies c ON c.event = u.event WHERE resource = ?1 AND writes
   UNION ALL SELECT event, 1, start, size, '', 0, 0 FROM possible_uses WHERE resource = ?1 AND writes

@@ -15,7 +15,15 @@ using Checkpoints = std::vector<CheckpointInfo>;
 
 struct Side {
   explicit Side(const FrameFile& file) : facts(file), markers(file) {
+    // Records hold addresses and unused bytes, so they are compared by what they say instead.
+    Statement holds_records = file.prepare(
+        "SELECT 1 FROM call_uses WHERE event = ? AND resource = ?"
+        " AND kind IN ('arguments', 'shader_table', 'build')");
     for (CheckpointInfo& checkpoint : list_checkpoints(file)) {
+      if (checkpoint.kind == "input" &&
+          holds_records.with(checkpoint.event, checkpoint.resource).step()) {
+        continue;
+      }
       Checkpoints& place = checkpoint.pass ? of_pass[*checkpoint.pass]
                                            : of_event[std::to_underlying(checkpoint.event)];
       place.push_back(std::move(checkpoint));

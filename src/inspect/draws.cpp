@@ -7,6 +7,7 @@
 #include "base/error.h"
 #include "format/byte_stream.h"
 #include "format/setting_values.h"
+#include "inspect/draw_records.h"
 #include "inspect/id_range.h"
 #include "inspect/markers.h"
 #include "inspect/shaders.h"
@@ -23,8 +24,20 @@ constexpr uint64_t kConstantAlignment = 256;
 constexpr std::string_view kDrawColumns =
     R"(marker, event, call, kind, indirect AS "indirect:bool", pass, pipeline,)"
     R"( p.name AS pipeline_name, indexed_draw AS "indexed_draw:bool", vertices, instances,)"
-    " first_vertex, first_index, first_instance, groups_x, groups_y, groups_z, topology";
+    " first_vertex, first_index, first_instance, groups_x, groups_y, groups_z, commands, program,"
+    " topology";
 constexpr std::string_view kDrawTables = "draws d LEFT JOIN pipelines p ON p.id = pipeline";
+
+// An output that was deferred is the draw's if it is the next one of a resource that it can write.
+constexpr std::string_view kCheckpoints = R"(
+  SELECT c.id AS id, kind, resource, name AS resource_name, deferred AS "deferred:bool"
+  FROM checkpoints c JOIN resources r ON r.id = resource
+  WHERE event = ?1 AND pass IS NULL OR pass = ?2
+    OR deferred AND event > ?1
+      AND resource IN (SELECT resource FROM uses WHERE event = ?1 AND writes
+                       UNION SELECT resource FROM possible_uses WHERE event = ?1 AND writes)
+      AND event = (SELECT min(event) FROM checkpoints WHERE resource = c.resource AND event >= ?1)
+  ORDER BY c.id)";
 
 constexpr std::string_view kBindings = R"(
   SELECT kind, stage, slot, space, slots, b.name AS name, resource, r.name AS resource_name,
@@ -33,7 +46,7 @@ constexpr std::string_view kBindings = R"(
   FROM bindings b LEFT JOIN resources r ON r.id = resource WHERE event = ?
   ORDER BY instr('as ms vs hs ds gs ps cs', stage),
     instr('target depth_target index_buffer vertex_buffer stream_output constants constant_buffer'
-          || ' read_only read_write counter sampler', kind), space, slot)";
+          || ' acceleration_structure read_only read_write counter sampler', kind), space, slot)";
 
 // The row starts with kDrawColumns.
 Json draw_row(const Statement& row, const MarkerTree& markers) {
@@ -106,18 +119,16 @@ struct DrawReader::State {
       : file(capture),
         markers(file),
         buffers(file),
+        records(file),
         draw(file.prepare(text(
             R"(SELECT {}, (SELECT arguments FROM events WHERE id = event) AS "arguments:json",)"
             R"( d.state AS "state:json", p.state AS "pipeline_state:json",)"
             R"( input_layout AS "input_layout:json" FROM {} WHERE event = ?)",
             kDrawColumns, kDrawTables))),
         shaders(file.prepare("SELECT stage, shader AS hash FROM pipeline_shaders WHERE pipeline = ?"
-                             " ORDER BY instr('as ms vs hs ds gs ps cs', stage)")),
+                             " ORDER BY instr('as ms vs hs ds gs ps cs', stage), shader")),
         bindings(file.prepare(kBindings)),
-        checkpoints(file.prepare("SELECT c.id AS id, kind, resource, name AS resource_name"
-                                 " FROM checkpoints c JOIN resources r ON r.id = resource"
-                                 " WHERE event = ?1 AND pass IS NULL OR pass = ?2 ORDER BY c.id")) {
-  }
+        checkpoints(file.prepare(kCheckpoints)) {}
 
   // Null if the shader's reflection does not have it.
   const ValueLayout* layout_for(const std::string& shader, uint64_t slot, uint64_t space) {
@@ -135,7 +146,8 @@ struct DrawReader::State {
   void add_constants(uint64_t event, const Json& stages, Json& binding) {
     const ValueLayout* layout = nullptr;
     for (const Json& shader : stages) {
-      if (shader["stage"] != binding["stage"] || binding["slots"] != 1) continue;
+      // A state object may have several libraries.
+      if (layout || shader["stage"] != binding["stage"] || binding["slots"] != 1) continue;
       layout = layout_for(shader["hash"], binding["slot"], binding["space"]);
     }
     BufferBytes bytes;
@@ -154,6 +166,7 @@ struct DrawReader::State {
   const FrameFile& file;
   MarkerTree markers;
   BufferContents buffers;
+  DrawRecords records;
   Statement draw, shaders, bindings, checkpoints;
   std::map<std::tuple<std::string, uint64_t, uint64_t>, ValueLayout> layouts;
 };
@@ -178,6 +191,7 @@ Json DrawReader::describe(uint64_t event) try {
   draw["shaders"] = std::move(shaders);
   draw["bindings"] = std::move(bindings);
   draw["checkpoints"] = rows_json(state.checkpoints.with(event, id("pass")));
+  state.records.describe(event, id("pipeline"), draw);
   return draw;
 } catch (const Json::exception& error) {
   file_is_damaged(state_->file.path().string(), text("draw {}: {}", event, error.what()));

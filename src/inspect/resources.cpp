@@ -8,7 +8,7 @@
 namespace fp {
 namespace {
 
-// Within an event: contents, reads, writes and barriers, then what it left.
+// Within an event: contents and inputs, reads, writes and barriers, then what it left.
 constexpr std::string_view kHistory = R"(
   WITH history (event, turn, action, kind, id, start, size, first_mip, mips, first_slice, slices,
                 subresource, state_before, state_after) AS (
@@ -19,11 +19,14 @@ constexpr std::string_view kHistory = R"(
       FROM possible_uses WHERE resource = ?1
     UNION ALL SELECT event, 2, 'barrier', kind, NULL, NULL, NULL, NULL, NULL, NULL, NULL,
            subresource, state_before, state_after FROM barriers WHERE resource = ?1
-    UNION ALL SELECT event, iif(kind IN ('query', 'undefined'), 3, 0), 'contents', kind, id,
-           iif(format IS NULL, start, NULL), size, NULL, NULL, NULL, NULL, subresource, NULL, NULL
+    UNION ALL SELECT event, iif(kind IN ('query', 'undefined'), 3, 0),
+           iif(kind = 'geometry', 'built_from', 'contents'), kind, id,
+           iif(format IS NULL AND kind != 'geometry', start, NULL), size,
+           NULL, NULL, NULL, NULL, subresource, NULL, NULL
       FROM contents WHERE resource = ?1
-    UNION ALL SELECT event, 3, 'checkpoint', kind, id, iif(format IS NULL, start, NULL), size,
-           NULL, NULL, NULL, NULL, subresource, NULL, NULL FROM checkpoints WHERE resource = ?1)
+    UNION ALL SELECT event, iif(kind = 'input', 0, 3), 'checkpoint', kind, id,
+           iif(format IS NULL, start, NULL), size, NULL, NULL, NULL, NULL, subresource, NULL, NULL
+      FROM checkpoints WHERE resource = ?1)
   SELECT h.event AS event, call, pass, marker AS markers, action, h.kind AS kind, h.id AS id, start,
          size, first_mip, mips, first_slice, slices, subresource, state_before, state_after
   FROM history h LEFT JOIN events e ON e.id = h.event LEFT JOIN draw_rows d ON d.event = h.event

@@ -3,10 +3,9 @@
 #include <sqlite3.h>
 
 #include "base/error.h"
-#include "format/byte_stream.h"
-#include "store/chunks.h"
 #include "store/file_header.h"
 #include "store/schema_text.h"
+#include "store/stored_blob.h"
 
 namespace fp {
 namespace {
@@ -59,33 +58,7 @@ std::string FrameFile::meta(std::string_view key) const {
   return row.with(key).step() ? row.string(0) : std::string();
 }
 
-Bytes FrameFile::blob(Hash hash) const {
-  const std::string hex = to_hex(hash);
-  const auto require = [&](bool holds, std::string_view fault) {
-    if (!holds) file_is_damaged(path_.string(), text("blob {} {}", hex, fault));
-  };
-
-  Statement row = prepare("SELECT size, chunks FROM blobs WHERE hash = ?");
-  require(row.with(hex).step(), "is missing");
-  const uint64_t size = row.integer(0);
-  ByteReader ids(row.bytes(1));
-  require(size <= kLargestBlob &&
-              ids.rest().size() == align_up(size, kChunkBytes) / kChunkBytes * sizeof(int64_t),
-          "has the wrong size");
-
-  Bytes bytes;
-  bytes.reserve(size);
-  Statement chunk = prepare("SELECT data FROM chunks WHERE id = ?");
-  while (!ids.done()) {
-    require(chunk.with(ids.get<int64_t>()).step(), "lacks a chunk");
-    const size_t start = bytes.size();
-    bytes.resize(std::min<uint64_t>(start + kChunkBytes, size));
-    require(decompress_chunk(chunk.bytes(0), std::span(bytes).subspan(start)),
-            "has a chunk that does not decompress");
-  }
-  require(hash_bytes(bytes) == hash, "does not match its hash");
-  return bytes;
-}
+Bytes FrameFile::blob(Hash hash) const { return stored_blob(database_, path_.string(), hash); }
 
 Bytes FrameFile::blob(std::string_view hex) const {
   const std::optional<Hash> hash = hash_from_hex(hex);

@@ -10,6 +10,7 @@
 #include "store/frame_file.h"
 #include "store/schema_text.h"
 #include "store/staged_file.h"
+#include "store/stored_blob.h"
 
 namespace fp {
 namespace {
@@ -39,6 +40,7 @@ class BlobWriter {
     blobs_.insert(hash);
   }
 
+  bool has(Hash hash) const { return blobs_.contains(hash); }
   void finish() { write_until(0); }
 
  private:
@@ -111,6 +113,12 @@ void FrameWriter::set_meta(std::string_view key, std::string_view value) {
 }
 
 void FrameWriter::add_blob(Hash hash, ByteView bytes) { state_->blobs->add(hash, bytes); }
+
+std::optional<Bytes> FrameWriter::blob(Hash hash) {
+  if (!state_->blobs->has(hash)) return std::nullopt;
+  state_->blobs->finish();
+  return stored_blob(*state_->database, state_->file.temporary().string(), hash);
+}
 
 void FrameWriter::commit() {
   state_->blobs->finish();

@@ -23,6 +23,8 @@ class FrameWriter {
 
   // `hash` is that of `bytes`. A blob that is there already is left alone.
   void add_blob(Hash hash, ByteView bytes);
+  // Empty unless it was added.
+  std::optional<Bytes> blob(Hash hash);
 
   // Flushes the file to the disk, then renames it over `path`.
   void commit();

@@ -165,6 +165,13 @@ CREATE TABLE pipeline_shaders (
   PRIMARY KEY (pipeline, stage, shader)
 ) WITHOUT ROWID;
 CREATE INDEX pipeline_shaders_by_shader ON pipeline_shaders (shader);
+CREATE TABLE pipeline_exports (
+  pipeline INTEGER NOT NULL REFERENCES pipelines,
+  name TEXT NOT NULL,
+  kind TEXT NOT NULL,
+  imports TEXT NOT NULL,
+  PRIMARY KEY (pipeline, name, kind)
+) WITHOUT ROWID;
 
 CREATE TABLE draw_states (id INTEGER PRIMARY KEY, topology TEXT, json TEXT NOT NULL);
 CREATE TABLE draw_rows (
@@ -182,16 +189,46 @@ CREATE TABLE draw_rows (
   first_instance INTEGER,
   groups_x INTEGER,
   groups_y INTEGER,
-  groups_z INTEGER
+  groups_z INTEGER,
+  commands INTEGER,
+  program TEXT
 );
 CREATE INDEX draws_by_pass ON draw_rows (pass);
 CREATE INDEX draws_by_pipeline ON draw_rows (pipeline);
 CREATE VIEW draws AS
   SELECT d.event AS event, c.name AS call, d.kind AS kind, indirect, pass, e.marker AS marker, pipeline,
          indexed_draw, vertices, instances, first_vertex, first_index, first_instance,
-         groups_x, groups_y, groups_z, s.topology AS topology, s.json AS state
+         groups_x, groups_y, groups_z, commands, program, s.topology AS topology, s.json AS state
   FROM draw_rows d JOIN event_rows e ON e.id = d.event JOIN call_names c ON c.id = e.call
   LEFT JOIN draw_states s ON s.id = d.state;
+
+CREATE TABLE indirect_commands (
+  event INTEGER NOT NULL REFERENCES draw_rows,
+  number INTEGER NOT NULL,
+  call TEXT NOT NULL,
+  vertices INTEGER,
+  instances INTEGER,
+  first_vertex INTEGER,
+  first_index INTEGER,
+  first_instance INTEGER,
+  groups_x INTEGER,
+  groups_y INTEGER,
+  groups_z INTEGER,
+  sets TEXT NOT NULL,
+  PRIMARY KEY (event, number)
+) WITHOUT ROWID;
+
+CREATE TABLE shader_records (
+  event INTEGER NOT NULL REFERENCES draw_rows,
+  command INTEGER,
+  kind TEXT NOT NULL,
+  number INTEGER NOT NULL,
+  export TEXT,
+  resource INTEGER REFERENCES resources,
+  start INTEGER,
+  sets TEXT NOT NULL
+);
+CREATE INDEX shader_records_by_event ON shader_records (event);
 
 -- A binding is stored once, and so is a set of them. A draw has a few sets.
 CREATE TABLE binding_rows (

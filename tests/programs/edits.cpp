@@ -132,8 +132,10 @@ SCENE(editable) {
   list->SetComputeRoot32BitConstant(kArguments, 7, 0);
   list->SetComputeRootUnorderedAccessView(kWords, words->GetGPUVirtualAddress());
   list->ExecuteIndirect(indirect.get(), 1, groups.get(), 0, nullptr, 0);
-  for (const uint32_t sum : {5, 10, 110, 1110, 11110, 21110, 21117})
+  for (const uint32_t sum : {5, 10, 110, 1110, 11110, 21110})
     expect({"output", "words", filled(sum, 4)});
+  expect({"input", "upload", filled(1, 3)});
+  expect({"output", "words", filled(21117, 4)});
   list.dispatch(shaders::scenes_take_tickets, tickets, 100);
   expect({.kind = "output",
           .resource = "tickets",

@@ -181,6 +181,7 @@ SCENE(indirect_dispatch) {
   list->ExecuteIndirect(signature.get(), 1, arguments.get(), 0, nullptr, 0);
   kit.run(list);
   kit.end();
+  expect({"input", "arguments", bytes_of({2, 1, 1})});
   expect({"output", "words", bytes_of({5, 5, 5, 5, 5, 5, 5, 5, 1, 1, 1, 1})});
 }
 

@@ -19,6 +19,7 @@ export default function makeCaptures(): (() => void) | undefined {
   capture("slower.frame", early, "particles.exe", "--size", "320x180", "--step", "0.0625");
   capture("samples.frame", [], "scenes.exe", "every_sample");
   capture("slices.frame", [], "scenes.exe", "mips_slices_and_volumes");
+  capture("indirect.frame", [], "scenes.exe", "shader_writes_count_and_draws");
   writeFileSync(made("verify.json"), run("verify", made("samples.frame"), "--json"));
   return () => rmSync(folder, { recursive: true });
 }

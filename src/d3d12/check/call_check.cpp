@@ -9,6 +9,7 @@
 #include "d3d12/check/state_check.h"
 #include "d3d12/check/uav_check.h"
 #include "d3d12/timeline/named_accesses.h"
+#include "d3d12/timeline/render_pass.h"
 
 namespace fp {
 namespace {
@@ -42,6 +43,13 @@ bool sets_root_views(const D3D12_INDIRECT_ARGUMENT_DESC& argument) {
   return argument.Type == D3D12_INDIRECT_ARGUMENT_TYPE_CONSTANT_BUFFER_VIEW ||
          argument.Type == D3D12_INDIRECT_ARGUMENT_TYPE_SHADER_RESOURCE_VIEW ||
          argument.Type == D3D12_INDIRECT_ARGUMENT_TYPE_UNORDERED_ACCESS_VIEW;
+}
+
+bool names_by_address(const api::Call& call) {
+  return call.as<WriteBufferImmediate>() || call.as<BuildRaytracingAccelerationStructure>() ||
+         call.as<CopyRaytracingAccelerationStructure>() ||
+         call.as<EmitRaytracingAccelerationStructurePostbuildInfo>() || call.as<DispatchRays>() ||
+         call.as<DispatchGraph>();
 }
 
 struct CheckedList {
@@ -154,7 +162,11 @@ class CallWalk {
     if (const auto* indirect = call.as<ExecuteIndirect>()) {
       const CommandSignatureInfo* layout =
           objects_.command_signature(id_of(indirect->pCommandSignature));
-      if (layout) add_action(call, layout->draws, layout, at, touches);
+      if (layout) {
+        // What the records set is not what was bound, and is unset afterwards.
+        list_.bindings.apply(*layout, {});
+        add_action(call, layout->draws, layout, at, touches);
+      }
     } else if (kind == api::CommandKind::Draw || kind == api::CommandKind::Dispatch) {
       if (!does_nothing(call)) add_action(call, kind == api::CommandKind::Draw, {}, at, touches);
     }
@@ -181,7 +193,7 @@ class CallWalk {
         list_.compute_sites, call, at);
     if (call.as<OMSetRenderTargets>() || call.as<BeginRenderPass>() || call.as<EndRenderPass>() ||
         call.as<ClearState>()) {
-      list_.targets = views;
+      list_.targets = call.as<BeginRenderPass>() ? bound_views(call, views) : views;
       list_.targets_site = at;
     }
     if (call.as<ClearState>()) list_.predicated = false;
@@ -198,7 +210,11 @@ class CallWalk {
     }
     Accesses named(objects_);
     add_named_accesses(call, views, named);
-    if (call.as<WriteBufferImmediate>()) {
+    // An acceleration structure's buffer has no state to keep.
+    for (Access& access : named.all()) {
+      if (access.is_structure()) access.use.state = D3D12_RESOURCE_STATE_COMMON;
+    }
+    if (names_by_address(call)) {
       descriptors_.add_by_address(named.all(), touches);
     } else {
       add_touches(named.all(), touches);
@@ -217,7 +233,7 @@ class CallWalk {
   // Says in `at` whether the filter chooses it.
   void add_action(const api::Call& call, bool draws, const CommandSignatureInfo* indirect,
                   EventSite& at, std::vector<Touch>& touches) {
-    const PipelineInfo* pipeline = objects_.pipeline(list_.bindings.pipeline);
+    const PipelineInfo* pipeline = list_.bindings.pipeline_in(objects_);
     const auto any_shader = [&](auto matches) {
       return pipeline && std::ranges::any_of(pipeline->shaders, matches);
     };

@@ -101,9 +101,12 @@ class SubmissionEdit : private EditContext {
 
   // It stays an event, which does nothing.
   void skip(const api::Call& call) {
+    Plan& plan = tape_.record().plan;
+    std::erase(plan.addressed, number_);
+    std::erase_if(plan.records, [&](const Copy& copy) { return copy.reader == number_; });
     if (call.as<ExecuteIndirect>()) {
       // Wine's runtime runs an indirect dispatch whatever its count.
-      std::vector<uint32_t>& left_out = tape_.record().plan.unreplayable;
+      std::vector<uint32_t>& left_out = plan.unreplayable;
       left_out.insert(std::ranges::upper_bound(left_out, number_), number_);
     }
     if (zero(call, &DrawInstanced::InstanceCount) ||
@@ -120,6 +123,8 @@ class SubmissionEdit : private EditContext {
 
   void bind(bool draws, const ExecuteIndirect* indirect, const std::vector<uint32_t>& rules) {
     const RootBindings& root = draws ? bound_.graphics : bound_.compute;
+    if (const ObjectId id = bound_.pipeline_id(objects); id != bound_.pipeline)
+      variants.require_unchanged(id, draws, rules, events_[number_]);
     const Variant untouched{bound_.pipeline, root.signature};
     const Variant& variant =
         rules.empty() ? untouched : variants.of(bound_.pipeline, root.signature, rules);
@@ -272,6 +277,7 @@ class SubmissionEdit : private EditContext {
     uint32_t since = 0;
     for (Copy& copy : plan.copies) {
       if (copy.after != point) since = std::exchange(point, copy.after) + 1;
+      if (copy.kind == CopyKind::Input) continue;
       if (!is_checkpoint(copy.kind) || copy.after >= tape_.calls().size()) continue;
       const api::Call& call = tape_.calls()[copy.after];
       Pass calls{call.as<EndRenderPass>() || call.as<Close>() ? since : copy.after, copy.after};

@@ -120,6 +120,24 @@ const Variant& Variants::of(ObjectId pipeline, ObjectId signature,
   return variants_.emplace(key, make(pipeline, signature, rules)).first->second;
 }
 
+void Variants::require_unchanged(ObjectId state_object, bool draws, std::span<const uint32_t> rules,
+                                 int64_t event) const {
+  const PipelineInfo* pipeline = objects_.pipeline(state_object);
+  for (const uint32_t index : rules) {
+    const Edit& edit = edits_.all[index];
+    const auto has_constant = [&](const auto& shader) {
+      return constant_words(edit.rule.constant, shaders_.shader(shader->hash)).has_value();
+    };
+    if (edit.rule.verb == Verb::Set
+            ? pipeline && std::ranges::any_of(pipeline->shaders, has_constant)
+            : draws || edit.stage == Stage::Compute) {
+      edit.rule.refuse(text(
+          "event {} runs a state object, for which only skip works; leave it out with a selector",
+          event));
+    }
+  }
+}
+
 Variant Variants::make(ObjectId pipeline, ObjectId signature, const std::vector<uint32_t>& rules) {
   const PipelineInfo* original = objects_.pipeline(pipeline);
   const RootSignature* parameters = objects_.root_signature(signature);

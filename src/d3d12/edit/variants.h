@@ -41,6 +41,9 @@ class Variants {
 
   // `rules` are indices of edits. Those that find nothing to change are not `applied`.
   const Variant& of(ObjectId pipeline, ObjectId signature, const std::vector<uint32_t>& rules);
+  // Refuses the rules that would change a state object, since no variant of one can be made.
+  void require_unchanged(ObjectId state_object, bool draws, std::span<const uint32_t> rules,
+                         int64_t event) const;
   // One that changes root arguments belongs to a root signature.
   ObjectId command_signature(ObjectId original, ObjectId root_signature);
 

@@ -43,6 +43,7 @@ uint32_t structure_stride(const Descriptor& view) {
 ResourcePart part_of(std::span<const Access> accesses) {
   if (accesses.empty()) return {};
   const ResourceInfo& info = accesses.front().resource->info;
+  if (accesses.front().is_structure()) return {info.id, accesses.front().region.first};
   if (is_buffer(info.desc)) {
     return {info.id, accesses.front().region.first, accesses.front().region.count};
   }
@@ -66,11 +67,21 @@ ResourcePart part_at(Objects& objects, uint64_t address, uint64_t size) {
   return part_of(reached.all());
 }
 
+void describe_address(Objects& objects, uint64_t address, uint64_t size, BindingRow& row) {
+  row.part = part_at(objects, address, size);
+  if (row.part.resource && !row.part.size && row.kind == "read_only") row.kind = kStructureKind;
+}
+
 void describe_view(Objects& objects, const Descriptor& view, BindingRow& row) {
   if (view.kind == DescriptorKind::Sampler) {
     row.detail = sampler_json(view.sampler);
   } else if (view.kind == DescriptorKind::Cbv) {
     if (view.has_desc) row.part = part_at(objects, view.cbv.BufferLocation, view.cbv.SizeInBytes);
+  } else if (const uint64_t structure = structure_in(view)) {
+    Accesses reached(objects);
+    reached.add_structure(structure, {});
+    row.part = part_of(reached.all());
+    row.kind = kStructureKind;
   } else {
     Accesses reached(objects);
     reached.add_view(view, {});

@@ -7,7 +7,7 @@
 
 namespace fp {
 
-// Bytes of a buffer, or the mips and slices of a texture.
+// Bytes of a buffer, or the mips and slices of a texture. An acceleration structure has no size.
 struct ResourcePart {
   std::optional<ObjectId> resource;
   std::optional<uint64_t> start, size;
@@ -34,6 +34,11 @@ struct BindingRow {
 
   auto operator<=>(const BindingRow&) const = default;
 };
+
+constexpr std::string_view kStructureKind = "acceleration_structure";
+
+// Fills in the part, and the kind if it is an acceleration structure.
+void describe_address(Objects& objects, uint64_t address, uint64_t size, BindingRow& row);
 
 // Fills in the part, format, stride and detail.
 void describe_view(Objects& objects, const Descriptor& view, BindingRow& row);

@@ -40,6 +40,26 @@ std::string words_json(std::vector<std::optional<uint32_t>> words, uint32_t coun
   return json + "]";
 }
 
+bool sets_root_view(const DrawShape& shape, uint32_t parameter) {
+  return shape.indirect && std::ranges::any_of(shape.indirect->arguments, [&](const auto& each) {
+           return (each.Type == D3D12_INDIRECT_ARGUMENT_TYPE_CONSTANT_BUFFER_VIEW ||
+                   each.Type == D3D12_INDIRECT_ARGUMENT_TYPE_SHADER_RESOURCE_VIEW ||
+                   each.Type == D3D12_INDIRECT_ARGUMENT_TYPE_UNORDERED_ACCESS_VIEW) &&
+                  each.ConstantBufferView.RootParameterIndex == parameter;
+         });
+}
+
+// With no `slot`, it is about the index buffer.
+std::optional<std::string> geometry_detail(const DrawShape& shape, std::optional<uint32_t> slot) {
+  const auto sets = [&](const D3D12_INDIRECT_ARGUMENT_DESC& each) {
+    return slot ? each.Type == D3D12_INDIRECT_ARGUMENT_TYPE_VERTEX_BUFFER_VIEW &&
+                      each.VertexBuffer.Slot == *slot
+                : each.Type == D3D12_INDIRECT_ARGUMENT_TYPE_INDEX_BUFFER_VIEW;
+  };
+  if (!shape.indirect || std::ranges::none_of(shape.indirect->arguments, sets)) return std::nullopt;
+  return R"({"indirect":true})";
+}
+
 }  // namespace
 
 BindingTables::BindingTables(FrameWriter& file, SealedObjects& objects)
@@ -50,6 +70,7 @@ BindingTables::BindingTables(FrameWriter& file, SealedObjects& objects)
       insert_set_(file.prepare("INSERT OR IGNORE INTO draw_sets VALUES (?, ?, ?)")) {}
 
 void BindingTables::start_submission() {
+  local_feeds_.clear();
   tables_.clear();
   arrays_.clear();
 }
@@ -58,15 +79,22 @@ void BindingTables::add(int64_t event, const ListState& state, DrawShape shape) 
   const Bindings& bound = state.bound;
   const RootBindings& root = shape.draws ? bound.graphics : bound.compute;
   const RootConstants& constants = shape.draws ? state.graphics_constants : state.compute_constants;
-  const std::vector<Feed>& feeds = feeds_of(bound.pipeline, root.signature);
+  const ObjectId pipeline = bound.pipeline_id(objects_);
+  const std::vector<Feed>& feeds = feeds_of(pipeline, root.signature);
 
   Rows from_root;
-  std::vector key{std::to_underlying(bound.pipeline), std::to_underlying(root.signature)};
+  std::vector key{std::to_underlying(pipeline), std::to_underlying(root.signature)};
   for (const ObjectId heap : bound.heaps) key.push_back(std::to_underlying(heap));
   for (const Feed& feed : feeds) {
     const uint64_t argument = root.arguments[feed.reach.parameter];
-    if (!feed.reach.in_table) {
-      from_root.push_back(root_row(feed, argument, constants));
+    if (feed.constants) {
+      BindingRow& row = from_root.emplace_back(row_for(feed, 0));
+      row.kind = "constants";
+      row.detail = words_json(constants[feed.reach.parameter], *feed.constants);
+    } else if (!feed.reach.in_table) {
+      from_root.push_back(root_view(feed, argument));
+      if (sets_root_view(shape, feed.reach.parameter))
+        from_root.back().detail = R"({"root":true,"indirect":true})";
     } else if (!feed.whole_heap) {
       key.push_back(argument);
     }
@@ -82,25 +110,68 @@ void BindingTables::add(int64_t event, const ListState& state, DrawShape shape) 
     tables->second.listed = set_of(listed);
   }
 
-  const auto fixed = shape.draws ? set_of(fixed_rows(state, shape.indexed)) : std::nullopt;
+  const auto fixed = shape.draws ? set_of(fixed_rows(state, shape)) : std::nullopt;
   for (const std::optional<int64_t>& set : {fixed, tables->second.listed, set_of(from_root)}) {
     if (set) insert_set_.run(event, false, *set);
   }
   for (const int64_t set : tables->second.possible) insert_set_.run(event, true, set);
 }
 
-const std::vector<BindingTables::Feed>& BindingTables::feeds_of(ObjectId pipeline_id,
-                                                                ObjectId signature_id) {
-  const auto [known, is_new] = feeds_.try_emplace({pipeline_id, signature_id});
-  std::vector<Feed>& feeds = known->second;
-  const SealedPipeline* pipeline = objects_.sealed_pipeline(pipeline_id);
-  const RootSignature* signature = objects_.root_signature(signature_id);
-  if (!is_new || !pipeline || !signature) return feeds;
+BindingTables::Rows BindingTables::rows_of_command(const Bindings& bound, DrawShape shape,
+                                                   ByteView command) {
+  Bindings alone{.pipeline = bound.pipeline_id(objects_)};
+  alone.apply(*shape.indirect, command);
+  const RootBindings& root = shape.draws ? alone.graphics : alone.compute;
+  Rows rows;
+  if (shape.draws) add_geometry(alone, shape, rows);
+  for (const Feed& feed :
+       feeds_of(alone.pipeline, (shape.draws ? bound.graphics : bound.compute).signature)) {
+    const uint64_t argument = root.arguments[feed.reach.parameter];
+    if (argument != 0 && !feed.reach.in_table) rows.push_back(root_view(feed, argument));
+  }
+  return rows;
+}
 
-  const auto parameters = std::min<size_t>(signature->parameters.size(), D3D12_MAX_ROOT_COST);
+BindingTables::Rows BindingTables::rows_of_local(int64_t event, const Bindings& bound,
+                                                 const LocalArguments& local) {
+  const auto [known, is_new] =
+      local_feeds_.try_emplace({bound.pipeline_id(objects_), local.signature});
+  if (is_new) known->second = find_feeds(known->first.first, local.signature);
+  Rows rows;
+  std::vector<int64_t> possible;
+  for (const Feed& feed : known->second) {
+    if (feed.constants || feed.whole_heap) continue;
+    const uint64_t argument = local.arguments.at(feed.reach.parameter);
+    if (feed.reach.in_table) {
+      add_table(feed, bound_heap(bound, feed.reach.type), argument, rows, possible);
+    } else {
+      rows.push_back(root_view(feed, argument));
+    }
+  }
+  for (const int64_t set : possible) insert_set_.run(event, true, set);
+  return rows;
+}
+
+const std::vector<BindingTables::Feed>& BindingTables::feeds_of(ObjectId pipeline,
+                                                                ObjectId signature) {
+  const auto [known, is_new] = feeds_.try_emplace({pipeline, signature});
+  if (!is_new) return known->second;
+  known->second = find_feeds(pipeline, objects_.root_signature(signature));
+  // Only a local signature may have more parameters than a list can bind.
+  std::erase_if(known->second,
+                [](const Feed& feed) { return feed.reach.parameter >= D3D12_MAX_ROOT_COST; });
+  return known->second;
+}
+
+std::vector<BindingTables::Feed> BindingTables::find_feeds(ObjectId pipeline_id,
+                                                           const RootSignature* signature) const {
+  std::vector<Feed> feeds;
+  const SealedPipeline* pipeline = objects_.sealed_pipeline(pipeline_id);
+  if (!pipeline || !signature) return feeds;
+
   for (size_t stage = 0; stage < pipeline->info.shaders.size(); ++stage) {
     const auto& shader = pipeline->info.shaders[stage];
-    for (uint32_t index = 0; index < parameters; ++index) {
+    for (uint32_t index = 0; index < signature->parameters.size(); ++index) {
       const RootParameter& parameter = signature->parameters[index];
       const bool constants = parameter.type == D3D12_ROOT_PARAMETER_TYPE_32BIT_CONSTANTS;
       // A reach has no register, so each range is asked about alone. Root constants feed one as a
@@ -148,9 +219,9 @@ BindingRow BindingTables::row_for(const Feed& feed, uint32_t index) {
   return row;
 }
 
-BindingTables::Rows BindingTables::fixed_rows(const ListState& state, bool indexed) {
+BindingTables::Rows BindingTables::fixed_rows(const ListState& state, DrawShape shape) {
   const Bindings& bound = state.bound;
-  const SealedPipeline* pipeline = objects_.sealed_pipeline(bound.pipeline);
+  const SealedPipeline* pipeline = objects_.sealed_pipeline(bound.pipeline_id(objects_));
   Rows rows;
   uint32_t colours = 0;
   for (const Descriptor& view : state.targets) {
@@ -166,22 +237,8 @@ BindingTables::Rows BindingTables::fixed_rows(const ListState& state, bool index
     }
     if (row.part.resource) rows.push_back(std::move(row));
   }
-  if (indexed) {
-    const D3D12_INDEX_BUFFER_VIEW& view = bound.indices;
-    rows.push_back({.part = part_at(objects_, view.BufferLocation, view.SizeInBytes),
-                    .kind = "index_buffer",
-                    .format = view.Format,
-                    .stride = plane_layout(view.Format, 0).block_bytes});
-  }
+  add_geometry(bound, shape, rows);
   if (!pipeline) return rows;
-  for (const uint32_t slot : pipeline->vertex_slots) {
-    if (slot >= bound.vertices.size()) continue;
-    const D3D12_VERTEX_BUFFER_VIEW& view = bound.vertices[slot];
-    rows.push_back({.part = part_at(objects_, view.BufferLocation, view.SizeInBytes),
-                    .kind = "vertex_buffer",
-                    .slot = slot,
-                    .stride = view.StrideInBytes});
-  }
   for (uint32_t slot = 0; pipeline->info.streams_output && slot < bound.streams.size(); ++slot) {
     const D3D12_STREAM_OUTPUT_BUFFER_VIEW& view = bound.streams[slot];
     if (view.SizeInBytes == 0) continue;
@@ -197,21 +254,42 @@ BindingTables::Rows BindingTables::fixed_rows(const ListState& state, bool index
   return rows;
 }
 
-BindingRow BindingTables::root_row(const Feed& feed, uint64_t argument,
-                                   const RootConstants& constants) {
-  BindingRow row = row_for(feed, 0);
-  if (feed.constants) {
-    row.kind = "constants";
-    row.detail = words_json(constants[feed.reach.parameter], *feed.constants);
-    return row;
+void BindingTables::add_geometry(const Bindings& bound, DrawShape shape, Rows& rows) {
+  if (shape.indexed) {
+    const D3D12_INDEX_BUFFER_VIEW& view = bound.indices;
+    rows.push_back({.part = part_at(objects_, view.BufferLocation, view.SizeInBytes),
+                    .kind = "index_buffer",
+                    .format = view.Format,
+                    .stride = plane_layout(view.Format, 0).block_bytes,
+                    .detail = geometry_detail(shape, std::nullopt)});
+    if (rows.back().detail) rows.back().stride.reset();
   }
+  const SealedPipeline* pipeline = objects_.sealed_pipeline(bound.pipeline_id(objects_));
+  for (uint32_t slot = 0; pipeline && slot < bound.vertices.size(); ++slot) {
+    const D3D12_VERTEX_BUFFER_VIEW& view = bound.vertices[slot];
+    // The input layout of a generic program is not known, so any buffer that is bound counts.
+    if (pipeline->is_state_object ? view.BufferLocation == 0
+                                  : !pipeline->vertex_slots.contains(slot)) {
+      continue;
+    }
+    rows.push_back({.part = part_at(objects_, view.BufferLocation, view.SizeInBytes),
+                    .kind = "vertex_buffer",
+                    .slot = slot,
+                    .stride = view.StrideInBytes,
+                    .detail = geometry_detail(shape, slot)});
+    if (rows.back().detail) rows.back().stride.reset();
+  }
+}
+
+BindingRow BindingTables::root_view(const Feed& feed, uint64_t argument) {
+  BindingRow row = row_for(feed, 0);
   const NamedBinding* named = named_at(*feed.names, feed.reach.type, feed.slot, feed.space);
   const uint32_t declared = named ? named->size : 0;
   row.detail = R"({"root":true})";
   if (feed.reach.type == D3D12_DESCRIPTOR_RANGE_TYPE_CBV) {
     row.part = part_at(objects_, argument, declared != 0 ? declared : kLargestConstantBuffer);
   } else {
-    row.part = part_at(objects_, argument, Accesses::kToTheEnd);
+    describe_address(objects_, argument, Accesses::kToTheEnd, row);
     if (declared != 0) row.stride = declared;
   }
   return row;

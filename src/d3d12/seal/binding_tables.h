@@ -4,12 +4,14 @@
 #include "d3d12/seal/binding_rows.h"
 #include "d3d12/seal/list_state.h"
 #include "d3d12/seal/sealed_objects.h"
+#include "d3d12/timeline/call_records.h"
 
 namespace fp {
 
 struct DrawShape {
   bool draws = false;  // Or else it dispatches.
   bool indexed = false;
+  const CommandSignatureInfo* indirect = nullptr;
 };
 
 class BindingTables {
@@ -21,9 +23,13 @@ class BindingTables {
 
   void add(int64_t event, const ListState& state, DrawShape shape);
 
- private:
   using Rows = std::vector<BindingRow>;
 
+  // What the shaders reach through records alone. These are uses, and too many to be bindings.
+  Rows rows_of_command(const Bindings& bound, DrawShape shape, ByteView command);
+  Rows rows_of_local(int64_t event, const Bindings& bound, const LocalArguments& local);
+
+ private:
   // Registers of one shader that one root parameter feeds.
   struct Feed {
     Reach reach;
@@ -41,9 +47,11 @@ class BindingTables {
   };
 
   const std::vector<Feed>& feeds_of(ObjectId pipeline, ObjectId signature);
+  std::vector<Feed> find_feeds(ObjectId pipeline, const RootSignature* signature) const;
   static BindingRow row_for(const Feed& feed, uint32_t index);
-  Rows fixed_rows(const ListState& state, bool indexed);
-  BindingRow root_row(const Feed& feed, uint64_t argument, const RootConstants& constants);
+  Rows fixed_rows(const ListState& state, DrawShape shape);
+  void add_geometry(const Bindings& bound, DrawShape shape, Rows& rows);
+  BindingRow root_view(const Feed& feed, uint64_t argument);
   void add_table(const Feed& feed, const DescriptorHeapInfo* heap, uint64_t argument, Rows& listed,
                  std::vector<int64_t>& possible);
   void add_slot(BindingRow row, const Reach& reach, const Descriptor& view, Rows& rows);
@@ -55,7 +63,8 @@ class BindingTables {
   std::map<BindingRow, int64_t> bindings_;
   std::map<Hash, int64_t> sets_;
   std::map<std::pair<ObjectId, ObjectId>, std::vector<Feed>> feeds_;
-  // These two last for one submission.
+  // These last for one submission.
+  std::map<std::pair<ObjectId, const RootSignature*>, std::vector<Feed>> local_feeds_;
   std::map<std::vector<uint64_t>, TableSets> tables_;
   using Slots = std::tuple<ObjectId, uint64_t, uint32_t, D3D12_DESCRIPTOR_RANGE_TYPE, bool, bool>;
   std::map<Slots, std::optional<int64_t>> arrays_;

@@ -2,33 +2,21 @@
 
 #include <algorithm>
 
+#include "base/text.h"
 #include "d3d12/api/calls.h"
 #include "d3d12/api/enum_text.h"
+#include "d3d12/seal/draw_counts.h"
 
 namespace fp {
 namespace {
 
-struct DrawCounts {
-  std::optional<int64_t> vertices, instances, first_vertex, first_index, first_instance;
-  std::optional<int64_t> x, y, z;
-};
-
 DrawCounts counts_of(const api::Call& call) {
   using namespace api::list;
-  const auto groups = [](const auto& grid) {
-    return DrawCounts{
-        .x = grid.ThreadGroupCountX, .y = grid.ThreadGroupCountY, .z = grid.ThreadGroupCountZ};
-  };
-  if (const auto* draw = call.as<DrawInstanced>()) {
-    return {draw->VertexCountPerInstance, draw->InstanceCount, draw->StartVertexLocation,
-            std::nullopt, draw->StartInstanceLocation};
-  }
-  if (const auto* draw = call.as<DrawIndexedInstanced>()) {
-    return {draw->IndexCountPerInstance, draw->InstanceCount, draw->BaseVertexLocation,
-            draw->StartIndexLocation, draw->StartInstanceLocation};
-  }
-  if (const auto* grid = call.as<Dispatch>()) return groups(*grid);
-  if (const auto* grid = call.as<DispatchMesh>()) return groups(*grid);
+  if (const auto* draw = call.as<DrawInstanced>()) return plain_counts(*draw);
+  if (const auto* draw = call.as<DrawIndexedInstanced>()) return indexed_counts(*draw);
+  if (const auto* grid = call.as<Dispatch>()) return group_counts(*grid);
+  if (const auto* grid = call.as<DispatchMesh>()) return group_counts(*grid);
+  if (const auto* rays = call.as<DispatchRays>()) return ray_counts(*rays->pDesc);
   return {};
 }
 
@@ -40,12 +28,14 @@ std::optional<int64_t> pass_at(const Plan& plan, size_t call, int64_t first_pass
 
 }  // namespace
 
-DrawTables::DrawTables(FrameWriter& file, SealedObjects& objects)
+DrawTables::DrawTables(FrameWriter& file, SealedObjects& objects, ReadCopies& read)
     : objects_(objects),
+      read_(read),
       bindings_(file, objects),
+      records_(file, objects),
       uses_(file, objects),
       insert_draw_(file.prepare(
-          "INSERT INTO draw_rows VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)")),
+          "INSERT INTO draw_rows VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)")),
       insert_state_(file.prepare("INSERT INTO draw_states VALUES (?, ?, ?)")) {}
 
 void DrawTables::add(const records::Submission& submission, std::span<const EventPlace> places,
@@ -68,37 +58,90 @@ void DrawTables::add(const records::Submission& submission, std::span<const Even
       const api::CommandKind kind = api::command_kind(call.id);
       state_.apply(call, views);
       uses_.add(event, call, views, state_.predicated);
+      const bool has_records = call.as<api::list::ExecuteIndirect>() ||
+                               call.as<api::list::BuildRaytracingAccelerationStructure>() ||
+                               reads_records(call, objects_);
+      const auto commands =
+          has_records ? add_records(event, call, read_.reader(number)) : std::nullopt;
       if (kind == api::CommandKind::Draw || kind == api::CommandKind::Dispatch ||
           call.as<api::list::ExecuteIndirect>()) {
-        add_draw(event, call, pass_at(submission.plan, number, first_pass));
+        add_draw(event, call, pass_at(submission.plan, number, first_pass), commands);
       }
       views.clear();
     }
   }
 }
 
-void DrawTables::add_draw(int64_t event, const api::Call& call, std::optional<int64_t> pass) {
-  DrawShape shape{api::command_kind(call.id) == api::CommandKind::Draw,
-                  call.id == api::CallId::ListDrawIndexedInstanced};
+DrawShape DrawTables::shape_of(const api::Call& call) {
   const auto* indirect = call.as<api::list::ExecuteIndirect>();
-  if (indirect) {
-    const CommandSignatureInfo* layout =
-        objects_.command_signature(api::id_of(indirect->pCommandSignature));
-    if (!layout) return;
-    shape.draws = layout->draws;
-    for (const D3D12_INDIRECT_ARGUMENT_DESC& argument : layout->arguments) {
-      shape.indexed |= argument.Type == D3D12_INDIRECT_ARGUMENT_TYPE_DRAW_INDEXED;
-      state_.forget(argument, shape.draws);
+  const CommandSignatureInfo* layout =
+      indirect ? objects_.command_signature(api::id_of(indirect->pCommandSignature)) : nullptr;
+  if (!layout) {
+    return {api::command_kind(call.id) == api::CommandKind::Draw,
+            call.id == api::CallId::ListDrawIndexedInstanced};
+  }
+  return {layout->draws,
+          std::ranges::contains(layout->arguments, D3D12_INDIRECT_ARGUMENT_TYPE_DRAW_INDEXED,
+                                &D3D12_INDIRECT_ARGUMENT_DESC::Type),
+          layout};
+}
+
+std::optional<int64_t> DrawTables::add_records(int64_t event, const api::Call& call,
+                                               const ReadBytes& read) {
+  const Bindings& bound = state_.bound;
+  const DrawShape shape = shape_of(call);
+  RecordUses reached(objects_);
+  reached.add_scratch(call, bound);
+  std::optional<int64_t> commands;
+  const auto records = shape.indirect || reads_records(call, objects_)
+                           ? read_records(call, bound, objects_, read)
+                           : std::unexpected("it has none");
+  if (records) {
+    reached.add(call, *records);
+    for (const LocalArguments& local : records->locals)
+      reached.add(bindings_.rows_of_local(event, bound, local));
+    if (shape.indirect) {
+      uint32_t number = 0;
+      for (const ByteView command : commands_in(*records, *shape.indirect)) {
+        records_.add_command({event, bound, read, number++}, *shape.indirect, command);
+        if (shape.indirect->holds_addresses)
+          reached.add(bindings_.rows_of_command(bound, shape, command));
+      }
+      commands = number;
+    } else if (const auto* rays = call.as<api::list::DispatchRays>()) {
+      records_.add_rays({event, bound, read}, *rays->pDesc);
+    } else if (call.as<api::list::DispatchGraph>()) {
+      records_.add_nodes({event, bound, read});
     }
   }
-  const ObjectId pipeline = state_.bound.pipeline;
+  for (const RecordUses::Row& row : reached.rows()) uses_.add(event, row);
+  return commands;
+}
+
+std::optional<std::string> DrawTables::program_name() {
+  const Bindings& bound = state_.bound;
+  const PipelineInfo* pipeline = bound.pipeline_in(objects_);
+  if (!bound.program || !pipeline || !pipeline->exports) return std::nullopt;
+  const Export* program = pipeline->exports->find(*bound.program, true);
+  return program ? std::optional(to_utf8(program->name)) : std::nullopt;
+}
+
+void DrawTables::add_draw(int64_t event, const api::Call& call, std::optional<int64_t> pass,
+                          std::optional<int64_t> commands) {
+  const DrawShape shape = shape_of(call);
+  const bool indirect = call.as<api::list::ExecuteIndirect>();
+  if (indirect) {
+    if (!shape.indirect) return;
+    for (const auto& argument : shape.indirect->arguments) state_.forget(argument, shape.draws);
+  }
+  const ObjectId pipeline = state_.bound.pipeline_id(objects_);
   const DrawCounts counts = counts_of(call);
-  insert_draw_.run(event, std::string_view(shape.draws ? "draw" : "dispatch"), indirect != nullptr,
+  insert_draw_.run(event, std::string_view(shape.draws ? "draw" : "dispatch"), indirect,
                    shape.draws ? pass : std::nullopt,
                    objects_.pipeline(pipeline) ? std::optional(pipeline) : std::nullopt,
                    shape.draws ? std::optional(state_id()) : std::nullopt, shape.indexed,
                    counts.vertices, counts.instances, counts.first_vertex, counts.first_index,
-                   counts.first_instance, counts.x, counts.y, counts.z);
+                   counts.first_instance, counts.x, counts.y, counts.z, commands, program_name());
   bindings_.add(event, state_, shape);
 }
 

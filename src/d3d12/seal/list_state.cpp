@@ -2,6 +2,7 @@
 
 #include "d3d12/api/calls.h"
 #include "d3d12/api/json_writer.h"
+#include "d3d12/timeline/render_pass.h"
 
 namespace fp {
 namespace {
@@ -47,8 +48,10 @@ void ListState::apply(const api::Call& call, std::span<const Descriptor> views) 
                                                                              call);
   set_constants<SetComputeRoot32BitConstant, SetComputeRoot32BitConstants>(compute_constants, call);
 
-  if (call.as<OMSetRenderTargets>() || call.as<BeginRenderPass>() || call.as<EndRenderPass>()) {
+  if (call.as<OMSetRenderTargets>() || call.as<EndRenderPass>()) {
     targets.assign(views.begin(), views.end());
+  } else if (call.as<BeginRenderPass>()) {
+    targets = bound_views(call, views);
   } else if (const auto* shape = call.as<IASetPrimitiveTopology>()) {
     topology = shape->PrimitiveTopology;
   } else if (const auto* ports = call.as<RSSetViewports>()) {
@@ -78,6 +81,10 @@ void ListState::forget(const D3D12_INDIRECT_ARGUMENT_DESC& argument, bool draws)
                        argument.Constant.RootParameterIndex,
                        argument.Constant.DestOffsetIn32BitValues,
                        argument.Constant.Num32BitValuesToSet, nullptr);
+    case D3D12_INDIRECT_ARGUMENT_TYPE_INCREMENTING_CONSTANT:
+      return set_words(draws ? graphics_constants : compute_constants,
+                       argument.IncrementingConstant.RootParameterIndex,
+                       argument.IncrementingConstant.DestOffsetIn32BitValues, 1, nullptr);
     case D3D12_INDIRECT_ARGUMENT_TYPE_VERTEX_BUFFER_VIEW:
       return clear(bound.vertices, argument.VertexBuffer.Slot);
     case D3D12_INDIRECT_ARGUMENT_TYPE_INDEX_BUFFER_VIEW: bound.indices = {}; return;

@@ -2,6 +2,7 @@
 
 #include <nlohmann/json.hpp>
 
+#include "base/text.h"
 #include "d3d12/api/calls.h"
 #include "d3d12/recording/recording.h"
 #include "format/texel_format.h"
@@ -67,6 +68,31 @@ Json fixed_state(const api::Call& call) {
   return desc;
 }
 
+// Its type and its limits. The other subobjects belong to single exports.
+Json state_object_state(const api::Call& call) {
+  Json desc = Json::parse(api::arguments_json(
+      call.bytes))[call.as<api::device::AddToStateObject>() ? "pAddition" : "pDesc"];
+  Json state = {{"Type", desc["Type"]}};
+  for (Json& part : desc["pSubobjects"]) {
+    const Json& type = part["Type"];
+    if (type.is_string() && type.get<std::string>().contains("_CONFIG") &&
+        part["pDesc"].is_object()) {
+      state.update(part["pDesc"]);
+    }
+  }
+  return state;
+}
+
+std::string_view export_kind(const Export& named) {
+  switch (named.kind) {
+    case Export::Kind::Identified: return named.imports.empty() ? "shader" : "hit_group";
+    case Export::Kind::Node: return "node";
+    case Export::Kind::WorkGraph: return "work_graph";
+    case Export::Kind::Program: return "program";
+    default: return "part";
+  }
+}
+
 Json take_input_layout(Json& state) {
   Json layout = Json::array();
   if (!state.contains("InputLayout")) return layout;
@@ -115,6 +141,7 @@ PipelineTables::PipelineTables(FrameWriter& file)
       insert_pipeline_(file.prepare("INSERT INTO pipelines VALUES (?, '', ?, ?)")),
       insert_stage_(file.prepare("INSERT OR IGNORE INTO pipeline_shaders"
                                  " SELECT ?, stage, hash FROM shaders WHERE hash = ?")),
+      insert_export_(file.prepare("INSERT OR IGNORE INTO pipeline_exports VALUES (?, ?, ?, ?)")),
       set_name_(file.prepare("UPDATE pipelines SET name = ? WHERE id = ?")) {}
 
 void PipelineTables::see_blob(Hash hash, ByteView bytes) {
@@ -132,10 +159,9 @@ void PipelineTables::add(const records::Shader& shader) {
   std::optional<std::string> json;
   try {
     read = {shader.hash, read_shader(bytes)};
-    if (std::optional<Reflection> reflection = read_reflection(bytes)) {
-      known->second.names = std::move(reflection->bindings);
-      json = std::move(reflection->json);
-    }
+    Reflection reflection = read_reflection(bytes);
+    known->second.names = std::move(reflection.bindings);
+    json = std::move(reflection.json);
   } catch (const Error&) {  // NOLINT(bugprone-empty-catch): its constants then show as words.
   }
   known->second.shader = std::make_shared<PipelineShader>(std::move(read));
@@ -150,22 +176,43 @@ void PipelineTables::add(const records::Created& created) {
   const bool is_pipeline = call.as<api::device::CreateGraphicsPipelineState>() ||
                            call.as<api::device::CreateComputePipelineState>() ||
                            call.as<api::device::CreatePipelineState>();
-  if (!is_pipeline || pipelines_.contains(created.id)) return;
+  const bool is_state_object = state_object_desc(call) != nullptr;
+  if (!(is_pipeline || is_state_object) || pipelines_.contains(created.id)) return;
 
   SealedPipeline& pipeline = pipelines_[created.id];
   pipeline.info.streams_output = api::pipeline_parts(call).streams_output;
-  for (const Hash hash : shaders_named(created)) {
-    const auto known = shaders_.find(hash);
-    if (known == shaders_.end()) continue;
-    pipeline.info.shaders.push_back(known->second.shader);
-    pipeline.names.push_back(&known->second.names);
-    insert_stage_.run(created.id, to_hex(hash));
+  pipeline.is_state_object = is_state_object;
+  for (const Hash hash : shaders_named(created)) add_shader(created.id, pipeline, hash);
+  for (const ObjectId id : state_object_parts(call)) {
+    const SealedPipeline* part = find(id);
+    if (!part) continue;
+    for (const auto& each : part->info.shaders) add_shader(created.id, pipeline, each->hash);
   }
-  Json state = fixed_state(call);
+  Json state = is_state_object ? state_object_state(call) : fixed_state(call);
   const Json layout = take_input_layout(state);
   for (const Json& element : layout) pipeline.vertex_slots.insert(element["slot"].get<uint32_t>());
   pipeline.writes_depth = writes_depth_or_stencil(state);
   insert_pipeline_.run(created.id, state.dump(), layout.dump());
+}
+
+void PipelineTables::add_shader(ObjectId id, SealedPipeline& pipeline, Hash hash) {
+  const auto known = shaders_.find(hash);
+  if (known == shaders_.end() || std::ranges::contains(pipeline.info.shaders, known->second.shader))
+    return;
+  pipeline.info.shaders.push_back(known->second.shader);
+  pipeline.names.push_back(&known->second.names);
+  insert_stage_.run(id, to_hex(hash));
+}
+
+void PipelineTables::add(const records::Exported& exported) {
+  for (const Export& each : exported.exports.all) {
+    Json imports = Json::array();
+    for (const std::u16string& name : each.imports) {
+      if (!name.empty()) imports.push_back(to_utf8(name));
+    }
+    insert_export_.run(exported.id, to_utf8(each.name), export_kind(each),
+                       imports.dump(-1, ' ', false, Json::error_handler_t::replace));
+  }
 }
 
 void PipelineTables::add(const records::Name& name) {

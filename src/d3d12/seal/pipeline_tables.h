@@ -16,6 +16,7 @@ struct SealedPipeline {
   std::vector<const std::vector<NamedBinding>*> names;  // For each of its shaders.
   std::set<uint32_t> vertex_slots;                      // Those that its input layout names.
   bool writes_depth = true;                             // Or stencil.
+  bool is_state_object = false;
 };
 
 class PipelineTables {
@@ -26,6 +27,7 @@ class PipelineTables {
   void see_blob(Hash hash, ByteView bytes);
   void add(const records::Shader& shader);
   void add(const records::Created& created);
+  void add(const records::Exported& exported);
   void add(const records::Name& name);
 
   void disassemble(const Disassembler& disassembler);
@@ -40,7 +42,10 @@ class PipelineTables {
     std::vector<NamedBinding> names;
   };
 
-  Statement insert_shader_, set_disassembly_, insert_pipeline_, insert_stage_, set_name_;
+  void add_shader(ObjectId id, SealedPipeline& pipeline, Hash hash);
+
+  Statement insert_shader_, set_disassembly_, insert_pipeline_, insert_stage_, insert_export_,
+      set_name_;
   std::map<Hash, Bytes> bytecode_;
   std::map<Hash, KnownShader> shaders_;
   std::map<ObjectId, SealedPipeline> pipelines_;

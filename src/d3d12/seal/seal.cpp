@@ -1,6 +1,7 @@
 #include "d3d12/seal/seal.h"
 
 #include <charconv>
+#include <deque>
 
 #include "d3d12/seal/copy_tables.h"
 #include "d3d12/seal/draw_tables.h"
@@ -19,7 +20,8 @@ class Sealer {
         copies_(file),
         pipelines_(file),
         objects_(pipelines_),
-        draws_(file, objects_),
+        read_(file, objects_),
+        draws_(file, objects_, read_),
         stalls_(file),
         insert_snapshot_(file.prepare("INSERT INTO snapshots VALUES (?, ?, ?, ?, ?)")),
         insert_record_(file.prepare("INSERT INTO records VALUES (?, ?, ?)")),
@@ -29,7 +31,7 @@ class Sealer {
                    const std::function<void(uint64_t, uint64_t)>& progress) {
     const uint64_t total = spool.bytes_left();
     for (uint64_t index = 0; index < kept.end; ++index) {
-      const std::optional<Chunk> chunk = spool.next();
+      std::optional<Chunk> chunk = spool.next();
       if (!chunk) break;
       if (index < kept.first) continue;
       if (progress) progress(total - spool.bytes_left(), total);
@@ -38,10 +40,12 @@ class Sealer {
         pipelines_.see_blob(chunk->hash, chunk->bytes);
         continue;
       }
-      records::visit(chunk->kind, chunk->bytes, [&](const auto& record) {
-        if (add(record)) insert_record_.run(++records_, chunk->kind, ByteView(chunk->bytes));
-      });
+      if (chunk->kind == std::to_underlying(records::Kind::Data))
+        read_.see(unpacked<records::Data>(chunk->bytes));
+      held_.push_back(std::move(*chunk));
+      while (!held_.empty() && !read_.waits()) add_first_held(true);
     }
+    while (!held_.empty()) add_first_held(false);
     if (std::string why = why_cut_short(spool, kept); !why.empty()) {
       copies_.add({GapKind::Truncated, 0, ObjectId::None, std::move(why)},
                   events_.events() ? std::optional(events_.events()) : std::nullopt);
@@ -58,6 +62,19 @@ class Sealer {
   }
 
  private:
+  // A submission, and all behind it, is held until the bytes that its calls read have come.
+  void add_first_held(bool may_wait) {
+    const Chunk& chunk = held_.front();
+    records::visit(chunk.kind, chunk.bytes, [&]<class Record>(const Record& record) {
+      if constexpr (std::is_same_v<Record, records::Submission>) {
+        read_.use(record.plan);
+        if (may_wait && read_.waits()) return;
+      }
+      if (add(record)) insert_record_.run(++records_, chunk.kind, ByteView(chunk.bytes));
+      held_.pop_front();
+    });
+  }
+
   // Each returns whether replay needs the record, since no table has all that it says.
   bool add(const auto& record) {
     if constexpr (requires { objects_.add(record); }) objects_.add(record);
@@ -123,6 +140,12 @@ class Sealer {
     return true;
   }
 
+  bool add(const records::Exported& exported) {
+    pipelines_.add(exported);
+    objects_.add(exported);
+    return true;
+  }
+
   bool add(const records::Name& name) {
     copies_.add(name);
     pipelines_.add(name);
@@ -184,12 +207,14 @@ class Sealer {
   CopyTables copies_;
   PipelineTables pipelines_;
   SealedObjects objects_;
+  ReadCopies read_;
   DrawTables draws_;
   StallTable stalls_;
   Statement insert_snapshot_;
   Statement insert_record_;
   Statement insert_placement_;
   std::map<ObjectId, D3D12_COMMAND_LIST_TYPE> queue_types_;
+  std::deque<Chunk> held_;
   int64_t records_ = 0;
   uint64_t snapshots_ = 0;
   bool whole_run_ = false;

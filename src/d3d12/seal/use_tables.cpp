@@ -92,6 +92,12 @@ void UseTables::add(int64_t event, const api::Call& call, std::span<const Descri
   }
 }
 
+void UseTables::add(int64_t event, const RecordUses::Row& row) {
+  const ResourcePart& part = row.part;
+  insert_use_.run(event, part.resource, row.kind, row.writes, part.start, part.size, part.first_mip,
+                  part.mips, part.first_slice, part.slices);
+}
+
 // The subresources of a texture that follow each other make one row.
 void UseTables::add_uses(int64_t event, std::string_view kind, std::span<const Access> accesses) {
   while (!accesses.empty()) {
@@ -102,9 +108,8 @@ void UseTables::add_uses(int64_t event, std::string_view kind, std::span<const A
            accesses[count].use.writes == first.use.writes) {
       ++count;
     }
-    const ResourcePart part = part_of(accesses.first(count));
-    insert_use_.run(event, part.resource, kind, first.use.writes, part.start, part.size,
-                    part.first_mip, part.mips, part.first_slice, part.slices);
+    add(event, {first.is_structure() ? kStructureKind : kind, first.use.writes,
+                part_of(accesses.first(count))});
     accesses = accesses.subspan(count);
   }
 }

@@ -2,7 +2,7 @@
 #pragma once
 
 #include "d3d12/api/call.h"
-#include "d3d12/seal/binding_rows.h"
+#include "d3d12/seal/record_uses.h"
 #include "store/frame_writer.h"
 
 namespace fp {
@@ -14,6 +14,7 @@ class UseTables {
   // A copy that is `predicated` may not have run, so it is only a use.
   void add(int64_t event, const api::Call& call, std::span<const Descriptor> views,
            bool predicated);
+  void add(int64_t event, const RecordUses::Row& row);
 
  private:
   void add_uses(int64_t event, std::string_view kind, std::span<const Access> accesses);

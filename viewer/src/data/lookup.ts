@@ -46,8 +46,11 @@ export function copyTitle(capture: Capture, copy: Copy): string {
     initial: "Initial contents",
     cpu_write: "Written by the CPU",
     present: "Present",
+    input: `Before event ${copy.event}`,
+    records: `Records for event ${copy.event}`,
+    geometry: "What a structure in it was built from",
   };
-  return titles[copy.kind] ?? `Event ${copy.event}`;
+  return titles[copy.kind] ?? `Event ${copy.event}${copy.deferred ? " (deferred)" : ""}`;
 }
 
 export const copySettings = (copy: Copy): Settings => ({

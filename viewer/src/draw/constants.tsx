@@ -4,7 +4,7 @@ import { groupBy } from "../data/capture";
 import { floatText } from "../data/text";
 import { ResourceLink } from "../parts/links";
 import { Empty, Section, Table } from "../parts/panels";
-import { registerText, type Binding, type Draw } from "./draw";
+import { isIndirect, registerText, type Binding, type Draw } from "./draw";
 import { ValueCell } from "./value_cell";
 
 function Words({ words }: { words: (number | null)[] }) {
@@ -32,7 +32,11 @@ function Block({ stages, filter }: { stages: Binding[]; filter: string }) {
     binding.kind === "constants" ? (
       "root constants"
     ) : binding.resource === null ? (
-      "nothing is bound"
+      isIndirect(binding) ? (
+        "set by each command"
+      ) : (
+        "nothing is bound"
+      )
     ) : (
       <>
         <ResourceLink id={binding.resource} /> at {binding.start}

@@ -35,6 +35,39 @@ export interface InputElement {
   step_rate: number;
 }
 
+export interface RecordArgument {
+  kind: string;
+  parameter?: number;
+  slot?: number;
+  first?: number;
+  words?: number[];
+  descriptor?: number | null;
+  resource?: number | null;
+  start?: number | null;
+}
+
+export interface Command {
+  number: number;
+  call: string;
+  vertices: number | null;
+  instances: number | null;
+  first_vertex: number | null;
+  first_index: number | null;
+  first_instance: number | null;
+  groups_x: number | null;
+  groups_y: number | null;
+  groups_z: number | null;
+  sets: RecordArgument[];
+}
+
+export interface ShaderRecord {
+  command: number | null;
+  kind: string;
+  number: number;
+  export: string | null;
+  sets: RecordArgument[];
+}
+
 export interface Draw {
   event: number;
   kind: "draw" | "dispatch";
@@ -54,6 +87,12 @@ export interface Draw {
   input_layout: InputElement[] | null;
   shaders: { stage: string; hash: string }[];
   bindings: Binding[];
+  commands: number | null;
+  indirect_commands: Command[];
+  program: string | null;
+  exports: { name: string; kind: string; imports: string[] }[];
+  shader_records: ShaderRecord[];
+  shader_record_count: number;
 }
 
 const stageNames: Record<string, string> = {
@@ -75,6 +114,10 @@ export function shadersInOrder(draw: Draw): Draw["shaders"] {
   return draw.shaders.toSorted((a, b) => order.indexOf(a.stage) - order.indexOf(b.stage));
 }
 
+/** The records of ExecuteIndirect set it. */
+export const isIndirect = ({ detail }: Binding) =>
+  typeof detail === "object" && detail !== null && "indirect" in detail;
+
 /** As "t3, space 1". */
 export function registerText({
   kind,
@@ -86,6 +129,7 @@ export function registerText({
     constant_buffer: "b",
     constants: "b",
     read_only: "t",
+    acceleration_structure: "t",
     read_write: "u",
     counter: "u",
     sampler: "s",

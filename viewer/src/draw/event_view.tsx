@@ -15,6 +15,7 @@ import { Constants } from "./constants";
 import { shadersInOrder, stageName, type Draw } from "./draw";
 import { MeshView } from "./mesh_view";
 import { Pipeline } from "./pipeline";
+import { Commands, ShaderRecords } from "./records";
 import { ShaderText } from "./shader_text";
 
 interface EventRow {
@@ -51,7 +52,7 @@ function Call({ event }: { event: EventRow }) {
             rows={checkpoints}
             columns={[
               { title: "Bytes", cell: (copy) => <CopyLink copy={copy} /> },
-              { title: "Kind", cell: (copy) => copy.kind },
+              { title: "Kind", cell: (copy) => copy.kind + (copy.deferred ? ", deferred" : "") },
               {
                 title: "Resource",
                 cell: (copy) => [<ResourceLink id={copy.resource} />, " ", subresourceText(copy)],
@@ -80,7 +81,13 @@ function Call({ event }: { event: EventRow }) {
 
 function Shaders({ route, draw }: { route: Route; draw: Draw }) {
   const shaders = shadersInOrder(draw);
-  const shader = shaders.find((each) => each.stage === route.text("stage")) ?? shaders.at(-1);
+  // A state object may have several shaders of one stage.
+  const choices = shaders.map(({ stage, hash }) => {
+    const alone = shaders.filter((other) => other.stage === stage).length === 1;
+    const digits = alone ? "" : ` ${hash.slice(0, 6)}`;
+    return { hash, stage: alone ? stage : hash, name: stageName(stage) + digits };
+  });
+  const shader = choices.find((each) => each.stage === route.text("stage")) ?? choices.at(-1);
   if (!shader) return <Empty>No shader is set.</Empty>;
   return (
     <>
@@ -88,7 +95,7 @@ function Shaders({ route, draw }: { route: Route; draw: Draw }) {
         <Segments
           label="Stage"
           value={shader.stage}
-          options={shaders.map(({ stage }) => [stage, stageName(stage)])}
+          options={choices.map(({ stage, name }) => [stage, name])}
           onChange={(stage) => adjust({ stage })}
         />
         <ShaderLink hash={shader.hash} />
@@ -104,6 +111,8 @@ function Tabs({ route, event, draw }: { route: Route; event: EventRow; draw: Dra
   const page = (content: preact.ComponentChildren) => <div class="scroller page">{content}</div>;
   const tabs: Record<string, () => preact.ComponentChildren> = {
     Bindings: () => page([<Bindings draw={draw} />, <Call event={event} />]),
+    ...(draw.indirect && { Commands: () => page(<Commands draw={draw} />) }),
+    ...(draw.shader_record_count > 0 && { Records: () => page(<ShaderRecords draw={draw} />) }),
     Constants: () => page(<Constants draw={draw} />),
     Pipeline: () => page(<Pipeline draw={draw} />),
     Shaders: () => <Shaders route={route} draw={draw} />,

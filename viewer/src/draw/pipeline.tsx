@@ -3,6 +3,7 @@ import { PassLink, ShaderLink } from "../parts/links";
 import { Facts, Section, Table } from "../parts/panels";
 import { StateList } from "../parts/state_list";
 import { shadersInOrder, stageName, type Draw } from "./draw";
+import { Exports } from "./records";
 
 const isGroup = (value: unknown): value is Record<string, unknown> =>
   typeof value === "object" &&
@@ -39,6 +40,7 @@ export function Pipeline({ draw }: { draw: Draw }) {
         />
         <StateList state={{ ...(draw.topology && { Topology: draw.topology }), ...loose }} />
       </Section>
+      <Exports draw={draw} />
       {Boolean(draw.input_layout?.length) && (
         <Section title="Input layout">
           <Table

@@ -19,7 +19,7 @@ export interface Use {
 /** Within a pass, one row stands for every use of a buffer in one way. */
 export const usesSql = `
   SELECT min(u.event) AS event, pass, pipeline, resource, u.kind AS kind, writes, min(start) AS start,
-    max(start + size) - min(start) AS size, first_mip, mips, first_slice, slices
+    max(start + coalesce(size, 1)) - min(start) AS size, first_mip, mips, first_slice, slices
   FROM uses u LEFT JOIN draw_rows d ON d.event = u.event
   GROUP BY coalesce(pass, -u.event), resource, u.kind, writes, first_mip, mips, first_slice, slices
   ORDER BY 1, writes`;

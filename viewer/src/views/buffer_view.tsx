@@ -61,7 +61,9 @@ export function BufferView({ route }: { route: Route }) {
           <ResourceLink id={copy?.resource ?? resource ?? 0} />
         </h1>
         <span class="dim">
-          {copy?.table === "checkpoint" ? "after" : "at"} event{" "}
+          {copy?.kind === "geometry" &&
+            "not its bytes, but what a structure in it was built from, "}
+          {copy?.table === "checkpoint" && copy.kind !== "input" ? "after" : "at"} event{" "}
           <EventLink id={copy?.event ?? event ?? 0} />
           {page && ` · ${page.stride} bytes a row`}
           {page?.shader && [" · typed as in shader ", <ShaderLink hash={page.shader} />]}

@@ -1,0 +1,34 @@
+// How much work a draw or a dispatch asks for, whether a call or a record gives it.
+#pragma once
+
+#include <optional>
+
+#include "d3d12/api/call.h"
+
+namespace fp {
+
+struct DrawCounts {
+  std::optional<int64_t> vertices, instances, first_vertex, first_index, first_instance;
+  std::optional<int64_t> x, y, z;
+};
+
+// These take the call's arguments, or a record's, which have the same names.
+DrawCounts plain_counts(const auto& draw) {
+  return {draw.VertexCountPerInstance, draw.InstanceCount, draw.StartVertexLocation, std::nullopt,
+          draw.StartInstanceLocation};
+}
+
+DrawCounts indexed_counts(const auto& draw) {
+  return {draw.IndexCountPerInstance, draw.InstanceCount, draw.BaseVertexLocation,
+          draw.StartIndexLocation, draw.StartInstanceLocation};
+}
+
+DrawCounts group_counts(const auto& grid) {
+  return {.x = grid.ThreadGroupCountX, .y = grid.ThreadGroupCountY, .z = grid.ThreadGroupCountZ};
+}
+
+inline DrawCounts ray_counts(const D3D12_DISPATCH_RAYS_DESC& rays) {
+  return {.x = rays.Width, .y = rays.Height, .z = rays.Depth};
+}
+
+}  // namespace fp

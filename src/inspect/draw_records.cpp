@@ -1,0 +1,49 @@
+#include "inspect/draw_records.h"
+
+#include <nlohmann/json.hpp>
+
+namespace fp {
+
+DrawRecords::DrawRecords(const FrameFile& file)
+    : commands_(file.prepare(
+          "SELECT number, call, vertices, instances, first_vertex, first_index, first_instance,"
+          R"( groups_x, groups_y, groups_z, sets AS "sets:json")"
+          " FROM indirect_commands WHERE event = ? ORDER BY number LIMIT ?")),
+      records_(file.prepare(
+          "SELECT command, kind, number, export, resource, name AS resource_name, start,"
+          R"( sets AS "sets:json" FROM (SELECT rowid AS turn, *,)"
+          "  row_number() OVER (PARTITION BY kind ORDER BY rowid) AS place"
+          "  FROM shader_records WHERE event = ?)"
+          " LEFT JOIN resources ON id = resource WHERE place <= ? ORDER BY turn")),
+      record_count_(file.prepare("SELECT count(*) FROM shader_records WHERE event = ?")),
+      exports_(file.prepare(R"(SELECT name, kind, imports AS "imports:json")"
+                            " FROM pipeline_exports WHERE pipeline = ? ORDER BY name")),
+      name_(file.prepare("SELECT name FROM resources WHERE id = ?")) {}
+
+Json DrawRecords::commands(uint64_t event, uint64_t limit) {
+  return with_names(rows_json(commands_.with(event, limit)));
+}
+
+void DrawRecords::describe(uint64_t event, uint64_t pipeline, Json& draw) {
+  draw["indirect_commands"] = commands(event, kShownRecords);
+  record_count_.with(event).step();
+  const int64_t count = record_count_.integer(0);
+  draw["shader_records"] =
+      count == 0 ? Json::array() : with_names(rows_json(records_.with(event, kShownRecords)));
+  draw["shader_record_count"] = count;
+  draw["exports"] = rows_json(exports_.with(pipeline));
+}
+
+Json DrawRecords::with_names(Json rows) {
+  for (Json& row : rows) {
+    for (Json& argument : row["sets"]) {
+      if (!argument.contains("resource")) continue;
+      const Json resource = argument["resource"];
+      const bool found = resource.is_number() && name_.with(resource.get<int64_t>()).step();
+      argument["resource_name"] = found ? Json(name_.string(0)) : Json();
+    }
+  }
+  return rows;
+}
+
+}  // namespace fp
