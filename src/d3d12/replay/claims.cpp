@@ -125,6 +125,11 @@ std::vector<std::string> unclaimed_for_resource(ID3D12Device* device, const Reso
         text("{}D textures of {}", desc.Dimension - D3D12_RESOURCE_DIMENSION_BUFFER, format));
     return unclaimed;
   }
+  // A feedback map allows unordered access, but has no typed view.
+  if (desc.Format == DXGI_FORMAT_SAMPLER_FEEDBACK_MIN_MIP_OPAQUE ||
+      desc.Format == DXGI_FORMAT_SAMPLER_FEEDBACK_MIP_REGION_USED_OPAQUE) {
+    return unclaimed;
+  }
   if (!claims_samples(device, desc.Format, desc.SampleDesc.Count))
     unclaimed.push_back(text("{} with {} samples", format, desc.SampleDesc.Count));
   const auto need = [&](D3D12_RESOURCE_FLAGS flag, D3D12_FORMAT_SUPPORT1 bit, const char* use) {
