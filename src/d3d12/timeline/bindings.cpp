@@ -88,7 +88,8 @@ void Bindings::apply(const api::Call& call) {
       heaps.push_back(api::id_of(bound->ppDescriptorHeaps[i]));
     }
   } else if (const auto* vertex = call.as<IASetVertexBuffers>()) {
-    set_slots(vertices, vertex->StartSlot, vertex->NumViews, vertex->pViews);
+    // With no views the call does nothing: it does not unbind.
+    if (vertex->pViews) set_slots(vertices, vertex->StartSlot, vertex->NumViews, vertex->pViews);
   } else if (const auto* index = call.as<IASetIndexBuffer>()) {
     indices = index->pView ? *index->pView : D3D12_INDEX_BUFFER_VIEW{};
   } else if (const auto* stream = call.as<SOSetTargets>()) {

@@ -76,7 +76,7 @@ void NeededState::see(const api::Call& call, uint32_t number) {
   } else if (call.as<IASetIndexBuffer>()) {
     indices_ = number;
   } else if (const auto* vertices = call.as<IASetVertexBuffers>()) {
-    set_slots(vertices_, *vertices, number);
+    if (vertices->pViews) set_slots(vertices_, *vertices, number);
   } else if (const auto* streams = call.as<SOSetTargets>()) {
     set_slots(streams_, *streams, number);
   } else if (call.as<BeginRenderPass>()) {

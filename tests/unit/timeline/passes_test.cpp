@@ -182,5 +182,14 @@ TEST_F(Passes, OfAnUnrecordedListAreCopiedAtItsEnd) {
   EXPECT_EQ(plan.gaps.at(0).kind, GapKind::ForeignList);
 }
 
+TEST_F(Passes, KeepTheirVertexBuffersThroughACallWithNoViews) {
+  const ObjectId vertices = buffer();
+  const D3D12_VERTEX_BUFFER_VIEW bound{address(vertices), 64, 16};
+  call(IASetVertexBuffers{0, 1, &bound});
+  call(IASetVertexBuffers{0, 1, nullptr});
+  draw();
+  EXPECT_TRUE(submit().uses.contains(vertices));
+}
+
 }  // namespace
 }  // namespace fp
