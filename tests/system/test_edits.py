@@ -118,7 +118,7 @@ def test_constants_change_at_their_own_events_only(frame, tmp_path):
     )
     assert values(edited, "words") == sums(first=1, indirect=1, upload=32, copied=2, table=2)
     assert (values(edited, "colour"), values(edited, "depth", "<f")) == ([9], [0.125])
-    assert verify(edited)["identical"] == 12
+    assert verify(edited)["identical"] == 13
     frameproof("diff", frame.file, edited, code=1)
 
 
