@@ -123,7 +123,8 @@ ExitCode TimeResult::exit_code() const {
 
 std::string capture_identity(const FrameFile& file) {
   std::string hashes;
-  for (Statement row = file.prepare("SELECT data FROM records ORDER BY id"); row.step();)
+  for (Statement row = file.prepare("SELECT ifnull(data, blob) FROM records ORDER BY id");
+       row.step();)
     hashes += to_hex(hash_bytes(row.bytes(0)));
   return to_hex(hash_bytes(view_bytes(hashes.data(), hashes.size())));
 }

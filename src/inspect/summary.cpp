@@ -22,7 +22,11 @@ FileSummary summarise(const FrameFile& file) {
   for (const char* const table :
        {"frames", "submissions", "events", "markers", "passes", "resources", "shaders",
         "checkpoints", "snapshots", "stalls", "gaps"}) {
-    summary.counts.push_back({table, one_number(file, text("SELECT count(*) FROM {}", table))});
+    // Counting reads every row, and events are numbered from 1 with no holes.
+    const std::string sql = std::string_view(table) == "events"
+                                ? "SELECT max(id) FROM event_rows"
+                                : text("SELECT count(*) FROM {}", table);
+    summary.counts.push_back({table, one_number(file, sql)});
   }
   Statement row = file.prepare(
       "SELECT g.kind, g.event, g.resource, r.name, g.reason "

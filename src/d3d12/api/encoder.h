@@ -59,8 +59,7 @@ class Encoder : public Visitor {
   template <class T, class Element>
   void pointer(Name, const T* elements, Pointer<Element> shape) {
     if (!put_presence(elements)) return;
-    // A few words are quicker to copy than memcpy is to call.
-    if constexpr (Scalar<T> && !std::is_same_v<Writer, FixedWriter>) {
+    if constexpr (Scalar<T>) {
       out_.put_bytes(view_bytes(elements, shape.count * sizeof(T)));
     } else {
       walk_elements(*this, elements, shape);

@@ -41,6 +41,20 @@ size_t most_bytes(const T& call) {
   }
 }
 
+// Writes into room that is there. Root constants are quicker to copy than memcpy is to call.
+struct QuickWriter : api::FixedWriter {
+  void put_bytes(ByteView bytes) {
+    constexpr size_t kWord = sizeof(UINT), kVector = 4 * kWord;
+    if (__builtin_constant_p(bytes.size()) || bytes.size() % kWord != 0)
+      return FixedWriter::put_bytes(bytes);
+    size_t left = bytes.size();
+    for (; left >= kVector; left -= kVector)
+      std::memcpy(next + left - kVector, &bytes[left - kVector], kVector);
+    for (; left > 0; left -= kWord) std::memcpy(next + left - kWord, &bytes[left - kWord], kWord);
+    next += bytes.size();
+  }
+};
+
 // Calls on a list that is not open are not taped. Nothing here throws: a tape that cannot be
 // written is marked incomplete.
 class ListTape {
@@ -76,7 +90,7 @@ class ListTape {
     if (size == 0 || size > static_cast<size_t>(room_end_ - room_)) [[unlikely]] {
       return false;
     }
-    api::FixedWriter writer{room_};
+    QuickWriter writer{room_};
     api::UntranslatedPolicy unused;
     api::Encoder encoder(writer, unused);
     encoder.scalar(nullptr, T::id);

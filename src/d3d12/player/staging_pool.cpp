@@ -4,6 +4,8 @@
 #include <map>
 #include <mutex>
 
+#include "d3d12/timeline/bulk.h"
+
 namespace fp {
 
 struct StagingPool::State {
@@ -31,6 +33,9 @@ struct StagingPool::State {
   }
 
   Block find_or_make(uint64_t size, uint64_t reserve) {
+    // New memory costs several times what filling it does, so batches of contents share one size.
+    if (size > kBulkBatch / 4 && size < kBulkBatch && leaves_free(kBulkBatch, budget / 2))
+      size = kBulkBatch;
     const auto fit = idle.lower_bound(size);
     if (fit != idle.end() && (fit->first == size || leaves_free(fit->first, reserve))) {
       return remove_idle(fit);

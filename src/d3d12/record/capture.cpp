@@ -6,6 +6,7 @@
 #include "d3d12/record/captured_submission.h"
 #include "d3d12/record/reserved_resources.h"
 #include "d3d12/timeline/budget.h"
+#include "d3d12/timeline/bulk.h"
 #include "d3d12/timeline/checkpoint_filter.h"
 #include "d3d12/timeline/copies.h"
 #include "d3d12/timeline/dispatch_inputs.h"
@@ -225,11 +226,15 @@ void Capture::copy_contents(const ObjectPtr& queue, const ObjectPtr& copier, Liv
     return !now;
   });
   if (plan.copies.empty() && plan.gaps.empty()) return;
-  fit_budget(plan, settings_.budget, {!is_blocked(copier)}, {});
+  const bool may_wait = !is_blocked(copier);
+  fit_budget(plan, may_wait ? std::min(settings_.budget, kBulkBatch) : settings_.budget, {may_wait},
+             {});
   number(plan);
   journal_->write(contents);
   for (Copy& copy : plan.copies) take_states(copy, *as_it_stands(copy));
-  LiveHost(*journal_, work_on(queue->device), copier, live).play({}, plan);
+  LiveHost host(*journal_, work_on(queue->device), copier, live);
+  if (!plan.cuts.empty()) host.most_in_flight = kBulkInFlight;
+  host.play({}, plan);
 }
 
 void Capture::save_cpu_writes(const ObjectPtr& queue, Object& buffer, const ResourceUse& use,

@@ -3,8 +3,23 @@
 #include "d3d12/api/calls.h"
 #include "d3d12/record/ran_on.h"
 #include "d3d12/record/registry.h"
+#include "d3d12/timeline/feedback.h"
 
 namespace fp::record {
+namespace {
+
+// Only the newer description has its mip region.
+records::Created feedback_map(const Object& map) {
+  D3D12_RESOURCE_DESC1 desc{};
+  if (const auto newer = query<ID3D12Resource2>(map.real)) newer->GetDesc1(&desc);
+  const D3D12_HEAP_PROPERTIES memory{D3D12_HEAP_TYPE_DEFAULT};
+  ByteWriter call;
+  api::encode(call, api::device::CreateCommittedResource2{&memory, D3D12_HEAP_FLAG_NONE, &desc});
+  return {map.id, call.copy()};
+}
+
+}  // namespace
+
 Described& DescribedObjects::describe(const ObjectPtr& object) {
   const auto [entry, is_new] = described_.try_emplace(object->id, object);
   Described& described = entry->second;
@@ -12,6 +27,7 @@ Described& DescribedObjects::describe(const ObjectPtr& object) {
 
   if (changes_ == Changes::Followed) registry().watch(*object, true);
   if (auto* resource = object->as<Resource>()) {
+    if (is_feedback_map(resource->tracked.info.desc)) journal_.write(feedback_map(*object));
     write_resource(*resource);
   } else if (const auto* heap = object->as<Heap>()) {
     journal_.write(records::Heap{object->id, heap->desc});

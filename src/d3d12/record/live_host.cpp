@@ -120,7 +120,8 @@ void LiveHost::make_room(uint64_t bytes) {
   if (fence_ && at_cut) at_cut();
   if (bytes == 0) return;
   StagingPool& pool = work_.player().readback();
-  journal_.wait_until([&] { return pool.in_use() + bytes <= work_.budget(); });
+  journal_.wait_until(
+      [&] { return pool.in_use() + bytes <= std::min(work_.budget(), most_in_flight); });
 }
 
 void LiveHost::submit(Batch batch) {

@@ -32,8 +32,9 @@ class LiveHost : public PlayerHost {
   // Bytes of a buffer, once all that the queue was given has run; or why they cannot be had.
   std::expected<Bytes, std::string> read_now(const Region& region);
 
-  bool* submitted = nullptr;     // Is set once the runtime has any of the work.
-  std::function<void()> at_cut;  // Runs between the batches.
+  bool* submitted = nullptr;             // Is set once the runtime has any of the work.
+  uint64_t most_in_flight = UINT64_MAX;  // Readback memory, if less than the budget is to be used.
+  std::function<void()> at_cut;          // Runs between the batches.
 
  private:
   void* object(ObjectId id) override;

@@ -1,24 +1,26 @@
 #include "d3d12/recording/recording.h"
 
+#include "store/stored_record.h"
+
 namespace fp {
 
 StoredRecording::StoredRecording(const FrameFile& file)
     : file_(file),
-      records_(file.prepare("SELECT id, kind, data FROM records WHERE id > ? ORDER BY id LIMIT 1")),
+      records_(file.prepare(
+          "SELECT data, blob, id, kind FROM records WHERE id > ? ORDER BY id LIMIT 1")),
       contents_(file.prepare("SELECT blob FROM contents WHERE id = ?")),
       checkpoint_(file.prepare("SELECT blob FROM checkpoints WHERE id = ?")),
       shader_(file.prepare("SELECT blob FROM shaders WHERE hash = ?")) {}
 
 std::optional<Step> StoredRecording::next() {
   if (!records_.with(last_record_).step()) return std::nullopt;
-  last_record_ = records_.integer(0);
-  const int64_t kind = records_.integer(1);
+  last_record_ = records_.integer(2);
+  const int64_t kind = records_.integer(3);
   if (!std::in_range<uint8_t>(kind))
     bad_input("the capture holds a record of the unknown kind {}", kind);
-  const ByteView bytes = records_.bytes(2);
-  Step step{static_cast<records::Kind>(kind), Bytes(bytes.begin(), bytes.end())};
+  Step step{static_cast<records::Kind>(kind), stored_record(file_, records_)};
   if (step.kind == records::Kind::Submission) {
-    step.events = events_of(unpacked<records::Submission>(bytes), ++last_event_);
+    step.events = events_of(unpacked<records::Submission>(step.bytes), ++last_event_);
     if (!step.events.empty()) last_event_ = step.events.back();
   } else if (step.kind == records::Kind::QueueCall || step.kind == records::Kind::Present) {
     step.events.push_back(++last_event_);

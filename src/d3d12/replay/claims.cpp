@@ -2,6 +2,7 @@
 
 #include "base/text.h"
 #include "d3d12/shader/container.h"
+#include "d3d12/timeline/feedback.h"
 #include "format/texel_format.h"
 
 // Zeroes, where the runtime does not know the question.
@@ -126,10 +127,7 @@ std::vector<std::string> unclaimed_for_resource(ID3D12Device* device, const Reso
     return unclaimed;
   }
   // A feedback map allows unordered access, but has no typed view.
-  if (desc.Format == DXGI_FORMAT_SAMPLER_FEEDBACK_MIN_MIP_OPAQUE ||
-      desc.Format == DXGI_FORMAT_SAMPLER_FEEDBACK_MIP_REGION_USED_OPAQUE) {
-    return unclaimed;
-  }
+  if (is_feedback_map(desc)) return unclaimed;
   if (!claims_samples(device, desc.Format, desc.SampleDesc.Count))
     unclaimed.push_back(text("{} with {} samples", format, desc.SampleDesc.Count));
   const auto need = [&](D3D12_RESOURCE_FLAGS flag, D3D12_FORMAT_SUPPORT1 bit, const char* use) {

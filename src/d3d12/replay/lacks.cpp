@@ -3,6 +3,7 @@
 #include "d3d12/api/call_interfaces.h"
 #include "d3d12/replay/claims.h"
 #include "d3d12/replay/replayed_objects.h"
+#include "store/stored_record.h"
 
 namespace fp {
 namespace {
@@ -35,8 +36,8 @@ class Survey {
  private:
   template <class Record>
   void for_each(const std::function<void(const Record&)>& use) const {
-    Statement rows = file_.prepare("SELECT data FROM records WHERE kind = ? ORDER BY id");
-    for (rows.with(Record::kind); rows.step();) use(unpacked<Record>(rows.bytes(0)));
+    Statement rows = file_.prepare("SELECT data, blob FROM records WHERE kind = ? ORDER BY id");
+    for (rows.with(Record::kind); rows.step();) use(unpacked<Record>(stored_record(file_, rows)));
   }
 
   api::Call decode(ByteReader& in) {

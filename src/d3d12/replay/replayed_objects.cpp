@@ -3,6 +3,7 @@
 #include "d3d12/api/calls.h"
 #include "d3d12/player/descriptor_writer.h"
 #include "d3d12/player/gpu.h"
+#include "d3d12/timeline/feedback.h"
 #include "d3d12/timeline/initial_contents.h"
 #include "d3d12/timeline/resource_states.h"
 #include "d3d12/timeline/views.h"
@@ -26,6 +27,7 @@ const IID& made_by(const api::Call& call) {
       call.as<api::device::CreateRootSignatureFromSubobjectInLibrary>()) {
     return Com<ID3D12RootSignature>::iid();
   }
+  if (call.as<api::device::CreateCommittedResource2>()) return Com<ID3D12Resource>::iid();
   if (call.as<api::device::CreateQueryHeap>()) return Com<ID3D12QueryHeap>::iid();
   if (call.as<api::device::CreateCommandSignature>()) return Com<ID3D12CommandSignature>::iid();
   return state_object_desc(call) ? Com<ID3D12StateObject>::iid() : Com<ID3D12PipelineState>::iid();
@@ -44,11 +46,14 @@ void ReplayedObjects::add(const records::Resource& record) {
               std::to_underlying(info.id));
   }
   const bool fixed = has_fixed_state({info, {record.states}});
-  Com<IUnknown> made;
-  check(create_resource(info, fixed ? record.states[0].state : D3D12_RESOURCE_STATE_COMMON,
-                        made.out()),
-        making("resource", info.id));
-  objects_[info.id] = made;
+  // The record before a feedback map's has made it.
+  if (!is_feedback_map(info.desc) || !object(info.id)) {
+    Com<IUnknown> made;
+    check(create_resource(info, fixed ? record.states[0].state : D3D12_RESOURCE_STATE_COMMON,
+                          made.out()),
+          making("resource", info.id));
+    objects_[info.id] = made;
+  }
   resources_[info.id] = info;
   if (record.states[0].state == D3D12_RESOURCE_STATE_RAYTRACING_ACCELERATION_STRUCTURE)
     structure_buffers_.insert(info.id);

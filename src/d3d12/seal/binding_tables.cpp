@@ -333,7 +333,8 @@ void BindingTables::add_table(const Feed& feed, const DescriptorHeapInfo* heap, 
 // A descriptor of another type than the shader expects is stale, and reaches nothing.
 void BindingTables::add_slot(BindingRow row, const Reach& reach, const Descriptor& view,
                              Rows& rows) {
-  const bool fits = view.kind == kind_for(reach.type);
+  const bool feedback = view.kind == DescriptorKind::Feedback;
+  const bool fits = (feedback ? DescriptorKind::Uav : view.kind) == kind_for(reach.type);
   if (fits && reach.counted && view.has_desc &&
       view.uav.ViewDimension == D3D12_UAV_DIMENSION_BUFFER && view.second != ObjectId::None) {
     Accesses counter(objects_);

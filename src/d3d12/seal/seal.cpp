@@ -8,6 +8,7 @@
 #include "d3d12/seal/kept_snapshots.h"
 #include "d3d12/seal/stall_table.h"
 #include "format/spool.h"
+#include "store/stored_record.h"
 
 namespace fp {
 namespace {
@@ -24,7 +25,7 @@ class Sealer {
         draws_(file, objects_, read_),
         stalls_(file),
         insert_snapshot_(file.prepare("INSERT INTO snapshots VALUES (?, ?, ?, ?, ?)")),
-        insert_record_(file.prepare("INSERT INTO records VALUES (?, ?, ?)")),
+        insert_record_(file.prepare("INSERT INTO records VALUES (?, ?, ?, ?)")),
         insert_placement_(file.prepare("INSERT OR IGNORE INTO placements VALUES (?, ?, ?)")) {}
 
   SealSummary read(SpoolReader& spool, KeptChunks kept, const Disassembler& disassembler,
@@ -70,9 +71,18 @@ class Sealer {
         read_.use(record.plan);
         if (may_wait && read_.waits()) return;
       }
-      if (add(record)) insert_record_.run(++records_, chunk.kind, ByteView(chunk.bytes));
+      if (add(record)) store_record(chunk);
       held_.pop_front();
     });
+  }
+
+  void store_record(const Chunk& chunk) {
+    if (chunk.bytes.size() <= kLargestRecordInRow) {
+      insert_record_.run(++records_, chunk.kind, ByteView(chunk.bytes), std::nullopt);
+      return;
+    }
+    file_.add_blob(chunk.hash, chunk.bytes);
+    insert_record_.run(++records_, chunk.kind, std::nullopt, to_hex(chunk.hash));
   }
 
   // Each returns whether replay needs the record, since no table has all that it says.

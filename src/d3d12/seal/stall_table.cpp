@@ -8,7 +8,8 @@
 namespace fp {
 
 StallTable::StallTable(FrameWriter& file)
-    : record_(file.prepare("SELECT data FROM records WHERE id = ? AND kind = ?")),
+    : file_(file),
+      record_(file.prepare("SELECT data, blob FROM records WHERE id = ? AND kind = ?")),
       call_(file.prepare("SELECT call FROM events WHERE id = ?")),
       insert_(file.prepare("INSERT INTO stalls VALUES (?, ?, nullif(?, 0), nullif(?, 0), ?)")) {}
 
@@ -45,7 +46,9 @@ StallTable::Events StallTable::events_around(const Work& work, uint32_t finished
   if (!record_.with(work.record, std::to_underlying(records::Kind::Submission)).step()) {
     return finished > 0 ? Events{work.first_event, 0} : Events{0, work.first_event};
   }
-  const auto submission = unpacked<records::Submission>(record_.bytes(0));
+  const std::optional<Hash> blob = hash_from_hex(record_.string(1));
+  const Bytes large = blob ? file_.blob(*blob).value_or(Bytes{}) : Bytes{};
+  const auto submission = unpacked<records::Submission>(blob ? ByteView(large) : record_.bytes(0));
   const std::vector<int64_t> events = events_of(submission, work.first_event);
   const auto [last, first] = around_stall(submission, finished);
   return {last ? events[last->number] : 0, first ? events[first->number] : 0};

@@ -29,6 +29,7 @@ class StallTable {
 
   Events events_around(const Work& work, uint32_t finished);
 
+  FrameWriter& file_;
   Statement record_, call_, insert_;
   std::vector<Work> work_;
   std::vector<records::Stall> stalls_;

@@ -15,7 +15,8 @@ void add_descriptor(const Descriptor& view, const Reach& reach, Accesses& out) {
   } else if (reach.type == D3D12_DESCRIPTOR_RANGE_TYPE_SRV && view.kind == DescriptorKind::Srv) {
     const uint64_t structure = structure_in(view);
     structure ? out.add_structure(structure, use) : out.add_view(view, use);
-  } else if (reach.type == D3D12_DESCRIPTOR_RANGE_TYPE_UAV && view.kind == DescriptorKind::Uav) {
+  } else if (reach.type == D3D12_DESCRIPTOR_RANGE_TYPE_UAV &&
+             (view.kind == DescriptorKind::Uav || view.kind == DescriptorKind::Feedback)) {
     out.add_view(view, use);
     if (reach.counted && view.has_desc && view.uav.ViewDimension == D3D12_UAV_DIMENSION_BUFFER) {
       use.writes = true;

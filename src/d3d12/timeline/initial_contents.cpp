@@ -2,7 +2,9 @@
 
 #include <algorithm>
 
+#include "d3d12/timeline/bulk.h"
 #include "d3d12/timeline/copies.h"
+#include "d3d12/timeline/feedback.h"
 
 namespace fp {
 namespace {
@@ -21,6 +23,13 @@ bool is_mappable_buffer(const ResourceInfo& resource) {
 void InitialContents::add_unknown(const TrackedResource& resource, const ResourceUse& use,
                                   Plan& plan) {
   const ResourceInfo& info = resource.info;
+  if (is_feedback_map(info.desc)) {
+    if (known_.try_emplace(info.id).second && !use.parts.ranges().empty()) {
+      plan.gaps.push_back({GapKind::Unsupported, 0, info.id,
+                           "the sampler feedback from before the capture is not kept"});
+    }
+    return;
+  }
   const bool buffer = is_buffer(info.desc);
   const auto add = [&](const Region& region) {
     const Layouts& layouts = use.at_start.subresources[region.subresource].layouts;
@@ -30,7 +39,7 @@ void InitialContents::add_unknown(const TrackedResource& resource, const Resourc
     copy->kind = CopyKind::Initial;
     plan.copies.push_back(*copy);
   };
-  const uint64_t piece = buffer ? std::clamp(budget_ / 2 / kGrain * kGrain, kGrain, 64 * kMiB) : 1;
+  const uint64_t piece = buffer ? std::clamp(budget_ / 2 / kGrain * kGrain, kGrain, kBulkBatch) : 1;
 
   RangeSet wanted;
   for (const auto [first, end] : use.parts.ranges()) {

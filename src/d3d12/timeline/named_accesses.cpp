@@ -73,8 +73,14 @@ void add(const AtomicCopy& copy, Accesses& out) {
 template <class Resolve>
   requires requires(Resolve resolve) { resolve.DstSubresource; }
 void add(const Resolve& resolve, Accesses& out) {
-  out.add_subresource(id_of(resolve.pSrcResource), resolve.SrcSubresource, kResolveFrom);
-  out.add_subresource(id_of(resolve.pDstResource), resolve.DstSubresource, kResolveTo);
+  // Sampler feedback is decoded and encoded whole.
+  const auto add_side = [&](ID3D12Resource* side, uint32_t subresource, Use use) {
+    subresource == D3D12_RESOURCE_BARRIER_ALL_SUBRESOURCES
+        ? out.add_whole(id_of(side), use)
+        : out.add_subresource(id_of(side), subresource, use);
+  };
+  add_side(resolve.pSrcResource, resolve.SrcSubresource, kResolveFrom);
+  add_side(resolve.pDstResource, resolve.DstSubresource, kResolveTo);
 }
 
 void add(const DiscardResource& discard, Accesses& out) {

@@ -2,6 +2,7 @@
 
 #include "base/text.h"
 #include "d3d12/timeline/checkpoint_filter.h"
+#include "d3d12/timeline/feedback.h"
 #include "d3d12/timeline/running_gpu.h"
 
 namespace fp {
@@ -23,8 +24,14 @@ void Planning::note_use(const Access& access) {
   if (access.is_structure()) return note_structure(access);
   unrun.add(access);
   const Region& region = access.region;
-  ResourceUse& use = result.uses[region.resource];
-  use.parts.add(parts_of(access));
+  const auto [entry, is_new] = result.uses.try_emplace(region.resource);
+  ResourceUse& use = entry->second;
+  // A feedback map needs nothing from before if the first call to name it fills it.
+  const bool fills = access.use.writes && !access.use.shader;
+  if (!is_feedback_map(access.resource->info.desc) ||
+      (is_new && !fills && access.use.certainty != Certainty::Inferred)) {
+    use.parts.add(parts_of(access));
+  }
   use.written |= access.use.writes;
   if (access.use.certainty != Certainty::Declared) return;
   states.use(*access.resource, region.subresource, access.use.state);
@@ -69,7 +76,8 @@ void Planning::want_outputs(const std::vector<Access>& accesses) {
   // Two shaders, or two slots, may reach one region.
   std::map<Region, std::expected<Copy, Gap>> outputs;
   for (const Access& access : accesses) {
-    if (!access.use.writes || access.is_structure() || !is_chosen(CopyKind::Output, access))
+    if (!access.use.writes || access.is_structure() ||
+        is_feedback_map(access.resource->info.desc) || !is_chosen(CopyKind::Output, access))
       continue;
     auto copy = copy_of_output(access, request.queue_type);
     if (!copy) continue;

@@ -100,6 +100,7 @@ Cover texture_cover(const Descriptor& view) {
   switch (view.kind) {
     case DescriptorKind::Srv: return view.has_desc ? srv_cover(view.srv) : Cover{.mips = {}};
     case DescriptorKind::Uav: return view.has_desc ? uav_cover(view.uav) : Cover{};
+    case DescriptorKind::Feedback: return Cover{.mips = {}};
     case DescriptorKind::Rtv: return view.has_desc ? rtv_cover(view.rtv) : Cover{};
     case DescriptorKind::Dsv: return view.has_desc ? dsv_cover(view.dsv) : Cover{};
     default: return kNothing;
