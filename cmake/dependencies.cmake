@@ -1,5 +1,11 @@
 # Third-party code, as the targets dep::headers, dep::sqlite and dep::zstd. None of it is vendored.
 
+set(FRAMEPROOF_SOURCES $ENV{FRAMEPROOF_SOURCES} CACHE PATH
+    "The folder that holds cpp-httplib/, libzstd/ and sqlite3-amalgamation/")
+include(CMakeDependentOption)
+cmake_dependent_option(FRAMEPROOF_SELF_CONTAINED "Need no shared library on Linux but glibc" ON
+                       "FRAMEPROOF_SOURCES;NOT FRAMEPROOF_TESTS" OFF)
+
 # A cross build must not see the host's whole /usr/include, so both builds reach the header-only
 # libraries through a folder of links.
 set(linked_headers ${CMAKE_BINARY_DIR}/third-party)
@@ -17,16 +23,20 @@ target_include_directories(dep::headers INTERFACE ${linked_headers} ${linked_hea
 
 if(NOT WIN32)
   target_include_directories(dep::headers INTERFACE ${linked_headers}/wsl/stubs)
-  find_package(SQLite3 REQUIRED)
   find_package(zstd REQUIRED)
+  if(FRAMEPROOF_SELF_CONTAINED)
+    find_library(SQLite3_LIBRARY libsqlite3.a REQUIRED)
+    add_library(dep::zstd ALIAS zstd::libzstd_static)
+    add_link_options(-static-libstdc++ -static-libgcc)
+  else()
+    add_library(dep::zstd ALIAS zstd::libzstd_shared)
+  endif()
+  find_package(SQLite3 REQUIRED)
   add_library(dep::sqlite ALIAS SQLite::SQLite3)
-  add_library(dep::zstd ALIAS zstd::libzstd_shared)
   return()
 endif()
 
 # Debian has no mingw-w64 builds of these two, so they are compiled from their sources.
-set(FRAMEPROOF_SOURCES $ENV{FRAMEPROOF_SOURCES} CACHE PATH
-    "The folder that holds libzstd/ and sqlite3-amalgamation/")
 set(sqlite_dir ${FRAMEPROOF_SOURCES}/sqlite3-amalgamation)
 set(zstd_dir ${FRAMEPROOF_SOURCES}/libzstd/lib)
 if(NOT EXISTS ${sqlite_dir}/sqlite3.c OR NOT EXISTS ${zstd_dir}/zstd.h)

@@ -11,12 +11,21 @@ function(folder_sources out folder)
   set(${out} ${sources} PARENT_SCOPE)
 endfunction()
 
+# add_precompiled(NAME HEADER): the layers that follow start with HEADER, which is compiled once.
+macro(add_precompiled name header)
+  file(CONFIGURE OUTPUT ${CMAKE_BINARY_DIR}/precompiled.cpp CONTENT "")
+  add_library(${name} OBJECT ${CMAKE_BINARY_DIR}/precompiled.cpp)
+  target_link_libraries(${name} PRIVATE project_options)
+  target_precompile_headers(${name} PRIVATE ${header})
+  set(precompiled_target ${name})
+endmacro()
+
 # add_layer(NAME USES...): the current folder as a library that may call only into USES.
 function(add_layer name)
   folder_sources(sources ${CMAKE_CURRENT_SOURCE_DIR})
   add_library(${name} STATIC ${sources})
   target_link_libraries(${name} PUBLIC project_options ${ARGN})
-  if(TARGET precompiled)
-    target_precompile_headers(${name} REUSE_FROM precompiled)
+  if(precompiled_target)
+    target_precompile_headers(${name} REUSE_FROM ${precompiled_target})
   endif()
 endfunction()

@@ -38,10 +38,10 @@ function(embed_viewer source)
                               COMPILE_OPTIONS -Wa,-I${folder}/bundle)
 endfunction()
 
-# link_httplib(TARGET): Debian's cpp-httplib is a shared library, so Windows takes the one header
-# of its source package.
+# link_httplib(TARGET): Debian's cpp-httplib is a shared library, so a program that must need none
+# takes the one header of its source package.
 function(link_httplib target)
-  if(NOT WIN32)
+  if(NOT WIN32 AND NOT FRAMEPROOF_SELF_CONTAINED)
     find_package(PkgConfig REQUIRED)
     pkg_check_modules(httplib REQUIRED IMPORTED_TARGET cpp-httplib)
     target_link_libraries(${target} PRIVATE PkgConfig::httplib)
@@ -53,5 +53,7 @@ function(link_httplib target)
                         "docs/building.md says how.")
   endif()
   target_include_directories(${target} SYSTEM PRIVATE ${folder})
-  target_link_libraries(${target} PRIVATE ws2_32)
+  if(WIN32)
+    target_link_libraries(${target} PRIVATE ws2_32)
+  endif()
 endfunction()

@@ -66,6 +66,21 @@ task_test() {
   return $failed
 }
 
+task_package() {
+  local preset packages=$checkout/build/packages
+  [[ $* == '' || $* == --check ]] || die "package takes only --check"
+  task_build
+  rm -rf "$packages"
+  for preset in linux windows; do
+    cpack --config "$checkout/build/$preset/CPackConfig.cmake" -B "$packages" >/dev/null
+  done
+  rm -r "$packages/_CPack_Packages"
+  ls -1 "$packages"/*
+  (($#)) || return 0
+  start_wine
+  python3 -m pytest -q "$checkout/tests/system/check_packages.py"
+}
+
 task_conformance() {
   task_build
   need_outside_suites

@@ -40,8 +40,10 @@ class Run {
         spools_(checked_spool_parent()) {}
 
   RunResult go() {
-    const RunOutcome outcome = run_program();
-    seal_new_spools(true);
+    const Interrupts interrupts;
+    const RunOutcome outcome = run_program(interrupts);
+    // The interrupts so far were meant for the program.
+    seal_new_spools(true, [&, before = interrupts.count()] { return interrupts.count() > before; });
     warn_on_failure("the log was not kept", [&] { keep_log(); });
     result_.program_exit_code = outcome.exit_code;
     if (const std::string unmatched = unmatched_hashes(outcome, settings_); !unmatched.empty()) {
@@ -76,8 +78,7 @@ class Run {
     return settings_.folder;
   }
 
-  RunOutcome run_program() {
-    const Interrupts interrupts;
+  RunOutcome run_program(const Interrupts& interrupts) {
     std::vector<TemporaryInstallation> installations = install_standins();
     std::optional<ListedRun> listed;
     // A trigger waits for a Present, which a Linux program never makes.
@@ -92,7 +93,9 @@ class Run {
 
     const auto environment_for = program_.native ? native_environment : standin_environment;
     Process process(program_.command, environment_for(given_, spools_.path()));
-    const int exit_code = wait_for(process, interrupts, [&] { seal_new_spools(false); });
+    const int exit_code = wait_for(process, interrupts, [&] {
+      seal_new_spools(false, [&] { return interrupts.count() > 1; });
+    });
     for (TemporaryInstallation& installation : installations) {
       warn_on_failure("the DLLs are still there, until `frameproof uninstall`",
                       [&] { installation.leave(); });
@@ -127,14 +130,14 @@ class Run {
     }
   }
 
-  void seal_new_spools(bool unfinished_too) {
+  void seal_new_spools(bool unfinished_too, const std::function<bool()>& should_stop) {
     for (const fs::path& spool : spools_in(spools_.path(), unfinished_too)) {
       if (!tried_.insert(spool).second) continue;
       try {
         result_.files.push_back(
             seal_and_tell(spool, next_name(),
                           {{"program", program_.executable.string()},
-                           {"arguments", windows_command_line(program_.arguments)}}));
+                           {"arguments", windows_command_line(program_.arguments)}}, should_stop));
       } catch (const std::exception& error) {
         result_.left_spools = true;
         print_note(

@@ -4,7 +4,7 @@
 #include <CLI/CLI.hpp>
 #include <algorithm>
 
-#include "cli/command.h"
+#include "cli/described_commands.h"
 #include "cli/output.h"
 #include "store/frame_file.h"
 
@@ -17,10 +17,8 @@ void print_overview() {
   print_line(
       "Frameproof captures a Direct3D 12 frame, shows what is in it, and verifies its replay.");
   print_line("\nUsage: frameproof COMMAND [ARGUMENTS]\n\nCommands:");
-  std::vector<CommandEntry> commands = registered_commands();
-  std::ranges::sort(commands, {}, &CommandEntry::name);
-  for (const CommandEntry& entry : commands) {
-    print_line(text("  {:<13}{}", entry.name, entry.summary));
+  for (const DescribedCommand& command : described_commands()) {
+    print_line(text("  {:<13}{}", command.name, command.summary));
   }
   print_line(
       "\n'frameproof COMMAND --help' has options and examples. --version gives the version.");
@@ -54,20 +52,6 @@ CLI::Option* add_parameter(CLI::App& app, const Parameter& parameter) {
   return option;
 }
 
-std::string synopsis(const std::string& name, const Usage& usage) {
-  std::string line = "Usage: frameproof " + name;
-  for (const Parameter& parameter : usage.parameters) {
-    if (parameter.kind == Parameter::Kind::Positional) {
-      const std::string word = parameter.names + (parameter.repeats ? "..." : "");
-      line += parameter.required ? " " + word : " [" + word + "]";
-    } else if (parameter.required) {
-      line +=
-          " " + parameter.names.substr(0, parameter.names.find(',')) + " " + parameter.value_name;
-    }
-  }
-  return line + " [OPTIONS]" + (usage.program_words ? " -- PROGRAM [ARGS...]" : "");
-}
-
 std::string examples(const Usage& usage) {
   std::string lines = usage.examples.empty() ? "" : "Examples:";
   for (const std::string& example : usage.examples) lines += "\n  frameproof " + example;
@@ -90,7 +74,7 @@ ExitCode run_command(const CommandEntry& entry, Words words) {
 
   CLI::App app(entry.summary + ".\n");
   app.allow_windows_style_options(false);
-  app.usage(synopsis(entry.name, usage));
+  app.usage("Usage: frameproof " + synopsis(entry.name, usage));
   app.footer(examples(usage));
   for (const Parameter& parameter : usage.parameters) add_parameter(app, parameter);
 

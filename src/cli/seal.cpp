@@ -2,6 +2,7 @@
 #include "cli/command.h"
 #include "cli/output.h"
 #include "cli/seal_report.h"
+#include "launch/process.h"
 #include "launch/spool_folder.h"
 #include "store/frame_writer.h"
 
@@ -43,7 +44,9 @@ class Seal : public Command {
       bad_input("{} is the spool itself; give -o another name", output.string());
     }
     check_writable(output);
-    const std::vector files = {seal_and_tell(spool_, output, {})};
+    const Interrupts interrupts;
+    const std::vector files = {
+        seal_and_tell(spool_, output, {}, [&] { return interrupts.count() > 0; })};
     if (json_) print_sealed_json(files);
     return sealed_exit_code(files);
   }

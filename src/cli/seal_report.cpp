@@ -23,13 +23,18 @@ std::string now_in_utc() {
 }  // namespace
 
 SealedFile seal_and_tell(const std::filesystem::path& spool, const std::filesystem::path& output,
-                         std::map<std::string, std::string> meta) {
+                         std::map<std::string, std::string> meta, const std::function<bool()>& should_stop) {
   meta["tool_version"] = tool_version();
   meta["created"] = now_in_utc();
   const SealSummary summary = [&] {
     ProgressBar bar("Sealing");
-    return seal(spool, output, meta, disassemble_shaders,
-                std::bind_front(&ProgressBar::update, &bar));
+    return seal(spool, output, meta, disassemble_shaders, [&](uint64_t done, uint64_t total) {
+      if (should_stop && should_stop()) {
+        throw Error(ExitCode::Incomplete,
+                    text("sealing was interrupted, so {} was not written", output.string()));
+      }
+      bar.update(done, total);
+    });
   }();
   print_note(text("wrote {}: {}, {}, {}, {}", output.string(), count_text(summary.frames, "frame"),
                   count_text(summary.events, "event"), count_text(summary.passes, "pass", "passes"),

@@ -16,9 +16,11 @@ struct SealedFile {
   SealSummary summary;
 };
 
-// Adds the tool's version and the time to `meta`. The spool is left as it is.
+// Adds the tool's version and the time to `meta`. The spool is left as it is. Once `should_stop`
+// gives true, an Error is thrown and nothing is written.
 SealedFile seal_and_tell(const std::filesystem::path& spool, const std::filesystem::path& output,
-                         std::map<std::string, std::string> meta);
+                         std::map<std::string, std::string> meta,
+ const std::function<bool()>& should_stop = {});
 
 // {"captures": [...]}, on standard output.
 void print_sealed_json(const std::vector<SealedFile>& files);

@@ -99,6 +99,10 @@ SpoolReader::SpoolReader(const std::filesystem::path& path) : file_(path, std::i
   if (error) bad_input("cannot read {}: {}", path.string(), error.message());
   if (!file_) bad_input("cannot read {}: {}", path.string(), std::strerror(errno));
   FileHeader header;
+  if (left_ < sizeof header) {
+    bad_input("{} is {}: nothing of a capture reached it", path.string(),
+              left_ == 0 ? "empty" : "truncated inside its header");
+  }
   if (!read_into(file_, &header, sizeof header) || header.magic != FileHeader{}.magic) {
     bad_input("{} is not a Frameproof spool", path.string());
   }
@@ -112,7 +116,8 @@ SpoolReader::SpoolReader(const std::filesystem::path& path) : file_(path, std::i
 std::optional<Chunk> SpoolReader::next() {
   ChunkHeader header;
   if (left_ >= sizeof header && read_into(file_, &header, sizeof header) &&
-      header.check == header.expected_check() && header.size <= left_ - sizeof header) {
+      header.check == header.expected_check() &&
+      header.size <= std::min(left_ - sizeof header, kLargestBlob)) {
     Chunk chunk{header.kind, header.hash, Bytes(header.size)};
     if (read_into(file_, chunk.bytes.data(), header.size) &&
         hash_bytes(chunk.bytes) == chunk.hash) {

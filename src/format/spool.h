@@ -11,6 +11,7 @@ namespace fp {
 
 // The kinds from 1 up are the records of the captured API.
 constexpr uint32_t kBlobChunk = 0;
+constexpr uint64_t kLargestBlob = kMiB * 1024 * 16;
 
 struct Chunk {
   uint32_t kind = 0;

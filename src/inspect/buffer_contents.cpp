@@ -7,7 +7,7 @@
 
 #include "base/error.h"
 #include "inspect/id_range.h"
-#include "store/chunks.h"
+#include "format/spool.h"
 
 namespace fp {
 namespace {

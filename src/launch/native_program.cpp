@@ -3,6 +3,7 @@
 #include "base/error.h"
 #include "format/standin_files.h"
 #include "launch/executable.h"
+#include "launch/twin.h"
 
 namespace fp {
 namespace {
@@ -32,8 +33,10 @@ Environment native_environment(const Settings& settings, const fs::path& spool_f
   Environment added = settings_as_environment(settings);
   added[kSpoolFolderVariable] = spool_folder.string();
   std::vector<fs::path> libraries{own_executable().parent_path() / kStandin};
+  if (!fs::exists(libraries[0])) libraries[0] = installed_libraries() / kStandin;
   if (!fs::exists(libraries[0])) {
-    runtime_failed("{} is missing; build it with `./dev build linux`", libraries[0].string());
+    runtime_failed("{} is missing; install Frameproof again, or build it with `./dev build linux`",
+                   libraries[0].string());
   }
   // A library that is loaded already serves every later request for its name.
   if (const fs::path runtime = added[setting_variable("runtime")]; !runtime.empty()) {

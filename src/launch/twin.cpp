@@ -12,6 +12,10 @@ namespace fp {
 
 namespace fs = std::filesystem;
 
+fs::path installed_libraries() {
+  return own_executable().parent_path().parent_path() / "lib" / "frameproof";
+}
+
 fs::path windows_half_file(std::string_view name) {
   std::error_code ignored;
   if (const std::string chosen = variable("FRAMEPROOF_WINDOWS_DIR"); !chosen.empty()) {
@@ -20,12 +24,13 @@ fs::path windows_half_file(std::string_view name) {
               name);
   }
   const fs::path own = own_executable().parent_path();
-  for (const fs::path& folder : {own, own.parent_path().parent_path() / "windows" / "bin"}) {
+  for (const fs::path& folder : {own, installed_libraries() / "windows",
+                                 own.parent_path().parent_path() / "windows" / "bin"}) {
     if (fs::exists(folder / name, ignored)) return folder / name;
   }
   runtime_failed(
-      "{} is missing from {}; build it with `./dev build windows`, or name the folder that holds "
-      "it in FRAMEPROOF_WINDOWS_DIR",
+      "{} is missing from {}; install Frameproof again, build it with `./dev build windows`, or "
+      "name the folder that holds it in FRAMEPROOF_WINDOWS_DIR",
       name, own.string());
 }
 

@@ -8,9 +8,12 @@
 
 namespace fp {
 
+// Where an installation on Linux keeps all but this executable.
+std::filesystem::path installed_libraries();
+
 // A file of the Windows half, as "frameproof.exe" or "standins/d3d12.dll". The half is the folder
-// that FRAMEPROOF_WINDOWS_DIR names, or else this executable's own, or in a build tree
-// ../../windows/bin. Throws an Error that says how to get the file if it is absent.
+// that FRAMEPROOF_WINDOWS_DIR names, or else this executable's own, the installed one, or in a
+// build tree ../../windows/bin. Throws an Error that says how to get the file if it is absent.
 std::filesystem::path windows_half_file(std::string_view name);
 
 // The folder that holds both stand-in DLLs.

@@ -12,7 +12,6 @@
 namespace fp {
 
 constexpr size_t kChunkBytes = size_t{256} * 1024;
-constexpr uint64_t kLargestBlob = kMiB * 1024 * 16;
 
 // Compresses on every core.
 class ChunkCompressor {

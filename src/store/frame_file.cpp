@@ -25,17 +25,28 @@ void distrust_schema(const Database& database) {
   database.execute("PRAGMA cell_size_check = ON; PRAGMA temp_store = MEMORY");
 }
 
+// A generated column, which would run the file's own SQL, reads as another column.
+std::string columns_of(const Database& database, const std::string& table) {
+  Statement row = database.prepare(
+      "SELECT group_concat(name || ' ' || hidden || ',', '') FROM pragma_table_xinfo(?)");
+  row.with(table).step();
+  return row.string(0);
+}
+
 // Checks that our tables are there, and hides the file's views behind temporary ones of our own.
 void apply_own_schema(const Database& database, const std::string& name) {
   const Database model;
   model.execute(kSchemaText);
 
-  Statement tables = model.prepare("SELECT name FROM sqlite_schema WHERE type = 'table'");
+  Statement tables = model.prepare("SELECT name, sql FROM sqlite_schema WHERE type = 'table'");
   Statement stored = database.prepare(
-      "SELECT 1 FROM sqlite_schema WHERE type = 'table' AND rootpage > 0 AND name = ?");
+      "SELECT sql FROM sqlite_schema WHERE type = 'table' AND rootpage > 0 AND name = ?");
   while (tables.step()) {
-    if (!stored.with(tables.string(0)).step()) {
-      file_is_damaged(name, text("its table '{}' is missing", tables.string(0)));
+    const std::string table = tables.string(0);
+    if (!stored.with(table).step()) file_is_damaged(name, text("its table '{}' is missing", table));
+    if (stored.string(0) != tables.string(1) &&
+        !columns_of(database, table).starts_with(columns_of(model, table))) {
+      file_is_damaged(name, text("its table '{}' has other columns than a capture's", table));
     }
   }
 

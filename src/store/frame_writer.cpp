@@ -6,6 +6,7 @@
 
 #include "base/error.h"
 #include "format/byte_stream.h"
+#include "format/spool.h"
 #include "store/chunks.h"
 #include "store/frame_file.h"
 #include "store/schema_text.h"
@@ -87,7 +88,10 @@ struct FrameWriter::State {
   std::unique_ptr<BlobWriter> blobs;
 };
 
-void check_writable(const std::filesystem::path& path) { const StagedFile trial(path); }
+void check_writable(const std::filesystem::path& path) {
+  const StagedFile trial(path);
+  remove_abandoned_files(trial.temporary().parent_path());
+}
 
 FrameWriter::FrameWriter(const std::filesystem::path& path)
     : state_(std::make_unique<State>(path)) {

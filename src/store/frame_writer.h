@@ -8,7 +8,8 @@
 
 namespace fp {
 
-// Throws an Error that names the cause if a file could not be put at `path`. Leaves nothing behind.
+// Throws an Error that names the cause if a file could not be put at `path`. Leaves nothing behind,
+// and clears away what killed writers left there.
 void check_writable(const std::filesystem::path& path);
 
 class FrameWriter {

@@ -1,6 +1,7 @@
 #include "store/staged_file.h"
 
 #include <cerrno>
+#include <chrono>
 #include <cstring>
 #include <fstream>
 #include <random>
@@ -12,6 +13,10 @@ namespace fp {
 namespace {
 
 namespace fs = std::filesystem;
+
+constexpr std::string_view kPrefix = ".frameproof-";
+
+std::string temporary_name(uint64_t number) { return text("{}{:016x}.tmp", kPrefix, number); }
 
 [[noreturn]] void cannot_write(const fs::path& path, std::string_view cause) {
   bad_input("cannot write {}: {}", path.string(), cause);
@@ -45,8 +50,7 @@ fs::path destination_of(const fs::path& path) {
 
 StagedFile::StagedFile(const fs::path& path) : path_(path), destination_(destination_of(path)) {
   std::random_device random;
-  temporary_ =
-      destination_.parent_path() / text(".frameproof-{:08x}{:08x}.tmp", random(), random());
+  temporary_ = destination_.parent_path() / temporary_name(uint64_t{random()} << 32 | random());
   if (!std::ofstream(temporary_, std::ios::binary)) {
     cannot_write(path, text("no file can be made in its folder ({}); choose another folder",
                             std::strerror(errno)));
@@ -63,6 +67,18 @@ void StagedFile::commit() {
     cannot_write(path_, error.message());
   }
   temporary_.clear();
+}
+
+void remove_abandoned_files(const fs::path& folder) {
+  const auto long_ago = fs::file_time_type::clock::now() - std::chrono::days(1);
+  std::error_code ignored;
+  for (const fs::path& file : fs::directory_iterator(folder, ignored)) {
+    const std::string name = file.filename().string();
+    if (name.size() == temporary_name(0).size() && name.starts_with(kPrefix) &&
+        name.ends_with(".tmp") && fs::last_write_time(file, ignored) < long_ago) {
+      fs::remove(file, ignored);
+    }
+  }
 }
 
 void write_whole_file(const fs::path& path, ByteView bytes) {

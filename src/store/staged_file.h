@@ -26,6 +26,9 @@ class StagedFile {
   std::filesystem::path temporary_;
 };
 
+// Removes the temporary files that killed processes left in the folder, once they are a day old.
+void remove_abandoned_files(const std::filesystem::path& folder);
+
 void write_whole_file(const std::filesystem::path& path, ByteView bytes);
 
 }  // namespace fp

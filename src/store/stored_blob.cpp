@@ -2,6 +2,7 @@
 
 #include "base/error.h"
 #include "format/byte_stream.h"
+#include "format/spool.h"
 #include "store/chunks.h"
 
 namespace fp {
@@ -16,8 +17,8 @@ Bytes stored_blob(const Database& database, std::string_view name, Hash hash) {
   require(row.with(hex).step(), "is missing");
   const uint64_t size = row.integer(0);
   ByteReader ids(row.bytes(1));
-  require(size <= kLargestBlob &&
-              ids.rest().size() == align_up(size, kChunkBytes) / kChunkBytes * sizeof(int64_t),
+  require(size <= kLargestBlob, text("has {} bytes, and the limit is {}", size, kLargestBlob));
+  require(ids.rest().size() == align_up(size, kChunkBytes) / kChunkBytes * sizeof(int64_t),
           "has the wrong size");
 
   Bytes bytes;

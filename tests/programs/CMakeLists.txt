@@ -14,3 +14,6 @@ target_link_libraries(scenes PRIVATE format ${runtime})
 embed_shaders(scenes scenes.hlsl model6.hlsl faults.hlsl indirect.hlsl newer_stages.hlsl
               ray_locals.hlsl ray_query.hlsl ray_subobjects.hlsl ray_tracing.hlsl work_graphs.hlsl)
 target_compile_options(scenes PRIVATE -Og)
+target_precompile_headers(scenes PRIVATE ${PROJECT_SOURCE_DIR}/src/d3d12/api/precompiled.h)
+# It takes the C declarations of Direct3D.
+set_source_files_properties(state_checker.cpp PROPERTIES SKIP_PRECOMPILE_HEADERS ON)

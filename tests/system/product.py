@@ -16,7 +16,10 @@ RUNTIME = os.environ.get("FRAMEPROOF_TEST_RUNTIME")
 RUNTIME_FLAGS = ["--runtime", RUNTIME] if RUNTIME else []
 
 
-def execute(*words, code=0, **options):
+def execute(*words, code=0, added=None, **options):
+    """`added` holds variables on top of this process's."""
+    if added:
+        options["env"] = os.environ | added
     done = subprocess.run(
         list(map(str, words)), capture_output=True, text=True, timeout=300, **options
     )
@@ -39,7 +42,7 @@ def run_bare(program, *arguments, folder, code=0):
     for library in Path(RUNTIME).glob("*.dll") if RUNTIME else []:
         (folder / library.name).symlink_to(library.resolve())
     overrides = {"WINEDLLOVERRIDES": "d3d12,d3d12core,dxgi=n,b"}
-    return execute("wine", program, *arguments, env=os.environ | overrides, cwd=folder, code=code)
+    return execute("wine", program, *arguments, added=overrides, cwd=folder, code=code)
 
 
 def capture(file, flags, program, *arguments, code=0):

@@ -73,7 +73,8 @@ def test_snapshots_see_earlier_work_and_change_nothing(tmp_path, shader):
     assert inputs(file, ["arguments"]) == {3: [1]}
     rows = query(
         file,
-        "SELECT s.submission, s.shader, d.call, groups_z FROM snapshots s JOIN draws d USING (event)",
+        "SELECT s.submission, s.shader, d.call, groups_z"
+        " FROM snapshots s JOIN draws d USING (event)",
     )
     first = rows[0][0]
     assert rows == [
@@ -91,10 +92,10 @@ def test_snapshots_see_earlier_work_and_change_nothing(tmp_path, shader):
         "SELECT name, c.id FROM checkpoints c JOIN resources r ON r.id = resource"
         " WHERE kind = 'output'",
     )
-    assert FINAL_VALUES == {
+    assert {
         name: struct.unpack_from("<I", checkpoint_bytes(small, checkpoint))[0]
         for name, checkpoint in outputs
-    }
+    } == FINAL_VALUES
 
 
 def test_limits_hold_and_atomic_images_come_first(tmp_path, shader):

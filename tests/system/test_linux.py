@@ -3,7 +3,6 @@
 import json
 import os
 import struct
-from pathlib import Path
 
 import pytest
 from product import BUILD, checkpoint_bytes, execute, frameproof, query

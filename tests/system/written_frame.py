@@ -37,12 +37,16 @@ def insert(db, table, *values, **named):
     return db.execute(f"INSERT INTO {table} {columns} VALUES ({marks})", values).lastrowid
 
 
-def add_blob(db, data):
-    """Of one chunk, so at most 256 KiB."""
+def xxh128(data):
     xxh3 = ctypes.CDLL("libxxhash.so.0").XXH3_128bits
     xxh3.restype = Xxh128
     digest = xxh3(data, ctypes.c_size_t(len(data)))
-    name = f"{digest.high:016x}{digest.low:016x}"
+    return digest.high << 64 | digest.low
+
+
+def add_blob(db, data):
+    """Of one chunk, so at most 256 KiB."""
+    name = f"{xxh128(data):032x}"
     if db.execute("SELECT 1 FROM blobs WHERE hash = ?", [name]).fetchone():
         return name
     packed = ctypes.create_string_buffer(len(data) + 2000)

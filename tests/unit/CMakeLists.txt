@@ -2,6 +2,9 @@
 find_package(GTest REQUIRED)
 include(GoogleTest)
 
+add_precompiled(precompiled_tests "<gmock/gmock.h>;${PROJECT_SOURCE_DIR}/src/d3d12/api/precompiled.h")
+target_link_libraries(precompiled_tests PRIVATE GTest::gmock)
+
 add_custom_target(unit_tests)
 foreach(layer base format store inspect launch api shader timeline player record intercept seal
               replay)
@@ -10,6 +13,7 @@ foreach(layer base format store inspect launch api shader timeline player record
     add_executable(${layer}_tests ${sources})
     add_dependencies(unit_tests ${layer}_tests)
     target_include_directories(${layer}_tests PRIVATE .)
+    target_precompile_headers(${layer}_tests REUSE_FROM precompiled_tests)
     target_compile_definitions(${layer}_tests PRIVATE TESTS_DIR="${PROJECT_SOURCE_DIR}/tests")
     target_link_libraries(${layer}_tests PRIVATE ${layer} GTest::gmock GTest::gtest_main)
     set_target_properties(${layer}_tests PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${CMAKE_BINARY_DIR}/tests)

@@ -1,9 +1,10 @@
 // The page: a bar of views, the event tree, and the view that the address names.
 import type { ComponentChildren } from "preact";
-import { useCallback, useEffect, useErrorBoundary, useRef } from "preact/hooks";
+import { useCallback, useEffect, useErrorBoundary, useRef, useState } from "preact/hooks";
 import { askJson } from "./data/api";
 import {
   CaptureContext,
+  isLarge,
   loadCapture,
   useCapture,
   type Capture,
@@ -18,7 +19,7 @@ import { Menu } from "./parts/controls";
 import { KeyHelp } from "./parts/key_help";
 import { useKeys } from "./parts/keys";
 import { Await, Failure } from "./parts/panels";
-import { go, linkTo, linkWith, replace, useRoute, type Route } from "./route";
+import { go, linkTo, linkWith, replace, Route, useRoute } from "./route";
 import { toggleTheme } from "./theme";
 import { EventTree } from "./tree/event_tree";
 import { BufferView } from "./views/buffer_view";
@@ -155,6 +156,12 @@ function Workspace(props: ViewProps) {
   );
 }
 
+/** The outline's image is asked for before the large tables are. */
+const headStartMs = 200;
+
+const isFirstPage = (route: Route) =>
+  route.view === "image" && Object.keys(route.settings).every((name) => name === "file");
+
 function Files({ files }: { files: ViewedFile[] }) {
   const route = useRoute();
   const captures = useRef(new Map<number, Promise<Capture>>());
@@ -172,9 +179,18 @@ function Files({ files }: { files: ViewedFile[] }) {
     [files],
   );
   const file = route.number("file") ?? 0;
-  const capture = useLoad(() => open(file), [open, file]);
+  const [outline, setOutline] = useState<Capture>();
+  const whole = useLoad(async () => {
+    const viewed = files[file];
+    if (viewed && isFirstPage(new Route(location.hash)) && (await isLarge(file))) {
+      setOutline(await loadCapture(file, viewed, true));
+      await new Promise((done) => setTimeout(done, headStartMs));
+    }
+    return open(file);
+  }, [files, open, file]);
+  const early = whole.busy && outline?.file === file && isFirstPage(route);
   return (
-    <Await data={capture}>
+    <Await data={early ? { value: outline, busy: false } : whole}>
       {(value) =>
         value.file === file && (
           <CaptureContext.Provider value={value}>

@@ -194,14 +194,31 @@ test("names stay text in every view, and T changes its theme", async ({ page, vi
   await expect(page).toHaveTitle("names.frame · Frameproof");
 });
 
-test("the tree holds 150,000 events, and keys and search reach them", async ({ page, view }) => {
-  const file = changedCopy(
+const largeFile = () =>
+  changedCopy(
     "particles.frame",
     "large.frame",
     `WITH RECURSIVE n(id) AS (SELECT max(id) + 1 FROM event_rows UNION ALL SELECT id + 1 FROM n WHERE id < 150000)
      INSERT INTO event_rows (id, call, arguments) SELECT n.id, call, arguments FROM n, event_rows e WHERE e.id = ${drawOf("Sky")}`,
   );
-  await page.goto(`${await view(file)}#/event`);
+
+test("a large capture shows its passes and an image before its events come", async ({ page, view }) => {
+  let release = () => {};
+  const released = new Promise<void>((done) => (release = done));
+  await page.route("**/api/sql*", async (route) => {
+    if (route.request().postData()?.includes("contents WHERE NOT 0")) await released;
+    await route.continue();
+  });
+  await page.goto(await view(largeFile()));
+  await expect(page.getByRole("treeitem", { name: "Shadows" })).toBeVisible();
+  await expect(page.locator("canvas[role=img]").first()).toBeVisible();
+  await expect(page.getByText("Loading… · 11 passes")).toBeVisible();
+  release();
+  await expect(page.getByText("150,000 events")).toBeVisible();
+});
+
+test("the tree holds 150,000 events, and keys and search reach them", async ({ page, view }) => {
+  await page.goto(`${await view(largeFile())}#/event`);
   await expect(page.getByText("150,000 events")).toBeVisible();
   const [rows, chosen] = [
     page.getByRole("treeitem"),

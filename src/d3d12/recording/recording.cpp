@@ -1,5 +1,6 @@
 #include "d3d12/recording/recording.h"
 
+#include "d3d12/recording/record_limits.h"
 #include "store/stored_record.h"
 
 namespace fp {
@@ -19,6 +20,7 @@ std::optional<Step> StoredRecording::next() {
   if (!std::in_range<uint8_t>(kind))
     bad_input("the capture holds a record of the unknown kind {}", kind);
   Step step{static_cast<records::Kind>(kind), stored_record(file_, records_)};
+  check_limits(step.kind, step.bytes);
   if (step.kind == records::Kind::Submission) {
     step.events = events_of(unpacked<records::Submission>(step.bytes), ++last_event_);
     if (!step.events.empty()) last_event_ = step.events.back();

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <utility>
 
+#include "d3d12/timeline/bound_accesses.h"
 #include "d3d12/timeline/views.h"
 #include "format/texel_format.h"
 
@@ -10,7 +11,6 @@ namespace fp {
 namespace {
 
 constexpr uint32_t kLongestListedArray = 64;
-constexpr uint64_t kLargestConstantBuffer = uint64_t{D3D12_REQ_CONSTANT_BUFFER_ELEMENT_COUNT} * 16;
 
 const NamedBinding* named_at(const std::vector<NamedBinding>& names,
                              D3D12_DESCRIPTOR_RANGE_TYPE type, uint32_t slot, uint32_t space) {

@@ -3,6 +3,7 @@
 #include <charconv>
 #include <deque>
 
+#include "d3d12/recording/record_limits.h"
 #include "d3d12/seal/copy_tables.h"
 #include "d3d12/seal/draw_tables.h"
 #include "d3d12/seal/kept_snapshots.h"
@@ -71,6 +72,7 @@ class Sealer {
         read_.use(record.plan);
         if (may_wait && read_.waits()) return;
       }
+      check_limits(Record::kind, chunk.bytes);
       if (add(record)) store_record(chunk);
       held_.pop_front();
     });

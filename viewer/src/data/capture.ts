@@ -77,6 +77,8 @@ export interface Gap {
 
 export interface Capture extends ViewedFile {
   file: number;
+  /** It has no contents, and only the resources that have checkpoints. */
+  outline: boolean;
   meta: Map<string, string>;
   markers: Map<number, Marker>;
   passes: Pass[];
@@ -106,16 +108,25 @@ const byId = <T extends { id: number }>(rows: T[]) => new Map(rows.map((row) => 
 const copyColumns = `id, event, resource, subresource, kind, format, mip, slice, plane, start,
   width, height, depth, samples, size, blob`;
 
-export async function loadCapture(file: number, viewed: ViewedFile): Promise<Capture> {
+/** Whether the whole capture takes long enough to load that its outline should be shown first. */
+export async function isLarge(file: number): Promise<boolean> {
+  const sql = `SELECT 1 WHERE EXISTS (SELECT 1 FROM event_rows WHERE id > 10000)
+    OR EXISTS (SELECT 1 FROM contents LIMIT 1 OFFSET 2000)`;
+  return (await select(file, sql)).length > 0;
+}
+
+export async function loadCapture(file: number, viewed: ViewedFile, outline = false): Promise<Capture> {
+  const shown = outline ? "WHERE id IN (SELECT resource FROM checkpoints)" : "";
   const [meta, markers, passes, resources, copies, gaps] = await Promise.all([
     select<{ key: string; value: string }>(file, "SELECT key, value FROM meta"),
     select<Marker>(file, "SELECT * FROM markers ORDER BY id"),
     select<Pass>(file, "SELECT * FROM passes ORDER BY id"),
-    select<Resource>(file, "SELECT * FROM resources ORDER BY id"),
+    select<Resource>(file, `SELECT * FROM resources ${shown} ORDER BY id`),
     select<Copy>(
       file,
       `SELECT 'checkpoint' AS "table", pass, deferred, ${copyColumns} FROM checkpoints UNION ALL
-       SELECT 'contents', NULL, 0, ${copyColumns} FROM contents ORDER BY event, "table" DESC, id`,
+       SELECT 'contents', NULL, 0, ${copyColumns} FROM contents WHERE NOT ${Number(outline)}
+       ORDER BY event, "table" DESC, id`,
     ),
     select<Gap>(file, "SELECT * FROM gaps ORDER BY id"),
   ]);
@@ -123,6 +134,7 @@ export async function loadCapture(file: number, viewed: ViewedFile): Promise<Cap
   return {
     ...viewed,
     file,
+    outline,
     meta: new Map(meta.map(({ key, value }) => [key, value])),
     markers: byId(markers),
     passes,

@@ -67,10 +67,11 @@ function troubleOf(capture: Capture): { event: number; kind: Verdict | "gap" }[]
 
 export function EventTree({ selected, onSelect, onOpen }: Props) {
   const capture = useCapture();
-  const events = useLoad(
-    () => select<TreeEvent>(capture.file, "SELECT id, call, marker FROM events ORDER BY id"),
-    [capture],
-  );
+  const events = useLoad(() => {
+    const shown = capture.outline ? "WHERE id IN (SELECT first_event FROM passes)" : "";
+    return select<TreeEvent>(capture.file, `SELECT id, call, marker FROM events ${shown} ORDER BY id`);
+  }, [capture]);
+  const whole = !capture.outline && !events.busy ? events.value : undefined;
   const [typed, setTyped] = useState("");
   const [words, setWords] = useState("");
   const [allCalls, setAllCalls] = useState(false);
@@ -215,7 +216,7 @@ export function EventTree({ selected, onSelect, onOpen }: Props) {
         onKeyDown={onKeyDown}
         onScroll={(event) => setScroll(event.currentTarget.scrollTop)}
       >
-        {rows.length === 0 && events.value && !found.busy && <Empty>No event matches.</Empty>}
+        {rows.length === 0 && whole && !found.busy && <Empty>No event matches.</Empty>}
         <div class="tree-space" style={{ height: Math.min(fullHeight, tallest) }}>
           <div style={{ transform: `translateY(${first * rowHeight - scroll * (stretch - 1)}px)` }}>
             {inSight.map((row, index) => (
@@ -251,7 +252,7 @@ export function EventTree({ selected, onSelect, onOpen }: Props) {
         </div>
       </div>
       <footer class="status">
-        {events.value ? countText(events.value.length, "event") : "Loading…"} ·{" "}
+        {whole ? countText(whole.length, "event") : "Loading…"} ·{" "}
         {countText(capture.passes.length, "pass", "passes")}
         {capture.times && (
           <span

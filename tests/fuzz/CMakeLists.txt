@@ -1,0 +1,18 @@
+# The decoders of bytes from elsewhere: under libFuzzer, and as a test of every case that it found.
+add_library(decoders STATIC decoders.cpp)
+target_include_directories(decoders PUBLIC .)
+target_link_libraries(decoders PUBLIC edit seal)
+
+add_executable(fuzz_tests cases_test.cpp)
+add_dependencies(unit_tests fuzz_tests)
+target_compile_definitions(fuzz_tests PRIVATE CASES_DIR="${CMAKE_CURRENT_SOURCE_DIR}/cases")
+target_link_libraries(fuzz_tests PRIVATE decoders GTest::gtest_main)
+gtest_discover_tests(fuzz_tests DISCOVERY_MODE PRE_TEST DISCOVERY_TIMEOUT 60)
+
+add_executable(fuzz_seeds EXCLUDE_FROM_ALL seeds.cpp)
+target_link_libraries(fuzz_seeds PRIVATE recording)
+
+# Only Clang links this.
+add_executable(fuzzer EXCLUDE_FROM_ALL fuzzer.cpp)
+target_link_libraries(fuzzer PRIVATE decoders)
+target_link_options(fuzzer PRIVATE -fsanitize=fuzzer)

@@ -1,0 +1,97 @@
+#include "decoders.h"
+
+#include <unistd.h>
+
+#include <fstream>
+#include <map>
+
+#include "d3d12/edit/rule_parser.h"
+#include "d3d12/seal/seal.h"
+#include "d3d12/shader/library.h"
+#include "d3d12/shader/reflection.h"
+#include "d3d12/timeline/marker_text.h"
+#include "d3d12/timeline/records.h"
+#include "format/spool.h"
+
+namespace fp::fuzz {
+namespace {
+
+namespace fs = std::filesystem;
+
+bool is_accepted(const auto& decode) {
+  try {
+    decode();
+    return true;
+  } catch (const Error& error) {
+    if (error.code() != ExitCode::BadInput) throw;
+    return false;
+  }
+}
+
+void calls(ByteView input) {
+  api::Arena arena;
+  api::Translator untranslated;
+  for (ByteReader in(input); !in.done(); arena.release()) {
+    const api::Call call = api::decode(in, arena, untranslated);
+    api::arguments_json(call.bytes);
+    api::pipeline_parts(call);
+  }
+}
+
+void write_spool(const fs::path& path, ByteView input) {
+  constexpr size_t kHeader = sizeof(uint8_t) + sizeof(uint32_t);
+  SpoolWriter out(path);
+  while (input.size() >= kHeader) {
+    ByteReader in(input);
+    const auto kind = in.get<uint8_t>();
+    const auto size = in.get<uint32_t>();
+    if (size > in.rest().size()) break;
+    const ByteView bytes = in.take(size);
+    out.append(kind, hash_bytes(bytes), bytes);
+    input = in.rest();
+  }
+  out.flush();
+  std::ofstream(path, std::ios::binary | std::ios::app)
+      .write(reinterpret_cast<const char*>(input.data()), std::ssize(input));
+}
+
+void spool(ByteView input) {
+  const struct Folder {
+    fs::path path = fs::temp_directory_path() / text("frameproof-fuzz-{}", getpid());
+    Folder() { fs::create_directory(path); }
+    ~Folder() { fs::remove_all(path); }
+  } folder;
+  write_spool(folder.path / "in.spool", input);
+  seal(folder.path / "in.spool", folder.path / "out.frame", {});
+}
+
+void shaders(ByteView input) {
+  // One container serves them all, and each refuses the kinds that are not its own.
+  is_accepted([&] { read_root_signature(input); });
+  is_accepted([&] { read_library(input); });
+  is_accepted([&] { read_reflection(input); });
+  read_shader(input);
+}
+
+void markers(ByteView input) {
+  ByteReader in(input);
+  const auto metadata = in.get<uint32_t>();
+  marker_text(metadata, in.rest());
+}
+
+void rules(ByteView input) {
+  edit::parse_rules({reinterpret_cast<const char*>(input.data()), input.size()}, "rules");
+}
+
+}  // namespace
+
+bool accepts(std::string_view decoder, ByteView input) {
+  static const std::map<std::string_view, void (*)(ByteView)> kDecoders = {
+      {"calls", calls},     {"spool", spool}, {"shaders", shaders},
+      {"markers", markers}, {"rules", rules},
+  };
+  const auto decode = kDecoders.at(decoder);
+  return is_accepted([&] { decode(input); });
+}
+
+}  // namespace fp::fuzz

@@ -1,0 +1,70 @@
+"""A reader that takes the layout of records from docs/format.md, and nothing from the product."""
+
+import ctypes
+import io
+import re
+import struct
+
+from product import query
+from written_frame import ROOT, xxh128
+
+TEXT = (ROOT / "docs/format.md").read_text()
+RECORDS = dict(re.findall(r"^\| (\d+) \| \w+ \| ?`?([^`|]*)`? \|", TEXT, re.M))
+PARTS = dict(re.findall(r"^\| ([A-Z]\w+) \| `([^`]*)` \|", TEXT, re.M))
+# Direct3D's structures are only measured: the sum of their members' widths.
+SIZES = {"bool": 1, "u8": 1, "u16": 2, "u32": 4, "u64": 8, "Id": 8}
+SIZES |= {"D3D12_RESOURCE_DESC": 48, "D3D12_HEAP_PROPERTIES": 20, "D3D12_HEAP_DESC": 40}
+SIZES |= {"D3D12_DESCRIPTOR_HEAP_DESC": 16, "D3D12_COMMAND_QUEUE_DESC": 16}
+DEPTH_FORMATS = (20, 40, 45, 55)
+DESCRIPTORS = 11
+
+
+def read(stream, kind):
+    if kind == "text":
+        return bytes(read(stream, "u8[]")).decode()
+    if kind.endswith("[]"):
+        return [read(stream, kind[:-2]) for _ in range(read(stream, "u32"))]
+    if kind == "D3D12_CLEAR_VALUE":
+        return stream.read(5 if read(stream, "u32") in DEPTH_FORMATS else 16)
+    if kind in PARTS:
+        return read_fields(stream, PARTS[kind])
+    data = stream.read(SIZES[kind])
+    assert len(data) == SIZES[kind]
+    return int.from_bytes(data, "little")
+
+
+def read_fields(stream, fields):
+    return {name: read(stream, kind) for kind, name in re.findall(r"([\w\[\]]+) (\w+)", fields)}
+
+
+def record_of(kind, data):
+    if kind == DESCRIPTORS:
+        return {}  # Its views' unions need d3d12.idl.
+    stream = io.BytesIO(data)
+    record = read_fields(stream, RECORDS[str(kind)])
+    assert stream.read() == b"", f"a record of kind {kind} is longer than documented"
+    return record
+
+
+def blob_of(file, name):
+    ((ids,),) = query(file, "SELECT chunks FROM blobs WHERE hash = ?", name)
+    whole = b""
+    for (chunk,) in struct.iter_unpack("<q", ids):
+        ((size, data),) = query(file, "SELECT size, data FROM chunks WHERE id = ?", chunk)
+        part = ctypes.create_string_buffer(size)
+        ctypes.CDLL("libzstd.so.1").ZSTD_decompress(
+            part, ctypes.c_size_t(size), data, ctypes.c_size_t(len(data))
+        )
+        whole += part.raw
+    assert f"{xxh128(whole):032x}" == name
+    return whole
+
+
+def spool_chunks(data):
+    stream = io.BytesIO(data)
+    assert stream.read(16) == b"FRAMESPOOL\r\n\1\0\0\0"
+    while header := stream.read(32):
+        check, kind, size, high, low = struct.unpack("<IIQQQ", header)
+        chunk = stream.read(size)
+        assert (xxh128(header[4:]) % 2**32, xxh128(chunk)) == (check, high << 64 | low)
+        yield kind, chunk

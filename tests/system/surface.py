@@ -1,0 +1,101 @@
+"""What scripts can rely on, as a set of lines. Run as a program, it adds today's to the pinned."""
+
+import re
+import tempfile
+from pathlib import Path
+
+from product import WINDOWS, frameproof, own_copy, query
+
+from samples import (
+    CHAIN,
+    COMPATIBILITY,
+    SPOOL,
+    command_names,
+    json_of,
+    reading_commands,
+    replaying_commands,
+)
+
+ROOT = COMPATIBILITY.parents[1]
+PINNED = COMPATIBILITY / "surface.txt"
+# Their keys come from the capture, the machine or the query.
+OPEN_OBJECTS = {"arguments", "meta", "sql"}
+
+
+def flags():
+    for name in command_names():
+        help_text = frameproof(name, "--help").stdout
+        yield f"command {name}"
+        for spellings, value in re.findall(r"^  (-[-\w,]+)( [A-Z])?", help_text, re.M):
+            for flag in spellings.split(","):
+                yield f"flag {name} {flag}{' VALUE' if value else ''}"
+
+
+def keys(path, value):
+    if isinstance(value, list):
+        for element in value:
+            yield from keys(f"{path}[]", element)
+    elif isinstance(value, dict) and re.findall(r"\w+", path)[-1] not in OPEN_OBJECTS:
+        for key, member in value.items():
+            yield f"{path}.{key}"
+            yield from keys(f"{path}.{key}", member)
+
+
+def json_keys(folder):
+    commands = reading_commands() | replaying_commands()
+    runs = [(name, CHAIN, *words) for name, words in commands.items()]
+    runs += [("diff", CHAIN, CHAIN.with_stem("random_frame")), ("adapters",), ("doctor",)]
+    runs += [("check", CHAIN.with_stem("every_sample")), ("seal", SPOOL, "-o", "sealed.frame")]
+    for words in runs:
+        yield from keys(f"json {words[0]} ", json_of(*words, cwd=folder, code=None))
+
+
+def exit_codes(folder):
+    half = folder / "half.spool"
+    half.write_bytes(SPOOL.read_bytes()[:-40])
+    program = own_copy(WINDOWS / "launch-tests/bystander.exe", folder / "program")
+    for meaning, *words in (
+        ("fine", "info", CHAIN),
+        ("a difference", "diff", CHAIN, CHAIN.with_stem("random_frame")),
+        ("a finding", "check", CHAIN.with_stem("every_sample")),
+        ("bad usage", "info"),
+        ("bad input", "info", SPOOL),
+        ("gaps", "seal", half),
+        ("no capture", "capture", "-o", "none.frame", "--frame", 1, "--", program),
+        ("a runtime that fails", "verify", CHAIN, "--runtime", "libvkd3d.so.1"),
+    ):
+        no_driver = {"VK_DRIVER_FILES": "/dev/null"} if "--runtime" in words else {}
+        done = frameproof(*words, cwd=folder, code=None, added=no_driver)
+        yield f"exit {done.returncode} {meaning}"
+
+
+def columns(folder):
+    """Of a file that this version writes."""
+    sealed = folder / "columns.frame"
+    frameproof("seal", SPOOL, "-o", sealed)
+    for table in re.findall(r"^### `(\w+)`", (ROOT / "docs/tables.md").read_text(), re.M):
+        for (column,) in query(sealed, "SELECT name FROM pragma_table_info(?)", table):
+            yield f"column {table}.{column}"
+
+
+def names_in_source():
+    header = (ROOT / "include/frameproof.h").read_text()
+    for function in re.findall(r"^static inline (int \w+[a-z]\(.*?\))", header, re.M):
+        yield f"header {function}"
+    for route in re.findall(r'"(/api/\w+)"', (ROOT / "src/cli/view_routes.cpp").read_text()):
+        yield f"route {route}"
+
+
+def current(folder):
+    return {*flags(), *json_keys(folder), *exit_codes(folder), *columns(folder), *names_in_source()}
+
+
+def pinned():
+    return set(PINNED.read_text().splitlines())
+
+
+if __name__ == "__main__":
+    with tempfile.TemporaryDirectory() as scratch:
+        PINNED.write_text(
+            "".join(f"{line}\n" for line in sorted(pinned() | current(Path(scratch))))
+        )
