@@ -3,6 +3,7 @@ add_library(decoders STATIC decoders.cpp)
 target_include_directories(decoders PUBLIC .)
 target_link_libraries(decoders PUBLIC edit seal)
 
+find_package(GTest REQUIRED)
 add_executable(fuzz_tests cases_test.cpp)
 add_dependencies(unit_tests fuzz_tests)
 target_compile_definitions(fuzz_tests PRIVATE CASES_DIR="${CMAKE_CURRENT_SOURCE_DIR}/cases")

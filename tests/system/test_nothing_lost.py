@@ -9,7 +9,6 @@ import time
 from pathlib import Path
 
 import pytest
-from documented_format import spool_chunks
 from product import FRAMEPROOF, WINDOWS, execute, frameproof, own_copy, query, verify
 from written_frame import xxh128
 
@@ -43,57 +42,79 @@ def start(*words):
     return subprocess.Popen(words, stderr=subprocess.PIPE, text=True, process_group=0)
 
 
-def wait_for_size(process, folder, pattern, size):
-    while not any(file.stat().st_size >= size for file in folder.glob(pattern)):
+def wait_for(process, folder, pattern, is_ready):
+    while not any(map(is_ready, folder.glob(pattern))):
         assert process.poll() is None, process.stderr.read()
         time.sleep(0.001)
 
 
+def size_of(file):
+    try:
+        return file.stat().st_size
+    except FileNotFoundError:  # The trial of whether the folder can be written to.
+        return 0
+
+
+def checkpoints_in(data):
+    """Those whose bytes are whole in this much of a spool."""
+    count, at = 0, 16
+    while at + 32 <= len(data):
+        kind, size = struct.unpack_from("<IQ", data, at + 4)
+        count += kind == 16 and at + 32 + size <= len(data) and data[at + 32]
+        at += 32 + size
+    return count
+
+
 def start_capture(out, program, seed):
-    """Returns once the spool has grown to a size that the seed chooses."""
+    """Returns once the spool has a number of checkpoints that the seed chooses, and that number."""
     process = start("capture", "-o", out, "--frame", 2, "--frames", 64, "--", program, *ENDLESS)
-    size = random.Random(seed).randrange(2 * 2**20, 12 * 2**20)
-    wait_for_size(process, out.parent, "*/*.spool.part", size)
-    return process
+    wanted = random.Random(seed).randrange(1, 40)
+    wait_for(
+        process,
+        out.parent,
+        "*/*.spool.part",
+        lambda spool: checkpoints_in(spool.read_bytes()) >= wanted,
+    )
+    return process, wanted
 
 
 def child_of(process):
     return int(Path(f"/proc/{process.pid}/task/{process.pid}/children").read_text().split()[0])
 
 
-def check_cut_short(file):
+def check_cut_short(file, finished):
     assert set(query(file, "SELECT kind FROM gaps")) == {("truncated",)}
     report = verify(file, code=3)
-    assert report["identical"] > 0 == report["differs"]
+    assert report["identical"] >= finished > 0 == report["differs"]
 
 
 @pytest.mark.parametrize("seed", [1, 2])
 def test_the_program_is_killed(out, program, seed):
-    process = start_capture(out, program, seed)
+    process, finished = start_capture(out, program, seed)
     assert out.read_bytes() == OLDER
     os.kill(child_of(process), signal.SIGKILL)
     assert process.wait(120) == 3, process.stderr.read()
-    check_cut_short(out)
+    check_cut_short(out, finished)
     assert list(out.parent.iterdir()) == [out]
 
 
 def test_ctrl_c_during_a_capture(out, program):
-    process = start_capture(out, program, 3)
+    process, finished = start_capture(out, program, 3)
     os.killpg(process.pid, signal.SIGINT)
     assert process.wait(120) == 3, process.stderr.read()
-    check_cut_short(out)
+    check_cut_short(out, finished)
     assert list(out.parent.iterdir()) == [out]
 
 
 def test_the_tool_and_the_program_are_killed(out, program):
-    process = start_capture(out, program, 4)
+    process, finished = start_capture(out, program, 4)
     os.killpg(process.pid, signal.SIGKILL)
     process.wait()
     assert out.read_bytes() == OLDER
     frameproof("uninstall", program.parent)
     (spool,) = out.parent.glob("*/*.spool.part")
     frameproof("seal", spool, "-o", out, code=3)
-    check_cut_short(out)
+    check_cut_short(out, finished)
 
 
 def test_a_spool_that_stops_or_is_damaged_anywhere_seals_up_to_there(tmp_path):
@@ -101,16 +122,11 @@ def test_a_spool_that_stops_or_is_damaged_anywhere_seals_up_to_there(tmp_path):
     spool, file = tmp_path / "a.spool", tmp_path / "a.frame"
     frameproof("seal", SPOOL, "-o", file)
     whole = query(file, CHECKPOINTS)
-    chunks, ends = list(spool_chunks(data)), [16]
-    for _, chunk in chunks:
-        ends.append(ends[-1] + 32 + len(chunk))
     for number in range(16):
         at = chance.randrange(16, len(data))
         spool.write_bytes(data[:at] + (bytes([data[at] ^ 1]) + data[at + 1 :]) * (number % 2))
         frameproof("seal", spool, "-o", file, code=3, added={"WINE": "absent"})
-        finished = [each for each, end in zip(chunks, ends[1:], strict=True) if end <= at]
-        count = sum(kind == 16 and chunk[0] for kind, chunk in finished)
-        assert query(file, CHECKPOINTS) == whole[:count]
+        assert query(file, CHECKPOINTS) == whole[: checkpoints_in(data[:at])]
         assert set(query(file, "SELECT kind FROM gaps")) == {("truncated",)}
 
 
@@ -132,7 +148,8 @@ def large_spool(tmp_path_factory):
 @pytest.mark.parametrize(("seed", "sign"), [(1, "SIGKILL"), (2, "SIGKILL"), (3, "SIGINT")])
 def test_the_sealer_is_stopped(out, large_spool, seed, sign):
     process = start("seal", large_spool, "-o", out)
-    wait_for_size(process, out.parent, ".*.tmp", random.Random(seed).randrange(24 * 2**20))
+    size = random.Random(seed).randrange(2**20, 24 * 2**20)
+    wait_for(process, out.parent, ".*.tmp", lambda file: size_of(file) >= size)
     process.send_signal(signal.Signals[sign])
     assert process.wait(60) == (3 if sign == "SIGINT" else -signal.SIGKILL)
     assert out.read_bytes() == OLDER
@@ -158,19 +175,30 @@ def on_small_disk(folder, size, *words, code):
     script = """
         size=$1 folder=$2; shift 2; cd "$folder" && mount -t tmpfs -o size=$size small "$folder" &&
         cp -a . "$folder" && rm -r ./* || exit 99
-        "$@"; code=$?; cp -a "$folder/." . && exit $code
+        # Wine's server opens the program's files, so it needs one that sees this disk.
+        mkdir ../wine && cp -a "$WINEPREFIX"/*.reg "$WINEPREFIX"/d* "$WINEPREFIX"/.update* ../wine
+        export WINEPREFIX="$folder/../wine"
+        "$@" 2>../errors >/dev/null; code=$?
+        wineserver -k; cat ../errors >&2; cp -a "$folder/." . && exit $code
     """
     return with_mounts(script, size, folder, FRAMEPROOF, *words, code=code)
 
 
 def test_the_disk_fills_during_a_capture(out, program):
     words = ("capture", "-o", out, "--frame", 2, "--frames", 64, "--quit", "--", program, *ENDLESS)
-    done = on_small_disk(out.parent, "6m", *words, code=3)
+    done = on_small_disk(out.parent, "24m", *words, code=3)
     assert "the disk is full" in done.stderr and "Its spool is kept" in done.stderr
     assert out.read_bytes() == OLDER
     (spool,) = out.parent.glob("*/*.spool*")
+    finished = checkpoints_in(spool.read_bytes())
     frameproof("seal", spool, "-o", out, code=3)
-    check_cut_short(out)
+    check_cut_short(out, finished)
+
+
+def test_a_disk_that_is_full_from_the_start_does_not_hold_up_quit(out, program):
+    words = ("capture", "-o", out, "--frame", 2, "--quit", "--", program, *ENDLESS)
+    assert "nothing of a capture reached it" in on_small_disk(out.parent, "4k", *words, code=3).stderr
+    assert out.read_bytes() == OLDER
 
 
 def test_the_disk_fills_during_sealing(out, large_spool):

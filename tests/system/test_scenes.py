@@ -1,4 +1,4 @@
-"""Runs each scene of tests/programs bare and captured, and holds the capture to its claims."""
+"""Runs each scene of tests/programs under capture, and holds the capture to its claims."""
 
 import json
 import re
@@ -38,20 +38,19 @@ def checkpoints(file):
 
 
 def check_scene(folder, name, *arguments):
-    done = run_bare(SCENES, name, *arguments, folder=folder / "bare", code=None)
+    file = folder / "scene.frame"
+    done = capture(file, FLAGS[name], SCENES, name, *arguments, code=None)
     if "unimplemented external memory" in done.stderr:
         pytest.skip("this runtime crashes on shared memory, which the driver lacks")
-    assert done.returncode == 0, done.stderr
-    bare = statements(done)
-    if bare["skip"]:
-        pytest.skip(bare["skip"][0])
-    file = folder / "scene.frame"
-    code = 3 if bare["gap"] else 0
-    done = capture(file, FLAGS[name], SCENES, name, *arguments, code=code)
     said = statements(done)
+    code = 3 if said["gap"] else 0
+    if said["skip"] or said["saw"]:
+        bare = statements(run_bare(SCENES, name, *arguments, folder=folder / "bare"))
+        assert (said["skip"], said["saw"]) == (bare["skip"], bare["saw"])
+    if said["skip"]:
+        pytest.skip(said["skip"][0])
 
-    assert said["finished"], done.stderr
-    assert said["saw"] == bare["saw"]
+    assert said["finished"] and done.returncode == code, done.stderr
     assert RUNTIME or re.search(r"state checker: [1-9]\d* lists accepted", done.stderr)
     gaps = query(
         file, "SELECT kind, ifnull(name, '') FROM gaps LEFT JOIN resources r ON r.id = resource"

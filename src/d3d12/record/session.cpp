@@ -100,7 +100,12 @@ bool Session::begin(uint32_t frames) {
   const std::filesystem::path spool =
       std::filesystem::path(settings_.folder) / text("capture-{}-{}.spool", getpid(), ++captures_);
   log_line(text("capture {} starts at frame {}", captures_, presents + 1));
-  capture_ = std::make_unique<Capture>(settings_, spool, trail.get());
+  capture_ = guarded([&] { return std::make_unique<Capture>(settings_, spool, trail.get()); });
+  if (!capture_) {
+    // Otherwise --quit would wait for a capture that never comes.
+    if (settings_.quit) quit_program();
+    return false;
+  }
   capture_->start_frames(presents + 1);
   frames_left_ = frames;
   return true;
