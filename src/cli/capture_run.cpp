@@ -137,7 +137,8 @@ class Run {
         result_.files.push_back(
             seal_and_tell(spool, next_name(),
                           {{"program", program_.executable.string()},
-                           {"arguments", windows_command_line(program_.arguments)}}, should_stop));
+                           {"arguments", windows_command_line(program_.arguments)}},
+                          should_stop));
       } catch (const std::exception& error) {
         result_.left_spools = true;
         print_note(

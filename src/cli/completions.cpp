@@ -48,8 +48,9 @@ fi
 end
 complete -c frameproof -n __fish_use_subcommand -f -a '{0}'
 {1})"},
-    Shell{"powershell", "    '{0}' = '{1}'\n",
-          R"(Register-ArgumentCompleter -Native -CommandName frameproof, frameproof.exe -ScriptBlock {{
+    Shell{
+        "powershell", "    '{0}' = '{1}'\n",
+        R"(Register-ArgumentCompleter -Native -CommandName frameproof, frameproof.exe -ScriptBlock {{
   param($word, $command)
   $flags = @{{
 {1}  }}

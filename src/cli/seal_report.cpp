@@ -23,7 +23,8 @@ std::string now_in_utc() {
 }  // namespace
 
 SealedFile seal_and_tell(const std::filesystem::path& spool, const std::filesystem::path& output,
-                         std::map<std::string, std::string> meta, const std::function<bool()>& should_stop) {
+                         std::map<std::string, std::string> meta,
+                         const std::function<bool()>& should_stop) {
   meta["tool_version"] = tool_version();
   meta["created"] = now_in_utc();
   const SealSummary summary = [&] {

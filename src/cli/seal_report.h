@@ -20,7 +20,7 @@ struct SealedFile {
 // gives true, an Error is thrown and nothing is written.
 SealedFile seal_and_tell(const std::filesystem::path& spool, const std::filesystem::path& output,
                          std::map<std::string, std::string> meta,
- const std::function<bool()>& should_stop = {});
+                         const std::function<bool()>& should_stop = {});
 
 // {"captures": [...]}, on standard output.
 void print_sealed_json(const std::vector<SealedFile>& files);

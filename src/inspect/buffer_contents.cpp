@@ -6,8 +6,8 @@
 #include <utility>
 
 #include "base/error.h"
-#include "inspect/id_range.h"
 #include "format/spool.h"
+#include "inspect/id_range.h"
 
 namespace fp {
 namespace {

@@ -110,11 +110,13 @@ Database::Database() : database_(open(":memory:", SQLITE_OPEN_READWRITE, "memory
 Database::Database(const std::filesystem::path& path, Mode mode)
     : Database(path, mode, path.string()) {}
 
-// An immutable file takes no locks, and never gets a journal beside it.
+// An immutable file takes no locks, and never gets a journal beside it. One thread writes a file.
 Database::Database(const std::filesystem::path& path, Mode mode, const std::string& name)
     : database_(mode == Mode::Read
                     ? open(uri_of(path) + "?immutable=1", SQLITE_OPEN_READONLY, name)
-                    : open(uri_of(path), SQLITE_OPEN_READWRITE | SQLITE_OPEN_CREATE, name)) {}
+                    : open(uri_of(path),
+                           SQLITE_OPEN_READWRITE | SQLITE_OPEN_CREATE | SQLITE_OPEN_NOMUTEX,
+                           name)) {}
 
 Database::~Database() { sqlite3_close_v2(database_); }
 

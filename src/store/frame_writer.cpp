@@ -98,10 +98,10 @@ FrameWriter::FrameWriter(const std::filesystem::path& path)
   state_->database =
       std::make_unique<Database>(state_->file.temporary(), Database::Mode::Create, path.string());
   // No journal is needed, since a file that is not finished is thrown away.
-  state_->database->execute(
-      text("PRAGMA page_size = 8192; PRAGMA journal_mode = OFF; PRAGMA synchronous = OFF;"
-           "PRAGMA application_id = {}; PRAGMA user_version = {}; BEGIN;",
-           kApplicationId, kFormatVersion));
+  state_->database->execute(text(
+      "PRAGMA page_size = 8192; PRAGMA journal_mode = OFF; PRAGMA synchronous = OFF;"
+      "PRAGMA cache_size = -32768; PRAGMA application_id = {}; PRAGMA user_version = {}; BEGIN;",
+      kApplicationId, kFormatVersion));
   state_->database->execute(kSchemaText);
   state_->blobs = std::make_unique<BlobWriter>(*state_->database);
 }

@@ -72,7 +72,8 @@ void stop_with_list(List* list) {
 
 using Dispatch = Hook<&List::Dispatch>;
 void dispatch(ID3D12GraphicsCommandList* list, UINT x, UINT y, UINT z) {
-  if (z == kFatalDepth) stopped_lists.insert(list);
+  const bool stops = fault == "hang" || fault == "remove" || fault == "kill";
+  if (stops && z == kFatalDepth) stopped_lists.insert(list);
   if (!stopped_lists.contains(list)) Dispatch::real(list, x, y, z);
 }
 
