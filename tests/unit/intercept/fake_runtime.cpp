@@ -21,6 +21,7 @@ class Counted : public Family::Interface {
 
   Family::Interface* real() { throw std::logic_error("The fake runtime lacks this method."); }
   void tape(const auto& /*call*/) {}
+  static bool tape_at_once(const auto&) { return true; }
 
   HRESULT QueryInterface(REFIID iid, void** out) override {
     if (!out) return E_POINTER;

@@ -109,7 +109,8 @@ TEST_F(Store, DamageToABlobIsFound) {
       {"UPDATE chunks SET data = (SELECT data FROM chunks WHERE id = 2)", "not match its hash"},
       {"UPDATE chunks SET data = substr(data, 1, 500)", "does not decompress"},
       {"DELETE FROM chunks", "lacks a chunk"},
-      {"UPDATE blobs SET size = -1", "wrong size"},
+      {"UPDATE blobs SET size = -1", "the limit is"},
+      {"UPDATE blobs SET size = 1000000", "wrong size"},
       {"DELETE FROM blobs", "is missing"}};
   for (const auto& [sql, cause] : cases) {
     write({first, noise(1000, 2)});
