@@ -186,7 +186,7 @@ def on_small_disk(folder, size, *words, code):
 
 def test_the_disk_fills_during_a_capture(out, program):
     words = ("capture", "-o", out, "--frame", 2, "--frames", 64, "--quit", "--", program, *ENDLESS)
-    done = on_small_disk(out.parent, "24m", *words, code=3)
+    done = on_small_disk(out.parent, "12m", *words, code=3)
     assert "the disk is full" in done.stderr and "Its spool is kept" in done.stderr
     assert out.read_bytes() == OLDER
     (spool,) = out.parent.glob("*/*.spool*")

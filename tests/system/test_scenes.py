@@ -40,9 +40,10 @@ def checkpoints(file):
 def check_scene(folder, name, *arguments):
     file = folder / "scene.frame"
     done = capture(file, FLAGS[name], SCENES, name, *arguments, code=None)
-    if "unimplemented external memory" in done.stderr:
-        pytest.skip("this runtime crashes on shared memory, which the driver lacks")
     said = statements(done)
+    shares = name == "texture_from_a_shared_handle"
+    if shares and not said and run_bare(SCENES, name, folder=folder / "bare", code=None).returncode:
+        pytest.skip("this runtime crashes on shared memory, which the driver lacks")
     code = 3 if said["gap"] else 0
     if said["skip"] or said["saw"]:
         bare = statements(run_bare(SCENES, name, *arguments, folder=folder / "bare"))
