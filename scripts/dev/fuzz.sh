@@ -22,8 +22,8 @@ task_fuzz() {
     [[ $decoder =~ ^(calls|spool|shaders|markers|rules)$ ]] ||
       die "'$decoder' is not a decoder; use calls, spool, shaders, markers or rules"
   done
-  dpkg-query -W clang libclang-rt-dev &>/dev/null ||
-    once fuzz-packages "installing Clang and libFuzzer" apt_install clang libclang-rt-dev
+  dpkg-query -W clang libclang-rt-dev llvm &>/dev/null ||
+    once fuzz-packages "installing Clang and libFuzzer" apt_install clang libclang-rt-dev llvm
   task_build fuzz
   seed_corpus "$corpus"
   for decoder; do
@@ -31,7 +31,7 @@ task_fuzz() {
     # Sealing flushes its file, which a disk is slow to do.
     FUZZ_DECODER=$decoder TMPDIR=/dev/shm "$build/bin/fuzzer" "$corpus/$decoder" -verbosity=0 \
       -max_total_time="$seconds" -max_len=65536 -timeout=10 -rss_limit_mb=2048 \
-      -print_final_stats=1 -artifact_prefix="$build/$decoder-" || failed=1
+      -print_funcs=0 -print_final_stats=1 -artifact_prefix="$build/$decoder-" || failed=1
   done
   return $failed
 }

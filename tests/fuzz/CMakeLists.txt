@@ -17,3 +17,7 @@ target_link_libraries(fuzz_seeds PRIVATE recording)
 add_executable(fuzzer EXCLUDE_FROM_ALL fuzzer.cpp)
 target_link_libraries(fuzzer PRIVATE decoders)
 target_link_options(fuzzer PRIVATE -fsanitize=fuzzer)
+if(CMAKE_CXX_COMPILER_ID STREQUAL Clang)
+  # An untranslated call holds ids in place of pointers, which are cast and never followed.
+  target_compile_options(api PRIVATE -fno-sanitize=alignment)
+endif()
