@@ -197,7 +197,9 @@ def test_the_disk_fills_during_a_capture(out, program):
 
 def test_a_disk_that_is_full_from_the_start_does_not_hold_up_quit(out, program):
     words = ("capture", "-o", out, "--frame", 2, "--quit", "--", program, *ENDLESS)
-    assert "nothing of a capture reached it" in on_small_disk(out.parent, "4k", *words, code=3).stderr
+    assert (
+        "nothing of a capture reached it" in on_small_disk(out.parent, "4k", *words, code=3).stderr
+    )
     assert out.read_bytes() == OLDER
 
 

@@ -202,7 +202,10 @@ const largeFile = () =>
      INSERT INTO event_rows (id, call, arguments) SELECT n.id, call, arguments FROM n, event_rows e WHERE e.id = ${drawOf("Sky")}`,
   );
 
-test("a large capture shows its passes and an image before its events come", async ({ page, view }) => {
+test("a large capture shows its passes and an image before its events come", async ({
+  page,
+  view,
+}) => {
   let release = () => {};
   const released = new Promise<void>((done) => (release = done));
   await page.route("**/api/sql*", async (route) => {

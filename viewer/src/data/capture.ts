@@ -115,7 +115,11 @@ export async function isLarge(file: number): Promise<boolean> {
   return (await select(file, sql)).length > 0;
 }
 
-export async function loadCapture(file: number, viewed: ViewedFile, outline = false): Promise<Capture> {
+export async function loadCapture(
+  file: number,
+  viewed: ViewedFile,
+  outline = false,
+): Promise<Capture> {
   const shown = outline ? "WHERE id IN (SELECT resource FROM checkpoints)" : "";
   const [meta, markers, passes, resources, copies, gaps] = await Promise.all([
     select<{ key: string; value: string }>(file, "SELECT key, value FROM meta"),

@@ -69,7 +69,10 @@ export function EventTree({ selected, onSelect, onOpen }: Props) {
   const capture = useCapture();
   const events = useLoad(() => {
     const shown = capture.outline ? "WHERE id IN (SELECT first_event FROM passes)" : "";
-    return select<TreeEvent>(capture.file, `SELECT id, call, marker FROM events ${shown} ORDER BY id`);
+    return select<TreeEvent>(
+      capture.file,
+      `SELECT id, call, marker FROM events ${shown} ORDER BY id`,
+    );
   }, [capture]);
   const whole = !capture.outline && !events.busy ? events.value : undefined;
   const [typed, setTyped] = useState("");

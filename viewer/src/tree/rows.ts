@@ -14,7 +14,9 @@ export type Row =
 
 /** The calls that do work, as opposed to setting state. */
 export const isWork = (call: string) =>
-  /^(Draw|Dispatch|ExecuteIndirect|Clear(?!State)|Copy|Resolve|Discard|Present|Build|\w+RenderPass)/.test(call);
+  /^(Draw|Dispatch|ExecuteIndirect|Clear(?!State)|Copy|Resolve|Discard|Present|Build|\w+RenderPass)/.test(
+    call,
+  );
 
 /** One row for each event that is `wanted` and in no closed marker, under rows for its markers. */
 export function treeRows(
