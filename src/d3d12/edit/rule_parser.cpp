@@ -264,7 +264,7 @@ std::optional<Rule> parse_rule(std::string_view line, const std::string& origin)
   } catch (const Error& error) {
     rule.refuse(error.what());
   }
-  rule.text = trimmed({line.data(), scanner.position()});
+  rule.text = trimmed(line.substr(0, scanner.position() - line.data()));
   return rule;
 }
 

@@ -1,5 +1,7 @@
 #include "d3d12/replay/lacks.h"
 
+#include <functional>
+
 #include "d3d12/api/call_interfaces.h"
 #include "d3d12/replay/claims.h"
 #include "d3d12/replay/replayed_objects.h"
