@@ -122,6 +122,10 @@ int run_command_line(const Words& words) {
   } catch (const std::filesystem::filesystem_error& error) {
     print_note(text("{}: {}", error.path1().string(), error.code().message()));
     code = ExitCode::BadInput;
+  } catch (const Json::exception& error) {
+    // Rows are read as JSON, and SQLite lets a column hold a value of any type.
+    print_note(text("the file is damaged: a value is missing or of another type {}", error.what()));
+    code = ExitCode::BadInput;
   } catch (const std::bad_alloc&) {
     print_note("ran out of memory");
     code = ExitCode::RuntimeFailed;

@@ -1,4 +1,4 @@
-// Each file of cases/DECODER once broke that decoder. Its extension says what must happen to it.
+// Each file of cases/DECODER is a hard input for that decoder. Its extension says what must happen.
 #include <gtest/gtest.h>
 
 #include <filesystem>

@@ -148,6 +148,19 @@ def test_extreme_values_in_the_tables_crash_no_command(tmp_path):
 
 
 @pytest.mark.parametrize(
+    ("table", "column", "value"),
+    [
+        ("resources", "width", "'text'"),
+        ("draw_rows", "vertices", "'text'"),
+        ("binding_rows", "resource", "'[[]]'"),
+        ("shaders", "reflection", "'{}'"),
+    ],
+)
+def test_a_value_of_another_type_is_no_internal_error(tmp_path, table, column, value):
+    check_extreme(tmp_path, table, column, value)
+
+
+@pytest.mark.parametrize(
     ("data", "cause"),
     [
         (b"", "is empty"),
