@@ -19,6 +19,9 @@ DueReleases& due_releases() {
   return *only;
 }
 
+// Those that are due, and those whose objects are still held.
+std::atomic<uint32_t> releases_owed{0};
+
 ULONG less_hidden(Object& object, ULONG count) {
   const Device* device = object.as<Device>();
   return device ? count - std::min<ULONG>(count, device->hidden) : count;
@@ -67,7 +70,14 @@ void make_put_off_releases() noexcept {
   for (const ObjectPtr& object : objects) {
     --object->device->as<Device>()->hidden;
     object->real->Release();
+    --releases_owed;
   }
+}
+
+bool leaves_releases_owed(Object& object) noexcept {
+  if (releases_owed == 0 || !object.as<Device>()) return false;
+  const std::lock_guard lock(object.lock);
+  return object.references == 1;
 }
 
 void gained_reference(Object& object) noexcept {
@@ -89,6 +99,7 @@ ULONG release_unless_held(Object& object) noexcept {
     if (--object.references == 0 && object.holds > 0) {
       // The object outlives its last reference, and so does its own reference on the device.
       ++object.put_off;
+      ++releases_owed;
       ++object.device->as<Device>()->hidden;
       return 0;
     }

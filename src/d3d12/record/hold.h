@@ -33,6 +33,9 @@ class Hold {
 // lock held.
 void make_put_off_releases() noexcept;
 
+// Whether this is the program's last reference on a device, while some release is put off.
+bool leaves_releases_owed(Object& object) noexcept;
+
 // The program's Release, as it would go without the tool's references on a device.
 ULONG release_unless_held(Object& object) noexcept;
 

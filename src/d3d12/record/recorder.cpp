@@ -20,6 +20,8 @@ void start(const CaptureSettings& settings) noexcept {
 }
 
 ULONG release(Object& object) noexcept {
+  // A held object may keep others alive, as a heap or a collection, and the device counts those.
+  if (leaves_releases_owed(object)) with_session([](Session& only) { only.drain(); });
   const ULONG count = release_unless_held(object);
   if (const Device* device = object.as<Device>(); device && count == 0 && device->hidden > 0) {
     with_session([&](Session& only) { only.forget_device(object.id); });

@@ -42,7 +42,7 @@ void Relay::play(const ObjectPtr& queue, const std::vector<SubmittedList>& lists
 }
 
 void Relay::forget_device(ObjectId device) {
-  in_flight_.drain();
+  drain();
   devices_.erase(device);
 }
 

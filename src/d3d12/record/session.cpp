@@ -133,6 +133,11 @@ bool Session::takes_snapshots() const {
   return snapshots_ && !snapshots_->ended() && presents + 1 >= settings_.frame;
 }
 
+void Session::drain() {
+  if (relay_) relay_->drain();
+  if (capture_) capture_->journal()->drain();
+}
+
 void Session::forget_device(ObjectId device) {
   if (relay_) relay_->forget_device(device);
   if (trail) trail->forget_device(device);

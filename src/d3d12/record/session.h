@@ -26,6 +26,8 @@ class Session : private QueueWorker {
   // With 0 frames it lasts until end().
   bool begin(uint32_t frames);
   bool end();
+  // Waits for the tool's work that is sure to finish, which ends its holds.
+  void drain();
   void forget_device(ObjectId device);
 
   // Ends a capture that failed, and finishes those whose last work is done.
