@@ -4,6 +4,7 @@
 #include <utility>
 
 #include "d3d12/record/guard.h"
+#include "d3d12/record/registry.h"
 
 namespace fp::record {
 namespace {
@@ -94,6 +95,7 @@ ULONG add_ref(Object& object) noexcept {
 
 ULONG release_unless_held(Object& object) noexcept {
   uint32_t put_off = 0;
+  ObjectPtr held;
   {
     const std::lock_guard lock(object.lock);
     if (--object.references == 0 && object.holds > 0) {
@@ -101,11 +103,14 @@ ULONG release_unless_held(Object& object) noexcept {
       ++object.put_off;
       ++releases_owed;
       ++object.device->as<Device>()->hidden;
-      return 0;
+      held = object.shared_from_this();
     }
     put_off = object.put_off;
   }
-  return less_hidden(object, object.real->Release()) - put_off;
+  if (!held) return less_hidden(object, object.real->Release()) - put_off;
+  // To a capture it is dead from now on, however long the tool's own work takes.
+  if (held->as<Resource>()) guarded([&] { registry().remove(*held); });
+  return 0;
 }
 
 }  // namespace fp::record

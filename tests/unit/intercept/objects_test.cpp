@@ -2,6 +2,8 @@
 #include <thread>
 
 #include "d3d12/intercept/recognition.h"
+#include "d3d12/record/hold.h"
+#include "d3d12/record/registry.h"
 #include "intercept/wrapped_device.h"
 
 namespace fp::intercept {
@@ -79,6 +81,24 @@ TEST_F(Objects, AWrapperLivesAsLongAsTheRuntimeHoldsItsObject) {
   EXPECT_EQ(heap.get(), face);
   heap = {};
   placed = {};
+  EXPECT_TRUE(wrapper.expired());
+}
+
+TEST_F(Objects, AResourceThatOnlyTheToolHoldsIsDeadToACapture) {
+  const D3D12_HEAP_DESC desc{65536, {D3D12_HEAP_TYPE_DEFAULT}};
+  const auto heap = make<ID3D12Heap>(&ID3D12Device::CreateHeap, &desc);
+  auto placed = make<ID3D12Resource>(&ID3D12Device::CreatePlacedResource, heap.get(), 0, &kTexture,
+                                     D3D12_RESOURCE_STATE_COMMON, nullptr);
+  const ObjectId known = id(placed.get());
+  const auto wrapper = watch(placed.get());
+  record::Hold hold(record::registry().find(known));
+  ASSERT_TRUE(hold);
+
+  placed = {};
+  EXPECT_EQ(record::registry().find(known), nullptr);
+  EXPECT_FALSE(wrapper.expired());
+  hold = {};
+  record::make_put_off_releases();
   EXPECT_TRUE(wrapper.expired());
 }
 
