@@ -252,6 +252,8 @@ CREATE TABLE binding_rows (
   detail TEXT
 );
 CREATE INDEX bindings_by_resource ON binding_rows (resource);
+-- One buffer often holds the constants of every draw, and a search for its writers skips those.
+CREATE INDEX writing_bindings_by_resource ON binding_rows (resource) WHERE writes;
 CREATE TABLE binding_sets (
   id INTEGER NOT NULL,
   binding INTEGER NOT NULL REFERENCES binding_rows,
