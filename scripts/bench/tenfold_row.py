@@ -13,6 +13,8 @@ USUAL_DATA_MIB = 2048
 BUDGET_MIB = 3072  # The tool's default.
 # What 200,000 resources, the driver and the tool need beside the data.
 OTHER_MEMORY_MIB = 12 * 1024
+# Under Wine's runtime, lavapipe maps memory for each of the 150,000 draws.
+MAPPINGS = 200_000
 
 
 @dataclass(frozen=True)
@@ -50,6 +52,9 @@ def costs(bench: Workbench, data: int, scale: int) -> Costs:
 
 
 def tenfold(bench: Workbench) -> Iterator[Figure]:
+    mappings = int(Path("/proc/sys/vm/max_map_count").read_text())
+    if not bench.runtime.folder and mappings < MAPPINGS:
+        raise CannotRun(f"vm.max_map_count is {mappings:,}, and the game needs {MAPPINGS:,}")
     data = bench.overrides["data"] if "data" in bench.overrides else data_that_fits(bench)
     rounds = [(costs(bench, data, 10), costs(bench, data, 1)) for _ in range(bench.rounds)]
     for step in rounds[0][0].seconds:
