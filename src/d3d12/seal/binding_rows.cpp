@@ -9,6 +9,19 @@
 namespace fp {
 namespace {
 
+void put_field(ByteWriter& out, Scalar auto value) { out.put(value); }
+
+void put_field(ByteWriter& out, std::string_view value) {
+  out.put(value.size());
+  out.put_bytes(view_bytes(value.data(), value.size()));
+}
+
+template <class T>
+void put_field(ByteWriter& out, const std::optional<T>& value) {
+  out.put(value.has_value());
+  if (value) put_field(out, *value);
+}
+
 std::string sampler_json(const D3D12_SAMPLER_DESC2& sampler) {
   api::JsonWriter json;
   json.open('{');
@@ -70,6 +83,17 @@ ResourcePart part_at(Objects& objects, uint64_t address, uint64_t size) {
 void describe_address(Objects& objects, uint64_t address, uint64_t size, BindingRow& row) {
   row.part = part_at(objects, address, size);
   if (row.part.resource && !row.part.size && row.kind == "read_only") row.kind = kStructureKind;
+}
+
+Hash hash_of(const BindingRow& row, ByteWriter& scratch) {
+  // These stop compiling when a field is added, so none is left out.
+  const auto& [part, kind, stage, slot, space, slots, name, writes, format, stride, detail] = row;
+  const auto& [resource, start, size, first_mip, mips, first_slice, slices] = part;
+  const auto put = [&](const auto&... fields) { (put_field(scratch, fields), ...); };
+  scratch.clear();
+  put(kind, stage, slot, space, slots, name, writes, format, stride, detail);
+  put(resource, start, size, first_mip, mips, first_slice, slices);
+  return hash_bytes(scratch.view());
 }
 
 void describe_view(Objects& objects, const Descriptor& view, BindingRow& row) {

@@ -3,7 +3,9 @@
 
 #include <span>
 
+#include "base/hash.h"
 #include "d3d12/timeline/access.h"
+#include "format/byte_stream.h"
 
 namespace fp {
 
@@ -31,9 +33,10 @@ struct BindingRow {
   DXGI_FORMAT format = DXGI_FORMAT_UNKNOWN;
   std::optional<uint32_t> stride;
   std::optional<std::string> detail;
-
-  auto operator<=>(const BindingRow&) const = default;
 };
+
+// Stands for the row, in a fraction of its memory.
+Hash hash_of(const BindingRow& row, ByteWriter& scratch);
 
 constexpr std::string_view kStructureKind = "acceleration_structure";
 

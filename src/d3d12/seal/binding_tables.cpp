@@ -363,7 +363,8 @@ std::optional<int64_t> BindingTables::set_of(const Rows& rows) {
   std::vector<int64_t> ids;
   ids.reserve(rows.size());
   for (const BindingRow& row : rows) {
-    const auto [known, is_new] = bindings_.try_emplace(row, bindings_.size() + 1);
+    const auto [known, is_new] =
+        bindings_.try_emplace(hash_of(row, scratch_), bindings_.size() + 1);
     ids.push_back(known->second);
     if (!is_new) continue;
     const ResourcePart& part = row.part;

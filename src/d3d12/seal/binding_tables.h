@@ -60,8 +60,8 @@ class BindingTables {
 
   SealedObjects& objects_;
   Statement insert_binding_, insert_member_, insert_set_;
-  std::map<BindingRow, int64_t> bindings_;
-  std::map<Hash, int64_t> sets_;
+  ByteWriter scratch_;
+  std::map<Hash, int64_t> bindings_, sets_;
   std::map<std::pair<ObjectId, ObjectId>, std::vector<Feed>> feeds_;
   // These last for one submission.
   std::map<std::pair<ObjectId, const RootSignature*>, std::vector<Feed>> local_feeds_;
