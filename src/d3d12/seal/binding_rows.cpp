@@ -5,22 +5,10 @@
 #include "d3d12/api/enum_text.h"
 #include "d3d12/api/json_writer.h"
 #include "d3d12/timeline/views.h"
+#include "format/packing.h"
 
 namespace fp {
 namespace {
-
-void put_field(ByteWriter& out, Scalar auto value) { out.put(value); }
-
-void put_field(ByteWriter& out, std::string_view value) {
-  out.put(value.size());
-  out.put_bytes(view_bytes(value.data(), value.size()));
-}
-
-template <class T>
-void put_field(ByteWriter& out, const std::optional<T>& value) {
-  out.put(value.has_value());
-  if (value) put_field(out, *value);
-}
 
 std::string sampler_json(const D3D12_SAMPLER_DESC2& sampler) {
   api::JsonWriter json;
@@ -85,14 +73,20 @@ void describe_address(Objects& objects, uint64_t address, uint64_t size, Binding
   if (row.part.resource && !row.part.size && row.kind == "read_only") row.kind = kStructureKind;
 }
 
+void pack(ByteWriter& out, std::string_view words) {
+  out.put(words.size());
+  out.put_bytes(view_bytes(words.data(), words.size()));
+}
+
+template <class T>
+void pack(ByteWriter& out, const std::optional<T>& value) {
+  pack(out, value.has_value());
+  if (value) pack(out, *value);
+}
+
 Hash hash_of(const BindingRow& row, ByteWriter& scratch) {
-  // These stop compiling when a field is added, so none is left out.
-  const auto& [part, kind, stage, slot, space, slots, name, writes, format, stride, detail] = row;
-  const auto& [resource, start, size, first_mip, mips, first_slice, slices] = part;
-  const auto put = [&](const auto&... fields) { (put_field(scratch, fields), ...); };
   scratch.clear();
-  put(kind, stage, slot, space, slots, name, writes, format, stride, detail);
-  put(resource, start, size, first_mip, mips, first_slice, slices);
+  pack(scratch, row);
   return hash_bytes(scratch.view());
 }
 

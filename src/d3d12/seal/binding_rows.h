@@ -2,6 +2,7 @@
 #pragma once
 
 #include <span>
+#include <tuple>
 
 #include "base/hash.h"
 #include "d3d12/timeline/access.h"
@@ -16,6 +17,9 @@ struct ResourcePart {
   std::optional<uint32_t> first_mip, mips, first_slice, slices;
 
   auto operator<=>(const ResourcePart&) const = default;
+  auto fields() const {
+    return std::tie(resource, start, size, first_mip, mips, first_slice, slices);
+  }
 };
 
 // The smallest that holds all these accesses, which are to one resource.
@@ -33,6 +37,10 @@ struct BindingRow {
   DXGI_FORMAT format = DXGI_FORMAT_UNKNOWN;
   std::optional<uint32_t> stride;
   std::optional<std::string> detail;
+
+  auto fields() const {
+    return std::tie(part, kind, stage, slot, space, slots, name, writes, format, stride, detail);
+  }
 };
 
 // Stands for the row, in a fraction of its memory.
