@@ -1,8 +1,8 @@
 #!/usr/bin/env python3
 """Runs clang-tidy on C++ files, skipping those that passed and have not changed since.
 
-Each is checked as build/sanitize compiles it, or else as build/windows does. `./dev lint` prepares
-those builds and their generated headers.
+Each is checked as the first of PRESETS to build it compiles it. `./dev lint` prepares those builds
+and their generated headers.
 """
 
 import argparse
@@ -19,7 +19,7 @@ from dataclasses import dataclass
 from pathlib import Path
 
 CHECKOUT = Path(__file__).resolve().parent.parent
-PRESETS = ("sanitize", "windows")
+PRESETS = ("sanitize", "windows", "linux")
 INCLUDE = re.compile(r'^[ \t]*#[ \t]*include[ \t]*["<]([^">\n]+)[">]', re.MULTILINE)
 
 

@@ -26,7 +26,9 @@ generate_headers() {
 }
 
 tidy() {
-  generate_headers sanitize && generate_headers windows && python3 scripts/tidy.py "$@"
+  local preset
+  for preset in sanitize windows linux; do generate_headers $preset || return; done
+  python3 scripts/tidy.py "$@"
 }
 
 task_lint() {
