@@ -75,11 +75,6 @@ void Session::release(const ObjectPtr& queue) {
   queues_.release(queue);
 }
 
-void Session::signalled(Object& fence, uint64_t value) {
-  queues_.promise(fence, value);
-  queues_.advance();
-}
-
 void Session::before_present(const ObjectPtr& queue, ObjectId back_buffer) {
   release(queue);
   capturing([&](Capture& capture) { capture.present(queue, back_buffer); });
@@ -229,13 +224,18 @@ HRESULT Session::pass(const ObjectPtr& queue, const QueueWork& work, PlaceInCapt
   auto* real = queue->real_as<ID3D12CommandQueue>();
   if (work.kind == Kind::Signal)
     return real->Signal(work.fence->real_as<ID3D12Fence>(), work.value);
-  if (work.kind == Kind::Wait) return real->Wait(work.fence->real_as<ID3D12Fence>(), work.value);
+  if (work.kind == Kind::Wait && !work.spent)
+    return real->Wait(work.fence->real_as<ID3D12Fence>(), work.value);
   if (work.kind == Kind::Execute) {
     std::vector<ID3D12CommandList*> lists(work.lists.size());
     std::ranges::transform(work.lists, lists.begin(), &SubmittedList::real);
     real->ExecuteCommandLists(lists.size(), lists.data());
   }
   return S_OK;
+}
+
+void Session::start_wait(const ObjectPtr& queue, const QueueWork& wait) {
+  queue->real_as<ID3D12CommandQueue>()->Wait(wait.fence->real_as<ID3D12Fence>(), wait.value);
 }
 
 void Session::catch_up(const ObjectPtr& queue, const QueueWork& work) {

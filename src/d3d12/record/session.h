@@ -18,7 +18,7 @@ class Session : private QueueWorker {
   HRESULT add(const ObjectPtr& queue, QueueWork work);
   // For work that must reach the runtime now.
   void release(const ObjectPtr& queue);
-  void signalled(Object& fence, uint64_t value);
+  void signalled(Object& fence, uint64_t value) { queues_.signalled(fence, value); }
 
   void before_present(const ObjectPtr& queue, ObjectId back_buffer);
   void after_present();
@@ -42,6 +42,7 @@ class Session : private QueueWorker {
   HRESULT run(const ObjectPtr& queue, const QueueWork& work, bool was_held) override;
   HRESULT run_early(const ObjectPtr& queue, const QueueWork& work) override;
   void catch_up(const ObjectPtr& queue, const QueueWork& work) override;
+  void start_wait(const ObjectPtr& queue, const QueueWork& wait) override;
 
   void execute(const ObjectPtr& queue, const QueueWork& work, bool was_held);
   HRESULT pass(const ObjectPtr& queue, const QueueWork& work, PlaceInCapture place);

@@ -1,6 +1,7 @@
 #include "d3d12/record/software_queues.h"
 
 #include <algorithm>
+#include <utility>
 
 namespace fp::record {
 namespace {
@@ -10,12 +11,27 @@ using Kind = QueueWork::Kind;
 // Behind a wait that is never met, passed work would pile up for ever.
 constexpr size_t kLongestLine = 4096;
 
+bool is_promised(const QueueWork& wait) { return wait.fence->as<Fence>()->promised >= wait.value; }
+
+// Another process or API may signal the fence.
+bool is_reached(const QueueWork& wait) {
+  const Hold fence(wait.fence);
+  return !fence || fence->real_as<ID3D12Fence>()->GetCompletedValue() >= wait.value;
+}
+
 bool can_run(const QueueWork& work) {
-  if (work.kind != Kind::Wait || work.met) return true;
-  if (work.fence->as<Fence>()->promised >= work.value) return true;
-  // Another process or API may signal it.
-  const Hold fence(work.fence);
-  return !fence || fence->real_as<ID3D12Fence>()->GetCompletedValue() >= work.value;
+  return work.kind != Kind::Wait || is_promised(work) || is_reached(work);
+}
+
+// A wait that was met once stays met, though the fence may go back before its turn.
+void look_at_fence(QueueWork& work) {
+  if (work.kind != Kind::Wait || work.spent) return;
+  work.spent = is_reached(work);
+  work.met |= work.spent || is_promised(work);
+}
+
+bool is_met_by(const QueueWork& work, const Object& fence, uint64_t value) {
+  return work.kind == Kind::Wait && work.fence.get() == &fence && work.value <= value;
 }
 
 }  // namespace
@@ -24,8 +40,9 @@ HRESULT SoftwareQueues::add(const ObjectPtr& queue, QueueWork work, bool may_hol
   advance();
   HRESULT result = S_OK;
   if (!lines_.contains(queue->id) && can_run(work)) {
+    if (work.kind == Kind::Signal) start_waits_for(work);
     result = worker_.run(queue, work, false);
-    if (SUCCEEDED(result) && work.kind == Kind::Signal) promise(*work.fence, work.value);
+    if (SUCCEEDED(result) && work.kind == Kind::Signal) promise(*work.fence, work.value, false);
   } else {
     if (may_hold) {
       work.holds.emplace_back(queue);
@@ -36,17 +53,25 @@ HRESULT SoftwareQueues::add(const ObjectPtr& queue, QueueWork work, bool may_hol
       if (FAILED(result)) return result;
       work.passed = queue->as<Queue>()->blocked = true;
     }
+    look_at_fence(work);
     lines_.try_emplace(queue->id, queue).first->second.work.push_back(std::move(work));
   }
   advance();
   return result;
 }
 
-void SoftwareQueues::promise(Object& fence, uint64_t value) {
+void SoftwareQueues::signalled(Object& fence, uint64_t value) {
+  promise(fence, value, true);
+  advance();
+}
+
+void SoftwareQueues::promise(Object& fence, uint64_t value, bool reached) {
   fence.as<Fence>()->promised = value;
   for (auto& [id, line] : lines_) {
     for (QueueWork& work : line.work) {
-      work.met |= work.kind == Kind::Wait && work.fence.get() == &fence && work.value <= value;
+      if (!is_met_by(work, fence, value)) continue;
+      work.met = true;
+      work.spent |= reached;
     }
   }
 }
@@ -61,23 +86,36 @@ void SoftwareQueues::advance() {
 }
 
 bool SoftwareQueues::advance_once(Line& line) {
-  const bool gives_up = line.work.front().passed && line.work.size() > kLongestLine;
-  if (!can_run(line.work.front()) && !gives_up) return false;
-  const QueueWork work = std::move(line.work.front());
+  QueueWork& next = line.work.front();
+  look_at_fence(next);
+  const bool gives_up = next.passed && line.work.size() > kLongestLine;
+  if (next.kind == Kind::Wait && !next.met && !gives_up) return false;
+  const QueueWork work = std::move(next);
   line.work.pop_front();
   if (work.passed) {
     line.queue->as<Queue>()->blocked = !line.work.empty() && line.work.front().passed;
     worker_.catch_up(line.queue, work);
   } else {
+    if (work.kind == Kind::Signal) start_waits_for(work);
     run_held(line.queue, work);
   }
-  if (work.kind == Kind::Signal) promise(*work.fence, work.value);
+  if (work.kind == Kind::Signal) promise(*work.fence, work.value, false);
   return true;
+}
+
+// After the signal, another queue could take the value back before the runtime has the wait.
+void SoftwareQueues::start_waits_for(const QueueWork& signal) {
+  for (auto& [id, line] : lines_) {
+    for (QueueWork& work : line.work) {
+      if (work.passed || !is_met_by(work, *signal.fence, signal.value)) break;
+      if (!std::exchange(work.spent, true)) worker_.start_wait(line.queue, work);
+    }
+  }
 }
 
 void SoftwareQueues::run_held(const ObjectPtr& queue, const QueueWork& work) {
   // The fence went back while the wait was held. The runtime would wait for ever.
-  if (work.met && work.fence->as<Fence>()->promised < work.value) return;
+  if (work.met && !work.spent && !is_promised(work)) return;
   worker_.run(queue, work, true);
 }
 

@@ -21,6 +21,7 @@ struct QueueWork {
 
   bool passed = false;  // The runtime has it.
   bool met = false;     // A wait whose fence has had the value since, whatever it has now.
+  bool spent = false;   // A held wait that the runtime must not get in its turn.
   uint64_t number = 0;  // Among the program's submissions, from 1.
   std::vector<Hold> holds;
   std::chrono::steady_clock::time_point held_since;
@@ -35,6 +36,8 @@ class QueueWorker {
   // The runtime gets it out of turn, with no capture running. Its turn is told to `catch_up`.
   virtual HRESULT run_early(const ObjectPtr& queue, const QueueWork& work) = 0;
   virtual void catch_up(const ObjectPtr& queue, const QueueWork& work) = 0;
+  // The runtime gets a held wait just before the signal that meets it. Its turn is told to `run`.
+  virtual void start_wait(const ObjectPtr& queue, const QueueWork& wait) = 0;
 };
 
 class SoftwareQueues {
@@ -43,8 +46,8 @@ class SoftwareQueues {
 
   HRESULT add(const ObjectPtr& queue, QueueWork work, bool may_hold);
 
-  // The fence has this value, or is sure to get it.
-  void promise(Object& fence, uint64_t value);
+  // The program has given the fence this value from the CPU.
+  void signalled(Object& fence, uint64_t value);
 
   // Runs all whose turn has come.
   void advance();
@@ -62,7 +65,10 @@ class SoftwareQueues {
     std::deque<QueueWork> work;  // What was passed stands before what is held.
   };
 
+  // The fence is sure to get this value, or has `reached` it.
+  void promise(Object& fence, uint64_t value, bool reached);
   bool advance_once(Line& line);
+  void start_waits_for(const QueueWork& signal);
   void run_held(const ObjectPtr& queue, const QueueWork& work);
 
   QueueWorker& worker_;

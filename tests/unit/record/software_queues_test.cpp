@@ -7,8 +7,12 @@ namespace {
 
 using Kind = QueueWork::Kind;
 
-// Its fences stand still, so only a signal that it is told of can meet a wait.
+// No signal moves it, so a wait is met only by one that the queues are told of, or by a test.
 class StillFence : public ID3D12Fence {
+ public:
+  uint64_t completed = 0;
+
+ private:
   HRESULT QueryInterface(REFIID, void**) override { return E_NOINTERFACE; }
   ULONG AddRef() override { return 1; }
   ULONG Release() override { return 1; }
@@ -17,7 +21,7 @@ class StillFence : public ID3D12Fence {
   HRESULT SetPrivateDataInterface(REFGUID, const IUnknown*) override { return E_FAIL; }
   HRESULT SetName(LPCWSTR) override { return E_FAIL; }
   HRESULT GetDevice(REFIID, void**) override { return E_FAIL; }
-  UINT64 GetCompletedValue() override { return 0; }
+  UINT64 GetCompletedValue() override { return completed; }
   HRESULT SetEventOnCompletion(UINT64, HANDLE) override { return E_FAIL; }
   HRESULT Signal(UINT64) override { return E_FAIL; }
 };
@@ -40,9 +44,11 @@ class Queues : public testing::Test, public QueueWorker {
     return note(work, 'A' - 'a');
   }
   void catch_up(const ObjectPtr&, const QueueWork& work) override { note(work, 0); }
+  void start_wait(const ObjectPtr&, const QueueWork&) override { fence_calls += 'w'; }
   HRESULT note(const QueueWork& work, int shift) {
     if (work.kind == Kind::Execute) order += static_cast<char>(work.call[0] + shift);
-    waits += work.kind == Kind::Wait;
+    if (work.kind == Kind::Signal) fence_calls += 's';
+    if (work.kind == Kind::Wait && !work.spent) fence_calls += 'w';
     return S_OK;
   }
 
@@ -70,7 +76,7 @@ class Queues : public testing::Test, public QueueWorker {
   SoftwareQueues queues{*this};
   bool capturing = true;
   std::string order;
-  int waits = 0;
+  std::string fence_calls;  // The signals and waits that the runtime got.
 };
 
 TEST_F(Queues, HoldWorkUntilItsWaitIsMet) {
@@ -126,7 +132,42 @@ TEST_F(Queues, AWaitBehindAnotherRemembersThatItWasMet) {
   signal(second, 0);
   queues.add(second, {Kind::Signal, {}, other, 1}, capturing);
   EXPECT_EQ(order, "a");
-  EXPECT_EQ(waits, 1);  // The runtime never saw the second in time, so it must not get it.
+  // The runtime never saw the second in time, so it must not get it.
+  EXPECT_EQ(fence_calls, "ssws");
+}
+
+TEST_F(Queues, TheRuntimeHasAHeldWaitBeforeTheSignalThatMeetsIt) {
+  wait(first, 1);
+  signal(first, 2);
+  wait(second, 2);
+  execute(second, 'a');
+  signal(make<Queue>(), 1);
+  EXPECT_EQ(order, "a");
+  EXPECT_EQ(fence_calls, "wsws");
+}
+
+TEST_F(Queues, TheRuntimeNeverGetsAHeldWaitThatIsOver) {
+  wait(first, 1);
+  execute(first, 'a');
+  queues.signalled(*fence, 1);
+  wait(first, 2);
+  execute(first, 'b');
+  real_fence.completed = 2;
+  queues.advance();
+  EXPECT_EQ(order, "ab");
+  EXPECT_EQ(fence_calls, "");
+}
+
+TEST_F(Queues, AWaitBehindAnotherIsMetByTheValueThatItFinds) {
+  const ObjectPtr other = make<Fence>();
+  signal(second, 5);
+  queues.add(first, {Kind::Wait, {}, other, 1}, capturing);
+  wait(first, 5);
+  execute(first, 'a');
+  signal(second, 0);
+  queues.signalled(*other, 1);
+  EXPECT_EQ(order, "a");
+  EXPECT_EQ(fence_calls, "ss");
 }
 
 }  // namespace
