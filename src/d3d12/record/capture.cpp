@@ -278,7 +278,7 @@ void Capture::finish_step(DeviceWork& work) {
     journal_->write(records::Meta{"peak_readback", text("{}", peak)});
   }
   // A process may end at any time, and gives its other threads no chance to finish.
-  if (settings_.whole_run) journal_->drain();
+  if (settings_.whole_run) journal_->drain_reads();
 }
 
 }  // namespace fp::record

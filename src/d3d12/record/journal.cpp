@@ -20,6 +20,8 @@ bool sure_to_finish(const InFlight& work) {
   return !work.queue || !work.queue->as<Queue>()->blocked;
 }
 
+bool has_reads(const InFlight& work) { return !work.batch.reads.empty(); }
+
 }  // namespace
 
 Journal::Journal(std::filesystem::path path) : path_(std::move(path)) {
@@ -77,12 +79,16 @@ void Journal::wait_until(const std::function<bool()>& enough) {
   }
 }
 
+void Journal::drain_reads() {
+  wait_until(
+      [&] { return !busy_ && jobs_.empty() && std::ranges::none_of(in_flight_, has_reads); });
+}
+
 bool Journal::close() {
   if (closed_) return true;
   drain();
   {
     const std::lock_guard lock(mutex_);
-    const auto has_reads = [](const InFlight& work) { return !work.batch.reads.empty(); };
     if (!gave_up_ && (busy_ || std::ranges::any_of(in_flight_, has_reads))) return false;
   }
   write(records::End{});

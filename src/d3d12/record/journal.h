@@ -56,6 +56,9 @@ class Journal {
     wait_until([] { return false; });
   }
 
+  // The same, but for work that has nothing to read back.
+  void drain_reads();
+
   // Ends and renames the spool, unless readbacks are still to come. True once that is done.
   bool close();
   // No work is in flight, with or without readbacks.
