@@ -46,16 +46,17 @@ fi
     test "$words[2]" = $argv[1]; and not contains -- -- $words
     and string match -q -- '-*' (commandline -ct)
 end
-complete -c frameproof -n __fish_use_subcommand -f -a '{0}'
+complete -c frameproof -n __fish_use_subcommand -f -a '{0} --help --version'
 {1})"},
     Shell{
         "powershell", "    '{0}' = '{1}'\n",
         R"(Register-ArgumentCompleter -Native -CommandName frameproof, frameproof.exe -ScriptBlock {{
-  param($word, $command)
+  param($word, $command, $cursor)
   $flags = @{{
 {1}  }}
-  $before = @($command.CommandElements | ForEach-Object {{ "$_" }} | Where-Object {{ $_ -ne $word }})
-  $words = if ($before.Count -le 1) {{ '{0}' }} elseif ($word -like '-*') {{ $flags[$before[1]] }}
+  $before = @($command.CommandElements.Extent | Where-Object EndOffset -lt $cursor).Text
+  $words = if (@($before).Count -eq 1) {{ '{0} --help --version' }}
+  elseif ($word -like '-*' -and $before -notcontains '--') {{ $flags[$before[1]] }}
   -split "$words" | Where-Object {{ $_.StartsWith($word) }}
 }}
 )"},

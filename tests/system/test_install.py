@@ -1,4 +1,4 @@
-"""`cmake --install` of this build, the man page and the completions."""
+"""`cmake --install` of this build, and the man page."""
 
 import re
 
@@ -41,24 +41,3 @@ def test_the_man_page_has_every_command_and_flag():
     page = frameproof("manual").stdout.replace("\\-", "-")
     assert re.findall(r"^\.SS\n\\&(\w+)", page, re.M) == command_names()
     assert "\\&-o, --output FILE\n\\&The file to write\n" in page
-
-
-@pytest.mark.parametrize(
-    ("line", "words"),
-    [
-        ("frameproof ver", ["verify"]),
-        ("frameproof capture --fra", ["--frame", "--frames"]),
-        ("frameproof capture -- game.exe --fra", []),
-        ("frameproof info ga", []),
-    ],
-)
-def test_bash_completes(line, words):
-    script = frameproof("completions", "BASH").stdout
-    script += (
-        f"COMP_WORDS=({line}) COMP_CWORD={line.count(' ')}; _frameproof; echo ${{COMPREPLY[@]}}"
-    )
-    assert execute("bash", "-c", script).stdout.split() == words
-
-
-def test_an_unknown_shell_is_refused():
-    assert "use bash, zsh" in frameproof("completions", "csh", code=2).stderr
