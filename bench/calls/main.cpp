@@ -38,7 +38,7 @@ constexpr Method kMethods[] = {
 
 }  // namespace
 
-// scripts/bench/instructions.py gives callgrind this name.
+// scripts/bench/instruction_row.py gives callgrind this name.
 extern "C" [[gnu::noipa]] void count_these(const Method& method, List* list) {
   for (UINT number = 0; number < kCalls; ++number) method.call(list, number);
 }

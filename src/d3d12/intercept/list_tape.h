@@ -47,11 +47,20 @@ struct QuickWriter : api::FixedWriter {
     constexpr size_t kWord = sizeof(UINT), kVector = 4 * kWord;
     if (__builtin_constant_p(bytes.size()) || bytes.size() % kWord != 0)
       return FixedWriter::put_bytes(bytes);
-    size_t left = bytes.size();
-    for (; left >= kVector; left -= kVector)
-      std::memcpy(next + left - kVector, &bytes[left - kVector], kVector);
-    for (; left > 0; left -= kWord) std::memcpy(next + left - kWord, &bytes[left - kWord], kWord);
-    next += bytes.size();
+    const size_t size = bytes.size();
+    const auto copy = [&](size_t from, size_t count) {
+      std::memcpy(next + from, &bytes[from], count);
+    };
+    // The pieces overlap, so that no rest is left over.
+    if (size >= kVector) [[likely]] {
+      copy(size - kVector, kVector);
+      for (size_t from = 0; from < size - kVector; from += kVector) copy(from, kVector);
+    } else if (size > 0) {
+      copy(0, kWord);
+      copy(size / (2 * kWord) * kWord, kWord);
+      copy(size - kWord, kWord);
+    }
+    next += size;
   }
 };
 

@@ -174,6 +174,7 @@ struct List : Child<forward::GraphicsCommandList, family::GraphicsCommandList> {
   void OMSetRenderTargets(UINT, const D3D12_CPU_DESCRIPTOR_HANDLE*, BOOL,
                           const D3D12_CPU_DESCRIPTOR_HANDLE*) override {}
   void ExecuteBundle(ID3D12GraphicsCommandList* bundle) override { received.push_back(bundle); }
+  void SetComputeRoot32BitConstants(UINT, UINT, const void*, UINT) override {}
   void ResourceBarrier(UINT count, const D3D12_RESOURCE_BARRIER* barriers) override {
     for (const auto& barrier : std::span(barriers, barriers ? count : 0)) {
       received.push_back(barrier.Transition.pResource);

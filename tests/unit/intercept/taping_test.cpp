@@ -1,3 +1,5 @@
+#include <numeric>
+
 #include "d3d12/intercept/list_tape.h"
 #include "intercept/wrapped_device.h"
 
@@ -69,6 +71,22 @@ class Taping : public WrappedDevice {
   Com<ID3D12GraphicsCommandList> list;
   api::Arena arena;
 };
+
+TEST_F(Taping, KeepsRootConstantsOfEveryLength) {
+  std::vector<UINT> values(D3D12_MAX_ROOT_COST);
+  std::ranges::iota(values, 1);
+  for (UINT count = 0; count <= values.size(); ++count)
+    list->SetComputeRoot32BitConstants(0, count, values.data() + values.size() - count, 0);
+  ASSERT_EQ(list->Close(), S_OK);
+
+  const std::vector<api::Call> taped = calls(*tape_of(list.get()));
+  ASSERT_EQ(taped.size(), values.size() + 3);
+  for (UINT count = 0; count <= values.size(); ++count) {
+    const auto* const call = taped[count + 1].as<api::list::SetComputeRoot32BitConstants>();
+    const std::span found(static_cast<const UINT*>(call->pSrcData), call->Num32BitValuesToSet);
+    EXPECT_TRUE(std::ranges::equal(found, std::span(values).last(count))) << count;
+  }
+}
 
 TEST_F(Taping, NamesObjectsByIdAndGivesTheRuntimeItsOwn) {
   const auto texture = make_texture();
