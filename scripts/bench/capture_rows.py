@@ -9,7 +9,7 @@ from statistics import median
 
 from .figures import MIB, CannotRun, Failed, Figure, Target, speed_ratio, time_ratio
 from .game import WARM_UP
-from .workbench import CALLS_ONLY, Workbench
+from .workbench import CALLS_ONLY, Capture, Workbench
 
 
 def longest_frame(bench: Workbench) -> Iterator[Figure]:
@@ -47,11 +47,17 @@ def plain_write_seconds(source: Path, copy: Path) -> float:
 def spool(bench: Workbench) -> Iterator[Figure]:
     pairs = []
     for _ in range(bench.rounds):
-        capture = bench.capture_usual()
-        size = capture.spool.stat().st_size
+        if bench.usual_spool:
+            bench.usual_spool.unlink()
+            bench.usual_spool = None
+        # Memory that an ended game has just freed is quicker to fill than what the spool got.
+        with bench.captured_game({}) as (game, file, seconds):
+            plain = plain_write_seconds(file, bench.new_file("plain"))
+            capture = Capture(file, game.finish(), seconds)
+        bench.usual_spool = file
+        size = file.stat().st_size
         if size < capture.report.data_bytes * 0.9:
             raise Failed(f"the spool has {size} bytes, of {capture.report.data_bytes} in the game")
-        plain = plain_write_seconds(capture.spool, bench.new_file("plain"))
         pairs.append((size / capture.added_seconds, size / plain))
     yield speed_ratio(f"{size / MIB:,.0f} MiB; {bench.runtime.name}", pairs, 0.7)
 

@@ -69,7 +69,9 @@ class Workbench:
         finally:
             shutil.rmtree(launch.folder)
 
-    def capture(self, settings: Settings) -> Capture:
+    @contextmanager
+    def captured_game(self, settings: Settings) -> Iterator[tuple[Game, Path, float]]:
+        """The game while it is still loaded, its spool, and the capture's seconds."""
         frames = WARM_UP + 2
         with self.game({**settings, "frames": frames, "capture": frames}, tool=True) as game:
             game.run_frames(frames - 1)
@@ -77,19 +79,15 @@ class Workbench:
             game.run_frames()
             spool = game.await_spool()
             seconds = spool.stat().st_mtime - start
-            return Capture(spool.rename(self.new_file("game.spool")), game.finish(), seconds)
+            yield game, spool.rename(self.new_file("game.spool")), seconds
 
-    def capture_usual(self) -> Capture:
-        if self.usual_spool:
-            self.usual_spool.unlink()
-            self.usual_spool = None
-        capture = self.capture({})
-        self.usual_spool = capture.spool
-        return capture
+    def capture(self, settings: Settings) -> Capture:
+        with self.captured_game(settings) as (game, spool, seconds):
+            return Capture(spool, game.finish(), seconds)
 
     def settled_spool(self) -> Path:
         """On the disk already, so that the system does not write it out during a measurement."""
-        spool = self.usual_spool or self.capture_usual().spool
+        spool = self.usual_spool = self.usual_spool or self.capture({}).spool
         with spool.open("rb") as file:
             os.fsync(file.fileno())
         return spool
