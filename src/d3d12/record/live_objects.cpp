@@ -35,12 +35,10 @@ std::vector<TrackedResource*> LiveResources::aliases(const TrackedResource& of) 
 }
 
 LiveObjects::LiveObjects(ObjectPtr device, DescribedObjects* described)
-    : device_(std::move(device)),
-      described_(described),
-      held_(std::make_shared<std::unordered_map<ObjectId, Entry>>()) {}
+    : device_(std::move(device)), described_(described) {}
 
 LiveObjects::Entry& LiveObjects::entry(ObjectId id) {
-  const auto [found, is_new] = held_->try_emplace(id);
+  const auto [found, is_new] = found_->entries.try_emplace(id);
   Entry& entry = found->second;
   if (is_new) {
     entry.hold = Hold(registry().find(id));
@@ -122,7 +120,7 @@ Descriptor LiveObjects::descriptor(ObjectId heap, uint32_t index) {
 }
 
 std::optional<BufferPlace> LiveObjects::locate(uint64_t address) {
-  const auto [place, is_new] = places_.try_emplace(address);
+  const auto [place, is_new] = found_->places.try_emplace(address);
   if (is_new) {
     place->second = registry().locate(*device_, address);
     if (place->second && !find(place->second->buffer)) place->second.reset();

@@ -1,6 +1,8 @@
 // The program's objects as the planner and the player see them during one submission.
 #pragma once
 
+#include <memory_resource>
+
 #include "d3d12/record/described_objects.h"
 #include "d3d12/record/hold.h"
 
@@ -30,7 +32,7 @@ class LiveObjects : public Objects {
   // The slots that were looked up, where they differ from what the capture has.
   records::Descriptors take_descriptors();
   // Whoever keeps this keeps the objects alive.
-  std::shared_ptr<void> holds() const { return held_; }
+  std::shared_ptr<void> holds() const { return found_; }
 
   TrackedResource* resource(ObjectId id) override;
   std::vector<TrackedResource*> aliases(const TrackedResource& resource) override;
@@ -49,14 +51,20 @@ class LiveObjects : public Objects {
     Described* described = nullptr;
   };
 
+  // Wine's heap slows down with each of the many small blocks that a large submission would take.
+  struct Found {
+    std::pmr::monotonic_buffer_resource memory;
+    std::pmr::unordered_map<ObjectId, Entry> entries{&memory};
+    std::pmr::unordered_map<uint64_t, std::optional<BufferPlace>> places{&memory};
+  };
+
   Entry& entry(ObjectId id);
   template <class T>
   const T* learnt(ObjectId id, std::optional<T> Described::* member);
 
   ObjectPtr device_;
   DescribedObjects* described_;
-  std::shared_ptr<std::unordered_map<ObjectId, Entry>> held_;
-  std::unordered_map<uint64_t, std::optional<BufferPlace>> places_;
+  std::shared_ptr<Found> found_ = std::make_shared<Found>();
   LiveResources unheld_;
   std::vector<records::Slot> changed_slots_;
 };

@@ -6,6 +6,15 @@ namespace fp {
 
 void RangeSet::add(Range range) {
   if (range.first >= range.end) return;
+  if (ends_.empty()) {
+    if (only_ == Range{}) only_ = range;
+    if (range.first <= only_.end && only_.first <= range.end) {
+      only_ = {std::min(only_.first, range.first), std::max(only_.end, range.end)};
+      return;
+    }
+    ends_.emplace(only_.first, only_.end);
+    only_ = {};
+  }
   auto next = ends_.upper_bound(range.first);
   const bool joins = next != ends_.begin() && std::prev(next)->second >= range.first;
   const auto merged = joins ? std::prev(next) : ends_.emplace_hint(next, range.first, range.end);
@@ -19,15 +28,18 @@ std::vector<Range> RangeSet::missing(Range range) const {
   std::vector<Range> holes;
   auto next = ends_.upper_bound(range.first);
   if (next != ends_.begin()) --next;
-  for (; next != ends_.end() && next->first < range.end; ++next) {
-    if (next->first > range.first) holes.push_back({range.first, next->first});
-    range.first = std::max(range.first, next->second);
-  }
+  const auto pass = [&](Range known) {
+    if (known.first > range.first) holes.push_back({range.first, known.first});
+    range.first = std::max(range.first, known.end);
+  };
+  if (only_.first < range.end) pass(only_);
+  for (; next != ends_.end() && next->first < range.end; ++next) pass({next->first, next->second});
   if (range.first < range.end) holes.push_back(range);
   return holes;
 }
 
 std::vector<Range> RangeSet::ranges() const {
+  if (only_ != Range{}) return {only_};
   std::vector<Range> all;
   all.reserve(ends_.size());
   for (const auto& [first, end] : ends_) all.push_back({first, end});

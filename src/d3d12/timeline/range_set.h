@@ -25,6 +25,8 @@ class RangeSet {
   std::vector<Range> ranges() const;
 
  private:
+  // Most sets are one range, which needs no memory. At most one of these two is not empty.
+  Range only_;
   std::map<uint64_t, uint64_t> ends_;  // By first number.
 };
 
