@@ -26,3 +26,8 @@ std::string to_hex(Hash hash);
 std::optional<Hash> hash_from_hex(std::string_view hex);
 
 }  // namespace fp
+
+template <>
+struct std::hash<fp::Hash> {
+  size_t operator()(fp::Hash hash) const noexcept { return hash.low; }
+};

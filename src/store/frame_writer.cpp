@@ -1,8 +1,8 @@
 #include "store/frame_writer.h"
 
 #include <bit>
-#include <map>
-#include <set>
+#include <unordered_map>
+#include <unordered_set>
 
 #include "base/error.h"
 #include "format/byte_stream.h"
@@ -72,8 +72,8 @@ class BlobWriter {
 
   Statement insert_blob_;
   Statement insert_chunk_;
-  std::set<Hash> blobs_;
-  std::map<Hash, int64_t> chunk_ids_;
+  std::unordered_set<Hash> blobs_;
+  std::unordered_map<Hash, int64_t> chunk_ids_;
   ChunkCompressor compressor_;
   std::deque<WaitingChunk> waiting_;
 };

@@ -7,8 +7,8 @@
 #include <future>
 #include <list>
 #include <mutex>
-#include <set>
 #include <thread>
+#include <unordered_set>
 
 #include "d3d12/player/player.h"
 #include "d3d12/record/kept_bytes.h"
@@ -84,7 +84,7 @@ class Journal {
 
   std::filesystem::path path_;
   std::optional<SpoolWriter> spool_;
-  std::set<Hash> blobs_;
+  std::unordered_set<Hash> blobs_;
 
   std::mutex mutex_;
   std::condition_variable changed_;

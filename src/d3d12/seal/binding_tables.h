@@ -1,6 +1,8 @@
 // Fills the tables behind the views `bindings` and `possible_uses`.
 #pragma once
 
+#include <unordered_map>
+
 #include "d3d12/seal/binding_rows.h"
 #include "d3d12/seal/list_state.h"
 #include "d3d12/seal/sealed_objects.h"
@@ -61,7 +63,7 @@ class BindingTables {
   SealedObjects& objects_;
   Statement insert_binding_, insert_member_, insert_set_;
   ByteWriter scratch_;
-  std::map<Hash, int64_t> bindings_, sets_;
+  std::unordered_map<Hash, int64_t> bindings_, sets_;
   std::map<std::pair<ObjectId, ObjectId>, std::vector<Feed>> feeds_;
   // These last for one submission.
   std::map<std::pair<ObjectId, const RootSignature*>, std::vector<Feed>> local_feeds_;

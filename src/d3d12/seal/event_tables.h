@@ -2,6 +2,7 @@
 #pragma once
 
 #include <map>
+#include <unordered_map>
 
 #include "d3d12/timeline/records.h"
 #include "store/frame_writer.h"
@@ -45,7 +46,7 @@ class EventTables {
   Statement insert_name_, insert_arguments_, insert_event_, insert_marker_, insert_submission_,
       insert_frame_;
   std::map<std::string, int64_t, std::less<>> names_;
-  std::map<Hash, int64_t> argument_sets_;
+  std::unordered_map<Hash, int64_t> argument_sets_;
   std::map<ObjectId, std::vector<OpenMarker>> markers_;  // By queue.
   std::optional<int64_t> submission_;
   int64_t last_event_ = 0;
