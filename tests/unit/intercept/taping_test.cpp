@@ -74,7 +74,7 @@ class Taping : public WrappedDevice {
 
 TEST_F(Taping, KeepsRootConstantsOfEveryLength) {
   std::vector<UINT> values(D3D12_MAX_ROOT_COST);
-  std::ranges::iota(values, 1);
+  std::iota(values.begin(), values.end(), 1);
   for (UINT count = 0; count <= values.size(); ++count)
     list->SetComputeRoot32BitConstants(0, count, values.data() + values.size() - count, 0);
   ASSERT_EQ(list->Close(), S_OK);
