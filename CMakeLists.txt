@@ -19,6 +19,8 @@ target_include_directories(project_options INTERFACE src ${CMAKE_BINARY_DIR}/gen
 target_link_libraries(project_options INTERFACE dep::headers)
 # Direct3D's structures are meant to be filled in part.
 target_compile_options(project_options INTERFACE -Wall -Wextra -Wno-missing-field-initializers)
+# GCC takes each file of a batch for a header, where a member's type must not be local to the file.
+target_compile_options(project_options INTERFACE $<$<COMPILE_LANG_AND_ID:CXX,GNU>:-Wno-subobject-linkage>)
 if(WIN32)
   target_compile_definitions(project_options INTERFACE NOMINMAX WIN32_LEAN_AND_MEAN UNICODE)
 endif()
@@ -26,13 +28,15 @@ endif()
 # A program that was built without sanitizers cannot load them, so the test builds leave it out.
 if(NOT WIN32 AND NOT FRAMEPROOF_TESTS)
   set(linux_standin ON)
+  # The stand-in is a shared library, and a precompiled header serves one kind of code only.
+  add_compile_options(-fPIC -fno-semantic-interposition)
 endif()
 
 add_subdirectory(src/base)
-# Beside the Linux stand-in, some of these are position-independent and some not.
-if(NOT linux_standin)
-  add_precompiled(precompiled_base src/base/precompiled.h)
+if(linux_standin)
+  add_subdirectory(src/glibc)
 endif()
+add_precompiled(precompiled_base src/base/precompiled.h)
 foreach(layer format store inspect launch d3d12/api d3d12/shader)
   add_subdirectory(src/${layer})
 endforeach()
@@ -44,9 +48,6 @@ endforeach()
 add_subdirectory(src/cli)
 
 if(linux_standin)
-  # What the stand-in links, and all that shares a precompiled header with it.
-  set_target_properties(base format launch api shader precompiled timeline player record intercept
-                        recording seal replay check edit PROPERTIES POSITION_INDEPENDENT_CODE ON)
   add_subdirectory(tests/linux)
 endif()
 
@@ -55,11 +56,20 @@ if(WIN32)
 endif()
 add_subdirectory(bench EXCLUDE_FROM_ALL)
 
+# What the packages hold, without the test programs.
+add_custom_target(product DEPENDS frameproof)
+if(WIN32)
+  add_dependencies(product standins particles)
+elseif(linux_standin)
+  add_dependencies(product standin)
+endif()
+
 if(WIN32 OR linux_standin)
   include(cmake/install.cmake)
 endif()
 
 if(FRAMEPROOF_TESTS AND WIN32)
+  add_subdirectory(scripts/hlsl)
   add_subdirectory(tests/faulty)
   add_subdirectory(tests/launch)
   add_subdirectory(tests/programs)

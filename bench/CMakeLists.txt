@@ -3,6 +3,7 @@ set(CMAKE_RUNTIME_OUTPUT_DIRECTORY ${CMAKE_BINARY_DIR}/bin/bench)
 
 folder_sources(sources ${CMAKE_CURRENT_SOURCE_DIR}/game)
 add_executable(game ${sources})
+compile_in_batches(game)
 embed_shaders(game game/game.hlsl)
 target_include_directories(game PRIVATE . ${PROJECT_SOURCE_DIR}/include)
 target_link_libraries(game PRIVATE api)

@@ -11,6 +11,19 @@ function(folder_sources out folder)
   set(${out} ${sources} PARENT_SCOPE)
 endfunction()
 
+# compile_in_batches(TARGET): compiles its files in even batches, so that the headers and templates
+# that they share are compiled once a batch. The size bounds the wait after a change to one file.
+# A file that has options of its own is compiled alone.
+function(compile_in_batches target)
+  set(most_files 24)
+  get_target_property(sources ${target} SOURCES)
+  list(FILTER sources INCLUDE REGEX "\\.(c|cpp)$")
+  list(LENGTH sources files)
+  math(EXPR batches "(${files} + ${most_files} - 1) / ${most_files}")
+  math(EXPR size "(${files} + ${batches} - 1) / ${batches}")
+  set_target_properties(${target} PROPERTIES UNITY_BUILD ON UNITY_BUILD_BATCH_SIZE ${size})
+endfunction()
+
 # add_precompiled(NAME HEADER): the layers that follow start with HEADER, which is compiled once.
 macro(add_precompiled name header)
   file(CONFIGURE OUTPUT ${CMAKE_BINARY_DIR}/precompiled.cpp CONTENT "")
@@ -25,6 +38,7 @@ function(add_layer name)
   folder_sources(sources ${CMAKE_CURRENT_SOURCE_DIR})
   add_library(${name} STATIC ${sources})
   target_link_libraries(${name} PUBLIC project_options ${ARGN})
+  compile_in_batches(${name})
   if(precompiled_target)
     target_precompile_headers(${name} REUSE_FROM ${precompiled_target})
   endif()

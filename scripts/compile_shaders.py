@@ -2,19 +2,20 @@
 """Compiles HLSL files to the bytecode that is committed beside them.
 
 NAME.hlsl lists its entry points in lines `// compile: ENTRY PROFILE`; each becomes NAME.ENTRY.dxbc.
-Shader model 6 needs `dxc` on the PATH. A library (lib_6_3 and up) has no entry point, so there
-ENTRY only names the file. Options for `dxc`, such as -enable-16bit-types, may follow PROFILE.
+A library (lib_6_3 and up) has no entry point, so there ENTRY only names the file. The compiler's
+options, such as -Qstrip_reflect, may follow PROFILE. `./dev shaders` gets the compilers.
 """
 
 import argparse
 import codecs
+import os
 import re
 import subprocess
 import sys
-import tempfile
 from pathlib import Path
 
 CHECKOUT = Path(__file__).resolve().parent.parent
+COMPILER = CHECKOUT / "build/windows/bin/compile_hlsl.exe"
 
 # cmake/shaders.cmake reads the same lines.
 DIRECTIVE = re.compile(r"[ \t]*//[ \t]*compile:(.*)")
@@ -48,30 +49,11 @@ def entry_points(source: Path) -> dict[str, str]:
     return entries
 
 
-def compile_to_dxil(source: Path, entry: str, profile: str) -> bytes:
-    with tempfile.TemporaryDirectory() as folder:
-        output = Path(folder) / "shader"
-        start = [] if profile.startswith("lib_") else ["-E", entry]
-        command: list[str | Path] = ["dxc", *start, "-T", *profile.split()]
-        command += ["-Fo", output, source.name]
-        if subprocess.run(command, cwd=source.parent).returncode != 0:
-            raise ShaderError(
-                f"{source}: {entry} does not compile as {profile}; see the lines above"
-            )
-        return output.read_bytes()
-
-
 def compile_entry(source: Path, entry: str, profile: str) -> bytes:
-    if "_6_" in profile:
-        return compile_to_dxil(source, entry, profile)
-    command = ["vkd3d-compiler", "-x", "hlsl", "-b", "dxbc-tpf", "-e", entry, "-p", profile]
-    # The compiler refuses a byte-order mark, so a file that has one goes through a pipe without it.
-    text = source.read_bytes()
-    if not text.startswith(codecs.BOM_UTF8):
-        command.append(f"./{source.name}")
+    compilers = Path(os.environ["FRAMEPROOF_NPM"]) / "compilers"
     result = subprocess.run(
-        command,
-        input=text.removeprefix(codecs.BOM_UTF8),
+        ["wine", str(COMPILER), f"Z:{compilers}", source.name, entry, *profile.split()],
+        input=source.read_bytes().removeprefix(codecs.BOM_UTF8),  # d3dcompiler refuses the mark.
         cwd=source.parent,  # Where its #include lines are looked up.
         stdout=subprocess.PIPE,
     )

@@ -1,8 +1,10 @@
 #!/usr/bin/env python3
 """Runs clang-tidy on C++ files, skipping those that passed and have not changed since.
 
-Each is checked as the first of PRESETS to build it compiles it. `./dev lint` prepares those builds
-and their generated headers.
+Each is checked as the first of PRESETS to build it compiles it. The files that a target compiles in
+batches are checked as one, which reads their headers once. Each of them must then also compile
+alone, after the target's precompiled header, or it would depend on its neighbours' includes.
+`./dev lint` prepares those builds and their generated headers.
 """
 
 import argparse
@@ -14,35 +16,35 @@ import re
 import shlex
 import subprocess
 import sys
+import threading
+from collections.abc import Iterator
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass
 from pathlib import Path
 
 CHECKOUT = Path(__file__).resolve().parent.parent
 PRESETS = ("sanitize", "windows", "linux")
+CLANG = "clang++-19"
+PRECOMPILING = threading.Lock()
 INCLUDE = re.compile(r'^[ \t]*#[ \t]*include[ \t]*["<]([^">\n]+)[">]', re.MULTILINE)
 
 
 @dataclass(frozen=True)
 class Unit:
-    source: Path
+    """What clang-tidy reads in one run."""
+
     build: Path
+    name: Path  # Under `build`: a target's folder of batches, or a lone file's object.
+    flags: tuple[str, ...]
+    precompiled: Path | None
+
+
+@dataclass(frozen=True)
+class Job:
+    unit: Unit
+    source: Path
     command: tuple[str, ...]
-
-
-def compiled_units() -> dict[Path, Unit]:
-    units: dict[Path, Unit] = {}
-    for preset in PRESETS:
-        build = CHECKOUT / "build" / preset
-        for entry in json.loads((build / "compile_commands.json").read_bytes()):
-            source = Path(entry["file"]).resolve()
-            units.setdefault(source, Unit(source, build, tuple(shlex.split(entry["command"]))))
-    return units
-
-
-def tracked_sources() -> list[Path]:
-    names = subprocess.check_output(["git", "ls-files", "-z", "*.cpp"], cwd=CHECKOUT, text=True)
-    return [CHECKOUT / name for name in names.split("\0") if (CHECKOUT / name).is_file()]
+    precompiled: Path | None = None
 
 
 @functools.cache
@@ -56,18 +58,57 @@ def cross_flags(compiler: str) -> list[str]:
     return [f"--target={target}", "-nostdinc++", *(f"-isystem{folder}" for folder in folders)]
 
 
-def tidy_command(unit: Unit) -> list[str]:
-    compiler, *flags = unit.command
-    # Clang cannot read GCC's precompiled header, and each file must do without it too.
-    if "-Winvalid-pch" in flags:
+def unit_of(build: Path, name: Path, command: str) -> Unit:
+    compiler, *flags = shlex.split(command)
+    flags = flags[: flags.index("-o")]
+    precompiled = None
+    if "-Winvalid-pch" in flags:  # Clang cannot read what GCC made of it.
         start = flags.index("-Winvalid-pch")
-        del flags[start : flags.index("-include", start) + 2]
-    if unit.build.name == "windows":
+        header = flags.index("-include", start) + 1
+        precompiled = Path(flags[header])
+        del flags[start : header + 1]
+    if build.name == "windows":
         flags += cross_flags(compiler)
-    # Generated headers lie under build/, and are not checked.
-    headers = f"--header-filter=^{re.escape(str(CHECKOUT))}/(src|tests|samples|bench)/"
     # GCC's warnings are the build's business; clang's own differ.
-    return ["clang-tidy", "--quiet", headers, str(unit.source), "--", *flags, "-w"]
+    return Unit(build, name, (*flags, "-w"), precompiled)
+
+
+@functools.cache
+def compiled_units() -> dict[Path, Unit]:
+    units: dict[Path, Unit] = {}
+    for preset in PRESETS:
+        build = CHECKOUT / "build" / preset
+        for entry in json.loads((build / "compile_commands.json").read_bytes()):
+            file, name = Path(entry["file"]), Path(entry["output"])
+            is_batch = file.parent.name == "Unity"
+            unit = unit_of(build, name.parent if is_batch else name, entry["command"])
+            for source in map(Path, included_names(file)) if is_batch else [file]:
+                units.setdefault(source.resolve(), unit)
+    return units
+
+
+@functools.cache
+def precompile(header: Path) -> str:
+    """Has Clang compile a header that CMake precompiles. Gives the result's path."""
+    source = header.with_suffix(".hxx.cxx")
+    unit, result = compiled_units()[source], str(header.with_suffix(".clang"))
+    options = ["-fpch-instantiate-templates", "-xc++-header", str(header), "-o", result]
+    subprocess.run([CLANG, *unit.flags, *options], cwd=unit.build)  # Its users report a failure.
+    return result
+
+
+def jobs_of(unit: Unit, sources: list[Path]) -> Iterator[Job]:
+    whole = sources[0]
+    if len(sources) > 1:
+        whole = unit.build / unit.name / "tidy.cpp"
+        whole.write_text("".join(f'#include "{source}"\n' for source in sources))
+    # Generated headers lie under build/, and are not checked.
+    headers = f"--header-filter=^{re.escape(str(CHECKOUT))}/(src|tests|samples|bench|scripts)/"
+    yield Job(unit, whole, ("clang-tidy", "--quiet", headers, str(whole), "--", *unit.flags))
+    for source in sources if len(sources) > 1 else []:
+        yield Job(
+            unit, source, (CLANG, "-fsyntax-only", str(source), *unit.flags), unit.precompiled
+        )
 
 
 @functools.cache
@@ -75,11 +116,11 @@ def included_names(file: Path) -> list[str]:
     return INCLUDE.findall(file.read_text(encoding="utf-8-sig", errors="replace"))
 
 
-def project_files(unit: Unit) -> set[Path]:
-    """The source and every header of ours that it may include, whatever #if says."""
-    folders = [Path(flag.removeprefix("-I")) for flag in unit.command if flag.startswith("-I")]
-    found = {unit.source}
-    pending = [unit.source]
+def project_files(job: Job) -> set[Path]:
+    """The source and every file of ours that it may include, whatever #if says."""
+    folders = [Path(flag.removeprefix("-I")) for flag in job.command if flag.startswith("-I")]
+    pending = [job.source, job.precompiled] if job.precompiled else [job.source]
+    found = set(pending)
     while pending:
         file = pending.pop()
         for name in included_names(file):
@@ -95,23 +136,26 @@ def tidy_version() -> str:
     return subprocess.check_output(["clang-tidy", "--version"], text=True).strip().splitlines()[0]
 
 
-def fingerprint(unit: Unit, command: list[str]) -> str:
+def fingerprint(job: Job) -> str:
     """A hash of what decides the outcome. It is the same wherever the checkout lies."""
-    settings = "\0".join([tidy_version(), *command])
+    files = [CHECKOUT / ".clang-tidy", *sorted(project_files(job))]
+    whole = b"\0".join(
+        [*map(str.encode, [tidy_version(), *job.command]), *map(Path.read_bytes, files)]
+    )
     for spelling in (re.escape(str(CHECKOUT)), str(CHECKOUT)):
-        settings = settings.replace(spelling, "")
-    digest = hashlib.sha256(settings.encode())
-    for file in [CHECKOUT / ".clang-tidy", *sorted(project_files(unit))]:
-        digest.update(hashlib.sha256(file.read_bytes()).digest())
-    return digest.hexdigest()
+        whole = whole.replace(spelling.encode(), b"")
+    return hashlib.sha256(whole).hexdigest()
 
 
-def check(unit: Unit, passes: Path) -> bool:
-    command = tidy_command(unit)
-    mark = passes / fingerprint(unit, command)
+def check(job: Job, passes: Path) -> bool:
+    mark = passes / fingerprint(job)
     if mark.exists():
         return True
-    result = subprocess.run(command, cwd=unit.build, capture_output=True, errors="replace")
+    command = job.command
+    if job.precompiled:
+        with PRECOMPILING:
+            command += ("-include-pch", precompile(job.precompiled))
+    result = subprocess.run(command, cwd=job.unit.build, capture_output=True, errors="replace")
     if result.returncode == 0:
         mark.touch()
     else:
@@ -121,8 +165,8 @@ def check(unit: Unit, passes: Path) -> bool:
 
 def main() -> int:
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("files", nargs="*", type=Path, help="by default, every tracked .cpp file")
-    sources = [file.resolve() for file in parser.parse_args().files or tracked_sources()]
+    parser.add_argument("files", nargs="+", type=Path, help="each brings the rest of its target")
+    sources = [file.resolve() for file in parser.parse_args().files]
     try:
         passes = Path(os.environ["FRAMEPROOF_CACHE"]) / "tidy"
         units = compiled_units()
@@ -134,12 +178,18 @@ def main() -> int:
     for source in strays:
         print(f"tidy: no build compiles {source}; add it to a CMake target", file=sys.stderr)
     passes.mkdir(parents=True, exist_ok=True)
-    chosen = [units[source] for source in sources if source in units]
+    # Generated code is not checked.
+    ours = sorted(source for source in units if not source.is_relative_to(CHECKOUT / "build"))
+    jobs = [
+        job
+        for unit in dict.fromkeys(units[source] for source in sources if source in units)
+        for job in jobs_of(unit, [source for source in ours if units[source] == unit])
+    ]
     with ThreadPoolExecutor(len(os.sched_getaffinity(0))) as pool:
-        failed = list(pool.map(lambda unit: check(unit, passes), chosen)).count(False) + len(strays)
+        failed = list(pool.map(lambda job: check(job, passes), jobs)).count(False)
     if failed:
-        print(f"tidy: {failed} of {len(sources)} files failed", file=sys.stderr)
-    return 1 if failed else 0
+        print(f"tidy: {failed} of {len(jobs)} checks failed", file=sys.stderr)
+    return 1 if failed or strays else 0
 
 
 if __name__ == "__main__":

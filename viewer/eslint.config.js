@@ -17,6 +17,10 @@ export default typescript.config(js.configs.recommended, typescript.configs.stri
         selector: "Identifier[name=/^(innerHTML|outerHTML|insertAdjacentHTML)$/]",
         message: markup,
       },
+      {
+        selector: "MemberExpression[property.name=/^(skip|fixme|only)$/]",
+        message: "Every test of the viewer runs, on every runtime.",
+      },
     ],
   },
 });

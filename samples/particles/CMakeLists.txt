@@ -1,6 +1,7 @@
 # An ordinary Direct3D 12 program. It links nothing of Frameproof's, not even its options.
 file(GLOB_RECURSE sources CONFIGURE_DEPENDS *.cpp)
 add_executable(particles ${sources})
+compile_in_batches(particles)
 embed_shaders(particles shaders/billboard.hlsl shaders/scene.hlsl shaders/screen.hlsl
               shaders/simulate.hlsl)
 target_include_directories(particles PRIVATE .)

@@ -2,21 +2,13 @@
 # shellcheck shell=bash
 # shellcheck disable=SC2154 # `cache` and `checkout` come from ./dev
 
-# unpack_package SUITE PACKAGE: into $cache/bench/PACKAGE.
-unpack_package() {
-  in_empty_folder "$cache/bench/$2"
-  private_apt deb "$1" download "$2"
-  dpkg-deb -x ./*.deb .
-  rm ./*.deb
-}
-
 need_bench_tools() {
   local tools=$cache/bench
-  once bench-zstd "fetching zstd" unpack_package trixie zstd
-  once bench-valgrind "fetching Valgrind" unpack_package trixie valgrind
+  once bench-zstd "fetching zstd" unpack_package trixie zstd "$tools"
+  once bench-valgrind "fetching Valgrind" unpack_package trixie valgrind "$tools"
   # Debian 13 does not have it.
   once bench-gfxreconstruct "fetching GFXReconstruct from Debian 12" \
-    unpack_package bookworm gfxreconstruct
+    unpack_package bookworm gfxreconstruct "$tools"
   # Debian's `valgrind` is a script that runs `valgrind.bin` from beside itself.
   export PATH=$tools/zstd/usr/bin:$tools/valgrind/usr/bin:$PATH
   export VALGRIND_LIB=$tools/valgrind/usr/libexec/valgrind

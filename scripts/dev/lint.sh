@@ -25,6 +25,9 @@ generate_headers() {
   ninja -C "$build" --quiet build.ninja "${headers[@]}"
 }
 
+check_layers() { python3 scripts/check_layers.py "$@"; }
+check_names() { python3 scripts/check_names.py "$@"; }
+
 tidy() {
   local preset
   for preset in sanitize windows linux; do generate_headers $preset || return; done
@@ -49,7 +52,7 @@ task_lint() {
   need_library_sources
 
   local cpp='\.(c|cpp|h)$' python='\.py$' typescript='^viewer/.*\.tsx?$'
-  local web='^viewer/.*\.(tsx?|js|css|html)$'
+  local web='^(viewer|tests)/.*\.(tsx?|js|css|html)$'
   if $fix; then
     lint_with "$cpp" clang-format -i
     lint_with "$python" ruff check --quiet --fix-only
@@ -57,12 +60,14 @@ task_lint() {
     lint_with "$web" prettier --write
   fi
   lint_with "$cpp" clang-format --dry-run --Werror
+  lint_with '\.(c|cpp|h|h\.in|j2)$' check_layers
+  lint_with '\.cpp$' check_names
   lint_with '\.sh$|^dev$|^\.ci/run$' shellcheck --external-sources
   lint_with "$python" ruff check --quiet
   lint_with "$python" ruff format --quiet --diff
   lint_with '^(generator|scripts)/.*\.py$' mypy --strict
   lint_with "$web" prettier --check
-  lint_with "$typescript" eslint
+  lint_with "$typescript|^tests/.*\.js$" eslint
   lint_with "$typescript" tsc
   lint_with '\.cpp$' tidy
   ((${#lint_failures[@]} == 0)) && return

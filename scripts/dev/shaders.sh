@@ -3,6 +3,8 @@
 # shellcheck disable=SC2154 # `checkout` comes from ./dev
 
 task_shaders() {
-  need_newer_tool vkd3d-compiler libvkd3d-shader1 libtinfo6
+  need_npm_packages
+  build_presets compile_hlsl windows
+  start_wine
   python3 "$checkout/scripts/compile_shaders.py" "$@"
 }

@@ -1,4 +1,4 @@
-# Fetches what Debian 13's binary packages lack, into the cache: source packages, and two newer tools.
+# Fetches what Debian 13's binary packages lack, into the cache: source packages, and older and newer ones.
 # shellcheck shell=bash
 # shellcheck disable=SC2154 # `cache` comes from ./dev
 
@@ -47,6 +47,20 @@ amalgamate_sqlite() {
 need_library_sources() {
   need_sources sqlite3 libzstd cpp-httplib
   once sqlite3-amalgamation "preparing SQLite for the Windows build" amalgamate_sqlite
+}
+
+# unpack_package SUITE PACKAGE FOLDER: into FOLDER/PACKAGE.
+unpack_package() {
+  in_empty_folder "$3/$2"
+  private_apt deb "$1" download "$2/$1"
+  dpkg-deb -x ./*.deb .
+  rm ./*.deb
+}
+
+# Debian 12's loader and libraries, in $FRAMEPROOF_OLDER_GLIBC.
+need_older_glibc() {
+  once older-glibc "fetching Debian 12's glibc" unpack_package bookworm libc6 "$cache/bookworm"
+  export FRAMEPROOF_OLDER_GLIBC=$cache/bookworm/libc6/lib/x86_64-linux-gnu
 }
 
 # The tool starts through the newer suite's own loader and libc.

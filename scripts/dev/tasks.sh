@@ -4,7 +4,7 @@
 
 export FRAMEPROOF_SOURCES=$cache/sources
 export CCACHE_DIR=$cache/ccache CCACHE_BASEDIR=$checkout CCACHE_NOHASHDIR=1
-export CCACHE_SLOPPINESS=pch_defines,time_macros
+export CCACHE_SLOPPINESS=pch_defines,time_macros CCACHE_DEPEND=1
 export CMAKE_C_COMPILER_LAUNCHER=ccache CMAKE_CXX_COMPILER_LAUNCHER=ccache
 export PATH=$checkout/build/linux/bin:$PATH
 
@@ -13,14 +13,20 @@ configure() {
   [[ -e $checkout/build/$1/build.ninja ]] || (cd "$checkout" && cmake --preset "$1" >/dev/null)
 }
 
+# build_presets TARGET PRESET...: an empty TARGET is each preset's own. Two presets are built at a
+# time, so that no core is idle while one links, or has a single batch to compile.
+build_presets() {
+  local target=$1 preset
+  shift
+  for preset; do configure "$preset"; done
+  say "building $*"
+  (cd "$checkout" && printf '%s\n' "$@" | xargs -P 2 -I {} env NINJA_STATUS='{} [%f/%t] ' \
+    cmake --build --preset {} --parallel "$(nproc)" ${target:+--target "$target"}) || exit 1
+}
+
 task_build() {
-  local preset
   (($#)) || set -- linux windows
-  for preset; do
-    say "building $preset"
-    configure "$preset"
-    (cd "$checkout" && cmake --build --preset "$preset")
-  done
+  build_presets '' "$@"
 }
 
 task_exec() {
@@ -29,7 +35,7 @@ task_exec() {
 }
 
 task_demo() {
-  task_build
+  build_presets product linux windows
   start_wine
   mkdir -p "$checkout/build/demo"
   cd "$checkout/build/demo" || exit
@@ -45,21 +51,35 @@ task_demo() {
   say "the capture and its images are in $PWD"
 }
 
+# unit_tests PRESET: none of them may skip, since ./dev gives them all that they need.
+unit_tests() {
+  local results=$checkout/build/$1/results.xml
+  ctest --preset "$1" --parallel "$(nproc)" --progress --output-junit "$results" || return
+  if grep -q '<skipped' "$results"; then
+    say "a unit test was skipped; see above"
+    return 1
+  fi
+}
+
 task_test() {
   local failed=0
-  task_build linux windows
+  if (($#)); then task_build; else task_build windows linux sanitize threads; fi
   need_outside_programs
   need_outside_suites
+  need_npm_packages
+  need_older_glibc
   cd "$checkout" || exit
-  (($#)) || task_build sanitize threads
+  # The lists in tests/skips are lavapipe's, so it is the driver unless another is named.
+  [[ -v VK_DRIVER_FILES || -v VK_ICD_FILENAMES ]] ||
+    export VK_DRIVER_FILES=/usr/share/vulkan/icd.d/lvp_icd.json
   start_wine
   if (($# == 0)); then
     # The unit tests replay this on Debian's libvkd3d, under the sanitizers.
     local capture=$checkout/build/sanitize/particles.frame
     frameproof capture -o "$capture" --frame 20 --quit -- \
       build/windows/bin/particles.exe --size 320x180 --step 0.05 || failed=1
-    FRAMEPROOF_TEST_CAPTURE=$capture ctest --preset sanitize --parallel "$(nproc)" --progress || failed=1
-    ctest --preset threads || failed=1
+    FRAMEPROOF_TEST_CAPTURE=$capture unit_tests sanitize || failed=1
+    unit_tests threads || failed=1
   fi
   python3 -m pytest -q --numprocesses "$(nproc)" "$@" || failed=1
   (($#)) || test_viewer || failed=1
@@ -69,7 +89,7 @@ task_test() {
 task_package() {
   local preset packages=$checkout/build/packages
   [[ $* == '' || $* == --check ]] || die "package takes only --check"
-  task_build
+  build_presets product linux windows
   rm -rf "$packages"
   for preset in linux windows; do
     cpack --config "$checkout/build/$preset/CPackConfig.cmake" -B "$packages" >/dev/null

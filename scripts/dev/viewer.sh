@@ -10,17 +10,15 @@ need_viewer_tools() {
   cp "$viewer/package-lock.json" "$viewer/node_modules/installed.json"
 }
 
-# viewer_tool TOOL ARGS...: runs one of them in viewer/. ARGS name files from the checkout's root.
+# viewer_tool TOOL ARGS...: runs one of them in the checkout's root, with the viewer's settings.
 viewer_tool() {
-  local tool=$1
-  shift
   need_viewer_tools
-  (cd "$checkout/viewer" && "node_modules/.bin/$tool" "${@#viewer/}")
+  (cd "$checkout" && "viewer/node_modules/.bin/$1" "${@:2}")
 }
 
-prettier() { viewer_tool prettier --log-level=warn "$@"; }
-eslint() { viewer_tool eslint --max-warnings=0 "$@"; }
-tsc() { viewer_tool tsc; } # It checks every file, whichever are named.
+prettier() { viewer_tool prettier --config viewer/package.json --log-level=warn "$@"; }
+eslint() { viewer_tool eslint --config viewer/eslint.config.js --max-warnings=0 "$@"; }
+tsc() { viewer_tool tsc --project viewer; } # It checks every file, whichever are named.
 
 # The builds are done, and Wine has started.
-test_viewer() { viewer_tool playwright test "$@"; }
+test_viewer() { viewer_tool playwright test --config viewer "$@"; }

@@ -19,6 +19,7 @@ constexpr uint64_t align_up(uint64_t value, uint64_t alignment) {
   return (value + alignment - 1) / alignment * alignment;
 }
 
+constexpr size_t kWord = sizeof(uint32_t);
 constexpr uint64_t kMiB = uint64_t{1} << 20;
 
 }  // namespace fp

@@ -43,7 +43,8 @@ class Adapters : public ReplayingCommand {
   bool json_ = false;
 };
 
-const Registration<Adapters> registration("adapters", "List the adapters that a runtime sees");
+const Registration<Adapters> adapters_registration("adapters",
+                                                   "List the adapters that a runtime sees");
 
 }  // namespace
 }  // namespace fp

@@ -91,7 +91,7 @@ class Buffer : public Command {
   bool json_ = false;
 };
 
-const Registration<Buffer> registration("buffer", "Show a buffer as typed rows");
+const Registration<Buffer> buffer_registration("buffer", "Show a buffer as typed rows");
 
 }  // namespace
 }  // namespace fp

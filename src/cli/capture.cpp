@@ -29,7 +29,8 @@ class Capture : public Command {
   bool json_ = false;
 };
 
-const Registration<Capture> registration("capture", "Run a program and capture a frame of it");
+const Registration<Capture> capture_registration("capture",
+                                                 "Run a program and capture a frame of it");
 
 }  // namespace
 }  // namespace fp

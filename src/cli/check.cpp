@@ -24,7 +24,7 @@ void print_finding(const Json& finding) {
   print_line("");
 }
 
-void print_report(const Json& report) {
+void print_findings(const Json& report) {
   for (const Json& finding : report["findings"]) print_finding(finding);
   const uint64_t certain = report["certain"];
   const uint64_t possible = report["possible"];
@@ -65,7 +65,7 @@ class Check : public Command {
     for (const std::string& list : kinds_) filter_.add_kinds(list);
     for (const std::string& list : shaders_) filter_.add_shaders(list);
     const Json report = check_report(FrameFile(file_), filter_, limit_);
-    json_ ? print_json(report) : print_report(report);
+    json_ ? print_json(report) : print_findings(report);
     if (report["certain"] != 0 || report["possible"] != 0) return ExitCode::Difference;
     const bool nothing = report["checked"]["events"] == 0;
     if (nothing && filter_.limits_events()) {
@@ -81,7 +81,8 @@ class Check : public Command {
   bool json_ = false;
 };
 
-const Registration<Check> registration("check", "Find bad descriptors, missing barriers and NaNs");
+const Registration<Check> check_registration("check",
+                                             "Find bad descriptors, missing barriers and NaNs");
 
 }  // namespace
 }  // namespace fp

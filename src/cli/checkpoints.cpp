@@ -6,7 +6,7 @@
 namespace fp {
 namespace {
 
-void print_checkpoints(const std::vector<CheckpointInfo>& checkpoints) {
+void print_checkpoint_rows(const std::vector<CheckpointInfo>& checkpoints) {
   Table table({{"CHECKPOINT", Align::Right},
                {"EVENT", Align::Right},
                {"PASS", Align::Right},
@@ -42,7 +42,7 @@ class Checkpoints : public Command {
 
   ExitCode run() override {
     const std::vector<CheckpointInfo> checkpoints = list_checkpoints(FrameFile(file_), query_);
-    json_ ? print_as_json(checkpoints) : print_checkpoints(checkpoints);
+    json_ ? print_as_json(checkpoints) : print_checkpoint_rows(checkpoints);
     return ExitCode::Fine;
   }
 
@@ -51,7 +51,8 @@ class Checkpoints : public Command {
   bool json_ = false;
 };
 
-const Registration<Checkpoints> registration("checkpoints", "List the saved targets and outputs");
+const Registration<Checkpoints> checkpoints_registration("checkpoints",
+                                                         "List the saved targets and outputs");
 
 }  // namespace
 }  // namespace fp

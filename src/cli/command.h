@@ -10,7 +10,7 @@
 //     std::filesystem::path file_;
 //     bool json_ = false;
 //   };
-//   const Registration<Info> registration("info", "Summarise a capture");
+//   const Registration<Info> info_registration("info", "Summarise a capture");
 #pragma once
 
 #include <cstdint>

@@ -2,6 +2,7 @@
 #include <charconv>
 #include <cmath>
 
+#include "base/disk.h"
 #include "cli/compare_report.h"
 #include "cli/replaying_command.h"
 #include "store/staged_file.h"
@@ -21,13 +22,6 @@ double decibels(const std::string& word) {
       value < 0)
     bad_input("--min-psnr takes decibels, as 40 or 52.5, and not '{}'", word);
   return value;
-}
-
-bool is_same_file(const std::filesystem::path& a, const std::filesystem::path& b) {
-  std::error_code absent;
-  return std::filesystem::equivalent(a, b, absent) ||
-         std::filesystem::weakly_canonical(std::filesystem::absolute(a)) ==
-             std::filesystem::weakly_canonical(std::filesystem::absolute(b));
 }
 
 class Compare : public ReplayingCommand {
@@ -106,8 +100,8 @@ class Compare : public ReplayingCommand {
   bool json_ = false;
 };
 
-const Registration<Compare> registration("compare",
-                                         "Hold runtimes to the live run and to each other");
+const Registration<Compare> compare_registration("compare",
+                                                 "Hold runtimes to the live run and to each other");
 
 }  // namespace
 }  // namespace fp

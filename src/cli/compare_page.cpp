@@ -12,7 +12,7 @@ namespace {
 
 constexpr size_t kPictureBytes = 24 * kMiB;
 constexpr size_t kMostPictured = 200;
-constexpr size_t kMostRows = 2000;
+constexpr size_t kMostPageRows = 2000;
 constexpr size_t kLongestText = 4000;
 constexpr size_t kLongestCell = 200;
 constexpr uint32_t kLongestSide = 1024;
@@ -167,7 +167,8 @@ class Page {
     };
     body_ += "<h2>All that is not identical</h2><table><tr>";
     for (const Column& column : columns) body_ += element("th", column.title, alignment(column));
-    for (const auto& [row, pair] : std::span(listed_).first(std::min(listed_.size(), kMostRows))) {
+    for (const auto& [row, pair] :
+         std::span(listed_).first(std::min(listed_.size(), kMostPageRows))) {
       body_ += "</tr>\n<tr>";
       const Row cells = finding_row(comparison_, *row, pair);
       for (size_t n = 0; n < cells.size(); ++n) {
@@ -177,9 +178,9 @@ class Page {
       }
     }
     body_ += "</tr></table>\n";
-    if (listed_.size() > kMostRows) {
+    if (listed_.size() > kMostPageRows) {
       body_ += element(
-          "p", text("{} more are left out; --json has them all.", listed_.size() - kMostRows),
+          "p", text("{} more are left out; --json has them all.", listed_.size() - kMostPageRows),
           "warn");
     }
   }

@@ -3,6 +3,7 @@
 #include <nlohmann/json.hpp>
 
 #include "cli/checkpoint_text.h"
+#include "cli/optional_json.h"
 
 namespace fp::comparing {
 namespace {
@@ -12,11 +13,6 @@ std::string_view unit_name(ErrorUnit unit) { return unit == ErrorUnit::Words ? "
 std::string largest_text(const TexelError& error) {
   if (error.unit == ErrorUnit::Words) return text("{}", error.largest);
   return count_text(error.largest, error.unit == ErrorUnit::Ulps ? "ULP" : "step");
-}
-
-template <class T>
-Json or_null(const std::optional<T>& value) {
-  return value ? Json(*value) : Json();
 }
 
 Json place_json(const CheckpointInfo& checkpoint, const TexelError& error) {
@@ -45,7 +41,7 @@ Json pair_json(const Comparison& comparison, Pair pair) {
           {"actual", comparison.sides[pair.actual].name}};
 }
 
-Json checkpoint_json(const Comparison& comparison, const Compared& row) {
+Json compared_json(const Comparison& comparison, const Compared& row) {
   const CheckpointInfo& each = row.checkpoint;
   Json json{{"checkpoint", std::to_underlying(each.id)},
             {"event", std::to_underlying(each.event)},
@@ -254,8 +250,7 @@ void print_report_json(const Report& report) {
   }
   json["first_difference"] = report.first ? first_json(comparison, *report.first) : Json();
   Json& checkpoints = json["checkpoints"] = Json::array();
-  for (const Compared& row : comparison.rows)
-    checkpoints.push_back(checkpoint_json(comparison, row));
+  for (const Compared& row : comparison.rows) checkpoints.push_back(compared_json(comparison, row));
   print_json(json);
 }
 

@@ -94,7 +94,8 @@ class Completions : public Command {
   std::string shell_;
 };
 
-const Registration<Completions> registration("completions", "Print a shell's completion script");
+const Registration<Completions> completions_registration("completions",
+                                                         "Print a shell's completion script");
 
 }  // namespace
 }  // namespace fp

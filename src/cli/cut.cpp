@@ -120,8 +120,8 @@ class CutCommand : public ReplayingCommand {
   bool json_ = false;
 };
 
-const Registration<CutCommand> registration("cut",
-                                            "Write one draw, dispatch or pass as a small capture");
+const Registration<CutCommand> cut_registration(
+    "cut", "Write one draw, dispatch or pass as a small capture");
 
 }  // namespace
 }  // namespace fp

@@ -56,7 +56,7 @@ class Diff : public Command {
   bool json_ = false;
 };
 
-const Registration<Diff> registration("diff", "Find the first change between two captures");
+const Registration<Diff> diff_registration("diff", "Find the first change between two captures");
 
 }  // namespace
 }  // namespace fp

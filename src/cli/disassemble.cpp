@@ -48,7 +48,8 @@ class Disassemble : public Command {
   fs::path folder_;
 };
 
-const Registration<Disassemble> registration("disassemble", "Disassemble a folder of shaders");
+const Registration<Disassemble> disassemble_registration("disassemble",
+                                                         "Disassemble a folder of shaders");
 
 }  // namespace
 

@@ -79,7 +79,7 @@ class Doctor : public Command {
   bool json_ = false;
 };
 
-const Registration<Doctor> registration("doctor", "Check that this machine can capture");
+const Registration<Doctor> doctor_registration("doctor", "Check that this machine can capture");
 
 }  // namespace
 }  // namespace fp

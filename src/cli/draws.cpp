@@ -236,8 +236,9 @@ class Draw : public Command {
   bool json_ = false;
 };
 
-const Registration<Draws> of_all("draws", "List the draws and dispatches");
-const Registration<Draw> of_one("draw", "Show a draw's pipeline, bindings and constants");
+const Registration<Draws> draws_registration("draws", "List the draws and dispatches");
+const Registration<Draw> draw_registration("draw",
+                                           "Show a draw's pipeline, bindings and constants");
 
 }  // namespace
 }  // namespace fp

@@ -13,14 +13,14 @@ std::string_view type_name(PrintType type) {
   return type == PrintType::Float ? "float" : type == PrintType::Int ? "int" : "uint";
 }
 
-std::string value_text(PrintType type, uint32_t word) {
+std::string printed_text(PrintType type, uint32_t word) {
   if (type == PrintType::Float) return text("{}", std::bit_cast<float>(word));
   return type == PrintType::Int ? text("{}", static_cast<int32_t>(word)) : text("{}", word);
 }
 
 // JSON has no number for a NaN or an infinity.
-Json value_json(PrintType type, uint32_t word) {
-  const std::string digits = value_text(type, word);
+Json printed_json(PrintType type, uint32_t word) {
+  const std::string digits = printed_text(type, word);
   const bool is_number = type != PrintType::Float || std::isfinite(std::bit_cast<float>(word));
   return is_number ? Json::parse(digits) : Json(digits);
 }
@@ -57,7 +57,7 @@ void print_edits(const EditedFrame& frame) {
   for (const auto& [event, found] : frame.recording.prints()) {
     for (const edit::Print& each : found.prints) {
       std::vector<std::string> values;
-      for (const uint32_t word : each.words) values.push_back(value_text(each.type, word));
+      for (const uint32_t word : each.words) values.push_back(printed_text(each.type, word));
       table.add({text("{}", event), thread_text(each.thread), text("{}", each.line),
                  joined(values, ", ")});
       any = true;
@@ -77,7 +77,7 @@ void add_edits_json(const EditedFrame& frame, Json& report) {
   for (const auto& [event, found] : frame.recording.prints()) {
     for (const edit::Print& each : found.prints) {
       Json values = Json::array();
-      for (const uint32_t word : each.words) values.push_back(value_json(each.type, word));
+      for (const uint32_t word : each.words) values.push_back(printed_json(each.type, word));
       prints.push_back({{"event", event},
                         {"thread", each.thread},
                         {"line", each.line},

@@ -57,7 +57,7 @@ class Events : public Command {
   bool json_ = false;
 };
 
-const Registration<Events> registration("events", "List the calls, with their arguments");
+const Registration<Events> events_registration("events", "List the calls, with their arguments");
 
 }  // namespace
 }  // namespace fp

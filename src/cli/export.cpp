@@ -120,7 +120,7 @@ Exports export_all(const FrameFile& file, const fs::path& folder) {
   return result;
 }
 
-void print_exports(const Exports& result) {
+void print_files(const Exports& result) {
   for (const Written& file : result.files) print_line(escaped(file.path.string()));
   for (const Skipped& skip : result.skipped) {
     print_note(text("checkpoint {} was left out: {}; export it as .raw",
@@ -178,7 +178,7 @@ class Export : public Command {
     const FrameFile file(file_);
     const Exports result = all_ ? export_all(file, output_)
                                 : Exports{.files = {save(file, chosen(file), sample_, output_)}};
-    json_ ? print_json(exports_json(result)) : print_exports(result);
+    json_ ? print_json(exports_json(result)) : print_files(result);
     return result.skipped.empty() ? ExitCode::Fine : ExitCode::Incomplete;
   }
 
@@ -193,8 +193,8 @@ class Export : public Command {
   bool json_ = false;
 };
 
-const Registration<Export> registration("export",
-                                        "Write images and buffers as PNG, EXR, DDS or raw bytes");
+const Registration<Export> export_registration(
+    "export", "Write images and buffers as PNG, EXR, DDS or raw bytes");
 
 }  // namespace
 }  // namespace fp

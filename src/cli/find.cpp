@@ -47,7 +47,7 @@ class Find : public Command {
   bool json_ = false;
 };
 
-const Registration<Find> registration("find", "Search by name, marker, hash or call");
+const Registration<Find> find_registration("find", "Search by name, marker, hash or call");
 
 }  // namespace
 }  // namespace fp

@@ -65,7 +65,7 @@ class Info : public Command {
   bool json_ = false;
 };
 
-const Registration<Info> registration("info", "Summarise a capture, and list its gaps");
+const Registration<Info> info_registration("info", "Summarise a capture, and list its gaps");
 
 }  // namespace
 }  // namespace fp

@@ -49,7 +49,8 @@ class Install : public Command {
   bool json_ = false;
 };
 
-const Registration<Install> registration("install", "Put the tool beside a launcher's program");
+const Registration<Install> install_registration("install",
+                                                 "Put the tool beside a launcher's program");
 
 }  // namespace
 }  // namespace fp

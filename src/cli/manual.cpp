@@ -91,7 +91,7 @@ class Manual : public Command {
   }
 };
 
-const Registration<Manual> registration("manual", "Print the man page");
+const Registration<Manual> manual_registration("manual", "Print the man page");
 
 }  // namespace
 }  // namespace fp

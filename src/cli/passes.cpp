@@ -49,7 +49,7 @@ class Passes : public Command {
   bool json_ = false;
 };
 
-const Registration<Passes> registration("passes", "List the passes, with their checkpoints");
+const Registration<Passes> passes_registration("passes", "List the passes, with their checkpoints");
 
 }  // namespace
 }  // namespace fp

@@ -86,7 +86,7 @@ class Pixel : public Command {
   bool json_ = false;
 };
 
-const Registration<Pixel> registration("pixel", "Follow one texel through the frame");
+const Registration<Pixel> pixel_registration("pixel", "Follow one texel through the frame");
 
 }  // namespace
 }  // namespace fp

@@ -1,5 +1,7 @@
 #include "cli/reading_json.h"
 
+#include "cli/optional_json.h"
+
 #include <nlohmann/json.hpp>
 
 namespace fp {
@@ -7,11 +9,6 @@ namespace {
 
 // Printing JSON takes stack for each level.
 constexpr int kDeepestArguments = 64;
-
-template <class T>
-Json or_null(const std::optional<T>& value) {
-  return value ? Json(*value) : Json();
-}
 
 // Text that is not JSON, or is nested too deeply, is given as a string.
 Json arguments_json(const std::string& arguments) {

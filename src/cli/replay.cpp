@@ -138,7 +138,8 @@ class ReplayCommand : public ReplayingCommand {
   bool json_ = false;
 };
 
-const Registration<ReplayCommand> registration("replay", "Run a capture, as it is or with edits");
+const Registration<ReplayCommand> replay_registration("replay",
+                                                      "Run a capture, as it is or with edits");
 
 }  // namespace
 }  // namespace fp

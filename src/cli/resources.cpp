@@ -117,8 +117,10 @@ class ShowResource : public Command {
   bool json_ = false;
 };
 
-const Registration<ListResources> of_all("resources", "List the buffers and textures");
-const Registration<ShowResource> of_one("resource", "Show a resource's reads, writes and barriers");
+const Registration<ListResources> resources_registration("resources",
+                                                         "List the buffers and textures");
+const Registration<ShowResource> resource_registration(
+    "resource", "Show a resource's reads, writes and barriers");
 
 }  // namespace
 }  // namespace fp

@@ -27,7 +27,8 @@ class RunProgram : public Command {
   bool json_ = false;
 };
 
-const Registration<RunProgram> registration("run", "Run a program, ready to capture at a trigger");
+const Registration<RunProgram> run_registration("run",
+                                                "Run a program, ready to capture at a trigger");
 
 }  // namespace
 }  // namespace fp

@@ -56,7 +56,7 @@ class Seal : public Command {
   bool json_ = false;
 };
 
-const Registration<Seal> registration("seal", "Turn a spool into a .frame file");
+const Registration<Seal> seal_registration("seal", "Turn a spool into a .frame file");
 
 }  // namespace
 }  // namespace fp

@@ -129,8 +129,9 @@ class ShowShader : public Command {
   bool json_ = false;
 };
 
-const Registration<ListShaders> of_all("shaders", "List the shaders");
-const Registration<ShowShader> of_one("shader", "Show a shader's reflection and disassembly");
+const Registration<ListShaders> shaders_registration("shaders", "List the shaders");
+const Registration<ShowShader> shader_registration("shader",
+                                                   "Show a shader's reflection and disassembly");
 
 }  // namespace
 }  // namespace fp

@@ -85,7 +85,7 @@ class Sql : public Command {
   bool csv_ = false;
 };
 
-const Registration<Sql> registration("sql", "Query a capture's tables");
+const Registration<Sql> sql_registration("sql", "Query a capture's tables");
 
 }  // namespace
 }  // namespace fp

@@ -4,6 +4,7 @@
 #include <fstream>
 #include <nlohmann/json.hpp>
 
+#include "base/disk.h"
 #include "cli/replaying_command.h"
 #include "cli/time_runs.h"
 #include "cli/time_slowdowns.h"
@@ -32,11 +33,6 @@ bool is_saved_result(const std::filesystem::path& path) {
   std::ifstream(path, std::ios::binary).read(start.data(), std::ssize(start));
   const size_t first = start.find_first_not_of("\xef\xbb\xbf \t\r\n");
   return path.extension() == ".json" || (first != std::string::npos && start[first] == '{');
-}
-
-bool is_same_file(const std::filesystem::path& a, const std::filesystem::path& b) {
-  std::error_code absent;
-  return a.lexically_normal() == b.lexically_normal() || std::filesystem::equivalent(a, b, absent);
 }
 
 class Time : public ReplayingCommand {
@@ -179,7 +175,7 @@ class Time : public ReplayingCommand {
   bool json_ = false;
 };
 
-const Registration<Time> registration("time", "Measure the GPU's time for each pass and draw");
+const Registration<Time> time_registration("time", "Measure the GPU's time for each pass and draw");
 
 }  // namespace
 }  // namespace fp

@@ -16,7 +16,7 @@ std::string events_text(const TimedRow& row) {
                                            : text("{}-{}", row.first_event, row.last_event);
 }
 
-std::string work_text(const TimedRow& part) {
+std::string timed_work_text(const TimedRow& part) {
   if (part.kind == "pass") return text("pass {}", part.pass);
   return part.kind == "other" ? part.call : part.kind;
 }
@@ -34,7 +34,7 @@ void print_parts(const TimeResult& result) {
                {"Marker"}});
   const int64_t sum = result.sum_of_parts();
   for (const TimedRow& part : result.parts) {
-    table.add({events_text(part), work_text(part), time_text(part.time.median),
+    table.add({events_text(part), timed_work_text(part), time_text(part.time.median),
                range_text(part.time.q1, part.time.q3), share_text(part.time.median, sum),
                part.marker});
   }
@@ -119,7 +119,7 @@ class Trace {
 
   void add_slice(const TimedRow& row, int64_t start) {
     const bool is_event = row.kind == "draw" || row.kind == "dispatch";
-    const std::string work = is_event ? row.call : work_text(row);
+    const std::string work = is_event ? row.call : timed_work_text(row);
     events.push_back({{"name", row.marker.empty() ? work : work + ": " + row.marker},
                       {"cat", row.kind},
                       {"ph", "X"},

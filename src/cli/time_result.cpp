@@ -11,7 +11,7 @@ namespace fp {
 namespace {
 
 constexpr std::string_view kFormat = "frameproof-times-1";
-constexpr uint64_t kLargestFile = uint64_t{1} << 30;
+constexpr uint64_t kLargestResult = uint64_t{1} << 30;
 constexpr int kDeepestNesting = 8;
 // Sums of any number of times stay far from overflow.
 constexpr double kMostMicroseconds = 1e9;
@@ -175,9 +175,9 @@ TimeResult read_time_result(const std::filesystem::path& path) {
   std::error_code error;
   const uint64_t size = std::filesystem::file_size(path, error);
   if (error) bad_input("cannot read {}: {}", path.string(), error.message());
-  if (size > kLargestFile)
+  if (size > kLargestResult)
     bad_input("{} is too large for a result: the most is {}", path.string(),
-              size_text(kLargestFile));
+              size_text(kLargestResult));
   std::string json(size, '\0');
   if (!std::ifstream(path, std::ios::binary).read(json.data(), std::ssize(json)))
     bad_input("cannot read {}; check its permissions", path.string());

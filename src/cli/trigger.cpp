@@ -88,7 +88,7 @@ class Trigger : public Command {
   bool json_ = false;
 };
 
-const Registration<Trigger> registration("trigger", "Ask a running program for a capture");
+const Registration<Trigger> trigger_registration("trigger", "Ask a running program for a capture");
 
 }  // namespace
 }  // namespace fp

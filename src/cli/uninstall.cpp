@@ -46,7 +46,8 @@ class Uninstall : public Command {
   bool json_ = false;
 };
 
-const Registration<Uninstall> registration("uninstall", "Put a program's folder back as it was");
+const Registration<Uninstall> uninstall_registration("uninstall",
+                                                     "Put a program's folder back as it was");
 
 }  // namespace
 }  // namespace fp

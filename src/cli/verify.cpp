@@ -174,7 +174,8 @@ class Verify : public ReplayingCommand {
   bool json_ = false;
 };
 
-const Registration<Verify> registration("verify", "Replay captures and compare every checkpoint");
+const Registration<Verify> verify_registration("verify",
+                                               "Replay captures and compare every checkpoint");
 
 }  // namespace
 }  // namespace fp

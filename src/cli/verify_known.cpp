@@ -10,7 +10,7 @@
 namespace fp {
 namespace {
 
-constexpr size_t kLargestFile = kMiB;
+constexpr size_t kLargestList = kMiB;
 constexpr std::string_view kBlanks = " \t";
 
 void replace_all(std::string& text, std::string_view from, std::string_view to) {
@@ -128,7 +128,7 @@ bool KnownDifference::covers(uint64_t id, const CheckpointVerdict& difference) c
 }
 
 std::vector<KnownDifference> read_known_differences(const std::filesystem::path& path) {
-  std::string all = edit::read_file(path, kLargestFile);
+  std::string all = edit::read_file(path, kLargestList);
   if (all.contains('\0')) bad_input("{} is not UTF-8 text; save it as that", path.string());
   // What editors put in: a byte-order mark, other line ends, no-break spaces and curly quotes.
   constexpr std::pair<std::string_view, std::string_view> kReplaced[]{

@@ -6,7 +6,7 @@
 namespace fp {
 namespace {
 
-using Entry = std::pair<const uint64_t, CheckpointVerdict>;
+using NumberedVerdict = std::pair<const uint64_t, CheckpointVerdict>;
 
 constexpr std::array kVerdicts{Verdict::Identical, Verdict::Differs, Verdict::OrderDependent,
                                Verdict::Missing};
@@ -14,9 +14,9 @@ constexpr std::array kVerdicts{Verdict::Identical, Verdict::Differs, Verdict::Or
 bool has_difference(const CheckpointVerdict& each) { return each.difference.count > 0; }
 
 // A true difference comes before one that the order of threads explains.
-const Entry* first_difference(const Verification& result) {
+const NumberedVerdict* first_differing(const Verification& result) {
   for (const Verdict wanted : {Verdict::Differs, Verdict::OrderDependent}) {
-    for (const Entry& entry : result.checkpoints) {
+    for (const NumberedVerdict& entry : result.checkpoints) {
       if (entry.second.verdict == wanted) return &entry;
     }
   }
@@ -29,7 +29,7 @@ std::string hex(ByteView bytes) {
   return digits;
 }
 
-std::string resource_text(const CheckpointVerdict& each) {
+std::string verdict_resource_text(const CheckpointVerdict& each) {
   return each.resource_name.empty() ? text("resource {}", each.resource)
                                     : text("{} ({})", each.resource_name, each.resource);
 }
@@ -52,7 +52,7 @@ std::string first_place_text(const CheckpointVerdict& each) {
          (sample ? text(", sample {}", sample) : "");
 }
 
-Json checkpoint_json(const Entry& entry) {
+Json verdict_json(const NumberedVerdict& entry) {
   const auto& [id, each] = entry;
   Json json{{"checkpoint", id},
             {"event", each.event},
@@ -125,7 +125,7 @@ std::vector<std::string> shortfalls(const Verification& result) {
 }  // namespace
 
 void print_checkpoints(const Verification& result, bool all) {
-  const auto listed = [&](const Entry& entry) {
+  const auto listed = [&](const NumberedVerdict& entry) {
     return all || entry.second.verdict != Verdict::Identical;
   };
   if (std::ranges::none_of(result.checkpoints, listed)) return;
@@ -136,21 +136,22 @@ void print_checkpoints(const Verification& result, bool all) {
                {"Resource"},
                {"Verdict"},
                {"Detail"}});
-  for (const Entry& entry : result.checkpoints) {
+  for (const NumberedVerdict& entry : result.checkpoints) {
     if (!listed(entry)) continue;
     const auto& [id, each] = entry;
-    table.add({text("{}", id), text("{}", each.event), each.call, each.kind, resource_text(each),
-               std::string(verdict_name(each.verdict)), difference_text(each)});
+    table.add({text("{}", id), text("{}", each.event), each.call, each.kind,
+               verdict_resource_text(each), std::string(verdict_name(each.verdict)),
+               difference_text(each)});
   }
   table.print();
 }
 
 void print_verification(const std::string& file, const Verification& result, const RanOn& captured,
                         const RanOn& replayed) {
-  if (const Entry* first = first_difference(result)) {
+  if (const NumberedVerdict* first = first_differing(result)) {
     const CheckpointVerdict& each = first->second;
     print_line(escaped(text("First difference: event {} ({}) in {}, {}.", each.event, each.call,
-                            resource_text(each), difference_text(each))));
+                            verdict_resource_text(each), difference_text(each))));
     print_line(text("At {} the capture has {} and the replay {}.", first_place_text(each),
                     hex(each.difference.captured), hex(each.difference.replayed)));
   }
@@ -174,7 +175,8 @@ std::vector<std::string> findings_text(const Verification& result, bool strict, 
       continue;
     if (++found > most) continue;
     lines.push_back(text("checkpoint {}, event {} ({}) in {}, {}: {}", id, each.event, each.call,
-                         resource_text(each), verdict_name(each.verdict), difference_text(each)));
+                         verdict_resource_text(each), verdict_name(each.verdict),
+                         difference_text(each)));
   }
   if (found > most) lines.push_back(text("and {} more", found - most));
   for (std::string& line : shortfalls(result)) lines.push_back(std::move(line));
@@ -192,10 +194,11 @@ Json verification_json(const std::string& file, const Verification& result, Exit
   }
   json["gaps"] = result.gaps;
   json["problems"] = result.problems;
-  const Entry* first = first_difference(result);
-  json["first_difference"] = first ? checkpoint_json(*first) : Json();
+  const NumberedVerdict* first = first_differing(result);
+  json["first_difference"] = first ? verdict_json(*first) : Json();
   Json& checkpoints = json["checkpoints"] = Json::array();
-  for (const Entry& entry : result.checkpoints) checkpoints.push_back(checkpoint_json(entry));
+  for (const NumberedVerdict& entry : result.checkpoints)
+    checkpoints.push_back(verdict_json(entry));
   return json;
 }
 

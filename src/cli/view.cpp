@@ -59,7 +59,7 @@ class View : public Command {
   bool no_open_ = false;
 };
 
-const Registration<View> registration("view", "Explore captures in a browser");
+const Registration<View> view_registration("view", "Explore captures in a browser");
 
 }  // namespace
 }  // namespace fp

@@ -58,7 +58,7 @@ class Question {
   const ViewRequest& request;
 };
 
-std::string dumped(const Json& value) {
+std::string reply_text(const Json& value) {
   return value.dump(-1, ' ', false, Json::error_handler_t::replace);
 }
 
@@ -70,11 +70,11 @@ ViewReply list_files(const Question& question) {
                      {"report", Json::parse(file.report)},
                      {"times", Json::parse(file.times)}});
   }
-  return {kJson, dumped(files)};
+  return {kJson, reply_text(files)};
 }
 
 // Text stands for a number that JavaScript would round, or that JSON cannot spell.
-Json value_json(const SqlValue& value) {
+Json exact_json(const SqlValue& value) {
   constexpr int64_t kLargestExact = int64_t{1} << 53;
   if (const auto* const integer = std::get_if<int64_t>(&value)) {
     const bool exact = -kLargestExact <= *integer && *integer <= kLargestExact;
@@ -90,12 +90,12 @@ Json value_json(const SqlValue& value) {
 ViewReply run_sql(const Question& question) {
   UserQuery query(question.path(), question.request.body);
   query.limit(kQueryLimits);
-  std::string body = R"({"columns":)" + dumped(query.columns()) + R"(,"rows":[)";
+  std::string body = R"({"columns":)" + reply_text(query.columns()) + R"(,"rows":[)";
   std::optional<std::vector<SqlValue>> row = query.next();
   for (size_t count = 0; row && count < kMostRows && body.size() < kLongestRows; ++count) {
     Json values = Json::array();
-    for (const SqlValue& value : *row) values.push_back(value_json(value));
-    body += (count ? "," : "") + dumped(values);
+    for (const SqlValue& value : *row) values.push_back(exact_json(value));
+    body += (count ? "," : "") + reply_text(values);
     row = query.next();
   }
   body += text(R"(],"truncated":{}}})", row.has_value());
@@ -143,7 +143,7 @@ ViewReply read_image(const Question& question) {
                    {"channels", image.channels},
                    {"srgb", image.srgb},
                    {"depth", image.depth}};
-  return {kBinary, as_string(image.rgba), {{"Frameproof-Image", dumped(shape)}}};
+  return {kBinary, as_string(image.rgba), {{"Frameproof-Image", reply_text(shape)}}};
 }
 
 ViewReply follow_pixel(const Question& question) {
@@ -158,7 +158,7 @@ ViewReply follow_pixel(const Question& question) {
 }
 
 ViewReply describe_draw(const Question& question) {
-  return {kJson, dumped(draw_json(FrameFile(question.path()), question.required("event")))};
+  return {kJson, reply_text(draw_json(FrameFile(question.path()), question.required("event")))};
 }
 
 ViewReply read_rows(const Question& question) {
@@ -186,11 +186,11 @@ ViewReply read_bytes(const Question& question) {
 
 ViewReply compare_files(const Question& question) {
   const FrameFile file(question.path());
-  return {kJson, dumped(diff_json(file, FrameFile(question.path("other")), kMostChanges))};
+  return {kJson, reply_text(diff_json(file, FrameFile(question.path("other")), kMostChanges))};
 }
 
 ViewReply run_checks(const Question& question) {
-  return {kJson, dumped(check_report(FrameFile(question.path()), {}, kMostFindings))};
+  return {kJson, reply_text(check_report(FrameFile(question.path()), {}, kMostFindings))};
 }
 
 }  // namespace

@@ -10,7 +10,7 @@ namespace {
 
 // Each channel of each of the four endpoints.
 enum Value : uint8_t { R0, G0, B0, R1, G1, B1, R2, G2, B2, R3, G3, B3, ValueCount };
-using Endpoints = std::array<int32_t, ValueCount>;
+using HalfEndpoints = std::array<int32_t, ValueCount>;
 
 // The block's next bits are these of a value, which run downwards in some modes.
 struct BitRun {
@@ -19,7 +19,7 @@ struct BitRun {
   uint8_t last;
 };
 
-struct Mode {
+struct HalfMode {
   uint32_t number;
   uint32_t subsets;
   uint32_t endpoint_bits;
@@ -28,7 +28,7 @@ struct Mode {
 };
 
 // clang-format off
-const Mode kModes[] = {
+const HalfMode kHalfModes[] = {
     {0, 2, 10, {5, 5, 5}, {
         {G2, 4, 4}, {B2, 4, 4}, {B3, 4, 4}, {R0, 0, 9}, {G0, 0, 9}, {B0, 0, 9}, {R1, 0, 4},
         {G3, 4, 4}, {G2, 0, 3}, {G1, 0, 4}, {B3, 0, 0}, {G3, 0, 3}, {B1, 0, 4}, {B3, 1, 1},
@@ -97,8 +97,8 @@ int32_t widened(int32_t value, uint32_t bits, bool is_signed) {
   return value < 0 ? -wide : wide;
 }
 
-Endpoints read_endpoints(BlockBits& bits, const Mode& mode, bool is_signed) {
-  Endpoints values{};
+HalfEndpoints read_half_endpoints(BlockBits& bits, const HalfMode& mode, bool is_signed) {
+  HalfEndpoints values{};
   for (const BitRun& run : mode.layout) {
     const int step = run.first <= run.last ? 1 : -1;
     for (int bit = run.first; bit != run.last + step; bit += step) {
@@ -127,11 +127,11 @@ Bc6hBlock decode_bc6h(ByteView block, bool is_signed) {
   BlockBits bits(block);
   uint32_t number = bits.take(2);
   if (number >= 2) number |= bits.take(3) << 2;
-  const Mode* const mode = std::ranges::find(kModes, number, &Mode::number);
+  const HalfMode* const mode = std::ranges::find(kHalfModes, number, &HalfMode::number);
   Bc6hBlock texels{};
-  if (mode == std::end(kModes)) return texels;
+  if (mode == std::end(kHalfModes)) return texels;
 
-  const Endpoints ends = read_endpoints(bits, *mode, is_signed);
+  const HalfEndpoints ends = read_half_endpoints(bits, *mode, is_signed);
   const bool split = mode->subsets == 2;
   const BptcPartition& partition = bptc_partition(mode->subsets, bits.take(split ? 5 : 0));
   const BptcWeights weights = read_bptc_weights(bits, split ? 3 : 4, partition);

@@ -3,11 +3,10 @@
 #include <utility>
 
 #include "format/bptc.h"
+#include "format/texel_decode.h"
 
 namespace fp {
 namespace {
-
-constexpr size_t kAlpha = 3;
 
 // One more bit below every channel's, which is stored once for each endpoint or for each subset.
 enum class LowBit : uint8_t { None, Endpoint, Subset };

@@ -8,7 +8,6 @@ namespace fp {
 namespace {
 
 constexpr std::string_view kAllChannels = "RGBA";
-constexpr size_t kAlpha = 3;
 constexpr size_t kHalfBlock = 8;
 
 uint64_t first_word(ByteView bytes) {

@@ -13,7 +13,6 @@ namespace fp {
 namespace {
 
 constexpr std::string_view kChannelLetters = "RGBA";
-constexpr uint32_t kAlpha = 3;
 
 // A format's name lists its channels from the lowest bit up, then their type. These do not.
 std::string_view regular_name(DXGI_FORMAT format) {

@@ -14,6 +14,7 @@ namespace fp {
 // Red, green, blue and alpha. A double holds every float and every 32-bit integer exactly. A
 // channel that the format lacks is 0, or 1 for alpha. sRGB colours come out linear.
 using Texel = std::array<double, 4>;
+constexpr size_t kAlpha = 3;
 
 enum class ChannelType : uint8_t { Unorm, Srgb, Snorm, Uint, Sint, Float, SharedExponent, Biased };
 

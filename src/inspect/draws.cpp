@@ -16,7 +16,6 @@
 namespace fp {
 namespace {
 
-constexpr uint64_t kWord = sizeof(uint32_t);
 constexpr uint64_t kLargestConstantBuffer = 65536;
 // A root view has no size, but constant buffers are aligned to this, so that much is its own.
 constexpr uint64_t kConstantAlignment = 256;

@@ -15,7 +15,7 @@ namespace {
 constexpr size_t kLongestLayout = 16384;
 constexpr size_t kLongestName = 256;
 constexpr size_t kMostFields = 1024;
-constexpr uint64_t kMostScalars = 65536;
+constexpr uint64_t kMostRowScalars = 65536;
 
 bool is_word_letter(unsigned char letter) {
   return std::isalnum(letter) || letter == '_' || letter >= 0x80;
@@ -94,9 +94,9 @@ void add_field(ValueLayout& into, ValueField field) {
     bad_input("the layout has a name of more than {} bytes", kLongestName);
   }
   into.fields.push_back(std::move(field));
-  if (into.fields.size() > kMostFields || scalars_in(into) > kMostScalars) {
+  if (into.fields.size() > kMostFields || scalars_in(into) > kMostRowScalars) {
     bad_input("the layout has more than {} fields or {} numbers in a row", kMostFields,
-              kMostScalars);
+              kMostRowScalars);
   }
 }
 
@@ -197,12 +197,12 @@ class LayoutParser {
       const std::string_view digits = peek();
       uint32_t count = 0;
       if (std::from_chars(digits.begin(), digits.end(), count).ptr != digits.end() || count == 0 ||
-          count > kMostScalars) {
-        expected(text("a number from 1 to {}", kMostScalars));
+          count > kMostRowScalars) {
+        expected(text("a number from 1 to {}", kMostRowScalars));
       }
       ++next_;
       if (!accept("]")) expected("']'");
-      elements = std::min(std::max<uint64_t>(elements, 1) * count, kMostScalars + 1);
+      elements = std::min(std::max<uint64_t>(elements, 1) * count, kMostRowScalars + 1);
     }
     return elements;
   }

@@ -5,13 +5,12 @@
 
 #include "base/error.h"
 #include "inspect/id_range.h"
+#include "inspect/json_rows.h"
 #include "inspect/markers.h"
 #include "inspect/texel_image.h"
 
 namespace fp {
 namespace {
-
-using Json = nlohmann::ordered_json;
 
 // Returns the resource's name.
 std::string check_query(const FrameFile& file, const PixelQuery& query) {

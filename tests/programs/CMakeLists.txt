@@ -5,15 +5,15 @@ if(WIN32)
 else()
   # Left out: what needs Windows for its windows, events, loader or MD5.
   list(FILTER sources EXCLUDE REGEX
-       "/(assembled_shaders|outputs|(hard|planted|state_checker|state_model)[a-z_]*)\\.cpp$")
+       "/(containers|(hard|planted|state_checker|state_model)[a-z_]*)\\.cpp$")
   set(runtime ${FRAMEPROOF_SCENES_RUNTIME} -static-libstdc++ -static-libgcc)
 endif()
 add_executable(scenes ${sources})
+compile_in_batches(scenes)
 target_include_directories(scenes PRIVATE ${PROJECT_SOURCE_DIR}/include)
 target_link_libraries(scenes PRIVATE format ${runtime})
 embed_shaders(scenes scenes.hlsl model6.hlsl faults.hlsl indirect.hlsl newer_stages.hlsl
               ray_locals.hlsl ray_query.hlsl ray_subobjects.hlsl ray_tracing.hlsl work_graphs.hlsl)
 target_compile_options(scenes PRIVATE -Og)
-target_precompile_headers(scenes PRIVATE ${PROJECT_SOURCE_DIR}/src/d3d12/api/precompiled.h)
 # It takes the C declarations of Direct3D.
-set_source_files_properties(state_checker.cpp PROPERTIES SKIP_PRECOMPILE_HEADERS ON)
+set_source_files_properties(state_checker.cpp PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)

@@ -42,8 +42,8 @@ SCENE(numbered_draws) {
   kit.run(list);
 
   List& next = kit.list();
-  const auto newer = fp::query<ID3D12GraphicsCommandList4>(next.list.get());
-  if (!newer) skip("this runtime lacks render passes");
+  const auto newer = next.newer();
+  require(static_cast<bool>(newer));
   const D3D12_RENDER_PASS_RENDER_TARGET_DESC target{
       enclosed.view,
       {D3D12_RENDER_PASS_BEGINNING_ACCESS_TYPE_PRESERVE},

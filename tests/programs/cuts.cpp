@@ -1,5 +1,6 @@
 // Frames in which only some of the work feeds the rest, for test_cut.py.
 #include <array>
+#include <bit>
 
 #include "kit.h"
 
@@ -70,29 +71,33 @@ SCENE(work_that_feeds_other_work) {
   expect_passes({1, 3});
 }
 
+// The target holds floats: in a render pass, vkd3d-proton of May 2026 clears an integer target to
+// the bits of the float, where ClearRenderTargetView gives its value.
 SCENE(render_pass_that_clears) {
-  const Target picture = kit.target("picture");
-  Kit::begin();
-  List& list = kit.list();
-  const auto newer = fp::query<ID3D12GraphicsCommandList4>(list.list.get());
-  if (!newer) skip("this runtime lacks render passes");
-  D3D12_RENDER_PASS_RENDER_TARGET_DESC target{picture.view,
+  kit.need_render_passes();
+  constexpr DXGI_FORMAT kFloat = DXGI_FORMAT_R32_FLOAT;
+  const auto bits = [](float value) { return std::bit_cast<uint32_t>(value); };
+  const Resource picture = kit.texture(
+      "picture", texture_desc(D3D12_RESOURCE_FLAG_ALLOW_RENDER_TARGET, kFloat), kTarget);
+  auto* const pipeline = kit.pipeline(kit.graphics_desc(shaders::scenes_paint_floats, kFloat));
+  D3D12_RENDER_PASS_RENDER_TARGET_DESC target{kit.rtv(picture),
                                               {D3D12_RENDER_PASS_BEGINNING_ACCESS_TYPE_CLEAR},
                                               {D3D12_RENDER_PASS_ENDING_ACCESS_TYPE_PRESERVE}};
-  target.BeginningAccess.Clear.ClearValue = {DXGI_FORMAT_R32_UINT, {{7, 7, 7, 7}}};
-  list.bind(picture);  // For a runtime that ignores the render pass.
-  newer->BeginRenderPass(1, &target, nullptr, D3D12_RENDER_PASS_FLAG_NONE);
+  target.BeginningAccess.Clear.ClearValue = {kFloat, {{7, 7, 7, 7}}};
+  Kit::begin();
+  List& list = kit.list();
+  list.newer()->BeginRenderPass(1, &target, nullptr, D3D12_RENDER_PASS_FLAG_NONE);
   for (const LONG row : {0, 1, 2}) {
     only_row(list, row);
-    list.paint(row + 1);
+    list.draw(pipeline, bits(static_cast<float>(row + 1)));
   }
-  newer->EndRenderPass();
-  expect({"target", "picture", rows({1, 2, 3, 7})});
+  list.newer()->EndRenderPass();
   kit.run(list);
   kit.end();
+  const Bytes drawn = rows({bits(1), bits(2), bits(3), bits(7)});
+  expect({"target", "picture", drawn});
   expect_passes({3});
-  if (kit.read(picture.resource, kTarget) != rows({1, 2, 3, 7}))
-    skip("this runtime ignores render passes");
+  require_same(kit.read(picture, kTarget), drawn);
 }
 
 }  // namespace

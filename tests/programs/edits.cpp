@@ -36,8 +36,8 @@ struct alignas(void*) Part {
 };
 
 // It leaves the blend and rasterizer states to their defaults.
-Com<ID3D12PipelineState> from_stream(const Kit& kit,
-                                     const D3D12_GRAPHICS_PIPELINE_STATE_DESC& desc) {
+Com<ID3D12PipelineState> streamed_like(const Kit& kit,
+                                       const D3D12_GRAPHICS_PIPELINE_STATE_DESC& desc) {
   struct {
     Part<D3D12_PIPELINE_STATE_SUBOBJECT_TYPE_ROOT_SIGNATURE, ID3D12RootSignature*> root;
     Part<D3D12_PIPELINE_STATE_SUBOBJECT_TYPE_VS, D3D12_SHADER_BYTECODE> vertex;
@@ -99,7 +99,7 @@ SCENE(editable) {
   const Resource picture = kit.texture(
       "picture", texture_desc(D3D12_RESOURCE_FLAG_ALLOW_RENDER_TARGET, kBytes), kTarget);
   const Target canvas{picture, kit.rtv(picture)};
-  const auto shade = from_stream(kit, kit.graphics_desc(shaders::scenes_paint_floats, kBytes));
+  const auto shade = streamed_like(kit, kit.graphics_desc(shaders::scenes_paint_floats, kBytes));
 
   Kit::begin();
   List& list = kit.list();

@@ -41,7 +41,7 @@ Target painted(Kit& kit, const std::string& name, uint32_t value) {
   return target;
 }
 
-void add_texels(const List& list, const Resource& texture, const Resource& words) {
+void add_texture(const List& list, const Resource& texture, const Resource& words) {
   const Slot table = list.kit->views.at(list.kit->views.used);
   for (int slot = 0; slot < 3; ++slot) {
     list.kit->device->CreateShaderResourceView(texture.get(), nullptr, list.kit->views.next().cpu);
@@ -73,13 +73,13 @@ SCENE(layouts_beside_legacy_states) {
 
   Kit::begin();
   List& list = kit.list();
-  add_texels(list, of_the_queue.resource, words);
+  add_texture(list, of_the_queue.resource, words);
   expect({"output", "words", filled(1, 4)});
-  add_texels(list, legacy.resource, words);
+  add_texture(list, legacy.resource, words);
   expect({"output", "words", filled(21, 4)});
   std::swap(half.SyncBefore, half.SyncAfter);
   issue(list, half);
-  add_texels(list, split.resource, words);
+  add_texture(list, split.resource, words);
   expect({"output", "words", filled(321, 4)});
 
   auto discard = change(discarded.resource, D3D12_BARRIER_LAYOUT_UNDEFINED, kDrawn);
@@ -90,7 +90,7 @@ SCENE(layouts_beside_legacy_states) {
   list.paint(5000);
   expect({"target", "discarded", filled(5000, kTexels)});
   issue(list, change(discarded.resource, kDrawn, D3D12_BARRIER_LAYOUT_SHADER_RESOURCE));
-  add_texels(list, discarded.resource, words);
+  add_texture(list, discarded.resource, words);
   expect({"output", "words", filled(5321, 4)});
   kit.run(list);
   kit.end();

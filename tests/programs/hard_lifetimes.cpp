@@ -1,7 +1,7 @@
 // Lists, objects and descriptors that outlive, or die before, what one would expect.
 #include <array>
 
-#include "assembled_shaders.h"
+#include "containers.h"
 #include "kit.h"
 
 namespace scenes {

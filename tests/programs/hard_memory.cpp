@@ -1,7 +1,6 @@
 // Mapped, placed, aliased, evicted and reserved memory.
 #include <array>
 
-#include "assembled_shaders.h"
 #include "kit.h"
 
 namespace scenes {
@@ -169,7 +168,7 @@ SCENE(evicted_memory) {
   // The table reaches the evicted buffer, which no copy may touch.
   List& list = kit.list();
   list->SetComputeRootDescriptorTable(kAnyTable, kit.views.at(0).gpu);
-  list.dispatch(add_to_any_shader(), {}, 2, 0);
+  list.dispatch(shaders::scenes_add_to_any, {}, 2, 0);
   kit.run(list);
   expect({.kind = "output", .resource = "words", .bytes = filled(2, 4), .inferred = true});
   ok(kit.device->MakeResident(1, &both[1]));

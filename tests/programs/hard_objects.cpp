@@ -158,7 +158,8 @@ SCENE(device_from_a_factory) {
   capture_one_dispatch(made);
 }
 
-SCENE(texture_from_a_shared_handle) {
+// A new texture, and the same one as it is opened from a handle.
+std::pair<Resource, Resource> shared_texture(const Kit& kit) {
   const D3D12_HEAP_PROPERTIES memory{D3D12_HEAP_TYPE_DEFAULT};
   const auto desc = texture_desc(D3D12_RESOURCE_FLAG_ALLOW_RENDER_TARGET |
                                  D3D12_RESOURCE_FLAG_ALLOW_SIMULTANEOUS_ACCESS);
@@ -172,6 +173,14 @@ SCENE(texture_from_a_shared_handle) {
       FAILED(kit.device->OpenSharedHandle(handle, opened.iid(), opened.out()))) {
     skip("this runtime cannot share a texture");
   }
+  return {original, opened};
+}
+
+// A runtime whose driver lacks shared memory may crash here, so this has a process of its own.
+SCENE(probe_of_sharing) { shared_texture(kit); }
+
+SCENE(texture_from_a_shared_handle) {
+  const auto [original, opened] = shared_texture(kit);
   set_name(original.get(), "original");
   const Resource sums = kit.buffer("sums");
   kit.device->CreateShaderResourceView(opened.get(), nullptr, kit.views.at(0).cpu);

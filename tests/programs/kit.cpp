@@ -149,6 +149,7 @@ void Kit::need_shader_model(D3D_SHADER_MODEL model) const {
 
 // Wine's runtime takes the calls, and does nothing.
 void Kit::need_render_passes() {
+  if (!list().newer()) skip("this runtime has no render passes");
   const Target probe = target("probe");
   const D3D12_RENDER_PASS_RENDER_TARGET_DESC kept{
       probe.view,
@@ -166,7 +167,10 @@ void Kit::need_render_passes() {
   }
 }
 
-void Kit::begin() { frameproof_begin_capture(); }
+void Kit::begin() {
+  begin_work();
+  frameproof_begin_capture();
+}
 
 void Kit::end() {
   finish();

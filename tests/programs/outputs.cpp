@@ -2,7 +2,6 @@
 #include <array>
 #include <bit>
 
-#include "assembled_shaders.h"
 #include "kit.h"
 
 namespace scenes {
@@ -61,7 +60,7 @@ SCENE(uav_counter) {
   Kit::begin();
   List& list = kit.list();
   list->SetComputeRootDescriptorTable(kUavTable, kit.views.at(0).gpu);
-  list.dispatch(append_shader(), {}, 9);
+  list.dispatch(shaders::scenes_append, {}, 9);
   kit.run(list);
   kit.end();
   expect({.kind = "output",
@@ -157,7 +156,7 @@ SCENE(unbounded_table) {
   list.barrier(read_only, kCommon, kRead);
   list.barrier(writable, kCommon, kUav);
   list->SetComputeRootDescriptorTable(kAnyTable, kit.views.at(0).gpu);
-  list.dispatch(add_to_any_shader(), {}, 5, 9);
+  list.dispatch(shaders::scenes_add_to_any, {}, 5, 9);
   // The shader never touched this one, so it is still free to be promoted.
   list->CopyResource(promoted.get(), zeroes.get());
   kit.run(list);

@@ -3,7 +3,6 @@
 #include <bit>
 #include <limits>
 
-#include "assembled_shaders.h"
 #include "kit.h"
 
 namespace scenes {
@@ -206,7 +205,7 @@ void plant_unbounded_array(Kit& kit) {
   kit.words_uav(kit.views.at(202), kit.buffer("dead in an unbounded array"));
   List& list = kit.list();
   list->SetComputeRootDescriptorTable(kAnyTable, kit.views.at(200).gpu);
-  list.dispatch(add_to_any_shader(), {}, 1);
+  list.dispatch(shaders::scenes_add_to_any, {}, 1);
   kit.run(list);
 }
 
@@ -217,6 +216,12 @@ SCENE(planted_faults) {
     plant(kit);
   }
   kit.end();
+}
+
+SCENE(skip_after_work) {
+  Kit::begin();
+  kit.finish();
+  skip("the result was wrong");
 }
 
 }  // namespace

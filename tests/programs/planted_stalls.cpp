@@ -60,7 +60,7 @@ SCENE(accumulates) {
   kit.run(list);
   if (FAILED(kit.device->GetDeviceRemovedReason())) {
     report("removed", 1);
-    skip("the device was removed");
+    leave(0);
   }
   kit.end();
 

@@ -115,18 +115,43 @@ SCENE(render_pass_with_no_access_to_some_planes) {
   expect_passes({1});
 }
 
+// An open bundle whose pipeline is that of `add`.
+struct Bundle {
+  explicit Bundle(Kit& kit) {
+    constexpr auto kType = D3D12_COMMAND_LIST_TYPE_BUNDLE;
+    if (FAILED(kit.device->CreateCommandAllocator(kType, allocator.iid(), allocator.out()))) {
+      skip("this runtime has no bundles");
+    }
+    ok(kit.device->CreateCommandList(0, kType, allocator.get(), kit.compute(shaders::scenes_add),
+                                     list.iid(), list.out()));
+  }
+  ID3D12GraphicsCommandList* operator->() const { return list.get(); }
+
+  Com<ID3D12CommandAllocator> allocator;
+  Com<ID3D12GraphicsCommandList> list;
+};
+
+// Wine's runtime takes a bundle, and does not run it.
+void need_bundles(Kit& kit) {
+  const Resource probe = kit.buffer("probe");
+  const Bundle bundle(kit);
+  bundle->SetComputeRootSignature(kit.root_signature.get());
+  bundle->SetComputeRoot32BitConstant(kArguments, 1, 0);
+  bundle->SetComputeRootUnorderedAccessView(kWords, address(probe));
+  bundle->Dispatch(1, 1, 1);
+  ok(bundle->Close());
+  List& list = kit.list();
+  list->ExecuteBundle(bundle.list.get());
+  kit.run(list);
+  if (kit.read(probe, kCommon) == filled(0, 4)) skip("this runtime ignores bundles");
+}
+
 SCENE(old_bundle_that_inherits_and_leaves_state) {
+  need_bundles(kit);
   const Target first = kit.target("first");
   const Target second = kit.target("second");
   const Resource words = kit.buffer("words");
-  Com<ID3D12CommandAllocator> allocator;
-  Com<ID3D12GraphicsCommandList> bundle;
-  constexpr auto kType = D3D12_COMMAND_LIST_TYPE_BUNDLE;
-  if (FAILED(kit.device->CreateCommandAllocator(kType, allocator.iid(), allocator.out()))) {
-    skip("this runtime has no bundles");
-  }
-  ok(kit.device->CreateCommandList(0, kType, allocator.get(), kit.compute(shaders::scenes_add),
-                                   bundle.iid(), bundle.out()));
+  const Bundle bundle(kit);
   bundle->SetComputeRootSignature(kit.root_signature.get());
   bundle->Dispatch(1, 1, 1);
   bundle->SetGraphicsRootSignature(kit.root_signature.get());
@@ -142,12 +167,12 @@ SCENE(old_bundle_that_inherits_and_leaves_state) {
     list->SetComputeRootUnorderedAccessView(kWords, words->GetGPUVirtualAddress());
     list->SetGraphicsRoot32BitConstants(kArguments, arguments.size(), arguments.data(), 0);
     list.bind(first);
-    list->ExecuteBundle(bundle.get());
+    list->ExecuteBundle(bundle.list.get());
   };
   List& before = kit.list();
   run_bundle(before, 1);
   kit.run(before);
-  if (kit.read(words, kCommon) != filled(1, 4)) skip("this runtime ignores bundles");
+  require_same(kit.read(words, kCommon), filled(1, 4));
 
   Kit::begin();
   List& list = kit.list();

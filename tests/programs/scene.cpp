@@ -22,6 +22,7 @@ std::map<std::string, Scene>& all_scenes() {
 }
 
 uint32_t given_seed = 0;
+bool work_has_begun = false;
 
 std::string hex_of(const Bytes& bytes) {
   std::string hex;
@@ -29,11 +30,6 @@ std::string hex_of(const Bytes& bytes) {
     hex += {"0123456789abcdef"[byte >> 4], "0123456789abcdef"[byte & 15]};
   }
   return hex;
-}
-
-[[noreturn]] void leave(int code) {
-  std::fflush(nullptr);
-  std::_Exit(code);
 }
 
 }  // namespace
@@ -78,7 +74,18 @@ void ok(HRESULT result, std::source_location where) {
   require(SUCCEEDED(result), where);
 }
 
+void leave(int code) {
+  std::fflush(nullptr);
+  std::_Exit(code);
+}
+
+void begin_work() { work_has_begun = true; }
+
 void skip(const char* reason) {
+  if (work_has_begun) {
+    std::fprintf(stderr, "%s; probe for that before Kit::begin()\n", reason);
+    leave(1);
+  }
   std::printf("{\"skip\": \"%s\"}\n", reason);
   leave(0);
 }

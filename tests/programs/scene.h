@@ -41,7 +41,12 @@ void require(bool holds, std::source_location where = std::source_location::curr
 void require_same(const Bytes& found, const Bytes& wanted,
                   std::source_location where = std::source_location::current());
 void ok(HRESULT result, std::source_location where = std::source_location::current());
+// Ends the program with no verdict, since a probe has found that the runtime lacks something. After
+// begin_work() it is a failure: a scene that skipped on its own results could not fail.
 [[noreturn]] void skip(const char* reason);
+void begin_work();
+// Ends the program at once, with no wait for the GPU.
+[[noreturn]] void leave(int code);
 
 // Values and lists of words, one after the other with no padding.
 template <class... Parts>

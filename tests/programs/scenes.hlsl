@@ -13,6 +13,8 @@
 // compile: add_samples cs_5_1
 // compile: add_to_image cs_5_1
 // compile: add_to_table cs_5_1
+// compile: add_to_any cs_5_1 -Qstrip_reflect
+// compile: append cs_5_1 -Qstrip_reflect
 // compile: take_tickets cs_5_1
 
 cbuffer Arguments : register(b0) {
@@ -25,6 +27,7 @@ cbuffer Constants : register(b1) { uint constant; };
 RWStructuredBuffer<uint> words : register(u1);
 RWTexture2D<uint> image : register(u2);
 RWStructuredBuffer<uint> table_words : register(u3);
+RWStructuredBuffer<uint> any_words[] : register(u0, space1);
 StructuredBuffer<uint> source : register(t0);
 Texture2D<uint> texels : register(t1);
 Texture2DMS<float> depth_samples : register(t2);
@@ -76,6 +79,12 @@ void add_to_image(uint3 id : SV_DispatchThreadID) { image[id.xy] += value; }
 // It only reads `words`.
 [numthreads(4, 1, 1)]
 void add_to_table(uint3 id : SV_DispatchThreadID) { table_words[id.x] += value + words[id.x]; }
+
+[numthreads(4, 1, 1)]
+void add_to_any(uint3 id : SV_DispatchThreadID) { InterlockedAdd(any_words[index][id.x], value); }
+
+[numthreads(1, 1, 1)]
+void append() { table_words[table_words.IncrementCounter()] = value; }
 
 [numthreads(1, 1, 1)]
 void take_tickets() {

@@ -17,8 +17,8 @@
 namespace scenes {
 namespace {
 
-using List = ID3D12GraphicsCommandList;
-constexpr UINT kAll = D3D12_RESOURCE_BARRIER_ALL_SUBRESOURCES;
+using CheckedList = ID3D12GraphicsCommandList;
+constexpr UINT kEverySubresource = D3D12_RESOURCE_BARRIER_ALL_SUBRESOURCES;
 
 struct Recording {
   std::vector<std::function<void()>> steps;
@@ -80,12 +80,13 @@ void add_resource(const D3D12_RESOURCE_DESC& desc, UINT state, void** out) {
                       made.MipLevels * slices * (two_planes ? 2 : 1), buffer && !fixed ? 0 : state);
 }
 
-void use(List* list, ID3D12Resource* resource, UINT subresource, UINT state) {
+void use(CheckedList* list, ID3D12Resource* resource, UINT subresource, UINT state) {
   checker().lists[list].steps.emplace_back(
       [=] { checker().model.use(resource, subresource, state); });
 }
 
-void copy(List* list, ID3D12Resource* to, UINT to_part, ID3D12Resource* from, UINT from_part) {
+void copy(CheckedList* list, ID3D12Resource* to, UINT to_part, ID3D12Resource* from,
+          UINT from_part) {
   use(list, from, from_part, D3D12_RESOURCE_STATE_COPY_SOURCE);
   use(list, to, to_part, D3D12_RESOURCE_STATE_COPY_DEST);
 }
@@ -122,8 +123,9 @@ void hook_list(ID3D12GraphicsCommandListVtbl& methods) {
       });
     }
   });
-  hook(methods.CopyResource,
-       [](auto list, auto to, auto from) { copy(list, to, kAll, from, kAll); });
+  hook(methods.CopyResource, [](auto list, auto to, auto from) {
+    copy(list, to, kEverySubresource, from, kEverySubresource);
+  });
   hook(methods.CopyBufferRegion,
        [](auto list, auto to, auto, auto from, auto, auto) { copy(list, to, 0, from, 0); });
   hook(methods.CopyTextureRegion, [](auto list, auto to, auto, auto, auto, auto from, auto) {
@@ -175,7 +177,7 @@ void start_state_checker() {
   ID3D12Device* device = nullptr;
   ID3D12CommandQueue* queue = nullptr;
   ID3D12CommandAllocator* allocator = nullptr;
-  List* list = nullptr;
+  CheckedList* list = nullptr;
   const D3D12_COMMAND_QUEUE_DESC desc{};
   if (FAILED(create(nullptr, D3D_FEATURE_LEVEL_11_0, IID_ID3D12Device, out(device)))) return;
   device->lpVtbl->CreateCommandQueue(device, &desc, IID_ID3D12CommandQueue, out(queue));

@@ -39,7 +39,25 @@ SCENE(predication_skips_no_copy) {
   require(kit.read(words, kCommon) == filled(1, 4));
 }
 
+// A copy changes the predicate, and a dispatch shows whether the runtime read it again.
+void need_predicates_that_are_read_once(Kit& kit) {
+  const Resource predicate = kit.buffer("probe's predicate");
+  const Resource probe = kit.buffer("probe");
+  const Resource ones = kit.upload({1, 1, 1, 1});
+  List& list = kit.list();
+  list->SetPredication(predicate.get(), 0, D3D12_PREDICATION_OP_NOT_EQUAL_ZERO);
+  list.barrier(predicate, D3D12_RESOURCE_STATE_PREDICATION, kCopyTo);
+  list->CopyResource(predicate.get(), ones.get());
+  list.barrier(predicate, kCopyTo, D3D12_RESOURCE_STATE_PREDICATION);
+  list.dispatch(shaders::scenes_add, probe, 1);
+  kit.run(list);
+  if (kit.read(probe, kCommon) == filled(0, 4)) {
+    skip("this runtime reads a predicate again at each call");
+  }
+}
+
 SCENE(predication_keeps_its_first_value) {
+  need_predicates_that_are_read_once(kit);
   const Resource predicate = kit.buffer("predicate");
   const Resource words = kit.buffer("words");
   Kit::begin();
@@ -52,8 +70,7 @@ SCENE(predication_keeps_its_first_value) {
   expect({"output", "words", filled(5, 4)});
   kit.run(list);
   kit.end();
-  if (kit.read(words, kCommon) != filled(5, 4))
-    skip("this runtime reads a predicate again at each call");
+  require_same(kit.read(words, kCommon), filled(5, 4));
 }
 
 // A multisampled target is copied with a shader, which must run outside the queries.

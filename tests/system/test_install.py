@@ -1,12 +1,16 @@
 """`cmake --install` of this build, and the man page."""
 
+import os
 import re
+import subprocess
+from pathlib import Path
+from urllib.request import ProxyHandler, build_opener
 
 import pytest
 from installed import check_cmake_package, check_files, check_sample, imports
-from product import BUILD, WINDOWS, execute, frameproof
+from product import BUILD, WINDOWS, execute, frameproof, query
 
-from samples import command_names
+from samples import CHAIN, SPOOL, command_names
 
 
 @pytest.fixture(scope="module")
@@ -35,6 +39,31 @@ def test_the_programs_need_only_the_systems_libraries():
     for name in ("frameproof.exe", "particles.exe", "standins/d3d12.dll", "standins/dxgi.dll"):
         found = imports(WINDOWS / name)
         assert {"kernel32.dll"} <= found <= {f"{dll}.dll" for dll in [*windows.split(), "ws2_32"]}
+
+
+@pytest.mark.parametrize("name", ["frameproof", "libframeproof-d3d12.so"])
+def test_glibc_2_35_is_enough(name):
+    """That is Ubuntu 22.04's. src/glibc stands in for what is newer."""
+    headers = execute("objdump", "-p", BUILD / "linux/bin" / name).stdout
+    needed = set(re.findall(r" GLIBC_(\S+)", headers))
+    known = {f"2.{minor}" for minor in range(36)} | {"2.2.5", "2.3.2", "2.3.3", "2.3.4"}
+    assert needed and needed - known == set()
+
+
+def test_files_are_sealed_read_and_viewed_on_debian_12s_glibc(prefix, tmp_path):
+    glibc = Path(os.environ["FRAMEPROOF_OLDER_GLIBC"])
+    tool = [glibc / "ld-linux-x86-64.so.2", "--library-path", glibc, prefix / "bin/frameproof"]
+    file = tmp_path / "sealed.frame"
+    execute(*tool, "seal", SPOOL, "-o", file)
+    blobs = "SELECT blob FROM checkpoints ORDER BY id"
+    assert query(file, blobs) == query(CHAIN, blobs) != []
+    assert "\n1.5\n" in execute(*tool, "sql", file, "SELECT mod(7.5, 2) AS n", "--csv").stdout
+    with subprocess.Popen([*tool, "view", file, "--no-open"], stdout=subprocess.PIPE) as server:
+        try:
+            address = server.stdout.readline().decode().strip()
+            assert b"viewer.js" in build_opener(ProxyHandler({})).open(address, timeout=60).read()
+        finally:
+            server.terminate()
 
 
 def test_the_man_page_has_every_command_and_flag():

@@ -9,10 +9,10 @@ import time
 from pathlib import Path
 
 import pytest
-from product import FRAMEPROOF, WINDOWS, execute, frameproof, own_copy, query, verify
+from product import FRAMEPROOF, WINDOWS, execute, frameproof, own_copy, query
 from written_frame import xxh128
 
-from samples import CHAIN, SPOOL, copy_of, reading_commands
+from samples import CHAIN, SPOOL, copy_of, json_of, reading_commands
 
 OLDER = b"an older capture"
 ENDLESS = ("--size", "64x36", "--emitters", "2", "--frames", "100000")
@@ -84,7 +84,7 @@ def child_of(process):
 
 def check_cut_short(file, finished):
     assert set(query(file, "SELECT kind FROM gaps")) == {("truncated",)}
-    report = verify(file, code=3)
+    report = json_of("verify", file, code=3)
     assert report["identical"] >= finished > 0 == report["differs"]
 
 

@@ -1,9 +1,10 @@
 """What the commands show of draws in render passes and bundles."""
 
 import json
+import struct
 
 import pytest
-from product import RUNTIME, WINDOWS, capture, frameproof
+from product import RUNTIME, RUNTIME_FLAGS, WINDOWS, capture, checkpoint_bytes, frameproof
 
 pytestmark = pytest.mark.skipif(not RUNTIME, reason="Wine's runtime ignores these calls")
 
@@ -42,6 +43,14 @@ def test_a_surface_with_no_access_takes_no_slot(tmp_path):
     (draw,) = described_draws(captured(tmp_path, "render_pass_with_no_access_to_some_planes"))
     targets = [each for each in draw["bindings"] if each["kind"] == "target"]
     assert [(each["slot"], each["resource_name"]) for each in targets] == [(0, "colour")]
+
+
+def test_a_cut_from_a_render_pass_that_clears_has_the_earlier_draws(tmp_path):
+    file, small = captured(tmp_path, "render_pass_that_clears"), tmp_path / "small.frame"
+    frameproof("cut", file, "--event", read("draws", file)[1]["event"], "-o", small, *RUNTIME_FLAGS)
+    (checkpoint,) = read("checkpoints", small)
+    rows = struct.iter_unpack("<f12x", checkpoint_bytes(small, checkpoint["id"]))
+    assert [value for (value,) in rows] == [1, 2, 7, 7]
 
 
 def test_a_bundles_draws_have_the_state_that_it_inherits_and_leaves(tmp_path):

@@ -43,10 +43,19 @@ def failing_runtime(tmp_path_factory):
     return library
 
 
-def test_a_capture_from_wine_verifies_on_libvkd3d_without_wine(particles, tmp_path):
-    result = report("verify", particles, *LIBVKD3D, env=os.environ | NO_WINE, cwd=tmp_path)
+def test_a_capture_from_wine_verifies_on_libvkd3d_without_wine(tmp_path_factory, tmp_path):
+    gears = Path(os.environ["FRAMEPROOF_OUTSIDE"]) / "gears/gears.exe"
+    file = capture_under_wine(tmp_path_factory.mktemp("gears"), ["--frame", 3, "--quit"], gears)
+    result = report("verify", file, "--strict", *LIBVKD3D, env=os.environ | NO_WINE, cwd=tmp_path)
     assert result["identical"] > 0 == result["differs"] == result["missing"]
     assert list(tmp_path.iterdir()) == []
+
+
+def test_the_sample_differs_on_libvkd3d_only_by_rounding(particles):
+    """Direct3D lets each runtime reorder float arithmetic, and the sample has much of it."""
+    limits = ["--max-ulps", 1, "--max-steps", 1, "--max-outliers", 32, "--strict"]
+    (pair,) = report("compare", particles, *LIBVKD3D, *limits)["pairs"]
+    assert pair["identical"] >= 50 and pair["identical"] + pair["within_tolerance"] == 57
 
 
 def test_reports_and_captures_name_what_they_ran_on(particles, tmp_path):

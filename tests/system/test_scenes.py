@@ -18,6 +18,12 @@ FLAGS = {
     if not source.name.startswith("planted_")
     for name, flags in re.findall(r'^SCENE\((\w+)(?:, "(.*)")?\)', source.read_text(), re.M)
 }
+TESTED_BELOW = {
+    "probe_of_sharing",
+    "random_frame",
+    "ten_times_the_budget",
+    "texture_from_a_shared_handle",
+}
 
 
 def statements(done):
@@ -41,9 +47,6 @@ def check_scene(folder, name, *arguments):
     file = folder / "scene.frame"
     done = capture(file, FLAGS[name], SCENES, name, *arguments, code=None)
     said = statements(done)
-    shares = name == "texture_from_a_shared_handle"
-    if shares and not said and run_bare(SCENES, name, folder=folder / "bare", code=None).returncode:
-        pytest.skip("this runtime crashes on shared memory, which the driver lacks")
     code = 3 if said["gap"] else 0
     if said["skip"] or said["saw"]:
         bare = statements(run_bare(SCENES, name, *arguments, folder=folder / "bare"))
@@ -66,9 +69,20 @@ def check_scene(folder, name, *arguments):
     return file
 
 
-@pytest.mark.parametrize("name", sorted(FLAGS.keys() - {"random_frame", "ten_times_the_budget"}))
+@pytest.mark.parametrize("name", sorted(FLAGS.keys() - TESTED_BELOW))
 def test_scene(tmp_path, name):
     check_scene(tmp_path, name)
+
+
+def test_texture_from_a_shared_handle(tmp_path):
+    if run_bare(SCENES, "probe_of_sharing", folder=tmp_path / "probe", code=None).returncode:
+        pytest.skip("this runtime crashes on shared memory, which the driver lacks")
+    check_scene(tmp_path, "texture_from_a_shared_handle")
+
+
+def test_a_scene_cannot_skip_once_its_work_has_begun(tmp_path):
+    done = run_bare(SCENES, "skip_after_work", folder=tmp_path, code=1)
+    assert "probe for that before" in done.stderr and not statements(done)
 
 
 @pytest.mark.parametrize("seed", range(1, 9))

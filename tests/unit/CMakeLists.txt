@@ -11,6 +11,7 @@ foreach(layer base format store inspect launch api shader timeline player record
   folder_sources(sources ${CMAKE_CURRENT_SOURCE_DIR}/${layer})
   if(sources)
     add_executable(${layer}_tests ${sources})
+    compile_in_batches(${layer}_tests)
     add_dependencies(unit_tests ${layer}_tests)
     target_include_directories(${layer}_tests PRIVATE .)
     target_precompile_headers(${layer}_tests REUSE_FROM precompiled_tests)

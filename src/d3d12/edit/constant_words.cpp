@@ -13,15 +13,14 @@ namespace {
 
 using Json = nlohmann::json;
 
-constexpr uint32_t kWord = sizeof(uint32_t);
-constexpr uint32_t kLargestBuffer = D3D12_REQ_CONSTANT_BUFFER_ELEMENT_COUNT * 4 * kWord;
+constexpr uint32_t kLargestConstants = D3D12_REQ_CONSTANT_BUFFER_ELEMENT_COUNT * 4 * kWord;
 
 void put(ConstantWords& into, uint64_t offset, std::string_view type, double value) {
   if (type == "half" || type.ends_with("16_t"))
     bad_input("a rule sets whole words, so set the {} at offset {} as part of a uint", type,
               offset);
   if (offset + (type == "double" || type.ends_with("64_t") ? sizeof(uint64_t) : kWord) >
-      kLargestBuffer)
+      kLargestConstants)
     bad_input("no constant buffer reaches offset {}", offset);
   if (type == "float") {
     into.words[offset] = std::bit_cast<uint32_t>(static_cast<float>(value));
@@ -136,10 +135,10 @@ uint32_t constant_buffer_size(ByteView shader, uint32_t slot, uint32_t space) {
   for (const NamedBinding& each : reflection.bindings) {
     if (each.type == D3D12_DESCRIPTOR_RANGE_TYPE_CBV && each.first == slot && each.space == space &&
         each.size != 0) {
-      return std::min(each.size, kLargestBuffer);
+      return std::min(each.size, kLargestConstants);
     }
   }
-  return kLargestBuffer;
+  return kLargestConstants;
 }
 
 }  // namespace fp::edit

@@ -13,8 +13,6 @@ namespace {
 
 using namespace api::list;
 
-constexpr uint64_t kWord = sizeof(uint32_t);
-
 class SubmissionEdit : private EditContext {
  public:
   SubmissionEdit(const Step& step, const EditContext& context)

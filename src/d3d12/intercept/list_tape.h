@@ -44,7 +44,7 @@ size_t most_bytes(const T& call) {
 // Writes into room that is there. Root constants are quicker to copy than memcpy is to call.
 struct QuickWriter : api::FixedWriter {
   void put_bytes(ByteView bytes) {
-    constexpr size_t kWord = sizeof(UINT), kVector = 4 * kWord;
+    constexpr size_t kVector = 4 * kWord;
     if (__builtin_constant_p(bytes.size()) || bytes.size() % kWord != 0)
       return FixedWriter::put_bytes(bytes);
     const size_t size = bytes.size();

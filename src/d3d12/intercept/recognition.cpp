@@ -17,7 +17,7 @@ constinit std::array<std::atomic<uintptr_t>, 256> vtables{};
 // In every class, Wrapper follows the interface, which is one pointer.
 constexpr size_t kWrapperOffset = sizeof(void*);
 
-uintptr_t vtable_of(const IUnknown* object) {
+uintptr_t vtable_address(const IUnknown* object) {
   uintptr_t vtable = 0;
   std::memcpy(&vtable, static_cast<const void*>(object), sizeof vtable);
   return vtable;
@@ -32,7 +32,7 @@ Wrapper* wrapper_after(IUnknown* face) {
 }
 
 bool has_our_vtable(const IUnknown* object) {
-  const uintptr_t vtable = vtable_of(object);
+  const uintptr_t vtable = vtable_address(object);
   for (size_t attempt = 0;; ++attempt) {
     const uintptr_t known = slot(vtable, attempt).load(std::memory_order_relaxed);
     if (known == 0) return false;
@@ -44,7 +44,7 @@ bool has_our_vtable(const IUnknown* object) {
 
 void learn_class(const Wrapper& wrapper) noexcept {
   if (wrapper_after(wrapper.face()) != &wrapper || has_our_vtable(wrapper.face())) return;
-  const uintptr_t vtable = vtable_of(wrapper.face());
+  const uintptr_t vtable = vtable_address(wrapper.face());
   for (size_t attempt = 0;; ++attempt) {
     uintptr_t known = 0;
     if (slot(vtable, attempt).compare_exchange_strong(known, vtable) || known == vtable) return;

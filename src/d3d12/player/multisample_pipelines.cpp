@@ -61,8 +61,8 @@ D3D12_DEPTH_STENCIL_DESC depth_stencil_of(const SamplePipeline& wanted) {
           .BackFace = kReplace};
 }
 
-D3D12_GRAPHICS_PIPELINE_STATE_DESC drawing(const SamplePipeline& wanted,
-                                           ID3D12RootSignature* root_signature) {
+D3D12_GRAPHICS_PIPELINE_STATE_DESC drawing_desc(const SamplePipeline& wanted,
+                                                ID3D12RootSignature* root_signature) {
   D3D12_GRAPHICS_PIPELINE_STATE_DESC desc{
       .pRootSignature = root_signature,
       .VS = code(shaders::multisample_cover),
@@ -111,7 +111,7 @@ ID3D12PipelineState* SamplePipelines::get(const SamplePipeline& wanted) {
           const D3D12_COMPUTE_PIPELINE_STATE_DESC desc{root_signature(), shader_of(wanted.job)};
           return device->CreateComputePipelineState(&desc, iid, out);
         }
-        const D3D12_GRAPHICS_PIPELINE_STATE_DESC desc = drawing(wanted, root_signature());
+        const D3D12_GRAPHICS_PIPELINE_STATE_DESC desc = drawing_desc(wanted, root_signature());
         return device->CreateGraphicsPipelineState(&desc, iid, out);
       });
   return pipeline.get();

@@ -8,7 +8,7 @@ namespace {
 
 using Kind = QueueWork::Kind;
 
-HRESULT add(Object& queue, QueueWork work) {
+HRESULT add_work(Object& queue, QueueWork work) {
   return with_session(
       [&](Session& only) { return only.add(queue.shared_from_this(), std::move(work)); });
 }
@@ -30,15 +30,15 @@ ULONG release(Object& object) noexcept {
 }
 
 void execute(Object& queue, std::vector<SubmittedList> lists) noexcept {
-  add(queue, {Kind::Execute, std::move(lists)});
+  add_work(queue, {Kind::Execute, std::move(lists)});
 }
 
 HRESULT queue_signal(Object& queue, Object& fence, uint64_t value) noexcept {
-  return add(queue, {Kind::Signal, {}, fence.shared_from_this(), value});
+  return add_work(queue, {Kind::Signal, {}, fence.shared_from_this(), value});
 }
 
 HRESULT queue_wait(Object& queue, Object& fence, uint64_t value) noexcept {
-  return add(queue, {Kind::Wait, {}, fence.shared_from_this(), value});
+  return add_work(queue, {Kind::Wait, {}, fence.shared_from_this(), value});
 }
 
 HRESULT fence_signal(Object& fence, uint64_t value) noexcept {

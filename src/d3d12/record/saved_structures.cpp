@@ -10,7 +10,7 @@ ObjectId buffer_at(LiveObjects& live, uint64_t address) {
   return live.locate(address).value_or(BufferPlace{}).buffer;
 }
 
-constexpr std::chrono::seconds kPatience{60};
+constexpr std::chrono::seconds kSavePatience{60};
 
 }  // namespace
 
@@ -34,7 +34,7 @@ std::optional<std::string> SavedStructures::save(Object& device, LiveObjects& li
   records::Structure record{device.id};
   std::vector<KeptBytes> pieces;
   for (const StructureBuild::Piece& piece : build.pieces) {
-    if (!pieces.emplace_back(arrived(piece.bytes, kPatience)))
+    if (!pieces.emplace_back(arrived(piece.bytes, kSavePatience)))
       return "its inputs were never read back";
     record.addresses.push_back(piece.address);
   }

@@ -23,9 +23,9 @@ MissingCalls missing_calls(IUnknown* object, std::span<const api::CallInterface>
   return missing;
 }
 
-class Survey {
+class LackSurvey {
  public:
-  Survey(const FrameFile& file, ID3D12Device* device)
+  LackSurvey(const FrameFile& file, ID3D12Device* device)
       : file_(file), device_(device), recording_(file), trials_(device, recording_) {}
 
   std::set<std::string> run() {
@@ -188,7 +188,7 @@ class Survey {
 }  // namespace
 
 std::set<std::string> find_lacks(const FrameFile& file, ID3D12Device* device) {
-  return Survey(file, device).run();
+  return LackSurvey(file, device).run();
 }
 
 }  // namespace fp

@@ -15,7 +15,7 @@ namespace {
 
 using namespace dxbc;
 
-std::optional<D3D12_DESCRIPTOR_RANGE_TYPE> range_type(const Operand& operand) {
+std::optional<D3D12_DESCRIPTOR_RANGE_TYPE> operand_range(const Operand& operand) {
   switch (operand.type) {
     case D3D10_SB_OPERAND_TYPE_RESOURCE: return D3D12_DESCRIPTOR_RANGE_TYPE_SRV;
     case D3D11_SB_OPERAND_TYPE_UNORDERED_ACCESS_VIEW: return D3D12_DESCRIPTOR_RANGE_TYPE_UAV;
@@ -61,7 +61,7 @@ ShaderInfo read_dxbc_shader(ByteView part) {
 
   std::map<uint32_t, size_t> binding_of_uav;
   for (const Instruction& declaration : program.declarations) {
-    const auto type = range_type(declaration.operands.front());
+    const auto type = operand_range(declaration.operands.front());
     if (!type) continue;
     const auto [id, first, last] = declaration.operands.front().index;
     if (type == D3D12_DESCRIPTOR_RANGE_TYPE_UAV) binding_of_uav[id] = info.bindings.size();

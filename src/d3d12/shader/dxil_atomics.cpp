@@ -59,12 +59,12 @@ enum Operation : uint8_t {
 
 // A letter for each leading field: `v` a value, `t` a value that its type follows if it is defined
 // further on, and `-` anything else. A final `*` repeats the letter before it.
-struct Shape {
+struct RecordShape {
   std::string_view fields;
   bool has_result = false;
 };
 
-Shape shape_of(uint64_t code) {
+RecordShape shape_of(uint64_t code) {
   switch (code) {
     case DeclareBlocks:
     case Unreachable:
@@ -95,7 +95,7 @@ Shape shape_of(uint64_t code) {
   }
 }
 
-struct Type {
+struct TypeRecord {
   uint64_t code = 0;
   std::vector<uint64_t> signature;  // Of a function: its result's type, then its parameters'.
 };
@@ -160,7 +160,7 @@ class ModuleReader {
 
   void read_type() {
     if (stream_.id() == TypeCount || stream_.id() == StructName) return;
-    Type& added = types_.emplace_back(stream_.id());
+    TypeRecord& added = types_.emplace_back(stream_.id());
     if (const auto fields = stream_.fields(); added.code == FunctionType && !fields.empty()) {
       added.signature.assign(fields.begin() + 1, fields.end());
     }
@@ -204,7 +204,7 @@ class ModuleReader {
     }
   }
 
-  const Type& type(uint64_t id) const {
+  const TypeRecord& type(uint64_t id) const {
     if (id >= types_.size()) bad_input("its bitcode uses an undefined type");
     return types_[id];
   }
@@ -242,7 +242,7 @@ class ModuleReader {
     if (code == Call) return read_call();
     if (code == Phi) return read_phi();
 
-    const Shape shape = shape_of(code);
+    const RecordShape shape = shape_of(code);
     const auto fields = stream_.fields();
     for (size_t field = 0, letter = 0; field < fields.size() && letter < shape.fields.size();) {
       const char kind = shape.fields[letter];
@@ -300,7 +300,7 @@ class ModuleReader {
   };
 
   Bitstream& stream_;
-  std::vector<Type> types_;
+  std::vector<TypeRecord> types_;
   std::map<ValueId, Function> functions_;
   std::vector<ValueId> bodies_;
   size_t bodies_read_ = 0;

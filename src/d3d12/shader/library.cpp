@@ -24,9 +24,9 @@ Library::Role role_of(uint32_t shader_kind) {
   return shader_kind == kNode ? Library::Role::Node : Library::Role::Other;
 }
 
-class Parser {
+class LibraryParser {
  public:
-  explicit Parser(ByteView rdat) {
+  explicit LibraryParser(ByteView rdat) {
     ByteReader header(rdat);
     header.take(sizeof(uint32_t));  // Its version.
     for (auto count = header.get<uint32_t>(); count > 0; --count) {
@@ -37,13 +37,13 @@ class Parser {
   }
 
   Library read() {
-    for_rows(Section::Functions, &Parser::add_function);
-    for_rows(Section::Subobjects, &Parser::add_subobject);
+    for_rows(Section::Functions, &LibraryParser::add_function);
+    for_rows(Section::Subobjects, &LibraryParser::add_subobject);
     return std::move(library_);
   }
 
  private:
-  void for_rows(Section section, void (Parser::*add)(ByteReader)) {
+  void for_rows(Section section, void (LibraryParser::*add)(ByteReader)) {
     ByteReader table(sections_[section]);
     if (table.done()) return;
     const auto count = table.get<uint32_t>();
@@ -102,7 +102,7 @@ class Parser {
 Library read_library(ByteView container) {
   try {
     const std::optional<ByteView> rdat = Container(container).part("RDAT");
-    return rdat ? Parser(*rdat).read() : Library{};
+    return rdat ? LibraryParser(*rdat).read() : Library{};
   } catch (const Error& error) {
     bad_input("cannot read a shader library: {}", error.what());
   }

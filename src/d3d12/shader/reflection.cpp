@@ -15,7 +15,6 @@ namespace {
 using Shape = ReflectedMember::Shape;
 
 constexpr uint64_t kRegisterBytes = 16;
-constexpr size_t kWord = sizeof(uint32_t);
 
 void put_number(api::JsonWriter& json, const char* key, uint64_t value) {
   json.key(key).literal(std::to_string(value));

@@ -11,8 +11,6 @@ namespace {
 
 using Shape = ReflectedMember::Shape;
 
-constexpr size_t kWord = sizeof(uint32_t);
-
 // The types of minimum precision take 32 bits in a buffer. Empty for what is no number.
 std::string_view scalar_name(uint32_t type) {
   switch (type) {
@@ -31,7 +29,7 @@ std::string_view scalar_name(uint32_t type) {
   }
 }
 
-D3D12_DESCRIPTOR_RANGE_TYPE range_type(uint32_t input) {
+D3D12_DESCRIPTOR_RANGE_TYPE input_range(uint32_t input) {
   switch (input) {
     case D3D_SIT_CBUFFER: return D3D12_DESCRIPTOR_RANGE_TYPE_CBV;
     case D3D_SIT_SAMPLER: return D3D12_DESCRIPTOR_RANGE_TYPE_SAMPLER;
@@ -108,7 +106,7 @@ class Definitions {
     in.take(kWord);
     const std::string_view type = input_name(input, in.get<uint32_t>());
     in.take(kWord);
-    named.type = range_type(input);
+    named.type = input_range(input);
     named.first = in.get<uint32_t>();
     named.count = in.get<uint32_t>();
     if (named.count == 0) named.count = kUnbounded;

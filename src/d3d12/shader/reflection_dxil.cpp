@@ -49,7 +49,7 @@ std::string_view kind_name(uint32_t kind) {
 
 // Empty for what is no number. A type of minimum precision is stored in 32 bits, which only
 // `stored` tells.
-std::string_view scalar_name(uint32_t component, const Type& stored) {
+std::string_view component_name(uint32_t component, const Type& stored) {
   // The normalised floats come after the plain ones, and then two kinds of packed bytes.
   static constexpr std::array<std::string_view, 19> kNames = {
       "",         "bool",   "int16_t", "uint16_t", "int",  "uint", "int64_t",
@@ -213,7 +213,7 @@ class Reflector {
     }
     if (member.rows - 1 >= 4 || member.columns == 0) bad_input("{} has no valid type", member.name);
     member.type =
-        scalar_name(component, line->code == VectorType ? module_.type(line->parts[0]) : *line);
+        component_name(component, line->code == VectorType ? module_.type(line->parts[0]) : *line);
     // Shader model 6.9 has longer vectors. They are for structured buffers only, where an array of
     // scalars lies alike.
     if (member.columns > 4) {

@@ -10,7 +10,7 @@ namespace {
 
 using namespace api::list;
 
-void add(std::vector<uint32_t>& calls, std::optional<uint32_t> call) {
+void add_call(std::vector<uint32_t>& calls, std::optional<uint32_t> call) {
   if (call) calls.push_back(*call);
 }
 
@@ -18,7 +18,7 @@ void add_all(std::vector<uint32_t>& calls, const auto& by_key) {
   for (const auto& [key, call] : by_key) calls.push_back(call);
 }
 
-void set_slots(std::map<uint32_t, uint32_t>& slots, const auto& call, uint32_t number) {
+void note_slots(std::map<uint32_t, uint32_t>& slots, const auto& call, uint32_t number) {
   const uint32_t count =
       std::min<uint32_t>(call.NumViews, D3D12_IA_VERTEX_INPUT_RESOURCE_SLOT_COUNT);
   for (uint32_t i = 0; i < count; ++i) slots[call.StartSlot + i] = number;
@@ -76,9 +76,9 @@ void NeededState::see(const api::Call& call, uint32_t number) {
   } else if (call.as<IASetIndexBuffer>()) {
     indices_ = number;
   } else if (const auto* vertices = call.as<IASetVertexBuffers>()) {
-    if (vertices->pViews) set_slots(vertices_, *vertices, number);
+    if (vertices->pViews) note_slots(vertices_, *vertices, number);
   } else if (const auto* streams = call.as<SOSetTargets>()) {
-    set_slots(streams_, *streams, number);
+    note_slots(streams_, *streams, number);
   } else if (call.as<BeginRenderPass>()) {
     fixed_[OMSetRenderTargets::id] = number;
   } else if (call.as<EndRenderPass>()) {
@@ -94,30 +94,30 @@ void NeededState::see(const api::Call& call, uint32_t number) {
 
 std::vector<uint32_t> NeededState::for_any_call() const {
   std::vector<uint32_t> calls = markers_;
-  add(calls, cleared_);
-  add(calls, predicate_);
+  add_call(calls, cleared_);
+  add_call(calls, predicate_);
   return calls;
 }
 
 std::vector<uint32_t> NeededState::for_uav_clear() const {
   std::vector<uint32_t> calls = for_any_call();
-  add(calls, heaps_);
+  add_call(calls, heaps_);
   return calls;
 }
 
 std::vector<uint32_t> NeededState::for_shaders(const Root& root, std::span<const Reach> reaches,
                                                bool indexes_heaps) const {
   std::vector<uint32_t> calls = for_any_call();
-  add(calls, pipeline_);
-  add(calls, root.call);
+  add_call(calls, pipeline_);
+  add_call(calls, root.call);
   add_all(calls, root.constants);
   for (const auto& [parameter, argument] : root.arguments) {
     if (!std::ranges::contains(reaches, parameter, &Reach::parameter)) continue;
-    add(calls, argument.call);
-    add(calls, argument.heaps);
-    if (argument.heaps) add(calls, heaps_);
+    add_call(calls, argument.call);
+    add_call(calls, argument.heaps);
+    if (argument.heaps) add_call(calls, heaps_);
   }
-  if (indexes_heaps) add(calls, heaps_);
+  if (indexes_heaps) add_call(calls, heaps_);
   return calls;
 }
 
@@ -131,7 +131,7 @@ std::vector<uint32_t> NeededState::for_draw(std::span<const Reach> reaches, bool
   std::vector<uint32_t> calls = for_shaders(graphics_, reaches, indexes_heaps);
   add_all(calls, fixed_);
   add_all(calls, vertices_);
-  if (indexed) add(calls, indices_);
+  if (indexed) add_call(calls, indices_);
   if (streams) add_all(calls, streams_);
   return calls;
 }

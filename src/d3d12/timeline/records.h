@@ -2,6 +2,8 @@
 // comes before the first that names it. The spool and the `records` table hold the same bytes.
 #pragma once
 
+#include <utility>
+
 #include "base/error.h"
 #include "d3d12/api/call.h"
 #include "d3d12/timeline/objects.h"
@@ -263,19 +265,33 @@ struct End {
   auto fields() const { return std::tie(); }
 };
 
-template <class... Records>
-void visit_one_of(int64_t kind, ByteView bytes, auto& visitor) {
-  const bool known =
-      ((kind == static_cast<int64_t>(Records::kind) && (visitor(unpacked<Records>(bytes)), true)) ||
-       ...);
-  if (!known) bad_input("the capture holds a record of the unknown kind {}", kind);
-}
+// clang-format off
+#define FP_EACH_RECORD(X)                                                                          \
+  X(Meta) X(Resource) X(Heap) X(DescriptorHeap) X(Queue) X(Created) X(Shader) X(Name) X(Destroyed) \
+  X(Restart) X(Descriptors) X(Contents) X(Submission) X(QueueCall) X(Present) X(Data) X(Missed)    \
+  X(End) X(Tiles) X(Snapshot) X(Stall) X(Exported) X(Structure)
+// clang-format on
+
+}  // namespace fp::records
+
+// records.cpp compiles these, once for all their users.
+#define FP_DECLARE(Record)                                          \
+  extern template fp::Bytes fp::packed(const fp::records::Record&); \
+  extern template fp::records::Record fp::unpacked(fp::ByteView);
+FP_EACH_RECORD(FP_DECLARE)
+#undef FP_DECLARE
+
+namespace fp::records {
 
 // Calls `visitor` with the record that the bytes hold. Throws an Error for bad input.
 void visit(int64_t kind, ByteView bytes, auto visitor) {
-  visit_one_of<Meta, Resource, Heap, DescriptorHeap, Queue, Created, Shader, Name, Destroyed,
-               Restart, Descriptors, Contents, Submission, QueueCall, Present, Data, Missed, End,
-               Tiles, Snapshot, Stall, Exported, Structure>(kind, bytes, visitor);
+#define FP_VISIT(Record) \
+  case std::to_underlying(Record::kind): visitor(unpacked<Record>(bytes)); break;
+  switch (kind) {
+    FP_EACH_RECORD(FP_VISIT)
+    default: bad_input("the capture holds a record of the unknown kind {}", kind);
+  }
+#undef FP_VISIT
 }
 
 }  // namespace fp::records

@@ -24,8 +24,8 @@ TexelError measure(const std::string& format, const Words& expected, const Words
 
 constexpr uint32_t kOne = 0x3f800000;
 constexpr uint32_t kSign = 0x80000000;
-constexpr uint32_t kInfinity = 0x7f800000;
-constexpr uint32_t kNan = 0x7fc00000;
+constexpr uint32_t kInfinityBits = 0x7f800000;
+constexpr uint32_t kNanBits = 0x7fc00000;
 
 TEST(TexelErrors, FloatsCountUlpsOfTheirOwnFormat) {
   EXPECT_EQ(measure("R32_FLOAT", {kOne - 1}, {kOne + 2}).largest, 3);
@@ -57,8 +57,8 @@ TEST(TexelErrors, BuffersCountWordsAndHaveNoPsnr) {
 }
 
 TEST(TexelErrors, NoLimitOnErrorOrPsnrToleratesANan) {
-  for (const Words& other : {Words{kNan}, Words{kInfinity}}) {
-    const TexelError error = measure("R32_FLOAT", {kInfinity - 1}, other, {.ulps = UINT64_MAX});
+  for (const Words& other : {Words{kNanBits}, Words{kInfinityBits}}) {
+    const TexelError error = measure("R32_FLOAT", {kInfinityBits - 1}, other, {.ulps = UINT64_MAX});
     EXPECT_EQ(error.not_finite, 1);
     EXPECT_FALSE(error.tolerated || error.psnr);
     EXPECT_FALSE(measure("R32_FLOAT", other, {kOne}, {.psnr = 0}).tolerated);
@@ -66,8 +66,8 @@ TEST(TexelErrors, NoLimitOnErrorOrPsnrToleratesANan) {
 }
 
 TEST(TexelErrors, EqualValuesInOtherBitsDifferByNothing) {
-  const Words expected{0, kNan};
-  const Words actual{kSign, kSign | kNan | 1};
+  const Words expected{0, kNanBits};
+  const Words actual{kSign, kSign | kNanBits | 1};
   const TexelError error = measure("R32_FLOAT", expected, actual);
   EXPECT_EQ(std::tuple(error.count, error.largest, error.not_finite), std::tuple(2, 0, 0));
   EXPECT_FALSE(error.tolerated);

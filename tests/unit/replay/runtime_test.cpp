@@ -32,7 +32,7 @@ TEST(Runtime, AShadersModelAndFeaturesAreHeldToTheClaims) {
       (std::vector<std::string>{"shader model 6.6", "mesh shaders", "wave operations"}));
 }
 
-TEST(Runtime, ACaptureTakenUnderWineVerifiesOnLibvkd3d) {
+TEST(Runtime, ACaptureTakenUnderWineReplaysOnLibvkd3d) {
   const char* const path = std::getenv("FRAMEPROOF_TEST_CAPTURE");
   if (!path) GTEST_SKIP() << "FRAMEPROOF_TEST_CAPTURE names no capture; `./dev test` takes one";
   const FrameFile file(path);
@@ -43,8 +43,13 @@ TEST(Runtime, ACaptureTakenUnderWineVerifiesOnLibvkd3d) {
   EXPECT_TRUE(find_lacks(file, device.get()).empty());
   StoredRecording recording(file);
   const Verification result = verify(file, recording, device.get(), {}, [](auto, auto) {});
-  EXPECT_EQ(result.exit_code(false), ExitCode::Fine);
-  EXPECT_GT(result.count(Verdict::Identical), result.checkpoints.size() / 2);
+  EXPECT_EQ(result.count(Verdict::Missing), 0);
+  EXPECT_TRUE(result.problems.empty() && result.gaps == 0);
+  // Direct3D lets each runtime reorder float arithmetic, so a few values may round the other way.
+  EXPECT_GT(result.count(Verdict::Identical), result.checkpoints.size() * 9 / 10);
+  for (const auto& [id, each] : result.checkpoints) {
+    EXPECT_LE(each.difference.count, 32) << "checkpoint " << id;
+  }
 }
 
 }  // namespace

@@ -110,7 +110,7 @@ Bytes shader(std::string_view callee, const std::vector<Record>& body) {
   return container_of({{"PSV0", {0, 0}}, program_part(5, bitcode(callee, body))});
 }
 
-bool depends(std::string_view callee, const std::vector<Record>& body) {
+bool module_depends(std::string_view callee, const std::vector<Record>& body) {
   return read_shader(shader(callee, body)).order_dependent;
 }
 
@@ -149,31 +149,32 @@ TEST(Dxil, ReadsALibrarysBindings) {
 }
 
 TEST(Dxil, AnAtomicCallCountsOnlyIfItsValueIsUsed) {
-  EXPECT_TRUE(depends(kAtomic, {call(4, 4, 1), store(3, 1)}));
-  EXPECT_TRUE(depends("dx.op.atomicCompareExchange.i32", {call(4, 4, 1), store(3, 1)}));
-  EXPECT_FALSE(depends(kAtomic, {call(4, 4, 1), store(3, 2)}));
-  EXPECT_FALSE(depends("dx.op.threadId.i32", {call(4, 4, 1), store(3, 1)}));
+  EXPECT_TRUE(module_depends(kAtomic, {call(4, 4, 1), store(3, 1)}));
+  EXPECT_TRUE(module_depends("dx.op.atomicCompareExchange.i32", {call(4, 4, 1), store(3, 1)}));
+  EXPECT_FALSE(module_depends(kAtomic, {call(4, 4, 1), store(3, 2)}));
+  EXPECT_FALSE(module_depends("dx.op.threadId.i32", {call(4, 4, 1), store(3, 1)}));
 }
 
 TEST(Dxil, ACounterAlwaysCounts) {
-  EXPECT_TRUE(depends("dx.op.bufferUpdateCounter", {call(4, 4, 1)}));
-  EXPECT_FALSE(depends("dx.op.bufferUpdateCounter", {}));
+  EXPECT_TRUE(module_depends("dx.op.bufferUpdateCounter", {call(4, 4, 1)}));
+  EXPECT_FALSE(module_depends("dx.op.bufferUpdateCounter", {}));
 }
 
 TEST(Dxil, AtomicsOnSharedMemoryCountOnlyIfUsed) {
   const Record modify{38, 2, 1, 1, 0, 6, 1};
-  EXPECT_TRUE(depends("f", {modify, store(3, 1)}));
-  EXPECT_FALSE(depends("f", {modify, store(3, 2)}));
+  EXPECT_TRUE(module_depends("f", {modify, store(3, 1)}));
+  EXPECT_FALSE(module_depends("f", {modify, store(3, 2)}));
 }
 
 TEST(Dxil, ALoopsPhiUsesAValueThatIsDefinedLater) {
-  EXPECT_TRUE(depends(kAtomic, {{16, 1, 2, 0, 3, 1}, call(4, 5, 2)}));
-  EXPECT_FALSE(depends(kAtomic, {{16, 1, 2, 0, 2, 1}, call(4, 5, 2)}));
+  EXPECT_TRUE(module_depends(kAtomic, {{16, 1, 2, 0, 3, 1}, call(4, 5, 2)}));
+  EXPECT_FALSE(module_depends(kAtomic, {{16, 1, 2, 0, 2, 1}, call(4, 5, 2)}));
 }
 
 TEST(Dxil, DebugInformationIsNoUseAndNoValue) {
-  EXPECT_FALSE(depends(kAtomic, {call(4, 4, 1), call(5, 4, 1)}));
-  EXPECT_TRUE(depends(kAtomic, {call(4, 4, 1), call(5, 4, 9), {35, 1, 1, 1, 0}, store(3, 1)}));
+  EXPECT_FALSE(module_depends(kAtomic, {call(4, 4, 1), call(5, 4, 1)}));
+  EXPECT_TRUE(
+      module_depends(kAtomic, {call(4, 4, 1), call(5, 4, 9), {35, 1, 1, 1, 0}, store(3, 1)}));
 }
 
 TEST(Dxil, SurvivesDamage) {

@@ -1,18 +1,9 @@
-// Shaders whose bindings and atomics shader_info_test.cpp knows.
-// compile: spaces cs_5_1
+// Shaders whose atomics shader_info_test.cpp knows.
 // compile: ignored_atomic cs_5_0
 // compile: used_atomic cs_5_0
 // compile: used_shared_atomic cs_5_0
 
 cbuffer Constants : register(b3) { uint slot; };
-RWBuffer<uint> inputs : register(u4, space7);
-RWStructuredBuffer<uint> outputs : register(u1, space2);
-
-[numthreads(1, 1, 1)]
-void spaces() {
-  outputs[slot] = inputs[slot];
-}
-
 RWBuffer<uint> totals : register(u0);
 groupshared uint shared_total;
 
@@ -33,6 +24,8 @@ void used_atomic(uint thread : SV_GroupIndex) {
 [numthreads(64, 1, 1)]
 void used_shared_atomic(uint thread : SV_GroupIndex) {
   uint before;
+  if (thread == 0) shared_total = 0;
+  GroupMemoryBarrierWithGroupSync();
   InterlockedAdd(shared_total, 1, before);
   totals[thread] = before;
 }

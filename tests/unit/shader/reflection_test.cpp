@@ -11,13 +11,13 @@ namespace {
 
 using Json = nlohmann::json;
 
-Bytes compiled(const std::string& entry) {
+Bytes reflected_entry(const std::string& entry) {
   std::ifstream file(TESTS_DIR "/unit/shader/reflected." + entry + ".dxbc", std::ios::binary);
   return {std::istreambuf_iterator<char>(file), {}};
 }
 
 Json reflected(const std::string& entry) {
-  return Json::parse(read_reflection(compiled(entry)).json);
+  return Json::parse(read_reflection(reflected_entry(entry)).json);
 }
 
 Json named(const Json& list, const std::string& name) {
@@ -45,7 +45,7 @@ std::string strides_text(const Json& matrix) {
 
 TEST(DxilReflection, NamesEveryBinding) {
   for (const char* entry : {"pixel", "library", "stripped_library"}) {
-    const Reflection reflection = read_reflection(compiled(entry));
+    const Reflection reflection = read_reflection(reflected_entry(entry));
     const Json json = Json::parse(reflection.json);
     std::vector<std::string> found;
     for (const NamedBinding& each : reflection.bindings) {
@@ -122,7 +122,7 @@ TEST(DxilReflection, AStrippedShaderHasOnlySignatures) {
 }
 
 TEST(DxilReflection, SurvivesDamage) {
-  expect_survives_damage(read_reflection, compiled("halves"));
+  expect_survives_damage(read_reflection, reflected_entry("halves"));
 }
 
 }  // namespace

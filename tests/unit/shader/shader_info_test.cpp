@@ -20,7 +20,7 @@ TEST(CompiledShader, Model4HasSingleRegisters) {
 }
 
 TEST(CompiledShader, Model51HasSpaces) {
-  const ShaderInfo info = read_shader(compiled("model5.spaces"));
+  const ShaderInfo info = read_shader(compiled("model51.spaces"));
   EXPECT_EQ(stage_name(info.stage), "cs");
   EXPECT_EQ(bindings_text(info), "b3x1 space0; u1x1 space2 written; u4x1 space7");
 }
@@ -43,7 +43,7 @@ TEST(CompiledShader, DxilShowsWhichUavIsChangedAtomically) {
 
 TEST(CompiledShader, SurvivesDamage) {
   expect_survives_damage(read_shader, compiled("model6.by_register"));
-  expect_survives_damage(read_shader, compiled("model5.spaces"));
+  expect_survives_damage(read_shader, compiled("model51.spaces"));
   expect_survives_damage(read_shader, compiled("model5.ignored_atomic"));
 }
 

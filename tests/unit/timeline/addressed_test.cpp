@@ -16,7 +16,6 @@ using Regions = std::vector<Region>;
 using Numbers = std::vector<uint32_t>;
 using Addresses = std::vector<uint64_t>;
 
-constexpr auto kUavs = D3D12_DESCRIPTOR_RANGE_TYPE_UAV;
 constexpr auto kIndirect = D3D12_RESOURCE_STATE_INDIRECT_ARGUMENT;
 constexpr uint32_t kStride = 24;
 constexpr Identifier kRays{{1, 2, 3, 4}}, kGraph{{5, 6, 7, 8}};

@@ -11,7 +11,7 @@
 namespace fp {
 namespace {
 
-using Counts = std::map<std::u16string, size_t>;
+using ExportCounts = std::map<std::u16string, size_t>;
 
 // The library has its own subobjects. A signature that the test gives has as many parameters as its
 // id says.
@@ -32,7 +32,7 @@ class Associations : public testing::Test {
   }
 
   // Of each export that a table can name.
-  Counts parameters() {
+  ExportCounts parameters() {
     const D3D12_STATE_OBJECT_DESC desc{{}, static_cast<UINT>(subobjects.size()), subobjects.data()};
     const api::device::CreateStateObject arguments{&desc};
     const auto signature = [](ObjectId id) {
@@ -40,7 +40,7 @@ class Associations : public testing::Test {
     };
     Exports exports =
         read_exports({arguments.id, &arguments}, {[&](ObjectId) { return &before_; }, signature});
-    Counts counts;
+    ExportCounts counts;
     for (const Export& each : exports.all) {
       const RootSignature* local = exports.signature(each.signature);
       if (each.name == u"triangles" || each.name.starts_with(u"miss"))
@@ -60,19 +60,19 @@ class Associations : public testing::Test {
 };
 
 TEST_F(Associations, ComeFromTheLibrary) {
-  EXPECT_EQ(parameters(), (Counts{{u"missed", 1}, {u"triangles", 3}}));
+  EXPECT_EQ(parameters(), (ExportCounts{{u"missed", 1}, {u"triangles", 3}}));
 }
 
 TEST_F(Associations, GiveWayToTheStateObjectsDefault) {
   add_signature(7);
-  EXPECT_EQ(parameters(), (Counts{{u"missed", 7}, {u"triangles", 7}}));
+  EXPECT_EQ(parameters(), (ExportCounts{{u"missed", 7}, {u"triangles", 7}}));
 }
 
 TEST_F(Associations, ReachAHitGroupThroughItsShaderAndAreThenNoDefault) {
   const WCHAR* name = u"on_triangle";
   const D3D12_SUBOBJECT_TO_EXPORTS_ASSOCIATION link{add_signature(5), 1, &name};
   subobjects.push_back({D3D12_STATE_SUBOBJECT_TYPE_SUBOBJECT_TO_EXPORTS_ASSOCIATION, &link});
-  EXPECT_EQ(parameters(), (Counts{{u"missed", 1}, {u"triangles", 5}}));
+  EXPECT_EQ(parameters(), (ExportCounts{{u"missed", 1}, {u"triangles", 5}}));
 }
 
 TEST_F(Associations, StayAsACollectionCompiledThemUnderANewName) {
@@ -81,7 +81,7 @@ TEST_F(Associations, StayAsACollectionCompiledThemUnderANewName) {
   const D3D12_EXISTING_COLLECTION_DESC collection{nullptr, 1, &renamed};
   subobjects = {{D3D12_STATE_SUBOBJECT_TYPE_EXISTING_COLLECTION, &collection}};
   add_signature(7);
-  EXPECT_EQ(parameters(), (Counts{{u"miss_too", 1}}));
+  EXPECT_EQ(parameters(), (ExportCounts{{u"miss_too", 1}}));
 }
 
 }  // namespace

@@ -10,7 +10,6 @@ using namespace api::list;
 using api::pointer_for;
 using Regions = std::vector<Region>;
 
-constexpr auto kUavs = D3D12_DESCRIPTOR_RANGE_TYPE_UAV;
 constexpr ShaderBinding kRootUav{kUavs, 0, 0};
 
 class Outputs : public testing::Test, protected TestFrame {

@@ -7,7 +7,6 @@ namespace fp {
 using api::pointer_for;
 
 TestFrame::TestFrame() {
-  constexpr auto kUavs = D3D12_DESCRIPTOR_RANGE_TYPE_UAV;
   signature_.parameters = {
       {D3D12_ROOT_PARAMETER_TYPE_UAV, {}, {{kUavs, 0, 0}}},
       {D3D12_ROOT_PARAMETER_TYPE_DESCRIPTOR_TABLE, {}, {{kUavs, 0, 1, kUnbounded}}}};

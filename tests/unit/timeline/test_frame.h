@@ -12,6 +12,7 @@ constexpr auto kCommon = D3D12_RESOURCE_STATE_COMMON;
 constexpr auto kTarget = D3D12_RESOURCE_STATE_RENDER_TARGET;
 constexpr auto kUav = D3D12_RESOURCE_STATE_UNORDERED_ACCESS;
 constexpr auto kRead = D3D12_RESOURCE_STATE_NON_PIXEL_SHADER_RESOURCE;
+constexpr auto kUavs = D3D12_DESCRIPTOR_RANGE_TYPE_UAV;
 constexpr uint32_t kAll = D3D12_RESOURCE_BARRIER_ALL_SUBRESOURCES;
 
 // Its one root signature has a root UAV at u0, and a table of UAVs from u1 on with no bound.

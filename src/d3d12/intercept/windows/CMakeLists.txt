@@ -3,6 +3,8 @@ folder_sources(sources ${CMAKE_CURRENT_SOURCE_DIR})
 list(FILTER sources EXCLUDE REGEX "dxgi_exports")
 add_library(standin_d3d12 MODULE ${sources} d3d12.def)
 target_link_libraries(standin_d3d12 PRIVATE intercept launch)
+compile_in_batches(standin_d3d12)
+target_precompile_headers(standin_d3d12 REUSE_FROM precompiled)
 
 add_library(standin_dxgi MODULE dxgi_exports.cpp dxgi.def)
 target_link_libraries(standin_dxgi PRIVATE project_options)

@@ -1,4 +1,4 @@
-#include "assembled_shaders.h"
+#include "containers.h"
 
 #include <array>
 #include <cstring>
@@ -41,14 +41,6 @@ void sign(Bytes& bytes) {
   std::memcpy(&bytes[4], md5.state.data(), sizeof md5.state);
 }
 
-Bytes shader(uint32_t version, const std::vector<Words>& instructions) {
-  Words tokens{0x58454853 /* SHEX */, 0, version, 0};
-  for (const Words& each : instructions) tokens.insert(tokens.end(), each.begin(), each.end());
-  tokens[3] = tokens.size() - 2;
-  tokens[1] = tokens[3] * 4;
-  return container({bytes_of(tokens)});
-}
-
 }  // namespace
 
 Bytes container(const std::vector<Bytes>& parts) {
@@ -77,40 +69,6 @@ std::vector<Bytes> parts_of(const Bytes& container) {
     parts.emplace_back(container.begin() + start, container.begin() + start + 8 + word(start + 4));
   }
   return parts;
-}
-
-const Bytes& append_shader() {
-  static const Bytes bytes = shader(
-      0x50050, {
-                   {0x04000059, 0x00208e46, 0, 1},              // dcl_constantbuffer cb0[1]
-                   {0x0480009e, 0x0011e000, 3, 4},              // dcl_uav_structured_opc u3, 4
-                   {0x02000068, 1},                             // dcl_temps 1
-                   {0x0400009b, 1, 1, 1},                       // dcl_thread_group 1, 1, 1
-                   {0x050000b2, 0x00100012, 0, 0x0011e000, 3},  // imm_atomic_alloc r0.x, u3
-                   // store_structured u3.x, r0.x, l(0), cb0[0].x
-                   {0x0a0000a8, 0x0011e012, 3, 0x0010000a, 0, 0x00004001, 0, 0x0020800a, 0, 0},
-                   {0x0100003e},  // ret
-               });
-  return bytes;
-}
-
-const Bytes& add_to_any_shader() {
-  static const Bytes bytes = shader(
-      0x50051, {
-                   {0x07000059, 0x00308e46, 0, 0, 0, 1, 0},  // dcl_constantbuffer CB0[0:0][1]
-                   {0x0700009e, 0x0031ee46, 0, 0, 0xffffffff, 4,
-                    1},                       // dcl_uav_structured U0[0:*], 4, space=1
-                   {0x0200005f, 0x00020012},  // dcl_input vThreadID.x
-                   {0x02000068, 1},           // dcl_temps 1
-                   {0x0400009b, 4, 1, 1},     // dcl_thread_group 4, 1, 1
-                   {0x07000036, 0x00100012, 0, 0x0030801a, 0, 0, 0},  // mov r0.x, CB0[0][0].y
-                   {0x04000036, 0x00100022, 0, 0x0002000a},           // mov r0.y, vThreadID.x
-                   {0x05000036, 0x00100042, 0, 0x00004001, 0},        // mov r0.z, l(0)
-                   // atomic_iadd U0[r0.x], r0.yzyy, CB0[0][0].x
-                   {0x0b0000ad, 0x0421e000, 0, 0x0010000a, 0, 0x00100596, 0, 0x0030800a, 0, 0, 0},
-                   {0x0100003e},  // ret
-               });
-  return bytes;
 }
 
 }  // namespace scenes

@@ -1,0 +1,111 @@
+// A command line for Microsoft's two shader compilers, which npm has only as DLLs:
+//
+//   compile_hlsl FOLDER NAME ENTRY PROFILE [OPTION...] <source >bytecode
+//
+// FOLDER holds the DLLs. NAME is the source's, for messages. Includes are in the current folder.
+#include <d3dcompiler.h>
+#include <dxcapi.h>
+#include <fcntl.h>
+#include <io.h>
+
+#include <cstdio>
+#include <filesystem>
+#include <iostream>
+#include <iterator>
+#include <span>
+#include <string>
+
+namespace {
+
+// The process ends with its one job, so nothing is released.
+struct Job {
+  std::filesystem::path folder, name, entry, profile;
+  std::span<const wchar_t*> options;
+  std::string source;
+};
+
+[[noreturn]] void fail(const std::string& message) {
+  std::fprintf(stderr, "compile_hlsl: %s\n", message.c_str());
+  std::exit(1);
+}
+
+template <class Function>
+Function* exported(const std::filesystem::path& library, const char* name) {
+  const HMODULE module = LoadLibraryW(library.c_str());
+  const FARPROC found = module ? GetProcAddress(module, name) : nullptr;
+  if (!found) fail("cannot load " + library.string());
+  return reinterpret_cast<Function*>(reinterpret_cast<void*>(found));
+}
+
+void print(auto* blob, std::FILE* to) {
+  if (blob) std::fwrite(blob->GetBufferPointer(), 1, blob->GetBufferSize(), to);
+}
+
+HRESULT to_dxbc(const Job& job) {
+  constexpr UINT kFlags =
+      D3DCOMPILE_ENABLE_UNBOUNDED_DESCRIPTOR_TABLES | D3DCOMPILE_WARNINGS_ARE_ERRORS;
+  for (const std::wstring_view option : job.options) {
+    if (option != L"-Qstrip_reflect")
+      fail("before shader model 6, the only option is -Qstrip_reflect");
+  }
+  const auto library = job.folder / "d3dcompiler_47.dll";
+  const auto compile = exported<decltype(D3DCompile)>(library, "D3DCompile");
+  const auto strip = exported<decltype(D3DStripShader)>(library, "D3DStripShader");
+  ID3DBlob* code = nullptr;
+  ID3DBlob* messages = nullptr;
+  HRESULT result = compile(job.source.data(), job.source.size(), job.name.string().c_str(), nullptr,
+                           D3D_COMPILE_STANDARD_FILE_INCLUDE, job.entry.string().c_str(),
+                           job.profile.string().c_str(), kFlags, 0, &code, &messages);
+  if (messages) std::fputs(static_cast<const char*>(messages->GetBufferPointer()), stderr);
+  if (SUCCEEDED(result) && !job.options.empty()) {
+    result = strip(code->GetBufferPointer(), code->GetBufferSize(),
+                   D3DCOMPILER_STRIP_REFLECTION_DATA, &code);
+  }
+  print(code, stdout);
+  return result;
+}
+
+HRESULT to_dxil(const Job& job) {
+  const auto create = exported<std::remove_pointer_t<DxcCreateInstanceProc>>(
+      job.folder / "dxcompiler.dll", "DxcCreateInstance");
+  IDxcLibrary* library = nullptr;
+  IDxcCompiler* compiler = nullptr;
+  IDxcIncludeHandler* includes = nullptr;
+  IDxcBlobEncoding* source = nullptr;
+  IDxcOperationResult* done = nullptr;
+  const bool is_library = job.profile.native().starts_with(L"lib_");
+  if (FAILED(create(CLSID_DxcLibrary, IID_PPV_ARGS(&library))) ||
+      FAILED(create(CLSID_DxcCompiler, IID_PPV_ARGS(&compiler))) ||
+      FAILED(library->CreateIncludeHandler(&includes)) ||
+      FAILED(library->CreateBlobWithEncodingFromPinned(job.source.data(), job.source.size(),
+                                                       CP_UTF8, &source)) ||
+      FAILED(compiler->Compile(source, job.name.c_str(), is_library ? L"" : job.entry.c_str(),
+                               job.profile.c_str(), job.options.data(), job.options.size(), nullptr,
+                               0, includes, &done))) {
+    fail("dxcompiler did not start to compile");
+  }
+  HRESULT result = E_FAIL;
+  IDxcBlob* code = nullptr;
+  IDxcBlobEncoding* messages = nullptr;
+  done->GetStatus(&result);
+  done->GetErrorBuffer(&messages);
+  done->GetResult(&code);
+  print(messages, stderr);
+  print(code, stdout);
+  return result;
+}
+
+}  // namespace
+
+int wmain(int count, const wchar_t** words) {
+  if (count < 5) fail("give FOLDER NAME ENTRY PROFILE [OPTION...]");
+  _setmode(_fileno(stdin), _O_BINARY);
+  _setmode(_fileno(stdout), _O_BINARY);
+  const Job job{.folder = words[1],
+                .name = words[2],
+                .entry = words[3],
+                .profile = words[4],
+                .options = {words + 5, words + count},
+                .source = {std::istreambuf_iterator(std::cin), {}}};
+  return FAILED(job.profile.native().contains(L"_6_") ? to_dxil(job) : to_dxbc(job));
+}
