@@ -15,7 +15,7 @@ endfunction()
 # that they share are compiled once a batch. The size bounds the wait after a change to one file.
 # A file that has options of its own is compiled alone.
 function(compile_in_batches target)
-  set(most_files 24)
+  set(most_files 20)
   get_target_property(sources ${target} SOURCES)
   list(FILTER sources INCLUDE REGEX "\\.(c|cpp)$")
   list(LENGTH sources files)

@@ -4,7 +4,7 @@
 
 export FRAMEPROOF_SOURCES=$cache/sources
 export CCACHE_DIR=$cache/ccache CCACHE_BASEDIR=$checkout CCACHE_NOHASHDIR=1
-export CCACHE_SLOPPINESS=pch_defines,time_macros CCACHE_DEPEND=1
+export CCACHE_SLOPPINESS=pch_defines,time_macros
 export CMAKE_C_COMPILER_LAUNCHER=ccache CMAKE_CXX_COMPILER_LAUNCHER=ccache
 export PATH=$checkout/build/linux/bin:$PATH
 
