@@ -67,7 +67,7 @@ need_older_glibc() {
 unpack_newer_tool() {
   local tool=$1 home=$cache/tools/$1 package
   in_empty_folder "$home"
-  private_apt deb forky download "$@" libc6 libgcc-s1
+  private_apt deb forky download "$tool" libc6 libgcc-s1
   for package in ./*.deb; do dpkg-deb -x "$package" .; done
   rm ./*.deb
   mkdir -p "$cache/tools/bin"
@@ -77,8 +77,8 @@ unpack_newer_tool() {
   chmod +x "$cache/tools/bin/$tool"
 }
 
-# need_newer_tool TOOL [LIBRARY...]: TOOL from Debian's next release, on the PATH.
+# need_newer_tool TOOL: TOOL from Debian's next release, on the PATH.
 need_newer_tool() {
-  once "tool-$1" "fetching $1 from Debian's next release" unpack_newer_tool "$@"
+  once "tool-$1" "fetching $1 from Debian's next release" unpack_newer_tool "$1"
   export PATH=$cache/tools/bin:$PATH
 }

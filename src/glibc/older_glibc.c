@@ -1,6 +1,6 @@
 // Stands in for the functions that glibc gained after 2.35, which Debian 13's headers and static
 // libraries call. The linker sends each call of NAME to __wrap_NAME.
-#define _DEFAULT_SOURCE  // NOLINT: not _GNU_SOURCE, which would turn strtol into the new one.
+#define _DEFAULT_SOURCE  // Not _GNU_SOURCE, which would turn strtol into the new one.
 #include <stdint.h>
 #include <stdlib.h>
 #include <unistd.h>
