@@ -1,0 +1,166 @@
+-- The tables about draws: pipelines, bindings and uses. docs/tables.md describes each column.
+
+CREATE TABLE pipelines (
+  id INTEGER PRIMARY KEY,
+  name TEXT NOT NULL,
+  state TEXT NOT NULL,
+  input_layout TEXT NOT NULL
+);
+CREATE TABLE pipeline_shaders (
+  pipeline INTEGER NOT NULL REFERENCES pipelines,
+  stage TEXT NOT NULL,
+  shader TEXT NOT NULL REFERENCES shaders,
+  PRIMARY KEY (pipeline, stage, shader)
+) WITHOUT ROWID;
+CREATE INDEX pipeline_shaders_by_shader ON pipeline_shaders (shader);
+CREATE TABLE pipeline_exports (
+  pipeline INTEGER NOT NULL REFERENCES pipelines,
+  name TEXT NOT NULL,
+  kind TEXT NOT NULL,
+  imports TEXT NOT NULL,
+  PRIMARY KEY (pipeline, name, kind)
+) WITHOUT ROWID;
+
+CREATE TABLE draw_states (id INTEGER PRIMARY KEY, topology TEXT, json TEXT NOT NULL);
+CREATE TABLE draw_rows (
+  event INTEGER PRIMARY KEY REFERENCES event_rows,
+  kind TEXT NOT NULL,
+  indirect INTEGER NOT NULL,
+  pass INTEGER REFERENCES passes,
+  pipeline INTEGER REFERENCES pipelines,
+  state INTEGER REFERENCES draw_states,
+  indexed_draw INTEGER NOT NULL,
+  vertices INTEGER,
+  instances INTEGER,
+  first_vertex INTEGER,
+  first_index INTEGER,
+  first_instance INTEGER,
+  groups_x INTEGER,
+  groups_y INTEGER,
+  groups_z INTEGER,
+  commands INTEGER,
+  program TEXT
+);
+CREATE INDEX draws_by_pass ON draw_rows (pass);
+CREATE INDEX draws_by_pipeline ON draw_rows (pipeline);
+CREATE VIEW draws AS
+  SELECT d.event AS event, c.name AS call, d.kind AS kind, indirect, pass, e.marker AS marker, pipeline,
+         indexed_draw, vertices, instances, first_vertex, first_index, first_instance,
+         groups_x, groups_y, groups_z, commands, program, s.topology AS topology, s.json AS state
+  FROM draw_rows d JOIN event_rows e ON e.id = d.event JOIN call_names c ON c.id = e.call
+  LEFT JOIN draw_states s ON s.id = d.state;
+
+CREATE TABLE indirect_commands (
+  event INTEGER NOT NULL REFERENCES draw_rows,
+  number INTEGER NOT NULL,
+  call TEXT NOT NULL,
+  vertices INTEGER,
+  instances INTEGER,
+  first_vertex INTEGER,
+  first_index INTEGER,
+  first_instance INTEGER,
+  groups_x INTEGER,
+  groups_y INTEGER,
+  groups_z INTEGER,
+  sets TEXT NOT NULL,
+  PRIMARY KEY (event, number)
+) WITHOUT ROWID;
+
+CREATE TABLE shader_records (
+  event INTEGER NOT NULL REFERENCES draw_rows,
+  command INTEGER,
+  kind TEXT NOT NULL,
+  number INTEGER NOT NULL,
+  export TEXT,
+  resource INTEGER REFERENCES resources,
+  start INTEGER,
+  sets TEXT NOT NULL
+);
+CREATE INDEX shader_records_by_event ON shader_records (event);
+
+-- A binding is stored once, and so is a set of them. A draw has a few sets.
+CREATE TABLE binding_rows (
+  id INTEGER PRIMARY KEY,
+  kind TEXT NOT NULL,
+  stage TEXT,
+  slot INTEGER,
+  space INTEGER,
+  slots INTEGER,
+  name TEXT,
+  resource INTEGER REFERENCES resources,
+  writes INTEGER NOT NULL,
+  format TEXT,
+  start INTEGER,
+  size INTEGER,
+  stride INTEGER,
+  first_mip INTEGER,
+  mips INTEGER,
+  first_slice INTEGER,
+  slices INTEGER,
+  detail TEXT
+);
+CREATE INDEX bindings_by_resource ON binding_rows (resource);
+-- One buffer often holds the constants of every draw, and a search for its writers skips those.
+CREATE INDEX writing_bindings_by_resource ON binding_rows (resource) WHERE writes;
+CREATE TABLE binding_sets (
+  id INTEGER NOT NULL,
+  binding INTEGER NOT NULL REFERENCES binding_rows,
+  PRIMARY KEY (id, binding)
+) WITHOUT ROWID;
+CREATE INDEX binding_sets_by_binding ON binding_sets (binding);
+CREATE TABLE draw_sets (
+  event INTEGER NOT NULL REFERENCES draw_rows,
+  possible INTEGER NOT NULL,
+  binding_set INTEGER NOT NULL,
+  PRIMARY KEY (event, possible, binding_set)
+) WITHOUT ROWID;
+CREATE INDEX draw_sets_by_set ON draw_sets (binding_set);
+CREATE VIEW bindings AS
+  SELECT event, kind, stage, slot, space, slots, name, resource, writes, format, start, size, stride,
+         first_mip, mips, first_slice, slices, detail
+  FROM draw_sets d JOIN binding_sets s ON s.id = d.binding_set JOIN binding_rows b ON b.id = s.binding
+  WHERE possible = 0;
+
+CREATE TABLE call_uses (
+  event INTEGER NOT NULL REFERENCES event_rows,
+  resource INTEGER NOT NULL REFERENCES resources,
+  kind TEXT NOT NULL,
+  writes INTEGER NOT NULL,
+  start INTEGER,
+  size INTEGER,
+  first_mip INTEGER,
+  mips INTEGER,
+  first_slice INTEGER,
+  slices INTEGER
+);
+CREATE INDEX call_uses_by_event ON call_uses (event);
+CREATE INDEX call_uses_by_resource ON call_uses (resource, event);
+CREATE VIEW uses AS
+  SELECT event, resource, kind, writes, start, size, first_mip, mips, first_slice, slices FROM call_uses
+  UNION ALL
+  SELECT event, resource, kind, writes, start, size, first_mip, mips, first_slice, slices
+  FROM draw_sets d JOIN binding_sets s ON s.id = d.binding_set JOIN binding_rows b ON b.id = s.binding
+  WHERE possible = 0 AND resource IS NOT NULL;
+CREATE VIEW possible_uses AS
+  SELECT event, resource, kind, writes, start, size, first_mip, mips, first_slice, slices
+  FROM draw_sets d JOIN binding_sets s ON s.id = d.binding_set JOIN binding_rows b ON b.id = s.binding
+  WHERE possible = 1;
+
+CREATE TABLE buffer_copies (
+  event INTEGER PRIMARY KEY REFERENCES event_rows,
+  source INTEGER NOT NULL REFERENCES resources,
+  source_start INTEGER NOT NULL,
+  destination INTEGER NOT NULL REFERENCES resources,
+  destination_start INTEGER NOT NULL,
+  size INTEGER NOT NULL
+);
+
+CREATE TABLE barriers (
+  event INTEGER NOT NULL REFERENCES event_rows,
+  resource INTEGER NOT NULL REFERENCES resources,
+  kind TEXT NOT NULL,
+  subresource INTEGER,
+  state_before TEXT,
+  state_after TEXT
+);
+CREATE INDEX barriers_by_resource ON barriers (resource, event);
