@@ -5,7 +5,6 @@
 #include <optional>
 #include <string>
 #include <string_view>
-#include <tuple>
 
 #include "base/bytes.h"
 
@@ -16,7 +15,6 @@ struct Hash {
   uint64_t low = 0;
 
   auto operator<=>(const Hash&) const = default;
-  auto fields(this auto& self) { return std::tie(self.high, self.low); }
 };
 
 Hash hash_bytes(ByteView bytes);

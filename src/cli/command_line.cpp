@@ -7,7 +7,7 @@
 
 #include "cli/described_commands.h"
 #include "cli/output.h"
-#include "store/frame_file.h"
+#include "d3d12/seal/derive.h"
 
 namespace fp {
 namespace {
@@ -113,6 +113,7 @@ ExitCode dispatch(const Words& words) {
 }  // namespace
 
 int run_command_line(const Words& words) {
+  set_table_deriver(derive_tables);
   ExitCode code = ExitCode::Fine;
   try {
     code = dispatch(words);

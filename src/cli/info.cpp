@@ -14,9 +14,9 @@ struct MetaLabel {
 };
 
 constexpr MetaLabel kMetaLabels[] = {
-    {"program", "program"},         {"arguments", "arguments"},    {"api", "API"},
-    {"adapter", "adapter"},         {"runtime", "runtime"},        {"created", "created"},
-    {"tool_version", "Frameproof"}, {"first_frame", "first frame"}};
+    {"program", "program"}, {"arguments", "arguments"},     {"api", "API"},
+    {"adapter", "adapter"}, {"driver", "driver"},           {"runtime", "runtime"},
+    {"created", "created"}, {"tool_version", "Frameproof"}, {"first_frame", "first frame"}};
 
 void print_field(std::string_view label, std::string_view value) {
   print_line(text("{:<13}{}", label, escaped(value)));
@@ -43,14 +43,20 @@ class Info : public Command {
   }
 
   ExitCode run() override {
-    const FileSummary summary = summarise(FrameFile(file_));
-    json_ ? print_as_json(summary) : print_summary(summary);
+    const FrameFile file(file_);
+    const FileSummary summary = summarise(file);
+    json_ ? print_as_json(summary) : print_summary(file, summary);
     return ExitCode::Fine;
   }
 
-  void print_summary(const FileSummary& summary) const {
+  void print_summary(const FrameFile& file, const FileSummary& summary) const {
     print_field("file", text("{} ({}, format {})", file_.string(), size_text(summary.file_bytes),
                              summary.format_version));
+    if (!file.pages_are_checked()) {
+      print_field("rows", text("not checked for damage: {}",
+                               file.format() == 1 ? "format 1 has no checksums"
+                                                  : "another program has written to the file"));
+    }
     for (const auto& [key, label] : kMetaLabels) {
       const auto found = summary.meta.find(key);
       if (found != summary.meta.end() && !found->second.empty()) print_field(label, found->second);

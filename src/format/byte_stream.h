@@ -41,6 +41,12 @@ class ByteWriter {
     if (!bytes.empty()) std::memcpy(extend(bytes.size()), bytes.data(), bytes.size());
   }
 
+  // Changes a value that was put at that offset.
+  template <Scalar T>
+  void replace(size_t offset, T value) {
+    std::memcpy(&storage_[offset], &value, sizeof value);
+  }
+
   size_t size() const { return next_ - storage_.get(); }
   ByteView view() const { return {storage_.get(), size()}; }
   Bytes copy() const { return {storage_.get(), next_}; }

@@ -1,5 +1,5 @@
-// Turns the project's own structs into bytes and back. A struct lists its members once, in
-// `fields()`; another library's struct gets overloads of pack and unpack in this namespace.
+// Turns structs into bytes. One of our own lists its members in `fields()`, and another library's
+// gets overloads of pack and unpack in this namespace. What a capture stores uses field_coder.h.
 #pragma once
 
 #include <string>
@@ -18,11 +18,6 @@ void pack(ByteWriter& out, T value) {
   out.put(value);
 }
 
-template <Scalar T>
-void unpack(ByteReader& in, T& value) {
-  value = in.get<T>();
-}
-
 template <class T>
 concept Sequence = requires(T& sequence) { sequence.push_back({}); };
 
@@ -31,35 +26,15 @@ inline void pack(ByteWriter& out, const Bytes& bytes) {
   out.put_bytes(bytes);
 }
 
-inline void unpack(ByteReader& in, Bytes& bytes) {
-  const ByteView taken = in.take(in.get<uint32_t>());
-  bytes.assign(taken.begin(), taken.end());
-}
-
 template <Sequence T>
 void pack(ByteWriter& out, const T& items) {
   out.put(static_cast<uint32_t>(items.size()));
   for (const auto& item : items) pack(out, item);
 }
 
-// Grows as it reads, so a damaged count runs out of input instead of memory.
-template <Sequence T>
-void unpack(ByteReader& in, T& items) {
-  items.clear();
-  for (auto count = in.get<uint32_t>(); count > 0; --count) {
-    items.push_back({});
-    unpack(in, items.back());
-  }
-}
-
 template <HasFields T>
 void pack(ByteWriter& out, const T& value) {
   std::apply([&](const auto&... field) { (pack(out, field), ...); }, value.fields());
-}
-
-template <HasFields T>
-void unpack(ByteReader& in, T& value) {
-  std::apply([&](auto&... field) { (unpack(in, field), ...); }, value.fields());
 }
 
 template <class T>

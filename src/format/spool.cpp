@@ -12,7 +12,7 @@ namespace {
 
 struct FileHeader {
   std::array<char, 12> magic{'F', 'R', 'A', 'M', 'E', 'S', 'P', 'O', 'O', 'L', '\r', '\n'};
-  uint32_t version = 1;
+  uint32_t version = kFormatVersion;
 };
 static_assert(sizeof(FileHeader) == 16);
 
@@ -106,10 +106,11 @@ SpoolReader::SpoolReader(const std::filesystem::path& path) : file_(path, std::i
   if (!read_into(file_, &header, sizeof header) || header.magic != FileHeader{}.magic) {
     bad_input("{} is not a Frameproof spool", path.string());
   }
-  if (header.version != FileHeader{}.version) {
+  if (header.version == 0 || header.version > kFormatVersion) {
     bad_input("{} is a spool of version {}; seal it with the Frameproof that wrote it",
               path.string(), header.version);
   }
+  format_ = header.version;
   left_ -= sizeof header;
 }
 

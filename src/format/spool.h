@@ -9,6 +9,9 @@
 
 namespace fp {
 
+// Of spools and of .frame files.
+constexpr uint32_t kFormatVersion = 2;
+
 // The kinds from 1 up are the records of the captured API.
 constexpr uint32_t kBlobChunk = 0;
 constexpr uint64_t kLargestBlob = kMiB * 1024 * 16;
@@ -51,6 +54,8 @@ class SpoolReader {
   // Throws an Error if the file is no spool.
   explicit SpoolReader(const std::filesystem::path& path);
 
+  uint32_t format() const { return format_; }
+
   // Empty at the end, and from the first chunk on that is cut short or damaged.
   std::optional<Chunk> next();
   // Once next() gave nothing: the bytes that follow the last whole chunk.
@@ -58,6 +63,7 @@ class SpoolReader {
 
  private:
   std::ifstream file_;
+  uint32_t format_ = 0;
   uint64_t left_ = 0;
 };
 

@@ -5,6 +5,7 @@
 #include <cctype>
 
 #include "base/error.h"
+#include "store/checked_pages.h"
 
 namespace fp {
 namespace {
@@ -15,7 +16,9 @@ constexpr const char* kNameKey = "frameproof.name";
 [[noreturn]] void fail(sqlite3* database, int result) {
   const std::string& name = *static_cast<std::string*>(sqlite3_get_clientdata(database, kNameKey));
   const char* const cause = sqlite3_errmsg(database);
-  switch (result) {
+  if (result == SQLITE_IOERR_DATA) file_is_damaged(name, kBadPage);
+  constexpr int kPrimaryCode = 0xff;
+  switch (result & kPrimaryCode) {
     case SQLITE_CORRUPT:
     case SQLITE_NOTADB: file_is_damaged(name, cause);
     case SQLITE_FULL: bad_input("cannot write {}: the disk is full; make room and try again", name);
@@ -27,18 +30,11 @@ void check(sqlite3* database, int result) {
   if (result != SQLITE_OK) fail(database, result);
 }
 
-// Nothing in the path is left for SQLite to take as a host or a parameter.
-std::string uri_of(const std::filesystem::path& path) {
-  std::string uri = "file:";
-  for (const unsigned char byte : std::filesystem::absolute(path).string()) {
-    uri += std::isalnum(byte) ? std::string(1, static_cast<char>(byte)) : text("%{:02x}", byte);
-  }
-  return uri;
-}
-
-sqlite3* open(const std::string& uri, int flags, const std::string& name) {
+sqlite3* open(const std::string& uri, const std::string& name, Threads threads) {
+  const int flags = SQLITE_OPEN_READWRITE | SQLITE_OPEN_CREATE | SQLITE_OPEN_URI |
+                    SQLITE_OPEN_EXRESCODE | (threads == Threads::One ? SQLITE_OPEN_NOMUTEX : 0);
   sqlite3* database = nullptr;
-  const int result = sqlite3_open_v2(uri.c_str(), &database, flags | SQLITE_OPEN_URI, nullptr);
+  const int result = sqlite3_open_v2(uri.c_str(), &database, flags, nullptr);
   if (result != SQLITE_OK) {
     sqlite3_close(database);
     bad_input("cannot open {}: {}", name, sqlite3_errstr(result));
@@ -49,6 +45,16 @@ sqlite3* open(const std::string& uri, int flags, const std::string& name) {
 }
 
 }  // namespace
+
+// Nothing in the path is left for SQLite to take as a host or a parameter.
+std::string file_uri(const std::filesystem::path& path, Pages pages) {
+  std::string uri = "file:";
+  for (const unsigned char byte : std::filesystem::absolute(path).string()) {
+    uri += std::isalnum(byte) ? std::string(1, static_cast<char>(byte)) : text("%{:02x}", byte);
+  }
+  return text("{}?vfs={}", uri,
+              pages == Pages::Checked ? checking_vfs() : sqlite3_vfs_find(nullptr)->zName);
+}
 
 void file_is_damaged(std::string_view name, std::string_view cause) {
   bad_input("{} is damaged: {}; copy it again from where it came, or capture again", name, cause);
@@ -105,18 +111,10 @@ void Statement::bind(int index, ByteView value) {
             : sqlite3_bind_blob64(statement_, index, value.data(), value.size(), SQLITE_TRANSIENT));
 }
 
-Database::Database() : database_(open(":memory:", SQLITE_OPEN_READWRITE, "memory")) {}
+Database::Database() : Database(":memory:", "memory") {}
 
-Database::Database(const std::filesystem::path& path, Mode mode)
-    : Database(path, mode, path.string()) {}
-
-// An immutable file takes no locks, and never gets a journal beside it. One thread writes a file.
-Database::Database(const std::filesystem::path& path, Mode mode, const std::string& name)
-    : database_(mode == Mode::Read
-                    ? open(uri_of(path) + "?immutable=1", SQLITE_OPEN_READONLY, name)
-                    : open(uri_of(path),
-                           SQLITE_OPEN_READWRITE | SQLITE_OPEN_CREATE | SQLITE_OPEN_NOMUTEX,
-                           name)) {}
+Database::Database(const std::string& uri, const std::string& name, Threads threads)
+    : database_(open(uri, name, threads)) {}
 
 Database::~Database() { sqlite3_close_v2(database_); }
 

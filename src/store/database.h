@@ -72,14 +72,19 @@ class Statement {
   sqlite3_stmt* statement_;
 };
 
+// Whether each page of a file has a checksum, as checked_pages.h describes.
+enum class Pages : uint8_t { Plain, Checked };
+
+// More parameters may be added to it, each after an '&'.
+std::string file_uri(const std::filesystem::path& path, Pages pages);
+
+enum class Threads : uint8_t { One, Any };
+
 class Database {
  public:
-  enum class Mode : uint8_t { Read, Create };
-
   Database();  // Empty, and in memory.
-  Database(const std::filesystem::path& path, Mode mode);
-  // Errors call the file `name`.
-  Database(const std::filesystem::path& path, Mode mode, const std::string& name);
+  // Errors call it `name`.
+  Database(const std::string& uri, const std::string& name, Threads threads = Threads::Any);
   Database(const Database&) = delete;
   ~Database();
 

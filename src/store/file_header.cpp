@@ -5,7 +5,8 @@
 #include <fstream>
 
 #include "base/error.h"
-#include "store/frame_file.h"
+#include "format/spool.h"
+#include "store/checked_pages.h"
 
 namespace fp {
 namespace {
@@ -27,7 +28,7 @@ uint64_t big_endian(std::string_view header, size_t at, size_t bytes) {
   return value;
 }
 
-std::string read_header(const fs::path& path) {
+std::string read_first_page(const fs::path& path) {
   const std::string name = path.string();
   std::error_code error;
   const fs::file_status status = fs::status(path, error);
@@ -39,17 +40,20 @@ std::string read_header(const fs::path& path) {
   }
   std::ifstream in(path, std::ios::binary);
   if (!in) bad_input("cannot read {}: {}", name, std::strerror(errno));
-  std::string header(kHeaderBytes, '\0');
-  header.resize(in.read(header.data(), kHeaderBytes).gcount());
+  std::string header(kPageBytes, '\0');
+  header.resize(in.read(header.data(), kPageBytes).gcount());
   return header;
 }
 
 }  // namespace
 
-void check_file_header(const fs::path& path) {
+FrameHeader read_file_header(const fs::path& path) {
   const std::string name = path.string();
-  const std::string header = read_header(path);
+  const std::string header = read_first_page(path);
   if (header.empty()) bad_input("{} is empty; copy it again, or capture again", name);
+  const ByteView first_page = view_bytes(header.data(), header.size());
+  const Pages pages = is_as_sealed(first_page) ? Pages::Checked : Pages::Plain;
+  if (pages == Pages::Checked && !matches_checksum(first_page, 0)) file_is_damaged(name, kBadPage);
   if (!kMagic.starts_with(header.substr(0, kMagic.size()))) {
     bad_input("{} is not a Frameproof capture; name a file that 'frameproof capture' wrote", name);
   }
@@ -72,6 +76,7 @@ void check_file_header(const fs::path& path) {
   if (const uint64_t size = fs::file_size(path); size < whole) {
     bad_input("{} is truncated: it has {} of its {} bytes; copy it again", name, size, whole);
   }
+  return {.format = static_cast<uint32_t>(version), .pages = pages};
 }
 
 }  // namespace fp

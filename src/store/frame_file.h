@@ -1,22 +1,26 @@
 // Reads a .frame file. Reading never changes it.
 #pragma once
 
+#include <memory>
+
 #include "base/hash.h"
-#include "store/database.h"
+#include "format/spool.h"
+#include "store/file_header.h"
 
 namespace fp {
 
-constexpr int32_t kApplicationId = 0x46505246;  // "FPRF"
-constexpr int32_t kFormatVersion = 1;
-
 class FrameFile {
  public:
-  // Anything but a whole capture of a known version throws an Error that names the cause.
+  // Anything but a whole capture of a known version throws an Error that names the cause. Tables
+  // of another version than today's are derived again, once for the process.
   explicit FrameFile(const std::filesystem::path& path);
 
-  Statement prepare(std::string_view sql) const { return database_.prepare(sql); }
-  const Database& database() const { return database_; }
+  Statement prepare(std::string_view sql) const { return database_->prepare(sql); }
+  const Database& database() const { return *database_; }
   const std::filesystem::path& path() const { return path_; }
+  uint32_t format() const { return header_.format; }
+  // False for format 1, and for a file that another program has written to.
+  bool pages_are_checked() const { return header_.pages == Pages::Checked; }
 
   // Empty if the key is absent.
   std::string meta(std::string_view key) const;
@@ -25,9 +29,14 @@ class FrameFile {
   Bytes blob(Hash hash) const;
   Bytes blob(std::string_view hex) const;
 
+  // Names the capture: its records, and the bytes of its checkpoints, contents and shaders. It is
+  // the same for a copy of the file. It costs a read of the small records unless pages are checked.
+  Hash identity() const;
+
  private:
   std::filesystem::path path_;
-  Database database_;
+  FrameHeader header_;
+  std::unique_ptr<Database> database_;
 };
 
 }  // namespace fp

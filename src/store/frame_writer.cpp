@@ -7,8 +7,10 @@
 #include "base/error.h"
 #include "format/byte_stream.h"
 #include "format/spool.h"
+#include "store/checked_pages.h"
 #include "store/chunks.h"
-#include "store/frame_file.h"
+#include "store/file_header.h"
+#include "store/identity.h"
 #include "store/schema_text.h"
 #include "store/staged_file.h"
 #include "store/stored_blob.h"
@@ -41,7 +43,6 @@ class BlobWriter {
     blobs_.insert(hash);
   }
 
-  bool has(Hash hash) const { return blobs_.contains(hash); }
   void finish() { write_until(0); }
 
  private:
@@ -80,12 +81,24 @@ class BlobWriter {
 
 }  // namespace
 
-struct FrameWriter::State {
-  explicit State(const std::filesystem::path& path) : file(path) {}
+struct FrameWriter::NewFile {
+  explicit NewFile(const std::filesystem::path& path)
+      : file(path),
+        database(std::in_place, file_uri(file.temporary(), Pages::Checked), path.string(),
+                 Threads::One) {
+    make_room_for_checksums(*database);
+    // No journal is needed, since a file that is not finished is thrown away.
+    database->execute(
+        text("PRAGMA journal_mode = OFF; PRAGMA synchronous = OFF; PRAGMA cache_size = -32768;"
+             "BEGIN; PRAGMA application_id = {}; PRAGMA user_version = {};",
+             kApplicationId, kFormatVersion));
+    database->execute(kSchemaText);
+    blobs.emplace(*database);
+  }
 
   StagedFile file;
-  std::unique_ptr<Database> database;
-  std::unique_ptr<BlobWriter> blobs;
+  std::optional<Database> database;
+  std::optional<BlobWriter> blobs;
 };
 
 void check_writable(const std::filesystem::path& path) {
@@ -94,42 +107,36 @@ void check_writable(const std::filesystem::path& path) {
 }
 
 FrameWriter::FrameWriter(const std::filesystem::path& path)
-    : state_(std::make_unique<State>(path)) {
-  state_->database =
-      std::make_unique<Database>(state_->file.temporary(), Database::Mode::Create, path.string());
-  // No journal is needed, since a file that is not finished is thrown away.
-  state_->database->execute(text(
-      "PRAGMA page_size = 8192; PRAGMA journal_mode = OFF; PRAGMA synchronous = OFF;"
-      "PRAGMA cache_size = -32768; PRAGMA application_id = {}; PRAGMA user_version = {}; BEGIN;",
-      kApplicationId, kFormatVersion));
-  state_->database->execute(kSchemaText);
-  state_->blobs = std::make_unique<BlobWriter>(*state_->database);
-}
+    : new_file_(std::make_unique<NewFile>(path)),
+      database_(*new_file_->database),
+      name_(path.string()) {}
+
+FrameWriter::FrameWriter(const Database& database, std::string name)
+    : database_(database), name_(std::move(name)) {}
 
 FrameWriter::~FrameWriter() = default;
 
-Statement FrameWriter::prepare(std::string_view sql) const {
-  return state_->database->prepare(sql);
-}
+Statement FrameWriter::prepare(std::string_view sql) const { return database_.prepare(sql); }
 
 void FrameWriter::set_meta(std::string_view key, std::string_view value) {
   prepare("INSERT OR REPLACE INTO meta (key, value) VALUES (?, ?)").run(key, value);
 }
 
-void FrameWriter::add_blob(Hash hash, ByteView bytes) { state_->blobs->add(hash, bytes); }
+void FrameWriter::add_blob(Hash hash, ByteView bytes) { new_file_->blobs->add(hash, bytes); }
 
 std::optional<Bytes> FrameWriter::blob(Hash hash) {
-  if (!state_->blobs->has(hash)) return std::nullopt;
-  state_->blobs->finish();
-  return stored_blob(*state_->database, state_->file.temporary().string(), hash);
+  if (!prepare("SELECT 1 FROM blobs WHERE hash = ?").with(to_hex(hash)).step()) return std::nullopt;
+  if (new_file_) new_file_->blobs->finish();
+  return stored_blob(database_, name_, hash);
 }
 
 void FrameWriter::commit() {
-  state_->blobs->finish();
-  state_->blobs.reset();
-  state_->database->execute("COMMIT");
-  state_->database.reset();
-  state_->file.commit();
+  new_file_->blobs->finish();
+  new_file_->blobs.reset();
+  set_meta(kIdentityKey, to_hex(work_out_identity(database_)));
+  database_.execute("COMMIT");
+  new_file_->database.reset();
+  new_file_->file.commit();
 }
 
 }  // namespace fp

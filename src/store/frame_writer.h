@@ -16,6 +16,9 @@ class FrameWriter {
  public:
   // Makes the empty tables in a temporary file beside `path`, which is removed unless committed.
   explicit FrameWriter(const std::filesystem::path& path);
+  // Only fills tables, in a database that has them and the blobs of the sealed file `name`. It
+  // takes no blob and no commit().
+  FrameWriter(const Database& database, std::string name);
   ~FrameWriter();
 
   // Statements must be destroyed before commit().
@@ -31,8 +34,10 @@ class FrameWriter {
   void commit();
 
  private:
-  struct State;
-  std::unique_ptr<State> state_;
+  struct NewFile;
+  std::unique_ptr<NewFile> new_file_;
+  const Database& database_;
+  std::string name_;
 };
 
 }  // namespace fp

@@ -1,4 +1,7 @@
 -- The tables of a .frame file. docs/tables.md describes each column.
+--
+-- The text of these statements and of those in draw_schema.sql is the version of the tables. In a
+-- file that has any other text they are derived again, but for `chunks`, `blobs` and `records`.
 
 CREATE TABLE meta (key TEXT PRIMARY KEY, value TEXT NOT NULL) WITHOUT ROWID;
 
@@ -7,11 +10,18 @@ CREATE TABLE chunks (id INTEGER PRIMARY KEY, hash BLOB NOT NULL, size INTEGER NO
 CREATE TABLE blobs (hash TEXT PRIMARY KEY, size INTEGER NOT NULL, chunks BLOB NOT NULL) WITHOUT ROWID;
 
 -- What replay runs, in order.
-CREATE TABLE records (id INTEGER PRIMARY KEY, kind INTEGER NOT NULL, data BLOB, blob TEXT REFERENCES blobs);
+CREATE TABLE records (
+  id INTEGER PRIMARY KEY,
+  kind INTEGER NOT NULL,
+  data BLOB,
+  blob TEXT REFERENCES blobs,
+  checksum INTEGER
+);
 
 CREATE TABLE call_names (id INTEGER PRIMARY KEY, name TEXT NOT NULL);
 CREATE TABLE argument_sets (id INTEGER PRIMARY KEY, json TEXT NOT NULL);
 CREATE TABLE event_rows (
+  -- Revision 1. Raise it when sealing comes to fill any table otherwise, and no statement changes.
   id INTEGER PRIMARY KEY,
   call INTEGER NOT NULL REFERENCES call_names,
   arguments INTEGER NOT NULL REFERENCES argument_sets,
@@ -48,6 +58,13 @@ CREATE TABLE passes (
   draws INTEGER NOT NULL,
   marker INTEGER REFERENCES markers
 );
+
+CREATE TABLE names (
+  object INTEGER NOT NULL,
+  event INTEGER NOT NULL,
+  name TEXT NOT NULL,
+  PRIMARY KEY (object, event)
+) WITHOUT ROWID;
 
 CREATE TABLE resources (
   id INTEGER PRIMARY KEY,

@@ -2,16 +2,41 @@
 #pragma once
 
 #include "store/frame_file.h"
+#include "store/frame_writer.h"
 
 namespace fp {
 
-constexpr size_t kLargestRecordInRow = size_t{16} * 1024;
+struct StoredRecord {
+  int64_t kind = 0;
+  Bytes bytes;
+};
 
-// The row's first two columns are `data` and `blob`.
-inline Bytes stored_record(const FrameFile& file, const Statement& row) {
-  if (const std::string blob = row.string(1); !blob.empty()) return file.blob(blob);
-  const ByteView bytes = row.bytes(0);
-  return {bytes.begin(), bytes.end()};
-}
+class RecordWriter {
+ public:
+  explicit RecordWriter(FrameWriter& file);
+
+  // Their ids count from 1.
+  void add(int64_t kind, ByteView bytes);
+
+ private:
+  FrameWriter& file_;
+  Statement insert_;
+};
+
+// Reads them in order, each held to its hash.
+class StoredRecords {
+ public:
+  // With a kind, only those.
+  explicit StoredRecords(const FrameFile& file, std::optional<int64_t> kind = {});
+
+  std::optional<StoredRecord> next();
+  void rewind() { last_ = 0; }
+
+ private:
+  const FrameFile& file_;
+  std::optional<int64_t> kind_;
+  Statement row_;
+  int64_t last_ = 0;
+};
 
 }  // namespace fp

@@ -11,7 +11,7 @@ target_link_libraries(fuzz_tests PRIVATE decoders GTest::gtest_main)
 gtest_discover_tests(fuzz_tests DISCOVERY_MODE PRE_TEST DISCOVERY_TIMEOUT 60)
 
 add_executable(fuzz_seeds EXCLUDE_FROM_ALL seeds.cpp)
-target_link_libraries(fuzz_seeds PRIVATE recording)
+target_link_libraries(fuzz_seeds PRIVATE seal)
 
 # Only Clang links this.
 add_executable(fuzzer EXCLUDE_FROM_ALL fuzzer.cpp)

@@ -48,6 +48,8 @@ void write_spool(const fs::path& path, ByteView input) {
     if (size > in.rest().size()) break;
     const ByteView bytes = in.take(size);
     out.append(kind, hash_bytes(bytes), bytes);
+    is_accepted(
+        [&] { records::upgraded(1, records::known_kind(kind), {bytes.begin(), bytes.end()}); });
     input = in.rest();
   }
   out.flush();

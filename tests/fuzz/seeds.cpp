@@ -3,6 +3,7 @@
 
 #include "d3d12/api/calls.h"
 #include "d3d12/recording/respool.h"
+#include "d3d12/seal/derive.h"
 
 namespace fp {
 namespace {
@@ -76,5 +77,6 @@ class Seeds {
 }  // namespace fp
 
 int main(int count, char** words) {
+  fp::set_table_deriver(fp::derive_tables);
   for (int i = 2; i < count; ++i) fp::Seeds(words[1]).add_capture(fp::FrameFile(words[i]));
 }

@@ -12,11 +12,17 @@ TEXT = (ROOT / "docs/format.md").read_text()
 RECORDS = dict(re.findall(r"^\| (\d+) \| \w+ \| ?`?([^`|]*)`? \|", TEXT, re.M))
 PARTS = dict(re.findall(r"^\| ([A-Z]\w+) \| `([^`]*)` \|", TEXT, re.M))
 # Direct3D's structures are only measured: the sum of their members' widths.
-SIZES = {"bool": 1, "u8": 1, "u16": 2, "u32": 4, "u64": 8, "Id": 8}
+SIZES = {"bool": 1, "u8": 1, "u16": 2, "u32": 4, "u64": 8, "Id": 8, "Hash": 16}
 SIZES |= {"D3D12_RESOURCE_DESC": 48, "D3D12_HEAP_PROPERTIES": 20, "D3D12_HEAP_DESC": 40}
 SIZES |= {"D3D12_DESCRIPTOR_HEAP_DESC": 16, "D3D12_COMMAND_QUEUE_DESC": 16}
 DEPTH_FORMATS = (20, 40, 45, 55)
 DESCRIPTORS = 11
+
+
+class Stream(io.BytesIO):
+    def __init__(self, data, version):
+        super().__init__(data)
+        self.version = version
 
 
 def read(stream, kind):
@@ -26,8 +32,10 @@ def read(stream, kind):
         return [read(stream, kind[:-2]) for _ in range(read(stream, "u32"))]
     if kind == "D3D12_CLEAR_VALUE":
         return stream.read(5 if read(stream, "u32") in DEPTH_FORMATS else 16)
-    if kind in PARTS:
+    if kind in PARTS and stream.version == 1:
         return read_fields(stream, PARTS[kind])
+    if kind in PARTS:
+        return read_whole(stream.read(read(stream, "u32")), PARTS[kind], stream.version)
     data = stream.read(SIZES[kind])
     assert len(data) == SIZES[kind]
     return int.from_bytes(data, "little")
@@ -37,13 +45,17 @@ def read_fields(stream, fields):
     return {name: read(stream, kind) for kind, name in re.findall(r"([\w\[\]]+) (\w+)", fields)}
 
 
-def record_of(kind, data):
+def read_whole(data, fields, version):
+    stream = Stream(data, version)
+    values = read_fields(stream, fields)
+    assert stream.read() == b"", f"there is more than is documented: {fields}"
+    return values
+
+
+def record_of(kind, data, version):
     if kind == DESCRIPTORS:
         return {}  # Its views' unions need d3d12.idl.
-    stream = io.BytesIO(data)
-    record = read_fields(stream, RECORDS[str(kind)])
-    assert stream.read() == b"", f"a record of kind {kind} is longer than documented"
-    return record
+    return read_whole(data, RECORDS[str(kind)], version)
 
 
 def blob_of(file, name):
@@ -60,9 +72,18 @@ def blob_of(file, name):
     return whole
 
 
-def spool_chunks(data):
+def pages_match_their_checksums(file):
+    data = file.read_bytes()
+    pages = [data[at : at + 8192] for at in range(0, len(data), 8192)]
+    return data[24:28] == data[92:96] == b"SEAL" and all(
+        struct.pack("<Q", xxh128(page[:-8]) % 2**64 ^ number) == page[-8:]
+        for number, page in enumerate(pages)
+    )
+
+
+def spool_chunks(data, version):
     stream = io.BytesIO(data)
-    assert stream.read(16) == b"FRAMESPOOL\r\n\1\0\0\0"
+    assert stream.read(16) == b"FRAMESPOOL\r\n" + struct.pack("<I", version)
     while header := stream.read(32):
         check, kind, size, high, low = struct.unpack("<IIQQQ", header)
         chunk = stream.read(size)

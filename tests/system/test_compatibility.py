@@ -2,11 +2,13 @@
 
 import hashlib
 import json
+import re
 
 import pytest
 import surface
-from documented_format import blob_of, record_of, spool_chunks
+from documented_format import blob_of, pages_match_their_checksums, record_of, spool_chunks
 from product import RUNTIME, checkpoint_bytes, frameproof, query, verify
+from written_frame import ROOT, change
 
 from samples import COMPATIBILITY, copy_of, json_of
 
@@ -32,10 +34,77 @@ def test_every_saved_file_has_its_facts():
 
 def test_an_old_file_opens_whole(old):
     file, expected = old
+    before = file.read_bytes()
     for table, rows in expected["rows"].items():
         assert json_of("sql", file, f"SELECT count(*) AS n FROM {table}") == [{"n": rows}], table
     exported = [checkpoint_bytes(file, row["id"]) for row in json_of("checkpoints", file)]
     assert hashlib.sha256(b"".join(exported)).hexdigest() == expected["checkpoints_sha256"]
+    assert file.read_bytes() == before
+
+
+NUMBERED = {
+    "events": "id, call, submission",
+    "frames": "*",
+    "submissions": "*",
+    "passes": "id, first_event, last_event, draws",
+    "resources": "id, name",
+    "checkpoints": "id, event, resource, subresource, kind, pass, size, blob",
+    "contents": "id, event, resource, subresource, kind, size, blob",
+    "shaders": "hash, stage, blob, disassembly, disassembly_error",
+    "gaps": "*",
+    "meta": "*",
+}
+
+
+def rows_of(file, sql):
+    return [tuple(row.values()) for row in json_of("sql", file, sql)]
+
+
+def test_an_old_file_keeps_its_numbers(old):
+    file, _ = old
+    for table, columns in NUMBERED.items():
+        sql = f"SELECT {columns} FROM {table} ORDER BY 1"
+        assert rows_of(file, sql) == query(file, sql), table
+
+
+def public_tables(file):
+    tables = re.findall(r"^### `(\w+)`", (ROOT / "docs/tables.md").read_text(), re.M)
+    return {table: sorted(map(repr, rows_of(file, f"SELECT * FROM {table}"))) for table in tables}
+
+
+def make_stale(file):
+    change(file, "DROP TABLE names; DELETE FROM draw_rows; UPDATE resources SET name = 'stale'")
+
+
+def test_stale_tables_are_derived_as_sealing_fills_them(old):
+    """Where a saved file fails this, raise the revision in schema.sql."""
+    file, _ = old
+    if query(file, "PRAGMA user_version") == [(1,)]:
+        change(file, "CREATE TABLE names (unused)")
+    as_sealed = public_tables(file)
+    make_stale(file)
+    assert public_tables(file) == as_sealed
+
+
+def test_what_no_record_says_outlasts_stale_tables(tmp_path):
+    file = copy_of(COMPATIBILITY / "format-1/chain.frame", tmp_path)
+    change(
+        file,
+        "INSERT INTO gaps VALUES (7, 'hang', 3, NULL, 'why'); INSERT INTO meta VALUES ('a', 'b');"
+        "INSERT INTO stalls VALUES (1, 'cause', 2, 3, 'detail'); CREATE TABLE notes AS SELECT 5;"
+        "INSERT INTO snapshots SELECT 1, 4, min(hash), 5, 6 FROM shaders;"
+        "UPDATE shaders SET blob = (SELECT min(hash) FROM shaders), disassembly_error = 'none';"
+        "DELETE FROM checkpoints WHERE id = 2",
+    )
+    kept = ("gaps", "meta", "stalls", "snapshots", "notes")
+    for sql in (
+        *(f"SELECT * FROM {table}" for table in kept),
+        "SELECT hash, blob, disassembly, disassembly_error FROM shaders ORDER BY 1",
+        "SELECT id, blob FROM checkpoints",
+    ):
+        assert rows_of(file, sql) == query(file, sql) != []
+    names = "SELECT r.name FROM resources r JOIN names n ON n.object = r.id AND n.name = r.name"
+    assert ("colour",) in rows_of(file, names)
 
 
 def test_an_old_file_verifies(old):
@@ -50,10 +119,12 @@ def test_the_documented_format_reads_a_file(old):
     blobs = query(file, "SELECT blob FROM checkpoints ORDER BY id")
     digest = hashlib.sha256(b"".join(blob_of(file, name) for (name,) in blobs))
     assert digest.hexdigest() == expected["checkpoints_sha256"]
+    ((version,),) = query(file, "PRAGMA user_version")
+    assert pages_match_their_checksums(file) == (version > 1)
     planned = [
         copy["id"]
         for kind, data, blob in query(file, "SELECT kind, data, blob FROM records ORDER BY id")
-        for record in [record_of(kind, blob_of(file, blob) if blob else data)]
+        for record in [record_of(kind, blob_of(file, blob) if blob else data, version)]
         for copy in record.get("plan", {}).get("copies", [])
         if copy["kind"] < 16
     ]
@@ -62,10 +133,12 @@ def test_the_documented_format_reads_a_file(old):
     ]
 
 
-def test_the_documented_format_reads_a_spool():
-    chunks = list(spool_chunks((COMPATIBILITY / "format-1/chain.spool").read_bytes()))
-    records = [record_of(kind, data) for kind, data in chunks if kind != 0]
-    checkpoints = EXPECTED["format-1/chain.spool"]["rows"]["checkpoints"]
+@pytest.mark.parametrize("name", [name for name in EXPECTED if name.endswith(".spool")])
+def test_the_documented_format_reads_a_spool(name):
+    version = int(re.match(r"format-(\d+)", name)[1])
+    chunks = list(spool_chunks((COMPATIBILITY / name).read_bytes(), version))
+    records = [record_of(kind, data, version) for kind, data in chunks if kind != 0]
+    checkpoints = EXPECTED[name]["rows"]["checkpoints"]
     assert sum(record.get("checkpoint", 0) for record in records) == checkpoints
     assert chunks[-1] == (18, b"")
 

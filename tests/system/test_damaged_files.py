@@ -25,6 +25,20 @@ def file(tmp_path, monkeypatch):
     return copy_of(CHAIN, tmp_path)
 
 
+@pytest.fixture(scope="module")
+def sealed(tmp_path_factory):
+    """Of today's format, so that its own tables are read."""
+    file = tmp_path_factory.mktemp("sealed") / "sealed.frame"
+    frameproof("seal", SPOOL, "-o", file)
+    return file
+
+
+@pytest.fixture
+def new_file(sealed, tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    return copy_of(sealed, tmp_path)
+
+
 def overwrite(file, at, data):
     with file.open("r+b") as stream:
         stream.seek(at)
@@ -77,7 +91,9 @@ def test_a_blob_is_held_to_its_hash(file):
         assert f"blob {name} does not match its hash" in frameproof(*words, code=2).stderr
 
 
-def test_the_files_own_views_never_run(file):
+@pytest.mark.parametrize("which", ["file", "new_file"])
+def test_the_files_own_views_never_run(which, request):
+    file = request.getfixturevalue(which)
     events = frameproof("events", file).stdout
     change(
         file,
@@ -89,7 +105,8 @@ def test_the_files_own_views_never_run(file):
     assert "prohibited" in frameproof("sql", file, "SELECT * FROM extra", code=2).stderr
 
 
-def test_a_name_never_decides_where_a_file_goes(file):
+def test_a_name_never_decides_where_a_file_goes(new_file):
+    file = new_file
     change(
         file, "UPDATE resources SET name = '../../x\\..\\y'; UPDATE checkpoints SET kind = '/../z'"
     )
@@ -118,33 +135,114 @@ def test_a_resource_past_the_limits_is_refused(file, at, value, cause):
     assert cause in frameproof("verify", file, code=2).stderr
 
 
+@pytest.mark.parametrize(
+    ("sql", "cause"),
+    [
+        ("kind = 99", "a record of the unknown kind 99; get a newer Frameproof"),
+        ("data = CAST(data || x'00' AS BLOB), checksum = NULL", "does not know; get a newer one"),
+        ("data = zeroblob(length(data))", "is damaged: record"),
+    ],
+)
+def test_a_record_that_cannot_be_read_names_the_cause(new_file, sql, cause):
+    change(new_file, f"UPDATE records SET {sql} WHERE kind = 13")
+    for command in ("check", "verify"):
+        assert cause in frameproof(command, new_file, code=2).stderr
+
+
+def places_of(file, sql):
+    """The offsets in the file of each byte of these values, none of which spans pages."""
+    whole = file.read_bytes()
+    values = {value for (value,) in query(file, f"SELECT CAST(v AS BLOB) FROM ({sql})")}
+    return [whole.index(value) + at for value in sorted(values) for at in range(len(value))]
+
+
+def outcome_of_flip(file, at, bit, commands, expected):
+    """Runs the commands until one refuses the file."""
+    before = file.read_bytes()
+    overwrite(file, at, bytes([before[at] ^ 1 << bit]))
+    try:
+        for words, output in zip(commands, expected, strict=True):
+            done = frameproof(words[0], file, *words[1:], code=None)
+            if done.returncode == 2 and "is damaged: a page does not match" in done.stderr:
+                return "damaged"
+            assert (done.returncode, done.stdout) == (0, output), (at, bit, words, done.stderr)
+        return "same"
+    finally:
+        file.write_bytes(before)
+
+
+def test_a_flipped_bit_changes_no_output_unnoticed(new_file):
+    rows = "SELECT * FROM events, (SELECT group_concat(detail) FROM bindings)"
+    commands = [("info",), ("check",), ("sql", rows), ("draws",), ("shaders",), ("resources",)]
+    expected = [frameproof(name, new_file, *words).stdout for name, *words in commands]
+    chance = random.Random(1)
+
+    def flip_at(places):
+        return {
+            outcome_of_flip(new_file, at, chance.randrange(8), commands, expected) for at in places
+        }
+
+    in_rows = places_of(new_file, "SELECT json AS v FROM argument_sets WHERE length(json) > 20")
+    in_records = places_of(new_file, "SELECT data AS v FROM records WHERE length(data) > 20")
+    assert flip_at(range(100)) == {"damaged"}, "SQLite's header"
+    assert flip_at(chance.sample(in_rows, 20) + chance.sample(in_records, 20)) == {"damaged"}
+    assert flip_at(chance.sample(range(new_file.stat().st_size), 60)) == {"damaged", "same"}
+
+
+def test_a_damaged_record_is_not_blamed_on_the_runtime(new_file):
+    at = places_of(new_file, "SELECT data AS v FROM records WHERE kind = 13")[50]
+    assert outcome_of_flip(new_file, at, 0, [("verify",)], [None]) == "damaged"
+
+
+@pytest.mark.parametrize(
+    "sql",
+    [
+        "CREATE TABLE notes (text); INSERT INTO notes VALUES (zeroblob(50000))",
+        "CREATE INDEX mine ON event_rows (marker); ANALYZE",
+        "ALTER TABLE resources ADD COLUMN note",
+        "PRAGMA journal_mode = WAL; INSERT INTO meta VALUES ('note', 'mine')",
+        "VACUUM",
+    ],
+)
+def test_an_edit_with_sqlite_is_no_damage(new_file, sql):
+    assert query(new_file, "PRAGMA integrity_check") == [("ok",)]
+    assert "not checked" not in frameproof("info", new_file).stdout
+    before = [frameproof(name, new_file).stdout for name in ("events", "resources", "check")]
+    change(new_file, sql)
+    assert [frameproof(name, new_file).stdout for name in ("events", "resources", "check")] == before
+    assert "not checked" in frameproof("info", new_file).stdout
+
+
 EXTREMES = ("-1", "0", str(2**31), str(2**32 + 1), str(2**63 - 1), "'text'", "'[[]]'", "'{}'")
 
 
-def filled_columns():
+def filled_columns(file):
     return [
         (table, column)
         for table, column in query(
-            CHAIN,
+            file,
             "SELECT t.name, c.name FROM sqlite_schema t, pragma_table_info(t.name) c"
             " WHERE t.type = 'table' AND c.pk = 0",
         )
-        if query(CHAIN, f"SELECT 1 FROM {table} LIMIT 1")
+        if query(file, f"SELECT 1 FROM {table} LIMIT 1")
     ]
 
 
-def check_extreme(folder, table, column, value):
-    file = copy_of(CHAIN, folder)
+def check_extreme(original, folder, table, column, value):
+    file = copy_of(original, folder)
     change(file, f'UPDATE {table} SET "{column}" = {value}')
     for name, words in reading_commands().items():
         done = frameproof(name, file, *words, code=None, cwd=folder, preexec_fn=cap_memory)
         assert done.returncode in (0, 1, 2, 3), (table, column, value, name, done.stderr)
 
 
-def test_extreme_values_in_the_tables_crash_no_command(tmp_path):
+def test_extreme_values_in_the_tables_crash_no_command(sealed, tmp_path):
     chance = random.Random(1)
-    for table, column in chance.sample(filled_columns(), 25):
-        check_extreme(tmp_path, table, column, chance.choice(EXTREMES))
+    for table, column in chance.sample(filled_columns(sealed), 25):
+        check_extreme(sealed, tmp_path, table, column, chance.choice(EXTREMES))
+    inputs = [pair for pair in filled_columns(CHAIN) if pair[0] in ("records", "shaders", "blobs")]
+    for table, column in chance.sample(inputs, 5):
+        check_extreme(CHAIN, tmp_path, table, column, chance.choice(EXTREMES))
 
 
 @pytest.mark.parametrize(
@@ -156,8 +254,8 @@ def test_extreme_values_in_the_tables_crash_no_command(tmp_path):
         ("shaders", "reflection", "'{}'"),
     ],
 )
-def test_a_value_of_another_type_is_no_internal_error(tmp_path, table, column, value):
-    check_extreme(tmp_path, table, column, value)
+def test_a_value_of_another_type_is_no_internal_error(sealed, tmp_path, table, column, value):
+    check_extreme(sealed, tmp_path, table, column, value)
 
 
 @pytest.mark.parametrize(

@@ -24,7 +24,7 @@ def open_frame(path):
     fresh = not path.exists()
     with closing(sqlite3.connect(path)) as db:
         if fresh:
-            db.executescript("PRAGMA application_id = 0x46505246; PRAGMA user_version = 1")
+            db.executescript("PRAGMA application_id = 0x46505246; PRAGMA user_version = 2")
             parts = (ROOT / "src/store" / name for name in ("schema.sql", "draw_schema.sql"))
             db.executescript("BEGIN;" + "".join(part.read_text() for part in parts))
         yield db

@@ -32,12 +32,12 @@ void check(const ResourceInfo& info) {
 
 void check_limits(records::Kind kind, ByteView bytes) {
   if (kind == records::Kind::Resource) {
-    check(unpacked<ResourceInfo>(bytes));
+    check(unpacked<records::Resource>(bytes).info);
   } else if (kind == records::Kind::Heap) {
     const auto heap = unpacked<records::Heap>(bytes);
     at_most(kLargestMemory, heap.desc.SizeInBytes, "bytes", heap.id);
   } else if (kind == records::Kind::DescriptorHeap) {
-    const auto heap = unpacked<DescriptorHeapInfo>(bytes);
+    const DescriptorHeapInfo heap = unpacked<records::DescriptorHeap>(bytes).info;
     at_most(kMostDescriptors, heap.desc.NumDescriptors, "descriptors", heap.id);
   }
 }

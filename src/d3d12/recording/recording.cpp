@@ -1,26 +1,27 @@
 #include "d3d12/recording/recording.h"
 
 #include "d3d12/recording/record_limits.h"
-#include "store/stored_record.h"
 
 namespace fp {
 
+Step step_from(uint32_t format, StoredRecord record) {
+  const records::Kind kind = records::known_kind(record.kind);
+  Step step{kind, records::upgraded(format, kind, std::move(record.bytes))};
+  check_limits(kind, step.bytes);
+  return step;
+}
+
 StoredRecording::StoredRecording(const FrameFile& file)
     : file_(file),
-      records_(file.prepare(
-          "SELECT data, blob, id, kind FROM records WHERE id > ? ORDER BY id LIMIT 1")),
+      records_(file),
       contents_(file.prepare("SELECT blob FROM contents WHERE id = ?")),
       checkpoint_(file.prepare("SELECT blob FROM checkpoints WHERE id = ?")),
       shader_(file.prepare("SELECT blob FROM shaders WHERE hash = ?")) {}
 
 std::optional<Step> StoredRecording::next() {
-  if (!records_.with(last_record_).step()) return std::nullopt;
-  last_record_ = records_.integer(2);
-  const int64_t kind = records_.integer(3);
-  if (!std::in_range<uint8_t>(kind))
-    bad_input("the capture holds a record of the unknown kind {}", kind);
-  Step step{static_cast<records::Kind>(kind), stored_record(file_, records_)};
-  check_limits(step.kind, step.bytes);
+  std::optional<StoredRecord> record = records_.next();
+  if (!record) return std::nullopt;
+  Step step = step_from(file_.format(), std::move(*record));
   if (step.kind == records::Kind::Submission) {
     step.events = events_of(unpacked<records::Submission>(step.bytes), ++last_event_);
     if (!step.events.empty()) last_event_ = step.events.back();
@@ -30,7 +31,10 @@ std::optional<Step> StoredRecording::next() {
   return step;
 }
 
-void StoredRecording::rewind() { last_record_ = last_event_ = 0; }
+void StoredRecording::rewind() {
+  records_.rewind();
+  last_event_ = 0;
+}
 
 std::optional<Bytes> StoredRecording::contents(uint64_t copy) {
   if (!contents_.with(copy).step()) return std::nullopt;

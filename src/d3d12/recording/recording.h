@@ -3,7 +3,7 @@
 #pragma once
 
 #include "d3d12/timeline/records.h"
-#include "store/frame_file.h"
+#include "store/stored_record.h"
 
 namespace fp {
 
@@ -21,6 +21,9 @@ template <class Record>
 Step step_of(const Record& record, std::vector<int64_t> events = {}) {
   return {Record::kind, packed(record), std::move(events)};
 }
+
+// From a file or spool of that format, with no events. Throws an Error for bad input.
+Step step_from(uint32_t format, StoredRecord record);
 
 class Recording {
  public:
@@ -51,8 +54,8 @@ class StoredRecording : public Recording {
 
  private:
   const FrameFile& file_;
-  Statement records_, contents_, checkpoint_, shader_;
-  int64_t last_record_ = 0;
+  StoredRecords records_;
+  Statement contents_, checkpoint_, shader_;
   int64_t last_event_ = 0;
 };
 

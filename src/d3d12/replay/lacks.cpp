@@ -38,8 +38,9 @@ class LackSurvey {
  private:
   template <class Record>
   void for_each(const std::function<void(const Record&)>& use) const {
-    Statement rows = file_.prepare("SELECT data, blob FROM records WHERE kind = ? ORDER BY id");
-    for (rows.with(Record::kind); rows.step();) use(unpacked<Record>(stored_record(file_, rows)));
+    StoredRecords rows(file_, std::to_underlying(Record::kind));
+    while (std::optional<StoredRecord> row = rows.next())
+      use(unpacked<Record>(step_from(file_.format(), std::move(*row)).bytes));
   }
 
   api::Call decode(ByteReader& in) {

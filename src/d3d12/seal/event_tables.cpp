@@ -82,10 +82,26 @@ EventPlace EventTables::add(const records::Present& present) {
   return place;
 }
 
-void EventTables::finish() {
-  for (auto& [queue, stack] : markers_) {
-    while (!stack.empty()) end_marker(stack);
+void EventTables::add(const records::OpenMarkers& open) {
+  MarkerStack<OpenMarker>& stack = markers_[open.queue];
+  const auto write = std::bind_front(&EventTables::write_marker, this);
+  size_t depth = 0;
+  for (const records::Marker& marker : open.markers) {
+    std::string name = marker_text(marker.metadata, marker.data);
+    const MarkerPlace place = marker.on_queue ? MarkerPlace::Queue : MarkerPlace::List;
+    const auto* known = depth < stack.entries().size() ? &stack.entries()[depth] : nullptr;
+    if (!known || known->ended || known->place != place || known->marker.name != name) {
+      stack.keep_first(depth, write);
+      begin_marker(open.queue, std::move(name), place);
+    }
+    ++depth;
   }
+  stack.keep_first(depth, write);
+}
+
+void EventTables::finish() {
+  for (auto& [queue, stack] : markers_)
+    stack.keep_first(0, std::bind_front(&EventTables::write_marker, this));
   if (frame_start_ <= last_event_) end_frame();
 }
 
@@ -100,31 +116,43 @@ EventPlace EventTables::add_event(ObjectId queue, std::string_view call,
       hash_bytes(view_bytes(arguments.data(), arguments.size())), argument_sets_.size() + 1);
   if (is_new) insert_arguments_.run(set->second, std::string_view(arguments));
 
-  EventPlace place{++last_event_};
-  if (const auto& stack = markers_[queue]; !stack.empty()) place.marker = stack.back().id;
+  const EventPlace place{.event = ++last_event_, .marker = innermost_marker(queue)};
   insert_event_.run(place.event, name->second, set->second, submission_, place.marker);
   return place;
 }
 
 EventPlace EventTables::add_call(ObjectId queue, const api::Call& call) {
-  std::vector<OpenMarker>& stack = markers_[queue];
+  const MarkerPlace made_on = call.as<api::queue::BeginEvent>() || call.as<api::queue::EndEvent>()
+                                  ? MarkerPlace::Queue
+                                  : MarkerPlace::List;
   // A marker encloses its own first and last events. One that is only set has a single event.
   const auto begun = marker_name<api::list::BeginEvent, api::queue::BeginEvent>(call);
   const auto set = marker_name<api::list::SetMarker, api::queue::SetMarker>(call);
-  if (begun || set) stack.push_back({++last_marker_, begun ? *begun : *set, last_event_ + 1});
+  if (begun || set) begin_marker(queue, begun ? *begun : *set, made_on);
   const EventPlace place =
       add_event(queue, api::call_name(call.id), api::arguments_json(call.bytes));
-  const bool ends = set || call.as<api::list::EndEvent>() || call.as<api::queue::EndEvent>();
-  if (ends && !stack.empty()) end_marker(stack);
+  if (set || call.as<api::list::EndEvent>() || call.as<api::queue::EndEvent>())
+    markers_[queue].end(made_on, std::bind_front(&EventTables::write_marker, this));
   return place;
 }
 
-void EventTables::end_marker(std::vector<OpenMarker>& stack) {
-  const OpenMarker marker = std::move(stack.back());
-  stack.pop_back();
-  const auto parent = stack.empty() ? std::nullopt : std::optional(stack.back().id);
-  insert_marker_.run(marker.id, parent, std::string_view(marker.name), marker.first_event,
-                     last_event_);
+void EventTables::begin_marker(ObjectId queue, std::string name, MarkerPlace place) {
+  markers_[queue].begin({.id = ++last_marker_,
+                         .parent = innermost_marker(queue),
+                         .name = std::move(name),
+                         .first_event = last_event_ + 1},
+                        place);
+}
+
+std::optional<int64_t> EventTables::innermost_marker(ObjectId queue) {
+  const auto& open = markers_[queue].entries();
+  return open.empty() ? std::nullopt : std::optional(open.back().marker.id);
+}
+
+void EventTables::write_marker(const OpenMarker& marker) {
+  // One from before the capture has no event if the capture was cut short right there.
+  if (marker.first_event > last_event_) return;
+  insert_marker_.run(marker.id, marker.parent, marker.name, marker.first_event, last_event_);
 }
 
 void EventTables::end_frame() {

@@ -4,6 +4,7 @@
 #include <map>
 #include <unordered_map>
 
+#include "d3d12/timeline/marker_stack.h"
 #include "d3d12/timeline/records.h"
 #include "store/frame_writer.h"
 
@@ -24,6 +25,8 @@ class EventTables {
   std::vector<EventPlace> add(const records::Submission& submission, D3D12_COMMAND_LIST_TYPE type);
   void add(const records::QueueCall& call);
   EventPlace add(const records::Present& present);
+  // Those that are not open already begin at the next event.
+  void add(const records::OpenMarkers& open);
 
   // Ends the markers and the frame that are still open.
   void finish();
@@ -34,20 +37,23 @@ class EventTables {
  private:
   struct OpenMarker {
     int64_t id;
+    std::optional<int64_t> parent;
     std::string name;
     int64_t first_event;
   };
 
   EventPlace add_event(ObjectId queue, std::string_view call, const std::string& arguments);
   EventPlace add_call(ObjectId queue, const api::Call& call);
-  void end_marker(std::vector<OpenMarker>& stack);
+  void begin_marker(ObjectId queue, std::string name, MarkerPlace place);
+  std::optional<int64_t> innermost_marker(ObjectId queue);
+  void write_marker(const OpenMarker& marker);
   void end_frame();
 
   Statement insert_name_, insert_arguments_, insert_event_, insert_marker_, insert_submission_,
       insert_frame_;
   std::map<std::string, int64_t, std::less<>> names_;
   std::unordered_map<Hash, int64_t> argument_sets_;
-  std::map<ObjectId, std::vector<OpenMarker>> markers_;  // By queue.
+  std::map<ObjectId, MarkerStack<OpenMarker>> markers_;  // By queue.
   std::optional<int64_t> submission_;
   int64_t last_event_ = 0;
   int64_t last_marker_ = 0;

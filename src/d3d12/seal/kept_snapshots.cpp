@@ -17,7 +17,10 @@ KeptChunks kept_chunks(const std::filesystem::path& spool) {
     if (chunk->kind == std::to_underlying(records::Kind::Restart)) starts.push_back(index);
     if (starts.empty()) break;
     if (chunk->kind != std::to_underlying(records::Kind::Snapshot)) continue;
-    const uint64_t count = unpacked<records::Snapshot>(chunk->bytes).kept;
+    const uint64_t count =
+        unpacked<records::Snapshot>(
+            records::upgraded(reader.format(), records::Kind::Snapshot, chunk->bytes))
+            .kept;
     kept.first = starts[starts.size() - std::clamp<uint64_t>(count, 1, starts.size())];
     kept.end = index + 1;
   }

@@ -24,10 +24,11 @@ struct SealSummary {
 
 // A spool that stops early is sealed up to its last whole chunk, with a gap for the rest. The spool
 // is left as it is. `meta` is added to the table of that name. `progress` is told how many bytes
-// are read, and how many there are.
+// are read, and how many there are. If `before_commit` throws, nothing is written.
 SealSummary seal(const std::filesystem::path& spool, const std::filesystem::path& output,
                  const std::map<std::string, std::string>& meta,
                  const Disassembler& disassembler = {},
-                 const std::function<void(uint64_t, uint64_t)>& progress = {});
+                 const std::function<void(uint64_t, uint64_t)>& progress = {},
+                 const std::function<void(const SealSummary&)>& before_commit = {});
 
 }  // namespace fp

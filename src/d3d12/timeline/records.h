@@ -1,5 +1,6 @@
 // The records of a capture, which stand in an order that the GPU could have run. An object's record
-// comes before the first that names it. The spool and the `records` table hold the same bytes.
+// comes before the first that names it. records.cpp says how each is stored, which is the same in a
+// spool and in the `records` table.
 #pragma once
 
 #include <utility>
@@ -38,37 +39,30 @@ enum class Kind : uint8_t {
   Stall = 21,
   Exported = 22,
   Structure = 23,
+  OpenMarkers = 24,
 };
 
 struct Meta {
   static constexpr Kind kind = Kind::Meta;
   std::string key;
   std::string value;
-
-  auto fields(this auto& s) { return std::tie(s.key, s.value); }
 };
 
 struct Resource {
   static constexpr Kind kind = Kind::Resource;
   ResourceInfo info;
   std::vector<SubresourceState> states;
-
-  auto fields(this auto& s) { return std::tie(s.info, s.states); }
 };
 
 struct Heap {
   static constexpr Kind kind = Kind::Heap;
   ObjectId id{};
   D3D12_HEAP_DESC desc{};
-
-  auto fields(this auto& s) { return std::tie(s.id, s.desc); }
 };
 
 struct DescriptorHeap {
   static constexpr Kind kind = Kind::DescriptorHeap;
   DescriptorHeapInfo info;
-
-  auto fields(this auto& s) { return std::tie(s.info); }
 };
 
 struct Queue {
@@ -76,8 +70,6 @@ struct Queue {
   ObjectId id{};
   ObjectId device{};
   D3D12_COMMAND_QUEUE_DESC desc{};
-
-  auto fields(this auto& s) { return std::tie(s.id, s.device, s.desc); }
 };
 
 // An object that one call of the device makes again.
@@ -85,8 +77,6 @@ struct Created {
   static constexpr Kind kind = Kind::Created;
   ObjectId id{};
   Bytes call;
-
-  auto fields(this auto& s) { return std::tie(s.id, s.call); }
 };
 
 // Follows the record that makes a state object.
@@ -94,8 +84,6 @@ struct Exported {
   static constexpr Kind kind = Kind::Exported;
   ObjectId id{};
   Exports exports;
-
-  auto fields(this auto& s) { return std::tie(s.id, s.exports); }
 };
 
 // An acceleration structure from before the capture, as a build that makes one like it. It follows
@@ -106,8 +94,6 @@ struct Structure {
   Bytes build;
   std::vector<uint64_t> addresses;  // Where each of the plan's copies lay.
   Plan plan;
-
-  auto fields(this auto& s) { return std::tie(s.device, s.build, s.addresses, s.plan); }
 };
 
 // Its bytecode is the blob of that hash.
@@ -116,38 +102,28 @@ struct Shader {
   Hash hash;
   std::string stage;
   bool order_dependent = false;
-
-  auto fields(this auto& s) { return std::tie(s.hash, s.stage, s.order_dependent); }
 };
 
 struct Name {
   static constexpr Kind kind = Kind::Name;
   ObjectId id{};
   std::string name;
-
-  auto fields(this auto& s) { return std::tie(s.id, s.name); }
 };
 
 struct Destroyed {
   static constexpr Kind kind = Kind::Destroyed;
   ObjectId id{};
-
-  auto fields(this auto& s) { return std::tie(s.id); }
 };
 
 // Work ran that is not in the capture. Every object and its contents will be given again.
 struct Restart {
   static constexpr Kind kind = Kind::Restart;
-
-  auto fields() const { return std::tie(); }
 };
 
 struct Slot {
   ObjectId heap{};
   uint32_t index = 0;
   Descriptor descriptor;
-
-  auto fields(this auto& s) { return std::tie(s.heap, s.index, s.descriptor); }
 };
 
 // The slots that the next submission can reach, and that changed since they were last given.
@@ -155,15 +131,11 @@ struct Descriptors {
   static constexpr Kind kind = Kind::Descriptors;
   ObjectId device{};
   std::vector<Slot> slots;
-
-  auto fields(this auto& s) { return std::tie(s.device, s.slots); }
 };
 
 struct TileMapping {
   Tile tile;
   TileMemory memory;  // With no heap, the tile is unmapped.
-
-  auto fields(this auto& s) { return std::tie(s.tile, s.memory); }
 };
 
 // The tiles of a reserved resource whose mappings changed since they were last given.
@@ -171,23 +143,17 @@ struct Tiles {
   static constexpr Kind kind = Kind::Tiles;
   ObjectId resource{};
   std::vector<TileMapping> mappings;
-
-  auto fields(this auto& s) { return std::tie(s.resource, s.mappings); }
 };
 
 // What the next submission needs in its resources: a plan with no calls.
 struct Contents {
   static constexpr Kind kind = Kind::Contents;
   Plan plan;
-
-  auto fields(this auto& s) { return std::tie(s.plan); }
 };
 
 struct List {
   ObjectId id{};
   Bytes calls;
-
-  auto fields(this auto& s) { return std::tie(s.id, s.calls); }
 };
 
 struct Submission {
@@ -195,16 +161,25 @@ struct Submission {
   ObjectId queue{};
   std::vector<List> lists;
   Plan plan;
-
-  auto fields(this auto& s) { return std::tie(s.queue, s.lists, s.plan); }
 };
 
 struct QueueCall {
   static constexpr Kind kind = Kind::QueueCall;
   ObjectId queue{};
   Bytes call;
+};
 
-  auto fields(this auto& s) { return std::tie(s.queue, s.call); }
+struct Marker {
+  bool on_queue = false;  // Else a list began it.
+  uint32_t metadata = 0;  // With `data`, the arguments of its BeginEvent.
+  Bytes data;
+};
+
+// The markers that work from outside the capture left open on a queue, outermost first.
+struct OpenMarkers {
+  static constexpr Kind kind = Kind::OpenMarkers;
+  ObjectId queue{};
+  std::vector<Marker> markers;
 };
 
 struct Present {
@@ -212,8 +187,6 @@ struct Present {
   ObjectId queue{};
   ObjectId back_buffer{};
   Plan plan;
-
-  auto fields(this auto& s) { return std::tie(s.queue, s.back_buffer, s.plan); }
 };
 
 // What an earlier plan's copy found: a blob, or why there is none.
@@ -223,16 +196,12 @@ struct Data {
   uint64_t copy = 0;
   Hash blob;
   std::string failure;
-
-  auto fields(this auto& s) { return std::tie(s.checkpoint, s.copy, s.blob, s.failure); }
 };
 
 // A gap that belongs to no plan. It falls at the next event.
 struct Missed {
   static constexpr Kind kind = Kind::Missed;
   Gap gap;
-
-  auto fields(this auto& s) { return std::tie(s.gap); }
 };
 
 // The completion mark of a snapshot: the last submission is its dispatch, and all its inputs are
@@ -244,8 +213,6 @@ struct Snapshot {
   uint64_t submission = 0;  // Among the program's, from 1.
   Hash shader;
   uint64_t kept = 1;  // How many snapshots count, from this one back.
-
-  auto fields(this auto& s) { return std::tie(s.number, s.frame, s.submission, s.shader, s.kept); }
 };
 
 // How far the GPU has come with work that it does not finish. A later one replaces it.
@@ -255,42 +222,42 @@ struct Stall {
   uint64_t work = 0;      // Among the records of submissions, queue calls and Presents, from 0.
   uint32_t finished = 0;  // So many of a submission's calls.
   std::string detail;
-
-  auto fields(this auto& s) { return std::tie(s.cause, s.work, s.finished, s.detail); }
 };
 
 struct End {
   static constexpr Kind kind = Kind::End;
-
-  auto fields() const { return std::tie(); }
 };
 
 // clang-format off
 #define FP_EACH_RECORD(X)                                                                          \
   X(Meta) X(Resource) X(Heap) X(DescriptorHeap) X(Queue) X(Created) X(Shader) X(Name) X(Destroyed) \
   X(Restart) X(Descriptors) X(Contents) X(Submission) X(QueueCall) X(Present) X(Data) X(Missed)    \
-  X(End) X(Tiles) X(Snapshot) X(Stall) X(Exported) X(Structure)
+  X(End) X(Tiles) X(Snapshot) X(Stall) X(Exported) X(Structure) X(OpenMarkers)
 // clang-format on
 
 }  // namespace fp::records
 
-// records.cpp compiles these, once for all their users.
-#define FP_DECLARE(Record)                                          \
-  extern template fp::Bytes fp::packed(const fp::records::Record&); \
-  extern template fp::records::Record fp::unpacked(fp::ByteView);
+#define FP_DECLARE(Record)                          \
+  template <>                                       \
+  fp::Bytes fp::packed(const fp::records::Record&); \
+  template <>                                       \
+  fp::records::Record fp::unpacked(fp::ByteView);
 FP_EACH_RECORD(FP_DECLARE)
 #undef FP_DECLARE
 
 namespace fp::records {
 
+// Throws an Error for a kind that this version does not know.
+Kind known_kind(int64_t kind);
+
+// A record that was stored in a file or spool of that format, as `unpacked` takes it.
+Bytes upgraded(uint32_t format, Kind kind, Bytes bytes);
+
 // Calls `visitor` with the record that the bytes hold. Throws an Error for bad input.
 void visit(int64_t kind, ByteView bytes, auto visitor) {
 #define FP_VISIT(Record) \
-  case std::to_underlying(Record::kind): visitor(unpacked<Record>(bytes)); break;
-  switch (kind) {
-    FP_EACH_RECORD(FP_VISIT)
-    default: bad_input("the capture holds a record of the unknown kind {}", kind);
-  }
+  case Kind::Record: visitor(unpacked<Record>(bytes)); break;
+  switch (known_kind(kind)) { FP_EACH_RECORD(FP_VISIT) }
 #undef FP_VISIT
 }
 

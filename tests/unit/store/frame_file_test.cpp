@@ -7,8 +7,10 @@
 #include <random>
 
 #include "base/error.h"
+#include "store/checked_pages.h"
 #include "store/chunks.h"
-#include "store/frame_writer.h"
+#include "store/derived_tables.h"
+#include "store/stored_record.h"
 
 namespace fp {
 namespace {
@@ -59,7 +61,7 @@ class Store : public testing::Test {
   }
 
   void change(const std::string& sql) const {
-    Database(path_, Database::Mode::Create).execute(sql);
+    Database(file_uri(path_, Pages::Plain), path_.string()).execute(sql);
   }
 
   int64_t count(const std::string& table) const {
@@ -117,6 +119,67 @@ TEST_F(Store, DamageToABlobIsFound) {
     change(sql);
     EXPECT_TRUE(refuses(cause, [&] { FrameFile(path_).blob(hash_bytes(first)); })) << sql;
   }
+}
+
+TEST_F(Store, EachPageIsHeldToItsChecksumAndItsPlace) {
+  const Bytes blob = noise(5 * kPageBytes, 1);
+  write({blob});
+  const std::string whole = contents(path_);
+  const auto refuses_to_read = [&](const std::string& damaged) {
+    std::ofstream(path_, std::ios::binary) << damaged;
+    return refuses("is damaged: a page", [&] { FrameFile(path_).blob(hash_bytes(blob)); });
+  };
+  const size_t middle = whole.find(std::string(&blob[2 * kPageBytes], &blob[2 * kPageBytes + 16]));
+  const size_t page = middle / kPageBytes * kPageBytes;
+  for (const size_t at : {page, middle, page + kPageBytes - 1}) {
+    std::string flipped = whole;
+    flipped[at] ^= 1;
+    EXPECT_TRUE(refuses_to_read(flipped)) << at;
+  }
+  EXPECT_TRUE(refuses_to_read(
+      std::string(whole).replace(page, kPageBytes, whole, page + kPageBytes, kPageBytes)));
+}
+
+TEST_F(Store, IdentityFollowsWhatReplayUsesAndNothingElse) {
+  const auto write_record = [&](const Bytes& bytes) {
+    FrameWriter writer(path_);
+    RecordWriter(writer).add(1, bytes);
+    writer.prepare("INSERT INTO shaders VALUES ('a', 'cs', 0, 0, 'a', NULL, NULL, NULL)").run();
+    writer.commit();
+    return FrameFile(path_).identity();
+  };
+  const Hash other = write_record({1, 3});
+  const Hash sealed = write_record({1, 2});
+  EXPECT_NE(sealed, other);
+  change("INSERT INTO meta VALUES ('note', 'mine')");
+  EXPECT_FALSE(FrameFile(path_).pages_are_checked());
+  EXPECT_EQ(FrameFile(path_).identity(), sealed);
+  change("UPDATE shaders SET blob = 'b'");
+  EXPECT_NE(FrameFile(path_).identity(), sealed);
+}
+
+TEST_F(Store, StaleTablesAreDerivedOnceForEachStateOfTheFile) {
+  static int derived = 0;
+  set_table_deriver([](const FrameFile&, FrameWriter& tables) {
+    tables.prepare("INSERT INTO frames VALUES (1, 1, 1)").run();
+    ++derived;
+  });
+  write();
+  EXPECT_EQ(count("frames"), 0);
+  change("DROP INDEX placements_by_heap");
+  const std::string before = contents(path_);
+  const FrameFile file(path_);
+  EXPECT_EQ(count("frames"), 1);
+  EXPECT_EQ(derived, 1);
+  EXPECT_EQ(file.meta("api"), "d3d12");
+  EXPECT_TRUE(refuses("readonly", [&] { file.prepare("DELETE FROM frames").step(); }));
+  EXPECT_TRUE(contents(path_) == before);
+  EXPECT_EQ(files(), 1);
+
+  change("CREATE TABLE notes AS SELECT zeroblob(50000)");
+  EXPECT_EQ(count("notes"), 1);
+  EXPECT_EQ(derived, 2);
+  set_table_deriver(nullptr);
 }
 
 TEST_F(Store, AnUnfinishedFileLeavesTheOldOneAlone) {
