@@ -14,7 +14,7 @@ constexpr uint32_t kMostFrames = 64;
 // Chooses checkpoints. An empty list allows all. A checkpoint must pass each list that is not
 // empty, by matching any one entry. Letter case is ignored.
 struct CheckpointFilter {
-  std::vector<std::string> kinds;      // target, output, input or present.
+  std::vector<std::string> kinds;      // target, output, transfer, input or present.
   std::vector<std::string> markers;    // Part of the name of any enclosing marker.
   std::vector<std::string> resources;  // Part of the resource's name.
   std::vector<std::string> shaders;    // The start of the hash of a shader that wrote it.

@@ -27,8 +27,8 @@ std::vector<std::string> words_of(const Setting& setting) {
 void apply_kinds(const Setting& setting, CaptureSettings& into) {
   into.filter.kinds = words_of(setting);
   for (const std::string& kind : into.filter.kinds) {
-    if (kind != "target" && kind != "output" && kind != "input" && kind != "present") {
-      bad_input("{} must be target, output, input or present, not '{}'", setting.source, kind);
+    if (kind != "target" && kind != "output" && kind != "transfer" && kind != "input" && kind != "present") {
+      bad_input("{} must be target, output, transfer, input or present, not '{}'", setting.source, kind);
     }
   }
 }
@@ -71,7 +71,7 @@ constexpr SettingKey kKeys[] = {
        into.output_limit = read_size(s.source, s.values[0]);
      }},
     {"kind", Type::List, "KIND",
-     "Keep only checkpoints of this kind: target, output, input or present", apply_kinds},
+     "Keep only checkpoints of this kind: target, output, transfer, input or present", apply_kinds},
     {"marker", Type::List, "TEXT", "Keep only checkpoints inside a marker whose name holds TEXT",
      [](const Setting& s, CaptureSettings& into) { into.filter.markers = s.values; }},
     {"resource", Type::List, "TEXT", "Keep only checkpoints of a resource whose name holds TEXT",

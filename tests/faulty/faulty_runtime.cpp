@@ -2,7 +2,7 @@
 //   hang     the list stops there, and its queue waits for ever
 //   remove   the list stops there, and the device is removed
 //   kill     the process dies as that list is submitted
-// No GPU is made to hang. spoiled_draws.h has the faults of draws.
+// No GPU is made to hang. The other files of this folder have more faults.
 #include <atomic>
 #include <cstdlib>
 #include <set>
@@ -11,6 +11,8 @@
 #include "d3d12/api/com.h"
 #include "hook.h"
 #include "spoiled_draws.h"
+#include "failing_calls.h"
+#include "wrong_calls.h"
 
 namespace {
 
@@ -106,6 +108,10 @@ void install_hooks(ID3D12Device* device) {
   device->CreateCommandList(0, desc.Type, allocator.get(), nullptr, list.iid(), list.out());
   device->CreateFence(0, {}, fence.iid(), fence.out());
 
+  if (make_calls_wrong(list.get(), fault) ||
+      make_calls_fail({device, queue.get(), list.get(), fence.get()}, fault)) {
+    return;
+  }
   spoil_draws(list.get(), fault);
   Dispatch::install(list.get(), dispatch);
   stop_with_list<&List::CopyBufferRegion>(list.get());

@@ -123,6 +123,16 @@ void write(const Resource& mappable, const Words& words, uint64_t offset) {
   mappable->Unmap(0, nullptr);
 }
 
+Bytes mapped_bytes(const Resource& mappable) {
+  D3D12_RESOURCE_DESC desc;
+  void* mapped = nullptr;
+  ok(mappable->Map(0, nullptr, &mapped));
+  const auto* first = static_cast<const uint8_t*>(mapped);
+  Bytes bytes(first, first + mappable->GetDesc(&desc)->Width);
+  mappable->Unmap(0, nullptr);
+  return bytes;
+}
+
 Com<ID3D12Device> make_device() {
   Com<ID3D12Device> device;
   ok(D3D12CreateDevice(nullptr, D3D_FEATURE_LEVEL_11_0, device.iid(), device.out()));

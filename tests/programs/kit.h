@@ -100,6 +100,7 @@ Bytes serialize(const std::vector<D3D12_ROOT_PARAMETER>& parameters,
 const WCHAR* wide(const std::string& text);
 void set_name(ID3D12Object* object, const std::string& name);
 void write(const Resource& mappable, const Words& words, uint64_t offset = 0);
+Bytes mapped_bytes(const Resource& mappable);
 Com<ID3D12Device> make_device();
 
 struct Kit {

@@ -17,6 +17,8 @@ class CallTranslator : private api::Translator {
 
   // Null for a view, and for a call that names something that is gone. Valid until the next one.
   const api::Call* translate(ByteView encoded, api::Translator& source);
+  // The call that the latest views stood before will not come.
+  void forget_views() { views_.clear(); }
 
  private:
   struct Heap {

@@ -82,12 +82,23 @@ void change_layouts(ID3D12GraphicsCommandList* list, const std::vector<Job>& job
 
 }  // namespace
 
+void read_mapped_copies(std::span<const Copy> copies, PlayerHost& host, Batch& batch) {
+  for (const Copy& copy : copies) {
+    if (!copy.is_mapped() || !host.reads(copy)) continue;
+    if (auto* buffer = static_cast<ID3D12Resource*>(host.object(copy.region.resource))) {
+      batch.reads.push_back({copy, batch.transfers->read_mapped(buffer, copy.region)});
+    } else {
+      host.read_failed(copy, "the resource is gone");
+    }
+  }
+}
+
 void make_copies(const Gpu& gpu, ID3D12GraphicsCommandList* list, std::span<const Copy> copies,
                  PlayerHost& host, Batch& batch) {
   std::vector<Job> jobs;
   bool any_read = false;
   for (const Copy& copy : copies) {
-    if (copy.kind == CopyKind::Predicate) continue;
+    if (!needs_list(copy)) continue;
     Job job{&copy, static_cast<ID3D12Resource*>(host.object(copy.region.resource)),
             host.reads(copy), host.bytes_for(copy), copy.from};
     if (!job.resource) {

@@ -5,6 +5,13 @@
 
 namespace fp {
 
+// Whether make_copies() has anything to put on a list for it.
+inline bool needs_list(const Copy& copy) {
+  return copy.kind != CopyKind::Predicate && !copy.is_mapped();
+}
+
+void read_mapped_copies(std::span<const Copy> copies, PlayerHost& host, Batch& batch);
+
 // Adds what it reads to `batch`.
 void make_copies(const Gpu& gpu, ID3D12GraphicsCommandList* list, std::span<const Copy> copies,
                  PlayerHost& host, Batch& batch);

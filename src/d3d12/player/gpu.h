@@ -7,6 +7,7 @@
 
 #include "base/bytes.h"
 #include "d3d12/api/com.h"
+#include "d3d12/api/name_guids.h"
 
 namespace fp {
 
@@ -20,6 +21,8 @@ using Owned = std::shared_ptr<T>;
 
 D3D12_RESOURCE_DESC buffer_desc(uint64_t size, D3D12_RESOURCE_FLAGS flags);
 
+constexpr std::string_view kOwnName = "Frameproof";
+
 class Gpu {
  public:
   // Takes no reference on the device. Both must outlive this and all that it makes.
@@ -32,6 +35,8 @@ class Gpu {
   Owned<T> make(std::string_view what, auto create) const {
     T* object = nullptr;
     check(create(Com<T>::iid(), reinterpret_cast<void**>(&object)), what);
+    // The debug layer's messages then tell it from the program's objects.
+    object->SetPrivateData(kObjectName, kOwnName.size(), kOwnName.data());
     ++*hidden_;
     return Owned<T>(object, [hidden = hidden_](T* dying) {
       --*hidden;

@@ -24,8 +24,8 @@ bool wait_for_fence(ID3D12Fence* fence, uint64_t value, std::chrono::millisecond
     const milliseconds left = limit - duration_cast<milliseconds>(steady_clock::now() - start);
     if (left <= 0ms) return false;
     const HANDLE event = event_of_this_thread();
-    check(fence->SetEventOnCompletion(value, event), "waiting for a fence");
-    WaitForSingleObject(event, static_cast<DWORD>(std::min<milliseconds>(left, 1h).count()));
+    const bool will_wake = SUCCEEDED(fence->SetEventOnCompletion(value, event));
+    WaitForSingleObject(event, static_cast<DWORD>(std::min<milliseconds>(left, will_wake ? 1h : 1ms).count()));
   }
   return true;
 }

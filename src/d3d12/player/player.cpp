@@ -14,6 +14,16 @@ namespace {
 
 using api::CallId;
 
+// How far a submission has come.
+struct Advance {
+  std::span<const PlayedList> lists;  // Those that have not begun.
+  ByteReader in{ByteView()};
+  bool as_is = false;
+  StateCalls state_calls;
+  Predication predication;
+  uint32_t number = 0;
+};
+
 // One submission on its way to the host.
 class Performance : public Playing {
  public:
@@ -24,92 +34,115 @@ class Performance : public Playing {
         tools_(tools),
         translator_(translator),
         type_(type),
-        lists_(lists),
         plan_(plan),
         host_(host),
-        predication_(gpu),
-        after_call_(lists.empty()) {}
+        after_call_(lists.empty()),
+        at_{.lists = lists, .predication = Predication(gpu)},
+        submitted_(at_) {}
 
   void play_to_the_last_cut() override { play(true); }
   void play_to_the_end() override { play(false); }
+
+  void play_the_rest_bare() override {
+    if (ended_) return;
+    bare_ = true;
+    at_ = submitted_;
+    open_ = nullptr;
+    batch_ = {.kept = {at_.predication.values()}};
+    translator_.forget_views();
+    if (cut_ > 0) {
+      restore(plan_.cuts[cut_ - 1]);
+      ++at_.number;
+    }
+    while (issue_next()) ++at_.number;
+    host_.submit(std::exchange(batch_, {}));
+  }
 
  private:
   void play(bool stops_at_last_cut) {
     if (cut_ == 0) start_batch();
     while (after_call_ || issue_next()) {
-      if (!batch_.transfers) go_on_behind(plan_.cuts[cut_ - 1]);
+      if (!batch_.transfers) {
+        start_batch();
+        restore(plan_.cuts[cut_ - 1]);
+      }
       make_planned_copies();
-      after_call_ = cut_ < plan_.cuts.size() && plan_.cuts[cut_].after == number_;
+      after_call_ = cut_ < plan_.cuts.size() && plan_.cuts[cut_].after == at_.number;
       if (!after_call_) {
-        ++number_;
+        ++at_.number;
         continue;
       }
+      if (!spare_) spare_ = std::make_shared<OwnList>(gpu_, type_);
       submit_batch();
+      submitted_ = at_;
       if (++cut_ == plan_.cuts.size() && stops_at_last_cut) return;
     }
     submit_batch();
+    ended_ = true;
   }
 
   // False at the end of the last list.
   bool issue_next() {
-    for (; in_.done(); lists_ = lists_.subspan(1)) {
+    for (; at_.in.done(); at_.lists = at_.lists.subspan(1)) {
       close_list();
-      if (lists_.empty()) return false;
-      in_ = ByteReader(lists_[0].calls);
-      as_is_ = lists_[0].as_is != nullptr;
-      if (as_is_) batch_.lists.push_back(lists_[0].as_is);
+      if (at_.lists.empty()) return false;
+      at_.in = ByteReader(at_.lists[0].calls);
+      ID3D12CommandList* real = at_.lists[0].as_is;
+      if (!real && bare_) real = at_.lists[0].original;
+      at_.as_is = real != nullptr;
+      if (real) batch_.lists.push_back(real);
     }
     arena_.release();
-    const api::Call call = api::decode(in_, arena_, untranslated_);
-    copy_now(host_.sees(call, as_is_));
-    if (!as_is_) {
-      state_calls_.see(call);
+    const api::Call call = api::decode(at_.in, arena_, untranslated_);
+    if (!bare_) copy_now(host_.sees(call, at_.as_is));
+    if (!at_.as_is) {
+      at_.state_calls.see(call);
       issue(call.bytes);
     }
-    if (in_.done()) {
-      state_calls_.clear();
+    if (at_.in.done()) {
+      at_.state_calls.clear();
       close_list();
-      predication_.forget();
+      at_.predication.forget();
     }
     return true;
   }
 
   void issue(ByteView encoded) {
     const api::Call* call = translator_.translate(encoded, host_);
-    if (!call || !host_.runs(number_, *call)) return;
-    call = host_.adapt(list(), number_, *call);
+    if (!call || !host_.runs(at_.number, *call)) return;
+    call = host_.adapt(list(), at_.number, *call);
     if (!call) return;
-    host_.before(list(), number_, *call);
+    host_.before(list(), at_.number, *call);
     if (const auto* reset = call->as<api::list::Reset>()) {
       if (reset->pInitialState) list()->SetPipelineState(reset->pInitialState);
     } else if (const auto* set = call->as<api::list::SetPredication>()) {
-      const bool copied = copy_ < plan_.copies.size() && plan_.copies[copy_].after == number_ &&
+      const bool copied = !bare_ && copy_ < plan_.copies.size() && plan_.copies[copy_].after == at_.number &&
                           plan_.copies[copy_].kind == CopyKind::Predicate;
-      predication_.set(list(), *set, copied ? &plan_.copies[copy_] : nullptr);
+      at_.predication.set(list(), *set, copied ? &plan_.copies[copy_] : nullptr);
     } else if (call->id != CallId::ListClose && call->id != CallId::ListExecuteBundle) {
-      if (call->id == CallId::ListClearState) predication_.forget();
+      if (call->id == CallId::ListClearState) at_.predication.forget();
       if (!api::dispatch(list(), *call)) {
         runtime_failed("this runtime lacks {}, which the frame calls", api::call_name(call->id));
       }
     }
-    host_.after(list(), number_, *call);
+    host_.after(list(), at_.number, *call);
   }
 
   void make_planned_copies() {
     const size_t first = copy_;
-    while (copy_ < batch_end() && plan_.copies[copy_].after == number_) ++copy_;
+    while (copy_ < batch_end() && plan_.copies[copy_].after == at_.number) ++copy_;
     copy_now(std::span(plan_.copies).subspan(first, copy_ - first));
   }
 
   void copy_now(std::span<const Copy> copies) {
-    if (copies.empty() || copies.back().kind == CopyKind::Predicate) return;
-    predication_.suspend(list());
+    read_mapped_copies(copies, host_, batch_);
+    if (std::ranges::none_of(copies, needs_list)) return;
+    at_.predication.suspend(list());
     make_copies(gpu_, list(), copies, host_, batch_);
-    predication_.resume(list());
+    at_.predication.resume(list());
   }
 
-  void go_on_behind(const Cut& cut) {
-    start_batch();
+  void restore(const Cut& cut) {
     Barriers barriers;
     for (const RestoredState& each : cut.restored) {
       if (auto* resource = static_cast<ID3D12Resource*>(host_.object(each.resource))) {
@@ -117,9 +150,9 @@ class Performance : public Playing {
       }
     }
     barriers.flush(list());
-    for (const ByteView call : state_calls_.all()) issue(call);
-    predication_.decayed();
-    predication_.resume(list());
+    for (const ByteView call : at_.state_calls.all()) issue(call);
+    at_.predication.decayed();
+    at_.predication.resume(list());
   }
 
   // The index behind this batch's last copy.
@@ -135,7 +168,7 @@ class Performance : public Playing {
     }
     host_.make_room(bytes);
     batch_.transfers = std::make_unique<Transfers>(tools_, type_, bytes);
-    batch_.kept = {predication_.values()};
+    batch_.kept = {at_.predication.values()};
   }
 
   void submit_batch() {
@@ -147,13 +180,14 @@ class Performance : public Playing {
   }
 
   ID3D12GraphicsCommandList* list() {
+    if (!open_ && bare_) open_ = std::move(spare_);
     if (!open_) open_ = std::make_shared<OwnList>(gpu_, type_);
     return open_->list.get();
   }
 
   void close_list() {
     if (!open_) return;
-    predication_.suspend(list());
+    at_.predication.suspend(list());
     check(list()->Close(), "closing a command list");
     batch_.lists.push_back(list());
     batch_.kept.push_back(std::move(open_));
@@ -163,20 +197,19 @@ class Performance : public Playing {
   TransferTools& tools_;
   CallTranslator& translator_;
   D3D12_COMMAND_LIST_TYPE type_;
-  std::span<const PlayedList> lists_;  // Those that have not begun.
   const Plan& plan_;
   PlayerHost& host_;
-  Predication predication_;
 
   bool after_call_;  // Its copies and cuts are still to come.
-  ByteReader in_{ByteView()};
-  bool as_is_ = false;
+  Advance at_;
+  Advance submitted_;
+  bool ended_ = false;
+  bool bare_ = false;
+  std::shared_ptr<OwnList> spare_;  // For going on bare, when no list may be had any more.
   api::Arena arena_;
   api::Translator untranslated_;
   Batch batch_;
   std::shared_ptr<OwnList> open_;
-  StateCalls state_calls_;
-  uint32_t number_ = 0;
   size_t copy_ = 0;
   size_t cut_ = 0;
 };

@@ -57,7 +57,8 @@ class PlayerHost : public api::Translator {
 
 struct PlayedList {
   ByteView calls;
-  ID3D12CommandList* as_is = nullptr;  // To submit instead of its calls.
+  ID3D12CommandList* as_is = nullptr;     // To submit instead of its calls.
+  ID3D12CommandList* original = nullptr;  // The same, but only after a fault.
 };
 
 // A submission whose plan may grow while it stands at the plan's last cut.
@@ -66,6 +67,8 @@ class Playing {
   virtual ~Playing() = default;
   virtual void play_to_the_last_cut() = 0;
   virtual void play_to_the_end() = 0;
+  // After any exception: submits the calls that were not submitted yet, with no copy and no cut.
+  virtual void play_the_rest_bare() = 0;
 };
 
 // Serves one device, and one thread at a time.

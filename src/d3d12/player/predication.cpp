@@ -16,7 +16,7 @@ void Predication::set(ID3D12GraphicsCommandList* list, const api::list::SetPredi
   suspend(list);
   constexpr uint64_t kBufferBytes = D3D12_DEFAULT_RESOURCE_PLACEMENT_ALIGNMENT;
   if (!values_ || used_ == kBufferBytes) {
-    values_ = buffers_->emplace_back(gpu_.make_buffer(D3D12_HEAP_TYPE_DEFAULT, kBufferBytes));
+    values_ = buffers_->emplace_back(gpu_->make_buffer(D3D12_HEAP_TYPE_DEFAULT, kBufferBytes));
     values_state_ = D3D12_RESOURCE_STATE_COMMON;
     used_ = 0;
   }

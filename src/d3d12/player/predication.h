@@ -9,7 +9,7 @@ namespace fp {
 
 class Predication {
  public:
-  explicit Predication(const Gpu& gpu) : gpu_(gpu) {}
+  explicit Predication(const Gpu& gpu) : gpu_(&gpu) {}
 
   // Runs the program's call, on the GPU's own copy of the value if `copy` is given.
   void set(ID3D12GraphicsCommandList* list, const api::list::SetPredication& call,
@@ -30,7 +30,7 @@ class Predication {
 
   using Buffers = std::vector<Owned<ID3D12Resource>>;
 
-  const Gpu& gpu_;
+  const Gpu* gpu_;
   std::shared_ptr<Buffers> buffers_ = std::make_shared<Buffers>();
   Owned<ID3D12Resource> values_;  // The latest of them.
   D3D12_RESOURCE_STATES values_state_ = D3D12_RESOURCE_STATE_COMMON;

@@ -107,6 +107,13 @@ size_t Transfers::read(ID3D12GraphicsCommandList* list, ID3D12Resource* resource
   return state_->reads.size() - 1;
 }
 
+size_t Transfers::read_mapped(ID3D12Resource* buffer, const Region& region) {
+  StagedRows& rows = state_->reads.emplace_back(buffer_row(checked_desc(buffer, region), region));
+  rows.buffer = buffer;
+  rows.offset = region.first;
+  return state_->reads.size() - 1;
+}
+
 void Transfers::write(ID3D12GraphicsCommandList* list, ID3D12Resource* resource,
                       const Region& region, ByteView bytes) {
   const D3D12_RESOURCE_DESC desc = checked_desc(resource, region);

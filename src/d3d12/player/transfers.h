@@ -39,6 +39,9 @@ class Transfers {
   // region cannot be copied; nothing was recorded then.
   size_t read(ID3D12GraphicsCommandList* list, ID3D12Resource* resource, const Region& region);
 
+  // Bytes of a buffer in a readback heap. They are read only when bytes() asks.
+  size_t read_mapped(ID3D12Resource* buffer, const Region& region);
+
   // The subresource is in COPY_DEST, and `bytes` are laid out as Shape says. Nothing outside the
   // region changes. Throws as read() does.
   // Wine's runtime copies multisampled depth and stencil only together. Write such a subresource

@@ -95,6 +95,7 @@ void Capture::restart() {
   described_.forget_all();
   initial_ = InitialContents(settings_.budget);
   pages_ = {};
+  ended_queries_.clear();
   structures_.forget_all();
   journal_->write(records::Restart{});
 }
@@ -240,7 +241,8 @@ void Capture::copy_contents(const ObjectPtr& queue, const ObjectPtr& copier, Liv
 void Capture::save_cpu_writes(const ObjectPtr& queue, Object& buffer, const ResourceUse& use,
                               const RangeSet& saved, Plan& plan) {
   const ResourceInfo& info = buffer.as<Resource>()->tracked.info;
-  if (info.memory.Type == D3D12_HEAP_TYPE_READBACK) return;  // The GPU never reads it.
+  // The GPU never reads a readback heap, but a checkpoint holds the bytes that a copy leaves out.
+  if (info.memory.Type == D3D12_HEAP_TYPE_READBACK && !use.read_mapped) return;
   if (info.memory.Type != D3D12_HEAP_TYPE_UPLOAD) {
     // Earlier work may still be writing it.
     journal_->collect(work_on(queue->device).submit(queue, {}));

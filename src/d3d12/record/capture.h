@@ -74,6 +74,7 @@ class Capture {
   MappedPages pages_;
   std::map<ObjectId, std::shared_ptr<DeviceWork>> devices_;
   std::map<ObjectId, std::vector<std::string>> markers_;  // By queue.
+  EndedQueries ended_queries_;
   uint64_t last_checkpoint_ = 0;
   uint64_t last_contents_ = 0;
   SavedStructures structures_{*journal_, last_contents_};

@@ -7,11 +7,12 @@ namespace {
 
 // A list that gets no copy and no cut need not be recorded again.
 bool inserts_between(const Plan& plan, uint32_t first, uint32_t last) {
-  const auto any = [&](const auto& sorted, auto after) {
-    const auto next = std::ranges::lower_bound(sorted, first, {}, after);
-    return next != sorted.end() && std::invoke(after, *next) < last;
+  const auto within = [&](const auto& sorted, auto after) {
+    return std::ranges::subrange(std::ranges::lower_bound(sorted, first, {}, after),
+                                 std::ranges::lower_bound(sorted, last, {}, after));
   };
-  return any(plan.copies, &Copy::after) || any(plan.cuts, &Cut::after);
+  return !std::ranges::all_of(within(plan.copies, &Copy::after), &Copy::is_mapped) ||
+         !within(plan.cuts, &Cut::after).empty();
 }
 
 }  // namespace
@@ -39,19 +40,23 @@ CapturedSubmission::CapturedSubmission(Capture& capture, const ObjectPtr& queue,
 void CapturedSubmission::run() {
   const Queue& queue = *queue_->as<Queue>();
   try {
-    add(plan_submission({queue.desc.Type, decoded_, capture_.settings_, !queue.blocked, {}, this},
+    add(plan_submission({.queue_type = queue.desc.Type,
+                         .lists = decoded_,
+                         .settings = capture_.settings_,
+                         .may_wait = !queue.blocked,
+                         .gpu = this,
+                         .ended_queries = &capture_.ended_queries_},
                         live_, capture_.markers_[queue_->id]));
     capture_.write_changes();
     if (auto changed = live_.take_descriptors(); !changed.slots.empty())
       capture_.journal_->write(changed);
     place_ = capture_.write_work(record_);
+    if (!playing_) start(true);
+    playing_->play_to_the_end();
   } catch (const std::exception&) {
-    // The program's work must not stop half way.
-    if (playing_) playing_->play_to_the_end();
+    if (playing_) playing_->play_the_rest_bare();
     throw;
   }
-  if (!playing_) start(true);
-  playing_->play_to_the_end();
   host_.finish_builds();
   for (const ObjectId id : scribbled_) capture_.initial_.forget(id);
   capture_.finish_step(work_);
@@ -74,6 +79,7 @@ void CapturedSubmission::start(bool planned_whole) {
   if (capture_.trail_) host_.leave_trail(*capture_.trail_, lists_, std::move(place_));
   host_.keep_builds(lists_);
   played_ = played_lists(lists_);
+  for (size_t i = 0; i < lists_.size() && !were_held_; ++i) played_[i].original = lists_[i].real;
   const bool may_pass = planned_whole && !were_held_ && !capture_.trail_;
   uint32_t first = 0;
   for (size_t i = 0; i < lists_.size() && may_pass; first += decoded_[i++].calls.size()) {

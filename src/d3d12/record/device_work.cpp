@@ -46,8 +46,10 @@ void DeviceWork::signal(ID3D12CommandQueue* queue, Lane& lane) {
       return gpu_.device()->CreateFence(0, D3D12_FENCE_FLAG_NONE, iid, out);
     });
   }
-  // It fails only on a removed device, whose fences all read as done.
-  queue->Signal(lane.fence.get(), ++lane.value);
+  // The program's other queues will wait for it. If it fails twice, the device is removed, and its
+  // fences all read as done.
+  if (FAILED(queue->Signal(lane.fence.get(), ++lane.value)))
+    queue->Signal(lane.fence.get(), lane.value);
   lane.unsignalled = false;
 }
 

@@ -55,7 +55,13 @@ void LiveHost::leave_trail(Trail& trail, const std::vector<SubmittedList>& lists
 }
 
 void LiveHost::play(std::span<const PlayedList> lists, const Plan& plan) {
-  work_.player().play(type(), lists, plan, *this);
+  const std::unique_ptr<Playing> playing = work_.player().start(type(), lists, plan, *this);
+  try {
+    playing->play_to_the_end();
+  } catch (const std::exception&) {
+    if (!lists.empty()) playing->play_the_rest_bare();
+    throw;
+  }
   finish_builds();
 }
 
@@ -127,12 +133,16 @@ void LiveHost::make_room(uint64_t bytes) {
 void LiveHost::submit(Batch batch) {
   batch.kept.push_back(live_.holds());
   batch.kept.push_back(marks_);
+  const bool reads_mapped =
+      std::ranges::any_of(batch.reads, [](const Batch::Read& each) { return each.copy.is_mapped(); });
   InFlight work = work_.submit(queue_, std::move(batch));
   if (submitted) *submitted = true;
   fence_ = work.fence;
   value_ = work.value;
   work.promises = std::exchange(promises_, {});
   journal_.collect(std::move(work));
+  // The program may write there as soon as it learns that the work is done.
+  if (reads_mapped) journal_.drain_reads();
 }
 
 D3D12_COMMAND_LIST_TYPE LiveHost::type() const {

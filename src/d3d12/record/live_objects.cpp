@@ -34,6 +34,16 @@ std::vector<TrackedResource*> LiveResources::aliases(const TrackedResource& of) 
   return all;
 }
 
+void LiveResources::note_inactive(ObjectId id) { registry().note_inactive(id); }
+
+std::vector<TrackedResource*> LiveResources::take_inactive() {
+  std::vector<TrackedResource*> all;
+  for (const ObjectId id : registry().take_inactive()) {
+    if (TrackedResource* alive = resource(id)) all.push_back(alive);
+  }
+  return all;
+}
+
 LiveObjects::LiveObjects(ObjectPtr device, DescribedObjects* described)
     : device_(std::move(device)), described_(described) {}
 

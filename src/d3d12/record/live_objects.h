@@ -13,6 +13,8 @@ class LiveResources : public Resources {
  public:
   TrackedResource* resource(ObjectId id) override;
   std::vector<TrackedResource*> aliases(const TrackedResource& resource) override;
+  void note_inactive(ObjectId id) override;
+  std::vector<TrackedResource*> take_inactive() override;
 
  private:
   std::vector<ObjectPtr> kept_;
@@ -36,6 +38,8 @@ class LiveObjects : public Objects {
 
   TrackedResource* resource(ObjectId id) override;
   std::vector<TrackedResource*> aliases(const TrackedResource& resource) override;
+  void note_inactive(ObjectId id) override { unheld_.note_inactive(id); }
+  std::vector<TrackedResource*> take_inactive() override { return unheld_.take_inactive(); }
   const PipelineInfo* pipeline(ObjectId id) override;
   ObjectId program_owner(const Identifier& program) override;
   const RootSignature* root_signature(ObjectId id) override;

@@ -59,6 +59,7 @@ void Registry::remove(Object& object) {
       }
     }
     if (resource->heap) resource->heap->as<Heap>()->placed.erase(object.id);
+    inactive_.erase(object.id);
   } else if (object.as<Queue>()) {
     std::erase(object.device->as<Device>()->queues, object.id);
   }
@@ -97,6 +98,16 @@ std::vector<ObjectId> Registry::aliases_of(Object& resource) {
     }
   }
   return aliases;
+}
+
+void Registry::note_inactive(ObjectId resource) {
+  const std::lock_guard lock(mutex_);
+  if (live_.contains(resource)) inactive_.insert(resource);
+}
+
+std::unordered_set<ObjectId> Registry::take_inactive() {
+  const std::lock_guard lock(mutex_);
+  return std::exchange(inactive_, {});
 }
 
 std::vector<ObjectId> Registry::queues_of(Object& device) {

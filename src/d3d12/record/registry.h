@@ -3,6 +3,7 @@
 
 #include <mutex>
 #include <unordered_map>
+#include <unordered_set>
 
 #include "d3d12/record/object.h"
 
@@ -18,6 +19,9 @@ class Registry {
   ObjectPtr find(ObjectId id);
   std::string name_of(const Object& object);
   std::vector<ObjectId> aliases_of(Object& resource);
+  // Placed resources that have lost their memory, until they are taken or destroyed.
+  void note_inactive(ObjectId resource);
+  std::unordered_set<ObjectId> take_inactive();
   std::vector<ObjectId> queues_of(Object& device);
   std::optional<BufferPlace> locate(Object& device, uint64_t address);
   // Whether a buffer that is now destroyed once had the address.
@@ -42,6 +46,7 @@ class Registry {
   uint64_t last_id_ = 0;
   std::unordered_map<ObjectId, ObjectPtr> live_;
   std::vector<Change> changes_;
+  std::unordered_set<ObjectId> inactive_;
 };
 
 Registry& registry();

@@ -4,6 +4,12 @@
 
 namespace fp {
 
+std::pair<ObjectId, Range> in_memory(const Access& access) {
+  const ResourceInfo& info = access.resource->info;
+  const uint64_t first = info.heap_offset + access.region.first;
+  return {info.heap == ObjectId::None ? info.id : info.heap, {first, first + access.region.count}};
+}
+
 void Accesses::add_whole(ObjectId id, Use use) {
   const TrackedResource* resource = objects_.resource(id);
   for (uint32_t index = 0; resource && index < resource->state.subresources.size(); ++index) {

@@ -4,6 +4,7 @@
 #include "d3d12/timeline/objects.h"
 #include "d3d12/timeline/reach.h"
 #include "d3d12/timeline/region.h"
+#include "d3d12/timeline/range_set.h"
 
 namespace fp {
 
@@ -27,6 +28,9 @@ struct Access {
   }
   uint64_t address() const { return resource->info.address + region.first; }
 };
+
+// The heap of a placed buffer, or else the buffer itself, and the bytes of that.
+std::pair<ObjectId, Range> in_memory(const Access& access);
 
 // Leaves out what is dead, and what lies outside its resource.
 class Accesses {

@@ -48,10 +48,13 @@ std::vector<Group> group_copies(const std::vector<Copy>& copies, const std::vect
 void shrink(Group& group, uint64_t budget, std::vector<Gap>& gaps) {
   if (group.copies.size() == 1) return;
   std::vector<bool> dropped(group.copies.size());
-  for (const bool outputs_only : {true, false}) {
+  const auto yields = [](const Copy& copy) {
+    return copy.kind == CopyKind::Output || copy.kind == CopyKind::Transfer;
+  };
+  for (const bool first_round : {true, false}) {
     for (size_t i = group.copies.size(); i-- > 0 && !group.load.fits(budget);) {
       const Copy& copy = group.copies[i];
-      if (dropped[i] || copy.staging == 0 || (outputs_only && copy.kind != CopyKind::Output))
+      if (dropped[i] || copy.staging == 0 || (first_round && !yields(copy)))
         continue;
       dropped[i] = true;
       group.load.remove(copy);

@@ -83,6 +83,18 @@ std::optional<std::expected<Copy, Gap>> copy_of_output(const Access& access,
   return copy;
 }
 
+std::expected<Copy, Gap> copy_of_transfer(const Access& access, D3D12_COMMAND_LIST_TYPE list_type) {
+  const TrackedResource& resource = *access.resource;
+  const uint32_t subresource = access.region.subresource;
+  auto copy = copy_from(resource, access.region, resource.state, list_type);
+  if (!copy) return copy;
+  // The program gave it no state, and its next barrier may be of either kind.
+  if (resource.state.subresources[subresource].promoted) copy->back = D3D12_RESOURCE_STATE_COMMON;
+  copy->kind = CopyKind::Transfer;
+  copy->format = reading_format(resource.info.desc, subresource, access.format);
+  return copy;
+}
+
 std::expected<Copy, Gap> copy_of_input(const TrackedResource& buffer, const Region& region,
                                        D3D12_COMMAND_LIST_TYPE list_type) {
   const bool fixed = has_fixed_state(buffer);

@@ -18,6 +18,9 @@ std::expected<Copy, Gap> copy_from(const TrackedResource& resource, const Region
 std::optional<std::expected<Copy, Gap>> copy_of_output(const Access& access,
                                                        D3D12_COMMAND_LIST_TYPE list_type);
 
+// The same for what a clear, a copy or a resolve has written.
+std::expected<Copy, Gap> copy_of_transfer(const Access& access, D3D12_COMMAND_LIST_TYPE list_type);
+
 // The same for bytes of a buffer that a call is about to read.
 std::expected<Copy, Gap> copy_of_input(const TrackedResource& buffer, const Region& region,
                                        D3D12_COMMAND_LIST_TYPE list_type);

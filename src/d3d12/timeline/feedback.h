@@ -5,6 +5,8 @@
 
 namespace fp {
 
+constexpr const char* kFeedbackBytes = "sampler feedback";
+
 inline bool is_feedback_map(const D3D12_RESOURCE_DESC& desc) {
   return desc.Format == DXGI_FORMAT_SAMPLER_FEEDBACK_MIN_MIP_OPAQUE ||
          desc.Format == DXGI_FORMAT_SAMPLER_FEEDBACK_MIP_REGION_USED_OPAQUE;

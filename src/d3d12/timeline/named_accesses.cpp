@@ -2,6 +2,8 @@
 
 #include "d3d12/api/calls.h"
 #include "d3d12/timeline/build_inputs.h"
+#include "d3d12/timeline/tile_map.h"
+#include "format/texel_format.h"
 
 namespace fp {
 namespace {
@@ -31,6 +33,15 @@ uint64_t query_bytes(D3D12_QUERY_TYPE type) {
   }
 }
 
+// Up to the end of its last row, behind which the program may keep something else.
+std::optional<uint64_t> footprint_bytes(const D3D12_SUBRESOURCE_FOOTPRINT& shape) {
+  const PlaneLayout layout = plane_layout(shape.Format, 0);
+  const uint64_t rows = align_up(shape.Height, layout.block_height) / layout.block_height;
+  const uint64_t blocks = align_up(shape.Width, layout.block_width) / layout.block_width;
+  if (layout.block_bytes == 0 || rows * shape.Depth == 0) return std::nullopt;
+  return (rows * shape.Depth - 1) * shape.RowPitch + blocks * layout.block_bytes;
+}
+
 void add_location(const D3D12_TEXTURE_COPY_LOCATION* side, Use use, Accesses& out) {
   if (!side) return;
   if (side->Type == D3D12_TEXTURE_COPY_TYPE_SUBRESOURCE_INDEX) {
@@ -38,8 +49,9 @@ void add_location(const D3D12_TEXTURE_COPY_LOCATION* side, Use use, Accesses& ou
     return;
   }
   const D3D12_SUBRESOURCE_FOOTPRINT& shape = side->PlacedFootprint.Footprint;
+  const uint64_t at_most = uint64_t{shape.RowPitch} * shape.Height * shape.Depth;
   out.add_bytes(id_of(side->pResource), side->PlacedFootprint.Offset,
-                uint64_t{shape.RowPitch} * shape.Height * shape.Depth, use);
+                use.writes ? footprint_bytes(shape).value_or(at_most) : at_most, use);
 }
 
 void add(const CopyBufferRegion& copy, Accesses& out) {
@@ -57,10 +69,27 @@ void add(const CopyResource& copy, Accesses& out) {
   out.add_whole(id_of(copy.pDstResource), kCopyTo);
 }
 
+void add_tiles(ObjectId id, const D3D12_TILED_RESOURCE_COORDINATE& start,
+               const D3D12_TILE_REGION_SIZE& size, Use use, Accesses& out) {
+  const TrackedResource* resource = out.objects().resource(id);
+  if (!resource) return;
+  const D3D12_RESOURCE_DESC& desc = resource->info.desc;
+  if (is_buffer(desc)) return out.add_bytes(id, start.X * kTileBytes, size.NumTiles * kTileBytes, use);
+  // A box goes on through the slices of an array, and a run of tiles through the next subresources.
+  const uint32_t step = size.UseBox ? std::max<uint32_t>(desc.MipLevels, 1) : 1;
+  const uint64_t most = size.UseBox ? size.Depth : size.NumTiles;
+  const uint64_t end = std::min<uint64_t>(start.Subresource + most * step, subresource_count(desc));
+  for (uint64_t index = start.Subresource; index < end; index += step)
+    out.add_subresource(id, index, use);
+}
+
 void add(const CopyTiles& copy, Accesses& out) {
-  out.add_whole(id_of(copy.pTiledResource), kOverwrite);
-  out.add_bytes(id_of(copy.pBuffer), copy.BufferStartOffsetInBytes, Accesses::kToTheEnd,
-                kOverwrite);
+  if (!copy.pTileRegionStartCoordinate || !copy.pTileRegionSize) return;
+  const bool to_tiles = copy.Flags & D3D12_TILE_COPY_FLAG_LINEAR_BUFFER_TO_SWIZZLED_TILED_RESOURCE;
+  add_tiles(id_of(copy.pTiledResource), *copy.pTileRegionStartCoordinate, *copy.pTileRegionSize,
+            to_tiles ? kCopyTo : kCopyFrom, out);
+  out.add_bytes(id_of(copy.pBuffer), copy.BufferStartOffsetInBytes,
+                copy.pTileRegionSize->NumTiles * kTileBytes, to_tiles ? kCopyFrom : kCopyTo);
 }
 
 template <class AtomicCopy>
@@ -81,6 +110,7 @@ void add(const Resolve& resolve, Accesses& out) {
   };
   add_side(resolve.pSrcResource, resolve.SrcSubresource, kResolveFrom);
   add_side(resolve.pDstResource, resolve.DstSubresource, kResolveTo);
+  for (Access& side : out.all()) side.format = resolve.Format;
 }
 
 void add(const DiscardResource& discard, Accesses& out) {

@@ -7,6 +7,8 @@
 #include <string>
 #include <tuple>
 #include <vector>
+#include <set>
+#include <utility>
 
 #include "base/hash.h"
 #include "d3d12/api/descriptor.h"
@@ -100,6 +102,18 @@ class Resources {
   virtual TrackedResource* resource(ObjectId id) = 0;
   // The other placed resources that share memory with it.
   virtual std::vector<TrackedResource*> aliases(const TrackedResource& resource) = 0;
+  // For an aliasing barrier that names nothing: those that have lost their memory since the last.
+  virtual void note_inactive(ObjectId id) { inactive_.insert(id); }
+  virtual std::vector<TrackedResource*> take_inactive() {
+    std::vector<TrackedResource*> all;
+    for (const ObjectId id : std::exchange(inactive_, {})) {
+      if (TrackedResource* alive = resource(id)) all.push_back(alive);
+    }
+    return all;
+  }
+
+ private:
+  std::set<ObjectId> inactive_;
 };
 
 class Objects : public Resources {

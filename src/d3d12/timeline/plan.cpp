@@ -22,6 +22,7 @@ std::string_view kind_name(CopyKind kind) {
     case CopyKind::Output: return "output";
     case CopyKind::Input: return "input";
     case CopyKind::Present: return "present";
+    case CopyKind::Transfer: return "transfer";
     case CopyKind::Initial: return "initial";
     case CopyKind::CpuWrite: return "cpu_write";
     case CopyKind::Query: return "query";

@@ -19,6 +19,7 @@ enum class CopyKind : uint8_t {
   Output = 1,
   Input = 2,
   Present = 3,
+  Transfer = 4,
   // Contents, which replay puts back.
   Initial = 16,
   CpuWrite = 17,
@@ -54,6 +55,9 @@ struct Copy {
   bool deferred = false;  // An output or input that could not be taken next to its call.
   Layouts layouts;        // It leaves these for COMMON first, and comes back to them last.
   uint64_t staging = 0;   // The most readback memory that it takes.
+
+  // The GPU cannot copy from a readback heap, so the CPU reads it once the batch has run.
+  bool is_mapped() const { return kind == CopyKind::Transfer && staging == 0; }
 
   auto fields(this auto& s) {
     return std::tie(s.id, s.kind, s.region, s.format, s.after, s.reader, s.from, s.back,

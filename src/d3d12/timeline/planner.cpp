@@ -13,6 +13,7 @@
 #include "d3d12/timeline/named_accesses.h"
 #include "d3d12/timeline/running_gpu.h"
 #include "d3d12/timeline/target_planning.h"
+#include "d3d12/timeline/transfer_planning.h"
 
 namespace fp {
 namespace {
@@ -43,7 +44,8 @@ class Walk {
  public:
   Walk(const PlanRequest& request, Objects& objects, std::vector<std::string>& markers)
       : at_(request, objects, markers),
-        targets_(at_),
+        transfers_(at_),
+        targets_(at_, transfers_),
         inputs_(at_, [this] { return run_so_far(); }) {}
 
   Planned run() {
@@ -54,6 +56,7 @@ class Walk {
     for (const DecodedList& list : at_.request.lists) walk(list);
     targets_.place_targets();
     if (at_.number > 0) at_.wanted.resume(at_.number - 1);
+    transfers_.end_part();
     at_.wanted.finish(at_.result.plan, at_.number);
     drop_needless_copies();
     at_.result.plan.passes = at_.passes.passes();
@@ -80,6 +83,7 @@ class Walk {
       targets_.place_targets();
       at_.passes.end_pass();
     }
+    transfers_.end_part();
     at_.wanted.finish(at_.result.plan, at_.number - 1);
     at_.request.gpu->run(take_part(std::array{at_.number - 1}));
     at_.states.mark_cut();
@@ -169,8 +173,10 @@ class Walk {
       clear_uav(by_float->ViewGPUHandleInCurrentHeap, named.all());
     } else if (call.as<DiscardResource>()) {
       at_.keep_contents(CopyKind::Undefined, named.all());
-    } else if (call.as<ResolveQueryData>()) {
-      at_.keep_contents(CopyKind::Query, named.all());
+    } else if (is_transfer(call)) {
+      transfers_.want(named.all());
+    } else if (const auto* resolve = call.as<ResolveQueryData>()) {
+      transfers_.resolve_queries(*resolve, named.all());
     } else if (call.as<SetPredication>() && !named.all().empty() && !at_.wanted.deferring()) {
       if (const auto copy = copy_of_predicate(named.all()[0], at_.request.queue_type)) {
         at_.wanted.add(copy, at_.number);
@@ -179,6 +185,7 @@ class Walk {
       ++open_queries_;
     } else if (const auto* query = call.as<EndQuery>()) {
       if (query->Type != D3D12_QUERY_TYPE_TIMESTAMP && open_queries_ > 0) --open_queries_;
+      transfers_.end_query(*query);
     } else if (const auto* marker = call.as<BeginEvent>()) {
       at_.markers.push_back(marker_text(marker->Metadata, view_bytes(marker->pData, marker->Size)));
     } else if (call.as<EndEvent>() && !at_.markers.empty()) {
@@ -187,6 +194,7 @@ class Walk {
   }
 
   void step_with_inputs(const api::Call& call) {
+    transfers_.end_runs();
     const auto* indirect = call.as<api::list::ExecuteIndirect>();
     const CommandSignatureInfo* signature =
         indirect ? at_.objects.command_signature(id_of(indirect->pCommandSignature)) : nullptr;
@@ -228,6 +236,7 @@ class Walk {
   }
 
   void dispatch() {
+    transfers_.end_runs();
     offer_cut();
     Accesses reached(at_.objects);
     at_.bound.add_dispatch(at_.bindings, reached);
@@ -236,6 +245,7 @@ class Walk {
   }
 
   void draw() {
+    transfers_.end_runs();
     Accesses reached(at_.objects);
     at_.bound.add_draw(at_.bindings, reached);
     at_.note(reached.all());
@@ -244,6 +254,7 @@ class Walk {
   }
 
   Planning at_;
+  TransferPlanning transfers_;
   TargetPlanning targets_;
   InputPlanning inputs_;
   bool has_run_ = false;

@@ -58,6 +58,10 @@ void Planning::keep_contents(CopyKind kind, const std::vector<Access>& accesses)
   }
 }
 
+void Planning::note_incomparable(const Access& access, std::string_view what) {
+  result.incomparable.push_back({number, access.region.resource, what});
+}
+
 bool Planning::is_chosen(CopyKind kind, const Access& access) const {
   return allows_shader(filter, access.use.shader) && allows_markers(filter, markers) &&
          allows_checkpoint(filter, kind, access.region.resource, objects);
@@ -76,9 +80,12 @@ void Planning::want_outputs(const std::vector<Access>& accesses) {
   // Two shaders, or two slots, may reach one region.
   std::map<Region, std::expected<Copy, Gap>> outputs;
   for (const Access& access : accesses) {
-    if (!access.use.writes || access.is_structure() ||
-        is_feedback_map(access.resource->info.desc) || !is_chosen(CopyKind::Output, access))
+    if (!access.use.writes || access.is_structure()) continue;
+    if (is_feedback_map(access.resource->info.desc)) {
+      note_incomparable(access, kFeedbackBytes);
       continue;
+    }
+    if (!is_chosen(CopyKind::Output, access)) continue;
     auto copy = copy_of_output(access, request.queue_type);
     if (!copy) continue;
     copy = within_limit(access, *copy);
@@ -94,7 +101,10 @@ void Planning::want_outputs(const std::vector<Access>& accesses) {
 void Planning::note_structure(const Access& access) {
   list_once(result.plan.addressed);
   if (!request.gpu) return skip("acceleration structures are not followed here");
-  if (access.use.writes) return request.gpu->makes_structure(access.address());
+  if (access.use.writes) {
+    note_incomparable(access, "acceleration structures");
+    return request.gpu->makes_structure(access.address());
+  }
   const std::optional<std::string> why = request.gpu->bring_structure(access.address());
   // A slot of an unbounded table may be stale.
   if (!why || (why->empty() && access.use.certainty == Certainty::Inferred)) return;

@@ -1,6 +1,7 @@
 #include "d3d12/timeline/range_set.h"
 
 #include <algorithm>
+#include <utility>
 
 namespace fp {
 
@@ -21,6 +22,19 @@ void RangeSet::add(Range range) {
   merged->second = std::max(merged->second, range.end);
   for (; next != ends_.end() && next->first <= merged->second; next = ends_.erase(next)) {
     merged->second = std::max(merged->second, next->second);
+  }
+}
+
+void RangeSet::remove(Range range) {
+  if (range.first >= range.end) return;
+  if (const Range only = std::exchange(only_, {}); only != Range{}) ends_.emplace(only.first, only.end);
+  auto each = ends_.upper_bound(range.first);
+  if (each != ends_.begin() && std::prev(each)->second > range.first) --each;
+  while (each != ends_.end() && each->first < range.end) {
+    const Range held{each->first, each->second};
+    each = ends_.erase(each);
+    if (held.first < range.first) ends_.emplace(held.first, range.first);
+    if (held.end > range.end) ends_.emplace(range.end, held.end);
   }
 }
 

@@ -17,6 +17,7 @@ struct Range {
 class RangeSet {
  public:
   void add(Range range);
+  void remove(Range range);
 
   // The parts of `range` that are not in the set.
   std::vector<Range> missing(Range range) const;

@@ -74,6 +74,8 @@ void add_resolves(const Ending& ending, uint32_t plane, Objects& objects, Render
 
 void add_plane(Access target, const Plane& said, Objects& objects, RenderPassPlanes& out) {
   if (!said.is_drawn()) target.use = {.certainty = Certainty::Indexed};
+  if (said.is_drawn() && said.beginning.Type == D3D12_RENDER_PASS_BEGINNING_ACCESS_TYPE_CLEAR)
+    out.cleared.push_back(target);
   const Ending& ending = said.ending;
   const bool resolves = ending.Type == D3D12_RENDER_PASS_ENDING_ACCESS_TYPE_RESOLVE;
   if (resolves) {

@@ -8,6 +8,7 @@ namespace fp {
 
 struct RenderPassPlanes {
   std::vector<Access> targets;    // One that the pass has no access to is not written.
+  std::vector<Access> cleared;    // By its beginning.
   std::vector<Access> discarded;  // Those that are undefined once it ends.
   std::vector<Access> resolved;   // What its end resolves into.
 };

@@ -56,6 +56,11 @@ bool has_fixed_state(const TrackedResource& resource) {
              D3D12_RESOURCE_STATE_RAYTRACING_ACCELERATION_STRUCTURE;
 }
 
+bool needs_initialising(const TrackedResource& resource) {
+  return resource.info.desc.Flags &
+         (D3D12_RESOURCE_FLAG_ALLOW_RENDER_TARGET | D3D12_RESOURCE_FLAG_ALLOW_DEPTH_STENCIL);
+}
+
 bool always_decays(const ResourceInfo& resource) {
   return is_buffer(resource.desc) ||
          (resource.desc.Flags & D3D12_RESOURCE_FLAG_ALLOW_SIMULTANEOUS_ACCESS);
@@ -216,20 +221,30 @@ void StateTracker::transition(const D3D12_RESOURCE_BARRIER& barrier) {
 
 void StateTracker::alias(const D3D12_RESOURCE_ALIASING_BARRIER& barrier) {
   TrackedResource* before = resources_.resource(api::id_of(barrier.pResourceBefore));
-  if (TrackedResource* after = resources_.resource(api::id_of(barrier.pResourceAfter))) {
-    take_memory(*after);
-  } else if (before && !resources_.aliases(*before).empty()) {
-    touch(*before);
-    before->state.active = false;
+  if (TrackedResource* after = resources_.resource(api::id_of(barrier.pResourceAfter)))
+    return take_memory(*after);
+  // Any of them may be the one that goes on, and what it does next need not show which.
+  const std::vector<TrackedResource*> heirs =
+      before ? resources_.aliases(*before) : resources_.take_inactive();
+  for (TrackedResource* heir : heirs) {
+    activate(*heir);
+    // It may be used as it is, so a capture needs what it holds.
+    if (const auto start = at_start_.find(heir); start != at_start_.end() && !needs_initialising(*heir))
+      start->second.active = true;
   }
+  if (before && !heirs.empty()) lose_memory(*before);
 }
 
 void StateTracker::take_memory(TrackedResource& resource) {
   activate(resource);
-  for (TrackedResource* loser : resources_.aliases(resource)) {
-    touch(*loser);
-    loser->state.active = false;
-  }
+  for (TrackedResource* loser : resources_.aliases(resource)) lose_memory(*loser);
+}
+
+void StateTracker::lose_memory(TrackedResource& resource) {
+  if (!resource.state.active) return;
+  touch(resource);
+  resource.state.active = false;
+  resources_.note_inactive(resource.info.id);
 }
 
 void StateTracker::change_layout(const D3D12_TEXTURE_BARRIER& barrier) {

@@ -19,6 +19,10 @@ bool has_fixed_state(const TrackedResource& resource);
 // Buffers and simultaneous-access textures are promoted to any state but depth, and always decay.
 bool always_decays(const ResourceInfo& resource);
 
+// Once it takes its memory, a target must be cleared, discarded or copied to. Anything else may be
+// used as it is.
+bool needs_initialising(const TrackedResource& resource);
+
 ResourceState state_at_creation(const ResourceInfo& resource, D3D12_RESOURCE_STATES state,
                                 D3D12_BARRIER_LAYOUT layout);
 
@@ -67,6 +71,7 @@ class StateTracker {
   void transition(const D3D12_RESOURCE_BARRIER& barrier);
   void alias(const D3D12_RESOURCE_ALIASING_BARRIER& barrier);
   void take_memory(TrackedResource& resource);
+  void lose_memory(TrackedResource& resource);
   void change_layout(const D3D12_TEXTURE_BARRIER& barrier);
   void forget_promotion(TrackedResource& resource, uint32_t subresource);
   void copy(ID3D12Resource* resource, uint32_t subresource, D3D12_RESOURCE_STATES state);

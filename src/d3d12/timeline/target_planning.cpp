@@ -19,13 +19,6 @@ bool can_be_drawn(const Access& target) {
   return target.use.writes && !now.splitting && !(now.state & D3D12_RESOURCE_STATE_DEPTH_READ);
 }
 
-// Once it takes its memory, a target must be cleared, discarded or copied to. Anything else may be
-// used as it is.
-bool needs_initialising(const TrackedResource& resource) {
-  return resource.info.desc.Flags &
-         (D3D12_RESOURCE_FLAG_ALLOW_RENDER_TARGET | D3D12_RESOURCE_FLAG_ALLOW_DEPTH_STENCIL);
-}
-
 }  // namespace
 
 void TargetPlanning::barrier(const D3D12_RESOURCE_BARRIER& barrier) {
@@ -69,6 +62,7 @@ void TargetPlanning::bind_targets(std::span<const Descriptor> views) {
 }
 
 void TargetPlanning::stop_copying() {
+  transfers_.end_runs();
   place_targets();
   at_.passes.end_pass();
   at_.wanted.defer();
@@ -86,6 +80,8 @@ void TargetPlanning::begin_render_pass(const api::Call& call, std::span<const De
   if (suspends_ && !std::ranges::equal(planes.targets, render_pass_.targets, {}, &Access::region,
                                        &Access::region)) {
     apply_endings();
+  } else if (suspends_) {
+    planes.cleared = std::move(render_pass_.cleared);
   }
   if (!at_.wanted.deferring()) stop_copying();
   suspends_ = call.as<api::list::BeginRenderPass>()->Flags & D3D12_RENDER_PASS_FLAG_SUSPENDING_PASS;
@@ -103,7 +99,10 @@ void TargetPlanning::end_render_pass(bool as_is) {
 }
 
 void TargetPlanning::apply_endings() {
-  if (!pass_.copies.empty()) {
+  if (pass_.copies.empty()) {
+    transfers_.want(render_pass_.cleared);
+    transfers_.want(render_pass_.resolved);
+  } else {
     for (const Access& into : render_pass_.resolved) pass_.copies.push_back(copy_of_target(into));
   }
   place_targets();

@@ -3,12 +3,13 @@
 
 #include "d3d12/timeline/planning.h"
 #include "d3d12/timeline/render_pass.h"
+#include "d3d12/timeline/transfer_planning.h"
 
 namespace fp {
 
 class TargetPlanning {
  public:
-  explicit TargetPlanning(Planning& at) : at_(at) {}
+  TargetPlanning(Planning& at, TransferPlanning& transfers) : at_(at), transfers_(transfers) {}
 
   void barrier(const D3D12_RESOURCE_BARRIER& barrier);
   void barrier(const D3D12_TEXTURE_BARRIER& barrier);
@@ -34,6 +35,7 @@ class TargetPlanning {
   std::expected<Copy, Gap> copy_of_target(const Access& target) const;
 
   Planning& at_;
+  TransferPlanning& transfers_;
   OpenPass pass_;
   bool targets_changed_ = true;
   RenderPassPlanes render_pass_;

@@ -33,12 +33,6 @@ struct OpenStretches {
   bool suspends = false;
 };
 
-std::pair<ObjectId, Range> in_memory(const Access& access) {
-  const ResourceInfo& info = access.resource->info;
-  const uint64_t first = info.heap_offset + access.region.first;
-  return {info.heap == ObjectId::None ? info.id : info.heap, {first, first + access.region.count}};
-}
-
 }  // namespace
 
 UnrunWrites::UnrunWrites(std::span<const DecodedList> lists, Objects& objects) {

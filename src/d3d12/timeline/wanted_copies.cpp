@@ -16,7 +16,7 @@ void WantedCopies::add(const std::expected<Copy, Gap>& wanted, uint32_t after) {
   } else if (deferring_) {
     const auto earlier = deferred_.find(wanted->region);
     if (wanted->kind == CopyKind::Undefined && earlier != deferred_.end() &&
-        is_checkpoint(earlier->second.kind)) {
+        is_checkpoint(earlier->second.kind) && earlier->second.kind != CopyKind::Transfer) {
       gaps_.push_back({GapKind::Undefined, after, wanted->region.resource,
                        "the plane is discarded before it can be copied, so it is undefined"});
     }
@@ -47,7 +47,7 @@ void WantedCopies::resume(uint32_t after) {
       }
       take_states(copy, *moved);
     }
-    copy.deferred = copy.kind == CopyKind::Output;
+    copy.deferred |= copy.kind == CopyKind::Output;
     add(copy, after);
   }
   for (const Copy& input : std::exchange(deferred_inputs_, {})) {

@@ -34,6 +34,10 @@ TEST(RangeSet, AgreesWithASetOfBits) {
       const Range asked = some_range();
       set.add(added);
       model |= bits_of({added});
+      if (const Range removed = some_range(); random() % 3 == 0) {
+        set.remove(removed);
+        model &= ~bits_of({removed});
+      }
       ASSERT_EQ(bits_of(set.ranges()), model);
       ASSERT_EQ(set.ranges().size(), (model & ~(model << 1)).count());
       ASSERT_EQ(bits_of(set.missing(asked)), bits_of({asked}) & ~model);
