@@ -57,6 +57,9 @@ void print_rows(const Json& page) {
     table.add(std::move(cells));
   }
   table.print();
+  for (const Json& write : page["missing"]) {
+    print_note("some bytes are unknown: " + write["reason"].get<std::string>());
+  }
 }
 
 class Buffer : public Command {
@@ -64,8 +67,9 @@ class Buffer : public Command {
     usage.positional("FILE", file_, "The capture");
     usage.option("--checkpoint", "ID", query_.checkpoint, "Read this checkpoint");
     usage.option("--contents", "ID", query_.contents, "Read this row of contents");
-    usage.option("--resource", "ID", resource_, "Read the buffer of this id or name, with --event");
+    usage.option("--resource", "ID", resource_, "Read the buffer of this id or name, at an event");
     usage.option("--event", "N", query_.event, "As this event found it, before it ran");
+    usage.option("--after", "N", query_.after, "As this event left it");
     usage.option("--layout", "TEXT", query_.layout,
                  "A row's members in HLSL, in place of reflection");
     usage.option("--offset", "N", query_.offset, "The byte of the buffer at which row 0 starts");

@@ -34,7 +34,7 @@ class Checkpoints : public Command {
     usage.positional("FILE", file_, "The capture");
     usage.option("--event", "ID", query_.event, "Only those taken after this event");
     usage.option("--pass", "ID", query_.pass, "Only those of this pass");
-    usage.option("--kind", "KIND", query_.kind, "Only target, output, input or present");
+    usage.option("--kind", "KIND", query_.kind, "Only target, output, transfer, input or present");
     usage.option("--resource", "TEXT", query_.resource, "Only resources with TEXT in their name");
     usage.json_flag(json_);
     usage.example("checkpoints game.frame --kind output --resource particles");

@@ -47,24 +47,44 @@ void print_summary(const Json& draw) {
   }
   for (const Json& checkpoint : draw["checkpoints"]) {
     facts.emplace_back("Checkpoint",
-                       text("{} of {}{}{}", plain_text(checkpoint["id"]),
+                       text("{} of {}{}{}{}", plain_text(checkpoint["id"]),
                             named_id(checkpoint["resource"], checkpoint["resource_name"]),
                             checkpoint["kind"] == "input" ? ", input" : "",
-                            checkpoint["deferred"] == true ? ", deferred" : ""));
+                            checkpoint["deferred"] == true ? ", deferred" : "",
+                            checkpoint["kind"] == "target" ? ", at the end of the pass" : ""));
   }
   print_facts(facts);
 }
 
 std::string bound_text(const Json& binding) {
+  const Json& status = binding["status"];
   if (binding["kind"] == "constants") return "root constants";
+  if (status == "not_captured") return "not captured";
   if (binding["slots"] != 1) {
     return binding["slots"].is_null() ? "an unbounded array"
                                       : "an array of " + plain_text(binding["slots"]);
   }
   if (binding["kind"] == "sampler" && binding["detail"].is_object()) return "a sampler";
-  if (binding["detail"].contains("indirect")) return "set by each command";
+  if (status == "indirect") return "set by each command";
+  if (status == "null") return "a null view";
+  if (status == "invalid") return "an invalid view";
   if (binding["resource"].is_null()) return "nothing";
   return named_id(binding["resource"], binding["resource_name"]);
+}
+
+// Its dimension, and the fields that are not as usual. --state has them all.
+std::string view_text(const Json& binding) {
+  std::vector<std::string> parts;
+  const Json fields = other_view_fields(binding);
+  for (const auto& [key, value] : fields.items()) {
+    const std::string words = plain_text(value);
+    if (key == "ViewDimension") {
+      parts.push_back(words.substr(words.rfind('_') + 1));
+    } else if (value != 0 && words != "RGBA" && !words.ends_with("_NONE")) {
+      parts.push_back(text("{}={}", key, words));
+    }
+  }
+  return joined(parts, ", ");
 }
 
 void print_bindings(const Json& bindings) {
@@ -74,16 +94,32 @@ void print_bindings(const Json& bindings) {
                {"USE"},
                {"FORMAT"},
                {"STRIDE", Align::Right},
-               {"PART"}});
+               {"PART"},
+               {"VIEW"}});
   for (const Json& binding : bindings) {
     table.add({binding_place(binding), plain_text(binding["name"]), bound_text(binding),
                binding["writes"] == true ? "write" : "read",
                binding["kind"] == "acceleration_structure" ? "acceleration structure"
                                                            : plain_text(binding["format"]),
-               plain_text(binding["stride"]), part_text(binding)});
+               plain_text(binding["stride"]), part_text(binding), view_text(binding)});
   }
   print_line("");
   table.print();
+}
+
+void print_unknown_bytes(const Json& bindings) {
+  std::vector<std::pair<std::string, std::string>> facts;
+  for (const Json& binding : bindings) {
+    for (const char* moment : {"before", "after"}) {
+      const Json& origin = binding[moment];
+      if (!origin.is_object() || origin["source"] != "unknown") continue;
+      facts.emplace_back(text("{} {}", binding_place(binding), moment),
+                         plain_text(origin["reason"]));
+    }
+  }
+  if (facts.empty()) return;
+  print_heading("Unknown before or after it");
+  print_facts(facts);
 }
 
 // A matrix or an array takes a line for each of its vectors.
@@ -129,10 +165,12 @@ void print_constants(const Json& bindings) {
   std::vector<std::pair<std::string, const Json*>> blocks;
   for (const Json& binding : bindings) {
     if (!binding.contains("values") || binding["slots"] != 1) continue;
+    if (binding["kind"] != "constants" && binding["resource"].is_null()) continue;
     const auto same = std::ranges::find_if(blocks, [&](const auto& block) {
       const Json& other = *block.second;
-      return std::ranges::all_of(std::array{"name", "resource", "start", "detail", "values"},
-                                 [&](const char* key) { return other[key] == binding[key]; });
+      return std::ranges::all_of(
+          std::array{"name", "resource", "start", "size", "detail", "values"},
+          [&](const char* key) { return other[key] == binding[key]; });
     });
     if (same == blocks.end()) {
       blocks.emplace_back(binding_place(binding), &binding);
@@ -146,18 +184,22 @@ void print_constants(const Json& bindings) {
     print_heading(named ? text("{} ({})", plain_text(binding["name"]), places)
                         : text("{}, which has no reflection", places));
     named ? print_values(binding["values"]) : print_words(binding["words"]);
+    if (!named && binding["detail"].contains("unsized")) {
+      print_line("Its shader gives no size, so it may go on past these bytes.");
+    }
   }
 }
 
 void print_fixed_state(const Json& draw) {
   std::vector<std::pair<std::string, std::string>> facts;
   add_state("", draw["pipeline_state"], facts);
-  for (const char* key : {"blend_factor", "stencil_reference"}) {
+  for (const char* key : {"blend_factor", "stencil_reference", "strip_cut"}) {
     if (draw["state"].contains(key)) add_state(key, draw["state"][key], facts);
   }
   for (const Json& element : draw["input_layout"]) facts.emplace_back("input", plain_text(element));
   for (const Json& binding : draw["bindings"]) {
     if (binding["kind"] == "sampler") add_state(binding_place(binding), binding["detail"], facts);
+    add_state(binding_place(binding), binding["view"], facts);
   }
   print_heading("State");
   print_facts(facts);
@@ -210,7 +252,7 @@ class Draw : public Command {
   void declare(Usage& usage) override {
     usage.positional("FILE", file_, "The capture");
     usage.positional("EVENT", event_, "A draw or a dispatch, as `draws` lists them");
-    usage.flag("--state", state_, "Also print the fixed state, input layout and samplers");
+    usage.flag("--state", state_, "Also print the fixed state, input layout, samplers and views");
     usage.json_flag(json_);
     usage.example("draw game.frame 412");
     usage.example("draw game.frame 412 --state");
@@ -224,6 +266,7 @@ class Draw : public Command {
     }
     print_summary(draw);
     print_bindings(draw["bindings"]);
+    print_unknown_bytes(draw["bindings"]);
     print_constants(draw["bindings"]);
     print_records(draw);
     if (state_) print_fixed_state(draw);

@@ -8,6 +8,8 @@
 #include "inspect/dds.h"
 #include "inspect/exr.h"
 #include "inspect/png.h"
+#include "inspect/reading_formats.h"
+#include "inspect/resource_copies.h"
 #include "inspect/resource_word.h"
 #include "store/staged_file.h"
 
@@ -59,47 +61,6 @@ Written save(const FrameFile& file, const std::vector<CheckpointInfo>& pieces,
   return {pieces.front(), path, bytes.size()};
 }
 
-// A buffer is saved in pieces, and only where the frame uses it.
-void require_whole_buffer(const FrameFile& file, const std::vector<CheckpointInfo>& pieces) {
-  const uint64_t id = std::to_underlying(pieces.front().resource);
-  uint64_t end = 0;
-  for (const CheckpointInfo& piece : pieces) end += piece.start == end ? piece.size : 0;
-  if (file.prepare("SELECT 1 FROM resources WHERE id = ? AND width = ?").with(id, end).step())
-    return;
-  bad_input(
-      "the capture has only parts of buffer {} as it was at the start, as its bytes {} to {} in "
-      "--contents {}; `frameproof resource` lists them all",
-      id, pieces.front().start, pieces.front().start + pieces.front().size - 1,
-      std::to_underlying(pieces.front().id));
-}
-
-std::vector<CheckpointInfo> initial_contents(const FrameFile& file, ObjectId resource,
-                                             uint64_t subresource) {
-  const uint64_t id = std::to_underlying(resource);
-  std::vector<CheckpointInfo> all = copies_of_resource(file, resource);
-  std::erase_if(all, [](const CheckpointInfo& copy) { return copy.kind != "initial"; });
-  if (all.empty()) {
-    bad_input(
-        "resource {} has no initial contents; `frameproof resource` lists what else there is of "
-        "it, "
-        "for --contents ID or --checkpoint ID",
-        id);
-  }
-  const auto [least, greatest] = std::ranges::minmax(all, {}, &CheckpointInfo::subresource);
-  std::erase_if(all, [&](const CheckpointInfo& copy) { return copy.subresource != subresource; });
-  if (all.empty()) {
-    bad_input(
-        "resource {} has no initial contents for subresource {}: those that the frame uses run "
-        "from "
-        "{} to {}",
-        id, subresource, least.subresource, greatest.subresource);
-  }
-  if (!all.front().is_buffer()) return {all.front()};
-  std::ranges::sort(all, {}, &CheckpointInfo::start);
-  require_whole_buffer(file, all);
-  return all;
-}
-
 Exports export_all(const FrameFile& file, const fs::path& folder) {
   std::error_code error;
   fs::create_directories(folder, error);
@@ -121,9 +82,15 @@ Exports export_all(const FrameFile& file, const fs::path& folder) {
 }
 
 void print_files(const Exports& result) {
-  for (const Written& file : result.files) print_line(escaped(file.path.string()));
+  for (const Written& file : result.files) {
+    print_line(escaped(file.path.string()));
+    const auto note = format_note(file.copy);
+    if (note && lower_case(file.path.extension().string()) != ".raw") {
+      print_note(text("{}: {}, with --format", copy_name(file.copy), *note));
+    }
+  }
   for (const Skipped& skip : result.skipped) {
-    print_note(text("checkpoint {} was left out: {}; export it as .raw",
+    print_note(text("checkpoint {} was left out: {}. It can be exported as .raw",
                     std::to_underlying(skip.checkpoint), skip.reason));
   }
   if (result.files.empty() && result.skipped.empty()) print_note("no checkpoint is an image");
@@ -135,6 +102,7 @@ Json exports_json(const Exports& result) {
     files.push_back({{file.copy.is_contents ? "contents" : "checkpoint", file.copy.id},
                      {"path", file.path.string()},
                      {"size", file.size}});
+    if (file.copy.viewed_as.size() > 1) files.back()["viewed_as"] = file.copy.viewed_as;
   }
   Json skipped = Json::array();
   for (const Skipped& skip : result.skipped) {
@@ -150,6 +118,9 @@ class Export : public Command {
     usage.option("--contents", "ID", contents_, "Write this row of contents");
     usage.option("--resource", "ID", resource_, "Write the initial contents of this id or name");
     usage.option("--subresource", "N", subresource_, "Which subresource of --resource, or else 0");
+    usage.option("--event", "N", event_, "With --resource: the texture as this event found it");
+    usage.option("--after", "N", after_, "With --resource: the texture as this event left it");
+    usage.option("--format", "NAME", format_, "Read it as a view of this format would");
     usage.option("--sample", "N", sample_, "Which sample of a multisampled image");
     usage.flag("--all", all_, "Write a PNG of every checkpoint that is an image");
     usage
@@ -160,6 +131,7 @@ class Export : public Command {
     usage.example("export game.frame --checkpoint 3 -o shadow.png");
     usage.example("export game.frame --checkpoint 5 --sample 2 -o depth.exr");
     usage.example("export game.frame --resource Bricks --subresource 1 -o bricks.dds");
+    usage.example("export game.frame --resource Resolved --event 412 -o input.png");
     usage.example("export game.frame --all -o pictures");
   }
 
@@ -174,12 +146,37 @@ class Export : public Command {
       bad_input("give one of --checkpoint ID, --contents ID, --resource ID and --all");
     }
     if (all_ && sample_) bad_input("--sample does not go with --all, which writes sample 0");
+    if (all_ && format_) bad_input("--format does not go with --all; export one image with it");
     if (subresource_ && !resource_) bad_input("--subresource goes with --resource");
+    if ((event_ || after_) && !resource_) bad_input("--event and --after go with --resource");
     const FrameFile file(file_);
-    const Exports result = all_ ? export_all(file, output_)
-                                : Exports{.files = {save(file, chosen(file), sample_, output_)}};
+    if (const auto moment = given_moment(file, event_, after_)) return export_at(file, *moment);
+    const Exports result = all_ ? export_all(file, output_) : export_one(file, chosen(file));
     json_ ? print_json(exports_json(result)) : print_files(result);
     return result.skipped.empty() ? ExitCode::Fine : ExitCode::Incomplete;
+  }
+
+  Exports export_one(const FrameFile& file, std::vector<CheckpointInfo> pieces) const {
+    if (format_) read_as(pieces.front(), *format_);
+    return {.files = {save(file, pieces, sample_, output_)}};
+  }
+
+  ExitCode export_at(const FrameFile& file, Moment moment) const {
+    const HeldImage held = held_subresource(file, moment, resource_from_word(file, *resource_),
+                                            subresource_.value_or(0));
+    const Exports result = held.copy ? export_one(file, {*held.copy}) : Exports{};
+    if (json_) {
+      Json json = exports_json(result);
+      json["source"] = held.copy ? "live" : "unknown";
+      json["missing"] = missing_json(held.missing);
+      print_json(json);
+    } else if (held.copy) {
+      print_files(result);
+    } else {
+      print_note("nothing was written, since the image is unknown: " +
+                 unknown_reason(held.missing));
+    }
+    return held.copy ? ExitCode::Fine : ExitCode::Incomplete;
   }
 
   fs::path file_;
@@ -189,6 +186,8 @@ class Export : public Command {
   std::optional<std::string> resource_;
   std::optional<uint64_t> subresource_;
   std::optional<uint64_t> sample_;
+  std::optional<uint64_t> event_, after_;
+  std::optional<std::string> format_;
   bool all_ = false;
   bool json_ = false;
 };

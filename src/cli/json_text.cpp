@@ -40,6 +40,7 @@ std::string part_text(const Json& row) {
   add("byte", row["start"], row["size"]);
   add("mip", row["first_mip"], row["mips"]);
   add("slice", row["first_slice"], row["slices"]);
+  if (row.value("first_plane", Json()) > 0) add("plane", row["first_plane"], row["planes"]);
   return joined(parts, ", ");
 }
 

@@ -1,4 +1,6 @@
 // frameproof pixel: one texel at every saved state of its resource.
+#include <algorithm>
+
 #include "base/text.h"
 #include "cli/checkpoint_text.h"
 #include "cli/command.h"
@@ -14,12 +16,14 @@ std::string cause_text(const PixelStep& step) {
   const uint64_t event = std::to_underlying(copy.event);
   if (copy.kind == "cpu_write") return "the CPU";
   // These only look at what is there.
-  if (copy.kind == "input" || copy.kind == "present" || copy.kind == "initial") {
+  if (!step.writer && (copy.kind == "input" || copy.kind == "present" || copy.kind == "initial")) {
     return text("work before event {}", event);
   }
-  const std::string cause =
-      copy.pass ? text("pass {}", *copy.pass) : text("{} {}", step.call, event);
-  return step.markers.empty() ? cause : text("{}: {}", cause, joined(step.markers, " > "));
+  std::string cause = step.writer ? text("{} {}", step.writer->call, step.writer->event)
+                      : copy.pass ? text("pass {}", *copy.pass)
+                                  : text("{} {}", step.call, event);
+  if (!step.markers.empty()) cause += ": " + joined(step.markers, " > ");
+  return step.missing.empty() ? cause : cause + ", or what is missing";
 }
 
 void print_history(const PixelHistory& history) {
@@ -28,15 +32,29 @@ void print_history(const PixelHistory& history) {
   for (const PixelStep& step : history.steps) {
     if (step.channels.size() > channels.size()) channels = step.channels;
   }
+  const std::string& format = history.steps.back().copy.format;
+  const bool mixed = std::ranges::any_of(
+      history.steps, [&](const PixelStep& step) { return step.copy.format != format; });
   std::vector<Column> columns = {{"FROM"}, {"KIND"}, {"EVENT", Align::Right}};
+  if (mixed) columns.push_back({"FORMAT"});
   for (const char letter : channels) columns.push_back({{letter}, Align::Right});
   columns.push_back({"BYTES", Align::Right});
   columns.push_back({"CHANGED BY"});
 
   Table table(columns);
+  const auto add_missing = [&](const std::vector<MissingWrite>& writes) {
+    for (const MissingWrite& write : writes) {
+      Row row = {"missing", write.kind, std::to_string(write.event)};
+      row.resize(columns.size() - 1, "?");
+      row.push_back(write.reason());
+      table.add(std::move(row));
+    }
+  };
   for (const PixelStep& step : history.steps) {
+    add_missing(step.missing);
     Row row = {copy_name(step.copy), step.copy.kind,
                std::to_string(std::to_underlying(step.copy.event))};
+    if (mixed) row.push_back(step.copy.format);
     for (const char letter : channels) {
       const size_t at = step.channels.find(letter);
       row.push_back(at == std::string::npos ? "" : channel_text(step.value[at], step.integer));
@@ -45,10 +63,12 @@ void print_history(const PixelHistory& history) {
     row.push_back(step.changed.value_or(false) ? cause_text(step) : "");
     table.add(std::move(row));
   }
-  const CheckpointInfo& last = history.steps.back().copy;
-  print_line(escaped(text("{} at {}, {}: {}", resource_text(last.resource, last.resource_name),
-                          history.query.x, history.query.y, last.format)));
+  add_missing(history.missing);
+  const PixelQuery& query = history.query;
+  print_line(escaped(text("{} at {}, {}{}", resource_text(query.resource, history.resource_name),
+                          query.x, query.y, mixed ? "" : ": " + format)));
   table.print();
+  if (history.format_note) print_note(*history.format_note + ", with --format");
 }
 
 class Pixel : public Command {
@@ -61,28 +81,36 @@ class Pixel : public Command {
     usage.option("--slice", "N", query_.slice, "The slice of an array or a volume");
     usage.option("--plane", "N", query_.plane, "The plane: 1 is stencil, or chroma");
     usage.option("--sample", "N", query_.sample, "The sample of a multisampled texture");
+    usage.option("--event", "N", event_, "Only as this event found it, before it ran");
+    usage.option("--after", "N", after_, "Only as this event left it");
+    usage.option("--format", "NAME", query_.format, "Read it as a view of this format would");
     usage.json_flag(json_);
     usage.example("pixel game.frame --resource 16 640 360");
     usage.example("pixel game.frame --resource \"Scene depth\" 12 40 --plane 1");
+    usage.example("pixel game.frame --resource 16 640 360 --event 412");
   }
 
   ExitCode run() override {
     const FrameFile file(file_);
     query_.resource = resource_from_word(file, resource_);
+    query_.moment = given_moment(file, event_, after_);
     const PixelHistory history = pixel_history(file, query_);
     if (json_) {
       print_line(pixel_history_json(history));
+    } else if (history.steps.empty() && !history.missing.empty()) {
+      print_note("that texel is unknown: " + history.missing.back().reason());
     } else if (history.steps.empty()) {
       print_note("no contents or checkpoint holds that texel; `frameproof resource` lists them");
     } else {
       print_history(history);
     }
-    return ExitCode::Fine;
+    return query_.moment && history.steps.empty() ? ExitCode::Incomplete : ExitCode::Fine;
   }
 
   std::filesystem::path file_;
   std::string resource_;
   PixelQuery query_;
+  std::optional<uint64_t> event_, after_;
   bool json_ = false;
 };
 

@@ -11,6 +11,7 @@
 #include "inspect/capture_diff.h"
 #include "inspect/draws.h"
 #include "inspect/pixel_history.h"
+#include "inspect/reading_formats.h"
 #include "inspect/texel_image.h"
 #include "inspect/user_query.h"
 
@@ -126,12 +127,34 @@ std::string as_string(const Bytes& bytes) {
   return {reinterpret_cast<const char*>(bytes.data()), bytes.size()};
 }
 
+CheckpointInfo asked_copy(const FrameFile& file, const Question& question) {
+  const std::optional<uint64_t> contents = question.optional("contents");
+  return contents
+             ? find_contents(file, *contents)
+             : find_checkpoint(file, static_cast<CheckpointId>(question.required("checkpoint")));
+}
+
+ViewReply list_formats(const Question& question) {
+  const CheckpointInfo copy = asked_copy(FrameFile(question.path()), question);
+  return {kJson, reply_text({{"viewed_as", copy.viewed_as}, {"family", typed_formats(copy)}})};
+}
+
+ViewReply find_image(const Question& question) {
+  const FrameFile file(question.path());
+  const auto moment = given_moment(file, question.optional("event"), question.optional("after"));
+  if (!moment) bad_input("{} needs the parameter event or after", question.request.path);
+  const ImageSlice image{.resource = static_cast<ObjectId>(question.required("resource")),
+                         .mip = question.optional("mip").value_or(0),
+                         .slice = question.optional("slice").value_or(0),
+                         .plane = question.optional("plane").value_or(0)};
+  Origins origins(file);
+  return {kJson, reply_text(held_image_json(held_image(origins, *moment, image)))};
+}
+
 ViewReply read_image(const Question& question) {
   const FrameFile file(question.path());
-  const std::optional<uint64_t> contents = question.optional("contents");
-  const CheckpointInfo copy =
-      contents ? find_contents(file, *contents)
-               : find_checkpoint(file, static_cast<CheckpointId>(question.required("checkpoint")));
+  CheckpointInfo copy = asked_copy(file, question);
+  if (const auto format = question.optional<std::string>("format")) read_as(copy, *format);
   TexelImage image = decode_image(file, copy, question.optional("z").value_or(0),
                                   question.optional("sample").value_or(0));
   if (const std::optional<uint64_t> fit = question.optional("fit")) shrink(image, *fit);
@@ -140,6 +163,7 @@ ViewReply read_image(const Question& question) {
                    {"type", image.type == TexelType::Float32  ? "float32"
                             : image.type == TexelType::Uint32 ? "uint32"
                                                               : "int32"},
+                   {"format", copy.format},
                    {"channels", image.channels},
                    {"srgb", image.srgb},
                    {"depth", image.depth}};
@@ -147,14 +171,18 @@ ViewReply read_image(const Question& question) {
 }
 
 ViewReply follow_pixel(const Question& question) {
-  const PixelQuery query{.resource = static_cast<ObjectId>(question.required("resource")),
-                         .x = question.required("x"),
-                         .y = question.required("y"),
-                         .mip = question.optional("mip").value_or(0),
-                         .slice = question.optional("slice").value_or(0),
-                         .plane = question.optional("plane").value_or(0),
-                         .sample = question.optional("sample").value_or(0)};
-  return {kJson, pixel_history_json(pixel_history(FrameFile(question.path()), query))};
+  const FrameFile file(question.path());
+  const PixelQuery query{
+      .resource = static_cast<ObjectId>(question.required("resource")),
+      .x = question.required("x"),
+      .y = question.required("y"),
+      .mip = question.optional("mip").value_or(0),
+      .slice = question.optional("slice").value_or(0),
+      .plane = question.optional("plane").value_or(0),
+      .sample = question.optional("sample").value_or(0),
+      .moment = given_moment(file, question.optional("event"), question.optional("after")),
+      .format = question.optional<std::string>("format")};
+  return {kJson, pixel_history_json(pixel_history(file, query))};
 }
 
 ViewReply describe_draw(const Question& question) {
@@ -165,6 +193,7 @@ ViewReply read_rows(const Question& question) {
   BufferQuery query{.checkpoint = question.optional("checkpoint"),
                     .contents = question.optional("contents"),
                     .event = question.optional("event"),
+                    .after = question.optional("after"),
                     .layout = question.optional<std::string>("layout"),
                     .offset = question.optional("offset"),
                     .first = question.optional("first").value_or(0)};
@@ -181,7 +210,15 @@ ViewReply read_bytes(const Question& question) {
       question.required("event"), static_cast<ObjectId>(question.required("resource")),
       question.optional("start").value_or(0), size);
   const auto unknown = std::count(found.known.begin(), found.known.end(), false);
-  return {kBinary, as_string(found.bytes), {{"Frameproof-Unknown-Bytes", std::to_string(unknown)}}};
+  const auto missing = found.missing.empty()
+                           ? std::nullopt
+                           : std::optional(missing_write(file, found.missing.back()));
+  return {kBinary,
+          question.optional("known") ? std::string(found.known.begin(), found.known.end())
+                                     : as_string(found.bytes),
+          {{"Frameproof-Unknown-Bytes", std::to_string(unknown)},
+           {"Frameproof-Missing",
+            missing_json(missing).dump(-1, ' ', true, Json::error_handler_t::replace)}}};
 }
 
 ViewReply compare_files(const Question& question) {
@@ -198,11 +235,12 @@ ViewReply run_checks(const Question& question) {
 std::optional<ViewReply> answer_api(const std::vector<ViewedFile>& files,
                                     const ViewRequest& request) {
   static const std::map<std::string, ViewReply (*)(const Question&)> routes{
-      {"GET /api/files", list_files},   {"POST /api/sql", run_sql},
-      {"GET /api/image", read_image},   {"GET /api/pixel", follow_pixel},
-      {"GET /api/draw", describe_draw}, {"GET /api/buffer", read_rows},
-      {"GET /api/bytes", read_bytes},   {"GET /api/diff", compare_files},
-      {"GET /api/check", run_checks},
+      {"GET /api/files", list_files},     {"POST /api/sql", run_sql},
+      {"GET /api/image", read_image},     {"GET /api/pixel", follow_pixel},
+      {"GET /api/draw", describe_draw},   {"GET /api/buffer", read_rows},
+      {"GET /api/bytes", read_bytes},     {"GET /api/diff", compare_files},
+      {"GET /api/check", run_checks},     {"GET /api/held", find_image},
+      {"GET /api/formats", list_formats},
   };
   const auto route = routes.find(request.method + " " + request.path);
   if (route == routes.end()) return std::nullopt;

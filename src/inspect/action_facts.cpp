@@ -1,5 +1,6 @@
 #include "inspect/action_facts.h"
 
+#include <algorithm>
 #include <nlohmann/json.hpp>
 
 #include "base/text.h"
@@ -34,11 +35,26 @@ std::string binding_place(const Json& binding) {
   return kind == "counter" ? place + " counter" : place;
 }
 
+Json other_view_fields(const Json& binding) {
+  static constexpr std::array<std::string_view, 15> kInColumns = {
+      "Format",    "FirstElement", "NumElements",     "StructureByteStride", "MostDetailedMip",
+      "MipLevels", "MipSlice",     "FirstArraySlice", "ArraySize",           "First2DArrayFace",
+      "NumCubes",  "FirstWSlice",  "WSize",           "PlaneSlice",          "Location"};
+  Json others = Json::object();
+  const auto view = binding.find("view");
+  if (view == binding.end() || !view->is_object()) return others;
+  for (const auto& [key, value] : view->items()) {
+    if (!std::ranges::contains(kInColumns, key)) others[key] = value;
+  }
+  return others;
+}
+
 ActionFacts::ActionFacts(const FrameFile& file)
     : draws_(file),
       arguments_(file.prepare("SELECT arguments FROM events WHERE id = ?")),
-      uses_(file.prepare("SELECT resource, start, size, first_mip, mips, first_slice, slices"
-                         " FROM call_uses WHERE event = ? ORDER BY rowid")) {
+      uses_(file.prepare(
+          "SELECT resource, start, size, first_mip, mips, first_slice, slices,"
+          " first_plane, planes, format FROM call_uses WHERE event = ? ORDER BY rowid")) {
   Statement row = file.prepare(
       "SELECT id, CASE WHEN memory = 'swap_chain' THEN 'back buffer' WHEN memory = 'upload' THEN ?"
       " WHEN name != '' THEN name WHEN dimension = 'buffer' THEN width || '-byte buffer'"
@@ -93,10 +109,15 @@ void ActionFacts::add_draw(Json draw, Json& facts) const {
   state["input_layout"] = std::move(draw["input_layout"]);
   for (Json& binding : draw["bindings"]) {
     const std::string place = binding_place(binding);
+    const Json status = binding["status"];
+    const bool captured = status != "not_captured";
     if (!binding.contains("values")) {
-      state[place] = part_facts(binding);
+      state[place] = captured ? part_facts(binding) : Json();
       continue;
     }
+    // Where its bytes lie is no fact of its own, but that it has none is.
+    state[place] = captured ? status : Json();
+    if (status.is_string() && status != "bound") continue;
     const Json& name = binding["name"];
     Json& constants =
         facts["constants"][name.is_null() ? place : place + " " + name.get<std::string>()];
@@ -126,14 +147,21 @@ Json ActionFacts::record_facts(Json records) const {
 
 Json ActionFacts::part_facts(const Json& row) const {
   Json facts = Json::object();
-  facts["resource"] = row["resource"].is_null() ? "nothing" : label(row["resource"]);
+  const Json status = row.value("status", Json());
+  facts["resource"] = !row["resource"].is_null() ? label(row["resource"])
+                      : status == "null"         ? "a null view"
+                      : status == "invalid"      ? "an invalid view"
+                                                 : "nothing";
   const bool moves = facts["resource"] == kUpload;
   for (const std::string_view key : {"format", "start", "size", "stride", "first_mip", "mips",
-                                     "first_slice", "slices", "detail"}) {
+                                     "first_slice", "slices", "first_plane", "planes", "detail"}) {
     const auto value = row.find(key);
     if (value == row.end() || value->is_null()) continue;
     if (!moves || (key != "start" && key != "size")) facts[key] = *value;
   }
+  // A null view has no columns, and a shader can still tell its format.
+  const bool is_null_view = status == "null" && row["view"].is_object();
+  facts.update(is_null_view ? row["view"] : other_view_fields(row));
   return facts;
 }
 

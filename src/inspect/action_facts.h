@@ -12,7 +12,8 @@ class ActionFacts {
  public:
   explicit ActionFacts(const FrameFile& file);
 
-  // An object with the keys "calls", "shaders", "state" and "constants".
+  // An object with the keys "calls", "shaders", "state" and "constants". A constant or a binding
+  // that was not captured is null.
   Json of(const Action& action);
 
   // Its name, or what it is like if it has none. Back buffers take turns, and so do the parts of
@@ -32,5 +33,8 @@ class ActionFacts {
 
 // As "ps t0", "cs u1 space2" or "target 0", for a row of `bindings`.
 std::string binding_place(const Json& binding);
+
+// The fields of a binding's `view` that its other columns do not already give.
+Json other_view_fields(const Json& binding);
 
 }  // namespace fp

@@ -3,8 +3,10 @@
 #include <nlohmann/json.hpp>
 
 #include "base/error.h"
+#include "inspect/bound_layout.h"
 #include "inspect/id_range.h"
 #include "inspect/layout_text.h"
+#include "inspect/missing_write.h"
 
 namespace fp {
 namespace {
@@ -15,7 +17,7 @@ constexpr uint64_t kMostValues = 8000000;
 struct RowSource {
   ObjectId resource = ObjectId::None;
   std::string name;
-  uint64_t event = 0;
+  Moment moment;
   uint64_t start = 0;
   uint64_t end = 0;
   std::optional<CheckpointInfo> copy;
@@ -28,26 +30,35 @@ RowSource source_of(const CheckpointInfo& copy) {
         copy_name(copy));
   }
   const uint64_t start = copy.is_tile() ? 0 : copy.start;
-  return {copy.resource, copy.resource_name, std::to_underlying(copy.event),
-          start,         start + copy.size,  copy};
+  return {.resource = copy.resource,
+          .name = copy.resource_name,
+          .moment = {.event = std::to_underlying(copy.event)},
+          .start = start,
+          .end = start + copy.size,
+          .copy = copy};
 }
 
 RowSource find_source(const FrameFile& file, const BufferQuery& query) {
   if (query.checkpoint.has_value() + query.contents.has_value() + query.resource.has_value() != 1 ||
-      query.resource.has_value() != query.event.has_value()) {
-    bad_input("give one of --checkpoint ID, --contents ID, and --resource ID with --event N");
+      query.resource.has_value() != (query.event || query.after)) {
+    bad_input(
+        "give one of --checkpoint ID, --contents ID, and --resource ID with --event N or --after "
+        "N");
   }
   if (query.checkpoint) return source_of(find_checkpoint(file, CheckpointId{*query.checkpoint}));
   if (query.contents) return source_of(find_contents(file, *query.contents));
   const uint64_t id = std::to_underlying(*query.resource);
   require_id(file, "resources", "resource", id);
-  require_id(file, "events", "event", *query.event);
+  const Moment moment = given_moment(file, query.event, query.after).value_or(Moment{});
   Statement row = file.prepare("SELECT name, dimension, width FROM resources WHERE id = ?");
   row.with(id).step();
   if (row.string(1) != "buffer") {
     bad_input("resource {} is a texture, not a buffer; read it with `frameproof pixel`", id);
   }
-  return {*query.resource, row.string(0), *query.event, 0, static_cast<uint64_t>(row.integer(2))};
+  return {.resource = *query.resource,
+          .name = row.string(0),
+          .moment = moment,
+          .end = static_cast<uint64_t>(row.integer(2))};
 }
 
 struct RowLayout {
@@ -69,20 +80,18 @@ ValueLayout four_words() {
 RowLayout choose_layout(const FrameFile& file, const BufferQuery& query, const RowSource& source) {
   if (query.layout)
     return {"given", {.layout = parse_layout(*query.layout), .start = source.start}};
-  std::optional<BoundLayout> bound = bound_layout(file, source.resource, source.event);
-  if (bound && bound->layout.size != 0 && !bound->layout.fields.empty()) {
-    // A copy can begin in the middle of the binding, or lie before it.
-    if (bound->start < source.start) {
-      bound->start += align_up(source.start - bound->start, bound->layout.size);
-    }
-    if (bound->start < source.end) return {"reflection", *bound};
-  }
+  const std::optional<BoundLayout> bound = bound_layout(file, {.buffer = source.resource,
+                                                               .event = source.moment.event,
+                                                               .start = source.start,
+                                                               .end = source.end,
+                                                               .offset = query.offset});
+  if (bound) return {"reflection", *bound};
   return {"words", {.layout = four_words(), .start = source.start}};
 }
 
 BufferBytes read_bytes(const FrameFile& file, const RowSource& source, uint64_t start,
                        uint64_t size) {
-  if (!source.copy) return BufferContents(file).before(source.event, source.resource, start, size);
+  if (!source.copy) return BufferContents(file).at(source.moment, source.resource, start, size);
   const Bytes all = checkpoint_bytes(file, *source.copy, std::nullopt);
   const ByteView part =
       ByteView(all).subspan(start - source.start, std::min(size, source.end - start));
@@ -104,7 +113,8 @@ std::string buffer_rows_json(const FrameFile& file, const BufferQuery& query) {
               source.end - 1);
   }
   const uint64_t stride = bound.layout.size;
-  const uint64_t total = align_up(source.end - offset, stride) / stride;
+  const uint64_t end = std::min(source.end, bound.end);
+  const uint64_t total = align_up(end - offset, stride) / stride;
   if (query.first >= total) {
     bad_input("there is no row {}: the rows run from 0 to {}", query.first, total - 1);
   }
@@ -126,7 +136,12 @@ std::string buffer_rows_json(const FrameFile& file, const BufferQuery& query) {
         {{"name", field.name}, {"type", field.type}, {"offset", field.offset}});
   }
   const uint64_t start = offset + query.first * stride;
-  const BufferBytes bytes = read_bytes(file, source, start, count * stride);
+  const BufferBytes bytes = read_bytes(file, source, start, std::min(count * stride, end - start));
+  page["source"] = bytes.holds(0, bytes.known.size()) ? "live" : "unknown";
+  page["missing"] = Json::array();
+  for (const ResourceChange& write : bytes.missing) {
+    page["missing"].push_back(missing_json(missing_write(file, write)));
+  }
   Json& rows = page["rows"];
   for (uint64_t i = 0; i < count; ++i) {
     Json values = Json::array();

@@ -96,17 +96,30 @@ class Comparison {
       const auto inside = [&](const std::string& key) {
         return path.empty() ? key : path + "." + key;
       };
-      for (const auto& [key, value] : a.items()) {
-        const auto twin = b.find(key);
-        twin == b.end() ? report(kind, inside(key), value, nullptr)
-                        : compare(kind, inside(key), value, *twin);
+      // Keys are found by a walk, so the usual case of the same keys in the same order goes in
+      // step.
+      auto in_a = a.begin();
+      auto in_b = b.begin();
+      for (; in_a != a.end() && in_b != b.end() && in_a.key() == in_b.key(); ++in_a, ++in_b) {
+        compare(kind, inside(in_a.key()), *in_a, *in_b);
       }
-      for (const auto& [key, value] : b.items()) {
-        if (!a.contains(key)) report(kind, inside(key), nullptr, value);
+      // Constants that one side lacks as a whole were not bound there, which its state says.
+      const bool may_lack = kind == "constants" && path.empty();
+      for (; in_a != a.end(); ++in_a) {
+        if (const auto twin = b.find(in_a.key()); twin != b.end()) {
+          compare(kind, inside(in_a.key()), *in_a, *twin);
+        } else if (!may_lack) {
+          report(kind, inside(in_a.key()), *in_a, nullptr);
+        }
+      }
+      for (; in_b != b.end(); ++in_b) {
+        if (!may_lack && !a.contains(in_b.key())) report(kind, inside(in_b.key()), nullptr, *in_b);
       }
     } else if (a.is_array() && b.is_array() && a.size() == b.size() && a[0].is_object()) {
       for (size_t i = 0; i < a.size(); ++i) compare(kind, text("{}[{}]", path, i), a[i], b[i]);
-    } else if (kind != "constants" || !(a.is_null() || b.is_null())) {  // Null is unknown.
+    } else if (const bool may_be_unknown =
+                   kind == "constants" || (kind == "state" && !path.contains('.'));
+               !may_be_unknown || !(a.is_null() || b.is_null())) {
       report(kind, path, a, b);
     }
   }

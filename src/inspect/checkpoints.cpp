@@ -5,6 +5,7 @@
 #include "base/error.h"
 #include "format/texel_format.h"
 #include "inspect/id_range.h"
+#include "inspect/reading_formats.h"
 
 namespace fp {
 namespace {
@@ -20,16 +21,14 @@ Statement select_checkpoints(const FrameFile& file, std::string_view condition) 
 
 Statement select_contents(const FrameFile& file, std::string_view condition) {
   return file.prepare(
-      text("SELECT c.id, c.event, NULL, c.kind, c.resource, r.name, r.format, "
-           "coalesce((SELECT k.format FROM checkpoints k WHERE c.format GLOB '[RB][0-9]*_TYPELESS' "
-           "AND k.resource = c.resource AND k.plane = c.plane ORDER BY k.id LIMIT 1), c.format), "
+      text("SELECT c.id, c.event, NULL, c.kind, c.resource, r.name, r.format, c.format, "
            "c.subresource, c.mip, c.slice, c.plane, c.start, c.width, c.height, c.depth, "
            "c.samples, c.size, 0, 0, 0, c.blob "
            "FROM contents c LEFT JOIN resources r ON r.id = c.resource WHERE {} ORDER BY c.id",
            condition));
 }
 
-CheckpointInfo read_row(const Statement& row, bool is_contents = false) {
+CheckpointInfo stored_row(const Statement& row, bool is_contents) {
   const auto number = [&](int column) { return static_cast<uint64_t>(row.integer(column)); };
   return {.id = CheckpointId{number(0)},
           .event = EventId{number(1)},
@@ -56,11 +55,19 @@ CheckpointInfo read_row(const Statement& row, bool is_contents = false) {
           .is_contents = is_contents};
 }
 
+std::vector<CheckpointInfo> read_copies(const FrameFile& file, Statement& rows, bool is_contents) {
+  ViewFormats formats(file);
+  std::vector<CheckpointInfo> copies;
+  while (rows.step()) formats.resolve(copies.emplace_back(stored_row(rows, is_contents)));
+  return copies;
+}
+
 void require_kind(const FrameFile& file, const std::string& kind) {
-  Statement known =
-      file.prepare("SELECT 1 WHERE lower(?) IN ('target', 'output', 'input', 'present')");
+  Statement known = file.prepare(
+      "SELECT 1 WHERE lower(?) IN ('target', 'output', 'transfer', 'input', 'present')");
   if (!known.with(kind).step()) {
-    bad_input("'{}' is not a kind of checkpoint; use target, output, input or present", kind);
+    bad_input("'{}' is not a kind of checkpoint; use target, output, transfer, input or present",
+              kind);
   }
 }
 
@@ -74,32 +81,27 @@ std::vector<CheckpointInfo> list_checkpoints(const FrameFile& file, const Checkp
                                      "(?1 IS NULL OR c.event = ?1) AND (?2 IS NULL OR c.pass = ?2) "
                                      "AND (?3 IS NULL OR c.kind = lower(?3)) "
                                      "AND (?4 IS NULL OR instr(lower(r.name), lower(?4)))");
-  row.with(query.event, query.pass, query.kind, query.resource);
-  std::vector<CheckpointInfo> checkpoints;
-  while (row.step()) checkpoints.push_back(read_row(row));
-  return checkpoints;
+  return read_copies(file, row.with(query.event, query.pass, query.kind, query.resource), false);
 }
 
 CheckpointInfo find_checkpoint(const FrameFile& file, CheckpointId id) {
   require_id(file, "checkpoints", "checkpoint", std::to_underlying(id));
   Statement row = select_checkpoints(file, "c.id = ?");
-  row.with(id).step();
-  return read_row(row);
+  return read_copies(file, row.with(id), false).at(0);
 }
 
 CheckpointInfo find_contents(const FrameFile& file, uint64_t id) {
   require_id(file, "contents", "contents", id);
   Statement row = select_contents(file, "c.id = ?");
-  row.with(id).step();
-  return read_row(row, true);
+  return read_copies(file, row.with(id), true).at(0);
 }
 
 std::vector<CheckpointInfo> copies_of_resource(const FrameFile& file, ObjectId resource) {
-  std::vector<CheckpointInfo> copies;
   Statement contents = select_contents(file, "c.resource = ? AND c.kind != 'geometry'");
-  for (contents.with(resource); contents.step();) copies.push_back(read_row(contents, true));
+  std::vector<CheckpointInfo> copies = read_copies(file, contents.with(resource), true);
   Statement checkpoints = select_checkpoints(file, "c.resource = ?");
-  for (checkpoints.with(resource); checkpoints.step();) copies.push_back(read_row(checkpoints));
+  std::ranges::move(read_copies(file, checkpoints.with(resource), false),
+                    std::back_inserter(copies));
   std::ranges::stable_sort(copies, {}, &CheckpointInfo::event);
   return copies;
 }

@@ -9,7 +9,7 @@
 namespace fp {
 
 // A row of `checkpoints`, with what it needs of its resource. A row of `contents` has the same
-// shape, with a typeless format replaced by that of the resource's first checkpoint.
+// shape. A typeless format is replaced by that of a view, if the capture has one.
 struct CheckpointInfo {
   CheckpointId id = CheckpointId::None;
   EventId event = EventId::None;
@@ -31,9 +31,10 @@ struct CheckpointInfo {
   uint64_t size = 0;
   bool inferred = false;
   bool order_dependent = false;
-  bool deferred = false;  // An output that was taken later than the call that wrote it.
+  bool deferred = false;  // It was taken later than the call that wrote it.
   std::string blob;
-  bool is_contents = false;  // Then `id` is one of `contents`.
+  bool is_contents = false;            // Then `id` is one of `contents`.
+  std::vector<std::string> viewed_as;  // If it is stored typeless: the formats of its views.
 
   bool is_buffer() const { return format.empty(); }
   bool is_tile() const { return kind == "tile"; }

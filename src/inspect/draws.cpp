@@ -7,6 +7,7 @@
 #include "base/error.h"
 #include "format/byte_stream.h"
 #include "format/setting_values.h"
+#include "inspect/binding_origins.h"
 #include "inspect/draw_records.h"
 #include "inspect/id_range.h"
 #include "inspect/markers.h"
@@ -17,7 +18,8 @@ namespace fp {
 namespace {
 
 constexpr uint64_t kLargestConstantBuffer = 65536;
-// A root view has no size, but constant buffers are aligned to this, so that much is its own.
+// Where not even the shader gives a size: constant buffers are aligned to this, so that much is its
+// own.
 constexpr uint64_t kConstantAlignment = 256;
 
 constexpr std::string_view kDrawColumns =
@@ -32,7 +34,7 @@ constexpr std::string_view kCheckpoints = R"(
   SELECT c.id AS id, kind, resource, name AS resource_name, deferred AS "deferred:bool"
   FROM checkpoints c JOIN resources r ON r.id = resource
   WHERE event = ?1 AND pass IS NULL OR pass = ?2
-    OR deferred AND event > ?1
+    OR deferred AND kind = 'output' AND event > ?1
       AND resource IN (SELECT resource FROM uses WHERE event = ?1 AND writes
                        UNION SELECT resource FROM possible_uses WHERE event = ?1 AND writes)
       AND event = (SELECT min(event) FROM checkpoints WHERE resource = c.resource AND event >= ?1)
@@ -41,7 +43,8 @@ constexpr std::string_view kCheckpoints = R"(
 constexpr std::string_view kBindings = R"(
   SELECT kind, stage, slot, space, slots, b.name AS name, resource, r.name AS resource_name,
     writes AS "writes:bool", b.format AS format, start, size, stride, first_mip, b.mips AS mips,
-    first_slice, b.slices AS slices, detail AS "detail:json"
+    first_slice, b.slices AS slices, first_plane, planes, detail AS "detail:json", status,
+    view AS "view:json"
   FROM bindings b LEFT JOIN resources r ON r.id = resource WHERE event = ?
   ORDER BY instr('as ms vs hs ds gs ps cs', stage),
     instr('target depth_target index_buffer vertex_buffer stream_output constants constant_buffer'
@@ -153,7 +156,7 @@ struct DrawReader::State {
     if (binding["kind"] == "constants") {
       bytes = bytes_of_words(binding["detail"]);
     } else if (!binding["resource"].is_null()) {
-      const bool unsized = !layout && binding["detail"].contains("root");
+      const bool unsized = !layout && binding["detail"].contains("unsized");
       bytes = buffers.before(event, binding["resource"].get<ObjectId>(), binding["start"],
                              std::min(binding["size"].get<uint64_t>(),
                                       unsized ? kConstantAlignment : kLargestConstantBuffer));
@@ -196,6 +199,20 @@ Json DrawReader::describe(uint64_t event) try {
   file_is_damaged(state_->file.path().string(), text("draw {}: {}", event, error.what()));
 }
 
-Json draw_json(const FrameFile& file, uint64_t event) { return DrawReader(file).describe(event); }
+void DrawReader::add_origins(Json& draw) try {
+  const auto event = draw["event"].get<uint64_t>();
+  for (Json& binding : draw["bindings"]) {
+    add_binding_origins(state_->buffers.origins(), event, binding);
+  }
+} catch (const Json::exception& error) {
+  file_is_damaged(state_->file.path().string(), text("a binding: {}", error.what()));
+}
+
+Json draw_json(const FrameFile& file, uint64_t event) {
+  DrawReader reader(file);
+  Json draw = reader.describe(event);
+  reader.add_origins(draw);
+  return draw;
+}
 
 }  // namespace fp

@@ -29,17 +29,18 @@ void for_each_draw(const FrameFile& file, const DrawQuery& query,
 // `checkpoints` are those of the event and of its pass. A binding of the kind `constant_buffer` or
 // `constants` also has "values", as values_json gives them, or null where there is no reflection.
 // It then has "words": [1065353216, null], with null for what is unknown.
-// DrawRecords adds its keys too.
+// DrawRecords and add_binding_origins add their keys too.
 // An event that is no draw throws an Error that names the nearest ones.
 Json draw_json(const FrameFile& file, uint64_t event);
 
-// The same, for many draws of one file.
+// The same for many draws of one file, without the bindings' origins.
 class DrawReader {
  public:
   explicit DrawReader(const FrameFile& file);
   ~DrawReader();
 
   Json describe(uint64_t event);
+  void add_origins(Json& draw);
 
  private:
   struct State;

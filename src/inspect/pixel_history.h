@@ -1,7 +1,7 @@
 // Follows one texel through the contents and checkpoints of its resource.
 #pragma once
 
-#include "inspect/checkpoints.h"
+#include "inspect/held_image.h"
 
 namespace fp {
 
@@ -13,6 +13,8 @@ struct PixelQuery {
   uint64_t slice = 0;  // Of an array, or of a volume.
   uint64_t plane = 0;
   uint64_t sample = 0;
+  std::optional<Moment> moment;       // Only the step that holds the texel then.
+  std::optional<std::string> format;  // To read every step in.
 };
 
 struct PixelStep {
@@ -24,12 +26,17 @@ struct PixelStep {
   bool integer = false;
   Bytes bytes;                  // The texel's, or those of the block that holds it.
   std::optional<bool> changed;  // Empty for the first step.
+  // The write that it shows, where that is neither its event's nor its pass's.
+  std::optional<MissingWrite> writer;
+  std::vector<MissingWrite> missing;  // Those since the step before, whose results no step shows.
 };
 
 struct PixelHistory {
   PixelQuery query;
   std::string resource_name;
   std::vector<PixelStep> steps;
+  std::vector<MissingWrite> missing;  // Those after the last step.
+  std::optional<std::string> format_note;
 };
 
 // A wrong resource or coordinate throws an Error that gives the valid range.
@@ -46,9 +53,12 @@ std::string channel_text(double value, bool integer);
 //  "sample": 0, "history": [
 //    {"checkpoint": 46, "contents": null, "kind": "target", "event": 204, "call": "DrawInstanced",
 //     "pass": 2, "markers": ["Scene"], "format": "R16G16_FLOAT", "channels": "RG",
-//     "value": [0.5, "NaN"], "bytes": "0038007e", "changed": true}]}
+//     "value": [0.5, "NaN"], "bytes": "0038007e", "changed": true}],
+//  "missing": [], "format_note": null}
 // One of `checkpoint` and `contents` is null. `pass` may be. So is `value` if the format is not
 // decoded, and `changed` in the first step. A value that is not finite is channel_text's string.
+// A step with a writer has "writer": {"event", "call"}. Each of `missing` is as missing_json gives
+// it, plus "step": how many steps lie before it. With a moment there is also "source".
 std::string pixel_history_json(const PixelHistory& history);
 
 }  // namespace fp

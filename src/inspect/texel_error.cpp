@@ -5,6 +5,7 @@
 #include <cmath>
 
 #include "base/error.h"
+#include "inspect/reading_formats.h"
 #include "inspect/texel_image.h"
 
 namespace fp {
@@ -57,7 +58,8 @@ struct Distance {
 class Ruler {
  public:
   explicit Ruler(const CheckpointInfo& checkpoint) {
-    if (!checkpoint.is_buffer()) decoder_ = TexelDecoder::of(copy_layout(checkpoint).format);
+    if (checkpoint.is_buffer() || is_typeless(checkpoint.format)) return;
+    decoder_ = TexelDecoder::of(copy_layout(checkpoint).format);
     if (!decoder_) return;
     type_ = decoder_->type();
     fields_ = fields_of(*decoder_);

@@ -5,6 +5,7 @@
 #include <cstring>
 
 #include "base/error.h"
+#include "inspect/reading_formats.h"
 
 namespace fp {
 namespace {
@@ -42,6 +43,7 @@ std::optional<std::string> why_no_picture(const CheckpointInfo& checkpoint) {
   if (checkpoint.is_buffer()) {
     return checkpoint.is_tile() ? "it is a tile of a reserved texture" : "it is a buffer";
   }
+  if (is_typeless(checkpoint.format)) return format_note(checkpoint);
   if (!BlockDecoder::of(copy_layout(checkpoint).format)) {
     return text("its format, {}, is not decoded", checkpoint.format);
   }
@@ -54,7 +56,8 @@ std::optional<std::string> why_no_picture(const CheckpointInfo& checkpoint) {
 
 void require_picture(const CheckpointInfo& checkpoint) {
   if (const auto reason = why_no_picture(checkpoint)) {
-    bad_input("{} has no picture: {}; export it as .raw", copy_name(checkpoint), *reason);
+    bad_input("{} has no picture: {}. Its bytes can be exported as .raw", copy_name(checkpoint),
+              *reason);
   }
 }
 

@@ -158,25 +158,6 @@ const Json* reflected_binding(const Json& reflection, std::string_view kind, uin
   return nullptr;
 }
 
-std::optional<BoundLayout> bound_layout(const FrameFile& file, ObjectId buffer, uint64_t event) {
-  Statement row = file.prepare(
-      "SELECT shader, b.kind, slot, space, start, min(abs(event - ?2)) AS distance"
-      " FROM bindings b JOIN draw_rows USING (event) JOIN pipeline_shaders USING (pipeline, stage)"
-      " WHERE resource = ?1 AND b.kind IN ('read_only', 'read_write', 'constant_buffer')"
-      " GROUP BY 1, 2, 3, 4 ORDER BY b.kind = 'constant_buffer', distance");
-  Statement shader = file.prepare("SELECT reflection FROM shaders WHERE hash = ?");
-  for (row.with(buffer, event); row.step();) {
-    if (!shader.with(row.string(0)).step() || shader.is_null(0)) continue;
-    const Json reflection = stored_json(shader.string(0));
-    const Json* binding =
-        reflected_binding(reflection, row.string(1), row.integer(2), row.integer(3));
-    ValueLayout layout = binding ? layout_of(*binding) : ValueLayout{};
-    if (layout.fields.empty() || layout.size == 0) continue;
-    return BoundLayout{std::move(layout), row.string(0), static_cast<uint64_t>(row.integer(4))};
-  }
-  return std::nullopt;
-}
-
 Json field_value(const ValueField& field, const BufferBytes& bytes, uint64_t base) {
   const uint32_t size = scalar_bytes(field.scalar);
   Json values = Json::array();

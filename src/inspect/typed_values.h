@@ -52,16 +52,6 @@ ValueLayout layout_of(const Json& binding);
 const Json* reflected_binding(const Json& reflection, std::string_view kind, uint64_t slot,
                               uint64_t space);
 
-struct BoundLayout {
-  ValueLayout layout;
-  std::string shader;
-  uint64_t start = 0;  // The byte of the buffer at which the binding starts.
-};
-
-// How a shader sees the buffer: as a structured buffer, or else a constant buffer, at the draw
-// nearest to `event`. Empty if no reflection tells.
-std::optional<BoundLayout> bound_layout(const FrameFile& file, ObjectId buffer, uint64_t event);
-
 // The field of the struct that starts at byte `base` of `bytes`: a number or a boolean, or a flat
 // array of them, element by element and row by row. Strings stand for "NaN", "Infinity",
 // "-Infinity", and for 64-bit integers, in decimal. It is null unless all its bytes are known.

@@ -97,7 +97,11 @@ CREATE TABLE binding_rows (
   mips INTEGER,
   first_slice INTEGER,
   slices INTEGER,
-  detail TEXT
+  detail TEXT,
+  first_plane INTEGER,
+  planes INTEGER,
+  status TEXT,
+  view TEXT
 );
 CREATE INDEX bindings_by_resource ON binding_rows (resource);
 -- One buffer often holds the constants of every draw, and a search for its writers skips those.
@@ -117,7 +121,7 @@ CREATE TABLE draw_sets (
 CREATE INDEX draw_sets_by_set ON draw_sets (binding_set);
 CREATE VIEW bindings AS
   SELECT event, kind, stage, slot, space, slots, name, resource, writes, format, start, size, stride,
-         first_mip, mips, first_slice, slices, detail
+         first_mip, mips, first_slice, slices, detail, first_plane, planes, status, view
   FROM draw_sets d JOIN binding_sets s ON s.id = d.binding_set JOIN binding_rows b ON b.id = s.binding
   WHERE possible = 0;
 
@@ -131,18 +135,25 @@ CREATE TABLE call_uses (
   first_mip INTEGER,
   mips INTEGER,
   first_slice INTEGER,
-  slices INTEGER
+  slices INTEGER,
+  first_plane INTEGER,
+  planes INTEGER,
+  format TEXT
 );
 CREATE INDEX call_uses_by_event ON call_uses (event);
 CREATE INDEX call_uses_by_resource ON call_uses (resource, event);
 CREATE VIEW uses AS
-  SELECT event, resource, kind, writes, start, size, first_mip, mips, first_slice, slices FROM call_uses
+  SELECT event, resource, kind, writes, start, size, first_mip, mips, first_slice, slices,
+         first_plane, planes
+  FROM call_uses
   UNION ALL
-  SELECT event, resource, kind, writes, start, size, first_mip, mips, first_slice, slices
+  SELECT event, resource, kind, writes, start, size, first_mip, mips, first_slice, slices,
+         first_plane, planes
   FROM draw_sets d JOIN binding_sets s ON s.id = d.binding_set JOIN binding_rows b ON b.id = s.binding
   WHERE possible = 0 AND resource IS NOT NULL;
 CREATE VIEW possible_uses AS
-  SELECT event, resource, kind, writes, start, size, first_mip, mips, first_slice, slices
+  SELECT event, resource, kind, writes, start, size, first_mip, mips, first_slice, slices,
+         first_plane, planes
   FROM draw_sets d JOIN binding_sets s ON s.id = d.binding_set JOIN binding_rows b ON b.id = s.binding
   WHERE possible = 1;
 

@@ -86,6 +86,19 @@ def test_a_draw_shows_what_the_sample_set(good):
     assert emitter["capacity"] == draw["instances"]
 
 
+def test_each_constant_buffer_of_a_ring_has_its_own_names(good):
+    draw = fountain(good)
+    first, second = bound(draw, "Frame"), bound(draw, "Emitter")
+    assert first["resource"] == second["resource"]
+    words = ["buffer", good, "--resource", first["resource"], "--event", draw["event"], "--offset"]
+    for binding in (first, second):
+        page = ask(*words, binding["start"])
+        (row,) = page["rows"]
+        names = [column["name"] for column in page["columns"]]
+        assert dict(zip(names, row["values"], strict=True)) == values(draw, binding["name"])
+    assert ask(*words, second["start"] + 16)["layout"] == "words"
+
+
 def test_a_mesh_has_its_buffers_and_layout(good):
     draw = ask("draw", good, ask("draws", good, "--pass", 1)[0]["event"])
     kinds = {binding["kind"]: binding for binding in draw["bindings"]}

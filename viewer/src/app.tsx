@@ -67,7 +67,8 @@ function Guard({ children }: { children: ComponentChildren }) {
 function Workspace(props: ViewProps) {
   const { route, files } = props;
   const capture = useCapture();
-  const selected = route.number("event") ?? copyOfRoute(capture, route)?.event;
+  const copy = copyOfRoute(capture, route);
+  const selected = route.number("event") ?? route.number("after") ?? copy?.writer ?? copy?.event;
   const tab = route.view === "buffer" ? "resources" : route.view;
 
   // A view comes back as it was left, unless another event has been chosen since.
@@ -95,13 +96,14 @@ function Workspace(props: ViewProps) {
   const onSelect = (event: number) => {
     if (route.view !== "image") return (route.view === "event" ? replace : go)(eventLink(event));
     const shown = imageOfRoute(capture, route);
-    const next = imageAfter(capture, event, shown?.resource);
+    const next = imageAfter(capture, event, route.number("resource") ?? shown?.resource);
     replace(next ? switchImage(shown, next, event) : linkWith({ event }));
   };
 
   const View = views.get(route.view);
   const { gaps, report } = capture;
-  const findings = gaps.length + (report ? report.differs + report.missing : 0);
+  const { differs = 0, unexplained = 0, missing = 0, uncompared = [] } = report ?? {};
+  const findings = gaps.length + differs + unexplained + missing + uncompared.length;
   return (
     <>
       <header class="bar">

@@ -20,6 +20,14 @@ export default function makeCaptures(): (() => void) | undefined {
   capture("samples.frame", [], "scenes.exe", "every_sample");
   capture("slices.frame", [], "scenes.exe", "mips_slices_and_volumes");
   capture("indirect.frame", [], "scenes.exe", "shader_writes_count_and_draws");
+  capture("transfers.frame", [], "scenes.exe", "inputs_that_transfers_wrote");
+  const noTransfers = ["--kind", "target", "--kind", "output"];
+  capture("filtered.frame", noTransfers, "scenes.exe", "inputs_that_transfers_wrote");
+  capture("typeless.frame", [], "scenes.exe", "typeless_inputs");
+  capture("parts.frame", [], "scenes.exe", "parts_of_resources");
+  capture("strips.frame", [], "scenes.exe", "strips_with_and_without_cuts");
+  capture("empty.frame", [], "scenes.exe", "bindings_with_no_resource");
+  capture("renamed.frame", [], "scenes.exe", "buffer_with_two_names");
   writeFileSync(made("verify.json"), run("verify", made("samples.frame"), "--json"));
   return () => rmSync(folder, { recursive: true });
 }

@@ -1,7 +1,9 @@
 #include "d3d12/seal/binding_rows.h"
 
 #include <algorithm>
+#include <nlohmann/json.hpp>
 
+#include "d3d12/api/call.h"
 #include "d3d12/api/enum_text.h"
 #include "d3d12/api/json_writer.h"
 #include "d3d12/timeline/views.h"
@@ -29,6 +31,7 @@ std::string sampler_json(const D3D12_SAMPLER_DESC2& sampler) {
   json.close(']');
   json.key("MinLOD").real(sampler.MinLOD);
   json.key("MaxLOD").real(sampler.MaxLOD);
+  json.key("Flags").string(api::enum_text(sampler.Flags));
   json.close('}');
   return json.take();
 }
@@ -39,7 +42,68 @@ uint32_t structure_stride(const Descriptor& view) {
   return view.kind == DescriptorKind::Uav ? view.uav.Buffer.StructureByteStride : 0;
 }
 
+std::string encoded_view(Descriptor view) {
+  view.resource = view.second = ObjectId::None;
+  ByteWriter out;
+  api::encode(out, api::View{.descriptor = view});
+  return {out.view().begin(), out.view().end()};
+}
+
+// As "RGBA", or "RRR1": where each channel that the shader sees comes from.
+std::string mapping_text(uint32_t mapping) {
+  constexpr std::string_view kSources = "RGBA01??";
+  std::string letters;
+  for (uint32_t channel = 0; channel < 4; ++channel) {
+    letters += kSources[D3D12_DECODE_SHADER_4_COMPONENT_MAPPING(channel, mapping)];
+  }
+  return letters;
+}
+
+// The planner takes all planes for a shader resource view, but the shader sees only this one.
+uint32_t plane_seen(const Descriptor& view) {
+  if (!view.has_desc) return 0;
+  const D3D12_SHADER_RESOURCE_VIEW_DESC& srv = view.srv;
+  if (srv.Format == DXGI_FORMAT_X24_TYPELESS_G8_UINT ||
+      srv.Format == DXGI_FORMAT_X32_TYPELESS_G8X24_UINT) {
+    return 1;
+  }
+  if (srv.ViewDimension == D3D12_SRV_DIMENSION_TEXTURE2D) return srv.Texture2D.PlaneSlice;
+  return srv.ViewDimension == D3D12_SRV_DIMENSION_TEXTURE2DARRAY ? srv.Texture2DArray.PlaneSlice
+                                                                 : 0;
+}
+
+void describe_resource_view(Objects& objects, const Descriptor& view, BindingRow& row) {
+  if (view.has_desc) row.view = encoded_view(view);
+  Accesses reached(objects);
+  reached.add_view(view, {});
+  if (reached.all().empty()) {
+    row.status = view.resource == ObjectId::None ? BindingStatus::Null : BindingStatus::Invalid;
+    return;
+  }
+  row.part = part_of(reached.all());
+  const D3D12_RESOURCE_DESC& desc = reached.all().front().resource->info.desc;
+  row.format = view_format(view) == DXGI_FORMAT_UNKNOWN ? desc.Format : view_format(view);
+  if (is_buffer(desc) && structure_stride(view) != 0) row.stride = structure_stride(view);
+  if (view.kind == DescriptorKind::Srv && row.part.planes > 1U) {
+    row.part.first_plane = std::min(plane_seen(view), *row.part.planes - 1);
+    row.part.planes = 1;
+  }
+}
+
 }  // namespace
+
+std::string_view status_name(BindingStatus status) {
+  switch (status) {
+    case BindingStatus::Bound: return "bound";
+    case BindingStatus::Null: return "null";
+    case BindingStatus::Unbound: return "unbound";
+    case BindingStatus::Invalid: return "invalid";
+    case BindingStatus::NotCaptured: return "not_captured";
+    case BindingStatus::Indirect: return "indirect";
+    case BindingStatus::Array: break;
+  }
+  return "array";
+}
 
 ResourcePart part_of(std::span<const Access> accesses) {
   if (accesses.empty()) return {};
@@ -48,18 +112,26 @@ ResourcePart part_of(std::span<const Access> accesses) {
   if (is_buffer(info.desc)) {
     return {info.id, accesses.front().region.first, accesses.front().region.count};
   }
-  SubresourcePlace low{UINT32_MAX, UINT32_MAX};
+  SubresourcePlace low{.mip = UINT32_MAX, .slice = UINT32_MAX, .plane = UINT32_MAX};
   SubresourcePlace high;
   for (const Access& access : accesses) {
-    const SubresourcePlace place = place_of(info.desc, access.region.subresource);
-    low = {std::min(low.mip, place.mip), std::min(low.slice, place.slice)};
-    high = {std::max(high.mip, place.mip), std::max(high.slice, place.slice)};
+    const Region& region = access.region;
+    const SubresourcePlace place = place_of(info.desc, region.subresource);
+    const auto slice = static_cast<uint32_t>(place.slice + region.first);
+    low = {.mip = std::min(low.mip, place.mip),
+           .slice = std::min(low.slice, slice),
+           .plane = std::min(low.plane, place.plane)};
+    high = {.mip = std::max(high.mip, place.mip),
+            .slice = std::max(high.slice, static_cast<uint32_t>(slice + region.count - 1)),
+            .plane = std::max(high.plane, place.plane)};
   }
   return {.resource = info.id,
           .first_mip = low.mip,
           .mips = high.mip - low.mip + 1,
           .first_slice = low.slice,
-          .slices = high.slice - low.slice + 1};
+          .slices = high.slice - low.slice + 1,
+          .first_plane = low.plane,
+          .planes = high.plane - low.plane + 1};
 }
 
 ResourcePart part_at(Objects& objects, uint64_t address, uint64_t size) {
@@ -70,6 +142,10 @@ ResourcePart part_at(Objects& objects, uint64_t address, uint64_t size) {
 
 void describe_address(Objects& objects, uint64_t address, uint64_t size, BindingRow& row) {
   row.part = part_at(objects, address, size);
+  row.status = row.part.resource ? BindingStatus::Bound
+               : address == 0    ? BindingStatus::Unbound
+               : size == 0       ? BindingStatus::Null
+                                 : BindingStatus::NotCaptured;
   if (row.part.resource && !row.part.size && row.kind == "read_only") row.kind = kStructureKind;
 }
 
@@ -91,24 +167,43 @@ Hash hash_of(const BindingRow& row, ByteWriter& scratch) {
 }
 
 void describe_view(Objects& objects, const Descriptor& view, BindingRow& row) {
-  if (view.kind == DescriptorKind::Sampler) {
+  if (view.kind == DescriptorKind::Unwritten) {
+    row.status = BindingStatus::Unbound;
+  } else if (view.kind == DescriptorKind::Sampler) {
     row.detail = sampler_json(view.sampler);
   } else if (view.kind == DescriptorKind::Cbv) {
-    if (view.has_desc) row.part = part_at(objects, view.cbv.BufferLocation, view.cbv.SizeInBytes);
+    row.status = BindingStatus::Null;
+    if (view.has_desc && view.cbv.BufferLocation != 0) {
+      describe_address(objects, view.cbv.BufferLocation, view.cbv.SizeInBytes, row);
+    }
   } else if (const uint64_t structure = structure_in(view)) {
     Accesses reached(objects);
     reached.add_structure(structure, {});
     row.part = part_of(reached.all());
     row.kind = kStructureKind;
+    if (!row.part.resource) row.status = BindingStatus::NotCaptured;
   } else {
-    Accesses reached(objects);
-    reached.add_view(view, {});
-    if (reached.all().empty()) return;
-    row.part = part_of(reached.all());
-    const D3D12_RESOURCE_DESC& desc = reached.all().front().resource->info.desc;
-    row.format = view_format(view) == DXGI_FORMAT_UNKNOWN ? desc.Format : view_format(view);
-    if (is_buffer(desc) && structure_stride(view) != 0) row.stride = structure_stride(view);
+    describe_resource_view(objects, view, row);
   }
+}
+
+std::optional<std::string> view_json(const BindingRow& row) {
+  if (row.view.empty()) return std::nullopt;
+  const auto call = nlohmann::ordered_json::parse(
+      api::arguments_json(view_bytes(row.view.data(), row.view.size())));
+  const auto desc = call["descriptor"].value("desc", nlohmann::ordered_json::object());
+  auto flat = nlohmann::ordered_json::object();
+  for (const auto& [key, value] : desc.items()) {
+    if (value.is_object()) {
+      flat.update(value);
+    } else if (key == "Shader4ComponentMapping") {
+      flat[key] = mapping_text(value.get<uint32_t>());
+    } else {
+      flat[key] = value;
+    }
+  }
+  flat.erase("UnusedField_NothingToDefine");
+  return flat.dump();
 }
 
 }  // namespace fp

@@ -50,22 +50,37 @@ bool sets_root_view(const DrawShape& shape, uint32_t parameter) {
 }
 
 // With no `slot`, it is about the index buffer.
-std::optional<std::string> geometry_detail(const DrawShape& shape, std::optional<uint32_t> slot) {
+void mark_if_indirect(const DrawShape& shape, BindingRow& row) {
   const auto sets = [&](const D3D12_INDIRECT_ARGUMENT_DESC& each) {
-    return slot ? each.Type == D3D12_INDIRECT_ARGUMENT_TYPE_VERTEX_BUFFER_VIEW &&
-                      each.VertexBuffer.Slot == *slot
-                : each.Type == D3D12_INDIRECT_ARGUMENT_TYPE_INDEX_BUFFER_VIEW;
+    return row.slot ? each.Type == D3D12_INDIRECT_ARGUMENT_TYPE_VERTEX_BUFFER_VIEW &&
+                          each.VertexBuffer.Slot == *row.slot
+                    : each.Type == D3D12_INDIRECT_ARGUMENT_TYPE_INDEX_BUFFER_VIEW;
   };
-  if (!shape.indirect || std::ranges::none_of(shape.indirect->arguments, sets)) return std::nullopt;
-  return R"({"indirect":true})";
+  if (!shape.indirect || std::ranges::none_of(shape.indirect->arguments, sets)) return;
+  row.detail = R"({"indirect":true})";
+  row.status = BindingStatus::Indirect;
+  row.stride.reset();
+}
+
+// Where a draw can write one plane and not the other, the row has that plane alone.
+void describe_depth_writes(const Descriptor& view, const SealedPipeline* pipeline,
+                           BindingRow& row) {
+  const bool depth = !is_read_only_plane(view, 0) && (!pipeline || pipeline->writes_depth);
+  const bool stencil = row.part.planes > 1U && !is_read_only_plane(view, 1) &&
+                       (!pipeline || pipeline->writes_stencil);
+  row.writes = depth || stencil;
+  if (!row.part.resource || depth == stencil) return;
+  row.part.first_plane = stencil ? 1 : 0;
+  row.part.planes = 1;
 }
 
 }  // namespace
 
 BindingTables::BindingTables(FrameWriter& file, SealedObjects& objects)
     : objects_(objects),
-      insert_binding_(file.prepare("INSERT INTO binding_rows VALUES"
-                                   " (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)")),
+      insert_binding_(
+          file.prepare("INSERT INTO binding_rows VALUES"
+                       " (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)")),
       insert_member_(file.prepare("INSERT OR IGNORE INTO binding_sets VALUES (?, ?)")),
       insert_set_(file.prepare("INSERT OR IGNORE INTO draw_sets VALUES (?, ?, ?)")) {}
 
@@ -83,7 +98,8 @@ void BindingTables::add(int64_t event, const ListState& state, DrawShape shape) 
   const std::vector<Feed>& feeds = feeds_of(pipeline, root.signature);
 
   Rows from_root;
-  std::vector key{std::to_underlying(pipeline), std::to_underlying(root.signature)};
+  std::vector key{std::to_underlying(pipeline), std::to_underlying(root.signature),
+                  uint64_t{shape.skipped}};
   for (const ObjectId heap : bound.heaps) key.push_back(std::to_underlying(heap));
   for (const Feed& feed : feeds) {
     const uint64_t argument = root.arguments[feed.reach.parameter];
@@ -93,8 +109,10 @@ void BindingTables::add(int64_t event, const ListState& state, DrawShape shape) 
       row.detail = words_json(constants[feed.reach.parameter], *feed.constants);
     } else if (!feed.reach.in_table) {
       from_root.push_back(root_view(feed, argument));
-      if (sets_root_view(shape, feed.reach.parameter))
+      if (sets_root_view(shape, feed.reach.parameter)) {
         from_root.back().detail = R"({"root":true,"indirect":true})";
+        from_root.back().status = BindingStatus::Indirect;
+      }
     } else if (!feed.whole_heap) {
       key.push_back(argument);
     }
@@ -104,6 +122,10 @@ void BindingTables::add(int64_t event, const ListState& state, DrawShape shape) 
     Rows listed;
     for (const Feed& feed : feeds) {
       if (!feed.reach.in_table) continue;
+      if (shape.skipped) {
+        add_uncaptured_table(feed, listed);
+        continue;
+      }
       add_table(feed, bound_heap(bound, feed.reach.type), root.arguments[feed.reach.parameter],
                 listed, tables->second.possible);
     }
@@ -212,44 +234,46 @@ BindingRow BindingTables::row_for(const Feed& feed, uint32_t index) {
   const uint32_t slot = feed.slot + index;
   row.slot = slot;
   row.space = feed.space;
-  if (const NamedBinding* named = named_at(*feed.names, feed.reach.type, slot, feed.space)) {
+  const NamedBinding* named = named_at(*feed.names, feed.reach.type, slot, feed.space);
+  if (named && !named->name.empty()) {
     const bool element = named->count > 1 && feed.reach.count <= kLongestListedArray;
     row.name = element ? text("{}[{}]", named->name, slot - named->first) : named->name;
   }
   return row;
 }
 
-BindingTables::Rows BindingTables::fixed_rows(const ListState& state, DrawShape shape) {
-  const Bindings& bound = state.bound;
-  const SealedPipeline* pipeline = objects_.sealed_pipeline(bound.pipeline_id(objects_));
-  Rows rows;
+void BindingTables::add_targets(const ListState& state, DrawShape shape, Rows& rows) {
   uint32_t colours = 0;
   for (const Descriptor& view : state.targets) {
     BindingRow row{.kind = "target", .writes = true};
     describe_view(objects_, view, row);
     if (view.kind == DescriptorKind::Dsv) {
-      const bool locked =
-          is_read_only_plane(view, 0) && (is_read_only_plane(view, 1) || !has_stencil(row.format));
       row.kind = "depth_target";
-      row.writes = !locked && (!pipeline || pipeline->writes_depth);
+      describe_depth_writes(view, objects_.sealed_pipeline(state.bound.pipeline_id(objects_)), row);
     } else {
       row.slot = colours++;
     }
-    if (row.part.resource) rows.push_back(std::move(row));
+    if (shape.skipped && row.status == BindingStatus::Invalid) {
+      row.status = BindingStatus::NotCaptured;
+    }
+    if (view.kind != DescriptorKind::Unwritten) rows.push_back(std::move(row));
   }
+}
+
+BindingTables::Rows BindingTables::fixed_rows(const ListState& state, DrawShape shape) {
+  const Bindings& bound = state.bound;
+  const SealedPipeline* pipeline = objects_.sealed_pipeline(bound.pipeline_id(objects_));
+  Rows rows;
+  add_targets(state, shape, rows);
   add_geometry(bound, shape, rows);
   if (!pipeline) return rows;
   for (uint32_t slot = 0; pipeline->info.streams_output && slot < bound.streams.size(); ++slot) {
     const D3D12_STREAM_OUTPUT_BUFFER_VIEW& view = bound.streams[slot];
     if (view.SizeInBytes == 0) continue;
-    rows.push_back({.part = part_at(objects_, view.BufferLocation, view.SizeInBytes),
-                    .kind = "stream_output",
-                    .slot = slot,
-                    .writes = true});
-    rows.push_back({.part = part_at(objects_, view.BufferFilledSizeLocation, sizeof(uint32_t)),
-                    .kind = "counter",
-                    .slot = slot,
-                    .writes = true});
+    rows.push_back({.kind = "stream_output", .slot = slot, .writes = true});
+    describe_address(objects_, view.BufferLocation, view.SizeInBytes, rows.back());
+    rows.push_back({.kind = "counter", .slot = slot, .writes = true});
+    describe_address(objects_, view.BufferFilledSizeLocation, sizeof(uint32_t), rows.back());
   }
   return rows;
 }
@@ -257,12 +281,11 @@ BindingTables::Rows BindingTables::fixed_rows(const ListState& state, DrawShape 
 void BindingTables::add_geometry(const Bindings& bound, DrawShape shape, Rows& rows) {
   if (shape.indexed) {
     const D3D12_INDEX_BUFFER_VIEW& view = bound.indices;
-    rows.push_back({.part = part_at(objects_, view.BufferLocation, view.SizeInBytes),
-                    .kind = "index_buffer",
+    rows.push_back({.kind = "index_buffer",
                     .format = view.Format,
-                    .stride = plane_layout(view.Format, 0).block_bytes,
-                    .detail = geometry_detail(shape, std::nullopt)});
-    if (rows.back().detail) rows.back().stride.reset();
+                    .stride = plane_layout(view.Format, 0).block_bytes});
+    describe_address(objects_, view.BufferLocation, view.SizeInBytes, rows.back());
+    mark_if_indirect(shape, rows.back());
   }
   const SealedPipeline* pipeline = objects_.sealed_pipeline(bound.pipeline_id(objects_));
   for (uint32_t slot = 0; pipeline && slot < bound.vertices.size(); ++slot) {
@@ -272,12 +295,9 @@ void BindingTables::add_geometry(const Bindings& bound, DrawShape shape, Rows& r
                                   : !pipeline->vertex_slots.contains(slot)) {
       continue;
     }
-    rows.push_back({.part = part_at(objects_, view.BufferLocation, view.SizeInBytes),
-                    .kind = "vertex_buffer",
-                    .slot = slot,
-                    .stride = view.StrideInBytes,
-                    .detail = geometry_detail(shape, slot)});
-    if (rows.back().detail) rows.back().stride.reset();
+    rows.push_back({.kind = "vertex_buffer", .slot = slot, .stride = view.StrideInBytes});
+    describe_address(objects_, view.BufferLocation, view.SizeInBytes, rows.back());
+    mark_if_indirect(shape, rows.back());
   }
 }
 
@@ -287,12 +307,28 @@ BindingRow BindingTables::root_view(const Feed& feed, uint64_t argument) {
   const uint32_t declared = named ? named->size : 0;
   row.detail = R"({"root":true})";
   if (feed.reach.type == D3D12_DESCRIPTOR_RANGE_TYPE_CBV) {
-    row.part = part_at(objects_, argument, declared != 0 ? declared : kLargestConstantBuffer);
+    describe_address(objects_, argument, declared != 0 ? declared : kLargestConstantBuffer, row);
+    if (declared == 0) row.detail = R"({"root":true,"unsized":true})";
   } else {
     describe_address(objects_, argument, Accesses::kToTheEnd, row);
     if (declared != 0) row.stride = declared;
   }
   return row;
+}
+
+BindingRow BindingTables::array_row(const Feed& feed) {
+  BindingRow row = row_for(feed, 0);
+  row.slots = feed.reach.count == kUnbounded ? std::nullopt : std::optional(feed.reach.count);
+  row.status = BindingStatus::Array;
+  return row;
+}
+
+void BindingTables::add_uncaptured_table(const Feed& feed, Rows& listed) {
+  const bool whole = feed.reach.count > kLongestListedArray;
+  for (uint32_t i = 0; i < (whole ? 1 : feed.reach.count); ++i) {
+    listed.push_back(whole ? array_row(feed) : row_for(feed, i));
+    listed.back().status = BindingStatus::NotCaptured;
+  }
 }
 
 void BindingTables::add_table(const Feed& feed, const DescriptorHeapInfo* heap, uint64_t argument,
@@ -304,15 +340,17 @@ void BindingTables::add_table(const Feed& feed, const DescriptorHeapInfo* heap, 
   const uint64_t first = uint64_t{start.value_or(0)} + reach.offset;
   if (reach.count <= kLongestListedArray) {
     for (uint32_t i = 0; i < reach.count; ++i) {
-      const bool inside = start && first + i < heap->desc.NumDescriptors;
-      add_slot(row_for(feed, i), reach,
-               inside ? objects_.descriptor(heap->id, first + i) : Descriptor{}, listed);
+      if (start && first + i < heap->desc.NumDescriptors) {
+        add_slot(row_for(feed, i), reach, objects_.descriptor(heap->id, first + i), listed);
+        continue;
+      }
+      listed.push_back(row_for(feed, i));
+      listed.back().status = argument == 0 ? BindingStatus::Unbound : BindingStatus::Invalid;
     }
     return;
   }
 
-  listed.push_back(row_for(feed, 0));
-  listed.back().slots = reach.count == kUnbounded ? std::nullopt : std::optional(reach.count);
+  listed.push_back(array_row(feed));
   if (!start || first >= heap->desc.NumDescriptors) return;
   const auto [known, is_new] =
       arrays_.try_emplace({heap->id, first, reach.count, reach.type, reach.written, reach.counted});
@@ -325,6 +363,7 @@ void BindingTables::add_table(const Feed& feed, const DescriptorHeapInfo* heap, 
                held);
     }
     std::erase_if(held, [](const BindingRow& row) { return !row.part.resource; });
+    for (BindingRow& row : held) row.view.clear();  // `possible_uses` does not show it.
     known->second = set_of(held);
   }
   if (const std::optional<int64_t> set = known->second) possible.push_back(*set);
@@ -343,8 +382,13 @@ void BindingTables::add_slot(BindingRow row, const Reach& reach, const Descripto
     added.part = part_of(counter.all());
     added.kind = "counter";
     added.writes = true;
+    if (!added.part.resource) added.status = BindingStatus::Invalid;
   }
-  if (fits) describe_view(objects_, view, row);
+  if (fits || view.kind == DescriptorKind::Unwritten) {
+    describe_view(objects_, view, row);
+  } else {
+    row.status = BindingStatus::Invalid;
+  }
   rows.push_back(std::move(row));
 }
 
@@ -373,7 +417,8 @@ std::optional<int64_t> BindingTables::set_of(const Rows& rows) {
     insert_binding_.run(known->second, row.kind, row.stage, row.slot, row.space, row.slots,
                         row.name, part.resource, row.writes, format, part.start, part.size,
                         row.stride, part.first_mip, part.mips, part.first_slice, part.slices,
-                        row.detail);
+                        row.detail, part.first_plane, part.planes, status_name(row.status),
+                        view_json(row));
   }
   const auto [set, is_new] = sets_.try_emplace(
       hash_bytes(view_bytes(ids.data(), ids.size() * sizeof(int64_t))), sets_.size() + 1);

@@ -14,6 +14,8 @@ struct DrawShape {
   bool draws = false;  // Or else it dispatches.
   bool indexed = false;
   const CommandSignatureInfo* indirect = nullptr;
+  // The capture did not follow what it reaches, so the recorded descriptors may be older ones.
+  bool skipped = false;
 };
 
 class BindingTables {
@@ -51,11 +53,14 @@ class BindingTables {
   const std::vector<Feed>& feeds_of(ObjectId pipeline, ObjectId signature);
   std::vector<Feed> find_feeds(ObjectId pipeline, const RootSignature* signature) const;
   static BindingRow row_for(const Feed& feed, uint32_t index);
+  void add_targets(const ListState& state, DrawShape shape, Rows& rows);
   Rows fixed_rows(const ListState& state, DrawShape shape);
   void add_geometry(const Bindings& bound, DrawShape shape, Rows& rows);
   BindingRow root_view(const Feed& feed, uint64_t argument);
   void add_table(const Feed& feed, const DescriptorHeapInfo* heap, uint64_t argument, Rows& listed,
                  std::vector<int64_t>& possible);
+  static void add_uncaptured_table(const Feed& feed, Rows& listed);
+  static BindingRow array_row(const Feed& feed);
   void add_slot(BindingRow row, const Reach& reach, const Descriptor& view, Rows& rows);
   const DescriptorHeapInfo* bound_heap(const Bindings& bound, D3D12_DESCRIPTOR_RANGE_TYPE type);
   std::optional<int64_t> set_of(const Rows& rows);

@@ -45,6 +45,8 @@ void DrawTables::add(const records::Submission& submission, std::span<const Even
   api::Arena arena;
   api::Translator untranslated;
   std::vector<Descriptor> views;
+  const std::vector<uint32_t>& unreplayable = submission.plan.unreplayable;
+  const std::set<size_t> skipped(unreplayable.begin(), unreplayable.end());
   size_t number = 0;
   for (const records::List& list : submission.lists) {
     state_ = {};
@@ -65,11 +67,13 @@ void DrawTables::add(const records::Submission& submission, std::span<const Even
           has_records ? add_records(event, call, read_.reader(number)) : std::nullopt;
       if (kind == api::CommandKind::Draw || kind == api::CommandKind::Dispatch ||
           call.as<api::list::ExecuteIndirect>()) {
-        add_draw(event, call, pass_at(submission.plan, number, first_pass), commands);
+        add_draw(event, call, pass_at(submission.plan, number, first_pass), commands,
+                 skipped.contains(number));
       }
       views.clear();
     }
   }
+  if (!places.empty()) uses_.end_submission(places.back().event);
 }
 
 DrawShape DrawTables::shape_of(const api::Call& call) {
@@ -127,8 +131,9 @@ std::optional<std::string> DrawTables::program_name() {
 }
 
 void DrawTables::add_draw(int64_t event, const api::Call& call, std::optional<int64_t> pass,
-                          std::optional<int64_t> commands) {
-  const DrawShape shape = shape_of(call);
+                          std::optional<int64_t> commands, bool skipped) {
+  DrawShape shape = shape_of(call);
+  shape.skipped = skipped;
   const bool indirect = call.as<api::list::ExecuteIndirect>();
   if (indirect) {
     if (!shape.indirect) return;

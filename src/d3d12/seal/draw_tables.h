@@ -21,7 +21,7 @@ class DrawTables {
   // Returns how many commands ran, for an ExecuteIndirect whose records are known.
   std::optional<int64_t> add_records(int64_t event, const api::Call& call, const ReadBytes& read);
   void add_draw(int64_t event, const api::Call& call, std::optional<int64_t> pass,
-                std::optional<int64_t> commands);
+                std::optional<int64_t> commands, bool skipped);
   DrawShape shape_of(const api::Call& call);
   std::optional<std::string> program_name();
   int64_t state_id();

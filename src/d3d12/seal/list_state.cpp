@@ -1,6 +1,7 @@
 #include "d3d12/seal/list_state.h"
 
 #include "d3d12/api/calls.h"
+#include "d3d12/api/enum_text.h"
 #include "d3d12/api/json_writer.h"
 #include "d3d12/timeline/render_pass.h"
 
@@ -65,6 +66,10 @@ void ListState::apply(const api::Call& call, std::span<const Descriptor> views) 
     stencil_reference = stencil->StencilRef;
   } else if (const auto* sides = call.as<OMSetFrontAndBackStencilRef>()) {
     stencil_reference = sides->FrontStencilRef;
+  } else if (const auto* cut = call.as<IASetIndexBufferStripCutValue>()) {
+    strip_cut = cut->IBStripCutValue;
+  } else if (call.as<SetPipelineState>()) {
+    strip_cut.reset();
   } else if (const auto* predicate = call.as<SetPredication>()) {
     predicated = predicate->pBuffer != nullptr;
   }
@@ -127,6 +132,7 @@ std::string ListState::json() const {
   for (const float factor : blend_factor) out.real(factor);
   out.close(']');
   out.key("stencil_reference").literal(std::to_string(stencil_reference));
+  if (strip_cut) out.key("strip_cut").string(api::enum_text(*strip_cut));
   out.close('}');
   return out.take();
 }

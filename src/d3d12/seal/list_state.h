@@ -21,6 +21,7 @@ struct ListState {
   std::vector<D3D12_RECT> scissors;
   std::array<float, 4> blend_factor{1, 1, 1, 1};
   uint32_t stencil_reference = 0;
+  std::optional<D3D12_INDEX_BUFFER_STRIP_CUT_VALUE> strip_cut;  // Until the next pipeline is set.
   bool predicated = false;
 
   // `views` are those that stand before the call on its tape.

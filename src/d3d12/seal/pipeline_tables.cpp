@@ -123,11 +123,12 @@ Json take_input_layout(Json& state) {
   return layout;
 }
 
-bool writes_depth_or_stencil(Json& state) {
-  if (!state.contains("DepthStencilState")) return true;
+void note_depth_writes(Json& state, SealedPipeline& pipeline) {
+  if (!state.contains("DepthStencilState")) return;
   Json& depth = state["DepthStencilState"];
-  return depth["StencilEnable"] != 0 ||
-         (depth["DepthEnable"] != 0 && depth["DepthWriteMask"] != "D3D12_DEPTH_WRITE_MASK_ZERO");
+  pipeline.writes_stencil = depth["StencilEnable"] != 0;
+  pipeline.writes_depth =
+      depth["DepthEnable"] != 0 && depth["DepthWriteMask"] != "D3D12_DEPTH_WRITE_MASK_ZERO";
 }
 
 }  // namespace
@@ -160,7 +161,8 @@ void PipelineTables::add(const records::Shader& shader) {
   try {
     read = {shader.hash, read_shader(bytes)};
     Reflection reflection = read_reflection(bytes);
-    known->second.names = std::move(reflection.bindings);
+    known->second.names =
+        reflection.bindings.empty() ? declared_constants(bytes) : std::move(reflection.bindings);
     json = std::move(reflection.json);
   } catch (const Error&) {  // NOLINT(bugprone-empty-catch): its constants then show as words.
   }
@@ -191,7 +193,7 @@ void PipelineTables::add(const records::Created& created) {
   Json state = is_state_object ? state_object_state(call) : fixed_state(call);
   const Json layout = take_input_layout(state);
   for (const Json& element : layout) pipeline.vertex_slots.insert(element["slot"].get<uint32_t>());
-  pipeline.writes_depth = writes_depth_or_stencil(state);
+  note_depth_writes(state, pipeline);
   insert_pipeline_.run(created.id, state.dump(), layout.dump());
 }
 

@@ -15,7 +15,8 @@ struct SealedPipeline {
   PipelineInfo info;
   std::vector<const std::vector<NamedBinding>*> names;  // For each of its shaders.
   std::set<uint32_t> vertex_slots;                      // Those that its input layout names.
-  bool writes_depth = true;                             // Or stencil.
+  bool writes_depth = true;
+  bool writes_stencil = true;
   bool is_state_object = false;
 };
 

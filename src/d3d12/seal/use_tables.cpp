@@ -1,9 +1,13 @@
 #include "d3d12/seal/use_tables.h"
 
+#include <algorithm>
+#include <utility>
+
 #include "d3d12/api/calls.h"
 #include "d3d12/api/enum_text.h"
 #include "d3d12/seal/list_state.h"
 #include "d3d12/timeline/named_accesses.h"
+#include "format/texel_format.h"
 
 namespace fp {
 namespace {
@@ -18,8 +22,7 @@ std::string_view use_kind(CallId id) {
     case CallId::ListClearUnorderedAccessViewUint:
     case CallId::ListClearUnorderedAccessViewFloat: return "clear";
     case CallId::ListResolveSubresource:
-    case CallId::ListResolveSubresourceRegion:
-    case CallId::ListBeginRenderPass: return "resolve";
+    case CallId::ListResolveSubresourceRegion: return "resolve";
     case CallId::ListDiscardResource: return "discard";
     case CallId::ListResolveQueryData: return "query";
     case CallId::ListBuildRaytracingAccelerationStructure:
@@ -34,19 +37,27 @@ std::string_view use_kind(CallId id) {
   }
 }
 
-void add_cleared_targets(const api::list::BeginRenderPass& pass, std::span<const Descriptor> views,
-                         Accesses& out) {
-  const auto clears = [](const D3D12_RENDER_PASS_BEGINNING_ACCESS& access) {
-    return access.Type == D3D12_RENDER_PASS_BEGINNING_ACCESS_TYPE_CLEAR;
-  };
+// The planes that a render pass begins in this way.
+std::vector<Access> planes_begun(const api::list::BeginRenderPass& pass,
+                                 std::span<const Descriptor> views,
+                                 D3D12_RENDER_PASS_BEGINNING_ACCESS_TYPE type, Objects& objects) {
+  std::vector<Access> begun;
   const D3D12_RENDER_PASS_DEPTH_STENCIL_DESC* depth = pass.pDepthStencil;
   for (size_t i = 0; i < views.size(); ++i) {
-    const bool cleared = pass.pRenderTargets && i < pass.NumRenderTargets
-                             ? clears(pass.pRenderTargets[i].BeginningAccess)
-                             : depth && (clears(depth->DepthBeginningAccess) ||
-                                         clears(depth->StencilBeginningAccess));
-    if (cleared) out.add_view(views[i], target_use(views[i]));
+    const bool colour = pass.pRenderTargets && i < pass.NumRenderTargets;
+    if (!colour && !depth) break;
+    Accesses covered(objects);
+    covered.add_view(views[i], target_use(views[i]));
+    for (const Access& each : covered.all()) {
+      const bool stencil = place_of(each.resource->info.desc, each.region.subresource).plane != 0;
+      const D3D12_RENDER_PASS_BEGINNING_ACCESS& beginning =
+          colour    ? pass.pRenderTargets[i].BeginningAccess
+          : stencil ? depth->StencilBeginningAccess
+                    : depth->DepthBeginningAccess;
+      if (beginning.Type == type) begun.push_back(each);
+    }
   }
+  return begun;
 }
 
 std::string state_text(const D3D12_RESOURCE_STATES& state) {
@@ -57,7 +68,8 @@ std::string state_text(const D3D12_RESOURCE_STATES& state) {
 
 UseTables::UseTables(FrameWriter& file, Objects& objects)
     : objects_(objects),
-      insert_use_(file.prepare("INSERT INTO call_uses VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?)")),
+      insert_use_(
+          file.prepare("INSERT INTO call_uses VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)")),
       insert_copy_(file.prepare("INSERT INTO buffer_copies VALUES (?, ?, ?, ?, ?, ?)")),
       insert_barrier_(file.prepare(
           "INSERT INTO barriers SELECT ?1, id, ?3, ?4, ?5, ?6 FROM resources WHERE id = ?2")) {}
@@ -65,6 +77,8 @@ UseTables::UseTables(FrameWriter& file, Objects& objects)
 void UseTables::add(int64_t event, const api::Call& call, std::span<const Descriptor> views,
                     bool predicated) {
   using namespace api::list;
+  if (call.as<BeginRenderPass>()) return begin_render_pass(event, call, views);
+  if (call.as<EndRenderPass>() && !suspends_) return end_render_pass(event);
   Accesses named(objects_);
   add_named_accesses(call, views, named);
   const std::vector<Access>& all = named.all();
@@ -77,10 +91,6 @@ void UseTables::add(int64_t event, const api::Call& call, std::span<const Descri
     const Region& to = all[1].region;
     insert_copy_.run(event, from.resource, from.first, to.resource, to.first,
                      std::min(from.count, to.count));
-  } else if (const auto* pass = call.as<BeginRenderPass>()) {
-    Accesses cleared(objects_);
-    add_cleared_targets(*pass, views, cleared);
-    add_uses(event, "clear", cleared.all());
   } else if (const auto* legacy = call.as<ResourceBarrier>(); legacy && legacy->pBarriers) {
     for (const auto& barrier : std::span(legacy->pBarriers, legacy->NumBarriers)) {
       add_barrier(event, barrier);
@@ -92,10 +102,37 @@ void UseTables::add(int64_t event, const api::Call& call, std::span<const Descri
   }
 }
 
-void UseTables::add(int64_t event, const RecordUses::Row& row) {
+void UseTables::begin_render_pass(int64_t event, const api::Call& call,
+                                  std::span<const Descriptor> views) {
+  const auto& pass = *call.as<api::list::BeginRenderPass>();
+  RenderPassPlanes planes = planes_of(call, views, objects_);
+  // As in the planner, a pass that goes on with other targets ends the suspended one.
+  const bool goes_on = suspends_ && std::ranges::equal(planes.targets, open_pass_.targets, {},
+                                                       &Access::region, &Access::region);
+  if (!goes_on) {
+    end_render_pass(event);
+    add_uses(event, "clear",
+             planes_begun(pass, views, D3D12_RENDER_PASS_BEGINNING_ACCESS_TYPE_CLEAR, objects_));
+    add_uses(event, "discard",
+             planes_begun(pass, views, D3D12_RENDER_PASS_BEGINNING_ACCESS_TYPE_DISCARD, objects_));
+  }
+  open_pass_ = std::move(planes);
+  suspends_ = (pass.Flags & D3D12_RENDER_PASS_FLAG_SUSPENDING_PASS) != 0;
+}
+
+void UseTables::end_render_pass(int64_t event) {
+  RenderPassPlanes planes = std::exchange(open_pass_, {});
+  suspends_ = false;
+  for (Access& each : planes.discarded) each.use = {.writes = true};
+  add_uses(event, "resolve", planes.resolved);
+  add_uses(event, "discard", planes.discarded);
+}
+
+void UseTables::add(int64_t event, const RecordUses::Row& row, DXGI_FORMAT view) {
   const ResourcePart& part = row.part;
+  const auto format = view == DXGI_FORMAT_UNKNOWN ? std::nullopt : std::optional(format_name(view));
   insert_use_.run(event, part.resource, row.kind, row.writes, part.start, part.size, part.first_mip,
-                  part.mips, part.first_slice, part.slices);
+                  part.mips, part.first_slice, part.slices, part.first_plane, part.planes, format);
 }
 
 // The subresources of a texture that follow each other make one row.
@@ -108,8 +145,10 @@ void UseTables::add_uses(int64_t event, std::string_view kind, std::span<const A
            accesses[count].use.writes == first.use.writes) {
       ++count;
     }
-    add(event, {first.is_structure() ? kStructureKind : kind, first.use.writes,
-                part_of(accesses.first(count))});
+    add(event,
+        {first.is_structure() ? kStructureKind : kind, first.use.writes,
+         part_of(accesses.first(count))},
+        first.format);
     accesses = accesses.subspan(count);
   }
 }

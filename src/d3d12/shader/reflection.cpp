@@ -14,8 +14,6 @@ namespace {
 
 using Shape = ReflectedMember::Shape;
 
-constexpr uint64_t kRegisterBytes = 16;
-
 void put_number(api::JsonWriter& json, const char* key, uint64_t value) {
   json.key(key).literal(std::to_string(value));
 }
@@ -186,6 +184,15 @@ Reflection read_reflection(ByteView container) {
   json.close('}');
   reflection.json = json.take();
   return reflection;
+}
+
+std::vector<NamedBinding> declared_constants(ByteView container) {
+  const Container parts(container);
+  if (const auto program = parts.part("DXIL")) return dxil_constants(*program);
+  for (const std::string_view tag : {"SHEX", "SHDR"}) {
+    if (const auto program = parts.part(tag)) return dxbc_constants(*program);
+  }
+  return {};
 }
 
 }  // namespace fp

@@ -28,4 +28,8 @@ std::string_view binding_kind(D3D12_DESCRIPTOR_RANGE_TYPE type);
 // more than 65,536 members, and names of more than 1,024 bytes.
 Reflection read_reflection(ByteView container);
 
+// The constant buffers as the program itself declares them, which even a stripped shader does. They
+// have no names, and a size of 0 if they are declared with none. Throws an Error for bad input.
+std::vector<NamedBinding> declared_constants(ByteView container);
+
 }  // namespace fp

@@ -1,4 +1,4 @@
-// Reads the RDEF part of a DXBC container.
+// Reads the names and layouts of resources from a DXBC container.
 #pragma once
 
 #include "d3d12/shader/reflection_model.h"
@@ -7,5 +7,8 @@ namespace fp {
 
 // Throws an Error for bad input.
 std::vector<ReflectedBinding> reflect_dxbc(ByteView rdef);
+
+// As declared_constants, from a SHDR or SHEX part.
+std::vector<NamedBinding> dxbc_constants(ByteView program);
 
 }  // namespace fp

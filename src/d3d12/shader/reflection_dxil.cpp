@@ -125,6 +125,7 @@ class Reflector {
     found.type = type == D3D12_DESCRIPTOR_RANGE_TYPE_CBV       ? "cbuffer"
                  : type == D3D12_DESCRIPTOR_RANGE_TYPE_SAMPLER ? "sampler"
                                                                : kind_name(number(KindOrSize));
+    if (found.type == "cbuffer") found.named.size = number(KindOrSize);
     packed_ = found.type == "structured";
     if (!packed_ && found.type != "cbuffer" && found.type != "tbuffer") return found;
 
@@ -136,10 +137,8 @@ class Reflector {
     if (packed_) {
       found.named.size = module_.integer(module_.tagged(module_.operands(node).back(), kStrideTag));
       for (ReflectedMember& element : *found.members) element.name = "$Element";  // As in DXBC.
-    } else {
-      found.named.size = found.type == "cbuffer"
-                             ? number(KindOrSize)
-                             : module_.integer(module_.operand(annotation->second, 0));
+    } else if (found.type == "tbuffer") {
+      found.named.size = module_.integer(module_.operand(annotation->second, 0));
     }
     return found;
   }
@@ -235,6 +234,16 @@ std::optional<std::vector<ReflectedBinding>> reflect_dxil(ByteView program) {
   const auto unnamed = [](const ReflectedBinding& each) { return each.named.name.empty(); };
   if (!bindings.empty() && std::ranges::all_of(bindings, unnamed)) return std::nullopt;
   return bindings;
+}
+
+std::vector<NamedBinding> dxil_constants(ByteView program) {
+  std::vector<NamedBinding> all;
+  for (const ReflectedBinding& each : Reflector(bitcode_of(program)).bindings()) {
+    if (each.named.type != D3D12_DESCRIPTOR_RANGE_TYPE_CBV) continue;
+    all.push_back(each.named);
+    all.back().name.clear();
+  }
+  return all;
 }
 
 }  // namespace fp

@@ -10,6 +10,7 @@ namespace fp {
 constexpr uint32_t kDeepestStruct = 32;
 constexpr uint32_t kMostMembers = 65536;
 constexpr size_t kLongestName = 1024;
+constexpr uint64_t kRegisterBytes = 16;
 
 struct ReflectedMember {
   enum class Shape : uint8_t { Struct, Scalar, Vector, MatrixByRows, MatrixByColumns };

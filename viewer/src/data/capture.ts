@@ -51,8 +51,11 @@ export interface Copy {
   resource: number;
   subresource: number;
   kind: string;
-  /** 1 for an output that was taken later than the call that wrote it. */
+  /** 1 if it was taken later than the call that wrote it. */
   deferred: number;
+  /** Of a transfer: the last clear, copy or resolve that it holds, and that call's name. */
+  writer: number | null;
+  call: string | null;
   /** Empty or null for a run of bytes. */
   format: string | null;
   mip: number;
@@ -65,6 +68,13 @@ export interface Copy {
   samples: number;
   size: number;
   blob: string;
+}
+
+/** It holds from `event` on. */
+export interface Name {
+  resource: number;
+  event: number;
+  name: string;
 }
 
 export interface Gap {
@@ -83,6 +93,8 @@ export interface Capture extends ViewedFile {
   markers: Map<number, Marker>;
   passes: Pass[];
   resources: Map<number, Resource>;
+  /** Of those that were renamed, in order. */
+  namesOfResource: Map<number, Name[]>;
   /** In the order in which the GPU saw them, as are the lists in the three maps below. */
   copies: Copy[];
   copiesOfResource: Map<number | null, Copy[]>;
@@ -108,6 +120,14 @@ const byId = <T extends { id: number }>(rows: T[]) => new Map(rows.map((row) => 
 const copyColumns = `id, event, resource, subresource, kind, format, mip, slice, plane, start,
   width, height, depth, samples, size, blob`;
 
+const transferWriter = `iif(deferred, (
+  SELECT u.event FROM call_uses u
+  WHERE u.resource = c.resource AND u.event <= c.event AND writes AND iif(c.format IS NULL,
+    u.start < c.start + c.size AND c.start < u.start + u.size,
+    mip - first_mip BETWEEN 0 AND mips - 1 AND plane - first_plane BETWEEN 0 AND planes - 1
+      AND first_slice < slice + c.start + depth AND slice + c.start < first_slice + slices)
+  ORDER BY u.event DESC LIMIT 1), event)`;
+
 /** Whether the whole capture takes long enough to load that its outline should be shown first. */
 export async function isLarge(file: number): Promise<boolean> {
   const sql = `SELECT 1 WHERE EXISTS (SELECT 1 FROM event_rows WHERE id > 10000)
@@ -128,8 +148,11 @@ export async function loadCapture(
     select<Resource>(file, `SELECT * FROM resources ${shown} ORDER BY id`),
     select<Copy>(
       file,
-      `SELECT 'checkpoint' AS "table", pass, deferred, ${copyColumns} FROM checkpoints UNION ALL
-       SELECT 'contents', NULL, 0, ${copyColumns} FROM contents WHERE NOT ${Number(outline)}
+      `SELECT 'checkpoint' AS "table", pass, deferred, writer,
+         (SELECT call FROM events e WHERE e.id = writer) AS call, ${copyColumns}
+       FROM (SELECT *, iif(kind = 'transfer', ${transferWriter}, NULL) AS writer FROM checkpoints c)
+       UNION ALL
+       SELECT 'contents', NULL, 0, NULL, NULL, ${copyColumns} FROM contents WHERE NOT ${Number(outline)}
        ORDER BY event, "table" DESC, id`,
     ),
     select<Gap>(file, "SELECT * FROM gaps ORDER BY id"),
@@ -143,6 +166,7 @@ export async function loadCapture(
     markers: byId(markers),
     passes,
     resources: byId(resources),
+    namesOfResource: new Map(),
     copies,
     copiesOfResource: groupBy(copies, (copy) => copy.resource),
     checkpointsOfPass: groupBy(checkpoints, (copy) => copy.pass),

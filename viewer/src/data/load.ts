@@ -2,25 +2,28 @@
 import { useEffect, useState } from "preact/hooks";
 
 export interface Loaded<T> {
-  /** The last value stays while the next one loads, so that nothing flickers. */
+  /** The answer to the present question, and never to an earlier one. */
   value?: T;
   error?: string;
   busy: boolean;
+  /** The latest answer to any question. Only for what stays true, such as a map by event. */
+  latest?: T;
 }
 
 /** Runs `load` whenever `inputs` change. A late answer to an older question is dropped. */
 export function useLoad<T>(load: () => Promise<T> | undefined, inputs: unknown[]): Loaded<T> {
-  const [state, setState] = useState<Loaded<T>>({ busy: true });
+  const [state, setState] = useState<Loaded<T> & { inputs?: unknown[] }>({ busy: true });
   useEffect(() => {
     let wanted = true;
     const promise = load();
-    setState((old) => (promise ? { value: old.value, busy: true } : { busy: false }));
+    if (!promise) setState({ inputs, busy: false });
     promise?.then(
-      (value) => wanted && setState({ value, busy: false }),
-      (error: Error) => wanted && setState({ error: error.message, busy: false }),
+      (value) => wanted && setState({ inputs, value, latest: value, busy: false }),
+      (error: Error) => wanted && setState({ inputs, error: error.message, busy: false }),
     );
     return () => void (wanted = false);
     // eslint-disable-next-line react-hooks/exhaustive-deps -- checked where useLoad is called
   }, inputs);
-  return state;
+  const answers = state.inputs?.every((input, index) => Object.is(input, inputs[index]));
+  return answers ? state : { busy: true, latest: state.latest };
 }

@@ -8,8 +8,15 @@ export const deepestMarkerPath = 32;
 
 export const isImage = (copy: Copy) => Boolean(copy.format);
 
-export function resourceName(capture: Capture, id: number): string {
-  return capture.resources.get(id)?.name || `Resource ${id}`;
+/** The name that it had at an event, or else its last. */
+export function givenName(capture: Capture, id: number, at?: number | null): string | undefined {
+  const names = typeof at === "number" ? capture.namesOfResource.get(id) : undefined;
+  if (!names) return capture.resources.get(id)?.name;
+  return (names.findLast(({ event }) => event <= (at ?? 0)) ?? names[0])?.name;
+}
+
+export function resourceName(capture: Capture, id: number, at?: number | null): string {
+  return givenName(capture, id, at) || `Resource ${id}`;
 }
 
 /** Outermost first. */
@@ -42,6 +49,7 @@ export function passOfEvent(capture: Capture, event: number): Pass | undefined {
 export function copyTitle(capture: Capture, copy: Copy): string {
   const pass = passById(capture, copy.pass);
   if (pass) return passName(capture, pass);
+  if (copy.call) return `${copy.call.replace(/^(Clear|Copy|Resolve).*/, "$1")} ${copy.writer}`;
   const titles: Record<string, string> = {
     initial: "Initial contents",
     cpu_write: "Written by the CPU",
@@ -53,9 +61,15 @@ export function copyTitle(capture: Capture, copy: Copy): string {
   return titles[copy.kind] ?? `Event ${copy.event}${copy.deferred ? " (deferred)" : ""}`;
 }
 
+/** They replace whatever else in an address chooses an image. */
 export const copySettings = (copy: Copy): Settings => ({
   checkpoint: null,
   contents: null,
+  resource: null,
+  mip: null,
+  slice: null,
+  plane: null,
+  format: null,
   [copy.table]: copy.id,
 });
 
@@ -65,24 +79,9 @@ export function copyOfRoute(capture: Capture, route: Route): Copy | undefined {
   return capture.copies.find((copy) => copy.table === table && copy.id === id);
 }
 
-export function previousCopy(capture: Capture, copy: Copy): Copy | undefined {
-  const copies = capture.copiesOfResource.get(copy.resource) ?? [];
-  return copies
-    .slice(0, copies.indexOf(copy))
-    .findLast((other) => other.subresource === copy.subresource && other.start === copy.start);
-}
-
-/** The last image of a resource from before `event` ran, of its first subresource if none given. */
-export function imageBefore(capture: Capture, resource: number, event: number, subresource = 0) {
-  const earlier = (capture.copiesOfResource.get(resource) ?? []).filter(
-    (copy) => isImage(copy) && copy.event < event + Number(copy.table === "contents"),
-  );
-  return earlier.findLast((copy) => copy.subresource === subresource) ?? earlier.at(-1);
-}
-
 /** The first image that shows the work of `event`, of the `preferred` resource if there is one. */
 export function imageAfter(capture: Capture, event: number, preferred?: number): Copy | undefined {
-  const own = capture.checkpointsOfEvent.get(event) ?? [];
+  const own = capture.copies.filter((copy) => (copy.writer ?? copy.event) === event);
   const ofPass = capture.checkpointsOfPass.get(passOfEvent(capture, event)?.id ?? 0) ?? [];
   const isLater = (copy: Copy) => copy.table === "checkpoint" && copy.event >= event;
   const next = capture.copies.find((copy) => isLater(copy) && isImage(copy));

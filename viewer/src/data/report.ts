@@ -1,9 +1,10 @@
 // A report of `frameproof verify --json`.
 
-export type Verdict = "identical" | "differs" | "order_dependent" | "missing";
+export type Verdict = "identical" | "differs" | "unexplained" | "order_dependent" | "missing";
 
 export const verdictNames: Record<Verdict, string> = {
   differs: "differs",
+  unexplained: "unexplained",
   order_dependent: "order-dependent",
   missing: "missing",
   identical: "identical",
@@ -15,6 +16,8 @@ export interface Finding {
   resource: number;
   verdict: Verdict;
   reason?: string;
+  /** The live bytes equal what was there before, so they prove little. */
+  unchanged?: boolean | null;
   unit?: "texels" | "bytes";
   count?: number;
   total?: number;
@@ -34,11 +37,22 @@ export interface RanOn {
 export const ranOnText = ({ runtime, adapter, driver }: RanOn) =>
   `${runtime || "unknown"}, adapter ${adapter || "unknown"}, driver ${driver || "unknown"}`;
 
-export interface Report extends Record<Verdict, number> {
+/** A write that the report says nothing about. */
+export interface LeftOut {
+  event: number;
+  call: string;
+  resource: number | null;
+  reason: string;
+}
+
+export interface Report extends Partial<Record<Verdict, number>> {
   file: string;
   captured_on?: RanOn;
   replayed_on?: RanOn;
   problems?: string[];
+  unchanged?: number;
+  uncompared?: LeftOut[];
+  incomparable?: LeftOut[];
   checkpoints: Finding[];
 }
 
@@ -48,7 +62,8 @@ export function findingText(finding: Finding): string {
   const place = offset === undefined ? `(${x}, ${y})` : `offset ${offset}`;
   return (
     `${finding.count} of ${finding.total} ${finding.unit}; at ${place} the capture has ` +
-    `${finding.captured} and the replay ${finding.replayed}`
+    `${finding.captured} and the replay ${finding.replayed}` +
+    (finding.reason ? `; ${finding.reason}` : "")
   );
 }
 

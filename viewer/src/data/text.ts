@@ -36,7 +36,7 @@ export function extentText(resource: Resource): string {
 }
 
 /** As "mip 2, slice 1". Empty for the first subresource. */
-export function subresourceText(copy: Copy): string {
+export function subresourceText(copy: Pick<Copy, "mip" | "slice" | "plane">): string {
   return (["mip", "slice", "plane"] as const)
     .filter((part) => copy[part] > 0)
     .map((part) => `${part} ${copy[part]}`)

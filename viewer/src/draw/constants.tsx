@@ -3,8 +3,8 @@ import { useState } from "preact/hooks";
 import { groupBy } from "../data/capture";
 import { floatText } from "../data/text";
 import { ResourceLink } from "../parts/links";
-import { Empty, Section, Table } from "../parts/panels";
-import { isIndirect, registerText, type Binding, type Draw } from "./draw";
+import { Empty, Section, Table, Unknown } from "../parts/panels";
+import { registerText, statusText, type Binding, type Draw } from "./draw";
 import { ValueCell } from "./value_cell";
 
 function Words({ words }: { words: (number | null)[] }) {
@@ -24,7 +24,7 @@ function Words({ words }: { words: (number | null)[] }) {
   );
 }
 
-function Block({ stages, filter }: { stages: Binding[]; filter: string }) {
+function Block({ event, stages, filter }: { event: number; stages: Binding[]; filter: string }) {
   const binding = stages[0] as Binding;
   const values = binding.values?.filter((value) => value.name.toLowerCase().includes(filter));
   if (filter && !values?.length) return null;
@@ -32,14 +32,10 @@ function Block({ stages, filter }: { stages: Binding[]; filter: string }) {
     binding.kind === "constants" ? (
       "root constants"
     ) : binding.resource === null ? (
-      isIndirect(binding) ? (
-        "set by each command"
-      ) : (
-        "nothing is bound"
-      )
+      statusText(binding)
     ) : (
       <>
-        <ResourceLink id={binding.resource} /> at {binding.start}
+        <ResourceLink id={binding.resource} at={event} /> at {binding.start}
       </>
     );
   return (
@@ -51,7 +47,11 @@ function Block({ stages, filter }: { stages: Binding[]; filter: string }) {
         </>
       }
     >
-      {values ? (
+      {binding.before?.missing && <Unknown what="Some of it" reason={binding.before.reason} />}
+      {Object.hasOwn(Object(binding.detail), "unsized") && !values && (
+        <p class="notice">Its shader gives no size, so it may go on past these bytes.</p>
+      )}
+      {binding.kind !== "constants" && binding.resource === null ? null : values ? (
         <div class="constants">
           <Table
             rows={values}
@@ -70,8 +70,11 @@ function Block({ stages, filter }: { stages: Binding[]; filter: string }) {
   );
 }
 
+// It outlasts the view, which is made anew for each draw.
+let lastFilter = "";
+
 export function Constants({ draw }: { draw: Draw }) {
-  const [filter, setFilter] = useState("");
+  const [filter, setFilter] = useState(lastFilter);
   // Stages that see the same values share a table.
   const blocks = groupBy(
     draw.bindings.filter(
@@ -88,10 +91,10 @@ export function Constants({ draw }: { draw: Draw }) {
         aria-label="Filter constants"
         placeholder="Filter by name"
         value={filter}
-        onInput={(event) => setFilter(event.currentTarget.value)}
+        onInput={(event) => setFilter((lastFilter = event.currentTarget.value))}
       />
       {[...blocks.values()].map((stages) => (
-        <Block stages={stages} filter={filter.trim().toLowerCase()} />
+        <Block event={draw.event} stages={stages} filter={filter.trim().toLowerCase()} />
       ))}
     </>
   );

@@ -1,4 +1,5 @@
 // A draw as the server describes it. docs/tables.md explains the fields.
+import type { Origin } from "../data/held";
 
 export type Scalar = number | boolean | string;
 export type Value = Scalar | Scalar[] | null;
@@ -20,7 +21,13 @@ export interface Binding {
   mips: number | null;
   first_slice: number | null;
   slices: number | null;
+  first_plane: number | null;
+  planes: number | null;
   detail: unknown;
+  status: string;
+  view: Record<string, unknown> | null;
+  before: Origin | null;
+  after: Origin | null;
   values?: { name: string; type: string; offset: number; value: Value }[] | null;
   words?: (number | null)[];
 }
@@ -114,9 +121,16 @@ export function shadersInOrder(draw: Draw): Draw["shaders"] {
   return draw.shaders.toSorted((a, b) => order.indexOf(a.stage) - order.indexOf(b.stage));
 }
 
-/** The records of ExecuteIndirect set it. */
-export const isIndirect = ({ detail }: Binding) =>
-  typeof detail === "object" && detail !== null && "indirect" in detail;
+const statusNames: Record<string, string> = {
+  null: "a null view",
+  invalid: "an invalid view",
+  not_captured: "not captured",
+  indirect: "set by each command",
+  array: "chosen by the shader",
+};
+
+/** Why a binding has no resource. */
+export const statusText = ({ status }: Binding) => statusNames[status] ?? "nothing bound";
 
 /** As "t3, space 1". */
 export function registerText({

@@ -40,13 +40,15 @@ async function loadEvent(file: number, id: number): Promise<EventRow & { draw?: 
 
 function Call({ event }: { event: EventRow }) {
   const capture = useCapture();
-  const checkpoints = capture.checkpointsOfEvent.get(event.id);
+  const checkpoints = capture.copies.filter(
+    (copy) => copy.table === "checkpoint" && (copy.event === event.id || copy.writer === event.id),
+  );
   return (
     <>
       <Section title="Arguments">
-        <StateList state={JSON.parse(event.arguments) as object} />
+        <StateList state={JSON.parse(event.arguments) as object} at={event.id} />
       </Section>
-      {checkpoints && (
+      {checkpoints.length > 0 && (
         <Section title="Checkpoints">
           <Table
             rows={checkpoints}
@@ -55,7 +57,11 @@ function Call({ event }: { event: EventRow }) {
               { title: "Kind", cell: (copy) => copy.kind + (copy.deferred ? ", deferred" : "") },
               {
                 title: "Resource",
-                cell: (copy) => [<ResourceLink id={copy.resource} />, " ", subresourceText(copy)],
+                cell: (copy) => [
+                  <ResourceLink id={copy.resource} at={event.id} />,
+                  " ",
+                  subresourceText(copy),
+                ],
               },
               {
                 title: capture.report ? "Replay" : "",

@@ -1,5 +1,6 @@
 // The vertices that a draw feeds to its vertex shader.
 import { ask } from "../data/api";
+import type { MissingWrite } from "../data/held";
 import type { Binding, Draw } from "./draw";
 import { vertexFormat } from "./vertex_format";
 
@@ -10,62 +11,96 @@ export interface Attribute {
   name: string;
   integer: boolean;
   perInstance: boolean;
-  /** Undefined if it lies outside the buffer, or its format is unknown. */
-  read: (vertex: number, instance: number) => number[] | undefined;
+  /** Undefined outside the buffer or in an unknown format. Null if it was not captured. */
+  read: (vertex: number, instance: number) => number[] | null | undefined;
 }
 
 export interface Mesh {
-  /** For each of the draw's vertices, its place in the vertex buffers. -1 cuts a strip. */
-  vertices: number[];
+  /** For each of the draw's vertices, its place in the vertex buffers. Null cuts a strip. */
+  vertices: (number | null)[];
   attributes: Attribute[];
   topology: string;
-  /** How many of the bytes it was made from are not in the capture, and read as 0. */
-  unknownBytes: number;
+  /** Why some of the vertices' bytes are unknown. */
+  lacks: string[];
+  /** The cut value is that of indices of the other width. */
+  oddCut: boolean;
+}
+
+interface Bytes {
+  view: DataView;
+  /** Where some are unknown: why, and 1 for each that is known. */
+  lack?: { reason: string; known: Uint8Array };
+}
+
+async function loadBytes(
+  settings: { file: number; event: number },
+  binding: Binding | undefined,
+  skip: number,
+  wanted: number,
+): Promise<Bytes> {
+  const none = new DataView(new ArrayBuffer(0));
+  if (binding?.status === "not_captured")
+    return { view: none, lack: { reason: "its buffer was not captured", known: new Uint8Array() } };
+  const size = Math.min(wanted, (binding?.size ?? 0) - skip, mostBytes);
+  if (!binding?.resource || size <= 0) return { view: none };
+  const range = {
+    ...settings,
+    resource: binding.resource,
+    start: (binding.start ?? 0) + skip,
+    size,
+  };
+  const response = await ask("bytes", range);
+  const view = new DataView(await response.arrayBuffer());
+  if (response.headers.get("Frameproof-Unknown-Bytes") === "0") return { view };
+  const write = JSON.parse(response.headers.get("Frameproof-Missing") ?? "") as MissingWrite | null;
+  const known = new Uint8Array(await (await ask("bytes", { ...range, known: 1 })).arrayBuffer());
+  return { view, lack: { reason: write?.reason ?? "the capture holds no copy of it", known } };
+}
+
+/** The index that cuts a strip, if any does. */
+function cutValue({ topology, state, pipeline_state: pipeline }: Draw): number | undefined {
+  const dynamic = String(pipeline?.Flags).includes("DYNAMIC_INDEX_BUFFER_STRIP_CUT");
+  const name = String((dynamic && state?.strip_cut) || pipeline?.IBStripCutValue);
+  const digits = /0xF+$/.exec(name)?.[0];
+  return digits && /STRIP|FAN/.test(topology ?? "") ? Number(digits) : undefined;
 }
 
 export async function loadMesh(file: number, draw: Draw): Promise<Mesh> {
-  let unknownBytes = 0;
-  const bytesOf = async (binding: Binding | undefined, skip: number, wanted: number) => {
-    const size = Math.min(wanted, (binding?.size ?? 0) - skip, mostBytes);
-    if (!binding?.resource || size <= 0) return new DataView(new ArrayBuffer(0));
-    const start = (binding.start ?? 0) + skip;
-    const response = await ask("bytes", {
-      file,
-      resource: binding.resource,
-      event: draw.event,
-      start,
-      size,
-    });
-    const unknown = Number(response.headers.get("Frameproof-Unknown-Bytes"));
-    unknownBytes += unknown;
-    return new DataView(await response.arrayBuffer());
-  };
-
+  const at = { file, event: draw.event };
   const topology = draw.topology ?? "";
   const count = Math.min(draw.vertices ?? 0, mostVertices);
   const base = draw.first_vertex ?? 0;
-  let vertices = Array.from({ length: count }, (_, place) => base + place);
+  let vertices: Mesh["vertices"] = Array.from({ length: count }, (_, place) => base + place);
+  let oddCut = false;
   if (draw.indexed_draw) {
     const binding = draw.bindings.find((each) => each.kind === "index_buffer");
     const width = binding?.format === "R16_UINT" ? 2 : 4;
-    const view = await bytesOf(binding, (draw.first_index ?? 0) * width, count * width);
-    const cut = topology.includes("STRIP") ? 2 ** (8 * width) - 1 : NaN;
+    const { view, lack } = await loadBytes(
+      at,
+      binding,
+      (draw.first_index ?? 0) * width,
+      count * width,
+    );
+    if (lack) throw new Error(`its indices are unknown: ${lack.reason}`);
+    const cut = cutValue(draw);
+    oddCut = cut !== undefined && cut !== 2 ** (8 * width) - 1;
     vertices = vertices.map((_, place) => {
-      const at = place * width;
+      const from = place * width;
       // Direct3D reads 0 past the end of the view.
       const index =
-        at + width > view.byteLength
+        from + width > view.byteLength
           ? 0
           : width === 2
-            ? view.getUint16(at, true)
-            : view.getUint32(at, true);
-      return index === cut ? -1 : base + index;
+            ? view.getUint16(from, true)
+            : view.getUint32(from, true);
+      // The sum wraps as an unsigned word does.
+      return index === cut ? null : (base + index) >>> 0;
     });
   }
 
-  const least = vertices.reduce((low, each) => (each >= 0 && each < low ? each : low), Infinity);
-  const most = vertices.reduce((high, each) => Math.max(high, each), 0);
-  const views = new Map<number, DataView>();
+  const least = vertices.reduce<number>((low, each) => Math.min(low, each ?? low), Infinity);
+  const most = vertices.reduce<number>((high, each) => Math.max(high, each ?? 0), 0);
+  const views = new Map<number, Bytes>();
   const attributes: Attribute[] = [];
   const layout = draw.input_layout ?? [];
   for (const element of layout) {
@@ -78,10 +113,11 @@ export async function loadMesh(file: number, draw: Draw): Promise<Mesh> {
     const ends = layout.map((each) =>
       each.slot === element.slot ? each.offset + (vertexFormat(each.format)?.bytes ?? 0) : 0,
     );
-    const view =
+    const bytes =
       views.get(element.slot) ??
-      (await bytesOf(binding, first * stride, (last - first) * stride + Math.max(...ends)));
-    views.set(element.slot, view);
+      (await loadBytes(at, binding, first * stride, (last - first) * stride + Math.max(...ends)));
+    views.set(element.slot, bytes);
+    const { view, lack } = bytes;
     const format = vertexFormat(element.format);
     attributes.push({
       name: `${element.semantic}${element.index || ""}`,
@@ -90,13 +126,15 @@ export async function loadMesh(file: number, draw: Draw): Promise<Mesh> {
       read: (vertex, instance) => {
         const step = element.step_rate ? Math.floor(instance / element.step_rate) : 0;
         const offset = (element.per_instance ? step : vertex - first) * stride + element.offset;
-        return format && offset >= 0 && offset + format.bytes <= view.byteLength
-          ? format.read(view, offset)
-          : undefined;
+        if (binding?.status === "not_captured") return null;
+        if (!format || offset < 0 || offset + format.bytes > view.byteLength) return undefined;
+        const isKnown = !lack?.known.subarray(offset, offset + format.bytes).includes(0);
+        return isKnown ? format.read(view, offset) : null;
       },
     });
   }
-  return { vertices, attributes, topology, unknownBytes };
+  const lacks = new Set([...views.values()].flatMap(({ lack }) => lack?.reason ?? []));
+  return { vertices, attributes, topology, lacks: [...lacks], oddCut };
 }
 
 /** Pairs of places in `mesh.vertices`. Points and patches join each place to itself. */
@@ -108,7 +146,7 @@ export function edgesOf({ vertices, topology }: Mesh): number[] {
   const step = adjacent && shape.startsWith("TRIANGLE") ? 2 : 1;
   let start = 0;
   vertices.forEach((vertex, at) => {
-    if (vertex < 0) return void (start = at + 1);
+    if (vertex === null) return void (start = at + 1);
     const place = (at - start) / step;
     if (!Number.isInteger(place)) return;
     if (shape === "TRIANGLELIST" || shape.startsWith("3_CONTROL")) {
@@ -119,7 +157,7 @@ export function edgesOf({ vertices, topology }: Mesh): number[] {
     } else if (shape === "LINELIST") {
       if (adjacent ? place % 4 === 2 : place % 2 === 1) edges.push(at, at - 1);
     } else if (shape === "LINESTRIP") {
-      if (adjacent ? place >= 2 && (vertices[at + 1] ?? -1) >= 0 : place >= 1)
+      if (adjacent ? place >= 2 && typeof vertices[at + 1] === "number" : place >= 1)
         edges.push(at, at - 1);
     } else edges.push(at, at);
   });

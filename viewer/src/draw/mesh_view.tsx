@@ -3,7 +3,7 @@ import { useCapture } from "../data/capture";
 import { useLoad } from "../data/load";
 import { countText } from "../data/text";
 import { Field, Menu, Pager } from "../parts/controls";
-import { Await, Empty, Table } from "../parts/panels";
+import { Await, Empty, Table, Unknown } from "../parts/panels";
 import { adjust, type Route } from "../route";
 import type { Draw } from "./draw";
 import { loadMesh, mostVertices, type Mesh } from "./mesh";
@@ -50,9 +50,13 @@ function MeshPanes({ route, draw, mesh }: { route: Route; draw: Draw; mesh: Mesh
           onChange={(first) => adjust({ first })}
         />
       </div>
-      {mesh.unknownBytes > 0 && (
+      {mesh.lacks.map((reason) => (
+        <Unknown what="Some of it" reason={reason} />
+      ))}
+      {mesh.oddCut && (
         <p class="notice">
-          The capture lacks {countText(mesh.unknownBytes, "byte")} of these buffers. They show as 0.
+          The strip's cut value is that of indices of the other width. Only an index that equals it
+          is shown as a cut, but runtimes differ in this.
         </p>
       )}
       {(draw.vertices ?? 0) > mostVertices && (
@@ -82,14 +86,14 @@ function MeshPanes({ route, draw, mesh }: { route: Route; draw: Draw; mesh: Mesh
             {
               title: "Index",
               style: "number dim",
-              cell: (row) => (row.vertex < 0 ? "cut" : row.vertex),
+              cell: (row) => row.vertex ?? "cut",
             },
             ...attributes.map(({ name, integer, read }) => ({
               title: name,
               style: "mono",
-              cell: (row: { vertex: number }) => {
-                const value = row.vertex >= 0 && read(row.vertex, instance);
-                return value ? (
+              cell: (row: { vertex: number | null }) => {
+                const value = row.vertex === null ? undefined : read(row.vertex, instance);
+                return value !== undefined ? (
                   <ValueCell value={value} type={integer ? "int" : "float"} />
                 ) : (
                   <span class="dim">none</span>

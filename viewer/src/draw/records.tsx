@@ -33,7 +33,7 @@ function Argument({ event, argument }: { event: number; argument: RecordArgument
     if (!resource) return <span class="dim">nothing</span>;
     return (
       <>
-        <ResourceLink id={resource} />{" "}
+        <ResourceLink id={resource} at={event} />{" "}
         <a href={linkTo("buffer", { resource, event, offset: start })}>at {start}</a>
       </>
     );

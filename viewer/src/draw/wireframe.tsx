@@ -15,7 +15,7 @@ function centredPoints(
 ): { points: Float32Array; flat: boolean; reach: number } {
   const points = new Float32Array(3 * mesh.vertices.length);
   mesh.vertices.forEach((vertex, at) => {
-    const [x = NaN, y = 0, z = 0] = position.read(vertex, 0) ?? [];
+    const [x = NaN, y = 0, z = 0] = (vertex === null ? null : position.read(vertex, 0)) ?? [];
     points.set([x, y, z], 3 * at);
   });
   const boxes = [0, 1, 2].map((axis) => {

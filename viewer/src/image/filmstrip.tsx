@@ -47,7 +47,8 @@ export function Filmstrip({ copies, current, link, badges }: Props) {
       <div style={{ width: copies.length * frameWidth + 8, paddingLeft: first * frameWidth + 4 }}>
         {copies.slice(first, first + Math.ceil(width / frameWidth) + 5).map((copy) => {
           const title = copyTitle(capture, copy);
-          const detail = `${resourceName(capture, copy.resource)} ${subresourceText(copy)}`.trim();
+          const detail =
+            `${resourceName(capture, copy.resource, copy.event)} ${subresourceText(copy)}`.trim();
           return (
             <a
               key={copy}

@@ -1,10 +1,11 @@
 // The work that left an image behind: its draws, and the images that they read.
 import { select } from "../data/api";
 import { useCapture, type Copy } from "../data/capture";
+import { askHeld, copyOfOrigin, foundLink, type ImageSlice } from "../data/held";
 import { useLoad } from "../data/load";
-import { copyTitle, imageBefore, passById, resourceName } from "../data/lookup";
-import { countText } from "../data/text";
-import { copyLink, EventLink } from "../parts/links";
+import { copyTitle, passById, resourceName } from "../data/lookup";
+import { countText, subresourceText } from "../data/text";
+import { EventLink } from "../parts/links";
 import { Await, Section, Table } from "../parts/panels";
 import type { Point } from "./texels";
 import { Thumbnail } from "./thumbnail";
@@ -26,7 +27,8 @@ export function PassPanel({
 }) {
   const capture = useCapture();
   const pass = passById(capture, copy.pass);
-  const [from, to] = [pass?.first_event ?? copy.event, pass?.last_event ?? copy.event];
+  const own = copy.writer ?? copy.event;
+  const [from, to] = [pass?.first_event ?? own, pass?.last_event ?? own];
   const work = useLoad(async () => {
     const [draws, reads] = await Promise.all([
       select<DrawRow>(
@@ -35,14 +37,19 @@ export function PassPanel({
           ? `SELECT event, call, marker FROM draws WHERE pass = ${pass.id} ORDER BY event`
           : `SELECT id AS event, call, marker FROM events WHERE id = ${from}`,
       ),
-      select<{ resource: number; event: number; mip: number | null }>(
+      select<ImageSlice & { event: number }>(
         capture.file,
-        `SELECT resource, min(event) AS event, first_mip AS mip FROM uses
-         WHERE event BETWEEN ${from} AND ${to} AND NOT writes AND mips GROUP BY resource LIMIT 24`,
+        `SELECT resource, min(event) AS event, first_mip AS mip, first_slice AS slice,
+           coalesce(first_plane, 0) AS plane
+         FROM uses WHERE event BETWEEN ${from} AND ${to} AND NOT writes AND mips
+         GROUP BY resource, first_mip, first_slice, first_plane LIMIT 24`,
       ),
     ]);
-    const inputs = reads.flatMap(
-      (read) => imageBefore(capture, read.resource, read.event, read.mip ?? 0) ?? [],
+    const inputs = await Promise.all(
+      reads.map(async ({ event, ...image }) => {
+        const held = await askHeld(capture.file, image, { event });
+        return { event, image, held, input: copyOfOrigin(capture, image.resource, held) };
+      }),
     );
     return { draws, inputs };
   }, [capture, pass, from, to]);
@@ -60,10 +67,17 @@ export function PassPanel({
           {inputs.length > 0 && (
             <Section title="Reads">
               <div class="inputs">
-                {inputs.map((input) => (
-                  <a key={input} href={copyLink(input, { ...placeIn(input) })}>
-                    <Thumbnail copy={input} />
-                    {resourceName(capture, input.resource)}
+                {inputs.map(({ event, image, held, input }) => (
+                  <a
+                    href={foundLink(image, event, input && placeIn(input))}
+                    title={held.reason ?? undefined}
+                  >
+                    {input ? (
+                      <Thumbnail copy={input} z={held.z} format={held.format} />
+                    ) : (
+                      <span class="thumbnail blank">unknown</span>
+                    )}
+                    {`${resourceName(capture, image.resource, event)} ${subresourceText(image)}`.trim()}
                   </a>
                 ))}
               </div>

@@ -1,5 +1,8 @@
-// Chooses a mip, slice, plane and sample, where there is a choice.
+// Chooses a mip, slice, plane, sample and format, where there is a choice.
+import { askJson } from "../data/api";
 import { useCapture, type Copy } from "../data/capture";
+import type { ImageSlice } from "../data/held";
+import { useLoad } from "../data/load";
 import { copySettings, isImage } from "../data/lookup";
 import { Menu } from "../parts/controls";
 import { adjust, type Route } from "../route";
@@ -21,26 +24,91 @@ export function partOfRoute(route: Route, copy?: Copy) {
   return { z: within("z", copy?.depth), sample: within("sample", copy?.samples) };
 }
 
-export function LayerMenus({ route, copy }: { route: Route; copy: Copy }) {
-  const { z, sample } = partOfRoute(route, copy);
+export function SampleMenu({ route, copy }: { route: Route; copy: Copy }) {
+  if (copy.samples <= 1) return null;
+  return (
+    <Menu
+      label="Sample"
+      value={partOfRoute(route, copy).sample}
+      options={numbered(below(copy.samples))}
+      onChange={(sample) => adjust({ sample })}
+    />
+  );
+}
+
+/** The slices of a volume that one copy holds. */
+export function DepthMenu({ route, copy }: { route: Route; copy: Copy }) {
+  if (copy.depth <= 1) return null;
+  return (
+    <Menu
+      label="Slice"
+      value={partOfRoute(route, copy).z}
+      options={numbered(below(copy.depth), copy.start)}
+      onChange={(z) => adjust({ z })}
+    />
+  );
+}
+
+/** All parts of a texture, whichever copies hold them. */
+export function ResourceMenus({ image }: { image: ImageSlice }) {
+  const resource = useCapture().resources.get(image.resource);
+  if (!resource) return null;
+  const slicesAt = (mip: number) => Math.max(resource.slices, resource.depth >> mip);
+  const hasTwoPlanes = /G8X24|S8|R24G8|^(NV1[12]|P01[06])$/.test(resource.format);
+  const counts = { mip: resource.mips, slice: slicesAt(image.mip), plane: hasTwoPlanes ? 2 : 1 };
+  const chooseMip = (mip: number) =>
+    adjust({
+      mip,
+      slice: Math.min(image.slice, slicesAt(mip) - 1),
+      camera: null,
+      x: null,
+      y: null,
+    });
   return (
     <>
-      {copy.depth > 1 && (
-        <Menu
-          label="Slice"
-          value={z}
-          options={numbered(below(copy.depth), copy.start)}
-          onChange={(z) => adjust({ z })}
-        />
+      {parts.map(
+        ([part, label]) =>
+          counts[part] > 1 && (
+            <Menu
+              label={label}
+              value={image[part]}
+              options={numbered(below(counts[part]))}
+              onChange={part === "mip" ? chooseMip : (to) => adjust({ [part]: to, format: null })}
+            />
+          ),
       )}
-      {copy.samples > 1 && (
-        <Menu
-          label="Sample"
-          value={sample}
-          options={numbered(below(copy.samples))}
-          onChange={(sample) => adjust({ sample })}
-        />
-      )}
+    </>
+  );
+}
+
+/** For a copy that is stored with no type. `format` is the one on show. */
+export function FormatMenu({ copy, format }: { copy: Copy; format?: string }) {
+  const { file } = useCapture();
+  const { value } = useLoad(
+    () =>
+      copy.format?.endsWith("_TYPELESS")
+        ? askJson<{ viewed_as: string[]; family: string[] }>("formats", {
+            file,
+            [copy.table]: copy.id,
+          })
+        : undefined,
+    [file, copy],
+  );
+  if (!value?.family.length) return null;
+  const { viewed_as: viewed, family } = value;
+  const options = [...new Set([...viewed, ...family])].map((each): [string, string] => [
+    each,
+    viewed.includes(each) ? `${each} (a view's)` : each,
+  ]);
+  return (
+    <>
+      <Menu
+        label="Format"
+        value={format}
+        options={options}
+        onChange={(format) => adjust({ format })}
+      />
+      {viewed.length > 1 && <span class="badge gap">views of {viewed.length} formats</span>}
     </>
   );
 }

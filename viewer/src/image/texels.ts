@@ -23,6 +23,8 @@ const cache = new Map<string, { texels: Promise<Texels>; bytes: number }>();
 interface Part {
   z?: number;
   sample?: number;
+  /** A view's, in place of the copy's own. */
+  format?: string | null;
   /** The longest side, for a thumbnail. */
   fit?: number;
 }
@@ -31,11 +33,19 @@ async function fetchTexels(file: number, copy: Copy, part: Part): Promise<Texels
   const response = await ask("image", { file, [copy.table]: copy.id, ...part });
   const shape = JSON.parse(response.headers.get("Frameproof-Image") ?? "") as Texels;
   const values = new arrays[shape.type](await response.arrayBuffer());
-  return { ...shape, format: copy.format ?? "", values };
+  return { ...shape, values };
 }
 
 export function loadTexels(file: number, copy: Copy, part: Part = {}): Promise<Texels> {
-  const key = [file, copy.table, copy.id, part.z ?? 0, part.sample ?? 0, part.fit].join();
+  const key = [
+    file,
+    copy.table,
+    copy.id,
+    part.z ?? 0,
+    part.sample ?? 0,
+    part.fit,
+    part.format,
+  ].join();
   const entry = cache.get(key) ?? {
     texels: fetchTexels(file, copy, part),
     bytes: 16 * (part.fit ? part.fit ** 2 : copy.width * copy.height),

@@ -1,5 +1,5 @@
 // A small picture of a copy, fetched once it scrolls into sight.
-import { useEffect, useRef, useState } from "preact/hooks";
+import { useEffect, useLayoutEffect, useRef, useState } from "preact/hooks";
 import { useCapture, type Copy } from "../data/capture";
 import { useLoad } from "../data/load";
 import { loadTexels } from "./texels";
@@ -15,7 +15,7 @@ function inTurn<T>(work: () => Promise<T>): Promise<T> {
   return done;
 }
 
-export function Thumbnail({ copy }: { copy: Copy }) {
+export function Thumbnail({ copy, z, format }: { copy: Copy; z?: number; format?: string | null }) {
   const { file } = useCapture();
   const canvas = useRef<HTMLCanvasElement>(null);
   const [seen, setSeen] = useState(false);
@@ -27,10 +27,11 @@ export function Thumbnail({ copy }: { copy: Copy }) {
     return () => observer.disconnect();
   }, []);
   const { value, error } = useLoad(
-    () => (seen ? inTurn(() => loadTexels(file, copy, { fit: longestSide })) : undefined),
-    [seen, file, copy],
+    () =>
+      seen ? inTurn(() => loadTexels(file, copy, { fit: longestSide, z, format })) : undefined,
+    [seen, file, copy, z, format],
   );
-  useEffect(() => {
+  useLayoutEffect(() => {
     if (!canvas.current) return;
     canvas.current.width = value?.width ?? 0;
     canvas.current.height = value?.height ?? 0;

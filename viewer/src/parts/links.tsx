@@ -8,8 +8,9 @@ export function EventLink({ id, children }: { id: number; children?: ComponentCh
   return <a href={linkTo("event", { event: id })}>{children ?? id}</a>;
 }
 
-export function ResourceLink({ id }: { id: number }) {
-  return <a href={linkTo("resources", { resource: id })}>{resourceName(useCapture(), id)}</a>;
+/** Under the name that it had at the event `at`. */
+export function ResourceLink({ id, at }: { id: number; at?: number | null }) {
+  return <a href={linkTo("resources", { resource: id })}>{resourceName(useCapture(), id, at)}</a>;
 }
 
 export function ShaderLink({ hash }: { hash: string }) {

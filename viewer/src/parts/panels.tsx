@@ -37,6 +37,15 @@ export function Failure({ message }: { message: string }) {
   );
 }
 
+/** In place of a value that the capture does not hold. */
+export function Unknown({ what, reason }: { what: string; reason: string | null }) {
+  return (
+    <p class="notice" role="status">
+      <b>{what} is unknown:</b> {reason}.
+    </p>
+  );
+}
+
 /** Shows the value once it is there, or why it is not. */
 export function Await<T>({
   data,

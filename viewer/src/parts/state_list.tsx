@@ -10,10 +10,10 @@ const isNested = (value: unknown): value is object =>
 const typeWords =
   /\b(DXGI_FORMAT|D3D12_(\w*?_(MODE|FUNC|OP|MASK|FLAG|TYPE|VALUE)|BLEND|RESOURCE_STATE))_/g;
 
-function Leaf({ name, value }: { name: string; value: unknown }) {
+function Leaf({ name, value, at }: { name: string; value: unknown; at?: number }) {
   const { resources } = useCapture();
   if (typeof value === "number" && /^p[A-Z]/.test(name) && resources.has(value))
-    return <ResourceLink id={value} />;
+    return <ResourceLink id={value} at={at} />;
   const text = (each: unknown) =>
     typeof each === "number" && !Number.isInteger(each)
       ? floatText(each)
@@ -21,7 +21,7 @@ function Leaf({ name, value }: { name: string; value: unknown }) {
   return <>{Array.isArray(value) ? value.map(text).join(", ") || "none" : text(value)}</>;
 }
 
-export function StateList({ state }: { state: object }) {
+export function StateList({ state, at }: { state: object; at?: number }) {
   const entries = Object.entries(state).flatMap(([name, value]): [string, unknown][] =>
     Array.isArray(value) && isNested(value)
       ? value.map((each, index) => [`${name}[${index}]`, each])
@@ -34,10 +34,10 @@ export function StateList({ state }: { state: object }) {
           <dt>{name}</dt>
           <dd>
             {isNested(value) ? (
-              <StateList state={value} />
+              <StateList state={value} at={at} />
             ) : (
               <span class="mono">
-                <Leaf name={name} value={value} />
+                <Leaf name={name} value={value} at={at} />
               </span>
             )}
           </dd>

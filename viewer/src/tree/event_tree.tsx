@@ -49,8 +49,8 @@ function useArguments(capture: Capture, rows: Row[], first: number) {
       capture.file,
       `SELECT id, arguments FROM events WHERE id IN (${ids})`,
     );
-    return new Map(found.map((row) => [row.id, briefArguments(capture, row.arguments)]));
-  }, [capture, rows, block]).value;
+    return new Map(found.map((row) => [row.id, briefArguments(capture, row.id, row.arguments)]));
+  }, [capture, rows, block]).latest;
 }
 
 /** Where the gaps and the report's findings fall. */
@@ -97,8 +97,8 @@ export function EventTree({ selected, onSelect, onOpen }: Props) {
   const trouble = useMemo(() => troubleOf(capture), [capture]);
 
   const selectedEvent = useMemo(
-    () => events.value?.find((each) => each.id === selected),
-    [events.value, selected],
+    () => events.latest?.find((each) => each.id === selected),
+    [events.latest, selected],
   );
   // A call that the tree would hide is listed while it is selected.
   const pinned = selectedEvent && !allCalls && !isWork(selectedEvent.call) ? selected : undefined;
@@ -112,8 +112,8 @@ export function EventTree({ selected, onSelect, onOpen }: Props) {
       found.value?.has(event.id) ||
       (usual(event) && path.some((marker) => holds(marker.name)));
     const isOpen = (marker: Marker) => opened.get(marker.id) ?? Boolean(words);
-    return treeRows(capture, events.value ?? [], words ? matches : usual, isOpen);
-  }, [capture, events.value, words, found.value, allCalls, opened, pinned]);
+    return treeRows(capture, events.latest ?? [], words ? matches : usual, isOpen);
+  }, [capture, events.latest, words, found.value, allCalls, opened, pinned]);
 
   const setOpen = (markers: Marker[], open: boolean) =>
     setOpened((old) =>

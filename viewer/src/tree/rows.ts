@@ -1,6 +1,6 @@
 // Turns events and markers into the rows of the tree.
 import type { Capture, Marker } from "../data/capture";
-import { markerPath } from "../data/lookup";
+import { givenName, markerPath } from "../data/lookup";
 
 export interface TreeEvent {
   id: number;
@@ -14,7 +14,7 @@ export type Row =
 
 /** The calls that do work, as opposed to setting state. */
 export const isWork = (call: string) =>
-  /^(Draw|Dispatch|ExecuteIndirect|Clear(?!State)|Copy|Resolve|Discard|Present|Build|\w+RenderPass)/.test(
+  /^(Draw|Dispatch|ExecuteIndirect|Clear(?!State)|Copy|Resolve|Discard|Present|Build|WriteBuffer|AtomicCopy|\w+RenderPass)/.test(
     call,
   );
 
@@ -44,7 +44,7 @@ export function treeRows(
 }
 
 /** A few of an event's arguments, enough to tell it from its neighbours. */
-export function briefArguments(capture: Capture, json: string): string {
+export function briefArguments(capture: Capture, event: number, json: string): string {
   const fields = Object.entries(JSON.parse(json) as Record<string, unknown>);
   return fields
     .filter(
@@ -53,7 +53,7 @@ export function briefArguments(capture: Capture, json: string): string {
     )
     .map(
       ([name, value]) =>
-        (/^p[A-Z]/.test(name) && capture.resources.get(value as number)?.name) || value,
+        (/^p[A-Z]/.test(name) && givenName(capture, value as number, event)) || value,
     )
     .join(", ");
 }

@@ -1,6 +1,7 @@
 // A buffer as typed rows.
 import { askJson } from "../data/api";
 import { useCapture } from "../data/capture";
+import type { MissingWrite } from "../data/held";
 import { useLoad } from "../data/load";
 import { copyOfRoute, findingOf } from "../data/lookup";
 import { findingText } from "../data/report";
@@ -8,7 +9,7 @@ import type { Value } from "../draw/draw";
 import { ValueCell } from "../draw/value_cell";
 import { Field, Pager } from "../parts/controls";
 import { EventLink, ResourceLink, ShaderLink } from "../parts/links";
-import { Await, Table, VerdictBadge } from "../parts/panels";
+import { Await, Table, Unknown, VerdictBadge } from "../parts/panels";
 import { adjust, type Route } from "../route";
 
 const pageRows = 200;
@@ -28,6 +29,7 @@ interface BufferRows {
   first: number;
   columns: { name: string; type: string }[];
   rows: BufferRow[];
+  missing: MissingWrite[];
 }
 
 export function BufferView({ route }: { route: Route }) {
@@ -35,7 +37,10 @@ export function BufferView({ route }: { route: Route }) {
   const { file } = capture;
   const copy = copyOfRoute(capture, route);
   const { checkpoint, contents, layout, offset, first } = route.settings;
-  const [resource, event] = copy ? [] : [route.number("resource"), route.number("event")];
+  const [resource, event, after] = copy
+    ? []
+    : ["resource", "event", "after"].map((name) => route.number(name));
+  const moment = copy?.event ?? event ?? after ?? 0;
   const loaded = useLoad(
     () =>
       askJson<BufferRows>("buffer", {
@@ -44,12 +49,13 @@ export function BufferView({ route }: { route: Route }) {
         contents,
         resource,
         event,
+        after,
         layout,
         offset,
         first,
         count: pageRows,
       }),
-    [file, checkpoint, contents, resource, event, layout, offset, first],
+    [file, checkpoint, contents, resource, event, after, layout, offset, first],
   );
   const page = loaded.value;
   const finding = copy && findingOf(capture, copy);
@@ -58,13 +64,15 @@ export function BufferView({ route }: { route: Route }) {
     <>
       <header class="heading">
         <h1>
-          <ResourceLink id={copy?.resource ?? resource ?? 0} />
+          <ResourceLink id={copy?.resource ?? resource ?? 0} at={moment} />
         </h1>
         <span class="dim">
           {copy?.kind === "geometry" &&
             "not its bytes, but what a structure in it was built from, "}
-          {copy?.table === "checkpoint" && copy.kind !== "input" ? "after" : "at"} event{" "}
-          <EventLink id={copy?.event ?? event ?? 0} />
+          {after !== undefined || (copy?.table === "checkpoint" && copy.kind !== "input")
+            ? "after"
+            : "at"}{" "}
+          event <EventLink id={moment} />
           {page && ` · ${page.stride} bytes a row`}
           {page?.shader && [" · typed as in shader ", <ShaderLink hash={page.shader} />]}
         </span>
@@ -102,6 +110,9 @@ export function BufferView({ route }: { route: Route }) {
           <VerdictBadge verdict={finding.verdict} /> {findingText(finding)}
         </p>
       )}
+      {page?.missing.slice(0, 5).map(({ reason }) => (
+        <Unknown what="Some of it" reason={reason} />
+      ))}
       <div class="scroller">
         <Await data={loaded}>
           {({ columns, rows }) => (

@@ -45,8 +45,12 @@ function Faults({ faults }: { faults: Fault[] }) {
         { title: "Kind", cell: (row) => row.kind },
         {
           title: "Resource",
-          cell: ({ resource, resource_name }) =>
-            resource !== null && resource_name !== null ? <ResourceLink id={resource} /> : resource,
+          cell: ({ event, resource, resource_name }) =>
+            resource !== null && resource_name !== null ? (
+              <ResourceLink id={resource} at={event} />
+            ) : (
+              resource
+            ),
         },
         { title: "Times", style: "number", cell: (row) => row.count },
         { title: "Why", style: "wrap", cell: (row) => row.message },

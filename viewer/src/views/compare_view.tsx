@@ -9,7 +9,7 @@ import { useCamera } from "../image/camera";
 import { Filmstrip } from "../image/filmstrip";
 import { ImageCanvas } from "../image/image_canvas";
 import { Channels } from "../image/readout";
-import { LayerMenus, partOfRoute } from "../image/subresource_menus";
+import { DepthMenu, partOfRoute, SampleMenu } from "../image/subresource_menus";
 import { difference, loadTexels, texelText, type Point, type Texels } from "../image/texels";
 import { defaultTone, differenceTone, toneOfRoute, type Tone } from "../image/tone";
 import { ToneControls } from "../image/tone_controls";
@@ -100,7 +100,8 @@ function Images({ route, other, pair }: { route: Route; other: Capture; pair: Pa
           <>
             <div class="toolbar">
               <ToneControls texels={left} tone={tone} />
-              <LayerMenus route={route} copy={pair.a} />
+              <DepthMenu route={route} copy={pair.a} />
+              <SampleMenu route={route} copy={pair.a} />
               <span class="gap-filler" />
               <span class="mono dim">{point && `${point.x}, ${point.y}`}</span>
               {camera.buttons}

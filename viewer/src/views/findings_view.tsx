@@ -5,12 +5,31 @@ import {
   ranOnText,
   verdictNames,
   type Finding,
+  type LeftOut,
   type Report,
   type Verdict,
 } from "../data/report";
 import { copyLink, EventLink, ResourceLink } from "../parts/links";
 import { Empty, Facts, Failure, Section, Table, VerdictBadge } from "../parts/panels";
 import { Checks } from "./checks";
+
+function LeftOutWrites({ title, writes }: { title: string; writes?: LeftOut[] }) {
+  if (!writes?.length) return null;
+  return (
+    <Table
+      rows={writes}
+      columns={[
+        { title: "Event", style: "number", cell: (row) => <EventLink id={row.event} /> },
+        { title, cell: (row) => row.call },
+        {
+          title: "Resource",
+          cell: (row) => row.resource && <ResourceLink id={row.resource} at={row.event} />,
+        },
+        { title: "Why", style: "dim wrap", cell: (row) => row.reason },
+      ]}
+    />
+  );
+}
 
 function Replay({ report }: { report: Report }) {
   const capture = useCapture();
@@ -27,9 +46,14 @@ function Replay({ report }: { report: Report }) {
       <div class="tallies">
         {(Object.keys(verdictNames) as Verdict[]).map((verdict) => (
           <span class={report[verdict] ? verdict : "dim"}>
-            <b>{report[verdict]}</b> {verdictNames[verdict]}
+            <b>{report[verdict] ?? 0}</b> {verdictNames[verdict]}
           </span>
         ))}
+        {Boolean(report.unchanged) && (
+          <span class="dim">
+            <b>{report.unchanged}</b> merely equal what was there before
+          </span>
+        )}
       </div>
       {report.captured_on && report.replayed_on && (
         <Facts
@@ -48,12 +72,14 @@ function Replay({ report }: { report: Report }) {
           columns={[
             { title: "Event", style: "number", cell: (row) => <EventLink id={row.event} /> },
             { title: "Bytes", cell: (row) => <a href={link(row)}>checkpoint {row.checkpoint}</a> },
-            { title: "Resource", cell: (row) => <ResourceLink id={row.resource} /> },
+            { title: "Resource", cell: (row) => <ResourceLink id={row.resource} at={row.event} /> },
             { title: "Verdict", cell: (row) => <VerdictBadge verdict={row.verdict} /> },
             { title: "Detail", style: "dim wrap", cell: findingText },
           ]}
         />
       )}
+      <LeftOutWrites title="Not compared" writes={report.uncompared} />
+      <LeftOutWrites title="Cannot be compared" writes={report.incomparable} />
     </>
   );
 }
@@ -91,7 +117,7 @@ export function FindingsView() {
               { title: "Kind", cell: (gap) => <span class="badge gap">{gap.kind}</span> },
               {
                 title: "Resource",
-                cell: (gap) => gap.resource && <ResourceLink id={gap.resource} />,
+                cell: (gap) => gap.resource && <ResourceLink id={gap.resource} at={gap.event} />,
               },
               { title: "Reason", style: "wrap", cell: (gap) => gap.reason },
             ]}

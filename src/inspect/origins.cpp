@@ -1,0 +1,148 @@
+#include "inspect/origins.h"
+
+#include <algorithm>
+#include <span>
+
+#include "base/error.h"
+#include "inspect/id_range.h"
+
+namespace fp {
+namespace {
+
+// Whether it shows bytes that were there before its event. Any other copy is its event's own work.
+bool shows_earlier_work(const ResourceChange& change) {
+  return change.type == ResourceChange::Type::Checkpoint &&
+         (change.deferred || (change.kind != "output" && change.kind != "transfer"));
+}
+
+}  // namespace
+
+// A range of a memory, after the first `done` of its changes. It goes to `at` in the answer.
+struct Origins::Piece {
+  std::span<const ResourceChange> changes;
+  size_t done = 0;
+  uint64_t start = 0;
+  uint64_t end = 0;
+  uint64_t at = 0;
+  bool carried = false;
+
+  // Gives what the change covers. This keeps what lies before that, and `rest` gets what lies
+  // after.
+  std::optional<Origin> take(const ResourceChange& change, std::vector<Piece>& rest) {
+    const uint64_t first = std::max(start, change.start);
+    const uint64_t last = std::min(end, change.end);
+    if (first >= last) return std::nullopt;
+    if (last < end) {
+      Piece& tail = rest.emplace_back(*this);
+      tail.start = last;
+      tail.at += last - start;
+    }
+    end = first;
+    return Origin{.at = at + (first - start),
+                  .count = last - first,
+                  .from = first - change.start,
+                  .carried = carried};
+  }
+};
+
+std::optional<Moment> given_moment(const FrameFile& file, std::optional<uint64_t> event,
+                                   std::optional<uint64_t> after) {
+  if (event && after) bad_input("give --event N or --after N, not both");
+  if (!event && !after) return std::nullopt;
+  const Moment moment{.event = after ? *after : *event, .after = after.has_value()};
+  require_id(file, "events", "event", moment.event);
+  return moment;
+}
+
+const MemoryPlace& Origins::place_of(ObjectId resource) {
+  if (const auto known = places_.find(resource); known != places_.end()) return known->second;
+  const MemoryPlace place = memory_place(file_, resource);
+  return places_[resource] = place;
+}
+
+const std::vector<ResourceChange>& Origins::changes_of(ObjectId resource) {
+  const int64_t memory = place_of(resource).memory;
+  if (const auto known = changes_.find(memory); known != changes_.end()) return known->second;
+  std::vector<ResourceChange> changes = changes_of_memory(file_, memory);
+  return changes_[memory] = std::move(changes);
+}
+
+std::vector<Origin> Origins::trace(Moment moment, ObjectId resource, uint64_t start,
+                                   uint64_t count) {
+  const Piece whole = piece_at(moment, resource, start, count);
+  std::vector<Origin> found;
+  for (const Origin& origin : look_back(whole)) {
+    origin.missing ? look_ahead(whole, origin, found) : found.push_back(origin);
+  }
+  std::ranges::sort(found, {}, &Origin::at);
+  return found;
+}
+
+Origins::Piece Origins::piece_at(Moment moment, ObjectId resource, uint64_t start, uint64_t count) {
+  const std::vector<ResourceChange>& changes = changes_of(resource);
+  const auto later = std::ranges::partition_point(changes, [&](const ResourceChange& change) {
+    return change.event < moment.event ||
+           (change.event == moment.event &&
+            (moment.after || change.phase == ResourceChange::Phase::Before));
+  });
+  const uint64_t first = place_of(resource).start + start;
+  return {.changes = changes,
+          .done = static_cast<size_t>(later - changes.begin()),
+          .start = first,
+          .end = first + count};
+}
+
+std::vector<Origin> Origins::look_back(Piece whole) {
+  std::vector<Origin> found;
+  // A list, not recursion, since copies of copies can go back through a whole capture.
+  std::vector<Piece> wanted{whole};
+  while (!wanted.empty()) {
+    Piece piece = wanted.back();
+    wanted.pop_back();
+    while (piece.done > 0 && piece.start < piece.end) {
+      const ResourceChange& change = piece.changes[--piece.done];
+      std::optional<Origin> origin = piece.take(change, wanted);
+      if (!origin) continue;
+      if (change.source == ObjectId::None) {
+        (change.is_copy() ? origin->copy : origin->missing) = &change;
+        found.push_back(*origin);
+        continue;
+      }
+      Piece source = piece_at({.event = change.event}, change.source,
+                              change.source_start + origin->from, origin->count);
+      source.at = origin->at;
+      source.carried = true;
+      wanted.push_back(source);
+    }
+    if (piece.start < piece.end)
+      found.push_back({.at = piece.at, .count = piece.end - piece.start});
+  }
+  return found;
+}
+
+// A checkpoint that was taken later holds the bytes too, if nothing wrote them in between.
+void Origins::look_ahead(Piece whole, const Origin& lost, std::vector<Origin>& found) {
+  whole.start += lost.at;
+  whole.end = whole.start + lost.count;
+  whole.at = lost.at;
+  std::vector<Piece> wanted{whole};
+  while (!wanted.empty()) {
+    Piece piece = wanted.back();
+    wanted.pop_back();
+    while (piece.done < piece.changes.size() && piece.start < piece.end) {
+      const ResourceChange& change = piece.changes[piece.done++];
+      std::optional<Origin> origin = piece.take(change, wanted);
+      if (!origin) continue;
+      if (shows_earlier_work(change)) {
+        origin->copy = &change;
+      } else {
+        origin->missing = lost.missing;
+      }
+      found.push_back(*origin);
+    }
+    if (piece.start >= piece.end) continue;
+    found.push_back({.at = piece.at, .count = piece.end - piece.start, .missing = lost.missing});
+  }
+}
+
+}  // namespace fp

@@ -1,0 +1,57 @@
+// Decides which copy holds a part of a resource at a moment, or else which write is missing. Every
+// command and view asks here, so that none offers older bytes as the value.
+#pragma once
+
+#include <map>
+
+#include "inspect/resource_changes.h"
+
+namespace fp {
+
+// As an event found things, or as it left them.
+struct Moment {
+  uint64_t event = 0;
+  bool after = false;
+};
+
+// From the flags --event and --after. Empty with neither. Both, or a wrong id, throw an Error.
+std::optional<Moment> given_moment(const FrameFile& file, std::optional<uint64_t> event,
+                                   std::optional<uint64_t> after);
+
+// Where a run of bytes, or of slices, comes from. With neither a copy nor a missing write, the
+// capture never saw it.
+struct Origin {
+  uint64_t at = 0;  // Within the range that was asked for.
+  uint64_t count = 0;
+  const ResourceChange* copy = nullptr;
+  uint64_t from = 0;     // Within the copy.
+  bool carried = false;  // The copy is of another buffer or place, from which a call copied it.
+  const ResourceChange* missing = nullptr;
+};
+
+// Remembers what it has read, so keep one for many questions. What it gives lasts as long as it
+// does.
+class Origins {
+ public:
+  explicit Origins(const FrameFile& file) : file_(file) {}
+
+  const FrameFile& file() const { return file_; }
+  const MemoryPlace& place_of(ObjectId resource);
+  const std::vector<ResourceChange>& changes_of(ObjectId resource);
+
+  // They cover the range, in order. It counts as in MemoryPlace, from the resource's own start.
+  std::vector<Origin> trace(Moment moment, ObjectId resource, uint64_t start, uint64_t count);
+
+ private:
+  struct Piece;
+
+  Piece piece_at(Moment moment, ObjectId resource, uint64_t start, uint64_t count);
+  std::vector<Origin> look_back(Piece whole);
+  static void look_ahead(Piece whole, const Origin& lost, std::vector<Origin>& found);
+
+  const FrameFile& file_;
+  std::map<ObjectId, MemoryPlace> places_;
+  std::map<int64_t, std::vector<ResourceChange>> changes_;
+};
+
+}  // namespace fp

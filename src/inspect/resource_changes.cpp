@@ -1,0 +1,166 @@
+#include "inspect/resource_changes.h"
+
+#include <algorithm>
+#include <utility>
+
+#include "format/texel_format.h"
+#include "inspect/id_range.h"
+
+namespace fp {
+namespace {
+
+constexpr uint64_t kMostMips = 32;
+
+// The first two columns are a Type and a Phase. A part that is NULL is the whole.
+// A deferred input belongs to a later moment than its event. A call that was not captured may write
+// whatever a shader can. A copy that failed where no call uses the resource was one of its
+// contents.
+constexpr std::string_view kChanges = R"(
+  SELECT iif(kind = 'tile', 2, 0), iif(kind IN ('query', 'undefined'), 2, 0), event, kind, NULL,
+      start, size, mip, 1, iif(kind = 'tile', NULL, slice + start), iif(kind = 'tile', NULL, depth),
+      plane, 1, id, blob, 0, 0, 0
+    FROM contents WHERE resource = ?1 AND kind NOT IN ('geometry', 'records')
+      AND NOT (?2 AND kind = 'tile')
+  UNION ALL SELECT 1, iif(kind = 'input', 0, 2), event, kind, pass, start, size, mip, 1,
+      slice + start, depth, plane, 1, id, blob, deferred, 0, 0
+    FROM checkpoints WHERE resource = ?1 AND NOT (kind = 'input' AND deferred)
+  UNION ALL SELECT 2, 1, u.event, u.kind, pass, start, coalesce(c.size, u.size, 0), first_mip, mips,
+      first_slice, slices, first_plane, planes, 0, '', 0, source, source_start
+    FROM uses u LEFT JOIN buffer_copies c ON c.event = u.event
+    LEFT JOIN draw_rows d ON d.event = u.event WHERE resource = ?1 AND writes
+  UNION ALL SELECT 3, 1, event, kind, NULL, start, coalesce(size, 0), first_mip, mips, first_slice,
+      slices, first_plane, planes, 0, '', 0, 0, 0
+    FROM possible_uses WHERE resource = ?1 AND writes
+  UNION ALL SELECT type, phase, event, kind, NULL, NULL, NULL, NULL, NULL, NULL, NULL, NULL, NULL,
+      0, '', 0, 0, 0 FROM (
+    SELECT 3 AS type, 1 AS phase, event, 'gap' AS kind FROM gaps
+      WHERE kind IN ('unsupported', 'foreign_list') AND event IS NOT NULL AND EXISTS (
+        SELECT 1 FROM binding_rows WHERE resource = ?1 AND kind = 'read_write'
+        UNION ALL SELECT 1 FROM barriers WHERE resource = ?1 AND
+          (kind = 'read_write' OR instr(state_before || state_after, 'UNORDERED_ACCESS')))
+    UNION ALL SELECT 3, 0, event, 'gap' FROM gaps g
+      WHERE NOT ?2 AND kind = 'copy_failed' AND resource = ?1 AND event IS NOT NULL
+        AND NOT EXISTS (SELECT 1 FROM uses WHERE event = g.event AND resource = ?1)
+    UNION ALL SELECT 2, 1, event, kind FROM barriers
+      WHERE NOT ?2 AND resource = ?1 AND kind = 'aliasing'
+    UNION ALL SELECT 3, 1, id, 'mapping' FROM events
+      WHERE NOT ?2 AND (SELECT memory FROM resources WHERE id = ?1) = 'reserved'
+        AND call IN ('UpdateTileMappings', 'CopyTileMappings')
+        AND coalesce(arguments ->> 'pResource', arguments ->> 'pDstResource') = ?1))";
+
+// A stale slot of a large array is no write while barriers keep its texture in another state.
+class WritableTimes {
+ public:
+  WritableTimes(const FrameFile& file, ObjectId texture, const MemoryPlace& place) {
+    Statement row = file.prepare(
+        "SELECT event, state_before, state_after, subresource IS NULL AND kind != 'layout'"
+        " FROM barriers WHERE resource = ? AND state_after IS NOT NULL ORDER BY event, rowid");
+    const auto allows = [](const std::string& state) {
+      return state.contains("UNORDERED_ACCESS") || state.contains("COMMON") || state == "PRESENT";
+    };
+    const bool one_subresource =
+        place.mips * place.planes == 1 && (place.is_volume || place.slices == 1);
+    for (row.with(texture); row.step();) {
+      if (!one_subresource && row.integer(3) == 0) {
+        from_.clear();
+        return;
+      }
+      if (from_.empty()) from_.emplace_back(0, allows(row.string(1)));
+      from_.emplace_back(row.integer(0), allows(row.string(2)));
+    }
+  }
+
+  bool at(uint64_t event) const {
+    const auto later = std::ranges::upper_bound(from_, event, {}, &Since::first);
+    return later == from_.begin() || std::prev(later)->second;
+  }
+
+ private:
+  using Since = std::pair<uint64_t, bool>;
+  std::vector<Since> from_;
+};
+
+void add_changes(const FrameFile& file, Statement& row, ObjectId resource,
+                 std::vector<ResourceChange>& changes) {
+  const MemoryPlace place = memory_place(file, resource);
+  const auto number = [&](int column) { return static_cast<uint64_t>(row.integer(column)); };
+  // Its first and its end, from the two columns of a first and a count.
+  const auto span = [&](int column, uint64_t whole) {
+    const uint64_t first = std::min(number(column), whole);
+    const uint64_t count = row.optional<uint64_t>(column + 1).value_or(whole);
+    return std::pair(first, first + std::min(count, whole - first));
+  };
+  std::optional<WritableTimes> writable;
+  for (row.with(resource, place.is_buffer); row.step();) {
+    ResourceChange change{.type = static_cast<ResourceChange::Type>(number(0)),
+                          .event = number(2),
+                          .phase = static_cast<ResourceChange::Phase>(number(1)),
+                          .kind = row.string(3),
+                          .pass = row.optional<uint64_t>(4),
+                          .id = number(13),
+                          .blob = row.string(14),
+                          .deferred = number(15) != 0,
+                          .source = ObjectId{number(16)},
+                          .source_start = number(17)};
+    if (place.is_buffer) {
+      change.start = place.start + number(5);
+      change.end = change.start + row.optional<uint64_t>(6).value_or(place.size);
+      changes.push_back(std::move(change));
+      continue;
+    }
+    if (change.type == ResourceChange::Type::PossibleWrite && change.kind == "read_write") {
+      if (!writable) writable.emplace(file, resource, place);
+      if (!writable->at(change.event)) continue;
+    }
+    const auto [first_mip, end_mip] = span(7, place.mips);
+    const auto [first_slice, end_slice] = span(9, place.slices);
+    for (auto [plane, end_plane] = span(11, place.planes); plane < end_plane; ++plane) {
+      for (uint64_t mip = first_mip; mip < end_mip; ++mip) {
+        change.start = place.first_of(mip, plane) + first_slice;
+        change.end = place.first_of(mip, plane) + end_slice;
+        changes.push_back(change);
+      }
+    }
+  }
+}
+
+}  // namespace
+
+uint64_t MemoryPlace::slices_at(uint64_t mip) const {
+  return is_volume ? std::max<uint64_t>(slices >> std::min(mip, kMostMips), 1) : slices;
+}
+
+MemoryPlace memory_place(const FrameFile& file, ObjectId resource) {
+  require_id(file, "resources", "resource", std::to_underlying(resource));
+  Statement row = file.prepare(
+      "SELECT id, dimension, coalesce(heap, id), start, width, format, mips, slices, depth"
+      " FROM resources LEFT JOIN placements ON resource = id WHERE id = ?");
+  row.with(resource).step();
+  const auto number = [&](int column) { return static_cast<uint64_t>(row.integer(column)); };
+  if (row.string(1) == "buffer") {
+    return {.memory = row.integer(2), .is_buffer = true, .start = number(3), .size = number(4)};
+  }
+  return {.memory = row.integer(0),
+          .mips = std::min(number(6), kMostMips),
+          .planes = plane_count(format_named(row.string(5)).value_or(DXGI_FORMAT_UNKNOWN)),
+          .slices = std::max(number(7), number(8)),
+          .is_volume = number(8) > 1};
+}
+
+std::vector<ResourceChange> changes_of_memory(const FrameFile& file, int64_t memory) {
+  std::vector<ResourceChange> changes;
+  Statement members = file.prepare(
+      "SELECT id FROM resources WHERE id = ?1 OR"
+      " dimension = 'buffer' AND id IN (SELECT resource FROM placements WHERE heap = ?1)");
+  Statement row = file.prepare(kChanges);
+  for (members.with(memory); members.step();) {
+    add_changes(file, row, static_cast<ObjectId>(members.integer(0)), changes);
+  }
+  // Within a phase, a copy shows the bytes whatever else happened to them.
+  std::ranges::stable_sort(changes, {}, [](const ResourceChange& change) {
+    return std::tuple(change.event, change.phase, change.is_copy());
+  });
+  return changes;
+}
+
+}  // namespace fp

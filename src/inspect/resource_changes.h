@@ -1,0 +1,55 @@
+// Lists, in order, all that set or showed the bytes of a resource: its copies, and the writes.
+#pragma once
+
+#include <vector>
+
+#include "format/ids.h"
+#include "store/frame_file.h"
+
+namespace fp {
+
+// Where a resource lies in a memory. Buffers that are placed in one heap share its memory, which
+// counts in bytes. A texture has its own, which counts in slices, mip by mip and plane by plane.
+struct MemoryPlace {
+  int64_t memory = 0;
+  bool is_buffer = false;
+  uint64_t start = 0;
+  uint64_t size = 0;
+  uint64_t mips = 1;
+  uint64_t planes = 1;
+  uint64_t slices = 1;  // Of an array, or of a volume's first mip.
+  bool is_volume = false;
+
+  uint64_t slices_at(uint64_t mip) const;
+  uint64_t first_of(uint64_t mip, uint64_t plane) const { return (plane * mips + mip) * slices; }
+};
+
+// A wrong id throws an Error that gives the valid range.
+MemoryPlace memory_place(const FrameFile& file, ObjectId resource);
+
+struct ResourceChange {
+  enum class Type : uint8_t { Contents, Checkpoint, Write, PossibleWrite };
+  enum class Phase : uint8_t { Before, During, After };
+
+  Type type = Type::Write;
+  uint64_t event = 0;
+  Phase phase = Phase::During;
+  std::string kind;  // As in its table, or "aliasing", "mapping" or "gap".
+  std::optional<uint64_t> pass;
+  uint64_t start = 0;
+  uint64_t end = 0;
+  // Of a copy.
+  uint64_t id = 0;
+  std::string blob;
+  bool deferred = false;
+  // Of a write that copies a buffer.
+  ObjectId source = ObjectId::None;
+  uint64_t source_start = 0;
+
+  bool is_copy() const { return type == Type::Contents || type == Type::Checkpoint; }
+};
+
+// Those of every resource in the memory.
+std::vector<ResourceChange> changes_of_memory(const FrameFile& file, int64_t memory);
+
+}  // namespace fp

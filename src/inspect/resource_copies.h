@@ -1,0 +1,16 @@
+// Chooses the copies that hold a whole subresource, at the capture's start or at a moment.
+#pragma once
+
+#include "inspect/held_image.h"
+
+namespace fp {
+
+// One copy, or the pieces of a buffer in order. Throws an Error unless they make up all of it.
+std::vector<CheckpointInfo> initial_contents(const FrameFile& file, ObjectId resource,
+                                             uint64_t subresource);
+
+// Throws an Error for a buffer, a wrong subresource, or a volume that lies in several copies.
+HeldImage held_subresource(const FrameFile& file, Moment moment, ObjectId texture,
+                           uint64_t subresource);
+
+}  // namespace fp
