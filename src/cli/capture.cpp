@@ -22,7 +22,8 @@ class Capture : public Command {
     const RunResult result = run_with_standins(request_);
     if (!result.why_no_capture.empty()) print_note(result.why_no_capture);
     if (json_) print_sealed_json(result.files);
-    return result.left_spools ? ExitCode::Incomplete : sealed_exit_code(result.files);
+    const ExitCode code = sealed_exit_code(result.files);
+    return code == ExitCode::Fine && result.fell_short ? ExitCode::Incomplete : code;
   }
 
   RunRequest request_;

@@ -4,6 +4,7 @@
 #include <set>
 
 #include "cli/output.h"
+#include "inspect/unmatched_filters.h"
 #include "launch/installation.h"
 #include "launch/listeners.h"
 #include "launch/native_program.h"
@@ -43,6 +44,7 @@ class Run {
     const Interrupts interrupts;
     const RunOutcome outcome = run_program(interrupts);
     // The interrupts so far were meant for the program.
+    interrupted_ = outcome.interrupted;
     seal_new_spools(true, [&, before = interrupts.count()] { return interrupts.count() > before; });
     warn_on_failure("the log was not kept", [&] { keep_log(); });
     result_.program_exit_code = outcome.exit_code;
@@ -119,8 +121,7 @@ class Run {
     return installations;
   }
 
-  fs::path next_name() const {
-    if (output_ && result_.files.empty()) return *output_;
+  fs::path unused_name() const {
     const fs::path pattern = output_.value_or(
         fs::path(settings_.folder) / program_.executable.filename().replace_extension(".frame"));
     for (size_t number = result_.files.size() + 1;; ++number) {
@@ -130,17 +131,45 @@ class Run {
     }
   }
 
+  SealedFile seal_spool(const fs::path& spool, const std::function<bool()>& should_stop) {
+    struct NotWorthIt {
+      std::string_view why;
+    };
+    const std::map<std::string, std::string> meta{
+        {"program", program_.executable.string()},
+        {"arguments", windows_command_line(program_.arguments)}};
+    const auto spare_the_output = [&](const SealSummary& made) {
+      std::error_code absent;
+      if (fs::file_size(*output_, absent) == 0 || absent || !made.stalls.empty()) return;
+      if (made.checkpoints + made.snapshots == 0) throw NotWorthIt{"has no checkpoint"};
+      if (made.cut_short && interrupted_) throw NotWorthIt{"was interrupted"};
+    };
+    try {
+      if (output_ && result_.files.empty())
+        return seal_and_tell(spool, *output_, meta, should_stop, spare_the_output);
+    } catch (const NotWorthIt& spared) {
+      print_note(
+          text("{} is left as it was, since the new capture {}", output_->string(), spared.why));
+      result_.fell_short = true;
+    }
+    return seal_and_tell(spool, unused_name(), meta, should_stop);
+  }
+
+  void check_filters(const SealedFile& sealed) {
+    if (!settings_.snapshots.shaders.empty()) return;
+    for (const std::string& note : unmatched_filters(FrameFile(sealed.path), settings_.filter)) {
+      print_note(note);
+      result_.fell_short = true;
+    }
+  }
+
   void seal_new_spools(bool unfinished_too, const std::function<bool()>& should_stop) {
     for (const fs::path& spool : spools_in(spools_.path(), unfinished_too)) {
       if (!tried_.insert(spool).second) continue;
       try {
-        result_.files.push_back(
-            seal_and_tell(spool, next_name(),
-                          {{"program", program_.executable.string()},
-                           {"arguments", windows_command_line(program_.arguments)}},
-                          should_stop));
+        result_.files.push_back(seal_spool(spool, should_stop));
       } catch (const std::exception& error) {
-        result_.left_spools = true;
+        result_.fell_short = true;
         print_note(
             text("a capture could not be sealed: {}\nIts spool is kept. To try again: "
                  "frameproof seal {}",
@@ -148,6 +177,7 @@ class Run {
         continue;
       }
       warn_on_failure("a sealed spool was not removed", [&] { fs::remove(spool); });
+      warn_on_failure("the filters were not checked", [&] { check_filters(result_.files.back()); });
     }
   }
 
@@ -165,6 +195,7 @@ class Run {
   const std::optional<fs::path> output_;
   const SpoolFolder spools_;
   std::set<fs::path> tried_;
+  bool interrupted_ = false;
   RunResult result_;
 };
 

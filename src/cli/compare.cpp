@@ -38,7 +38,8 @@ class Compare : public ReplayingCommand {
     usage.option("--max-outliers", "N", tolerance.outliers,
                  "Tolerate any error in N texels or words of a checkpoint");
     usage.option("--min-psnr", "DB", psnr_, "Tolerate an image with this PSNR or more");
-    usage.flag("--strict", settings_.strict, "Fail on order-dependent differences too");
+    usage.flag("--strict", settings_.strict,
+               "Fail on order-dependent and unexplained differences too");
     usage.option("--repeat", "N", settings_.repeat, "Replay N times on each, to see what varies");
     usage.flag("--no-narrow", no_narrow_, "Do not search the first differing pass for the draw");
     usage.option("--cut", "OUT", cut_, "Write the first differing call as a small capture");

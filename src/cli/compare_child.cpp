@@ -1,4 +1,6 @@
 #include "cli/compare_child.h"
+#include "d3d12/replay/checkpoint_judge.h"
+#include "d3d12/replay/prior_reads.h"
 
 #include <algorithm>
 #include <fstream>
@@ -17,6 +19,7 @@ enum class Entry : char {
   Adapter = 'a',
   Driver = 'd',
   Found = 'f',
+  Prior = 'b',
   Unread = 'u',
   Problem = 'p',
   End = 'e',
@@ -28,8 +31,9 @@ std::string file_name(ReadingId id) {
 
 class Journal : public ReadingSink {
  public:
-  Journal(const FrameFile& file, const std::filesystem::path& folder)
-      : folder_(folder),
+  Journal(const FrameFile& file, const PriorReads& priors, const std::filesystem::path& folder)
+      : priors_(priors),
+        folder_(folder),
         live_(file.prepare("SELECT blob FROM checkpoints WHERE id = ?")),
         lines_(folder / kJournalName, std::ios::binary) {}
 
@@ -41,6 +45,8 @@ class Journal : public ReadingSink {
   }
 
   void found(ReadingId id, ByteView bytes) override {
+    if (const std::optional<uint64_t> checkpoint = priors_.checkpoint_of(id.checkpoint))
+      return add(Entry::Prior, to_hex(hash_bytes(bytes)), {*checkpoint});
     if (!live_.with(id.checkpoint).step()) return;  // The capture has a gap there.
     const std::string hash = to_hex(hash_bytes(bytes));
     if (hash != live_.string(0)) differing_.insert(id.checkpoint);
@@ -80,6 +86,7 @@ class Journal : public ReadingSink {
               folder_.parent_path().string());
   }
 
+  const PriorReads& priors_;
   std::filesystem::path folder_;
   Statement live_;
   std::ofstream lines_;
@@ -135,6 +142,7 @@ Readings::Readings(const Children& children, const RuntimeChoice& runtime,
       case Entry::Adapter: on.adapter = rest; break;
       case Entry::Driver: on.driver = rest; break;
       case Entry::Found: hashes[{checkpoint, EventId{draw}}] = rest; break;
+      case Entry::Prior: priors[checkpoint] = rest; break;
       case Entry::Unread: unread[{checkpoint, EventId{draw}}] = rest; break;
       case Entry::Problem: problems.insert(rest); break;
       case Entry::End: ended = true; break;
@@ -169,12 +177,19 @@ void ChildJob::declare(Usage& usage) {
 
 void ChildJob::run(const FrameFile& file, ID3D12Device* device, const RanOn& on,
                    const ReplayOptions& options) {
-  Journal journal(file, folder_);
+  request_.way = static_cast<ReadingWay>(way_);
+  CheckpointJudge judge(file);
+  std::set<uint64_t> wanted;
+  for (const CheckpointInfo& each : list_checkpoints(file)) {
+    if (request_.way == ReadingWay::Checkpoints && judge.needs_prior_read(each))
+      wanted.insert(std::to_underlying(each.id));
+  }
+  StoredRecording stored(file);
+  PriorReads recording(stored, [&](uint64_t id) { return wanted.contains(id); });
+  Journal journal(file, recording, folder_);
   journal.add(Entry::Runtime, on.runtime);
   journal.add(Entry::Adapter, on.adapter);
   journal.add(Entry::Driver, on.driver);
-  StoredRecording recording(file);
-  request_.way = static_cast<ReadingWay>(way_);
   take_readings(recording, request_, device, options, journal);
   journal.finish();
 }

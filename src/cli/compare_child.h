@@ -38,6 +38,7 @@ struct Readings {
 
   RanOn on;
   std::map<ReadingId, std::string> hashes;
+  std::map<uint64_t, std::string> priors;   // By checkpoint: the hash before its work, if read.
   std::map<ReadingId, std::string> unread;  // Why not.
   std::set<std::string> problems;
   std::optional<ChildFailure> failure;

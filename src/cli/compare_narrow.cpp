@@ -208,7 +208,8 @@ std::optional<FirstDifference> first_difference(const Children& children,
   const CheckpointInfo& checkpoint = first->row->checkpoint;
   if (checkpoint.kind == "target" && checkpoint.pass) {
     narrow_pass(children, comparison, search, *first);
-  } else if (checkpoint.kind == "output" && first->row->call != "EndRenderPass") {
+  } else if ((checkpoint.kind == "output" || checkpoint.kind == "transfer") &&
+             !checkpoint.deferred && first->row->call != "EndRenderPass") {
     first->event = std::to_underlying(checkpoint.event);
     first->explanation = "The checkpoint follows that call directly.";
   } else {
@@ -222,8 +223,8 @@ std::optional<FirstDifference> first_difference(const Children& children,
 void cut_difference(const Children& children, const Comparison& comparison,
                     const std::filesystem::path& output, FirstDifference& first) {
   const std::optional<uint64_t> pass = first.row->checkpoint.pass;
-  if (!first.event && !pass) {
-    first.cut_note = "No cut was written, since no draw, dispatch or pass is known.";
+  if ((!first.event && !pass) || first.row->checkpoint.kind == "transfer") {
+    first.cut_note = "No cut was written, since the difference is in no draw, dispatch or pass.";
     return;
   }
   const Side& side = comparison.sides[first.reference.value_or(first.suspect)];

@@ -3,6 +3,7 @@
 #include <nlohmann/json.hpp>
 
 #include "cli/checkpoint_text.h"
+#include "cli/coverage_report.h"
 #include "cli/optional_json.h"
 
 namespace fp::comparing {
@@ -51,14 +52,15 @@ Json compared_json(const Comparison& comparison, const Compared& row) {
             {"resource", std::to_underlying(each.resource)},
             {"resource_name", each.resource_name},
             {"subresource", each.subresource},
-            {"format", each.is_buffer() ? Json() : Json(each.format)}};
+            {"format", each.is_buffer() ? Json() : Json(each.format)},
+            {"unchanged", or_null(row.unchanged)}};
   for (size_t side = kLive + 1; side < comparison.sides.size(); ++side)
     json["distinct_results"][comparison.sides[side].name] = row.results[side].distinct.size();
   for (size_t pair = 0; pair < comparison.pairs.size(); ++pair) {
     const Finding& finding = row.findings[pair];
     Json entry = pair_json(comparison, comparison.pairs[pair]);
     entry["verdict"] = match_name(finding.match);
-    if (finding.match == Match::Missing) entry["reason"] = finding.why_missing;
+    if (!finding.reason.empty()) entry["reason"] = finding.reason;
     if (finding.error.count > 0) entry.update(error_json(each, finding.error));
     json["comparisons"].push_back(std::move(entry));
   }
@@ -149,6 +151,10 @@ std::vector<std::string> report_sentences(const Report& report) {
     lines.push_back(text("The capture has {}; `frameproof info` lists them.",
                          count_text(comparison.gaps, "gap")));
   }
+  if (const auto writes = uncompared_lines(comparison.coverage); !writes.empty())
+    lines.push_back(joined(writes, "\n"));
+  std::ranges::move(coverage_notes(comparison.coverage, comparison.unchanged()),
+                    std::back_inserter(lines));
   if (comparison.rows.empty())
     lines.emplace_back("The capture has no checkpoint, so nothing was compared.");
   return lines;
@@ -167,8 +173,8 @@ std::vector<Column> finding_columns() {
 Row finding_row(const Comparison& comparison, const Compared& row, size_t pair) {
   const Finding& finding = row.findings[pair];
   std::vector<std::string> details;
-  if (finding.match == Match::Missing) details.push_back(finding.why_missing);
   if (finding.error.count > 0) details.push_back(error_text(finding.error));
+  if (!finding.reason.empty()) details.push_back(finding.reason);
   for (const size_t side : {comparison.pairs[pair].expected, comparison.pairs[pair].actual}) {
     if (const size_t results = row.results[side].distinct.size(); results > 1)
       details.push_back(text("{} gave {} results", comparison.sides[side].name, results));
@@ -211,12 +217,13 @@ void print_report(const Report& report, bool all) {
   }
   for (size_t pair = 0; pair < comparison.pairs.size(); ++pair) {
     const auto count = [&](Match match) { return comparison.count(pair, match); };
-    print_line(
-        text("{}: {} identical, {} within tolerance, {} differ, {}{} order-dependent, {} missing",
-             pair_text(comparison, comparison.pairs[pair]), count(Match::Identical),
-             count(Match::WithinTolerance), count(Match::Differs),
-             comparison.settings.repeat > 1 ? text("{} vary, ", count(Match::Varies)) : "",
-             count(Match::OrderDependent), count(Match::Missing)));
+    print_line(text(
+        "{}: {} identical, {} within tolerance, {} differ, {}{} order-dependent, {} missing{}",
+        pair_text(comparison, comparison.pairs[pair]), count(Match::Identical),
+        count(Match::WithinTolerance), count(Match::Differs),
+        comparison.settings.repeat > 1 ? text("{} vary, ", count(Match::Varies)) : "",
+        count(Match::OrderDependent), count(Match::Missing),
+        count(Match::Unexplained) > 0 ? text(", {} unexplained", count(Match::Unexplained)) : ""));
   }
 }
 
@@ -234,7 +241,9 @@ void print_report_json(const Report& report) {
               {"max_word_error", or_null(tolerance.words)},
               {"max_outliers", or_null(tolerance.outliers)},
               {"min_psnr", or_null(tolerance.psnr)}}},
-            {"gaps", comparison.gaps}};
+            {"gaps", comparison.gaps},
+            {"unchanged", comparison.unchanged()}};
+  add_coverage_json(comparison.coverage, json);
   for (const Side& side : std::span(comparison.sides).subspan(kLive + 1)) {
     Json entry{{"name", side.name}};
     entry.update(ran_on_json(side.on));

@@ -19,6 +19,7 @@ std::string_view match_name(Match match) {
     case Match::Identical: return "identical";
     case Match::WithinTolerance: return "within_tolerance";
     case Match::OrderDependent: return "order_dependent";
+    case Match::Unexplained: return "unexplained";
     case Match::Differs: return "differs";
     case Match::Varies: return "varies";
     case Match::Missing: break;
@@ -41,10 +42,12 @@ Comparison::Comparison(const Children& children, const CompareSettings& wanted)
     rows.push_back({checkpoint, call.with(checkpoint.event).step() ? call.string(0) : "",
                     std::vector<Result>(sides.size())});
     rows.back().results[kLive].hash = checkpoint.blob;
+    rows.back().unchanged = judge_.is_unchanged(checkpoint);
   }
   Statement gap_count = file.prepare("SELECT count(*) FROM gaps");
   gap_count.step();
   gaps = gap_count.integer(0);
+  coverage = coverage_of(file);
 
   ProgressBar bar("Replaying");
   for (size_t side = kLive + 1; side < sides.size(); ++side) {
@@ -69,9 +72,15 @@ void Comparison::take(const Readings& readings, size_t side) {
     const auto hash = readings.hashes.find(id);
     if (hash == readings.hashes.end() || !result.distinct.insert(hash->second).second) continue;
     if (hash->second != row.checkpoint.blob) {
-      const TexelError error =
-          measure_error(row.checkpoint, bytes_of(row, kLive), read_reading(readings.file_of(id)),
-                        settings.tolerance);
+      const Bytes live = bytes_of(row, kLive);
+      const Bytes replayed = read_reading(readings.file_of(id));
+      const auto prior = readings.priors.find(id.checkpoint);
+      const std::optional<bool> left_unchanged = judge_.left_unchanged(
+          row.checkpoint, hash->second, prior == readings.priors.end() ? "" : prior->second);
+      result.left_unchanged |= left_unchanged == true;
+      const Judgement judgement = judge_.judge(row.checkpoint, live, replayed, left_unchanged);
+      result.worst = std::ranges::max(result.worst, judgement, {}, &Judgement::verdict);
+      const TexelError error = measure_error(row.checkpoint, live, replayed, settings.tolerance);
       if (severity(error) <= severity(result.from_live)) continue;
       result.from_live = error;
       std::filesystem::rename(readings.file_of(id), kept_file(row, side));
@@ -82,12 +91,12 @@ void Comparison::take(const Readings& readings, size_t side) {
   }
 }
 
-Finding Comparison::judge(const Compared& row, Pair pair) const {
+Finding Comparison::judge(const Compared& row, Pair pair) {
   const Result& expected = row.results[pair.expected];
   const Result& actual = row.results[pair.actual];
   for (const size_t side : {pair.expected, pair.actual}) {
     if (row.results[side].hash.empty())
-      return {.why_missing = text("on {}, {}", sides[side].name, row.results[side].why_not)};
+      return {.reason = text("on {}, {}", sides[side].name, row.results[side].why_not)};
   }
   const bool varies = expected.distinct.size() > 1 || actual.distinct.size() > 1;
   if (expected.hash == actual.hash && !varies) return {Match::Identical};
@@ -99,8 +108,24 @@ Finding Comparison::judge(const Compared& row, Pair pair) const {
   // Two sides that vary may agree on their worst result, and still do not match.
   if (error.tolerated || (error.count == 0 && actual.from_live.tolerated))
     return {Match::WithinTolerance, error};
-  if (row.checkpoint.order_dependent) return {Match::OrderDependent, error};
-  return {varies ? Match::Varies : Match::Differs, error};
+  const Judgement order = order_between(row, pair);
+  const Match match = order.verdict == Verdict::OrderDependent ? Match::OrderDependent
+                      : order.verdict == Verdict::Unexplained  ? Match::Unexplained
+                      : varies                                 ? Match::Varies
+                                                               : Match::Differs;
+  return {.match = match, .error = error, .reason = std::string(order.reason)};
+}
+
+// Two runtimes that both depart from the live run may still be only another order of each other.
+Judgement Comparison::order_between(const Compared& row, Pair pair) {
+  const Result& expected = row.results[pair.expected];
+  const Result& actual = row.results[pair.actual];
+  const Judgement worst = std::ranges::max(actual.worst, expected.worst, {}, &Judgement::verdict);
+  const bool both_depart =
+      expected.hash != row.checkpoint.blob && actual.hash != row.checkpoint.blob;
+  if (!both_depart || expected.distinct.size() > 1 || actual.distinct.size() > 1) return worst;
+  return judge_.judge(row.checkpoint, bytes_of(row, pair.expected), bytes_of(row, pair.actual),
+                      expected.left_unchanged || actual.left_unchanged);
 }
 
 std::filesystem::path Comparison::kept_file(const Compared& row, size_t side) const {
@@ -121,12 +146,16 @@ const Finding& Comparison::finding(const Compared& row, size_t side, size_t othe
 
 bool Comparison::fails(Match match) const {
   return match == Match::Differs || match == Match::Varies ||
-         (settings.strict && match == Match::OrderDependent);
+         (settings.strict && (match == Match::OrderDependent || match == Match::Unexplained));
 }
 
 uint64_t Comparison::count(size_t pair, Match match) const {
   return std::ranges::count(rows, match,
                             [&](const Compared& row) { return row.findings[pair].match; });
+}
+
+uint64_t Comparison::unchanged() const {
+  return std::ranges::count(rows, std::optional(true), &Compared::unchanged);
 }
 
 ExitCode Comparison::exit_code() const {
@@ -135,12 +164,12 @@ ExitCode Comparison::exit_code() const {
       if (side.failure && side.failure->code == code) return code;
     }
   }
-  bool whole = !rows.empty() && gaps == 0 &&
+  bool whole = !rows.empty() && gaps == 0 && coverage.uncompared.empty() &&
                std::ranges::all_of(sides, [](const Side& side) { return side.problems.empty(); });
   for (const Compared& row : rows) {
     for (const Finding& each : row.findings) {
       if (fails(each.match)) return ExitCode::Difference;
-      whole &= each.match != Match::Missing;
+      whole &= each.match != Match::Missing && each.match != Match::Unexplained;
     }
   }
   return whole ? ExitCode::Fine : ExitCode::Incomplete;

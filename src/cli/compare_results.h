@@ -2,13 +2,24 @@
 #pragma once
 
 #include "cli/compare_child.h"
+#include "d3d12/replay/checkpoint_judge.h"
+#include "d3d12/replay/uncompared.h"
 #include "inspect/texel_error.h"
 
 namespace fp::comparing {
 
-enum class Match : uint8_t { Identical, WithinTolerance, OrderDependent, Differs, Varies, Missing };
-constexpr std::array kMatches{Match::Identical, Match::WithinTolerance, Match::OrderDependent,
-                              Match::Differs,   Match::Varies,          Match::Missing};
+enum class Match : uint8_t {
+  Identical,
+  WithinTolerance,
+  OrderDependent,
+  Unexplained,
+  Differs,
+  Varies,
+  Missing
+};
+constexpr std::array kMatches{Match::Identical,   Match::WithinTolerance, Match::OrderDependent,
+                              Match::Unexplained, Match::Differs,         Match::Varies,
+                              Match::Missing};
 
 std::string_view match_name(Match match);
 
@@ -34,12 +45,14 @@ struct Result {
   std::string why_not = "the replay did not reach it";
   std::set<std::string> distinct;  // The hashes of all runs.
   TexelError from_live;
+  Judgement worst;  // Of all runs, against the live one.
+  bool left_unchanged = false;
 };
 
 struct Finding {
   Match match = Match::Missing;
   TexelError error;
-  std::string why_missing;
+  std::string reason;  // Where there is more to say.
 };
 
 struct Compared {
@@ -47,6 +60,7 @@ struct Compared {
   std::string call;
   std::vector<Result> results;    // By side.
   std::vector<Finding> findings;  // By pair.
+  std::optional<bool> unchanged;  // As CheckpointJudge tells.
 };
 
 struct CompareSettings {
@@ -64,6 +78,7 @@ class Comparison {
   const Finding& finding(const Compared& row, size_t side, size_t other) const;
   bool fails(Match match) const;
   uint64_t count(size_t pair, Match match) const;
+  uint64_t unchanged() const;
   ExitCode exit_code() const;
 
   const FrameFile& file;
@@ -72,13 +87,16 @@ class Comparison {
   std::vector<Pair> pairs;  // Those with the live run come first.
   std::vector<Compared> rows;
   int64_t gaps = 0;
+  Coverage coverage;
 
  private:
   void take(const Readings& readings, size_t side);
-  Finding judge(const Compared& row, Pair pair) const;
+  Finding judge(const Compared& row, Pair pair);
+  Judgement order_between(const Compared& row, Pair pair);
   std::filesystem::path kept_file(const Compared& row, size_t side) const;
 
   ScratchFolder kept_;
+  CheckpointJudge judge_{file};
 };
 
 }  // namespace fp::comparing

@@ -37,8 +37,17 @@ std::string step_detail(const Json& step) {
   return joined(parts, ", ");
 }
 
+// Empty unless it was renamed.
+std::string names_text(const Json& names) {
+  std::vector<std::string> all;
+  for (const Json& each : names)
+    all.push_back(text("{} from event {}", plain_text(each["name"]), plain_text(each["event"])));
+  return all.size() > 1 ? joined(all, ", ") : "";
+}
+
 void print_resource(const Json& resource) {
   print_facts({{"Resource", named_id(resource["id"], resource["name"])},
+               {"Names", names_text(resource["names"])},
                {"Dimension", plain_text(resource["dimension"])},
                {"Format", texture_format(resource)},
                {"Size", shape_text(resource)},

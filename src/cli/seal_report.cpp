@@ -24,18 +24,22 @@ std::string now_in_utc() {
 
 SealedFile seal_and_tell(const std::filesystem::path& spool, const std::filesystem::path& output,
                          std::map<std::string, std::string> meta,
-                         const std::function<bool()>& should_stop) {
+                         const std::function<bool()>& should_stop,
+                         const std::function<void(const SealSummary&)>& before_commit) {
   meta["tool_version"] = tool_version();
   meta["created"] = now_in_utc();
   const SealSummary summary = [&] {
     ProgressBar bar("Sealing");
-    return seal(spool, output, meta, disassemble_shaders, [&](uint64_t done, uint64_t total) {
-      if (should_stop && should_stop()) {
-        throw Error(ExitCode::Incomplete,
-                    text("sealing was interrupted, so {} was not written", output.string()));
-      }
-      bar.update(done, total);
-    });
+    return seal(
+        spool, output, meta, disassemble_shaders,
+        [&](uint64_t done, uint64_t total) {
+          if (should_stop && should_stop()) {
+            throw Error(ExitCode::Incomplete,
+                        text("sealing was interrupted, so {} was not written", output.string()));
+          }
+          bar.update(done, total);
+        },
+        before_commit);
   }();
   print_note(text("wrote {}: {}, {}, {}, {}", output.string(), count_text(summary.frames, "frame"),
                   count_text(summary.events, "event"), count_text(summary.passes, "pass", "passes"),

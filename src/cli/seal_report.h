@@ -20,7 +20,8 @@ struct SealedFile {
 // gives true, an Error is thrown and nothing is written.
 SealedFile seal_and_tell(const std::filesystem::path& spool, const std::filesystem::path& output,
                          std::map<std::string, std::string> meta,
-                         const std::function<bool()>& should_stop = {});
+                         const std::function<bool()>& should_stop = {},
+                         const std::function<void(const SealSummary&)>& before_commit = {});
 
 // {"captures": [...]}, on standard output.
 void print_sealed_json(const std::vector<SealedFile>& files);

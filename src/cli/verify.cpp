@@ -32,7 +32,8 @@ void write_text(const fs::path& path, const std::string& text) {
 class Verify : public ReplayingCommand {
   void declare(Usage& usage) override {
     usage.positional("FILE", given_, "The captures, or folders of them");
-    usage.flag("--strict", corpus_.strict, "Fail on order-dependent differences too");
+    usage.flag("--strict", corpus_.strict,
+               "Fail on order-dependent and unexplained differences too");
     usage.flag("--all", all_, "List the identical checkpoints too");
     usage.option("-j,--jobs", "N", corpus_.jobs, "Verify so many files at once (1)");
     usage.option("--shard", "I/N", shard_, "Verify only the Ith of N shares of the files");

@@ -135,7 +135,7 @@ class Judge {
     for (Json& json : report.at("checkpoints")) {
       const uint64_t id = json.at("checkpoint");
       CheckpointVerdict& each = rest.checkpoints.at(id);
-      if (each.verdict != Verdict::Differs && each.verdict != Verdict::OrderDependent) continue;
+      if (each.verdict == Verdict::Identical || each.verdict == Verdict::Missing) continue;
       if (!is_known([&](const KnownDifference& entry) { return entry.covers(id, each); })) continue;
       json["known"] = true;
       each.verdict = Verdict::Identical;

@@ -1,4 +1,6 @@
 #include "cli/verify_report.h"
+#include "cli/coverage_report.h"
+#include "cli/optional_json.h"
 
 #include <algorithm>
 #include <nlohmann/json.hpp>
@@ -9,13 +11,13 @@ namespace {
 using NumberedVerdict = std::pair<const uint64_t, CheckpointVerdict>;
 
 constexpr std::array kVerdicts{Verdict::Identical, Verdict::Differs, Verdict::OrderDependent,
-                               Verdict::Missing};
+                               Verdict::Unexplained, Verdict::Missing};
 
 bool has_difference(const CheckpointVerdict& each) { return each.difference.count > 0; }
 
 // A true difference comes before one that the order of threads explains.
 const NumberedVerdict* first_differing(const Verification& result) {
-  for (const Verdict wanted : {Verdict::Differs, Verdict::OrderDependent}) {
+  for (const Verdict wanted : {Verdict::Differs, Verdict::Unexplained, Verdict::OrderDependent}) {
     for (const NumberedVerdict& entry : result.checkpoints) {
       if (entry.second.verdict == wanted) return &entry;
     }
@@ -34,8 +36,7 @@ std::string verdict_resource_text(const CheckpointVerdict& each) {
                                     : text("{} ({})", each.resource_name, each.resource);
 }
 
-std::string difference_text(const CheckpointVerdict& each) {
-  if (!has_difference(each)) return each.reason;
+std::string extent_of_difference(const CheckpointVerdict& each) {
   const Difference& found = each.difference;
   if (!each.in_texels) {
     return text("{} of {} bytes, from offset {} to {}", found.count, found.total,
@@ -43,6 +44,12 @@ std::string difference_text(const CheckpointVerdict& each) {
   }
   return text("{} of {} texels, within ({}, {}) to ({}, {})", found.count, found.total,
               found.least[0], found.least[1], found.most[0], found.most[1]);
+}
+
+std::string difference_text(const CheckpointVerdict& each) {
+  if (each.verdict == Verdict::Identical && each.unchanged == true) return "as it was before";
+  if (!has_difference(each)) return each.reason;
+  return extent_of_difference(each) + (each.reason.empty() ? "" : "; " + each.reason);
 }
 
 std::string first_place_text(const CheckpointVerdict& each) {
@@ -61,9 +68,10 @@ Json verdict_json(const NumberedVerdict& entry) {
             {"resource", each.resource},
             {"resource_name", each.resource_name},
             {"subresource", each.subresource},
-            {"verdict", verdict_name(each.verdict)}};
+            {"verdict", verdict_name(each.verdict)},
+            {"unchanged", or_null(each.unchanged)}};
   if (each.edited) json["edited"] = true;
-  if (each.verdict == Verdict::Missing) json["reason"] = each.reason;
+  if (!each.reason.empty()) json["reason"] = each.reason;
   if (!has_difference(each)) return json;
   const Difference& found = each.difference;
   json["unit"] = each.in_texels ? "texels" : "bytes";
@@ -94,6 +102,7 @@ CheckpointVerdict checkpoint_from(const Json& json) {
     if (json.at("verdict") == verdict_name(verdict)) each.verdict = verdict;
   }
   each.reason = json.value("reason", "");
+  if (json.at("unchanged").is_boolean()) each.unchanged = json.at("unchanged").get<bool>();
   if (!json.contains("count")) return each;
   Difference& found = each.difference;
   found.count = json.at("count");
@@ -117,6 +126,7 @@ std::vector<std::string> shortfalls(const Verification& result) {
     lines.push_back(
         text("The capture has {}; `frameproof info` lists them.", count_text(result.gaps, "gap")));
   }
+  std::ranges::move(uncompared_lines(result.coverage), std::back_inserter(lines));
   if (result.checkpoints.empty())
     lines.emplace_back("The capture has no checkpoint, so nothing was compared.");
   return lines;
@@ -156,15 +166,19 @@ void print_verification(const std::string& file, const Verification& result, con
                     hex(each.difference.captured), hex(each.difference.replayed)));
   }
   for (const std::string& line : shortfalls(result)) print_line(escaped(line));
+  for (const std::string& line : coverage_notes(result.coverage, result.unchanged()))
+    print_line(line);
   print_line(escaped("Captured on " + ran_on_text(captured)));
   print_line(escaped("Replayed on " + ran_on_text(replayed)));
   print_line(text("{}: {}", escaped(file), counts_text(result)));
 }
 
 std::string counts_text(const Verification& result) {
-  return text("{} identical, {} differ, {} order-dependent, {} missing",
+  const uint64_t unexplained = result.count(Verdict::Unexplained);
+  return text("{} identical, {} differ, {} order-dependent, {} missing{}",
               result.count(Verdict::Identical), result.count(Verdict::Differs),
-              result.count(Verdict::OrderDependent), result.count(Verdict::Missing));
+              result.count(Verdict::OrderDependent), result.count(Verdict::Missing),
+              unexplained > 0 ? text(", {} unexplained", unexplained) : "");
 }
 
 std::vector<std::string> findings_text(const Verification& result, bool strict, size_t most) {
@@ -186,6 +200,7 @@ std::vector<std::string> findings_text(const Verification& result, bool strict, 
 Json verification_json(const std::string& file, const Verification& result, ExitCode code,
                        const RanOn& captured, const RanOn& replayed) {
   Json json{{"file", file},
+            {"capture", result.capture},
             {"exit_code", static_cast<int>(code)},
             {"captured_on", ran_on_json(captured)},
             {"replayed_on", ran_on_json(replayed)}};
@@ -194,6 +209,8 @@ Json verification_json(const std::string& file, const Verification& result, Exit
   }
   json["gaps"] = result.gaps;
   json["problems"] = result.problems;
+  json["unchanged"] = result.unchanged();
+  add_coverage_json(result.coverage, json);
   const NumberedVerdict* first = first_differing(result);
   json["first_difference"] = first ? verdict_json(*first) : Json();
   Json& checkpoints = json["checkpoints"] = Json::array();
@@ -204,7 +221,8 @@ Json verification_json(const std::string& file, const Verification& result, Exit
 
 Verification verification_from(const Json& report) {
   Verification result{.problems = report.at("problems").get<std::vector<std::string>>(),
-                      .gaps = report.at("gaps")};
+                      .gaps = report.at("gaps"),
+                      .coverage = coverage_from(report)};
   for (const Json& each : report.at("checkpoints"))
     result.checkpoints[each.at("checkpoint")] = checkpoint_from(each);
   return result;

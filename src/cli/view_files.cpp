@@ -50,37 +50,21 @@ Json read_reports(const fs::path& path) {
   return json.is_array() ? json : Json::array({std::move(json)});
 }
 
-// Empty unless the report is about this capture, which it then shows by naming the same
-// checkpoints. Two runs of a program look alike in that, so the likeness of names decides.
-std::optional<int> fit(const Json& report, const FrameFile& file) {
-  if (!report.contains("checkpoints")) return std::nullopt;
-  Statement rows = file.prepare("SELECT id, event, resource FROM checkpoints ORDER BY id");
-  for (const Json& each : report.at("checkpoints")) {
-    if (!rows.step() || each.at("checkpoint") != rows.integer(0) ||
-        each.at("event") != rows.integer(1) || each.at("resource") != rows.integer(2)) {
-      return std::nullopt;
-    }
-  }
-  if (rows.step()) return std::nullopt;
-  const fs::path named = report.at("file").get<std::string>();
-  std::error_code absent;
-  return int{named.filename() == file.path().filename()} +
-         2 * int{fs::equivalent(named, file.path(), absent)};
-}
-
-bool attach_reports(const Json& reports, std::vector<ViewedFile>& files) {
-  std::vector<int> fit_of_file(files.size(), -1);
+// Copies of a capture are the same capture, so of several reports on it the one that names this
+// very file is preferred.
+bool attach_report(const Json& reports, ViewedFile& file) {
+  const std::string identity = to_hex(FrameFile(file.path).identity());
+  const Json* chosen = nullptr;
   for (const Json& report : reports) {
-    std::vector<int> fits;
-    fits.reserve(files.size());
-    for (const ViewedFile& file : files)
-      fits.push_back(fit(report, FrameFile(file.path)).value_or(-1));
-    const size_t best = std::ranges::max_element(fits) - fits.begin();
-    if (fits[best] <= fit_of_file[best]) continue;
-    fit_of_file[best] = fits[best];
-    files[best].report = report.dump();
+    if (report.contains("error") || report.at("capture") != identity) continue;
+    std::error_code absent;
+    if (!chosen || fs::equivalent(report.at("file").get<std::string>(), file.path, absent))
+      chosen = &report;
   }
-  return std::ranges::max(fit_of_file) >= 0;
+  if (!chosen) return false;
+  for (const Json& each : chosen->at("checkpoints")) std::ignore = each.at("verdict");
+  file.report = chosen->dump();
+  return true;
 }
 
 }  // namespace
@@ -92,11 +76,12 @@ std::vector<ViewedFile> open_for_viewing(const std::vector<fs::path>& captures,
   for (const fs::path& path : captures) files.push_back({FrameFile(path).path()});
   if (report.empty()) return files;
   try {
-    if (!attach_reports(read_reports(report), files)) {
-      bad_input(
-          "{} does not list the checkpoints of {}; make it again with `frameproof verify FILE "
-          "--json`",
-          report.string(), files.size() == 1 ? captures[0].string() : "any of the captures");
+    const Json reports = read_reports(report);
+    bool fits = false;
+    for (ViewedFile& file : files) fits |= attach_report(reports, file);
+    if (!fits) {
+      bad_input("{} is not a report on {}; make one with `frameproof verify FILE --json`",
+                report.string(), files.size() == 1 ? captures[0].string() : "any of the captures");
     }
   } catch (const Json::exception&) {
     not_a_report(report, "it lacks keys that `verify` writes");

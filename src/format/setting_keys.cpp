@@ -27,8 +27,10 @@ std::vector<std::string> words_of(const Setting& setting) {
 void apply_kinds(const Setting& setting, CaptureSettings& into) {
   into.filter.kinds = words_of(setting);
   for (const std::string& kind : into.filter.kinds) {
-    if (kind != "target" && kind != "output" && kind != "transfer" && kind != "input" && kind != "present") {
-      bad_input("{} must be target, output, transfer, input or present, not '{}'", setting.source, kind);
+    if (kind != "target" && kind != "output" && kind != "transfer" && kind != "input" &&
+        kind != "present") {
+      bad_input("{} must be target, output, transfer, input or present, not '{}'", setting.source,
+                kind);
     }
   }
 }

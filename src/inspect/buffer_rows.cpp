@@ -7,6 +7,7 @@
 #include "inspect/id_range.h"
 #include "inspect/layout_text.h"
 #include "inspect/missing_write.h"
+#include "inspect/resource_names.h"
 
 namespace fp {
 namespace {
@@ -50,8 +51,9 @@ RowSource find_source(const FrameFile& file, const BufferQuery& query) {
   const uint64_t id = std::to_underlying(*query.resource);
   require_id(file, "resources", "resource", id);
   const Moment moment = given_moment(file, query.event, query.after).value_or(Moment{});
-  Statement row = file.prepare("SELECT name, dimension, width FROM resources WHERE id = ?");
-  row.with(id).step();
+  Statement row = file.prepare(text("SELECT {}, dimension, width FROM resources WHERE id = ?1",
+                                    resource_name_sql("?1", "?2")));
+  row.with(id, moment.event).step();
   if (row.string(1) != "buffer") {
     bad_input("resource {} is a texture, not a buffer; read it with `frameproof pixel`", id);
   }

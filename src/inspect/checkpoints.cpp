@@ -6,26 +6,27 @@
 #include "format/texel_format.h"
 #include "inspect/id_range.h"
 #include "inspect/reading_formats.h"
+#include "inspect/resource_names.h"
 
 namespace fp {
 namespace {
 
 Statement select_checkpoints(const FrameFile& file, std::string_view condition) {
   return file.prepare(
-      text("SELECT c.id, c.event, c.pass, c.kind, c.resource, r.name, r.format, c.format, "
+      text("SELECT c.id, c.event, c.pass, c.kind, c.resource, {} AS name_then, r.format, c.format, "
            "c.subresource, c.mip, c.slice, c.plane, c.start, c.width, c.height, c.depth, "
            "c.samples, c.size, c.inferred, c.order_dependent, c.deferred, c.blob "
            "FROM checkpoints c LEFT JOIN resources r ON r.id = c.resource WHERE {} ORDER BY c.id",
-           condition));
+           resource_name_sql("c.resource", "c.event"), condition));
 }
 
 Statement select_contents(const FrameFile& file, std::string_view condition) {
   return file.prepare(
-      text("SELECT c.id, c.event, NULL, c.kind, c.resource, r.name, r.format, c.format, "
+      text("SELECT c.id, c.event, NULL, c.kind, c.resource, {} AS name_then, r.format, c.format, "
            "c.subresource, c.mip, c.slice, c.plane, c.start, c.width, c.height, c.depth, "
            "c.samples, c.size, 0, 0, 0, c.blob "
            "FROM contents c LEFT JOIN resources r ON r.id = c.resource WHERE {} ORDER BY c.id",
-           condition));
+           resource_name_sql("c.resource", "c.event"), condition));
 }
 
 CheckpointInfo stored_row(const Statement& row, bool is_contents) {
@@ -80,7 +81,7 @@ std::vector<CheckpointInfo> list_checkpoints(const FrameFile& file, const Checkp
   Statement row = select_checkpoints(file,
                                      "(?1 IS NULL OR c.event = ?1) AND (?2 IS NULL OR c.pass = ?2) "
                                      "AND (?3 IS NULL OR c.kind = lower(?3)) "
-                                     "AND (?4 IS NULL OR instr(lower(r.name), lower(?4)))");
+                                     "AND (?4 IS NULL OR instr(lower(name_then), lower(?4)))");
   return read_copies(file, row.with(query.event, query.pass, query.kind, query.resource), false);
 }
 

@@ -1,4 +1,5 @@
 #include "inspect/draw_records.h"
+#include "inspect/resource_names.h"
 
 #include <nlohmann/json.hpp>
 
@@ -10,36 +11,39 @@ DrawRecords::DrawRecords(const FrameFile& file)
           R"( groups_x, groups_y, groups_z, sets AS "sets:json")"
           " FROM indirect_commands WHERE event = ? ORDER BY number LIMIT ?")),
       records_(file.prepare(
-          "SELECT command, kind, number, export, resource, name AS resource_name, start,"
-          R"( sets AS "sets:json" FROM (SELECT rowid AS turn, *,)"
-          "  row_number() OVER (PARTITION BY kind ORDER BY rowid) AS place"
-          "  FROM shader_records WHERE event = ?)"
-          " LEFT JOIN resources ON id = resource WHERE place <= ? ORDER BY turn")),
+          text("SELECT command, kind, number, export, resource, {} AS resource_name, start,"
+               R"( sets AS "sets:json" FROM (SELECT rowid AS turn, *,)"
+               "  row_number() OVER (PARTITION BY kind ORDER BY rowid) AS place"
+               "  FROM shader_records WHERE event = ?)"
+               " r WHERE place <= ? ORDER BY turn",
+               resource_name_sql("r.resource", "r.event")))),
       record_count_(file.prepare("SELECT count(*) FROM shader_records WHERE event = ?")),
       exports_(file.prepare(R"(SELECT name, kind, imports AS "imports:json")"
                             " FROM pipeline_exports WHERE pipeline = ? ORDER BY name")),
-      name_(file.prepare("SELECT name FROM resources WHERE id = ?")) {}
+      name_(file.prepare("SELECT " + resource_name_sql("?1", "?2"))) {}
 
 Json DrawRecords::commands(uint64_t event, uint64_t limit) {
-  return with_names(rows_json(commands_.with(event, limit)));
+  return with_names(event, rows_json(commands_.with(event, limit)));
 }
 
 void DrawRecords::describe(uint64_t event, uint64_t pipeline, Json& draw) {
   draw["indirect_commands"] = commands(event, kShownRecords);
   record_count_.with(event).step();
   const int64_t count = record_count_.integer(0);
-  draw["shader_records"] =
-      count == 0 ? Json::array() : with_names(rows_json(records_.with(event, kShownRecords)));
+  draw["shader_records"] = count == 0
+                               ? Json::array()
+                               : with_names(event, rows_json(records_.with(event, kShownRecords)));
   draw["shader_record_count"] = count;
   draw["exports"] = rows_json(exports_.with(pipeline));
 }
 
-Json DrawRecords::with_names(Json rows) {
+Json DrawRecords::with_names(uint64_t event, Json rows) {
   for (Json& row : rows) {
     for (Json& argument : row["sets"]) {
       if (!argument.contains("resource")) continue;
       const Json resource = argument["resource"];
-      const bool found = resource.is_number() && name_.with(resource.get<int64_t>()).step();
+      const bool found = resource.is_number() &&
+                         name_.with(resource.get<int64_t>(), event).step() && !name_.is_null(0);
       argument["resource_name"] = found ? Json(name_.string(0)) : Json();
     }
   }

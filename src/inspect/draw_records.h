@@ -19,7 +19,7 @@ class DrawRecords {
   void describe(uint64_t event, uint64_t pipeline, Json& draw);
 
  private:
-  Json with_names(Json rows);
+  Json with_names(uint64_t event, Json rows);
 
   Statement commands_, records_, record_count_, exports_, name_;
 };

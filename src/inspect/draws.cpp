@@ -11,6 +11,7 @@
 #include "inspect/draw_records.h"
 #include "inspect/id_range.h"
 #include "inspect/markers.h"
+#include "inspect/resource_names.h"
 #include "inspect/shaders.h"
 #include "inspect/typed_values.h"
 
@@ -31,7 +32,7 @@ constexpr std::string_view kDrawTables = "draws d LEFT JOIN pipelines p ON p.id 
 
 // An output that was deferred is the draw's if it is the next one of a resource that it can write.
 constexpr std::string_view kCheckpoints = R"(
-  SELECT c.id AS id, kind, resource, name AS resource_name, deferred AS "deferred:bool"
+  SELECT c.id AS id, kind, resource, {} AS resource_name, deferred AS "deferred:bool"
   FROM checkpoints c JOIN resources r ON r.id = resource
   WHERE event = ?1 AND pass IS NULL OR pass = ?2
     OR deferred AND kind = 'output' AND event > ?1
@@ -41,11 +42,11 @@ constexpr std::string_view kCheckpoints = R"(
   ORDER BY c.id)";
 
 constexpr std::string_view kBindings = R"(
-  SELECT kind, stage, slot, space, slots, b.name AS name, resource, r.name AS resource_name,
+  SELECT kind, stage, slot, space, slots, b.name AS name, resource, {} AS resource_name,
     writes AS "writes:bool", b.format AS format, start, size, stride, first_mip, b.mips AS mips,
     first_slice, b.slices AS slices, first_plane, planes, detail AS "detail:json", status,
     view AS "view:json"
-  FROM bindings b LEFT JOIN resources r ON r.id = resource WHERE event = ?
+  FROM bindings b WHERE event = ?
   ORDER BY instr('as ms vs hs ds gs ps cs', stage),
     instr('target depth_target index_buffer vertex_buffer stream_output constants constant_buffer'
           || ' acceleration_structure read_only read_write counter sampler', kind), space, slot)";
@@ -129,8 +130,8 @@ struct DrawReader::State {
             kDrawColumns, kDrawTables))),
         shaders(file.prepare("SELECT stage, shader AS hash FROM pipeline_shaders WHERE pipeline = ?"
                              " ORDER BY instr('as ms vs hs ds gs ps cs', stage), shader")),
-        bindings(file.prepare(kBindings)),
-        checkpoints(file.prepare(kCheckpoints)) {}
+        bindings(file.prepare(text(kBindings, resource_name_sql("b.resource", "b.event")))),
+        checkpoints(file.prepare(text(kCheckpoints, resource_name_sql("c.resource", "c.event")))) {}
 
   // Null if the shader's reflection does not have it.
   const ValueLayout* layout_for(const std::string& shader, uint64_t slot, uint64_t space) {

@@ -3,6 +3,7 @@
 #include "base/error.h"
 #include "format/setting_values.h"
 #include "inspect/id_range.h"
+#include "inspect/resource_names.h"
 
 namespace fp {
 
@@ -15,8 +16,8 @@ ObjectId resource_from_word(const FrameFile& file, const std::string& word) {
   constexpr size_t kMostListed = 8;
   for (const char* const match :
        {"name = ?", "lower(name) = lower(?)", "instr(lower(name), lower(?))"}) {
-    Statement row =
-        file.prepare(text("SELECT id, name FROM resources WHERE {} ORDER BY id", match));
+    Statement row = file.prepare(text("SELECT id, name FROM {} WHERE {} GROUP BY id ORDER BY id",
+                                      kEveryResourceName, match));
     size_t count = 0;
     ObjectId found = ObjectId::None;
     std::string listed;

@@ -4,6 +4,7 @@
 
 #include "inspect/id_range.h"
 #include "inspect/markers.h"
+#include "inspect/resource_names.h"
 
 namespace fp {
 namespace {
@@ -36,10 +37,12 @@ constexpr std::string_view kHistory = R"(
 
 Json resources_json(const FrameFile& file, std::string_view name) {
   Statement rows = file.prepare(
-      "SELECT r.*, coalesce(read, 0) AS reads, coalesce(written, 0) AS writes FROM resources r"
-      " LEFT JOIN (SELECT resource, count(DISTINCT iif(writes, NULL, event)) AS read,"
-      "  count(DISTINCT iif(writes, event, NULL)) AS written FROM uses GROUP BY resource)"
-      " ON resource = id WHERE ?1 IS NULL OR instr(lower(name), lower(?1)) ORDER BY id");
+      text("SELECT r.*, coalesce(read, 0) AS reads, coalesce(written, 0) AS writes FROM resources r"
+           " LEFT JOIN (SELECT resource, count(DISTINCT iif(writes, NULL, event)) AS read,"
+           "  count(DISTINCT iif(writes, event, NULL)) AS written FROM uses GROUP BY resource)"
+           " ON resource = id WHERE ?1 IS NULL OR id IN"
+           "  (SELECT id FROM {} WHERE instr(lower(name), lower(?1))) ORDER BY id",
+           kEveryResourceName));
   return rows_json(rows.with(name.empty() ? std::nullopt : std::optional(name)));
 }
 
@@ -50,6 +53,8 @@ Json resource_json(const FrameFile& file, uint64_t id) {
       " LEFT JOIN placements ON resource = id WHERE id = ?");
   row.with(id).step();
   Json resource = row_json(row);
+  resource["names"] = rows_json(
+      file.prepare("SELECT event, name FROM names WHERE object = ? ORDER BY event").with(id));
   Json history = rows_json(file.prepare(kHistory).with(id));
   const MarkerTree markers(file);
   for (Json& step : history) {

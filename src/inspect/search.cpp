@@ -4,6 +4,7 @@
 
 #include "base/error.h"
 #include "format/setting_values.h"
+#include "inspect/resource_names.h"
 
 namespace fp {
 namespace {
@@ -15,7 +16,7 @@ constexpr std::string_view kSearch = R"(
     GROUP BY shader)
   SELECT 'marker' AS kind, id, name, first_event, last_event - first_event + 1 AS events
     FROM markers WHERE instr(lower(name), ?1)
-  UNION ALL SELECT 'resource', id, name, first_event, coalesce(events, 0) FROM resources
+  UNION ALL SELECT 'resource', id, name, first_event, coalesce(events, 0) FROM {}
     LEFT JOIN (SELECT resource, min(event) AS first_event, count(DISTINCT event) AS events FROM uses
                GROUP BY resource) ON resource = id WHERE instr(lower(name), ?1)
   UNION ALL SELECT 'pipeline', id, name, min(event), count(event)
@@ -35,7 +36,7 @@ constexpr std::string_view kSearch = R"(
 
 Json search_json(const FrameFile& file, std::string_view wanted) {
   if (wanted.empty()) bad_input("there is nothing to find; give part of a name, or of a hash");
-  return rows_json(file.prepare(kSearch).with(lower_case(wanted)));
+  return rows_json(file.prepare(text(kSearch, kEveryResourceName)).with(lower_case(wanted)));
 }
 
 }  // namespace fp

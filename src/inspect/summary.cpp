@@ -1,6 +1,7 @@
 #include "inspect/summary.h"
 
 #include "base/text.h"
+#include "inspect/resource_names.h"
 
 namespace fp {
 namespace {
@@ -29,8 +30,8 @@ FileSummary summarise(const FrameFile& file) {
     summary.counts.push_back({table, one_number(file, sql)});
   }
   Statement row = file.prepare(
-      "SELECT g.kind, g.event, g.resource, r.name, g.reason "
-      "FROM gaps g LEFT JOIN resources r ON r.id = g.resource ORDER BY g.id");
+      text("SELECT g.kind, g.event, g.resource, {}, g.reason FROM gaps g ORDER BY g.id",
+           resource_name_sql("g.resource", "g.event")));
   while (row.step()) {
     summary.gaps.push_back({row.string(0), row.optional<EventId>(1), row.optional<ObjectId>(2),
                             row.string(3), row.string(4)});

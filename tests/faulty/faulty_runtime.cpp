@@ -9,9 +9,9 @@
 #include <string>
 
 #include "d3d12/api/com.h"
+#include "failing_calls.h"
 #include "hook.h"
 #include "spoiled_draws.h"
-#include "failing_calls.h"
 #include "wrong_calls.h"
 
 namespace {

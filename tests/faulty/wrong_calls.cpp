@@ -74,7 +74,8 @@ void offer_work(List* list) {
   OFFER(DrawIndexedInstanced, kHalveTheCount);
   OFFER(Dispatch, kHalveTheCount);
   OFFER(ExecuteIndirect, [](auto, UINT& count, auto&...) { count /= 2; });
-  OFFER(ClearRenderTargetView, [](auto, const FLOAT*& colour, auto&...) { copied(colour, 4) += 1; });
+  OFFER(ClearRenderTargetView,
+        [](auto, const FLOAT*& colour, auto&...) { copied(colour, 4) += 1; });
   OFFER(ClearDepthStencilView, [](auto, auto, FLOAT& depth, UINT8& stencil, auto&...) {
     nudge(depth);
     stencil ^= 1;
@@ -102,7 +103,8 @@ void offer_state(List* list) {
   OFFER(SetGraphicsRootDescriptorTable, kOnlyDropped);
   OFFER(SetComputeRootDescriptorTable, kOnlyDropped);
   OFFER(SetGraphicsRootConstantBufferView, kOnlyDropped);
-  OFFER(IASetPrimitiveTopology, [](auto& topology) { topology = D3D_PRIMITIVE_TOPOLOGY_POINTLIST; });
+  OFFER(IASetPrimitiveTopology,
+        [](auto& topology) { topology = D3D_PRIMITIVE_TOPOLOGY_POINTLIST; });
   OFFER(IASetIndexBuffer, [](const D3D12_INDEX_BUFFER_VIEW*& view) {
     if (view) copied(view).BufferLocation += 4;
   });

@@ -22,7 +22,8 @@ struct CutWork {
     for (List* list : lists) {
       list->bind(colour);
       if (list == lists[0]) list->barrier(large, kCommon, kUav);
-      if (list == lists[1]) (*list)->SetPredication(predicate.get(), 0, D3D12_PREDICATION_OP_EQUAL_ZERO);
+      if (list == lists[1])
+        (*list)->SetPredication(predicate.get(), 0, D3D12_PREDICATION_OP_EQUAL_ZERO);
       for (uint32_t round = 1; round <= kRounds; ++round) {
         list->dispatch(shaders::scenes_add, large, round);
         list->paint(round);

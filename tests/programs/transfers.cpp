@@ -78,7 +78,8 @@ SCENE(every_kind_of_shading) {
   const Resource indices = kit.upload({0, 1, 2, 2}), arguments = kit.upload({3, 1, 0, 0});
   const auto signature = kit.command_signature({{D3D12_INDIRECT_ARGUMENT_TYPE_DRAW}}, 16);
   const Resource image = kit.texture(
-      "image", texture_desc(D3D12_RESOURCE_FLAG_ALLOW_UNORDERED_ACCESS, DXGI_FORMAT_R32_FLOAT), kUav);
+      "image", texture_desc(D3D12_RESOURCE_FLAG_ALLOW_UNORDERED_ACCESS, DXGI_FORMAT_R32_FLOAT),
+      kUav);
   const Slot visible = kit.views.next(), hidden = kit.cpu_views.next();
   for (const Slot slot : {visible, hidden})
     kit.device->CreateUnorderedAccessView(image.get(), nullptr, nullptr, slot.cpu);
@@ -102,7 +103,8 @@ SCENE(every_kind_of_shading) {
   list.draw(kit.pipeline(kit.depth_desc()), 0, 0.5F);
   expect({"target", "depth", filled(bits_of(0.5F), kTexels)});
   expect({"target", "depth", Bytes(kTexels, 4), 1});
-  list->ClearUnorderedAccessViewUint(visible.gpu, hidden.cpu, image.get(), Words(4, 8).data(), 0, nullptr);
+  list->ClearUnorderedAccessViewUint(visible.gpu, hidden.cpu, image.get(), Words(4, 8).data(), 0,
+                                     nullptr);
   expect({"output", "image", filled(8, kTexels)});
   list.uav_barrier();
   list->ClearUnorderedAccessViewFloat(visible.gpu, hidden.cpu, image.get(),
@@ -205,9 +207,11 @@ SCENE(render_pass_with_no_draw) {
   const Resource cleared = kit.texture("cleared", desc, kTarget);
   desc.SampleDesc.Count = 4;
   const Resource samples = kit.make("samples", desc, kTarget);
-  const D3D12_RENDER_PASS_BEGINNING_ACCESS clear{.Type = D3D12_RENDER_PASS_BEGINNING_ACCESS_TYPE_CLEAR,
-                                                 .Clear = {{.Format = desc.Format, .Color = {3}}}};
-  const D3D12_RENDER_PASS_ENDING_ACCESS_RESOLVE_SUBRESOURCE_PARAMETERS whole{.SrcRect = {0, 0, 4, 4}};
+  const D3D12_RENDER_PASS_BEGINNING_ACCESS clear{
+      .Type = D3D12_RENDER_PASS_BEGINNING_ACCESS_TYPE_CLEAR,
+      .Clear = {{.Format = desc.Format, .Color = {3}}}};
+  const D3D12_RENDER_PASS_ENDING_ACCESS_RESOLVE_SUBRESOURCE_PARAMETERS whole{
+      .SrcRect = {0, 0, 4, 4}};
   const D3D12_RENDER_PASS_RENDER_TARGET_DESC passes[] = {
       {kit.rtv(cleared), clear, {D3D12_RENDER_PASS_ENDING_ACCESS_TYPE_PRESERVE}},
       {kit.rtv(samples),

@@ -6,6 +6,7 @@
 #include "d3d12/check/call_check.h"
 #include "d3d12/check/value_check.h"
 #include "inspect/markers.h"
+#include "inspect/resource_names.h"
 
 namespace fp {
 namespace {
@@ -18,7 +19,8 @@ int64_t number_from(const FrameFile& file, std::string_view sql) {
 Json findings_json(const FrameFile& file, std::span<const Finding> findings) {
   const MarkerTree markers(file);
   Statement event = file.prepare("SELECT call, marker FROM events WHERE id = ?");
-  Statement resource = file.prepare("SELECT name FROM resources WHERE id = ?");
+  Statement resource =
+      file.prepare(text("SELECT {} FROM resources WHERE id = ?1", resource_name_sql("?1", "?2")));
   const auto call_at = [&](EventSite site) {
     return event.with(site.event).step() ? Json(event.string(0)) : Json();
   };
@@ -36,8 +38,9 @@ Json findings_json(const FrameFile& file, std::span<const Finding> findings) {
          {"earlier_event", finding.earlier.event != 0 ? Json(finding.earlier.event) : Json()},
          {"earlier_call", call_at(finding.earlier)},
          {"resource", finding.resource != ObjectId::None ? Json(finding.resource) : Json()},
-         {"resource_name",
-          resource.with(finding.resource).step() ? Json(resource.string(0)) : Json()},
+         {"resource_name", resource.with(finding.resource, finding.at.event).step()
+                               ? Json(resource.string(0))
+                               : Json()},
          {"shader", finding.shader ? Json(to_hex(*finding.shader)) : Json()},
          {"checkpoint", finding.checkpoint ? Json(*finding.checkpoint) : Json()},
          {"count", finding.count},

@@ -20,8 +20,7 @@ std::string adapter_name(IUnknown* adapter, IUnknown* made) noexcept {
   const Com<ID3D12Device> device = query<ID3D12Device>(made);
   if (!describe_adapter || !device) return {};
   try {
-    LUID luid{};
-    return describe_adapter(adapter, *device->GetAdapterLuid(&luid));
+    return describe_adapter(adapter, device.get());
   } catch (const std::exception&) {
     log_line("The adapter of a device could not be named.");
     return {};

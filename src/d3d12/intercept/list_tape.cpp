@@ -17,7 +17,7 @@ void ListTape::reset(ID3D12CommandAllocator* allocator, ID3D12PipelineState* pip
     if (!is_only_holder(tape_)) tape_ = std::make_shared<Tape>();
     open_ = tape_.get();
     open_->calls.clear();
-    open_->state_calls.clear();
+    open_->forget_places();
     open_->builds = false;
     open_->closed = false;
     open_->incomplete = false;
@@ -64,6 +64,9 @@ void ListTape::add_bundle(const ListTape* bundle) noexcept {
       api::encode(open_->calls,
                   api::list::SetPipelineState{api::pointer_for<ID3D12PipelineState>(pipeline)});
     }
+    for (size_t i = 0; i < source->ended_markers; ++i) open_->end_marker();
+    for (const size_t place : source->open_markers)
+      open_->open_markers.push_back(open_->calls.size() + place - bundle->reset_size_);
     open_->calls.put_bytes(source->calls.view().subspan(bundle->reset_size_));
   } catch (const std::exception&) {
     drop_calls();
@@ -91,7 +94,7 @@ void ListTape::shorten(size_t size) noexcept {
 
 void ListTape::drop_calls() noexcept {
   shorten(reset_size_);
-  open_->state_calls.clear();
+  open_->forget_places();
   open_->incomplete = true;
 }
 

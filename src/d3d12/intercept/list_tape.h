@@ -25,6 +25,9 @@ template <class T>
 concept BuildCall = OneOf<T, api::list::BuildRaytracingAccelerationStructure,
                           api::list::CopyRaytracingAccelerationStructure>;
 
+template <class T>
+concept MarkerCall = OneOf<T, api::list::BeginEvent, api::list::EndEvent>;
+
 // The most bytes that a frequent call takes, or 0 for one that needs more than encoding.
 template <class T>
 size_t most_bytes(const T& call) {
@@ -37,7 +40,7 @@ size_t most_bytes(const T& call) {
   } else if constexpr (OneOf<T, IASetIndexBuffer>) {
     return kHead + sizeof *call.pView;
   } else {
-    return StateCall<T> || BuildCall<T> ? 0 : api::kFixedSize<T>;
+    return StateCall<T> || BuildCall<T> || MarkerCall<T> ? 0 : api::kFixedSize<T>;
   }
 }
 
@@ -84,6 +87,9 @@ class ListTape {
       return_room();
       if constexpr (StateCall<T>) tape->state_calls.push_back(tape->calls.size());
       if constexpr (BuildCall<T>) tape->builds = true;
+      if constexpr (OneOf<T, api::list::BeginEvent>)
+        tape->open_markers.push_back(tape->calls.size());
+      if constexpr (OneOf<T, api::list::EndEvent>) tape->end_marker();
       NameById policy{tape};
       api::encode_live(tape->calls, call, policy);
       borrow_room();

@@ -30,7 +30,7 @@ record::ObjectPtr recorded(IUnknown* wrapper_or_real) noexcept;
 
 // Names the adapter of a device that a factory made. `adapter` is what the program passed, and may
 // be null. Set it before the first wrap_factory; while it is null, such adapters have no name.
-using DescribeAdapter = std::string (*)(IUnknown* adapter, LUID luid);
+using DescribeAdapter = std::string (*)(IUnknown* adapter, ID3D12Device* made);
 inline DescribeAdapter describe_adapter = nullptr;
 
 }  // namespace fp::intercept

@@ -5,8 +5,50 @@
 
 #include "base/text.h"
 #include "d3d12/player/adapter.h"
+#include "d3d12/player/vulkan_device.h"
 
 namespace fp {
+namespace {
+
+template <class Function>
+Function exported_by(HMODULE library, const char* name) {
+  return library
+             ? reinterpret_cast<Function>(reinterpret_cast<void*>(GetProcAddress(library, name)))
+             : nullptr;
+}
+
+auto wine_version_function() {
+  return exported_by<const char* (*)()>(GetModuleHandleW(L"ntdll.dll"), "wine_get_version");
+}
+
+// Wine's runtime is vkd3d, inside the DLL that holds the device's vtable.
+VulkanHandles vkd3d_handles(IUnknown* device) {
+  HMODULE library = nullptr;
+  GetModuleHandleExW(
+      GET_MODULE_HANDLE_EX_FLAG_FROM_ADDRESS | GET_MODULE_HANDLE_EX_FLAG_UNCHANGED_REFCOUNT,
+      *reinterpret_cast<const wchar_t**>(device), &library);
+  const auto owner = exported_by<void* (*)(IUnknown*)>(library, "vkd3d_instance_from_device");
+  const auto instance =
+      exported_by<VkInstance (*)(void*)>(library, "vkd3d_instance_get_vk_instance");
+  const auto physical =
+      exported_by<VkPhysicalDevice (*)(IUnknown*)>(library, "vkd3d_get_vk_physical_device");
+  if (!owner || !instance || !physical) return {};
+  return {.instance = instance(owner(device)), .physical = physical(device)};
+}
+
+// From the library that both runtimes load, in their own order.
+PFN_vkGetPhysicalDeviceProperties2 properties_function(VkInstance instance) {
+  HMODULE vulkan = GetModuleHandleW(L"winevulkan.dll");
+  if (!vulkan) vulkan = GetModuleHandleW(L"vulkan-1.dll");
+  const auto find = exported_by<PFN_vkGetInstanceProcAddr>(vulkan, "vkGetInstanceProcAddr");
+  for (const char* name : {"vkGetPhysicalDeviceProperties2KHR", "vkGetPhysicalDeviceProperties2"}) {
+    if (const PFN_vkVoidFunction function = find ? find(instance, name) : nullptr)
+      return reinterpret_cast<PFN_vkGetPhysicalDeviceProperties2>(function);
+  }
+  return nullptr;
+}
+
+}  // namespace
 
 Adapter describe_dxgi_adapter(IUnknown* adapter) {
   const auto dxgi = adapter ? query<IDXGIAdapter1>(adapter) : Com<IDXGIAdapter1>();
@@ -22,11 +64,18 @@ Adapter describe_dxgi_adapter(IUnknown* adapter) {
   return described;
 }
 
+Adapter describe_running_adapter(IUnknown* device, IUnknown* adapter) {
+  VulkanHandles vulkan = proton_handles(device);
+  if (!vulkan.physical) vulkan = vkd3d_handles(device);
+  const auto get_properties = vulkan.physical ? properties_function(vulkan.instance) : nullptr;
+  return get_properties ? describe_vulkan_device(vulkan.physical, get_properties)
+                        : describe_dxgi_adapter(adapter);
+}
+
+bool is_under_wine() { return wine_version_function() != nullptr; }
+
 std::string system_runtime_name() {
-  const FARPROC entry = GetProcAddress(GetModuleHandleW(L"ntdll.dll"), "wine_get_version");
-  if (!entry) return "system";
-  return text("system (Wine {})",
-              reinterpret_cast<const char* (*)()>(reinterpret_cast<void*>(entry))());
+  return is_under_wine() ? text("system (Wine {})", wine_version_function()()) : "system";
 }
 
 }  // namespace fp

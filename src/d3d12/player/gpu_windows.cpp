@@ -25,7 +25,8 @@ bool wait_for_fence(ID3D12Fence* fence, uint64_t value, std::chrono::millisecond
     if (left <= 0ms) return false;
     const HANDLE event = event_of_this_thread();
     const bool will_wake = SUCCEEDED(fence->SetEventOnCompletion(value, event));
-    WaitForSingleObject(event, static_cast<DWORD>(std::min<milliseconds>(left, will_wake ? 1h : 1ms).count()));
+    WaitForSingleObject(
+        event, static_cast<DWORD>(std::min<milliseconds>(left, will_wake ? 1h : 1ms).count()));
   }
   return true;
 }

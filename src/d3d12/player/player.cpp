@@ -116,7 +116,8 @@ class Performance : public Playing {
     if (const auto* reset = call->as<api::list::Reset>()) {
       if (reset->pInitialState) list()->SetPipelineState(reset->pInitialState);
     } else if (const auto* set = call->as<api::list::SetPredication>()) {
-      const bool copied = !bare_ && copy_ < plan_.copies.size() && plan_.copies[copy_].after == at_.number &&
+      const bool copied = !bare_ && copy_ < plan_.copies.size() &&
+                          plan_.copies[copy_].after == at_.number &&
                           plan_.copies[copy_].kind == CopyKind::Predicate;
       at_.predication.set(list(), *set, copied ? &plan_.copies[copy_] : nullptr);
     } else if (call->id != CallId::ListClose && call->id != CallId::ListExecuteBundle) {

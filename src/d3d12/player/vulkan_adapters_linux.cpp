@@ -4,6 +4,7 @@
 #include "base/error.h"
 #include "d3d12/api/com.h"
 #include "d3d12/player/vulkan_adapters.h"
+#include "d3d12/player/vulkan_device.h"
 
 namespace fp {
 namespace {
@@ -20,14 +21,8 @@ void* vulkan_function(const char* name) {
 }  // namespace
 
 Adapter describe_vulkan_adapter(void* physical_device) {
-  const auto device = static_cast<VkPhysicalDevice>(physical_device);
-  VkPhysicalDeviceDriverProperties driver{VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_DRIVER_PROPERTIES};
-  VkPhysicalDeviceProperties2 all{VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_PROPERTIES_2, &driver};
-  FP_VULKAN(vkGetPhysicalDeviceProperties2)(device, &all);
-  const VkPhysicalDeviceProperties& basic = all.properties;
-  return {basic.deviceName,
-          driver.driverName[0] ? text("{} {}", +driver.driverName, +driver.driverInfo) : "",
-          basic.vendorID, basic.deviceID, basic.deviceType == VK_PHYSICAL_DEVICE_TYPE_CPU};
+  return describe_vulkan_device(static_cast<VkPhysicalDevice>(physical_device),
+                                FP_VULKAN(vkGetPhysicalDeviceProperties2));
 }
 
 std::vector<Adapter> vulkan_adapters() {
@@ -59,19 +54,6 @@ std::string vulkan_adapter_name(void* physical_device) {
   return properties.deviceName;
 }
 
-void* proton_physical_device(IUnknown* device) {
-  constexpr IID kDeviceExt{
-      0x11ea7a1a, 0x0f6a, 0x49bf, {0xb6, 0x12, 0x3e, 0x30, 0xf8, 0xe2, 0x01, 0xdd}};
-  constexpr size_t kGetVulkanHandles = 3;
-  Com<IUnknown> extension;
-  if (FAILED(device->QueryInterface(kDeviceExt, extension.out()))) return nullptr;
-  using GetHandles = HRESULT (*)(void*, void**, void**, void**);
-  void* instance = nullptr;
-  void* physical = nullptr;
-  void* logical = nullptr;
-  (*reinterpret_cast<GetHandles**>(extension.get()))[kGetVulkanHandles](extension.get(), &instance,
-                                                                        &physical, &logical);
-  return physical;
-}
+void* proton_physical_device(IUnknown* device) { return proton_handles(device).physical; }
 
 }  // namespace fp

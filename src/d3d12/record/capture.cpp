@@ -4,13 +4,13 @@
 
 #include "d3d12/api/calls.h"
 #include "d3d12/record/captured_submission.h"
+#include "d3d12/record/queue_markers.h"
 #include "d3d12/record/reserved_resources.h"
 #include "d3d12/timeline/budget.h"
 #include "d3d12/timeline/bulk.h"
 #include "d3d12/timeline/checkpoint_filter.h"
 #include "d3d12/timeline/copies.h"
 #include "d3d12/timeline/dispatch_inputs.h"
-#include "d3d12/timeline/marker_text.h"
 
 namespace fp::record {
 namespace {
@@ -40,6 +40,7 @@ void Capture::start_frames(uint64_t first_frame) {
 
 void Capture::submit(const ObjectPtr& queue, const std::vector<SubmittedList>& lists,
                      bool were_held, bool& submitted) {
+  write_open_markers(queue);
   CapturedSubmission(*this, queue, lists, were_held, submitted).run();
 }
 
@@ -53,6 +54,7 @@ void Capture::pass_on(const ObjectPtr& queue, const std::vector<SubmittedList>& 
 
 void Capture::missed_work(const ObjectPtr& queue) {
   work_on(queue->device).note_foreign_work(queue->id);
+  missed_markers(queue->id);
   if (!described_.empty()) restart();
 }
 
@@ -101,27 +103,20 @@ void Capture::restart() {
 }
 
 PlaceInCapture Capture::queue_call(const ObjectPtr& queue, ByteView encoded) {
-  api::Arena arena;
-  api::Translator untranslated;
-  ByteReader in(encoded);
-  const api::Call call = api::decode(in, arena, untranslated);
-  std::vector<std::string>& markers = markers_[queue->id];
-  if (const auto* marker = call.as<api::queue::BeginEvent>()) {
-    markers.push_back(marker_text(marker->Metadata, view_bytes(marker->pData, marker->Size)));
-  } else if (call.as<api::queue::EndEvent>() && !markers.empty()) {
-    markers.pop_back();
-  }
+  write_open_markers(queue);
   return write_work(records::QueueCall{queue->id, Bytes(encoded.begin(), encoded.end())});
 }
 
 void Capture::present(const ObjectPtr& queue, ObjectId back_buffer) {
   LiveObjects live(queue->device, &described_);
   live.find(queue->id);
+  write_open_markers(queue);
   records::Present record{queue->id, back_buffer};
   const TrackedResource* image = live.resource(back_buffer);
   const CheckpointFilter& filter = settings_.filter;
   if (image && allows_checkpoint(filter, CopyKind::Present, back_buffer, live) &&
-      allows_markers(filter, markers_[queue->id]) && allows_shader(filter, nullptr)) {
+      allows_markers(filter, open_marker_names(*queue->as<Queue>())) &&
+      allows_shader(filter, nullptr)) {
     ResourceUse use{.at_start = image->state};
     use.parts.add({0, 1});
     save_contents(queue, live, {{back_buffer, use}});
@@ -161,6 +156,13 @@ DeviceWork& Capture::work_on(const ObjectPtr& device) {
   auto& work = devices_[device->id];
   if (!work) work = std::make_shared<DeviceWork>(device, settings_.budget, Ordering::Strict);
   return *work;
+}
+
+void Capture::write_open_markers(const ObjectPtr& queue) {
+  const auto [known, is_first] = knows_markers_.try_emplace(queue->id, false);
+  if (std::exchange(known->second, true)) return;
+  const records::OpenMarkers open{queue->id, open_markers(*queue->as<Queue>())};
+  if (!is_first || !open.markers.empty()) journal_->write(open);
 }
 
 void Capture::write_changes() {

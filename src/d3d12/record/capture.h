@@ -26,6 +26,7 @@ class Capture {
   void pass_on(const ObjectPtr& queue, const std::vector<SubmittedList>& lists);
   // The runtime was given work that is not in the capture.
   void missed_work(const ObjectPtr& queue);
+  void missed_markers(ObjectId queue) { knows_markers_[queue] = false; }
 
   // Writes a list with one dispatch, and its inputs as they stand, needing nothing that was written
   // before. It does not run the list. With no `room` the inputs cannot be copied. Returns their
@@ -54,6 +55,7 @@ class Capture {
     journal_->write(record);
     return {journal_, work_written_++};
   }
+  void write_open_markers(const ObjectPtr& queue);
   void write_changes();
   // `saved` is what earlier parts of the same submission used, and grows.
   void save_contents(const ObjectPtr& queue, LiveObjects& live, const Uses& uses,
@@ -73,7 +75,7 @@ class Capture {
   InitialContents initial_;
   MappedPages pages_;
   std::map<ObjectId, std::shared_ptr<DeviceWork>> devices_;
-  std::map<ObjectId, std::vector<std::string>> markers_;  // By queue.
+  std::map<ObjectId, bool> knows_markers_;  // By queue. False once they changed unseen.
   EndedQueries ended_queries_;
   uint64_t last_checkpoint_ = 0;
   uint64_t last_contents_ = 0;

@@ -1,4 +1,5 @@
 #include "d3d12/record/captured_submission.h"
+#include "d3d12/record/queue_markers.h"
 
 #include <algorithm>
 
@@ -39,6 +40,7 @@ CapturedSubmission::CapturedSubmission(Capture& capture, const ObjectPtr& queue,
 
 void CapturedSubmission::run() {
   const Queue& queue = *queue_->as<Queue>();
+  std::vector<std::string> markers = open_marker_names(queue);
   try {
     add(plan_submission({.queue_type = queue.desc.Type,
                          .lists = decoded_,
@@ -46,7 +48,7 @@ void CapturedSubmission::run() {
                          .may_wait = !queue.blocked,
                          .gpu = this,
                          .ended_queries = &capture_.ended_queries_},
-                        live_, capture_.markers_[queue_->id]));
+                        live_, markers));
     capture_.write_changes();
     if (auto changed = live_.take_descriptors(); !changed.slots.empty())
       capture_.journal_->write(changed);

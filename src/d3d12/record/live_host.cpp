@@ -133,8 +133,8 @@ void LiveHost::make_room(uint64_t bytes) {
 void LiveHost::submit(Batch batch) {
   batch.kept.push_back(live_.holds());
   batch.kept.push_back(marks_);
-  const bool reads_mapped =
-      std::ranges::any_of(batch.reads, [](const Batch::Read& each) { return each.copy.is_mapped(); });
+  const bool reads_mapped = std::ranges::any_of(
+      batch.reads, [](const Batch::Read& each) { return each.copy.is_mapped(); });
   InFlight work = work_.submit(queue_, std::move(batch));
   if (submitted) *submitted = true;
   fence_ = work.fence;

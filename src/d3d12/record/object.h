@@ -10,8 +10,10 @@
 #include "d3d12/record/recorder.h"
 #include "d3d12/record/shadow_slot.h"
 #include "d3d12/record/spin_lock.h"
+#include "d3d12/timeline/marker_stack.h"
 #include "d3d12/timeline/objects.h"
 #include "d3d12/timeline/range_set.h"
+#include "d3d12/timeline/records.h"
 #include "d3d12/timeline/tile_map.h"
 
 namespace fp::record {
@@ -61,6 +63,9 @@ struct Queue {
   D3D12_COMMAND_QUEUE_DESC desc{};
   // The runtime has a wait from this queue that may never be met, so nothing may wait for it.
   std::atomic<bool> blocked{false};
+  // Under the session's lock.
+  MarkerStack<records::Marker> markers;
+  std::array<size_t, 2> markers_left_out{};  // By MarkerPlace: those that lie too deep to be kept.
 };
 
 struct Fence {

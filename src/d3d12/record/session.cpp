@@ -6,6 +6,7 @@
 #include <utility>
 
 #include "d3d12/api/calls.h"
+#include "d3d12/record/queue_markers.h"
 #include "d3d12/record/stall_spool.h"
 #include "d3d12/timeline/resource_states.h"
 
@@ -193,14 +194,14 @@ void Session::capturing(const std::function<void(Capture&)>& step) {
 }
 
 HRESULT Session::run(const ObjectPtr& queue, const QueueWork& work, bool was_held) {
+  PlaceInCapture place;
   if (work.kind == Kind::Execute) {
     execute(queue, work, was_held);
-    return S_OK;
-  }
-  PlaceInCapture place;
-  if (capture_)
+  } else if (capture_) {
     capturing([&](Capture& capture) { place = capture.queue_call(queue, encoded(work)); });
-  return pass(queue, work, std::move(place));
+  }
+  guarded([&] { follow_markers(*queue->as<Queue>(), work); });
+  return work.kind == Kind::Execute ? S_OK : pass(queue, work, std::move(place));
 }
 
 HRESULT Session::run_early(const ObjectPtr& queue, const QueueWork& work) {
@@ -239,7 +240,12 @@ void Session::start_wait(const ObjectPtr& queue, const QueueWork& wait) {
 }
 
 void Session::catch_up(const ObjectPtr& queue, const QueueWork& work) {
-  if (work.kind != Kind::Execute) return;
+  if (work.kind == Kind::Execute) note_uncaptured(queue, work);
+  if (capture_ && work.kind == Kind::Other) capture_->missed_markers(queue->id);
+  guarded([&] { follow_markers(*queue->as<Queue>(), work); });
+}
+
+void Session::note_uncaptured(const ObjectPtr& queue, const QueueWork& work) {
   guarded([&] { follow_states(queue, work.lists); });
   if (capture_) capturing([&](Capture& capture) { capture.missed_work(queue); });
 }
@@ -259,19 +265,22 @@ void Session::execute(const ObjectPtr& queue, const QueueWork& work, bool was_he
       }
       capture.submit(queue, work.lists, was_held, submitted);
     });
-    if (submitted) return;
-    if (was_held && std::ranges::all_of(work.lists, is_playable)) {
+    // After a fault, planning may have followed the states of only some calls.
+    if (submitted && fault_.empty()) return;
+    if (!submitted && was_held && std::ranges::all_of(work.lists, is_playable)) {
       guarded([&] { capture_->pass_on(queue, work.lists); });
       submitted = true;
     }
   } else if (snapshots_ && std::ranges::all_of(work.lists, is_taped)) {
-    if (takes_snapshots())
-      guarded([&] { snapshots_->submit(queue, work.lists, work.number, submitted); });
-    if (submitted) return;
-    if (was_held) guarded([&] { relay_->play(queue, work.lists, submitted); });
+    const bool is_whole = takes_snapshots() && guarded([&] {
+                            snapshots_->submit(queue, work.lists, work.number, submitted);
+                            return true;
+                          });
+    if (submitted && is_whole) return;
+    if (!submitted && was_held) guarded([&] { relay_->play(queue, work.lists, submitted); });
   }
   if (!submitted) run_early(queue, work);
-  catch_up(queue, work);
+  note_uncaptured(queue, work);
 }
 
 }  // namespace fp::record

@@ -45,6 +45,7 @@ class Session : private QueueWorker {
   void start_wait(const ObjectPtr& queue, const QueueWork& wait) override;
 
   void execute(const ObjectPtr& queue, const QueueWork& work, bool was_held);
+  void note_uncaptured(const ObjectPtr& queue, const QueueWork& work);
   HRESULT pass(const ObjectPtr& queue, const QueueWork& work, PlaceInCapture place);
   bool takes_snapshots() const;
   // Whether work behind a wait is held back.

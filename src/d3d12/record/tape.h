@@ -17,10 +17,28 @@ struct Tape {
   // Where in `calls` those start that can leave a resource in another state: barriers, copies to
   // textures, and discards.
   std::vector<size_t> state_calls;
+  // A marker may span lists. This one ends so many that earlier lists began, and then leaves those
+  // open whose BeginEvent starts at these places.
+  size_t ended_markers = 0;
+  std::vector<size_t> open_markers;
   bool builds = false;  // It builds or copies an acceleration structure.
   bool closed = false;  // Close succeeded.
   // Calls may be missing: the list gave out an interface that is not taped, or taping failed.
   bool incomplete = false;
+
+  void end_marker() {
+    if (open_markers.empty()) {
+      ++ended_markers;
+    } else {
+      open_markers.pop_back();
+    }
+  }
+
+  void forget_places() {
+    state_calls.clear();
+    open_markers.clear();
+    ended_markers = 0;
+  }
 };
 
 }  // namespace fp

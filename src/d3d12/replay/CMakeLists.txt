@@ -1,1 +1,1 @@
-add_layer(replay player recording)
+add_layer(replay player recording inspect)

@@ -94,13 +94,6 @@ std::vector<Com<IUnknown>> adapters_of(IDXGIFactory4* factory, Kind kind) {
   return all;
 }
 
-std::vector<Adapter> described(const std::vector<Com<IUnknown>>& adapters) {
-  std::vector<Adapter> all;
-  all.reserve(adapters.size());
-  for (const Com<IUnknown>& adapter : adapters) all.push_back(describe_dxgi_adapter(adapter.get()));
-  return all;
-}
-
 // Only the system's d3d12.dll can start the Agility SDK's core.
 HRESULT create_in_agility_sdk(const fs::path& file, HMODULE core, IUnknown* adapter, bool with_dred,
                               void** device) {
@@ -151,21 +144,38 @@ HRESULT create_device(const RuntimePlace& place, HMODULE library, IUnknown* adap
   return create(adapter, D3D_FEATURE_LEVEL_11_0, Com<ID3D12Device>::iid(), device);
 }
 
+// Under Wine, only a device tells what is behind an adapter.
+std::vector<Adapter> described(const RuntimePlace& place, const Libraries& libraries,
+                               const std::vector<Com<IUnknown>>& adapters, bool with_devices) {
+  std::vector<Adapter> all;
+  for (const Com<IUnknown>& adapter : adapters) {
+    Com<IUnknown> device;
+    if (with_devices && is_under_wine())
+      create_device(place, libraries.d3d12, adapter.get(), false, device.out());
+    all.push_back(device ? describe_running_adapter(device.get(), adapter.get())
+                         : describe_dxgi_adapter(adapter.get()));
+  }
+  return all;
+}
+
 }  // namespace
 
 std::vector<Adapter> list_adapters(const RuntimePlace& place) {
-  return described(adapters_of(load(place).factory.get(), place.kind));
+  const Libraries libraries = load(place);
+  return described(place, libraries, adapters_of(libraries.factory.get(), place.kind), true);
 }
 
 OpenRuntime open_runtime(const RuntimePlace& place, const std::string& adapter, bool with_dred) {
   const Libraries libraries = load(place);
   const std::vector<Com<IUnknown>> adapters = adapters_of(libraries.factory.get(), place.kind);
-  const std::vector<Adapter> descriptions = described(adapters);
-  const size_t index = pick_adapter(descriptions, adapter.empty() ? "0" : adapter);
+  const size_t index = pick_adapter(described(place, libraries, adapters, !adapter.empty()),
+                                    adapter.empty() ? "0" : adapter);
   void* device = nullptr;
   check(create_device(place, libraries.d3d12, adapters[index].get(), with_dred, &device),
         "making a Direct3D 12 device");
-  return {proxy_for(device, Convention::Native), descriptions[index]};
+  const Adapter running =
+      describe_running_adapter(static_cast<IUnknown*>(device), adapters[index].get());
+  return {proxy_for(device, Convention::Native), running};
 }
 
 }  // namespace fp

@@ -9,6 +9,7 @@
 #include "d3d12/recording/recording.h"
 #include "d3d12/timeline/planner.h"
 #include "d3d12/timeline/running_gpu.h"
+#include "inspect/resource_names.h"
 
 namespace fp {
 namespace {
@@ -71,28 +72,42 @@ struct RegionEvent {
 
 class WriteAudit {
  public:
-  explicit WriteAudit(const FrameFile& file) : file_(file), recording_(file), objects_(recording_) {}
+  explicit WriteAudit(const FrameFile& file)
+      : file_(file), recording_(file), objects_(recording_) {}
 
-  std::vector<UncomparedWrite> run() {
+  Coverage run() {
     while (const std::optional<Step> step = recording_.next()) {
       objects_.follow(*step);
       step->visit([&](const auto& record) { see(record, *step); });
     }
     walk_back();
     Statement gaps = file_.prepare("SELECT event, resource FROM gaps WHERE resource IS NOT NULL");
-    while (gaps.step()) found_.erase({gaps.integer(0), gaps.integer(1)});
-    Statement call = file_.prepare("SELECT call FROM events WHERE id = ?");
-    Statement name = file_.prepare("SELECT name FROM resources WHERE id = ?");
+    while (gaps.step()) uncompared_.erase({gaps.integer(0), gaps.integer(1)});
+    return {.uncompared = named(uncompared_), .incomparable = named(incomparable_)};
+  }
+
+ private:
+  using Reasons = std::map<std::pair<int64_t, int64_t>, std::string>;  // By event and resource.
+
+  static Reasons::key_type key_of(int64_t event, ObjectId resource) {
+    return {event, static_cast<int64_t>(resource)};
+  }
+
+  std::vector<UncomparedWrite> named(const Reasons& reasons) const {
+    Statement names = file_.prepare(
+        text("SELECT (SELECT call FROM events WHERE id = ?1), {}", resource_name_sql("?2", "?1")));
     std::vector<UncomparedWrite> all;
-    for (UncomparedWrite& write : found_ | std::views::values) {
-      if (call.with(write.event).step()) write.call = call.string(0);
-      if (name.with(write.resource).step()) write.resource_name = name.string(0);
-      all.push_back(std::move(write));
+    for (const auto& [key, reason] : reasons) {
+      names.with(key.first, key.second).step();
+      all.push_back({.event = key.first,
+                     .call = names.string(0),
+                     .resource = key.second,
+                     .resource_name = names.string(1),
+                     .reason = reason});
     }
     return all;
   }
 
- private:
   void see(const auto&, const Step&) {}
   void see(const records::Restart&, const Step&) { queries_.clear(); }
 
@@ -107,7 +122,8 @@ class WriteAudit {
 
   void see(const records::Submission& record, const Step& step) {
     const auto event = [&](uint32_t call) {
-      if (call >= step.events.size()) bad_input("the capture is damaged: a plan names call {}", call);
+      if (call >= step.events.size())
+        bad_input("the capture is damaged: a plan names call {}", call);
       return step.events[call];
     };
     const Planned wanted = Replanning(recording_, record).plan(objects_, queries_);
@@ -116,10 +132,10 @@ class WriteAudit {
     }
     for (const Gap& gap : wanted.plan.gaps) {
       if (gap.resource != ObjectId::None && gap.kind != GapKind::Undefined)
-        add(event(gap.call), gap.resource, {.reason = gap.reason});
+        uncompared_[key_of(event(gap.call), gap.resource)] = gap.reason;
     }
     for (const auto& [call, resource, what] : wanted.incomparable)
-      add(event(call), resource, {.reason = text("{} cannot be compared", what), .incomparable = true});
+      incomparable_[key_of(event(call), resource)] = what;
     for (const Copy& copy : record.plan.copies) see_stored(copy, event(copy.after));
     if (!step.events.empty()) last_event_ = step.events.back();
   }
@@ -139,9 +155,8 @@ class WriteAudit {
   }
 
   void walk_back() {
-    std::ranges::stable_sort(history_, {}, [](const RegionEvent& each) {
-      return std::pair(each.event, each.what);
-    });
+    std::ranges::stable_sort(
+        history_, {}, [](const RegionEvent& each) { return std::pair(each.event, each.what); });
     std::map<std::pair<ObjectId, uint32_t>, RangeSet> settled_later;
     for (const auto& [event, what, region] : history_ | std::views::reverse) {
       RangeSet& settled = settled_later[{region.resource, region.subresource}];
@@ -151,15 +166,9 @@ class WriteAudit {
       } else if (what == Happening::Replaced) {
         settled.remove(range);
       } else if (!settled.missing(range).empty()) {
-        add(event, region.resource, {.reason = "no checkpoint holds it"});
+        uncompared_[key_of(event, region.resource)] = "no checkpoint holds it";
       }
     }
-  }
-
-  void add(int64_t event, ObjectId resource, UncomparedWrite write) {
-    write.event = event;
-    write.resource = static_cast<int64_t>(resource);
-    found_.insert_or_assign({write.event, write.resource}, write);
   }
 
   const FrameFile& file_;
@@ -168,13 +177,11 @@ class WriteAudit {
   EndedQueries queries_;
   int64_t last_event_ = 0;
   std::vector<RegionEvent> history_;
-  std::map<std::pair<int64_t, int64_t>, UncomparedWrite> found_;  // By event and resource.
+  Reasons uncompared_, incomparable_;
 };
 
 }  // namespace
 
-std::vector<UncomparedWrite> uncompared_writes(const FrameFile& file) {
-  return WriteAudit(file).run();
-}
+Coverage coverage_of(const FrameFile& file) { return WriteAudit(file).run(); }
 
 }  // namespace fp

@@ -15,11 +15,15 @@ struct UncomparedWrite {
   int64_t resource = 0;
   std::string resource_name;
   std::string reason;
-  bool incomparable = false;  // No capture could hold a replay to it, as with a timestamp.
 };
 
-// In the order of their events, one for each call and resource. A write that a later checkpoint
-// covers is left out, and so is one that has a gap.
-std::vector<UncomparedWrite> uncompared_writes(const FrameFile& file);
+// Both are in the order of their events, with one entry for each call and resource.
+struct Coverage {
+  // A write that a later checkpoint covers is left out, and so is one that has a gap.
+  std::vector<UncomparedWrite> uncompared;
+  std::vector<UncomparedWrite> incomparable;  // No capture could hold a replay to these.
+};
+
+Coverage coverage_of(const FrameFile& file);
 
 }  // namespace fp

@@ -6,14 +6,11 @@
 
 #include "base/error.h"
 #include "d3d12/replay/difference.h"
+#include "d3d12/replay/judgement.h"
 #include "d3d12/replay/replay.h"
+#include "d3d12/replay/uncompared.h"
 
 namespace fp {
-
-enum class Verdict : uint8_t { Identical, Differs, OrderDependent, Missing };
-
-// identical, differs, order_dependent or missing.
-std::string_view verdict_name(Verdict verdict);
 
 struct CheckpointVerdict {
   int64_t event = 0;
@@ -28,16 +25,22 @@ struct CheckpointVerdict {
   bool edited = false;  // An event that a rule changed can write it.
   Verdict verdict = Verdict::Missing;
   Difference difference;
-  std::string reason = "the replay did not reach it";  // Why it is missing.
+  std::string reason =
+      "the replay did not reach it";  // For its verdict, where there is more to say.
+  // Whether the live run's bytes equal what was there before. Empty if that is not known.
+  std::optional<bool> unchanged;
 };
 
 struct Verification {
   std::map<uint64_t, CheckpointVerdict> checkpoints;  // By id.
   std::vector<std::string> problems;                  // Contents that could not be put back.
   int64_t gaps = 0;
+  Coverage coverage;
+  std::string capture;  // Its identity.
 
   uint64_t count(Verdict verdict) const;
-  // `strict` fails on order-dependent differences too.
+  uint64_t unchanged() const;
+  // `strict` fails on every difference, explained or not.
   ExitCode exit_code(bool strict) const;
 };
 

@@ -33,9 +33,10 @@ class Sealer {
       while (!held_.empty() && !tables_.waits()) add_first_held(true);
     }
     while (!held_.empty()) add_first_held(false);
-    if (std::string why = why_cut_short(spool, kept); !why.empty())
-      tables_.add_last_gap(GapKind::Truncated, std::move(why));
+    const std::string why = why_cut_short(spool, kept);
+    if (!why.empty()) tables_.add_last_gap(GapKind::Truncated, why);
     SealSummary summary = tables_.finish();
+    summary.cut_short = !why.empty();
     tables_.disassemble(disassembler);
     return summary;
   }

@@ -19,6 +19,7 @@ struct SealSummary {
   uint64_t checkpoints = 0;
   uint64_t gaps = 0;
   uint64_t snapshots = 0;
+  bool cut_short = false;           // The spool stops before the capture's end.
   std::vector<std::string> stalls;  // A report for each queue that stopped.
 };
 

@@ -24,7 +24,8 @@ bool falls_through(uint32_t opcode) {
 class FlowBuilder {
  public:
   // Subroutines are entered and left through two nodes after the end.
-  explicit FlowBuilder(size_t count) : calls_(count + 1), returns_(count + 2), next_(count + 3) {}
+  explicit FlowBuilder(size_t count)
+      : end_(count), calls_(count + 1), returns_(count + 2), next_(count + 3) {}
 
   void add(size_t index, uint32_t opcode) {
     if (falls_through(opcode)) link(index, index + 1);
@@ -61,9 +62,8 @@ class FlowBuilder {
         in_subroutines_ = true;
         break;
       case D3D10_SB_OPCODE_RET:
-      case D3D10_SB_OPCODE_RETC:
-        if (in_subroutines_) link(index, returns_);
-        break;
+      case D3D10_SB_OPCODE_RETC: link(index, in_subroutines_ ? returns_ : end_); break;
+      case D3D10_SB_OPCODE_DISCARD: link(index, end_); break;
       default: break;
     }
   }
@@ -118,6 +118,7 @@ class FlowBuilder {
     open_.pop_back();
   }
 
+  size_t end_;
   size_t calls_;
   size_t returns_;
   std::vector<std::vector<size_t>> next_;

@@ -6,8 +6,8 @@
 namespace fp::dxbc {
 
 // For each instruction, the indices of those that can run next. Entries past the last instruction
-// are junctions: any call may reach any subroutine, and any subroutine may return after any call.
-// Throws an Error if the branches and loops do not nest.
+// are the end, and two junctions: any call may reach any subroutine, and any subroutine may return
+// after any call. Throws an Error if the branches and loops do not nest.
 std::vector<std::vector<size_t>> successors(const std::vector<Instruction>& instructions);
 
 }  // namespace fp::dxbc

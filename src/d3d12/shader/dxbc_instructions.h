@@ -54,4 +54,20 @@ constexpr bool is_atomic_with_result(uint32_t opcode) {
   return is_between(opcode, D3D11_SB_OPCODE_IMM_ATOMIC_IADD, D3D11_SB_OPCODE_IMM_ATOMIC_UMIN);
 }
 
+// Those whose memory ends with a value that depends on which thread came first or last.
+constexpr bool is_exchange(uint32_t opcode) {
+  return opcode == D3D11_SB_OPCODE_ATOMIC_CMP_STORE || opcode == D3D11_SB_OPCODE_IMM_ATOMIC_EXCH ||
+         opcode == D3D11_SB_OPCODE_IMM_ATOMIC_CMP_EXCH;
+}
+
+constexpr bool is_store(uint32_t opcode) {
+  return opcode == D3D11_SB_OPCODE_STORE_UAV_TYPED || opcode == D3D11_SB_OPCODE_STORE_RAW ||
+         opcode == D3D11_SB_OPCODE_STORE_STRUCTURED || is_atomic(opcode) ||
+         is_atomic_with_result(opcode);
+}
+
+constexpr bool changes_counter(uint32_t opcode) {
+  return opcode == D3D11_SB_OPCODE_IMM_ATOMIC_ALLOC || opcode == D3D11_SB_OPCODE_IMM_ATOMIC_CONSUME;
+}
+
 }  // namespace fp::dxbc

@@ -70,6 +70,13 @@ Components resource_lanes(const Instruction& instruction, size_t position, Compo
   return kAllComponents;
 }
 
+// Whether each lane of its result comes from the same lane of its sources.
+bool keeps_lanes_apart(const Instruction& instruction) {
+  const uint32_t opcode = instruction.opcode;
+  return opcode != D3D10_SB_OPCODE_DP2 && opcode != D3D10_SB_OPCODE_DP3 && !mixes_lanes(opcode) &&
+         std::ranges::none_of(instruction.operands, is_resource);
+}
+
 // The lanes in which the instruction looks at its operand at `position`.
 Components source_lanes(const Instruction& instruction, size_t position,
                         const AddressLanes& addresses) {
@@ -103,8 +110,15 @@ RegisterUse register_use(const Instruction& instruction, const AddressLanes& add
     if (operand.type != D3D10_SB_OPERAND_TYPE_TEMP) continue;
     if (operand.mask != 0) {
       use.writes.push_back({operand.index[0], operand.mask});
-    } else {
-      use.reads.push_back(read_of(operand, source_lanes(instruction, i, addresses)));
+      continue;
+    }
+    const Components lanes = source_lanes(instruction, i, addresses);
+    if (!keeps_lanes_apart(instruction)) {
+      use.reads.push_back(read_of(operand, lanes));
+      continue;
+    }
+    for (Components lane = 1; lane <= lanes; lane <<= 1) {
+      if ((lanes & lane) != 0) use.reads.emplace_back(read_of(operand, lane)).feeds = lane;
     }
   }
   for (const Operand& operand : instruction.index_operands) {

@@ -8,6 +8,7 @@ namespace fp::dxbc {
 struct Temporary {
   uint32_t index = 0;
   Components components = 0;
+  Components feeds = kAllComponents;  // Of a read: the lanes of the destination that it goes into.
 };
 
 struct RegisterUse {

@@ -5,7 +5,7 @@
 #include <optional>
 
 #include "base/error.h"
-#include "d3d12/shader/dxbc_atomics.h"
+#include "d3d12/shader/dxbc_flow.h"
 #include "d3d12/shader/dxbc_instructions.h"
 #include "d3d12/shader/program_fields.h"
 #include "format/byte_stream.h"
@@ -42,14 +42,9 @@ bool has_ranges(uint32_t version) {
   return major == 5 && minor >= 1;
 }
 
-bool stores(uint32_t opcode) {
-  return opcode == D3D11_SB_OPCODE_STORE_UAV_TYPED || opcode == D3D11_SB_OPCODE_STORE_RAW ||
-         opcode == D3D11_SB_OPCODE_STORE_STRUCTURED || is_atomic(opcode) ||
-         is_atomic_with_result(opcode);
-}
-
-bool counts(uint32_t opcode) {
-  return opcode == D3D11_SB_OPCODE_IMM_ATOMIC_ALLOC || opcode == D3D11_SB_OPCODE_IMM_ATOMIC_CONSUME;
+bool meets_order(const Instruction& instruction) {
+  const uint32_t opcode = instruction.opcode;
+  return is_atomic_with_result(opcode) || is_exchange(opcode) || changes_counter(opcode);
 }
 
 }  // namespace
@@ -67,6 +62,8 @@ ShaderInfo read_dxbc_shader(ByteView part) {
     if (type == D3D12_DESCRIPTOR_RANGE_TYPE_UAV) binding_of_uav[id] = info.bindings.size();
     info.bindings.push_back(ranged ? binding_of_range(*type, space_of(declaration), first, last)
                                    : binding_of_range(*type, 0, id, id));
+    if (declaration.opcode == D3D11_SB_OPCODE_DCL_UNORDERED_ACCESS_VIEW_STRUCTURED)
+      info.bindings.back().stride = ByteReader(declaration.rest).get<uint32_t>();
   }
 
   for (const Instruction& instruction : program.instructions) {
@@ -75,14 +72,15 @@ ShaderInfo read_dxbc_shader(ByteView part) {
       const auto found = binding_of_uav.find(operand.index[0]);
       if (found == binding_of_uav.end())
         bad_input("u{} is used but not declared", operand.index[0]);
-      info.bindings[found->second].written |= stores(instruction.opcode);
-      info.bindings[found->second].counted |= counts(instruction.opcode);
+      info.bindings[found->second].written |= is_store(instruction.opcode);
+      info.bindings[found->second].counted |= changes_counter(instruction.opcode);
       info.bindings[found->second].atomic |=
           is_atomic(instruction.opcode) || is_atomic_with_result(instruction.opcode);
     }
   }
-  info.order_dependent =
-      std::ranges::any_of(info.bindings, &ShaderBinding::counted) || reads_atomic_result(program);
+  info.order_dependent = std::ranges::any_of(info.bindings, &ShaderBinding::counted);
+  if (std::ranges::any_of(program.instructions, meets_order))
+    follow_order(flow_of(program, info.stage, binding_of_uav), info);
   return info;
 }
 

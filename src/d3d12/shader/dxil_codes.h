@@ -30,7 +30,15 @@ enum TypeCode : uint8_t {
   StructType = 20,
   FunctionType = 21
 };
-enum ConstantCode : uint8_t { SetConstantType = 1, NullConstant = 2, Integer = 4, Aggregate = 7 };
+enum ConstantCode : uint8_t {
+  SetConstantType = 1,
+  NullConstant = 2,
+  Integer = 4,
+  Aggregate = 7,
+  ConstantCast = 11,
+  ConstantPointer = 12,
+  ConstantInnerPointer = 20
+};
 enum MetadataCode : uint8_t {
   MetadataString = 1,
   MetadataValue = 2,

@@ -126,7 +126,7 @@ std::string DxilMetadata::string(Id id) const {
 }
 
 uint32_t DxilMetadata::integer(Id id) const {
-  const uint64_t number = field_at(value(id).fields, 1);
+  const uint64_t number = value_of(id);
   const std::optional<uint32_t> found =
       number < integers_.size() ? integers_[number] : std::nullopt;
   if (!found) unexpected("an integer");
@@ -134,6 +134,8 @@ uint32_t DxilMetadata::integer(Id id) const {
 }
 
 uint64_t DxilMetadata::type_of(Id id) const { return field_at(value(id).fields, 0); }
+
+uint64_t DxilMetadata::value_of(Id id) const { return field_at(value(id).fields, 1); }
 
 const DxilMetadata::Type& DxilMetadata::type(uint64_t id) const {
   if (id >= types_.size()) bad_input("its bitcode uses an undefined type");

@@ -33,6 +33,8 @@ class DxilMetadata {
   std::string string(Id id) const;
   uint32_t integer(Id id) const;
   uint64_t type_of(Id id) const;
+  // The number that the module's code has for it.
+  uint64_t value_of(Id id) const;
   const Type& type(uint64_t id) const;
 
  private:

@@ -2,8 +2,11 @@
 
 #include <directx/d3d12shader.h>
 
+#include <algorithm>
+
 #include "base/error.h"
-#include "d3d12/shader/dxil_atomics.h"
+#include "d3d12/shader/dxil_flow.h"
+#include "d3d12/shader/dxil_uav_uses.h"
 #include "d3d12/shader/program_fields.h"
 
 namespace fp {
@@ -119,14 +122,17 @@ ShaderInfo read_dxil_shader(const Container& container, ByteView program) {
     info.indexes_heaps = (flags & (D3D_SHADER_REQUIRES_RESOURCE_DESCRIPTOR_HEAP_INDEXING |
                                    D3D_SHADER_REQUIRES_SAMPLER_DESCRIPTOR_HEAP_INDEXING)) != 0;
   }
-  const DxilAtomics atomics = read_dxil_atomics(bitcode_of(program));
-  info.order_dependent = atomics.depend_on_order;
-  uint64_t place = 0;
-  for (ShaderBinding& binding : info.bindings) {
-    if (binding.type != D3D12_DESCRIPTOR_RANGE_TYPE_UAV) continue;
-    binding.atomic = atomics.places.contains(place++) ||
-                     atomics.registers.contains({binding.space, binding.first});
-  }
+  const dxil::Code code(bitcode_of(program));
+  const auto is_uav = [](const ShaderBinding& binding) {
+    return binding.type == D3D12_DESCRIPTOR_RANGE_TYPE_UAV;
+  };
+  const bool has_atomics = dxil::meets_order(code);
+  if (!has_atomics && !info.indexes_heaps && std::ranges::none_of(info.bindings, is_uav))
+    return info;
+  const DxilMetadata metadata(bitcode_of(program));
+  const dxil::Referents referents(code, metadata, info.bindings);
+  dxil::find_uav_uses(code, referents, info);
+  if (has_atomics) follow_order(dxil::flow_of(code, metadata, referents, info.stage), info);
   return info;
 }
 

@@ -6,8 +6,7 @@
 
 namespace fp {
 
-// `program` is the container's DXIL part. Every UAV counts as written. Throws an Error for bad
-// input.
+// `program` is the container's DXIL part. Throws an Error for bad input.
 ShaderInfo read_dxil_shader(const Container& container, ByteView program);
 
 // What follows the header of a DXIL or STAT part. Throws an Error for bad input.

@@ -32,6 +32,16 @@ std::string_view stage_name(Stage stage) {
   return "lib";
 }
 
+void reach_everything(ShaderInfo& info) {
+  for (ShaderBinding& binding : info.bindings) {
+    if (binding.type != D3D12_DESCRIPTOR_RANGE_TYPE_UAV) continue;
+    binding.order.contents = binding.written;
+    binding.order.counter = binding.counted;
+  }
+  info.order_in_heap.contents = info.order_in_heap.counter = info.indexes_heaps && info.writes_heap;
+  info.order_in_outputs = true;
+}
+
 ShaderInfo read_shader(ByteView container) {
   try {
     const Container parts(container);

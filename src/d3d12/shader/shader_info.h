@@ -26,6 +26,14 @@ std::string_view stage_name(Stage stage);
 
 constexpr uint32_t kUnbounded = UINT32_MAX;
 
+// What of a UAV can come out another way if threads come to the shader's atomics in another order.
+struct OrderReach {
+  bool contents = false;
+  bool counter = false;
+  // The greatest size that divides that of each store through which it does. 0 if it is not known.
+  uint32_t stored_bytes = 0;
+};
+
 struct ShaderBinding {
   D3D12_DESCRIPTOR_RANGE_TYPE type{};
   uint32_t space = 0;
@@ -37,16 +45,28 @@ struct ShaderBinding {
   bool counted = true;
   // For a UAV: true only where the instructions show an atomic operation on it.
   bool atomic = false;
+  uint32_t stride = 0;  // For a structured UAV.
+  OrderReach order;
 };
 
 struct ShaderInfo {
   Stage stage{};
   std::vector<ShaderBinding> bindings;
   bool indexes_heaps = false;  // Through ResourceDescriptorHeap or SamplerDescriptorHeap.
-  // It uses the value that an atomic returns, or appends or consumes.
+  // It appends or consumes, or the order of its threads can reach something that it writes.
   bool order_dependent = false;
   Bytes root_signature;  // A container that holds the embedded one, or empty.
+
+  // With `indexes_heaps`: false only where the instructions show that it changes no UAV there.
+  bool writes_heap = true;
+  OrderReach order_in_heap;
+  uint8_t order_in_targets = 0;  // A bit for each colour of a pixel shader.
+  // In anything else that it hands on: vertices, payloads, depth, or which samples it covers.
+  bool order_in_outputs = false;
 };
+
+// For a shader whose inputs can show the order of threads: then so can all that it writes.
+void reach_everything(ShaderInfo& info);
 
 // Reads a DXBC or DXIL container; reflection data is not needed. Throws an Error for bad input.
 ShaderInfo read_shader(ByteView container);

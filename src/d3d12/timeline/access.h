@@ -2,9 +2,9 @@
 #pragma once
 
 #include "d3d12/timeline/objects.h"
+#include "d3d12/timeline/range_set.h"
 #include "d3d12/timeline/reach.h"
 #include "d3d12/timeline/region.h"
-#include "d3d12/timeline/range_set.h"
 
 namespace fp {
 

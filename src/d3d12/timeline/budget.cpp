@@ -54,8 +54,7 @@ void shrink(Group& group, uint64_t budget, std::vector<Gap>& gaps) {
   for (const bool first_round : {true, false}) {
     for (size_t i = group.copies.size(); i-- > 0 && !group.load.fits(budget);) {
       const Copy& copy = group.copies[i];
-      if (dropped[i] || copy.staging == 0 || (first_round && !yields(copy)))
-        continue;
+      if (dropped[i] || copy.staging == 0 || (first_round && !yields(copy))) continue;
       dropped[i] = true;
       group.load.remove(copy);
       gaps.push_back({GapKind::Budget, copy.after, copy.region.resource,

@@ -9,8 +9,8 @@
 namespace fp {
 
 // Fills in `plan.cuts`. `may_cut` says for each call whether the submission can be split after it.
-// Where it cannot, outputs and transfers give way first, and each copy left out becomes a gap. A copy that is
-// larger than the budget, but can run alone, is kept.
+// Where it cannot, outputs and transfers give way first, and each copy left out becomes a gap. A
+// copy that is larger than the budget, but can run alone, is kept.
 void fit_budget(Plan& plan, uint64_t budget, const std::vector<bool>& may_cut,
                 std::span<const StateChange> changes);
 

@@ -48,7 +48,8 @@ void InputPlanning::want_inputs(const std::vector<Access>& accesses) {
 
 void InputPlanning::after_build(const api::Call& call, std::vector<Access> named) {
   std::erase_if(named, [](const Access& each) { return !each.use.writes || each.is_structure(); });
-  for (const Access& each : named) at_.note_incomparable(each, "the sizes of acceleration structures");
+  for (const Access& each : named)
+    at_.note_incomparable(each, "the sizes of acceleration structures");
   at_.keep_contents(CopyKind::Query, named);
   if (const auto* build = call.as<api::list::BuildRaytracingAccelerationStructure>())
     scribble(build->pDesc->ScratchAccelerationStructureData);

@@ -74,7 +74,8 @@ void add_tiles(ObjectId id, const D3D12_TILED_RESOURCE_COORDINATE& start,
   const TrackedResource* resource = out.objects().resource(id);
   if (!resource) return;
   const D3D12_RESOURCE_DESC& desc = resource->info.desc;
-  if (is_buffer(desc)) return out.add_bytes(id, start.X * kTileBytes, size.NumTiles * kTileBytes, use);
+  if (is_buffer(desc))
+    return out.add_bytes(id, start.X * kTileBytes, size.NumTiles * kTileBytes, use);
   // A box goes on through the slices of an array, and a run of tiles through the next subresources.
   const uint32_t step = size.UseBox ? std::max<uint32_t>(desc.MipLevels, 1) : 1;
   const uint64_t most = size.UseBox ? size.Depth : size.NumTiles;

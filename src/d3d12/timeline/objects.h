@@ -4,11 +4,11 @@
 #include <algorithm>
 #include <memory>
 #include <optional>
+#include <set>
 #include <string>
 #include <tuple>
-#include <vector>
-#include <set>
 #include <utility>
+#include <vector>
 
 #include "base/hash.h"
 #include "d3d12/api/descriptor.h"

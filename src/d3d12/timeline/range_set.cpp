@@ -27,7 +27,8 @@ void RangeSet::add(Range range) {
 
 void RangeSet::remove(Range range) {
   if (range.first >= range.end) return;
-  if (const Range only = std::exchange(only_, {}); only != Range{}) ends_.emplace(only.first, only.end);
+  if (const Range only = std::exchange(only_, {}); only != Range{})
+    ends_.emplace(only.first, only.end);
   auto each = ends_.upper_bound(range.first);
   if (each != ends_.begin() && std::prev(each)->second > range.first) --each;
   while (each != ends_.end() && each->first < range.end) {

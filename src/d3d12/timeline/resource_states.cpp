@@ -229,7 +229,8 @@ void StateTracker::alias(const D3D12_RESOURCE_ALIASING_BARRIER& barrier) {
   for (TrackedResource* heir : heirs) {
     activate(*heir);
     // It may be used as it is, so a capture needs what it holds.
-    if (const auto start = at_start_.find(heir); start != at_start_.end() && !needs_initialising(*heir))
+    if (const auto start = at_start_.find(heir);
+        start != at_start_.end() && !needs_initialising(*heir))
       start->second.active = true;
   }
   if (before && !heirs.empty()) lose_memory(*before);

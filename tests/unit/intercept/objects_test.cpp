@@ -215,7 +215,9 @@ TEST_F(Objects, ABackBufferIsWrappedOnlyForOurQueues) {
 
 TEST_F(Objects, AFactoryMakesWrappedDevices) {
   static uint32_t described = 0;
-  describe_adapter = [](IUnknown*, LUID luid) -> std::string {
+  describe_adapter = [](IUnknown*, ID3D12Device* made) -> std::string {
+    LUID luid{};
+    made->GetAdapterLuid(&luid);
     described = luid.LowPart;
     return "Made by a factory";
   };

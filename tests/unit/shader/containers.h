@@ -4,6 +4,8 @@
 #include <gtest/gtest.h>
 
 #include <cstring>
+#include <fstream>
+#include <iterator>
 #include <random>
 #include <string>
 
@@ -18,6 +20,12 @@ inline Words joined(std::initializer_list<Words> pieces) {
   Words all;
   for (const Words& piece : pieces) all.insert(all.end(), piece.begin(), piece.end());
   return all;
+}
+
+// From the HLSL files beside this one.
+inline Bytes compiled(const std::string& name) {
+  std::ifstream file(TESTS_DIR "/unit/shader/" + name + ".dxbc", std::ios::binary);
+  return {std::istreambuf_iterator<char>(file), {}};
 }
 
 inline uint32_t tag(const char* letters) {

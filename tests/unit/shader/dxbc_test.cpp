@@ -70,6 +70,8 @@ class Dxbc : public testing::Test {
       op(D3D11_SB_OPCODE_IMM_ATOMIC_IADD, {to(0, "x"), uav({0}), literal(), literal()});
   const Words read_ = op(D3D11_SB_OPCODE_STORE_RAW, {uav({0}), literal(), from(0, "xxxx")});
   const Words overwrite_ = op(D3D10_SB_OPCODE_MOV, {to(0, "x"), literal()});
+  const Words store_r1_ =
+      op(D3D11_SB_OPCODE_STORE_RAW, {uav({0}, "xyzw"), literal(), from(1, "xyzw")});
   const Words if_ = op(D3D10_SB_OPCODE_IF, {literal()});
   const Words else_ = op(D3D10_SB_OPCODE_ELSE);
   const Words endif_ = op(D3D10_SB_OPCODE_ENDIF);
@@ -104,12 +106,12 @@ TEST_F(Dxbc, AResultCountsIfItIsReadBeforeItIsOverwritten) {
   EXPECT_FALSE(depends({read_, atomic_}));
   EXPECT_FALSE(depends({atomic_, overwrite_, read_}));
   EXPECT_TRUE(depends({atomic_, op(D3D10_SB_OPCODE_MOV, {to(0, "yzw"), literal()}), read_}));
-  EXPECT_TRUE(depends({atomic_, op(D3D10_SB_OPCODE_NOT, {to(0, "x"), from(0, "xxxx")})}));
+  EXPECT_TRUE(depends({atomic_, op(D3D10_SB_OPCODE_NOT, {to(0, "x"), from(0, "xxxx")}), read_}));
 }
 
 TEST_F(Dxbc, OnlyTheLanesThatAnInstructionLooksAtAreRead) {
   const auto reads = [this](uint32_t opcode, std::initializer_list<Words> operands) {
-    return depends({atomic_, op(opcode, operands)});
+    return depends({atomic_, op(opcode, operands), store_r1_});
   };
   EXPECT_FALSE(reads(D3D10_SB_OPCODE_MOV, {to(1, "zw"), from(0, "xxyz")}));
   EXPECT_TRUE(reads(D3D10_SB_OPCODE_MOV, {to(1, "yw"), from(0, "xxyz")}));
@@ -125,8 +127,24 @@ TEST_F(Dxbc, AnIndexIsARead) {
   Words element = masked(D3D10_SB_OPERAND_TYPE_INDEXABLE_TEMP, {0, 0}, "y");
   element[0] |= ENCODE_D3D10_SB_OPERAND_INDEX_REPRESENTATION(
       1, D3D10_SB_OPERAND_INDEX_IMMEDIATE32_PLUS_RELATIVE);
-  EXPECT_TRUE(depends({atomic_, op(D3D10_SB_OPCODE_MOV, {element, from(0, "xxxx"), literal()})}));
-  EXPECT_FALSE(depends({atomic_, op(D3D10_SB_OPCODE_MOV, {element, from(0, "yyyy"), literal()})}));
+  const Words load = op(D3D10_SB_OPCODE_MOV,
+                        {to(1, "x"), masked(D3D10_SB_OPERAND_TYPE_INDEXABLE_TEMP, {0, 0}, "")});
+  const auto through = [&](std::string_view index) {
+    return depends(
+        {atomic_, op(D3D10_SB_OPCODE_MOV, {element, from(0, index), literal()}), load, store_r1_});
+  };
+  EXPECT_TRUE(through("xxxx"));
+  EXPECT_FALSE(through("yyyy"));
+}
+
+TEST_F(Dxbc, AConditionReachesWhatItGuardsAndNoMore) {
+  const Words if_result = op(D3D10_SB_OPCODE_IF, {from(0, "xxxx")});
+  const Words set_r1 = op(D3D10_SB_OPCODE_MOV, {to(1, "x"), literal()});
+  EXPECT_TRUE(depends({atomic_, if_result, store_r1_, endif_}));
+  EXPECT_TRUE(depends({atomic_, if_result, set_r1, endif_, store_r1_}));
+  EXPECT_FALSE(depends({atomic_, if_result, set_r1, endif_, set_r1, store_r1_}));
+  EXPECT_TRUE(depends({atomic_, op(D3D10_SB_OPCODE_RETC, {from(0, "xxxx")}), store_r1_}));
+  EXPECT_TRUE(depends({atomic_, loop_, store_r1_, if_result, break_, endif_, endloop_}));
 }
 
 TEST_F(Dxbc, ResultsAreFollowedThroughBranches) {

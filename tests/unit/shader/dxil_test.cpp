@@ -119,6 +119,15 @@ Record call(uint64_t type, uint64_t callee, uint64_t argument) {
   return {34, 0, 1 << 15, type, callee, argument};
 }
 Record store(uint64_t pointer, uint64_t value) { return {44, pointer, value, 3, 0}; }
+Record give_back(uint64_t value) { return {10, value}; }
+// As the first instruction, it adds the constant to the variable.
+Record modify() { return {38, 2, 1, 1, 0, 6, 1}; }
+
+Bytes with_heap(std::string_view callee) {
+  return container_of({{"SFI0", {0x2000000, 0}},
+                       {"PSV0", {0, 0}},
+                       program_part(5, bitcode(callee, {call(4, 4, 1)}))});
+}
 
 constexpr std::string_view kAtomic = "dx.op.atomicBinOp.i32";
 
@@ -148,11 +157,10 @@ TEST(Dxil, ReadsALibrarysBindings) {
   EXPECT_EQ(bindings_text(info), "u2x2 space5 written counted");
 }
 
-TEST(Dxil, AnAtomicCallCountsOnlyIfItsValueIsUsed) {
-  EXPECT_TRUE(module_depends(kAtomic, {call(4, 4, 1), store(3, 1)}));
-  EXPECT_TRUE(module_depends("dx.op.atomicCompareExchange.i32", {call(4, 4, 1), store(3, 1)}));
-  EXPECT_FALSE(module_depends(kAtomic, {call(4, 4, 1), store(3, 2)}));
-  EXPECT_FALSE(module_depends("dx.op.threadId.i32", {call(4, 4, 1), store(3, 1)}));
+// With no handle to follow, it may change any UAV.
+TEST(Dxil, AStoreThroughAnUnknownHandleLeavesAllWritten) {
+  EXPECT_TRUE(read_shader(with_heap("dx.op.bufferStore.i32")).writes_heap);
+  EXPECT_FALSE(read_shader(with_heap("dx.op.bufferLoad.i32")).writes_heap);
 }
 
 TEST(Dxil, ACounterAlwaysCounts) {
@@ -160,21 +168,22 @@ TEST(Dxil, ACounterAlwaysCounts) {
   EXPECT_FALSE(module_depends("dx.op.bufferUpdateCounter", {}));
 }
 
-TEST(Dxil, AtomicsOnSharedMemoryCountOnlyIfUsed) {
-  const Record modify{38, 2, 1, 1, 0, 6, 1};
-  EXPECT_TRUE(module_depends("f", {modify, store(3, 1)}));
-  EXPECT_FALSE(module_depends("f", {modify, store(3, 2)}));
+TEST(Dxil, AnAtomicCountsOnlyIfItsValueIsHandedOn) {
+  EXPECT_TRUE(module_depends("f", {modify(), give_back(1)}));
+  EXPECT_FALSE(module_depends("f", {modify(), give_back(2)}));
 }
 
 TEST(Dxil, ALoopsPhiUsesAValueThatIsDefinedLater) {
-  EXPECT_TRUE(module_depends(kAtomic, {{16, 1, 2, 0, 3, 1}, call(4, 5, 2)}));
-  EXPECT_FALSE(module_depends(kAtomic, {{16, 1, 2, 0, 2, 1}, call(4, 5, 2)}));
+  const auto loop = [](uint64_t signed_distance) {
+    return module_depends("f", {{16, 1, signed_distance, 0}, {38, 3, 2, 1, 0, 6, 1}, give_back(2)});
+  };
+  EXPECT_TRUE(loop(3));
+  EXPECT_FALSE(loop(2));
 }
 
 TEST(Dxil, DebugInformationIsNoUseAndNoValue) {
-  EXPECT_FALSE(module_depends(kAtomic, {call(4, 4, 1), call(5, 4, 1)}));
-  EXPECT_TRUE(
-      module_depends(kAtomic, {call(4, 4, 1), call(5, 4, 9), {35, 1, 1, 1, 0}, store(3, 1)}));
+  EXPECT_FALSE(module_depends("f", {modify(), call(5, 4, 1), give_back(2)}));
+  EXPECT_TRUE(module_depends("f", {modify(), call(5, 4, 9), {35, 1, 1, 1, 0}, give_back(1)}));
 }
 
 TEST(Dxil, SurvivesDamage) {

@@ -1,16 +1,8 @@
 // A real compiler's output, from the HLSL files beside this one.
-#include <fstream>
-#include <iterator>
-
 #include "shader/containers.h"
 
 namespace fp {
 namespace {
-
-Bytes compiled(const std::string& name) {
-  std::ifstream file(TESTS_DIR "/unit/shader/" + name + ".dxbc", std::ios::binary);
-  return {std::istreambuf_iterator<char>(file), {}};
-}
 
 TEST(CompiledShader, Model4HasSingleRegisters) {
   const ShaderInfo info = read_shader(compiled("model4.registers"));
@@ -39,6 +31,35 @@ TEST(CompiledShader, DxilShowsWhichUavIsChangedAtomically) {
     }
     EXPECT_EQ(atomic, std::vector{2U}) << name;
   }
+}
+
+// Its UAVs, in the order of their registers.
+std::string uses_text(const std::string& name) {
+  ShaderInfo info = read_shader(compiled("handles." + name));
+  std::ranges::sort(info.bindings, {},
+                    [](const ShaderBinding& each) { return std::pair(each.space, each.first); });
+  return bindings_text(info);
+}
+
+TEST(CompiledShader, DxilShowsWhichUavsAreWritten) {
+  for (const char* name : {"by_place", "by_register", "with_debug", "reads_heap"}) {
+    EXPECT_EQ(uses_text(name), "u0x1 space0; u1x1 space0 counted; u2x4 space1 written; u0x* space2")
+        << name;
+  }
+}
+
+TEST(CompiledShader, AUavThatALibraryHandsOnCountsAsWritten) {
+  for (const char* name : {"library3", "library8"}) {
+    EXPECT_EQ(uses_text(name),
+              "u0x1 space0; u1x1 space0 counted; u7x1 space0 written; u2x4 space1 written; "
+              "u0x* space2")
+        << name;
+  }
+}
+
+TEST(CompiledShader, DxilShowsWhetherTheHeapIsWritten) {
+  EXPECT_FALSE(read_shader(compiled("handles.reads_heap")).writes_heap);
+  EXPECT_TRUE(read_shader(compiled("handles.writes_heap")).writes_heap);
 }
 
 TEST(CompiledShader, SurvivesDamage) {

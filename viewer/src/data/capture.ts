@@ -141,7 +141,7 @@ export async function loadCapture(
   outline = false,
 ): Promise<Capture> {
   const shown = outline ? "WHERE id IN (SELECT resource FROM checkpoints)" : "";
-  const [meta, markers, passes, resources, copies, gaps] = await Promise.all([
+  const [meta, markers, passes, resources, copies, gaps, names] = await Promise.all([
     select<{ key: string; value: string }>(file, "SELECT key, value FROM meta"),
     select<Marker>(file, "SELECT * FROM markers ORDER BY id"),
     select<Pass>(file, "SELECT * FROM passes ORDER BY id"),
@@ -156,6 +156,12 @@ export async function loadCapture(
        ORDER BY event, "table" DESC, id`,
     ),
     select<Gap>(file, "SELECT * FROM gaps ORDER BY id"),
+    select<Name>(
+      file,
+      `SELECT object AS resource, event, name FROM names
+       WHERE object IN (SELECT object FROM names GROUP BY object HAVING count(*) > 1)
+       ORDER BY object, event`,
+    ),
   ]);
   const checkpoints = copies.filter((copy) => copy.table === "checkpoint");
   return {
@@ -166,7 +172,7 @@ export async function loadCapture(
     markers: byId(markers),
     passes,
     resources: byId(resources),
-    namesOfResource: new Map(),
+    namesOfResource: groupBy(names, (name) => name.resource),
     copies,
     copiesOfResource: groupBy(copies, (copy) => copy.resource),
     checkpointsOfPass: groupBy(checkpoints, (copy) => copy.pass),

@@ -45,13 +45,16 @@ HRESULT create_factory2(UINT flags, REFIID iid, void** factory) {
 
 // Called once for each device made. The factory that it makes also gets DXGI's vtable watched in a
 // program that loaded the system's dxgi.dll by its full path.
-std::string introduce_device(IUnknown* given, LUID luid) try {
+std::string introduce_device(IUnknown* given, ID3D12Device* device) try {
   note_device();
+  if (!device) return {};
+  LUID luid{};
+  device->GetAdapterLuid(&luid);
   Com<IDXGIFactory4> factory;
   create_factory1(factory.iid(), factory.out());
   auto adapter = given ? query<IDXGIAdapter>(given) : Com<IDXGIAdapter>();
   if (!adapter && factory) factory->EnumAdapterByLuid(luid, adapter.iid(), adapter.out());
-  const Adapter described = describe_dxgi_adapter(adapter.get());
+  const Adapter described = describe_running_adapter(device, adapter.get());
   record::note_adapter(described.name, {real_runtime_name(), described.driver});
   log_line(text("Made a device on the adapter '{}'", described.name));
   return described.name;
@@ -76,11 +79,9 @@ extern "C" HRESULT standin_D3D12CreateDevice(IUnknown* adapter, D3D_FEATURE_LEVE
     note_failed_device(result);
     return result;
   }
-  LUID luid{};
-  if (const auto made = query<ID3D12Device>(static_cast<IUnknown*>(*device))) {
-    made->GetAdapterLuid(&luid);
-  }
-  const HRESULT wrapped = intercept::wrap_device(iid, device, introduce_device(adapter, luid));
+  std::string name =
+      introduce_device(adapter, query<ID3D12Device>(static_cast<IUnknown*>(*device)).get());
+  const HRESULT wrapped = intercept::wrap_device(iid, device, std::move(name));
   return FAILED(wrapped) ? wrapped : result;
 }
 
