@@ -122,6 +122,7 @@ class Trial:
                 f" {first['call']}, first {first['captured']} and {first['replayed']}"
             )
         causes += report["problems"][:1]
+        causes += [f"{each['call']}: {each['reason']}" for each in report["uncompared"][:1]]
         causes += [each["reason"] for each in report["checkpoints"] if "reason" in each][:1]
         return Verdict.UNVERIFIED, "; ".join(filter(None, [*causes, gap]))
 

@@ -1,5 +1,6 @@
 #include "wrong_calls.h"
 
+#include <algorithm>
 #include <array>
 #include <cctype>
 #include <cstdlib>
@@ -37,7 +38,9 @@ void offer(List* list, const std::string& name, Spoil) {
   static bool chosen = false;
   chosen = chosen_names.contains(',' + name + ',');
   Hook<kMethod>::install(list, [](auto* self, auto... arguments) {
-    const bool own = (is_frameproofs(arguments) || ...);
+    // A replay keeps the program's predicates in a buffer of its own.
+    constexpr bool kPredicates = (std::is_same_v<decltype(arguments), D3D12_PREDICATION_OP> || ...);
+    const bool own = !kPredicates && (is_frameproofs(arguments) || ...);
     if (own && (std::is_same_v<decltype(arguments), ID3D12RootSignature*> || ...))
       own_lists.insert(self);
     if (chosen && !own && !own_lists.contains(self)) {
@@ -84,7 +87,11 @@ void offer_work(List* list) {
         [](auto, auto, auto, const UINT*& values, auto&...) { copied(values, 4) ^= 1; });
   OFFER(ClearUnorderedAccessViewFloat,
         [](auto, auto, auto, const FLOAT*& values, auto&...) { nudge(copied(values, 4)); });
-  OFFER(CopyBufferRegion, [](auto, auto, auto, auto, UINT64& size) { size = (size + 1) / 2; });
+  OFFER(CopyBufferRegion, [](auto, UINT64& to, auto, UINT64& from, UINT64& size) {
+    to += size / 2;
+    from += size / 2;
+    size -= size / 2;
+  });
   OFFER(CopyTextureRegion, [](auto, auto, auto, auto, auto, const D3D12_BOX*& box) {
     static const D3D12_BOX one_texel{0, 0, 0, 1, 1, 1};
     box = &one_texel;

@@ -37,6 +37,7 @@ SCENE(numbered_draws) {
   List& list = kit.list();
   const std::array<float, 4> seven{7, 7, 7, 7};
   list->ClearRenderTargetView(plain.view, seven.data(), 0, nullptr);
+  expect({"transfer", "<b>plain</b>", filled(7, size_t{kSide} * kSide)});
   list.bind(plain);
   expect({"target", "<b>plain</b>", draw_numbers(list, 1, 300, 7)});
   kit.run(list);

@@ -36,6 +36,7 @@ SCENE(work_that_feeds_other_work) {
   expect({"output", "seed", filled(9, 4)});
   first.barrier(seed, kUav, kCopyTo);
   first->CopyBufferRegion(seed.get(), 0, tens.get(), 0, 16);
+  expect({"transfer", "seed", filled(10, 4)});
   first.barrier(seed, kCopyTo, kUav);
   first.dispatch(shaders::scenes_add, seed, 1);
   expect({"output", "seed", filled(11, 4)});
@@ -55,6 +56,7 @@ SCENE(work_that_feeds_other_work) {
   list.barrier(source.resource, kTarget, kPixelRead);
   const std::array<float, 4> seven{7, 7, 7, 7};
   list->ClearRenderTargetView(picture.view, seven.data(), 0, nullptr);
+  expect({"transfer", "picture", filled(7, kTexels)});
   list.bind(picture);
   list->SetGraphicsRootDescriptorTable(kSrvTable, table.gpu);
   only_row(list, 0);

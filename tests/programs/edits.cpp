@@ -132,8 +132,9 @@ SCENE(editable) {
   list->SetComputeRoot32BitConstant(kArguments, 7, 0);
   list->SetComputeRootUnorderedAccessView(kWords, words->GetGPUVirtualAddress());
   list->ExecuteIndirect(indirect.get(), 1, groups.get(), 0, nullptr, 0);
-  for (const uint32_t sum : {5, 10, 110, 1110, 11110, 21110})
-    expect({"output", "words", filled(sum, 4)});
+  for (const uint32_t sum : {5, 10, 110}) expect({"output", "words", filled(sum, 4)});
+  expect({"transfer", "copied", mapped_bytes(staged)});
+  for (const uint32_t sum : {1110, 11110, 21110}) expect({"output", "words", filled(sum, 4)});
   expect({"input", "upload", filled(1, 3)});
   expect({"output", "words", filled(21117, 4)});
   list.dispatch(shaders::scenes_take_tickets, tickets, 100);
@@ -151,6 +152,7 @@ SCENE(editable) {
 
   const float blue[] = {0, 0, 0.2F, 0};
   list->ClearRenderTargetView(canvas.view, blue, 0, nullptr);
+  expect({"transfer", "picture", filled(0x00330000, kTexels)});
   list.bind(canvas);
   list.draw(shade.get(), std::bit_cast<uint32_t>(0.4F));
   expect({"target", "picture", filled(0x66666666, kTexels)});

@@ -72,6 +72,7 @@ SCENE(addresses_reused_inside_the_frame) {
         kit.place("source", memory, buffer_desc(16), D3D12_RESOURCE_STATE_GENERIC_READ);
     write(source, Words(4, round));
     const Resource scratch = kit.buffer("scratch " + std::to_string(round), Words(4, 100 * round));
+    expect({"transfer", "scratch " + std::to_string(round), filled(100 * round, 4)});
     kit.views = Heap(kit.device.get(), D3D12_DESCRIPTOR_HEAP_TYPE_CBV_SRV_UAV, true);
     kit.words_uav(kit.views.at(1), scratch);
     List& list = kit.list();

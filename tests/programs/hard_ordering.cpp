@@ -172,6 +172,7 @@ SCENE(query_from_an_earlier_frame) {
   list.paint(2);
   expect({"target", "seen", filled(2, kTexels)});
   list->CopyResource(copied.get(), nines.get());
+  expect({"transfer", "copied", filled(9, 4)});
   list.barrier(copied, kCopyTo, kUav);
   list.dispatch(shaders::scenes_add, copied, 1);
   expect({"output", "copied", filled(10, 4)});

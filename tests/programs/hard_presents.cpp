@@ -65,6 +65,7 @@ SCENE(signal_after_present, "--frame 2") {
   expect_gap("unmet_wait");
   expect({"output", "words", filled(10, 4)});
   expect({"target", "colour", filled(2, kTexels)});
+  expect({"transfer", "image", filled(0xff0000ff, kTexels)});
   expect({"present", "image", filled(0xff0000ff, kTexels)});
   expect_passes({1});
 }

@@ -60,11 +60,14 @@ SCENE(one_record_with_three_addresses_in_turn) {
   }
   kit.run(list);
   kit.end();
-  expect({"input", "record", bytes_of(turns[0])});
+  const auto expect_record = [](const Words& turn) {
+    for (const char* kind : {"transfer", "input"}) expect({kind, "record", bytes_of(turn)});
+  };
+  expect_record(turns[0]);
   expect({"output", "first", filled(1, 4)});
-  expect({"input", "record", bytes_of(turns[1])});
+  expect_record(turns[1]);
   expect({.kind = "output", .resource = "second", .bytes = filled(102, 4), .start = 16});
-  expect({"input", "record", bytes_of(turns[2])});
+  expect_record(turns[2]);
   expect({"output", "first", filled(5, 4)});
   require_same(kit.read(first, kCommon), filled(5, 4));
   require_same(kit.read(second, kCommon), bytes_of(words_of(Words(4, 100), Words(4, 102))));

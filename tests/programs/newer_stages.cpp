@@ -194,6 +194,7 @@ SCENE(sampler_feedback) {
   kit.run(list);
   kit.end();
   const Bytes top_row = bytes_of({0xff, 0, 0, 0});  // Never sampled, mip 0, and past the edge.
+  expect({"transfer", "decoded", {0xff, 0, 0xff, 0xff}});
   expect({"output", "words", top_row});
   require_same(kit.read(words, kCommon), top_row);
 }

@@ -163,6 +163,7 @@ SCENE(unbounded_table) {
   kit.end();
   expect({.kind = "output", .resource = "promoted", .bytes = filled(1, 4), .inferred = true});
   expect({.kind = "output", .resource = "writable", .bytes = filled(7, 4), .inferred = true});
+  expect({"transfer", "promoted", filled(0, 4)});
 }
 
 SCENE(indirect_dispatch) {

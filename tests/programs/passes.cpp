@@ -29,6 +29,7 @@ SCENE(pass_ends) {
   const std::array<float, 4> nine{9, 9, 9, 9};
   list->ClearRenderTargetView(a.view, nine.data(), 0, nullptr);
   list->ClearRenderTargetView(b.view, nine.data(), 0, nullptr);
+  for (const char* name : {"a", "b"}) expect({"transfer", name, filled(9, kTexels)});
   list.paint(4);
   expect_target("b", 4);
   list->DiscardResource(b.resource.get(), nullptr);
@@ -88,6 +89,7 @@ SCENE(pass_over_fifteen_lists) {
   kit.submit(lists);
   kit.end();
   expect_target("a", 15);
+  expect({"transfer", "a", filled(0, kTexels)});
   expect_target("a", 17);
   expect_passes({15, 2});
 }
@@ -181,8 +183,10 @@ SCENE(mips_slices_and_volumes) {
   }
   kit.run(list);
   kit.end();
+  for (const uint32_t slice : {5, 7}) expect({"transfer", "array", filled(3, kTexels), slice});
   expect({"target", "array", filled(8, kTexels), 5});
   expect({"target", "array", filled(3, kTexels), 7});
+  expect({"transfer", "volume", filled(3, 2 * kTexels), 1, 1});
   Words both(kTexels, 8);
   both.resize(2 * kTexels, 3);
   expect({"target", "volume", bytes_of(both), 1, 1});
@@ -191,6 +195,7 @@ SCENE(mips_slices_and_volumes) {
 
 // The program's own readback is the reference here; tests/transfers holds formats to hand values.
 SCENE(every_target_format) {
+  std::vector<std::tuple<std::string, Resource, State>> targets;
   Kit::begin();
   for (uint32_t number = 1; number <= DXGI_FORMAT_B4G4R4A4_UNORM; ++number) {
     D3D12_FEATURE_DATA_FORMAT_SUPPORT support{static_cast<DXGI_FORMAT>(number)};
@@ -224,12 +229,15 @@ SCENE(every_target_format) {
                 fractional ? std::bit_cast<uint32_t>(0.3F) : 3);
     }
     kit.run(list);
+    targets.emplace_back(name, texture, state);
+  }
+  kit.end();
+  for (const auto& [name, texture, state] : targets) {
     const Bytes drawn = kit.read(texture, state);
     require(drawn != Bytes(drawn.size()));
     expect({"target", name, drawn});
     expect_passes({1});
   }
-  kit.end();
 }
 
 SCENE(every_sample) {

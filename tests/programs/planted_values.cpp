@@ -236,6 +236,37 @@ SCENE(buffer_with_two_names) {
   kit.end();
 }
 
+void begin_marker(auto* on, std::string_view name) {
+  constexpr UINT kAnsi = 1;
+  on->BeginEvent(kAnsi, name.data(), name.size() + 1);
+}
+
+// The queue's Level and a list's Scene are opened before the capture, and Gone is over by then.
+SCENE(markers_from_before) {
+  const Resource words = kit.buffer("words");
+  const auto run_list = [&](auto add_markers) {
+    List& list = kit.list();
+    add_markers(list.list.get());
+    list.dispatch(shaders::scenes_add, words, 1);
+    kit.run(list);
+  };
+  begin_marker(kit.queue.get(), "Level");
+  run_list([](auto* list) { begin_marker(list, "Gone"); });
+  run_list([](auto* list) {
+    list->EndEvent();
+    begin_marker(list, "Scene");
+  });
+  Kit::begin();
+  run_list([](auto* list) { begin_marker(list, "Near"); });
+  run_list([](auto* list) {
+    list->EndEvent();
+    list->EndEvent();
+  });
+  kit.queue->EndEvent();
+  run_list([](auto*) {});
+  kit.end();
+}
+
 // A runtime with no tiled resources takes the calls, and does nothing.
 SCENE(tiles_there_and_back) {
   constexpr uint64_t kTile = D3D12_TILED_RESOURCE_TILE_SIZE_IN_BYTES;

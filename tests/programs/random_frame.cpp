@@ -118,23 +118,23 @@ class RandomFrame {
     if (pass_ && pass_->target == &item) interrupted_ = true;
   }
 
-  void wrote(Item& item, Words values) {
+  void wrote(const char* kind, Item& item, Words values) {
     if (pass_ && pass_->target == &item) end_pass();
     item.values = std::move(values);
+    expected_.push_back({kind, item.name, bytes_of(item.values)});
   }
 
   void output(Item& item, const Words& added) {
     Words sums = item.values;
     for (size_t i = 0; i < sums.size(); ++i) sums[i] += added[i % added.size()];
-    wrote(item, sums);
-    expected_.push_back({"output", item.name, bytes_of(sums)});
+    wrote("output", item, sums);
   }
 
   void copy(Item& to, Item& from) {
     move(to, kCopyTo);
     move(from, kCopyFrom);
     (*list_)->CopyResource(to.resource.get(), from.resource.get());
-    wrote(to, from.values);
+    wrote("transfer", to, from.values);
     // Two copies into one resource need a barrier between them.
     list_->barrier(to.resource, kCopyTo, kCopyFrom);
     to.state = kCopyFrom;
@@ -175,7 +175,7 @@ class RandomFrame {
     move(image, kTarget);
     const std::array<float, 4> colour{static_cast<float>(value)};
     (*list_)->ClearRenderTargetView(image.rtv, colour.data(), 0, nullptr);
-    wrote(image, Words(kTexels, value));
+    wrote("transfer", image, Words(kTexels, value));
   }
 
   void bind(Item& image) {

@@ -14,10 +14,12 @@ namespace {
 
 constexpr uint32_t kMissed = 99;
 
-void need_rays(const Kit& kit, D3D12_RAYTRACING_TIER tier = D3D12_RAYTRACING_TIER_1_0) {
+// Tells whether a build spares the memory behind its structure.
+bool need_rays(Kit& kit, D3D12_RAYTRACING_TIER tier = D3D12_RAYTRACING_TIER_1_0) {
   const auto has = kit.features<D3D12_FEATURE_DATA_D3D12_OPTIONS5>(D3D12_FEATURE_D3D12_OPTIONS5);
   if (has.RaytracingTier < D3D12_RAYTRACING_TIER_1_0) skip("this runtime has no ray tracing");
   if (has.RaytracingTier < tier) skip("this runtime lacks ray tracing tier 1.1");
+  return !builds_zero_what_follows(kit);
 }
 
 Words record(const StateObject& pipeline, const char* name, const Words& arguments = {}) {
@@ -221,6 +223,18 @@ SCENE(top_level_from_instances_that_a_shader_wrote) {
   cast_and_end(kit, list, tables, words, {103, kMissed, 308, kMissed});
 }
 
+SCENE(buffer_behind_a_structure) {
+  if (!need_rays(kit)) skip("this driver's builds zero the memory behind their structure");
+  const Neighbours both(kit);
+  Kit::begin();
+  Builder builder(kit);
+  builder.triangle_into(both.structure);
+  builder.list().dispatch(shaders::scenes_add, both.words, 1);
+  expect({"output", "words", filled(8, 4)});
+  builder.run();
+  kit.end();
+}
+
 // A copy writes the pointers, and the shader finds the top level through a descriptor.
 SCENE(top_level_from_an_array_of_pointers) {
   need_rays(kit);
@@ -238,6 +252,7 @@ SCENE(top_level_from_an_array_of_pointers) {
   Builder builder(kit);
   List& list = builder.list();
   list->CopyResource(pointers.get(), builder.upload(both).get());
+  expect({"transfer", "pointers", bytes_of(both)});
   list.barrier(pointers, kCopyTo, kRead);
   const Resource top = builder.build(
       "top", top_level(address(pointers), 2, D3D12_ELEMENTS_LAYOUT_ARRAY_OF_POINTERS));

@@ -6,6 +6,11 @@ namespace scenes {
 namespace {
 
 constexpr auto kWritable = D3D12_RESOURCE_FLAG_ALLOW_UNORDERED_ACCESS;
+constexpr State kStructure = D3D12_RESOURCE_STATE_RAYTRACING_ACCELERATION_STRUCTURE;
+// From this size on, vkd3d-proton shares no allocation.
+constexpr uint64_t kOwnAllocation = 2 << 20;
+
+uint64_t least_room = 0;
 
 }  // namespace
 
@@ -44,6 +49,28 @@ BuildInputs top_level(uint64_t instances, uint32_t count, D3D12_ELEMENTS_LAYOUT 
           .InstanceDescs = instances};
 }
 
+Neighbours::Neighbours(Kit& kit) {
+  const D3D12_HEAP_DESC desc{
+      kOwnAllocation, {D3D12_HEAP_TYPE_DEFAULT}, 0, D3D12_HEAP_FLAG_ALLOW_ONLY_BUFFERS};
+  ok(kit.device->CreateHeap(&desc, heap.iid(), heap.out()));
+  structure = kit.place("bottom", heap, buffer_desc(kOwnAllocation / 2, kWritable), kStructure);
+  words = kit.place("words", heap, buffer_desc(16, kWritable), kCommon, kOwnAllocation / 2);
+  const Resource sevens = kit.upload(Words(4, 7));
+  List& fill = kit.list();
+  fill->CopyResource(words.get(), sevens.get());
+  kit.run(fill);
+}
+
+bool builds_zero_what_follows(Kit& kit) {
+  const Neighbours probe(kit);
+  Builder builder(kit);
+  builder.triangle_into(probe.structure);
+  builder.run();
+  const bool zeroes = kit.read(probe.words, kCommon) == filled(0, 4);
+  least_room = zeroes ? kOwnAllocation : 0;
+  return zeroes;
+}
+
 const Resource& Builder::upload(const Words& words) {
   return kept_.emplace_back(kit_.upload(words));
 }
@@ -71,6 +98,10 @@ Resource Builder::triangle(float depth, BuildFlags flags) {
   return build("bottom", bottom_level(triangles_in(upload(triangle_at(depth))), flags));
 }
 
+void Builder::triangle_into(const Resource& structure) {
+  record(structure, bottom_level(triangles_in(upload(triangle_at(1)))), 0);
+}
+
 Resource Builder::top(const Words& instances) {
   const size_t count = instances.size() * sizeof(uint32_t) / sizeof(D3D12_RAYTRACING_INSTANCE_DESC);
   return build("top", top_level(address(upload(instances)), count));
@@ -84,8 +115,7 @@ D3D12_RAYTRACING_ACCELERATION_STRUCTURE_PREBUILD_INFO Builder::sizes(
 }
 
 Resource Builder::room(const std::string& name, uint64_t size) const {
-  return kit_.make(name, buffer_desc(size, kWritable),
-                   D3D12_RESOURCE_STATE_RAYTRACING_ACCELERATION_STRUCTURE);
+  return kit_.make(name, buffer_desc(std::max(size, least_room), kWritable), kStructure);
 }
 
 void Builder::record(const Resource& structure, const BuildInputs& inputs, uint64_t source) {

@@ -18,6 +18,19 @@ BuildInputs bottom_level(const D3D12_RAYTRACING_GEOMETRY_DESC& geometry, BuildFl
 BuildInputs top_level(uint64_t instances, uint32_t count,
                       D3D12_ELEMENTS_LAYOUT layout = D3D12_ELEMENTS_LAYOUT_ARRAY);
 
+// A structure of one triangle, with a buffer behind it in the same heap.
+struct Neighbours {
+  explicit Neighbours(Kit& kit);
+
+  Com<ID3D12Heap> heap;
+  Resource structure;
+  Resource words;  // Four sevens.
+};
+
+// A probe. vkd3d-proton lets a structure reach to the end of its allocation, all of which lavapipe
+// 25.0 zeroes in a build. Where that is so, each later structure gets an allocation of its own.
+bool builds_zero_what_follows(Kit& kit);
+
 // Each call is followed by a barrier. Its scratch memory and uploads last as long as it does.
 class Builder {
  public:
@@ -30,6 +43,7 @@ class Builder {
   Resource copy(const std::string& name, const Resource& from, uint64_t size,
                 D3D12_RAYTRACING_ACCELERATION_STRUCTURE_COPY_MODE mode);
   Resource triangle(float depth, BuildFlags flags = {});
+  void triangle_into(const Resource& structure);
   Resource top(const Words& instances);
   void run() const { kit_.run(list_); }
 

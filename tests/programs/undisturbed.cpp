@@ -101,6 +101,7 @@ SCENE(queries_count_none_of_our_work) {
                          results.get(), 8);
   kit.run(list);
   kit.end();
+  expect({"transfer", "results", bytes_of({5 * kTexels, 0})});
   expect_passes({1, 1});
   struct {
     uint64_t samples;

@@ -45,7 +45,7 @@ def run_bare(program, *arguments, folder, code=0):
     return execute("wine", program, *arguments, added=overrides, cwd=folder, code=code)
 
 
-def capture(file, flags, program, *arguments, code=0):
+def capture(file, flags, program, *arguments, code=0, added=None):
     program = own_copy(program, file.parent / "program")
     return frameproof(
         "capture",
@@ -57,6 +57,7 @@ def capture(file, flags, program, *arguments, code=0):
         program,
         *arguments,
         code=code,
+        added=added,
         cwd=file.parent,
     )
 
@@ -76,3 +77,9 @@ def checkpoint_bytes(file, checkpoint):
     raw = file.with_suffix(".raw")
     frameproof("export", file, "--checkpoint", checkpoint, "-o", raw)
     return raw.read_bytes()
+
+
+def on_faulty_runtime(fault, *words, **options):
+    """A command that replays, on the runtime of tests/faulty."""
+    runtime = ["--runtime", WINDOWS / "faulty-runtime"]
+    return frameproof(*words, *runtime, added={"FAULT": fault}, **options)

@@ -75,7 +75,8 @@ def test_a_repeat_is_counted(planted):
 
 def test_a_nan_is_placed_in_its_first_checkpoint(planted):
     finding = check(planted, "--kind", "nan", code=1)["findings"][0]
-    ids = query(planted, "SELECT id FROM checkpoints WHERE resource = ?", finding["resource"])
+    sql = "SELECT id FROM checkpoints WHERE kind = 'target' AND resource = ?"
+    ids = query(planted, sql, finding["resource"])
     assert finding["checkpoint"] == sorted(ids)[1][0]
     assert "4 of the values are NaN, the first at (1, 2), red" in finding["message"]
 

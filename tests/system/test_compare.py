@@ -53,13 +53,14 @@ def test_a_spoiled_draw_is_caught_at_exactly_that_draw(frame, spoiled):
     assert (first["event"], first["call"], first["pass"]) == (draw(frame, 137), "DrawInstanced", 1)
     assert (first["actual"], first["reference"]) == ("A", "B")
     assert first["evidence"]["count"] == 1
-    assert verdicts(spoiled) == [["differs", "identical", "differs"], ["identical"] * 3]
+    same = ["identical"] * 3
+    assert verdicts(spoiled) == [same, ["differs", "identical", "differs"], same]
     assert [each["name"] for each in spoiled["replayed_on"]] == ["A", "B"]
     assert spoiled["replayed_on"][0]["runtime"].endswith("faulty-runtime")
 
 
 def test_the_difference_is_measured(spoiled):
-    found = spoiled["checkpoints"][0]["comparisons"][0]
+    found = spoiled["checkpoints"][1]["comparisons"][0]
     assert (found["count"], found["total"], found["max_error"]) == (1, 400, 137 - 7)
     assert found["first"] == {"x": 16, "y": 6, "z": 0, "sample": 0}
     assert found["psnr"] == pytest.approx(176.40, abs=0.01)  # 20 log10(20 (2^32 - 1) / 130)
@@ -91,34 +92,41 @@ def test_a_draw_in_a_render_pass_is_found(frame):
     assert report["first_difference"]["event"] == draw(frame, 302)
 
 
-def test_a_wrong_clear_is_not_put_down_to_a_draw(frame):
+def test_a_wrong_clear_is_named(frame):
     first = compare(frame, "unclear", *SOUND, *FAULTY)["first_difference"]
+    assert first["call"] == "ClearRenderTargetView"
+
+
+def test_a_wrong_clear_with_no_checkpoint_is_not_put_down_to_a_draw(tmp_path):
+    file = tmp_path / "targets.frame"
+    capture(file, ["--kind", "target"], WINDOWS / "scenes.exe", "numbered_draws")
+    first = compare(file, "unclear", *SOUND, *FAULTY)["first_difference"]
     assert first["event"] is None and "before the pass's first draw" in first["explanation"]
 
 
 def test_a_steady_difference_with_no_reference_stops_at_the_pass(frame):
     said = run(frame, "drop:137", *FAULTY, "--max-steps", "129", "--repeat", "2", code=1).stdout
     assert "in pass 1" in said and "There is no reference" in said and "arises at" not in said
-    assert "1 identical, 0 within tolerance, 1 differ, 0 vary" in said
+    assert "2 identical, 0 within tolerance, 1 differ, 0 vary" in said
 
 
 def test_within_tolerance_is_not_identical(frame):
     report = compare(frame, "drop:137", *FAULTY, "--max-steps", "130", code=0)
-    assert verdicts(report) == [["within_tolerance"], ["identical"]]
+    assert verdicts(report) == [["identical"], ["within_tolerance"], ["identical"]]
     assert report["first_difference"] is None
 
 
 def test_repeat_catches_a_runtime_that_is_right_the_first_time(frame):
     report = compare(frame, "flicker:9", *FAULTY, "--repeat", "2")
-    assert verdicts(report) == [["varies"], ["identical"]]
-    assert report["checkpoints"][0]["distinct_results"] == {"A": 2}
-    assert report["checkpoints"][0]["comparisons"][0]["max_error"] == 2
+    assert verdicts(report) == [["identical"], ["varies"], ["identical"]]
+    assert report["checkpoints"][1]["distinct_results"] == {"A": 2}
+    assert report["checkpoints"][1]["comparisons"][0]["max_error"] == 2
 
 
 def test_a_crash_loses_neither_earlier_results_nor_the_other_runtime(frame):
     report = compare(frame, "crash:302", *FAULTY, *SOUND, code=4)
     assert [bool(each["error"]) for each in report["replayed_on"]] == [True, False]
-    assert verdicts(report) == [["identical"] * 3, ["missing", "identical", "missing"]]
+    assert verdicts(report) == [["identical"] * 3] * 2 + [["missing", "identical", "missing"]]
 
 
 def test_bad_input_is_refused_before_anything_runs(frame):

@@ -111,7 +111,10 @@ def test_an_old_file_verifies(old):
     file, expected = old
     if expected["needs"] and not RUNTIME:
         pytest.skip(f"Wine's runtime lacks {expected['needs']}; set FRAMEPROOF_TEST_RUNTIME")
-    assert verify(file, "--strict")["identical"] == expected["rows"]["checkpoints"] > 0
+    uncompared = expected.get("uncompared", 0)  # Format 1 has no checkpoints of clears and copies.
+    report = verify(file, "--strict", code=3 if uncompared else 0)
+    assert report["identical"] == expected["rows"]["checkpoints"] > 0
+    assert len(report["uncompared"]) == uncompared
 
 
 def test_the_documented_format_reads_a_file(old):

@@ -50,7 +50,7 @@ def test_a_bad_file_does_not_stop_the_rest(corpus, tmp_path):
 
 def test_known_differences_excuse_only_what_they_name(corpus, tmp_path):
     known, junit = tmp_path / "known.txt", tmp_path / "junit.xml"
-    lines = ['"A *.frame" resource = "<b>plain</b>" # A driver bug', "*draws.frame checkpoint=2"]
+    lines = ['"A *.frame" resource = "<b>plain</b>" # A driver bug', "*draws.frame checkpoint=3"]
     known.write_bytes("\ufeff{}\r\n\r\n{}\r\nabsent.frame".format(*lines).encode())
     shutil.copy(corpus / "a draws.frame", tmp_path / "other draws.frame")
     files = [corpus / "a draws.frame", tmp_path / "other draws.frame"]

@@ -78,7 +78,7 @@ def test_a_dispatch_keeps_only_what_it_needs(frame, tmp_path):
 def test_dependencies_reach_across_queues_and_stop_at_an_overwrite(frame, tmp_path):
     small = tmp_path / "small.frame"
     cut(frame, small, "--event", events(frame, "Dispatch")[3], "--with-dependencies")
-    assert checkpoints(small) == [[11], [11]]
+    assert checkpoints(small) == [[10], [11], [11]]
     assert names(small) == {"seed", "sums"}
     assert len(events(small, "CopyBufferRegion")) == 1
     assert column(small, "SELECT queue_type FROM submissions") == ["compute", "direct"]
@@ -96,7 +96,7 @@ def test_a_draw_inside_a_pass_says_what_a_replay_gave(frame, tmp_path):
 
 
 @pytest.mark.parametrize(
-    ("flags", "before"), [([], []), (["--with-dependencies"], [[20, 20, 20, 20]])]
+    ("flags", "before"), [([], []), (["--with-dependencies"], [[20] * 4, [7] * 4])]
 )
 def test_a_pass(frame, tmp_path, flags, before):
     small = tmp_path / "small.frame"
@@ -112,7 +112,7 @@ def test_a_cut_that_differs_from_the_live_run_fails(frame, tmp_path):
     changed.write_bytes(frame.read_bytes())
     query(
         changed,
-        "UPDATE checkpoints SET blob = (SELECT blob FROM checkpoints WHERE id = 1) WHERE id = 2",
+        "UPDATE checkpoints SET blob = (SELECT blob FROM checkpoints WHERE id = 1) WHERE id = 3",
     )
     dispatch = events(frame, "Dispatch")[3]
     done = frameproof("cut", changed, "--event", dispatch, "-o", small, *RUNTIME_FLAGS, code=1)

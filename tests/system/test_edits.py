@@ -21,6 +21,7 @@ BYTECODE = Path(__file__).parents[1] / "programs"
 ADDS = {"first": 5, "second": 5, "upload": 100, "copied": 1000, "table": 10000, "again": 10000}
 ADDS["indirect"] = 7
 WORK = [*ADDS, "tickets", "near", "far", "shade"]
+CLEARED = 0x00330000  # What "picture" holds before its draw.
 
 PRINT_SUM = """#include "frameproof.hlsli"
 cbuffer Pair : register(b1) { uint low; uint high[2]; };
@@ -102,7 +103,7 @@ def test_skipped_events_keep_their_ids(frame, tmp_path):
     rules = ["skip marker='from BUFFERS'", "skip event={indirect},{near},{clear}", "skip pass=2"]
     edited = frame.edited(tmp_path, *rules)
     assert values(edited, "words") == sums(upload=0, copied=0, indirect=0)
-    assert (values(edited, "colour"), values(edited, "picture")) == ([9], [0])
+    assert (values(edited, "colour"), values(edited, "picture")) == ([9], [0, 0])
     assert draw_events(edited) == draw_events(frame.file)
     ((stored,),) = query(edited, "SELECT value FROM meta WHERE key = 'rules'")
     assert stored.splitlines() == frame.flags(rules)[1::2]
@@ -118,7 +119,7 @@ def test_constants_change_at_their_own_events_only(frame, tmp_path):
     )
     assert values(edited, "words") == sums(first=1, indirect=1, upload=32, copied=2, table=2)
     assert (values(edited, "colour"), values(edited, "depth", "<f")) == ([9], [0.125])
-    assert verify(edited)["identical"] == 13
+    assert verify(edited)["identical"] == 15
     frameproof("diff", frame.file, edited, code=1)
 
 
@@ -139,7 +140,7 @@ def test_fixed_state(frame, tmp_path):
         "state pass=2 blend=add write_mask=gb cull=none",
     )
     assert (values(edited, "colour"), values(edited, "depth", "<f")) == ([9], [0.25])
-    assert values(edited, "picture") == [0x00996600]
+    assert values(edited, "picture") == [CLEARED, 0x00996600]
     assert draw_events(edited) == draw_events(frame.file)
 
 
@@ -152,7 +153,7 @@ def test_solid_colours_and_bytecode(frame, tmp_path):
         "skip event={first}",
         f"replace event={{tickets}} file='{BYTECODE}/scenes.add.dxbc'",
     )
-    assert (values(edited, "colour"), values(edited, "picture")) == ([77], [0xFF302010])
+    assert (values(edited, "colour"), values(edited, "picture")) == ([77], [CLEARED, 0xFF302010])
     assert (values(edited, "words"), values(edited, "tickets")) == (sums(first=0), [100])
 
 
@@ -179,7 +180,8 @@ def test_prints_are_tagged_by_thread(frame, tmp_path):
     assert report["runs"] == 2
 
     edited = frame.edited(tmp_path, *rules)
-    assert (values(edited, "words"), values(edited, "picture")) == (sums(first=0), [2**32 - 1])
+    assert values(edited, "words") == sums(first=0)
+    assert values(edited, "picture") == [CLEARED, 2**32 - 1]
 
 
 def test_verify_blames_the_edit_and_not_the_order_of_threads(frame, tmp_path):

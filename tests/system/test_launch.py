@@ -180,6 +180,17 @@ def test_two_runs_share_a_folder_and_ctrl_c_restores_it(game, presenting):
     assert "was interrupted" in first.stderr.read()
 
 
+def test_an_early_ctrl_c_spares_the_file_that_was_there(game, presenting):
+    Path("out.frame").write_text("mine")
+    words = ["-o", "out.frame", "--frame", "1", "--frames", "64", "--", game / "presenter.exe"]
+    process = presenting(FRAMEPROOF, "capture", *words)
+    process.send_signal(signal.SIGINT)
+    assert process.wait(60) == 3
+    assert "out.frame is left as it was" in process.stderr.read()
+    assert Path("out.frame").read_text() == "mine"
+    assert query("out-1.frame", "SELECT kind FROM gaps") == [("truncated",)]
+
+
 def test_uninstall_clears_up_after_a_killed_run(game, presenting):
     process = presenting(FRAMEPROOF, "run", "--", game / "presenter.exe")
     process.kill()

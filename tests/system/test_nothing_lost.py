@@ -102,8 +102,9 @@ def test_ctrl_c_during_a_capture(out, program):
     process, finished = start_capture(out, program, 3)
     os.killpg(process.pid, signal.SIGINT)
     assert process.wait(120) == 3, process.stderr.read()
-    check_cut_short(out, finished)
-    assert list(out.parent.iterdir()) == [out]
+    beside = out.with_name("out-1.frame")
+    check_cut_short(beside, finished)
+    assert set(out.parent.iterdir()) == {out, beside} and out.read_bytes() == OLDER
 
 
 def test_the_tool_and_the_program_are_killed(out, program):

@@ -55,7 +55,7 @@ def frame(tmp_path):
 
 
 def test_version_and_help():
-    assert "(file format 1)" in run("--version")
+    assert "(file format 2)" in run("--version")
     assert "checkpoints" in run("--help")
     assert "frameproof export game.frame --all" in run("export", "--help")
 
@@ -264,6 +264,14 @@ def test_export_all(frame, tmp_path):
     assert "checkpoint 1 was left out" in run("export", frame, "--all", "-o", folder, code=3)
 
 
+def test_pixel_decodes_no_tile(frame):
+    with open_frame(frame) as db:
+        sky = add_resource(db, "Sky", "R32_UINT")
+        add_copy(db, sky, b"a tile", "tile", 1, width=6)
+        add_copy(db, sky, b"abcd", "output", 4, format="R32_UINT")
+    assert "reserved texture are not decoded" in run("pixel", frame, "--resource", sky, 0, 0)
+
+
 def test_pixel_names_what_changed_it(frame):
     with open_frame(frame) as db:
         sky = add_resource(db, "Sky", "R16G16_TYPELESS", width=2, height=2)
@@ -273,7 +281,6 @@ def test_pixel_names_what_changed_it(frame):
             return struct.pack("<8h", first, 0, 0, 0, 0, 0, *last)
 
         add_copy(db, sky, image(1, 2), "initial", 1, **shape | {"format": "R16G16_TYPELESS"})
-        add_copy(db, sky, b"a tile", "tile", 1, width=6)
         add_copy(db, sky, image(-3, 2), "target", 3, **shape | {"pass": 1})
         add_copy(db, sky, image(-3, 2, first=9), "output", 4, **shape)
         add_copy(db, sky, image(-3, 7), "output", 4, **shape)

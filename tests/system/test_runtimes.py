@@ -55,7 +55,7 @@ def test_the_sample_differs_on_libvkd3d_only_by_rounding(particles):
     """Direct3D lets each runtime reorder float arithmetic, and the sample has much of it."""
     limits = ["--max-ulps", 1, "--max-steps", 1, "--max-outliers", 32, "--strict"]
     (pair,) = report("compare", particles, *LIBVKD3D, *limits)["pairs"]
-    assert pair["identical"] >= 50 and pair["identical"] + pair["within_tolerance"] == 57
+    assert pair["identical"] >= 74 and pair["identical"] + pair["within_tolerance"] == 81
 
 
 def test_reports_and_captures_name_what_they_ran_on(particles, tmp_path):

@@ -18,6 +18,7 @@ FLAGS = {
     if not source.name.startswith("planted_")
     for name, flags in re.findall(r'^SCENE\((\w+)(?:, "(.*)")?\)', source.read_text(), re.M)
 }
+FILTERS = {"--kind", "--marker", "--resource"}
 TESTED_BELOW = {
     "probe_of_sharing",
     "random_frame",
@@ -62,7 +63,9 @@ def check_scene(folder, name, *arguments):
     assert [list(gap) for gap in gaps] == said["gap"], query(file, "SELECT * FROM gaps")
     assert [draws for (draws,) in query(file, "SELECT draws FROM passes")] == said["pass"]
     assert checkpoints(file) == said["checkpoint"]
-    report = verify(file, code=code)
+    filtered = not FILTERS.isdisjoint(FLAGS[name])
+    report = verify(file, code=3 if filtered else code)
+    assert bool(report["uncompared"]) == filtered
     assert report["identical"] == len(said["checkpoint"]) > 0
     kinds = [finding["kind"] for finding in check(file, "--certain", code=None)["findings"]]
     assert kinds == (["nan"] if name == "every_sample" else [])  # It draws NaNs on purpose.
@@ -106,11 +109,33 @@ def test_filter_by_shader(tmp_path):
     assert query(file, "SELECT kind FROM checkpoints") == [("target",)]
 
 
+@pytest.mark.parametrize(
+    ("flags", "cause"),
+    [
+        (["--marker", "nowhere"], "--marker 'nowhere' matches no marker"),
+        (["--shader", "00000000"], "--shader '00000000' matches no shader"),
+        (["--resource", "colour", "--resource", "color"], "'color' matches no resource"),
+        (["--kind", "output", "--resource", "colour"], "no checkpoint passes all of the filters"),
+    ],
+)
+def test_a_filter_that_matches_nothing_fails(tmp_path, flags, cause):
+    assert cause in capture(tmp_path / "scene.frame", flags, SCENES, "chain", code=3).stderr
+
+
+def test_a_capture_with_no_checkpoint_replaces_no_file(tmp_path):
+    file = tmp_path / "scene.frame"
+    capture(file, [], SCENES, "chain")
+    good = file.read_bytes()
+    done = capture(file, ["--kind", "present"], SCENES, "chain", code=3)
+    assert file.read_bytes() == good and "wrote " + str(tmp_path / "scene-1.frame") in done.stderr
+
+
 def test_depth_and_stencil_that_are_written_again_after_each_copy(tmp_path):
     file = tmp_path / "scene.frame"
     capture(file, [], SCENES, "depth_stencil_rewritten")
-    texels = [(struct.pack("<f", n / 8), bytes([n]), bytes([100 + n])) for n in (1, 2, 3, 4)]
+    cleared = (struct.pack("<f", 1), bytes(1))
+    texels = [(*cleared, struct.pack("<f", n / 8), bytes([n]), bytes([100 + n])) for n in range(1, 5)]
     expected = [texel * 1024**2 for each_round in texels for texel in each_round]
     found = [checkpoint_bytes(file, id) for (id,) in query(file, "SELECT id FROM checkpoints")]
-    assert [image == wanted for image, wanted in zip(found, expected, strict=True)] == [True] * 12
-    assert verify(file)["identical"] == 12
+    assert [image == wanted for image, wanted in zip(found, expected, strict=True)] == [True] * 20
+    assert verify(file)["identical"] == 20

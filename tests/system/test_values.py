@@ -4,7 +4,7 @@ import functools
 import struct
 
 import pytest
-from product import WINDOWS, capture, frameproof, own_copy, query
+from product import RUNTIME_FLAGS, WINDOWS, capture, frameproof, own_copy, query, verify
 from written_frame import add_copy, add_resource, insert, open_frame, run
 
 from samples import COMPATIBILITY, json_of
@@ -96,15 +96,22 @@ def test_a_transfer_with_no_checkpoint_is_named(scene, tmp_path, name):
 
 
 def test_a_released_file_names_the_write_that_it_lacks():
-    file = COMPATIBILITY / "format-1/render_pass.frame"
-    (draw,) = draws(file)
-    end = json_of("events", file, "--call", "EndRenderPass")[0]["id"]
-    # The resolve comes at the end, so the draw did not leave it.
-    during = pixel(file, "resolved depth", "--after", draw["event"])["history"][0]
-    after = pixel(file, "resolved depth", "--after", end)["history"][0]
-    assert (during["kind"], after["kind"]) == ("initial", "target")
-    target = draw["bindings"][0]
-    assert target["before"]["missing"]["call"] == "BeginRenderPass"
+    file = COMPATIBILITY / "format-1/random_frame.frame"
+    last_write = (
+        "SELECT max(event), call FROM uses JOIN events e ON e.id = event"
+        " WHERE resource = ? AND writes AND event < ?"
+    )
+    named = set()
+    for draw in draws(file):
+        for binding in draw["bindings"]:
+            if binding["name"] == "texels":
+                ((event, call),) = query(file, last_write, binding["resource"], draw["event"])
+                missing = binding["before"].get("missing")
+                assert bool(missing) == (call in ("CopyResource", "ClearRenderTargetView"))
+                if missing:
+                    assert (missing["event"], missing["call"]) == (event, call)
+                    named.add(call)
+    assert "CopyResource" in named
 
 
 def test_the_middle_of_a_pass_is_unknown(scene):
@@ -291,3 +298,18 @@ def test_a_resource_has_the_name_that_it_had_then(scene):
         "early",
         "late",
     ]
+
+
+def test_markers_that_were_opened_before_the_capture_enclose_it(scene):
+    paths = [draw["markers"] for draw in draws(scene("markers_from_before"))]
+    assert paths == [["Level", "Scene", "Near"], ["Level"], []]
+    filtered = scene("markers_from_before", flags=("--marker", "level"))
+    assert len(json_of("checkpoints", filtered)) == 2
+
+
+def test_the_adapter_is_the_vulkan_device_that_ran(scene):
+    report = verify(scene("buffer_with_two_names"))
+    listed = json_of("adapters", *RUNTIME_FLAGS)[0]
+    for on in (report["captured_on"], report["replayed_on"]):
+        assert (on["adapter"], on["driver"]) == (listed["name"], listed["driver"])
+        assert on["adapter"].startswith("llvmpipe") and "Mesa" in on["driver"]

@@ -6,6 +6,7 @@ import struct
 
 import pytest
 from product import WINDOWS, capture, frameproof, query, verify
+from written_frame import change_words
 
 SCENES = WINDOWS / "scenes.exe"
 
@@ -13,8 +14,7 @@ SCENES = WINDOWS / "scenes.exe"
 @pytest.fixture(scope="module")
 def captures(tmp_path_factory):
     folder = tmp_path_factory.mktemp("captures")
-    for name in ("chain", "tickets"):
-        capture(folder / f"{name}.frame", [], SCENES, name)
+    capture(folder / "chain.frame", [], SCENES, "chain")
     return folder
 
 
@@ -30,10 +30,7 @@ def work_events(file):
 
 
 def change_root_constant(file, old, new):
-    old, new = struct.pack("<II", old, 0), struct.pack("<II", new, 0)
-    ((record, data),) = query(file, "SELECT id, data FROM records WHERE instr(data, ?)", old)
-    assert data.count(old) == 1
-    query(file, "UPDATE records SET data = ? WHERE id = ?", data.replace(old, new), record)
+    change_words(file, [old, 0], [new, 0])
 
 
 def differing(report):
@@ -99,12 +96,41 @@ def test_two_faults_are_both_reported(chain):
     assert differing(verify(chain, code=1)) == [events[0], events[3]]
 
 
-def test_an_order_dependent_difference_is_counted_apart(captures, tmp_path):
-    file = shutil.copy(captures / "tickets.frame", tmp_path / "tickets.frame")
-    change_root_constant(file, 100, 101)
+def test_checkpoints_that_equal_what_was_there_are_counted(tmp_path):
+    file = tmp_path / "scene.frame"
+    capture(file, [], SCENES, "every_kind_of_shading")
     report = verify(file)
-    assert (report["identical"], report["differs"], report["order_dependent"]) == (1, 0, 1)
-    verify(file, "--strict", code=1)
+    # The last dispatch is predicated away.
+    unchanged = [each["event"] for each in report["checkpoints"] if each["unchanged"]]
+    assert (report["unchanged"], unchanged) == (1, work_events(file)[-1:])
+    assert "In 1 checkpoint the live run left what" in frameproof("verify", file).stdout
+
+
+def test_a_write_that_a_filter_left_out_is_no_pass(tmp_path):
+    file = tmp_path / "scene.frame"
+    capture(file, ["--resource", "whole"], SCENES, "every_kind_of_transfer")
+    report = verify(file, code=3)
+    names = ["samples", "resolved", "depth", "part", "image", "twin"]
+    assert [write["resource_name"] for write in report["uncompared"]] == names
+    for command in ("verify", "compare"):
+        assert "6 writes of the frame were not" in frameproof(command, file, code=3).stdout
+    assert "to twin: no checkpoint holds it" in frameproof("verify", tmp_path, code=3).stdout
+
+
+def test_what_cannot_be_compared_is_named(tmp_path):
+    file = tmp_path / "scene.frame"
+    capture(file, [], SCENES, "results_of_queries")
+    reasons = [write["reason"] for write in verify(file)["incomparable"]]
+    assert reasons == ["the results of queries from before the capture", "timestamps"]
+    assert "timestamps (1 write)" in frameproof("verify", file).stdout
+
+
+def test_the_viewer_refuses_a_report_on_another_capture(chain, tmp_path):
+    report = tmp_path / "report.json"
+    report.write_text(json.dumps(verify(chain)))
+    change_root_constant(chain, 0x1BADCAFE, 2)
+    done = frameproof("view", chain, "--report", report, "--no-open", code=2)
+    assert "is not a report on" in done.stderr
 
 
 def test_comparing_nothing_is_no_pass(chain):

@@ -102,3 +102,14 @@ def pixels(path):
     with Image.open(path) as image:
         assert image.mode == "RGB"
         return image.size, list(image.getdata())
+
+
+def change_words(file, old, new):
+    """In the one small record that has these 32-bit words."""
+    old, new = (struct.pack(f"<{len(words)}I", *words) for words in (old, new))
+    with closing(sqlite3.connect(file)) as db, db:
+        ((record, data),) = db.execute("SELECT id, data FROM records WHERE instr(data, ?)", [old])
+        assert data.count(old) == 1
+        db.execute("UPDATE records SET data = ? WHERE id = ?", [data.replace(old, new), record])
+        if db.execute("PRAGMA user_version").fetchone() != (1,):
+            db.execute("UPDATE records SET checksum = NULL WHERE id = ?", [record])

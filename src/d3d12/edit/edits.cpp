@@ -10,15 +10,12 @@
 namespace fp::edit {
 namespace {
 
-// Added ids start at a multiple of this, so that an edited capture can be edited again.
-constexpr uint64_t kIdBlock = 1'000'000'000;
-
 uint64_t first_free_id(const FrameFile& file) {
   Statement highest = file.prepare(
       "SELECT max(id) FROM (SELECT id FROM resources UNION ALL SELECT id FROM pipelines"
       " UNION ALL SELECT id FROM checkpoints UNION ALL SELECT id FROM contents)");
   highest.step();
-  return align_up(highest.integer(0) + uint64_t{1}, kIdBlock);
+  return align_up(highest.integer(0) + uint64_t{1}, kAddedIdBlock);
 }
 
 std::filesystem::path shader_path(const Rule& rule) {

@@ -13,7 +13,8 @@ namespace fp {
 // heap of the tool's own.
 class CallTranslator : private api::Translator {
  public:
-  explicit CallTranslator(const Gpu& gpu) : gpu_(gpu) {}
+  // It makes its heaps at once, so that it still works when no object can be made any more.
+  explicit CallTranslator(const Gpu& gpu);
 
   // Null for a view, and for a call that names something that is gone. Valid until the next one.
   const api::Call* translate(ByteView encoded, api::Translator& source);

@@ -48,7 +48,7 @@ class Performance : public Playing {
     bare_ = true;
     at_ = submitted_;
     open_ = nullptr;
-    batch_ = {.kept = {at_.predication.values()}};
+    batch_ = {.kept = {at_.predication.values()}, .bare = true};
     translator_.forget_views();
     if (cut_ > 0) {
       restore(plan_.cuts[cut_ - 1]);
@@ -89,6 +89,7 @@ class Performance : public Playing {
       at_.in = ByteReader(at_.lists[0].calls);
       ID3D12CommandList* real = at_.lists[0].as_is;
       if (!real && bare_) real = at_.lists[0].original;
+      if (!real && bare_) spare_ = at_.lists[0].spare;
       at_.as_is = real != nullptr;
       if (real) batch_.lists.push_back(real);
     }

@@ -22,6 +22,7 @@ struct Batch {
   std::vector<Read> reads;
   std::unique_ptr<Transfers> transfers;
   std::vector<std::shared_ptr<void>> kept;
+  bool bare = false;  // It has only the program's calls, since a fault came before it.
 };
 
 // Where the objects come from, and where the work goes. An object or address that is gone is
@@ -58,7 +59,9 @@ class PlayerHost : public api::Translator {
 struct PlayedList {
   ByteView calls;
   ID3D12CommandList* as_is = nullptr;     // To submit instead of its calls.
-  ID3D12CommandList* original = nullptr;  // The same, but only after a fault.
+  // After a fault: the list to submit instead, or else an empty one to put the calls on.
+  ID3D12CommandList* original = nullptr;
+  std::shared_ptr<OwnList> spare;
 };
 
 // A submission whose plan may grow while it stands at the plan's last cut.

@@ -38,6 +38,7 @@ class Capture {
   void present(const ObjectPtr& queue, ObjectId back_buffer);
   void gap(GapKind kind, std::string reason);
 
+  DeviceWork& work_on(const ObjectPtr& device);
   // Frees all that the tool made on it.
   void forget_device(ObjectId device);
   // Nothing more is added to the capture.
@@ -49,7 +50,6 @@ class Capture {
   friend class CapturedSubmission;
   using Uses = std::map<ObjectId, ResourceUse>;
 
-  DeviceWork& work_on(const ObjectPtr& device);
   void restart();
   PlaceInCapture write_work(const auto& record) {
     journal_->write(record);

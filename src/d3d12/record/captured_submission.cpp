@@ -1,7 +1,8 @@
 #include "d3d12/record/captured_submission.h"
-#include "d3d12/record/queue_markers.h"
 
 #include <algorithm>
+
+#include "d3d12/record/queue_markers.h"
 
 namespace fp::record {
 namespace {
@@ -81,7 +82,6 @@ void CapturedSubmission::start(bool planned_whole) {
   if (capture_.trail_) host_.leave_trail(*capture_.trail_, lists_, std::move(place_));
   host_.keep_builds(lists_);
   played_ = played_lists(lists_);
-  for (size_t i = 0; i < lists_.size() && !were_held_; ++i) played_[i].original = lists_[i].real;
   const bool may_pass = planned_whole && !were_held_ && !capture_.trail_;
   uint32_t first = 0;
   for (size_t i = 0; i < lists_.size() && may_pass; first += decoded_[i++].calls.size()) {

@@ -11,12 +11,18 @@ DeviceWork::DeviceWork(const ObjectPtr& device, uint64_t budget, Ordering orderi
       gpu_(device->real_as<ID3D12Device>(), device->as<Device>()->hidden),
       player_(gpu_, budget) {}
 
+void DeviceWork::set_aside_for(const ObjectPtr& queue, std::vector<SubmittedList>& lists) {
+  lane_of(queue->id);
+  for (SubmittedList& list : lists)
+    list.spare = std::make_shared<OwnList>(gpu_, queue->as<Queue>()->desc.Type);
+}
+
 InFlight DeviceWork::submit(const ObjectPtr& queue, Batch batch) {
   const ObjectId id = queue ? queue->id : ObjectId::None;
   ID3D12CommandQueue* real = queue ? queue->real_as<ID3D12CommandQueue>() : own_queue();
-  if (ordering_ == Ordering::Strict) mark_other_queues(id, batch);
-  Lane& lane = lanes_[id];
-  if (!lane.fence) signal(real, lane);  // Whatever can fail does so before the work is submitted.
+  // Whatever can fail does so before the work is submitted.
+  if (ordering_ == Ordering::Strict && !batch.bare) mark_other_queues(id, batch);
+  Lane& lane = lane_of(id);
   for (const auto& [other_id, other] : lanes_) {
     if (other_id == id || other.safe_value <= lane.waited[other_id]) continue;
     real->Wait(other.fence.get(), other.safe_value);
@@ -40,12 +46,17 @@ ID3D12CommandQueue* DeviceWork::own_queue() {
   return own_queue_.get();
 }
 
-void DeviceWork::signal(ID3D12CommandQueue* queue, Lane& lane) {
+DeviceWork::Lane& DeviceWork::lane_of(ObjectId queue) {
+  Lane& lane = lanes_[queue];
   if (!lane.fence) {
     lane.fence = gpu_.make<ID3D12Fence>("making a fence", [&](auto& iid, auto out) {
       return gpu_.device()->CreateFence(0, D3D12_FENCE_FLAG_NONE, iid, out);
     });
   }
+  return lane;
+}
+
+void DeviceWork::signal(ID3D12CommandQueue* queue, Lane& lane) {
   // The program's other queues will wait for it. If it fails twice, the device is removed, and its
   // fences all read as done.
   if (FAILED(queue->Signal(lane.fence.get(), ++lane.value)))
@@ -57,7 +68,7 @@ void DeviceWork::mark_other_queues(ObjectId except, Batch& batch) {
   for (const ObjectId id : registry().queues_of(*device_)) {
     Hold other(registry().find(id));
     if (id == except || !other || other->as<Queue>()->blocked) continue;
-    Lane& lane = lanes_[id];
+    Lane& lane = lane_of(id);
     if (lane.unsignalled) {
       signal(other->real_as<ID3D12CommandQueue>(), lane);
       batch.kept.push_back(std::make_shared<Hold>(std::move(other)));

@@ -21,6 +21,9 @@ class DeviceWork : public std::enable_shared_from_this<DeviceWork> {
 
   Player& player() { return player_; }
 
+  // Makes all that it takes to run these lists later with no copies, whatever fails by then.
+  void set_aside_for(const ObjectPtr& queue, std::vector<SubmittedList>& lists);
+
   // To one of the program's queues, or with null to a direct queue of the tool's own.
   InFlight submit(const ObjectPtr& queue, Batch batch);
 
@@ -37,7 +40,8 @@ class DeviceWork : public std::enable_shared_from_this<DeviceWork> {
   };
 
   ID3D12CommandQueue* own_queue();
-  void signal(ID3D12CommandQueue* queue, Lane& lane);
+  Lane& lane_of(ObjectId queue);
+  static void signal(ID3D12CommandQueue* queue, Lane& lane);
   void mark_other_queues(ObjectId except, Batch& batch);
 
   ObjectPtr device_;

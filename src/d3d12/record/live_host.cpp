@@ -33,7 +33,10 @@ std::vector<PlayedList> played_lists(const std::vector<SubmittedList>& lists) {
   std::vector<PlayedList> played;
   played.reserve(lists.size());
   for (const SubmittedList& list : lists) {
-    played.push_back({list.tape->calls.view(), list.tape->incomplete ? list.real : nullptr});
+    played.push_back({.calls = list.tape->calls.view(),
+                      .as_is = list.tape->incomplete ? list.real : nullptr,
+                      .original = list.spare ? nullptr : list.real,
+                      .spare = list.spare});
   }
   return played;
 }

@@ -18,6 +18,10 @@ namespace fp {
 struct Exports;
 }
 
+namespace fp {
+struct OwnList;
+}
+
 namespace fp::record {
 
 // What the recorder keeps of one of the program's objects.
@@ -105,6 +109,8 @@ struct SubmittedList {
   ID3D12CommandList* real = nullptr;
   ObjectPtr object;  // Null, as the tape is, for a list that has no wrapper.
   std::shared_ptr<const Tape> tape;
+  // Set while the submission is held, since the program may reset `real` in the meantime.
+  std::shared_ptr<OwnList> spare;
 };
 
 void execute(Object& queue, std::vector<SubmittedList> lists) noexcept;

@@ -23,11 +23,9 @@ Bytes state_calls_of(const Tape& tape) {
 
 void Relay::play(const ObjectPtr& queue, const std::vector<SubmittedList>& lists, bool& submitted,
                  const Plan& plan, std::function<void()> at_cut, bool only_builds) {
-  auto& work = devices_[queue->device->id];
-  if (!work) work = std::make_shared<DeviceWork>(queue->device, kIdleReadback, Ordering::Free);
   LiveObjects live(queue->device, nullptr);
   live.find(queue->id);
-  LiveHost host(in_flight_, *work, queue, live);
+  LiveHost host(in_flight_, work_on(queue->device), queue, live);
   host.submitted = &submitted;
   host.at_cut = std::move(at_cut);
   if (trail_) host.leave_trail(*trail_, lists, {});
@@ -39,6 +37,12 @@ void Relay::play(const ObjectPtr& queue, const std::vector<SubmittedList>& lists
       played[i] = {excerpts[i] = state_calls_of(*lists[i].tape), lists[i].real};
   }
   host.play(played, plan);
+}
+
+DeviceWork& Relay::work_on(const ObjectPtr& device) {
+  auto& work = devices_[device->id];
+  if (!work) work = std::make_shared<DeviceWork>(device, kIdleReadback, Ordering::Free);
+  return *work;
 }
 
 void Relay::forget_device(ObjectId device) {

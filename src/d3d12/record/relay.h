@@ -17,6 +17,7 @@ class Relay {
   void play(const ObjectPtr& queue, const std::vector<SubmittedList>& lists, bool& submitted,
             const Plan& plan = {}, std::function<void()> at_cut = {}, bool only_builds = false);
 
+  DeviceWork& work_on(const ObjectPtr& device);
   void drain() { in_flight_.drain(); }
   void forget_device(ObjectId device);
 

@@ -193,6 +193,20 @@ void Session::capturing(const std::function<void(Capture&)>& step) {
   }
 }
 
+bool Session::prepare_to_hold(const ObjectPtr& queue, QueueWork& work) {
+  if (work.kind != Kind::Execute) return true;
+  try {
+    DeviceWork& device =
+        capture_ ? capture_->work_on(queue->device) : relay_.value().work_on(queue->device);
+    device.set_aside_for(queue, work.lists);
+    return true;
+  } catch (const std::exception& error) {
+    log_line(text("a submission could not be held until its wait is met: {}", error.what()));
+    if (capture_) fault_ = error.what();
+    return false;
+  }
+}
+
 HRESULT Session::run(const ObjectPtr& queue, const QueueWork& work, bool was_held) {
   PlaceInCapture place;
   if (work.kind == Kind::Execute) {

@@ -39,6 +39,7 @@ class Session : private QueueWorker {
   std::unique_ptr<Trail> trail;
 
  private:
+  bool prepare_to_hold(const ObjectPtr& queue, QueueWork& work) override;
   HRESULT run(const ObjectPtr& queue, const QueueWork& work, bool was_held) override;
   HRESULT run_early(const ObjectPtr& queue, const QueueWork& work) override;
   void catch_up(const ObjectPtr& queue, const QueueWork& work) override;

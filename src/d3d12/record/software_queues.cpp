@@ -44,6 +44,10 @@ HRESULT SoftwareQueues::add(const ObjectPtr& queue, QueueWork work, bool may_hol
     result = worker_.run(queue, work, false);
     if (SUCCEEDED(result) && work.kind == Kind::Signal) promise(*work.fence, work.value, false);
   } else {
+    if (may_hold && !worker_.prepare_to_hold(queue, work)) {
+      release(queue);
+      may_hold = false;
+    }
     if (may_hold) {
       work.holds.emplace_back(queue);
       work.holds.emplace_back(work.fence);

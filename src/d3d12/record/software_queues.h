@@ -31,6 +31,8 @@ struct QueueWork {
 class QueueWorker {
  public:
   virtual ~QueueWorker() = default;
+  // It is about to be held. False if it might not run later, and so must not be.
+  virtual bool prepare_to_hold(const ObjectPtr& /*queue*/, QueueWork& /*work*/) { return true; }
   // Its turn has come. Returns the runtime's answer.
   virtual HRESULT run(const ObjectPtr& queue, const QueueWork& work, bool was_held) = 0;
   // The runtime gets it out of turn, with no capture running. Its turn is told to `catch_up`.

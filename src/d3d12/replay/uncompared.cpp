@@ -142,6 +142,8 @@ class WriteAudit {
 
   bool is_write(const Copy& copy) {
     if (!is_checkpoint(copy.kind) || copy.kind == CopyKind::Input) return false;
+    // What a rule adds is no work of the program's.
+    if (std::to_underlying(copy.region.resource) >= kAddedIdBlock) return false;
     // The file does not say which of the textures in an unbounded range had lost their memory.
     const ResourceInfo& info = objects_.resource(copy.region.resource)->info;
     return !copy.inferred || is_buffer(info.desc) || info.heap == ObjectId::None;

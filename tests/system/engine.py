@@ -1,0 +1,36 @@
+"""Starts a real engine: three.js on Deno, with the scene in tests/engine."""
+
+import json
+import os
+from pathlib import Path
+
+NPM = Path(os.environ["FRAMEPROOF_NPM"])
+DENO = NPM / "node_modules/@deno/win32-x64/deno.exe"
+THREE = NPM / "node_modules/three"
+MAIN = Path(__file__).resolve().parents[1] / "engine/main.js"
+FRAMES = 4
+
+
+def deno_variables(folder):
+    return {
+        "DENO_WEBGPU_BACKEND": "dx12",
+        "DENO_NO_UPDATE_CHECK": "1",
+        "DENO_DIR": f"Z:{folder}/deno",
+    }
+
+
+def prepare(folder):
+    """Fills the folder from which Deno will run. Gives Deno's arguments."""
+    folder.mkdir()
+    for compiler in (NPM / "compilers").iterdir():
+        (folder / compiler.name).symlink_to(compiler)
+    places = {
+        "three/webgpu": "build/three.webgpu.js",
+        "three/tsl": "build/three.tsl.js",
+        "three/addons/": "examples/jsm/",
+    }
+    imports = {name: f"file:///Z:{THREE}/{place}" for name, place in places.items()}
+    (folder / "imports.json").write_text(json.dumps({"imports": imports}))
+    allowed = ["--allow-ffi", "--allow-read", "--allow-write", "--no-remote", "--no-npm"]
+    flags = ["--unstable-webgpu", *allowed, f"--import-map=file:///Z:{folder}/imports.json"]
+    return ["run", *flags, f"Z:{MAIN}", FRAMES, f"Z:{folder}/picture.raw"]
