@@ -139,7 +139,7 @@ std::optional<MissingWrite> take_own_writes(const FrameFile& file, const Resourc
   }
   // It can stand for one call, but not for the last of a pass's draws.
   if (writes.back()->pass) return std::nullopt;
-  const MissingWrite writer = missing_write(file, *writes.back());
+  MissingWrite writer = missing_write(file, *writes.back());
   std::erase_if(writes, [&](const ResourceChange* write) { return write->event == writer.event; });
   return writer;
 }

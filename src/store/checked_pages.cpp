@@ -36,7 +36,8 @@ int read_checked(sqlite3_file* file, void* into, int size, sqlite3_int64 offset)
     Page page;
     const uint64_t number = at / kPageBytes;
     const int result = inner(file)->pMethods->xRead(
-        inner(file), page.data(), kPageBytes, static_cast<sqlite3_int64>(number * kPageBytes));
+        inner(file), page.data(), kPageBytes,
+        static_cast<sqlite3_int64>(number) * sqlite3_int64{kPageBytes});
     if (result != SQLITE_OK) {
       std::ranges::fill(rest, 0);
       return result;

@@ -236,7 +236,7 @@ SCENE(buffer_with_two_names) {
   kit.end();
 }
 
-void begin_marker(auto* on, std::string_view name) {
+void open_marker(auto* on, std::string_view name) {
   constexpr UINT kAnsi = 1;
   on->BeginEvent(kAnsi, name.data(), name.size() + 1);
 }
@@ -250,14 +250,14 @@ SCENE(markers_from_before) {
     list.dispatch(shaders::scenes_add, words, 1);
     kit.run(list);
   };
-  begin_marker(kit.queue.get(), "Level");
-  run_list([](auto* list) { begin_marker(list, "Gone"); });
+  open_marker(kit.queue.get(), "Level");
+  run_list([](auto* list) { open_marker(list, "Gone"); });
   run_list([](auto* list) {
     list->EndEvent();
-    begin_marker(list, "Scene");
+    open_marker(list, "Scene");
   });
   Kit::begin();
-  run_list([](auto* list) { begin_marker(list, "Near"); });
+  run_list([](auto* list) { open_marker(list, "Near"); });
   run_list([](auto* list) {
     list->EndEvent();
     list->EndEvent();

@@ -174,12 +174,12 @@ SCENE(results_of_queries) {
   const Resource on_cpu = readback_with(kit, "on the CPU", Words(6));
   const auto occlusion = queries_of(kit, D3D12_QUERY_HEAP_TYPE_OCCLUSION);
   const auto clock = queries_of(kit, D3D12_QUERY_HEAP_TYPE_TIMESTAMP);
-  const auto count_samples = [&](uint32_t query) {
+  const auto count_samples = [&](uint32_t index) {
     List& list = kit.list();
-    list->BeginQuery(occlusion.get(), kOcclusion, query);
+    list->BeginQuery(occlusion.get(), kOcclusion, index);
     list.bind(colour);
-    list.paint(query);
-    list->EndQuery(occlusion.get(), kOcclusion, query);
+    list.paint(index);
+    list->EndQuery(occlusion.get(), kOcclusion, index);
     kit.run(list);
   };
   count_samples(0);

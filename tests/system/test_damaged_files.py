@@ -209,7 +209,9 @@ def test_an_edit_with_sqlite_is_no_damage(new_file, sql):
     assert "not checked" not in frameproof("info", new_file).stdout
     before = [frameproof(name, new_file).stdout for name in ("events", "resources", "check")]
     change(new_file, sql)
-    assert [frameproof(name, new_file).stdout for name in ("events", "resources", "check")] == before
+    assert [
+        frameproof(name, new_file).stdout for name in ("events", "resources", "check")
+    ] == before
     assert "not checked" in frameproof("info", new_file).stdout
 
 

@@ -134,7 +134,9 @@ def test_depth_and_stencil_that_are_written_again_after_each_copy(tmp_path):
     file = tmp_path / "scene.frame"
     capture(file, [], SCENES, "depth_stencil_rewritten")
     cleared = (struct.pack("<f", 1), bytes(1))
-    texels = [(*cleared, struct.pack("<f", n / 8), bytes([n]), bytes([100 + n])) for n in range(1, 5)]
+    texels = [
+        (*cleared, struct.pack("<f", n / 8), bytes([n]), bytes([100 + n])) for n in range(1, 5)
+    ]
     expected = [texel * 1024**2 for each_round in texels for texel in each_round]
     found = [checkpoint_bytes(file, id) for (id,) in query(file, "SELECT id FROM checkpoints")]
     assert [image == wanted for image, wanted in zip(found, expected, strict=True)] == [True] * 20

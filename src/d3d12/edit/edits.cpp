@@ -6,6 +6,7 @@
 #include "d3d12/edit/hlsl_compiler.h"
 #include "d3d12/edit/rule_parser.h"
 #include "d3d12/edit/selection.h"
+#include "d3d12/recording/recording.h"
 
 namespace fp::edit {
 namespace {

@@ -58,7 +58,7 @@ class PlayerHost : public api::Translator {
 
 struct PlayedList {
   ByteView calls;
-  ID3D12CommandList* as_is = nullptr;     // To submit instead of its calls.
+  ID3D12CommandList* as_is = nullptr;  // To submit instead of its calls.
   // After a fault: the list to submit instead, or else an empty one to put the calls on.
   ID3D12CommandList* original = nullptr;
   std::shared_ptr<OwnList> spare;

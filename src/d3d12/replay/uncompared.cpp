@@ -81,7 +81,7 @@ class WriteAudit {
       step->visit([&](const auto& record) { see(record, *step); });
     }
     walk_back();
-    Statement gaps = file_.prepare("SELECT event, resource FROM gaps WHERE resource IS NOT NULL");
+    Statement gaps = file_.prepare("SELECT event, ifnull(resource, 0) FROM gaps");
     while (gaps.step()) uncompared_.erase({gaps.integer(0), gaps.integer(1)});
     return {.uncompared = named(uncompared_), .incomparable = named(incomparable_)};
   }
@@ -131,7 +131,8 @@ class WriteAudit {
       if (is_write(copy)) history_.push_back({event(copy.after), Happening::Written, copy.region});
     }
     for (const Gap& gap : wanted.plan.gaps) {
-      if (gap.resource != ObjectId::None && gap.kind != GapKind::Undefined)
+      const bool hides_a_write = gap.resource != ObjectId::None || gap.kind == GapKind::WrongState;
+      if (hides_a_write && gap.kind != GapKind::Undefined)
         uncompared_[key_of(event(gap.call), gap.resource)] = gap.reason;
     }
     for (const auto& [call, resource, what] : wanted.incomparable)

@@ -42,7 +42,7 @@ bool has_ranges(uint32_t version) {
   return major == 5 && minor >= 1;
 }
 
-bool meets_order(const Instruction& instruction) {
+bool takes_turns(const Instruction& instruction) {
   const uint32_t opcode = instruction.opcode;
   return is_atomic_with_result(opcode) || is_exchange(opcode) || changes_counter(opcode);
 }
@@ -79,7 +79,7 @@ ShaderInfo read_dxbc_shader(ByteView part) {
     }
   }
   info.order_dependent = std::ranges::any_of(info.bindings, &ShaderBinding::counted);
-  if (std::ranges::any_of(program.instructions, meets_order))
+  if (std::ranges::any_of(program.instructions, takes_turns))
     follow_order(flow_of(program, info.stage, binding_of_uav), info);
   return info;
 }

@@ -78,10 +78,11 @@ const DescriptorHeapInfo* BoundAccesses::bound_heap(const Bindings& bindings,
   return nullptr;
 }
 
-void BoundAccesses::add_arguments(const Bindings& bindings, const RootSignature& signature,
+bool BoundAccesses::add_arguments(const Bindings& bindings, const RootSignature& signature,
                                   std::span<const uint64_t> arguments, Accesses& out) {
   const PipelineInfo* pipeline = bindings.pipeline_in(objects_);
-  if (!pipeline) return;
+  if (!pipeline) return true;
+  bool is_whole = true;
   const auto [known, is_new] = reaches_.try_emplace({pipeline, &signature});
   if (is_new) known->second = reach_of(*pipeline, signature);
   for (const Reach& reach : known->second) {
@@ -92,19 +93,23 @@ void BoundAccesses::add_arguments(const Bindings& bindings, const RootSignature&
       const bool constants = reach.type == D3D12_DESCRIPTOR_RANGE_TYPE_CBV;
       out.add_address(argument, constants ? kLargestConstantBuffer : Accesses::kToTheEnd,
                       use_of(reach));
-    } else if (const DescriptorHeapInfo* heap = bound_heap(bindings, reach.type)) {
-      if (const auto start = heap->index_of(argument)) {
-        add_slots(*heap, uint64_t{*start} + reach.offset, reach, out);
-      }
+      continue;
+    }
+    const DescriptorHeapInfo* heap = bound_heap(bindings, reach.type);
+    if (const auto start = heap ? heap->index_of(argument) : std::nullopt) {
+      add_slots(*heap, uint64_t{*start} + reach.offset, reach, out);
+    } else if (argument != 0 && reach.written && reach.certainty != Certainty::Inferred) {
+      is_whole = false;
     }
   }
+  return is_whole;
 }
 
 void BoundAccesses::add_shaders(const Bindings& bindings, const RootBindings& root, Accesses& out) {
   const PipelineInfo* pipeline = bindings.pipeline_in(objects_);
   const RootSignature* signature = objects_.root_signature(root.signature);
   if (!pipeline || !signature) return;
-  add_arguments(bindings, *signature, root.arguments, out);
+  stray_table_ |= !add_arguments(bindings, *signature, root.arguments, out);
   for (const auto& shader : pipeline->shaders) {
     if (!shader->info.indexes_heaps) continue;
     for (const auto type : {D3D12_DESCRIPTOR_RANGE_TYPE_SRV, D3D12_DESCRIPTOR_RANGE_TYPE_UAV,

@@ -11,7 +11,7 @@ namespace fp {
 namespace {
 
 using namespace api::list;
-using Kind = Field::Kind;
+
 using BuildInputs = D3D12_BUILD_RAYTRACING_ACCELERATION_STRUCTURE_INPUTS;
 
 constexpr uint64_t kAddress = sizeof(uint64_t);
@@ -54,7 +54,7 @@ class Reader {
         if (each.Type == D3D12_INDIRECT_ARGUMENT_TYPE_DISPATCH_RAYS) {
           indirect_rays(block, at);
         } else if (starts_with_address(each)) {
-          mark(block, at, Kind::Address);
+          mark(block, at, Field::Kind::Address);
         }
         at += bytes_of(each);
       }
@@ -71,7 +71,7 @@ class Reader {
       return follow_pointers(argument(load(inputs.InstanceDescs, inputs.NumDescs * kAddress)));
     const uint32_t block = argument(load(inputs.InstanceDescs, inputs.NumDescs * kInstance));
     for (uint64_t i = 0; i < inputs.NumDescs; ++i)
-      mark(block, i * kInstance + kStructureInInstance, Kind::Structure);
+      mark(block, i * kInstance + kStructureInInstance, Field::Kind::Structure);
   }
 
   void graph(const D3D12_DISPATCH_GRAPH_DESC& desc, const D3D12_SET_WORK_GRAPH_DESC& graph) {
@@ -117,7 +117,7 @@ class Reader {
     return value;
   }
 
-  uint64_t mark(uint32_t block, uint64_t offset, Kind kind, uint32_t target = 0) {
+  uint64_t mark(uint32_t block, uint64_t offset, Field::Kind kind, uint32_t target = 0) {
     const auto value = get<uint64_t>(block, offset);
     if (target != CallRecords::kNoBlock)
       result_.blocks[block].fields.push_back({offset, kind, target});
@@ -138,7 +138,7 @@ class Reader {
         range.StrideInBytes == 0 ? size : std::min<uint64_t>(range.StrideInBytes, size);
     constexpr uint64_t kName = sizeof(Identifier);
     for (uint64_t at = 0; stride >= kName && at + kName <= size; at += stride) {
-      mark(block, at, Kind::Identifier);
+      mark(block, at, Field::Kind::Identifier);
       if (const Export* named = exports_->find(get<Identifier>(block, at), false))
         local_arguments(block, at + kName, stride - kName, named->signature);
     }
@@ -159,7 +159,8 @@ class Reader {
       at = align_up(at, kAddress) + kAddress;
       const bool is_table = parameter.type == D3D12_ROOT_PARAMETER_TYPE_DESCRIPTOR_TABLE;
       if (at <= room)
-        value = mark(block, start + at - kAddress, is_table ? Kind::Handle : Kind::Argument);
+        value = mark(block, start + at - kAddress,
+                     is_table ? Field::Kind::Handle : Field::Kind::Argument);
     }
     locals_.insert(std::move(local));
   }
@@ -171,7 +172,7 @@ class Reader {
                                   offsetof(Desc, CallableShaderTable)};
     const auto blocks = tables(get<Desc>(block, at));
     for (size_t i = 0; i < blocks.size(); ++i)
-      mark(block, at + kOffsets[i], Kind::Block, blocks[i]);
+      mark(block, at + kOffsets[i], Field::Kind::Block, blocks[i]);
   }
 
   // Instances that lie close together are read at once.
@@ -188,8 +189,8 @@ class Reader {
       const uint64_t start = next->first;
       const uint32_t block = load(start, last->first - start + kInstance);
       do {
-        mark(block, next->first - start + kStructureInInstance, Kind::Structure);
-        mark(array, next->second, Kind::Block, block);
+        mark(block, next->first - start + kStructureInInstance, Field::Kind::Structure);
+        mark(array, next->second, Field::Kind::Block, block);
       } while (++next <= last && next->first - start + kInstance <= size_of(block));
     }
   }
@@ -197,7 +198,8 @@ class Reader {
   void node_input(uint32_t block, uint64_t at) {
     const auto input = get<D3D12_NODE_GPU_INPUT>(block, at);
     if (input.NumRecords == 0) return;
-    const uint64_t start = mark(block, at + offsetof(D3D12_NODE_GPU_INPUT, Records), Kind::Address);
+    const uint64_t start =
+        mark(block, at + offsetof(D3D12_NODE_GPU_INPUT, Records), Field::Kind::Address);
     constexpr uint64_t kLargestRecord = 32 * 1024;
     const uint64_t stride = input.Records.StrideInBytes;
     result_.data.push_back({start, start + (stride ? input.NumRecords * stride : kLargestRecord)});
@@ -208,7 +210,7 @@ class Reader {
     if (count == 0) return;
     const uint32_t array = load(inputs.StartAddress,
                                 (count - 1) * inputs.StrideInBytes + sizeof(D3D12_NODE_GPU_INPUT));
-    mark(block, offsetof(D3D12_MULTI_NODE_GPU_INPUT, NodeInputs), Kind::Block, array);
+    mark(block, offsetof(D3D12_MULTI_NODE_GPU_INPUT, NodeInputs), Field::Kind::Block, array);
     for (uint64_t i = 0; i < (inputs.StrideInBytes ? count : 1); ++i)
       node_input(array, i * inputs.StrideInBytes);
   }

@@ -77,6 +77,8 @@ std::expected<Copy, Gap> Planning::within_limit(const Access& access,
 }
 
 void Planning::want_outputs(const std::vector<Access>& accesses) {
+  if (bound.take_stray_table())
+    gap(GapKind::WrongState, "its shader writes through a table that lies in no bound heap");
   // Two shaders, or two slots, may reach one region.
   std::map<Region, std::expected<Copy, Gap>> outputs;
   for (const Access& access : accesses) {

@@ -1,3 +1,4 @@
+#include <gmock/gmock.h>
 #include <fstream>
 
 #include "d3d12/shader/reflection.h"

@@ -84,6 +84,18 @@ TEST_F(Outputs, InTheWrongStateAreAGap) {
   EXPECT_EQ(plan.gaps.at(0).kind, GapKind::WrongState);
 }
 
+TEST_F(Outputs, BehindATableInNoBoundHeapAreAGap) {
+  call(api::list::SetComputeRootDescriptorTable{1, {0x9000}});
+  use_shader({{.type = kUavs, .first = 1, .written = false}});
+  dispatch();
+  use_shader({{kUavs, 0, 1}});
+  const uint32_t writing = dispatch();
+  EXPECT_EQ(copied(), Regions{});
+  ASSERT_EQ(plan.gaps.size(), 1);
+  EXPECT_EQ(std::pair(plan.gaps[0].kind, plan.gaps[0].call),
+            std::pair(GapKind::WrongState, writing));
+}
+
 TEST_F(Outputs, IncludeStreamOutputOnlyOfAPipelineThatStreams) {
   const D3D12_STREAM_OUTPUT_BUFFER_VIEW target{address(words), 64, address(words) + 512};
   call(SOSetTargets{0, 1, &target});
