@@ -67,6 +67,8 @@ def drop_dispatches(*words, **options):
     return on_faulty_runtime("drop:Dispatch", *words, **options)
 
 
+# The faulty runtime is Wine's, which takes no DXIL.
+@pytest.mark.parametrize("logged", ["dxbc", "format-1"], indirect=True)
 def test_a_dispatch_that_never_ran_differs(logged):
     assert set(verdicts(logged, code=1, run=drop_dispatches).values()) == {"differs"}
 

@@ -38,8 +38,8 @@ test("each sample and plane shows its exact value", async ({ page, view }) => {
 test("slices of arrays and of volumes can be chosen", async ({ page, view }) => {
   const address = await view(made("slices.frame"));
   for (const [checkpoint, next] of [
-    ["1", "3"],
-    ["3", "2"],
+    ["3", "3"],
+    ["6", "2"],
   ]) {
     await page.goto(`${address}#/image?checkpoint=${checkpoint}&x=0&y=0`);
     await expect(page.getByLabel("Texel")).toHaveText("0, 0 R 8");

@@ -142,7 +142,7 @@ test("bad input stops it before it listens", async ({ view }) => {
   expect(refusal(file, "--report", made("absent.json"))).toContain("cannot read the report");
   expect(refusal(file, "--report", file)).toContain("not valid JSON");
   expect(refusal(made("slices.frame"), "--report", made("verify.json"))).toContain(
-    "does not list the checkpoints",
+    "is not a report on",
   );
   writeFileSync(made("deep.json"), "[".repeat(100_000));
   expect(refusal(file, "--report", made("deep.json"))).toContain("nests more than 16 deep");
