@@ -12,6 +12,8 @@ namespace {
 
 // Past this, the rest of a run shares one checkpoint. An atlas may take thousands of small copies.
 constexpr uint64_t kMostRunBytes = 4 * kMiB;
+// A smaller range of a buffer always gets a checkpoint of its own.
+constexpr uint64_t kLeastRunRange = kMiB;
 
 bool in_readback_heap(const Access& access) {
   return access.resource->info.memory.Type == D3D12_HEAP_TYPE_READBACK;
@@ -85,7 +87,8 @@ void TransferPlanning::want_one(const Access& written) {
   // A reserved texture may be far larger than all the memory behind it.
   if (info.reserved && !is_buffer(info.desc)) copy = at_.within_limit(written, copy);
   if (copy) copy->deferred = at_.wanted.deferring();
-  if (!copy || copy->deferred || is_buffer(info.desc)) return at_.wanted.add(copy, at_.number);
+  const bool is_small_range = is_buffer(info.desc) && written.region.count < kLeastRunRange;
+  if (!copy || copy->deferred || is_small_range) return at_.wanted.add(copy, at_.number);
   add_to_run(*copy);
 }
 

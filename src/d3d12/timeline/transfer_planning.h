@@ -28,7 +28,7 @@ class TransferPlanning {
   void end_part();
 
  private:
-  // Writes to one image, with no read of it in between.
+  // Writes to one image or range, with no read of it in between.
   struct Run {
     Copy latest;
     uint64_t bytes = 0;  // Of its checkpoints so far.

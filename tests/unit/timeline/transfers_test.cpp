@@ -41,6 +41,16 @@ TEST_F(TransferCheckpoints, ALongRunOnOneImageSharesItsLast) {
             std::pair(last, true));
 }
 
+TEST_F(TransferCheckpoints, RepeatedCopiesOfALargeBufferShareTheLast) {
+  auto* to = api::pointer_for<ID3D12Resource>(buffer(8 * kMiB));
+  auto* from = api::pointer_for<ID3D12Resource>(buffer(8 * kMiB));
+  for (int each = 0; each < 100; ++each) call(api::list::CopyResource{to, from});
+  const uint32_t last = last_call();
+  const Plan plan = submit().plan;
+  ASSERT_EQ(plan.copies.size(), 1);
+  EXPECT_EQ(std::pair(plan.copies[0].after, plan.copies[0].deferred), std::pair(last, true));
+}
+
 TEST_F(TransferCheckpoints, ARunEndsWhereAShaderMayReadIt) {
   const ObjectId atlas = large_target();
   for (int each = 0; each < 10; ++each) clear(atlas);
