@@ -49,7 +49,7 @@ CheckpointInfo find_copy(const FrameFile& file, const ResourceChange& copy) {
 std::vector<const ResourceChange*> changes_of_image(Origins& origins, const ImageSlice& image) {
   const uint64_t address = image_address(origins, image);
   std::vector<const ResourceChange*> changes;
-  for (const ResourceChange& change : origins.changes_of(image.resource)) {
+  for (const ResourceChange& change : origins.changes_of(image.resource).all) {
     if (change.start <= address && address < change.end) changes.push_back(&change);
   }
   return changes;

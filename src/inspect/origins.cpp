@@ -1,7 +1,6 @@
 #include "inspect/origins.h"
 
 #include <algorithm>
-#include <span>
 
 #include "base/error.h"
 #include "inspect/id_range.h"
@@ -19,19 +18,29 @@ bool shows_earlier_work(const ResourceChange& change) {
 
 // A range of a memory, after the first `done` of its changes. It goes to `at` in the answer.
 struct Origins::Piece {
-  std::span<const ResourceChange> changes;
+  const IndexedChanges* changes = nullptr;
   size_t done = 0;
   uint64_t start = 0;
   uint64_t end = 0;
   uint64_t at = 0;
   bool carried = false;
 
+  // Each steps over the next change that touches it, and gives that. Null if there is none.
+  const ResourceChange* earlier() {
+    done = start < end ? changes->index.back_to_overlap(done, {start, end}) : 0;
+    return done > 0 ? &changes->all[--done] : nullptr;
+  }
+  const ResourceChange* later() {
+    const size_t count = changes->all.size();
+    done = start < end ? changes->index.on_to_overlap(done, {start, end}) : count;
+    return done < count ? &changes->all[done++] : nullptr;
+  }
+
   // Gives what the change covers. This keeps what lies before that, and `rest` gets what lies
   // after.
-  std::optional<Origin> take(const ResourceChange& change, std::vector<Piece>& rest) {
+  Origin take(const ResourceChange& change, std::vector<Piece>& rest) {
     const uint64_t first = std::max(start, change.start);
     const uint64_t last = std::min(end, change.end);
-    if (first >= last) return std::nullopt;
     if (last < end) {
       Piece& tail = rest.emplace_back(*this);
       tail.start = last;
@@ -60,11 +69,14 @@ const MemoryPlace& Origins::place_of(ObjectId resource) {
   return places_[resource] = place;
 }
 
-const std::vector<ResourceChange>& Origins::changes_of(ObjectId resource) {
+const IndexedChanges& Origins::changes_of(ObjectId resource) {
   const int64_t memory = place_of(resource).memory;
   if (const auto known = changes_.find(memory); known != changes_.end()) return known->second;
   std::vector<ResourceChange> changes = changes_of_memory(file_, memory);
-  return changes_[memory] = std::move(changes);
+  std::vector<RangeIndex::Bounds> bounds;
+  bounds.reserve(changes.size());
+  for (const ResourceChange& change : changes) bounds.push_back({change.start, change.end});
+  return changes_[memory] = {.all = std::move(changes), .index = RangeIndex(std::move(bounds))};
 }
 
 std::vector<Origin> Origins::trace(Moment moment, ObjectId resource, uint64_t start,
@@ -79,15 +91,15 @@ std::vector<Origin> Origins::trace(Moment moment, ObjectId resource, uint64_t st
 }
 
 Origins::Piece Origins::piece_at(Moment moment, ObjectId resource, uint64_t start, uint64_t count) {
-  const std::vector<ResourceChange>& changes = changes_of(resource);
-  const auto later = std::ranges::partition_point(changes, [&](const ResourceChange& change) {
+  const IndexedChanges& changes = changes_of(resource);
+  const auto later = std::ranges::partition_point(changes.all, [&](const ResourceChange& change) {
     return change.event < moment.event ||
            (change.event == moment.event &&
             (moment.after || change.phase == ResourceChange::Phase::Before));
   });
   const uint64_t first = place_of(resource).start + start;
-  return {.changes = changes,
-          .done = static_cast<size_t>(later - changes.begin()),
+  return {.changes = &changes,
+          .done = static_cast<size_t>(later - changes.all.begin()),
           .start = first,
           .end = first + count};
 }
@@ -99,18 +111,16 @@ std::vector<Origin> Origins::look_back(Piece whole) {
   while (!wanted.empty()) {
     Piece piece = wanted.back();
     wanted.pop_back();
-    while (piece.done > 0 && piece.start < piece.end) {
-      const ResourceChange& change = piece.changes[--piece.done];
-      std::optional<Origin> origin = piece.take(change, wanted);
-      if (!origin) continue;
-      if (change.source == ObjectId::None) {
-        (change.is_copy() ? origin->copy : origin->missing) = &change;
-        found.push_back(*origin);
+    while (const ResourceChange* change = piece.earlier()) {
+      Origin origin = piece.take(*change, wanted);
+      if (change->source == ObjectId::None) {
+        (change->is_copy() ? origin.copy : origin.missing) = change;
+        found.push_back(origin);
         continue;
       }
-      Piece source = piece_at({.event = change.event}, change.source,
-                              change.source_start + origin->from, origin->count);
-      source.at = origin->at;
+      Piece source = piece_at({.event = change->event}, change->source,
+                              change->source_start + origin.from, origin.count);
+      source.at = origin.at;
       source.carried = true;
       wanted.push_back(source);
     }
@@ -129,16 +139,14 @@ void Origins::look_ahead(Piece whole, const Origin& lost, std::vector<Origin>& f
   while (!wanted.empty()) {
     Piece piece = wanted.back();
     wanted.pop_back();
-    while (piece.done < piece.changes.size() && piece.start < piece.end) {
-      const ResourceChange& change = piece.changes[piece.done++];
-      std::optional<Origin> origin = piece.take(change, wanted);
-      if (!origin) continue;
-      if (shows_earlier_work(change)) {
-        origin->copy = &change;
+    while (const ResourceChange* change = piece.later()) {
+      Origin origin = piece.take(*change, wanted);
+      if (shows_earlier_work(*change)) {
+        origin.copy = change;
       } else {
-        origin->missing = lost.missing;
+        origin.missing = lost.missing;
       }
-      found.push_back(*origin);
+      found.push_back(origin);
     }
     if (piece.start >= piece.end) continue;
     found.push_back({.at = piece.at, .count = piece.end - piece.start, .missing = lost.missing});

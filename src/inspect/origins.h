@@ -4,6 +4,7 @@
 
 #include <map>
 
+#include "inspect/range_index.h"
 #include "inspect/resource_changes.h"
 
 namespace fp {
@@ -29,6 +30,12 @@ struct Origin {
   const ResourceChange* missing = nullptr;
 };
 
+// Those of one memory, in their order.
+struct IndexedChanges {
+  std::vector<ResourceChange> all;
+  RangeIndex index;
+};
+
 // Remembers what it has read, so keep one for many questions. What it gives lasts as long as it
 // does.
 class Origins {
@@ -37,7 +44,7 @@ class Origins {
 
   const FrameFile& file() const { return file_; }
   const MemoryPlace& place_of(ObjectId resource);
-  const std::vector<ResourceChange>& changes_of(ObjectId resource);
+  const IndexedChanges& changes_of(ObjectId resource);
 
   // They cover the range, in order. It counts as in MemoryPlace, from the resource's own start.
   std::vector<Origin> trace(Moment moment, ObjectId resource, uint64_t start, uint64_t count);
@@ -51,7 +58,7 @@ class Origins {
 
   const FrameFile& file_;
   std::map<ObjectId, MemoryPlace> places_;
-  std::map<int64_t, std::vector<ResourceChange>> changes_;
+  std::map<int64_t, IndexedChanges> changes_;
 };
 
 }  // namespace fp

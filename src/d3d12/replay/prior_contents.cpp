@@ -1,7 +1,6 @@
 #include "d3d12/replay/prior_contents.h"
 
 #include <algorithm>
-#include <ranges>
 
 namespace fp {
 
@@ -26,11 +25,11 @@ uint64_t PriorContents::first_event(const CheckpointInfo& checkpoint) {
   Origins& origins = buffers_.origins();
   const Extent extent = extent_of(checkpoint);
   const uint64_t start = origins.place_of(checkpoint.resource).start + extent.start;
-  const std::vector<ResourceChange>& changes = origins.changes_of(checkpoint.resource);
-  const auto own = std::ranges::lower_bound(changes, first, {}, &ResourceChange::event);
-  for (const ResourceChange& change :
-       std::ranges::subrange(changes.begin(), own) | std::views::reverse) {
-    if (change.end <= start || change.start >= start + extent.count) continue;
+  const auto& [changes, index] = origins.changes_of(checkpoint.resource);
+  size_t left =
+      std::ranges::lower_bound(changes, first, {}, &ResourceChange::event) - changes.begin();
+  while ((left = index.back_to_overlap(left, {start, start + extent.count})) > 0) {
+    const ResourceChange& change = changes[--left];
     const bool by_shader =
         change.kind == "read_write" || change.kind == "counter" || change.kind == "stream_output";
     if (change.is_copy() || (checkpoint.kind == "output" && !by_shader)) break;

@@ -112,9 +112,15 @@ std::vector<ReachedBytes> ReachedOutputs::in(const CheckpointInfo& checkpoint,
     const PipelineOrder& order = order_of(draws_.integer(1));
     if (order.shaders.empty()) continue;
     const Outputs& outputs = outputs_of(draws_.integer(0), order);
-    for (auto [each, end] = outputs.equal_range(checkpoint.resource); each != end; ++each) {
-      if (const std::optional<ReachedBytes> bytes = each->second.within(checkpoint))
-        all.insert(*bytes);
+    const auto found = outputs.find(checkpoint.resource);
+    if (found == outputs.end()) continue;
+    const auto& [bound, by_bytes] = found->second;
+    const auto from = [&](size_t index) {
+      const RangeIndex::Bounds held{checkpoint.start, checkpoint.start + checkpoint.size};
+      return checkpoint.is_buffer() ? by_bytes.on_to_overlap(index, held) : index;
+    };
+    for (size_t i = from(0); i < bound.size(); i = from(i + 1)) {
+      if (const std::optional<ReachedBytes> bytes = bound[i].within(checkpoint)) all.insert(*bytes);
     }
   }
   return {all.begin(), all.end()};
@@ -158,10 +164,23 @@ const ReachedOutputs::Outputs& ReachedOutputs::outputs_of(int64_t event,
   const auto [known, is_new] = outputs_.try_emplace(event);
   Outputs& outputs = known->second;
   if (!is_new) return outputs;
+  for (const auto& [resource, output] : find_outputs(event, order))
+    outputs[resource].all.push_back(output);
+  for (auto& [resource, each] : outputs) {
+    std::vector<RangeIndex::Bounds> bounds;
+    bounds.reserve(each.all.size());
+    for (const Output& output : each.all) bounds.push_back({output.bytes.first, output.bytes.end});
+    each.by_bytes = RangeIndex(std::move(bounds));
+  }
+  return outputs;
+}
 
+ReachedOutputs::FoundOutputs ReachedOutputs::find_outputs(int64_t event,
+                                                          const PipelineOrder& order) {
+  FoundOutputs outputs;
   const auto number = [&](int column) { return static_cast<uint64_t>(bound_.integer(column)); };
   std::set<std::pair<ObjectId, uint64_t>> starts;
-  std::vector<Outputs::iterator> root_views;
+  std::vector<FoundOutputs::iterator> root_views;
   for (bound_.with(event); bound_.step();) {
     const BoundOutput row{.binding = static_cast<Binding>(number(0)),
                           .kind = bound_.string(1),
@@ -186,7 +205,7 @@ const ReachedOutputs::Outputs& ReachedOutputs::outputs_of(int64_t event,
   }
 
   // A root view reaches to its buffer's end, but its records stop where another view starts.
-  for (const Outputs::iterator& view : root_views) {
+  for (const FoundOutputs::iterator& view : root_views) {
     auto& [resource, output] = *view;
     const auto next = starts.upper_bound({resource, output.bytes.first});
     if (next == starts.end() || next->first != resource || next->second >= output.bytes.end)

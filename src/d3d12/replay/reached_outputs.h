@@ -6,6 +6,7 @@
 #include "d3d12/replay/judgement.h"
 #include "d3d12/replay/pipeline_order.h"
 #include "inspect/checkpoints.h"
+#include "inspect/range_index.h"
 
 namespace fp {
 
@@ -27,10 +28,16 @@ class ReachedOutputs {
 
     std::optional<ReachedBytes> within(const CheckpointInfo& checkpoint) const;
   };
-  using Outputs = std::multimap<ObjectId, Output>;
+  using FoundOutputs = std::multimap<ObjectId, Output>;
+  struct OfResource {
+    std::vector<Output> all;
+    RangeIndex by_bytes;
+  };
+  using Outputs = std::map<ObjectId, OfResource>;
 
   const PipelineOrder& order_of(int64_t pipeline);
   const Outputs& outputs_of(int64_t event, const PipelineOrder& order);
+  FoundOutputs find_outputs(int64_t event, const PipelineOrder& order);
 
   const FrameFile& file_;
   Statement draws_, bound_;
