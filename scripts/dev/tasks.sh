@@ -81,7 +81,8 @@ task_test() {
     FRAMEPROOF_TEST_CAPTURE=$capture unit_tests sanitize || failed=1
     unit_tests threads || failed=1
   fi
-  python3 -m pytest -q --numprocesses "$(nproc)" "$@" || failed=1
+  # Each worker takes a stretch of the tests, so that few fixtures are made twice.
+  python3 -m pytest -q --numprocesses "$(nproc)" --dist worksteal "$@" || failed=1
   (($#)) || test_viewer || failed=1
   return $failed
 }
