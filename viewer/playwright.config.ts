@@ -9,7 +9,7 @@ const chromium =
 export default defineConfig({
   testDir: "tests",
   globalSetup: "./tests/captures.ts",
-  workers: 1,
+  workers: 2,
   reporter: "list",
   timeout: 120_000,
   expect: { timeout: 20_000 },

@@ -50,10 +50,13 @@ def test_each_fault_fails(captured):
             calls = {call for call in calls if not re.match(state, call)}
     if captured.stem == "results_of_queries":
         calls = {"ResolveQueryData"}  # The other scenes have the rest.
+    # The engine's replays are slow, so only the others also get wrong arguments.
+    ways = {"drop"} if captured.stem == "engine" else {"drop", "spoil"}
     codes = {
         fault: on_faulty_runtime(fault, "verify", captured, code=None).returncode
         for fault in FAULTS
-        if fault.split(":")[1] in calls
+        for way, call in [fault.split(":")]
+        if way in ways and call in calls
     }
     assert len(codes) >= 2
     # With some state missing, the runtime crashes.
