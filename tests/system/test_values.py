@@ -129,15 +129,21 @@ def test_the_middle_of_a_pass_is_unknown(scene):
     assert pixel(file, "plain")["missing"] == []
 
 
+def add_image_and_calls(db, call, count):
+    """One texel that starts as 1, and so many events of one call."""
+    image = add_resource(db, "image", "R8_UINT")
+    insert(db, "call_names", 1, call)
+    insert(db, "argument_sets", 1, "{}")
+    for event in range(1, count + 1):
+        insert(db, "event_rows", id=event, call=1, arguments=1)
+    add_copy(db, image, b"\1", "initial", 1, format="R8_UINT")
+    return image
+
+
 def test_a_later_checkpoint_counts_only_if_nothing_wrote_in_between(tmp_path):
     file = tmp_path / "written.frame"
     with open_frame(file) as db:
-        image = add_resource(db, "image", "R8_UINT")
-        insert(db, "call_names", 1, "CopyResource")
-        insert(db, "argument_sets", 1, "{}")
-        for event in range(1, 7):
-            insert(db, "event_rows", id=event, call=1, arguments=1)
-        add_copy(db, image, b"\1", "initial", 1, format="R8_UINT")
+        image = add_image_and_calls(db, "CopyResource", 6)
         for event in (2, 4):
             insert(db, "call_uses", event=event, resource=image, kind="copy", writes=1)
         add_copy(db, image, b"\4", "transfer", 6, format="R8_UINT", deferred=1)
@@ -157,12 +163,7 @@ def test_a_later_checkpoint_counts_only_if_nothing_wrote_in_between(tmp_path):
 def test_a_slot_of_a_large_array_is_no_write_in_another_state(tmp_path):
     file = tmp_path / "written.frame"
     with open_frame(file) as db:
-        image = add_resource(db, "image", "R8_UINT")
-        insert(db, "call_names", 1, "Dispatch")
-        insert(db, "argument_sets", 1, "{}")
-        for event in range(1, 4):
-            insert(db, "event_rows", id=event, call=1, arguments=1)
-        add_copy(db, image, b"\1", "initial", 1, format="R8_UINT")
+        image = add_image_and_calls(db, "Dispatch", 3)
         insert(db, "binding_rows", id=1, kind="read_write", resource=image, writes=1)
         insert(db, "binding_sets", 1, 1)
         insert(db, "barriers", 2, image, "transition", None, "COPY_SOURCE", "UNORDERED_ACCESS")
