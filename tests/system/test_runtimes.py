@@ -85,6 +85,15 @@ def test_the_systems_adapter_is_the_captures(dispatches):
     assert result["replayed_on"]["driver"] == first["driver"] != ""
 
 
+@pytest.mark.parametrize("renderer", ["gl", "vulkan"])
+def test_each_renderer_behind_wines_dxgi(tmp_path, monkeypatch, renderer):
+    """On OpenGL it invents the adapter's name. On Vulkan it unloads that with its last factory."""
+    monkeypatch.setenv("WINE_D3D_CONFIG", f"renderer={renderer}")
+    result = report("verify", capture_under_wine(tmp_path, [], "scenes.exe", "chain"))
+    assert result["replayed_on"] == result["captured_on"]
+    assert result["captured_on"]["adapter"].startswith("llvmpipe")
+
+
 def test_a_folder_may_hold_the_library(tmp_path):
     (library,) = Path("/usr/lib").glob("*/libvkd3d.so.1")
     (tmp_path / library.name).symlink_to(library)

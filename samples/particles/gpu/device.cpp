@@ -11,8 +11,7 @@ constexpr uint64_t kUploadBytesPerFrame = 512 << 10;
 }  // namespace
 
 Device::Device(HWND window, Size size) : size_(size) {
-  ComPtr<IDXGIFactory4> factory;
-  check(CreateDXGIFactory1(IID_PPV_ARGS(&factory)), "start DXGI");
+  check(CreateDXGIFactory1(IID_PPV_ARGS(&factory_)), "start DXGI");
   check(D3D12CreateDevice(nullptr, D3D_FEATURE_LEVEL_11_0, IID_PPV_ARGS(&device_)),
         "create a Direct3D 12 device");
   const D3D12_COMMAND_QUEUE_DESC queue{.Type = D3D12_COMMAND_LIST_TYPE_DIRECT};
@@ -20,11 +19,11 @@ Device::Device(HWND window, Size size) : size_(size) {
   set_name(queue_.Get(), "Main queue");
   check(device_->CreateFence(0, D3D12_FENCE_FLAG_NONE, IID_PPV_ARGS(&fence_)), "create a fence");
   set_name(fence_.Get(), "Frame fence");
-  make_swap_chain(*factory.Get(), window);
+  make_swap_chain(window);
   make_frames();
 }
 
-void Device::make_swap_chain(IDXGIFactory4& factory, HWND window) {
+void Device::make_swap_chain(HWND window) {
   const DXGI_SWAP_CHAIN_DESC1 desc{.Width = size_.width,
                                    .Height = size_.height,
                                    .Format = kBackBufferFormat,
@@ -33,10 +32,10 @@ void Device::make_swap_chain(IDXGIFactory4& factory, HWND window) {
                                    .BufferCount = kFramesInFlight,
                                    .SwapEffect = DXGI_SWAP_EFFECT_FLIP_DISCARD};
   ComPtr<IDXGISwapChain1> created;
-  check(factory.CreateSwapChainForHwnd(queue_.Get(), window, &desc, nullptr, nullptr, &created),
+  check(factory_->CreateSwapChainForHwnd(queue_.Get(), window, &desc, nullptr, nullptr, &created),
         "create a swap chain");
   check(created.As(&swap_chain_), "get IDXGISwapChain3");
-  factory.MakeWindowAssociation(window, DXGI_MWA_NO_ALT_ENTER);
+  factory_->MakeWindowAssociation(window, DXGI_MWA_NO_ALT_ENTER);
 }
 
 void Device::make_frames() {

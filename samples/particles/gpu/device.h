@@ -69,12 +69,13 @@ class Device {
     std::vector<ComPtr<IUnknown>> retired;
   };
 
-  void make_swap_chain(IDXGIFactory4& factory, HWND window);
+  void make_swap_chain(HWND window);
   void make_frames();
   void wait_for(uint64_t fence_value) const;
   Frame& frame() { return frames_[submitted_ % kFramesInFlight]; }
 
   Size size_;
+  ComPtr<IDXGIFactory4> factory_;  // Outlives the device: Wine may unload Vulkan with it.
   ComPtr<ID3D12Device> device_;
   ComPtr<ID3D12CommandQueue> queue_;
   ComPtr<IDXGISwapChain3> swap_chain_;

@@ -51,9 +51,11 @@ HMODULE load_system(const char* name) {
   return library;
 }
 
+// These are never let go. Where Wine's DXGI runs on Vulkan, it unloads that with the last factory,
+// and a device that outlives it then crashes in Release.
 struct Libraries {
   HMODULE d3d12 = nullptr;  // Or the lone core.
-  Com<IDXGIFactory4> factory;
+  IDXGIFactory4* factory = nullptr;
 };
 
 Libraries load(const RuntimePlace& place) {
@@ -72,8 +74,7 @@ Libraries load(const RuntimePlace& place) {
   if (!loaded.d3d12)
     runtime_failed("cannot load {} (Windows error {})", place.file.string(), GetLastError());
   const auto create = find<decltype(&CreateDXGIFactory1)>(dxgi, "CreateDXGIFactory1");
-  check(create ? create(loaded.factory.iid(), loaded.factory.out()) : E_NOINTERFACE,
-        "starting DXGI");
+  check(create ? create(IID_PPV_ARGS(&loaded.factory)) : E_NOINTERFACE, "starting DXGI");
   return loaded;
 }
 
@@ -162,12 +163,12 @@ std::vector<Adapter> described(const RuntimePlace& place, const Libraries& libra
 
 std::vector<Adapter> list_adapters(const RuntimePlace& place) {
   const Libraries libraries = load(place);
-  return described(place, libraries, adapters_of(libraries.factory.get(), place.kind), true);
+  return described(place, libraries, adapters_of(libraries.factory, place.kind), true);
 }
 
 OpenRuntime open_runtime(const RuntimePlace& place, const std::string& adapter, bool with_dred) {
   const Libraries libraries = load(place);
-  const std::vector<Com<IUnknown>> adapters = adapters_of(libraries.factory.get(), place.kind);
+  const std::vector<Com<IUnknown>> adapters = adapters_of(libraries.factory, place.kind);
   const size_t index = pick_adapter(described(place, libraries, adapters, !adapter.empty()),
                                     adapter.empty() ? "0" : adapter);
   void* device = nullptr;
