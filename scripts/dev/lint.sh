@@ -1,6 +1,6 @@
 # ./dev lint [--fix] [FILE...]: checks formatting, lint and types, by default of every tracked file.
 # shellcheck shell=bash
-# shellcheck disable=SC2154 # `checkout` comes from ./dev
+# shellcheck disable=SC2154 # `checkout` comes from ./dev, and `huge_pages` from tasks.sh
 
 # lint_with PATTERN COMMAND...: runs COMMAND on the `lint_files` that match. A failure is kept for
 # the end, so that one run shows every finding.
@@ -31,7 +31,7 @@ check_names() { python3 scripts/check_names.py "$@"; }
 tidy() {
   local preset
   for preset in sanitize windows linux; do generate_headers $preset || return; done
-  python3 scripts/tidy.py "$@"
+  env "$huge_pages" python3 scripts/tidy.py "$@"
 }
 
 task_lint() {

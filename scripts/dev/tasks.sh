@@ -8,19 +8,25 @@ export CCACHE_SLOPPINESS=pch_defines,time_macros
 export CMAKE_C_COMPILER_LAUNCHER=ccache CMAKE_CXX_COMPILER_LAUNCHER=ccache
 export PATH=$checkout/build/linux/bin:$PATH
 
+# Huge pages save the compilers and clang-tidy up to a tenth of their time.
+huge_pages=GLIBC_TUNABLES=glibc.malloc.hugetlb=1
+
 configure() {
   need_library_sources
   [[ -e $checkout/build/$1/build.ninja ]] || (cd "$checkout" && cmake --preset "$1" >/dev/null)
 }
 
 # build_presets TARGET PRESET...: an empty TARGET is each preset's own. Two presets are built at a
-# time, so that no core is idle while one links, or has a single batch to compile.
+# time, so that no core is idle while one links, or has a single batch to compile. The second only
+# gets the idle time, since compilers that share a core take a sixth longer.
 build_presets() {
   local target=$1 preset
   shift
   for preset; do configure "$preset"; done
   say "building $*"
-  (cd "$checkout" && printf '%s\n' "$@" | xargs -P 2 -I {} env NINJA_STATUS='{} [%f/%t] ' \
+  # shellcheck disable=SC2016 # xargs sets `lane`
+  (cd "$checkout" && printf '%s\n' "$@" | xargs -P 2 --process-slot-var=lane -I {} \
+    sh -c 'nice -n $((lane * 19)) "$@"' sh env "$huge_pages" NINJA_STATUS='{} [%f/%t] ' \
     cmake --build --preset {} --parallel "$(nproc)" ${target:+--target "$target"}) || exit 1
 }
 
@@ -72,6 +78,8 @@ task_test() {
   # The lists in tests/skips are lavapipe's, so it is the driver unless another is named.
   [[ -v VK_DRIVER_FILES || -v VK_ICD_FILENAMES ]] ||
     export VK_DRIVER_FILES=/usr/share/vulkan/icd.d/lvp_icd.json
+  # These two cut a program's start to a quarter; docs/testing.md says how.
+  export WINE_D3D_CONFIG=${WINE_D3D_CONFIG-renderer=vulkan} VKD3D_CONFIG=${VKD3D_CONFIG-virtual_heaps}
   start_wine
   if (($# == 0)); then
     # The unit tests replay this on Debian's libvkd3d, under the sanitizers.

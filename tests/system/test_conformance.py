@@ -5,7 +5,10 @@ import sys
 from pathlib import Path
 from xml.etree import ElementTree
 
+import pytest
 from product import RUNTIME, RUNTIME_FLAGS, execute
+
+pytestmark = pytest.mark.usefixtures("usual_heaps")
 
 EXPECTED = {
     "test_draw_indexed_instanced": "verified",

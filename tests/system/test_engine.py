@@ -7,6 +7,8 @@ from engine import DENO, FRAMES, deno_variables, prepare
 from findings import check
 from product import RUNTIME_FLAGS, capture, checkpoint_bytes, frameproof, query, run_bare, verify
 
+pytestmark = pytest.mark.usefixtures("usual_heaps")
+
 READ = "SELECT 1 FROM uses JOIN resources ON id = resource WHERE NOT writes AND "
 FEATURES = {
     "shadows": READ + "name GLOB 'Shadow*'",

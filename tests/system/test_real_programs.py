@@ -8,6 +8,8 @@ from findings import check
 from PIL import Image
 from product import WINDOWS, capture, checkpoint_bytes, frameproof, query, run_bare, verify
 
+pytestmark = pytest.mark.usefixtures("usual_heaps")
+
 PARTICLES = WINDOWS / "particles.exe"
 SMALL = ("--size", "320x180", "--step", "0.05")
 

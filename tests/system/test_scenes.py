@@ -10,6 +10,8 @@ import pytest
 from findings import check
 from product import RUNTIME, WINDOWS, capture, checkpoint_bytes, query, run_bare, verify
 
+pytestmark = pytest.mark.usefixtures("usual_heaps")
+
 SCENES = WINDOWS / "scenes.exe"
 SOURCES = sorted((Path(__file__).parents[1] / "programs").glob("*.cpp"))
 FLAGS = {
