@@ -200,20 +200,13 @@ Json DrawReader::describe(uint64_t event) try {
   file_is_damaged(state_->file.path().string(), text("draw {}: {}", event, error.what()));
 }
 
-void DrawReader::add_origins(Json& draw) try {
-  const auto event = draw["event"].get<uint64_t>();
-  for (Json& binding : draw["bindings"]) {
-    add_binding_origins(state_->buffers.origins(), event, binding);
-  }
-} catch (const Json::exception& error) {
-  file_is_damaged(state_->file.path().string(), text("a binding: {}", error.what()));
-}
-
-Json draw_json(const FrameFile& file, uint64_t event) {
-  DrawReader reader(file);
-  Json draw = reader.describe(event);
-  reader.add_origins(draw);
+Json draw_json(const FrameFile& file, uint64_t event) try {
+  Json draw = DrawReader(file).describe(event);
+  Origins origins(file, event);
+  for (Json& binding : draw["bindings"]) add_binding_origins(origins, event, binding);
   return draw;
+} catch (const Json::exception& error) {
+  file_is_damaged(file.path().string(), text("a binding: {}", error.what()));
 }
 
 }  // namespace fp

@@ -40,7 +40,6 @@ class DrawReader {
   ~DrawReader();
 
   Json describe(uint64_t event);
-  void add_origins(Json& draw);
 
  private:
   struct State;

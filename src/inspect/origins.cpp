@@ -70,13 +70,20 @@ const MemoryPlace& Origins::place_of(ObjectId resource) {
 }
 
 const IndexedChanges& Origins::changes_of(ObjectId resource) {
-  const int64_t memory = place_of(resource).memory;
-  if (const auto known = changes_.find(memory); known != changes_.end()) return known->second;
-  std::vector<ResourceChange> changes = changes_of_memory(file_, memory);
+  if (!groups_.contains(resource)) {
+    for (std::vector<ObjectId>& resources : overlapping_groups(file_, place_of(resource).memory)) {
+      const auto group = std::make_shared<Group>(std::move(resources));
+      for (const ObjectId member : group->resources) groups_.try_emplace(member, group);
+    }
+    groups_.try_emplace(resource, std::make_shared<Group>(std::vector{resource}));
+  }
+  Group& group = *groups_[resource];
+  if (group.changes) return *group.changes;
+  std::vector<ResourceChange> changes = reader_.changes_of(group.resources);
   std::vector<RangeIndex::Bounds> bounds;
   bounds.reserve(changes.size());
   for (const ResourceChange& change : changes) bounds.push_back({change.start, change.end});
-  return changes_[memory] = {.all = std::move(changes), .index = RangeIndex(std::move(bounds))};
+  return group.changes.emplace(std::move(changes), RangeIndex(std::move(bounds)));
 }
 
 std::vector<Origin> Origins::trace(Moment moment, ObjectId resource, uint64_t start,

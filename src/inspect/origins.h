@@ -3,6 +3,7 @@
 #pragma once
 
 #include <map>
+#include <memory>
 
 #include "inspect/range_index.h"
 #include "inspect/resource_changes.h"
@@ -30,7 +31,7 @@ struct Origin {
   const ResourceChange* missing = nullptr;
 };
 
-// Those of one memory, in their order.
+// Those of the resources that share bytes, in their order.
 struct IndexedChanges {
   std::vector<ResourceChange> all;
   RangeIndex index;
@@ -40,7 +41,9 @@ struct IndexedChanges {
 // does.
 class Origins {
  public:
-  explicit Origins(const FrameFile& file) : file_(file) {}
+  // With `only_event`, it is quicker, and must be asked about no other event.
+  explicit Origins(const FrameFile& file, std::optional<uint64_t> only_event = std::nullopt)
+      : file_(file), reader_(file, only_event) {}
 
   const FrameFile& file() const { return file_; }
   const MemoryPlace& place_of(ObjectId resource);
@@ -51,14 +54,19 @@ class Origins {
 
  private:
   struct Piece;
+  struct Group {
+    std::vector<ObjectId> resources;
+    std::optional<IndexedChanges> changes;
+  };
 
   Piece piece_at(Moment moment, ObjectId resource, uint64_t start, uint64_t count);
   std::vector<Origin> look_back(Piece whole);
   static void look_ahead(Piece whole, const Origin& lost, std::vector<Origin>& found);
 
   const FrameFile& file_;
+  ChangeReader reader_;
   std::map<ObjectId, MemoryPlace> places_;
-  std::map<int64_t, IndexedChanges> changes_;
+  std::map<ObjectId, std::shared_ptr<Group>> groups_;
 };
 
 }  // namespace fp

@@ -14,7 +14,7 @@ constexpr uint64_t kMostMips = 32;
 // The first two columns are a Type and a Phase. A part that is NULL is the whole.
 // A deferred input belongs to a later moment than its event. A call that was not captured may write
 // whatever a shader can. A copy that failed where no call uses the resource was one of its
-// contents.
+// contents. Of draws, only the events from ?3 to ?4 are wanted.
 constexpr std::string_view kChanges = R"(
   SELECT iif(kind = 'tile', 2, 0), iif(kind IN ('query', 'undefined'), 2, 0), event, kind, NULL,
       start, size, mip, 1, iif(kind = 'tile', NULL, slice + start), iif(kind = 'tile', NULL, depth),
@@ -26,11 +26,13 @@ constexpr std::string_view kChanges = R"(
     FROM checkpoints WHERE resource = ?1 AND NOT (kind = 'input' AND deferred)
   UNION ALL SELECT 2, 1, u.event, u.kind, pass, start, coalesce(c.size, u.size, 0), first_mip, mips,
       first_slice, slices, first_plane, planes, 0, '', 0, source, source_start
-    FROM uses u LEFT JOIN buffer_copies c ON c.event = u.event
+    FROM call_uses u LEFT JOIN buffer_copies c ON c.event = u.event
     LEFT JOIN draw_rows d ON d.event = u.event WHERE resource = ?1 AND writes
-  UNION ALL SELECT 3, 1, event, kind, NULL, start, coalesce(size, 0), first_mip, mips, first_slice,
-      slices, first_plane, planes, 0, '', 0, 0, 0
-    FROM possible_uses WHERE resource = ?1 AND writes
+  UNION ALL SELECT 2 + possible, 1, u.event, b.kind, iif(possible, NULL, pass), start,
+      coalesce(size, 0), first_mip, mips, first_slice, slices, first_plane, planes, 0, '', 0, 0, 0
+    FROM binding_rows b CROSS JOIN binding_sets s ON s.binding = b.id
+    CROSS JOIN draw_sets u ON binding_set = s.id LEFT JOIN draw_rows d ON d.event = u.event
+    WHERE resource = ?1 AND writes AND u.event BETWEEN ?3 AND ?4
   UNION ALL SELECT type, phase, event, kind, NULL, NULL, NULL, NULL, NULL, NULL, NULL, NULL, NULL,
       0, '', 0, 0, 0 FROM (
     SELECT 3 AS type, 1 AS phase, event, 'gap' AS kind FROM gaps
@@ -43,8 +45,8 @@ constexpr std::string_view kChanges = R"(
         AND NOT EXISTS (SELECT 1 FROM uses WHERE event = g.event AND resource = ?1)
     UNION ALL SELECT 2, 1, event, kind FROM barriers
       WHERE NOT ?2 AND resource = ?1 AND kind = 'aliasing'
-    UNION ALL SELECT 3, 1, id, 'mapping' FROM events
-      WHERE NOT ?2 AND (SELECT memory FROM resources WHERE id = ?1) = 'reserved'
+    UNION ALL SELECT 3, 1, e.id, 'mapping' FROM resources r CROSS JOIN events e
+      WHERE NOT ?2 AND r.id = ?1 AND memory = 'reserved'
         AND call IN ('UpdateTileMappings', 'CopyTileMappings')
         AND coalesce(arguments ->> 'pResource', arguments ->> 'pDstResource') = ?1))";
 
@@ -80,8 +82,23 @@ class WritableTimes {
   std::vector<Since> from_;
 };
 
+// The nearest events around `event` by which all of a texture has a checkpoint. Those hide whatever
+// lies beyond them. A buffer has none, since a copy leads to its source at another event.
+std::pair<int64_t, int64_t> checkpoints_around(const FrameFile& file, ObjectId resource,
+                                               const MemoryPlace& place,
+                                               std::optional<uint64_t> event) {
+  if (!event || place.is_buffer || place.is_volume) return {0, INT64_MAX};
+  Statement row = file.prepare(R"(
+    SELECT iif(count(earlier) = ?3, min(earlier), NULL), iif(count(later) = ?3, max(later), NULL)
+    FROM (SELECT max(iif(event < ?2, event, NULL)) AS earlier,
+                 min(iif(event > ?2, event, NULL)) AS later
+          FROM checkpoints WHERE resource = ?1 AND kind != 'input' GROUP BY mip, slice, plane))");
+  row.with(resource, *event, place.mips * place.slices * place.planes).step();
+  return {row.optional<int64_t>(0).value_or(0), row.optional<int64_t>(1).value_or(INT64_MAX)};
+}
+
 void add_changes(const FrameFile& file, Statement& row, ObjectId resource,
-                 std::vector<ResourceChange>& changes) {
+                 std::optional<uint64_t> only_event, std::vector<ResourceChange>& changes) {
   const MemoryPlace place = memory_place(file, resource);
   const auto number = [&](int column) { return static_cast<uint64_t>(row.integer(column)); };
   // Its first and its end, from the two columns of a first and a count.
@@ -91,7 +108,8 @@ void add_changes(const FrameFile& file, Statement& row, ObjectId resource,
     return std::pair(first, first + std::min(count, whole - first));
   };
   std::optional<WritableTimes> writable;
-  for (row.with(resource, place.is_buffer); row.step();) {
+  const auto [from, to] = checkpoints_around(file, resource, place, only_event);
+  for (row.with(resource, place.is_buffer, from, to); row.step();) {
     ResourceChange change{.type = static_cast<ResourceChange::Type>(number(0)),
                           .event = number(2),
                           .phase = static_cast<ResourceChange::Phase>(number(1)),
@@ -147,18 +165,29 @@ MemoryPlace memory_place(const FrameFile& file, ObjectId resource) {
           .is_volume = number(8) > 1};
 }
 
-std::vector<ResourceChange> changes_of_memory(const FrameFile& file, int64_t memory) {
-  std::vector<ResourceChange> changes;
-  Statement members = file.prepare(
-      "SELECT id FROM resources WHERE id = ?1 OR"
-      " dimension = 'buffer' AND id IN (SELECT resource FROM placements WHERE heap = ?1)");
-  Statement row = file.prepare(kChanges);
-  for (members.with(memory); members.step();) {
-    add_changes(file, row, static_cast<ObjectId>(members.integer(0)), changes);
+std::vector<std::vector<ObjectId>> overlapping_groups(const FrameFile& file, int64_t heap) {
+  Statement row = file.prepare(
+      "SELECT id, start, width FROM placements JOIN resources ON id = resource"
+      " WHERE heap = ? AND dimension = 'buffer' ORDER BY start");
+  std::vector<std::vector<ObjectId>> groups;
+  uint64_t end = 0;
+  for (row.with(heap); row.step();) {
+    const auto start = static_cast<uint64_t>(row.integer(1));
+    if (groups.empty() || start >= end) groups.emplace_back();
+    groups.back().push_back(static_cast<ObjectId>(row.integer(0)));
+    end = std::max(end, start + static_cast<uint64_t>(row.integer(2)));
   }
+  return groups;
+}
+
+std::vector<ResourceChange> ChangeReader::changes_of(std::span<const ObjectId> group) {
+  if (!row_) row_.emplace(file_.prepare(kChanges));
+  std::vector<ResourceChange> changes;
+  for (const ObjectId resource : group) add_changes(file_, *row_, resource, only_event_, changes);
   // Within a phase, a copy shows the bytes whatever else happened to them.
   std::ranges::stable_sort(changes, {}, [](const ResourceChange& change) {
-    return std::tuple(change.event, change.phase, change.is_copy());
+    return std::tuple(change.event, change.phase, change.is_copy(),
+                      change.type == ResourceChange::Type::PossibleWrite);
   });
   return changes;
 }

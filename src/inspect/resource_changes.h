@@ -1,6 +1,7 @@
 // Lists, in order, all that set or showed the bytes of a resource: its copies, and the writes.
 #pragma once
 
+#include <span>
 #include <vector>
 
 #include "format/ids.h"
@@ -49,7 +50,21 @@ struct ResourceChange {
   bool is_copy() const { return type == Type::Contents || type == Type::Checkpoint; }
 };
 
-// Those of every resource in the memory.
-std::vector<ResourceChange> changes_of_memory(const FrameFile& file, int64_t memory);
+// The buffers that are placed in a heap, in groups that share no byte with each other.
+std::vector<std::vector<ObjectId>> overlapping_groups(const FrameFile& file, int64_t heap);
+
+class ChangeReader {
+ public:
+  // With `only_event`, it may leave out the writes that checkpoints hide from that event.
+  ChangeReader(const FrameFile& file, std::optional<uint64_t> only_event)
+      : file_(file), only_event_(only_event) {}
+
+  std::vector<ResourceChange> changes_of(std::span<const ObjectId> group);
+
+ private:
+  const FrameFile& file_;
+  std::optional<uint64_t> only_event_;
+  std::optional<Statement> row_;
+};
 
 }  // namespace fp
