@@ -8,6 +8,7 @@ from pathlib import Path
 
 import pytest
 from findings import check
+from pinned_tables import hold_to_pins
 from product import RUNTIME, WINDOWS, capture, checkpoint_bytes, query, run_bare, verify
 
 pytestmark = pytest.mark.usefixtures("usual_heaps")
@@ -71,6 +72,8 @@ def check_scene(folder, name, *arguments):
     assert report["identical"] == len(said["checkpoint"]) > 0
     kinds = [finding["kind"] for finding in check(file, "--certain", code=None)["findings"]]
     assert kinds == (["nan"] if name == "every_sample" else [])  # It draws NaNs on purpose.
+    if name != "threads_while_a_capture_starts_and_ends":  # Its threads race the capture.
+        hold_to_pins(file, "-".join([name, *map(str, arguments)]))
     return file
 
 
