@@ -14,7 +14,7 @@ class Call:
     interface: Interface
     method: Method
     members: list[Variable]
-    kind: str
+    followed: str
     walk: Walk
     fixed: bool  # Its encoding always has one size.
 
@@ -38,7 +38,7 @@ def in_parameters(method: Method) -> list[Variable]:
 
 
 def find_calls(families: list[Family], walks: Walks) -> list[Call]:
-    kinds = {name: kind for kind, names in walks.table.kinds.items() for name in names.split()}
+    reasons = {name: why for why, names in walks.table.followed.items() for name in names.split()}
     calls = []
     for family in families:
         for interface in family.versions:
@@ -46,11 +46,11 @@ def find_calls(families: list[Family], walks: Walks) -> list[Call]:
                 group = family.rule.calls
                 members = [_member(parameter) for parameter in in_parameters(method)]
                 walk = walks.walk(f"{group}::{method.name}", method.name, members)
-                kind = kinds.get(method.name, "Other")
+                followed = reasons.get(method.name, "No")
                 fixed = all(map(walks.is_fixed, members))
-                calls.append(Call(group, interface, method, members, kind, walk, fixed))
-    if unknown := sorted(kinds.keys() - {call.method.name for call in calls}):
-        raise GeneratorError(f"[kinds] in the table lists {', '.join(unknown)}, which is no call")
+                calls.append(Call(group, interface, method, members, followed, walk, fixed))
+    if unknown := sorted(reasons.keys() - {call.method.name for call in calls}):
+        raise GeneratorError(f"[followed] lists {', '.join(unknown)}, which is no call")
     return calls
 
 

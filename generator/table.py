@@ -35,7 +35,7 @@ class Table:
     elements: dict[str, str]
     unions: dict[str, UnionRule]
     payloads: dict[str, dict[str, str]]
-    kinds: dict[str, str]
+    followed: dict[str, str]
     families: dict[str, FamilyRule]
 
 

@@ -2,7 +2,7 @@
 folder_sources(sources ${CMAKE_CURRENT_SOURCE_DIR})
 add_executable(frameproof ${sources})
 compile_in_batches(frameproof)
-target_link_libraries(frameproof PRIVATE check edit inspect launch seal replay)
+target_link_libraries(frameproof PRIVATE check edit inspect launch tables replay)
 set_source_files_properties(command.cpp PROPERTIES
                             COMPILE_DEFINITIONS FRAMEPROOF_VERSION="${PROJECT_VERSION}")
 # Reading a command line takes no time, and optimising CLI11 takes a long time.

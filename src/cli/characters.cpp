@@ -4,24 +4,27 @@
 #include <bit>
 #include <span>
 
+#include "base/hash.h"
+
 namespace fp {
 namespace {
 
-struct Range {
+struct CodeRange {
   uint32_t first;
   uint32_t last;
 };
 
-constexpr Range kControls[] = {{0x00, 0x1f}, {0x7f, 0x9f}, {0x2028, 0x202e}, {0x2066, 0x2069}};
+constexpr CodeRange kControls[] = {{0x00, 0x1f}, {0x7f, 0x9f}, {0x2028, 0x202e}, {0x2066, 0x2069}};
 
 // The main blocks only: a rare character costs no more than a column out of line.
-constexpr Range kZeroWidth[] = {{0x0300, 0x036f}, {0x200b, 0x200f}, {0xfe00, 0xfe0f}};
-constexpr Range kDoubleWidth[] = {{0x1100, 0x115f},   {0x2e80, 0xa4cf},   {0xac00, 0xd7a3},
-                                  {0xf900, 0xfaff},   {0xfe30, 0xfe6f},   {0xff01, 0xff60},
-                                  {0x1f300, 0x1f64f}, {0x1f900, 0x1f9ff}, {0x20000, 0x3fffd}};
+constexpr CodeRange kZeroWidth[] = {{0x0300, 0x036f}, {0x200b, 0x200f}, {0xfe00, 0xfe0f}};
+constexpr CodeRange kDoubleWidth[] = {{0x1100, 0x115f},   {0x2e80, 0xa4cf},   {0xac00, 0xd7a3},
+                                      {0xf900, 0xfaff},   {0xfe30, 0xfe6f},   {0xff01, 0xff60},
+                                      {0x1f300, 0x1f64f}, {0x1f900, 0x1f9ff}, {0x20000, 0x3fffd}};
 
-bool within(std::span<const Range> ranges, uint32_t code) {
-  return std::ranges::any_of(ranges, [&](Range r) { return code >= r.first && code <= r.last; });
+bool within(std::span<const CodeRange> ranges, uint32_t code) {
+  return std::ranges::any_of(ranges,
+                             [&](CodeRange r) { return code >= r.first && code <= r.last; });
 }
 
 size_t columns_of(uint32_t code) {

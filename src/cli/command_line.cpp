@@ -7,7 +7,9 @@
 
 #include "cli/described_commands.h"
 #include "cli/output.h"
-#include "d3d12/seal/derive.h"
+#include "d3d12/tables/derive.h"
+
+#include "store/derived_tables.h"
 
 namespace fp {
 namespace {

@@ -7,6 +7,8 @@
 #include "cli/replaying_command.h"
 #include "store/staged_file.h"
 
+#include "d3d12/api/com.h"
+
 namespace fp {
 namespace {
 
@@ -42,7 +44,7 @@ class Compare : public ReplayingCommand {
                "Fail on order-dependent and unexplained differences too");
     usage.option("--repeat", "N", settings_.repeat, "Replay N times on each, to see what varies");
     usage.flag("--no-narrow", no_narrow_, "Do not search the first differing pass for the draw");
-    usage.option("--cut", "OUT", cut_, "Write the first differing call as a small capture");
+    usage.option("--cut", "OUT", split_, "Write the first differing call as a small capture");
     usage.option("--html", "OUT", html_, "Write a report with pictures");
     usage.flag("--all", all_, "List the identical checkpoints too");
     usage.json_flag(json_);
@@ -57,9 +59,9 @@ class Compare : public ReplayingCommand {
     if (runtime_flags().choices().size() > kMostRuntimes)
       bad_input("compare takes at most {} runtimes", kMostRuntimes);
     if (psnr_) settings_.tolerance.psnr = decibels(*psnr_);
-    if (cut_ && html_ && is_same_file(*cut_, *html_))
-      bad_input("--cut and --html both name {}; give each its own file", cut_->string());
-    for (const auto& output : {cut_, html_}) {
+    if (split_ && html_ && is_same_file(*split_, *html_))
+      bad_input("--cut and --html both name {}; give each its own file", split_->string());
+    for (const auto& output : {split_, html_}) {
       if (!output) continue;
       if (is_same_file(file_, *output))
         bad_input("{} is the capture itself; name another file", output->string());
@@ -73,8 +75,8 @@ class Compare : public ReplayingCommand {
     const Children children{file, runtime_flags()};
     const Comparison comparison(children, settings_);
     Report report{comparison, first_difference(children, comparison, !no_narrow_)};
-    if (cut_ && report.first) cut_difference(children, comparison, *cut_, *report.first);
-    if (cut_ && !report.first) print_note("no difference was found, so no cut was written");
+    if (split_ && report.first) cut_difference(children, comparison, *split_, *report.first);
+    if (split_ && !report.first) print_note("no difference was found, so no cut was written");
     json_ ? print_report_json(report) : print_report(report, all_);
     if (html_) {
       const std::string page = report_page(report);
@@ -94,7 +96,7 @@ class Compare : public ReplayingCommand {
   std::optional<ChildJob> job_;
   CompareSettings settings_;
   std::optional<std::string> psnr_;
-  std::optional<std::filesystem::path> cut_;
+  std::optional<std::filesystem::path> split_;
   std::optional<std::filesystem::path> html_;
   bool no_narrow_ = false;
   bool all_ = false;

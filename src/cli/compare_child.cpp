@@ -6,6 +6,8 @@
 #include <fstream>
 #include <sstream>
 
+#include "d3d12/player/adapter.h"
+
 namespace fp::comparing {
 namespace {
 
@@ -184,13 +186,13 @@ void ChildJob::run(const FrameFile& file, ID3D12Device* device, const RanOn& on,
     if (request_.way == ReadingWay::Checkpoints && judge.needs_prior_read(each))
       wanted.insert(std::to_underlying(each.id));
   }
-  StoredRecording stored(file);
-  PriorReads recording(stored, [&](uint64_t id) { return wanted.contains(id); });
-  Journal journal(file, recording, folder_);
+  FileSteps stored(file);
+  PriorReads source(stored, [&](uint64_t id) { return wanted.contains(id); });
+  Journal journal(file, source, folder_);
   journal.add(Entry::Runtime, on.runtime);
   journal.add(Entry::Adapter, on.adapter);
   journal.add(Entry::Driver, on.driver);
-  take_readings(recording, request_, device, options, journal);
+  take_readings(source, request_, device, options, journal);
   journal.finish();
 }
 

@@ -6,6 +6,8 @@
 #include "cli/verify_report.h"
 #include "store/staged_file.h"
 
+#include "d3d12/api/com.h"
+
 namespace fp {
 namespace {
 
@@ -65,8 +67,8 @@ class CutCommand : public ReplayingCommand {
     std::optional<Verification> result;
     if (!no_verify_) {
       const FrameFile small_file(output_);
-      StoredRecording recording(small_file);
-      result = verify(small_file, recording, device.get(), replay_options(), [](auto, auto) {});
+      FileSteps source(small_file);
+      result = verify(small_file, source, device.get(), replay_options(), [](auto, auto) {});
     }
     const ExitCode code = result ? result->exit_code(false) : sealed_exit_code({cut.sealed});
     if (json_) {

@@ -28,8 +28,8 @@ CutFile cut_to_file(const FrameFile& file, const CutRequest& request, bool may_r
                     ID3D12Device* device, const ReplayOptions& options,
                     const std::filesystem::path& output) {
   const StagedFile spool(output);  // Never committed, so it is removed.
-  StoredRecording recording(file);
-  CutSummary summary = write_cut(recording, request, may_run, device, options, spool.temporary());
+  FileSteps source(file);
+  CutSummary summary = write_cut(source, request, may_run, device, options, spool.temporary());
 
   std::map<std::string, std::string> meta = inherited_meta(file);
   // Bytes that were a replay's in the original are no more the live run's in a cut of it.

@@ -4,7 +4,7 @@
 
 #include <filesystem>
 
-#include "d3d12/seal/disassembly.h"
+#include "seal/disassembly.h"
 
 namespace fp {
 

@@ -1,7 +1,7 @@
 // Disassembles DXIL with Microsoft's dxcompiler, which the user supplies.
 #pragma once
 
-#include "d3d12/seal/disassembly.h"
+#include "seal/disassembly.h"
 
 namespace fp {
 

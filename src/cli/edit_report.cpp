@@ -31,7 +31,7 @@ std::string thread_text(const edit::Thread& thread) {
 
 std::vector<std::string> prints_left_out(const EditedFrame& frame) {
   std::vector<std::string> notes;
-  for (const auto& [event, found] : frame.recording.prints()) {
+  for (const auto& [event, found] : frame.source.prints()) {
     if (found.outside) {
       notes.push_back(
           text("At event {0} other threads printed too, such as {1}; to see it, add threads={1}",
@@ -50,11 +50,11 @@ std::vector<std::string> prints_left_out(const EditedFrame& frame) {
 void print_edits(const EditedFrame& frame) {
   for (size_t i = 0; i < frame.edits.all.size(); ++i) {
     print_line(text("{}: {}", escaped(frame.edits.all[i].rule.text),
-                    count_text(frame.recording.event_counts()[i], "event")));
+                    count_text(frame.source.event_counts()[i], "event")));
   }
   Table table({{"Event", Align::Right}, {"Thread"}, {"Line", Align::Right}, {"Value"}});
   bool any = false;
-  for (const auto& [event, found] : frame.recording.prints()) {
+  for (const auto& [event, found] : frame.source.prints()) {
     for (const edit::Print& each : found.prints) {
       std::vector<std::string> values;
       for (const uint32_t word : each.words) values.push_back(printed_text(each.type, word));
@@ -71,10 +71,10 @@ void add_edits_json(const EditedFrame& frame, Json& report) {
   Json rules = Json::array();
   for (size_t i = 0; i < frame.edits.all.size(); ++i) {
     rules.push_back(
-        {{"rule", frame.edits.all[i].rule.text}, {"events", frame.recording.event_counts()[i]}});
+        {{"rule", frame.edits.all[i].rule.text}, {"events", frame.source.event_counts()[i]}});
   }
   Json prints = Json::array();
-  for (const auto& [event, found] : frame.recording.prints()) {
+  for (const auto& [event, found] : frame.source.prints()) {
     for (const edit::Print& each : found.prints) {
       Json values = Json::array();
       for (const uint32_t word : each.words) values.push_back(printed_json(each.type, word));

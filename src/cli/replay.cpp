@@ -5,7 +5,7 @@
 #include "cli/progress.h"
 #include "cli/replay_capture.h"
 #include "cli/replaying_command.h"
-#include "d3d12/edit/looped_recording.h"
+#include "d3d12/edit/looped_steps.h"
 
 namespace fp {
 namespace {
@@ -26,12 +26,12 @@ class Watcher : public ReplayObserver {
 
   void reached(const Step& step) override {
     if (!step.events.empty()) bar_.update(step.events.front(), events_);
-    reads_prints_ = frame_.recording.reads_prints(step);
+    reads_prints_ = frame_.source.reads_prints(step);
     if (capture_) capture_->add(step);
   }
 
   void found(const Copy& copy, ByteView bytes) override {
-    if (!frame_.recording.take_prints(copy, bytes) && capture_)
+    if (!frame_.source.take_prints(copy, bytes) && capture_)
       capture_->spool().add_bytes(copy, bytes);
   }
 
@@ -91,16 +91,16 @@ class ReplayCommand : public ReplayingCommand {
     if (output_) capture.emplace(*frame, *output_);
     ReplayOptions options = replay_options();
     options.checkpoints = capture.has_value();
-    edit::LoopedRecording looped(frame->recording, runs_);
+    edit::LoopedSteps looped(frame->source, runs_);
     std::set<std::string> problems;
     {
       Watcher watcher(*frame, capture ? &*capture : nullptr, problems);
       replay(looped, open_device(frame->file).get(), watcher, options);
     }
     if (capture) {
-      capture->spool().write(records::Meta{"runtime", replayed_on().runtime});
-      capture->spool().write(records::Meta{"adapter", replayed_on().adapter});
-      capture->spool().write(records::Meta{"driver", replayed_on().driver});
+      capture->spool().write(steps::Meta{"runtime", replayed_on().runtime});
+      capture->spool().write(steps::Meta{"adapter", replayed_on().adapter});
+      capture->spool().write(steps::Meta{"driver", replayed_on().driver});
     }
     const uint64_t gaps =
         capture ? capture->finish().summary.gaps : count_rows(frame->file, "gaps");

@@ -31,9 +31,9 @@ ReplayCapture::ReplayCapture(EditedFrame& frame, const std::filesystem::path& ou
     : frame_(frame),
       output_(output),
       spool_(output),
-      respool_(std::in_place, spool_.temporary(), frame.recording) {
+      respool_(std::in_place, spool_.temporary(), frame.source) {
   if (const std::string first = frame.file.meta("first_frame"); !first.empty())
-    respool_->write(records::Meta{"first_frame", first});
+    respool_->write(steps::Meta{"first_frame", first});
   Statement row =
       frame.file.prepare("SELECT event, kind, resource, reason FROM gaps ORDER BY event, id");
   while (row.step()) {
@@ -45,7 +45,7 @@ ReplayCapture::ReplayCapture(EditedFrame& frame, const std::filesystem::path& ou
 }
 
 void ReplayCapture::add(const Step& step) {
-  if (step.kind == records::Kind::Stall || frame_.recording.reads_prints(step)) return;
+  if (step.kind == steps::Kind::Stall || frame_.source.reads_prints(step)) return;
   step.visit([&](const auto& record) {
     if constexpr (requires { record.plan; }) {
       for (const Gap& gap : record.plan.gaps) planned_gaps_.emplace(gap.kind, gap.reason);
@@ -59,7 +59,7 @@ void ReplayCapture::add(const Step& step) {
 void ReplayCapture::add_gaps_up_to(int64_t event) {
   for (; !gaps_.empty() && gaps_.front().event <= event; gaps_.pop_front()) {
     const Gap& gap = gaps_.front().gap;
-    if (!planned_gaps_.contains({gap.kind, gap.reason})) respool_->write(records::Missed{gap});
+    if (!planned_gaps_.contains({gap.kind, gap.reason})) respool_->write(steps::Missed{gap});
   }
 }
 

@@ -6,7 +6,7 @@
 
 #include "cli/rule_flags.h"
 #include "cli/seal_report.h"
-#include "d3d12/recording/respool.h"
+#include "d3d12/stored/respool.h"
 #include "store/staged_file.h"
 
 namespace fp {

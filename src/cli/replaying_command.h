@@ -2,7 +2,10 @@
 #pragma once
 
 #include "cli/runtime_flags.h"
+#include "d3d12/api/com.h"
 #include "d3d12/replay/replay.h"
+
+#include "cli/replay_process.h"
 
 namespace fp {
 

@@ -13,7 +13,7 @@ edit::Edits compiled(edit::Edits edits) {
 }  // namespace
 
 EditedFrame::EditedFrame(const std::filesystem::path& path, const std::vector<edit::Rule>& rules)
-    : file(path), stored(file), edits(compiled({file, rules})), recording(stored, edits) {}
+    : file(path), stored(file), edits(compiled({file, rules})), source(stored, edits) {}
 
 void RuleFlags::declare(Usage& usage) {
   usage.option("--rule", "TEXT", lines_,

@@ -2,7 +2,7 @@
 #pragma once
 
 #include "cli/command.h"
-#include "d3d12/edit/edited_recording.h"
+#include "d3d12/edit/edited_steps.h"
 
 namespace fp {
 
@@ -10,9 +10,9 @@ struct EditedFrame {
   EditedFrame(const std::filesystem::path& path, const std::vector<edit::Rule>& rules);
 
   FrameFile file;
-  StoredRecording stored;
+  FileSteps stored;
   edit::Edits edits;
-  edit::EditedRecording recording;
+  edit::EditedSteps source;
 };
 
 class RuleFlags {

@@ -7,7 +7,7 @@
 #include <vector>
 
 #include "base/error.h"
-#include "d3d12/seal/seal.h"
+#include "d3d12/tables/seal.h"
 
 namespace fp {
 

@@ -3,7 +3,7 @@
 #include <algorithm>
 
 #include "cli/progress.h"
-#include "d3d12/edit/looped_recording.h"
+#include "d3d12/edit/looped_steps.h"
 #include "d3d12/replay/frame_timer.h"
 #include "inspect/markers.h"
 
@@ -74,11 +74,11 @@ TimeResult time_frame(const FrameFile& file, ID3D12Device* device, ReplayOptions
   options.undefined_contents = false;
   const uint64_t levels = settings.no_draws ? 2 : 3;
   const uint64_t all_runs = settings.warmup + settings.runs * levels;
-  StoredRecording stored(file);
-  edit::LoopedRecording looped(stored, all_runs);
+  FileSteps stored(file);
+  edit::LoopedSteps looped(stored, all_runs);
   ProgressBar bar("Timing");
   // The levels take turns, so that a GPU whose clocks drift affects them alike.
-  FrameTimer timer(file, device, options.watchdog, [&] {
+  FrameTimer timer(device, options.watchdog, [&] {
     const uint64_t run = looped.finished_runs();
     bar.update(run, all_runs);
     return TimedRun{static_cast<TimingLevel>(run % levels), run >= settings.warmup};

@@ -142,13 +142,13 @@ class Verify : public ReplayingCommand {
   ExitCode replay_here() override {
     const std::string name = given_[0].string();
     const std::unique_ptr<EditedFrame> frame = rules_.open(given_[0]);
-    edit::EditedRecording& recording = frame->recording;
+    edit::EditedSteps& source = frame->source;
     const Verification result = [&] {
       ProgressBar bar("Verifying");
-      return verify(frame->file, recording, open_device(frame->file).get(), replay_options(),
+      return verify(frame->file, source, open_device(frame->file).get(), replay_options(),
                     std::bind_front(&ProgressBar::update, &bar),
-                    {std::bind_front(&edit::EditedRecording::is_edited, &recording),
-                     std::bind_front(&edit::EditedRecording::take_prints, &recording)});
+                    {std::bind_front(&edit::EditedSteps::is_edited, &source),
+                     std::bind_front(&edit::EditedSteps::take_prints, &source)});
     }();
     const ExitCode code = result.exit_code(corpus_.strict);
     if (json_) {

@@ -1,1 +1,1 @@
-add_layer(inspect store)
+add_layer(inspect model store)

@@ -5,6 +5,8 @@
 
 #include "base/text.h"
 
+#include <array>
+
 namespace fp {
 namespace {
 
@@ -68,7 +70,7 @@ const std::string& ActionFacts::label(uint64_t resource) const {
   return found == labels_.end() ? other : found->second;
 }
 
-Json ActionFacts::of(const Action& action) {
+Json ActionFacts::of(const LinedEvent& action) {
   Json facts = Json::object();
   for (const char* kind : {"calls", "shaders", "state", "constants"}) facts[kind] = Json::object();
   // A fence's values count the frames so far.

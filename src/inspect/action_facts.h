@@ -14,7 +14,7 @@ class ActionFacts {
 
   // An object with the keys "calls", "shaders", "state" and "constants". A constant or a binding
   // that was not captured is null.
-  Json of(const Action& action);
+  Json of(const LinedEvent& action);
 
   // Its name, or what it is like if it has none. Back buffers take turns, and so do the parts of
   // upload memory, so these are not told apart.

@@ -8,6 +8,8 @@
 #include "inspect/action_facts.h"
 #include "inspect/checkpoints.h"
 
+#include <tuple>
+
 namespace fp {
 namespace {
 
@@ -45,14 +47,14 @@ class Comparison {
   Comparison(const FrameFile& a, const FrameFile& b, uint64_t limit)
       : a_(a), b_(b), limit_(limit) {}
 
-  Json run(const std::vector<ActionPair>& pairs) {
+  Json run(const std::vector<EventPair>& pairs) {
     // A pass's results come after the last of its draws that both have.
-    std::map<uint64_t, const ActionPair*> pass_ends;
-    for (const ActionPair& pair : pairs) {
+    std::map<uint64_t, const EventPair*> pass_ends;
+    for (const EventPair& pair : pairs) {
       if (pair.a && pair.b && pair.a->pass && pair.b->pass) pass_ends[*pair.a->pass] = &pair;
     }
     uint64_t events = 0;
-    for (const ActionPair& pair : pairs) {
+    for (const EventPair& pair : pairs) {
       now_ = &pair;
       if (!pair.a || !pair.b) {
         report("calls", pair.a ? "only in A" : "only in B", pair.a ? Json(pair.a->call) : Json(),
@@ -75,7 +77,7 @@ class Comparison {
   }
 
  private:
-  void compare_actions(const Action& a, const Action& b) {
+  void compare_actions(const LinedEvent& a, const LinedEvent& b) {
     // Submissions to different queues may be recorded in any order.
     if (a.submission == last_.submission_a && a.queue_type == last_.queue_type &&
         b.event < last_.event_b) {
@@ -146,7 +148,8 @@ class Comparison {
               const Json& checkpoint_a = {}, const Json& checkpoint_b = {}) {
     if (++total_ > limit_) return;
     Json change = {{"kind", kind}, {"event_a", nullptr}, {"event_b", nullptr}};
-    const auto place = [&](const char* key, const std::optional<Action>& action, const Side& side) {
+    const auto place = [&](const char* key, const std::optional<LinedEvent>& action,
+                           const Side& side) {
       if (!action) return;
       change[key] = action->event;
       change["call"] = action->call;
@@ -172,7 +175,7 @@ class Comparison {
   Side a_, b_;
   uint64_t limit_;
   uint64_t total_ = 0;
-  const ActionPair* now_ = nullptr;
+  const EventPair* now_ = nullptr;
   LastPair last_;
   Json changes_ = Json::array();
   Json checkpoints_ = Json::array();

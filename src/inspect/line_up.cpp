@@ -22,8 +22,8 @@ constexpr std::string_view kActions = R"(
     'ExecuteCommandLists', 'ExecuteBundle', 'BeginEvent', 'EndEvent', 'SetMarker')
   ORDER BY e.id)";
 
-using Groups = std::map<std::vector<std::string>, std::vector<Action>>;
-using Actions = std::span<const Action>;
+using Groups = std::map<std::vector<std::string>, std::vector<LinedEvent>>;
+using LinedEvents = std::span<const LinedEvent>;
 
 // By the markers around them, and their type of queue.
 Groups group_actions(const FrameFile& file, const FrameFile& other) {
@@ -34,14 +34,14 @@ Groups group_actions(const FrameFile& file, const FrameFile& other) {
   const MarkerTree markers(file);
   Groups groups;
   for (Statement row = file.prepare(kActions); row.step();) {
-    Action action{static_cast<uint64_t>(row.integer(0)),
-                  row.string(1),
-                  static_cast<MarkerId>(row.integer(2)),
-                  static_cast<uint64_t>(row.integer(3)),
-                  row.string(4),
-                  !row.is_null(5),
-                  row.optional<uint64_t>(6),
-                  row.string(7)};
+    LinedEvent action{static_cast<uint64_t>(row.integer(0)),
+                      row.string(1),
+                      static_cast<MarkerId>(row.integer(2)),
+                      static_cast<uint64_t>(row.integer(3)),
+                      row.string(4),
+                      !row.is_null(5),
+                      row.optional<uint64_t>(6),
+                      row.string(7)};
     std::vector<std::string> key = markers.path_names(action.marker);
     for (std::string& name : key) {
       if (other_names.contains(name)) continue;
@@ -54,7 +54,7 @@ Groups group_actions(const FrameFile& file, const FrameFile& other) {
 }
 
 // How many to skip on each side to reach the nearest two that are alike.
-std::pair<size_t, size_t> distance_to_match(Actions a, Actions b) {
+std::pair<size_t, size_t> distance_to_match(LinedEvents a, LinedEvents b) {
   for (size_t sum = 1; sum < std::min(kLookAhead, a.size() + b.size()); ++sum) {
     for (size_t i = 0; i <= sum && i < a.size(); ++i) {
       if (sum - i < b.size() && a[i].likeness == b[sum - i].likeness) return {i, sum - i};
@@ -63,7 +63,7 @@ std::pair<size_t, size_t> distance_to_match(Actions a, Actions b) {
   return {1, 1};
 }
 
-void pair_group(Actions a, Actions b, std::vector<ActionPair>& pairs) {
+void pair_group(LinedEvents a, LinedEvents b, std::vector<EventPair>& pairs) {
   while (!a.empty() && !b.empty()) {
     const bool in_step =
         a[0].likeness == b[0].likeness || (a[0].call == b[0].call && a.size() == b.size());
@@ -80,25 +80,25 @@ void pair_group(Actions a, Actions b, std::vector<ActionPair>& pairs) {
     a = a.subspan(skip_a);
     b = b.subspan(skip_b);
   }
-  for (const Action& action : a) pairs.push_back({action, std::nullopt});
-  for (const Action& action : b) pairs.push_back({std::nullopt, action});
+  for (const LinedEvent& action : a) pairs.push_back({action, std::nullopt});
+  for (const LinedEvent& action : b) pairs.push_back({std::nullopt, action});
 }
 
 }  // namespace
 
-std::vector<ActionPair> line_up(const FrameFile& a, const FrameFile& b) {
+std::vector<EventPair> line_up(const FrameFile& a, const FrameFile& b) {
   Groups in_a = group_actions(a, b);
   Groups in_b = group_actions(b, a);
   for (const auto& [key, actions] : in_b) in_a.try_emplace(key);
-  std::vector<ActionPair> pairs;
+  std::vector<EventPair> pairs;
   for (const auto& [key, actions] : in_a) pair_group(actions, in_b[key], pairs);
 
   // What only `b` has goes after the latest action before it that both have.
   std::map<uint64_t, uint64_t> twins{{0, 0}};
-  for (const ActionPair& pair : pairs) {
+  for (const EventPair& pair : pairs) {
     if (pair.a && pair.b) twins[pair.b->event] = pair.a->event;
   }
-  std::ranges::sort(pairs, {}, [&](const ActionPair& pair) {
+  std::ranges::sort(pairs, {}, [&](const EventPair& pair) {
     const uint64_t event_b = pair.b ? pair.b->event : 0;
     if (pair.a) return std::pair(pair.a->event, uint64_t{0});
     return std::pair(std::prev(twins.upper_bound(event_b))->second, event_b);

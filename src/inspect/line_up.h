@@ -8,7 +8,7 @@
 namespace fp {
 
 // An event that does something. Those that only bind are compared through the draws after them.
-struct Action {
+struct LinedEvent {
   uint64_t event = 0;
   std::string call;
   MarkerId marker = MarkerId::None;
@@ -20,14 +20,14 @@ struct Action {
 };
 
 // One side is empty where only the other capture has the action.
-struct ActionPair {
-  std::optional<Action> a;
-  std::optional<Action> b;
+struct EventPair {
+  std::optional<LinedEvent> a;
+  std::optional<LinedEvent> b;
 };
 
-// Every action of both, in the order of `a`. Actions line up if they have the same markers around
-// them, and come in the same order there. A marker that only one capture has is matched without its
-// digits, since programs put the frame's number in.
-std::vector<ActionPair> line_up(const FrameFile& a, const FrameFile& b);
+// Every action of both, in the order of `a`. LinedEvents line up if they have the same markers
+// around them, and come in the same order there. A marker that only one capture has is matched
+// without its digits, since programs put the frame's number in.
+std::vector<EventPair> line_up(const FrameFile& a, const FrameFile& b);
 
 }  // namespace fp

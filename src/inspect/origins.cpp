@@ -80,7 +80,7 @@ const IndexedChanges& Origins::changes_of(ObjectId resource) {
   Group& group = *groups_[resource];
   if (group.changes) return *group.changes;
   std::vector<ResourceChange> changes = reader_.changes_of(group.resources);
-  std::vector<RangeIndex::Bounds> bounds;
+  std::vector<Range> bounds;
   bounds.reserve(changes.size());
   for (const ResourceChange& change : changes) bounds.push_back({change.start, change.end});
   return group.changes.emplace(std::move(changes), RangeIndex(std::move(bounds)));

@@ -6,11 +6,11 @@
 #include <map>
 
 #include "d3d12/edit/rule_parser.h"
-#include "d3d12/seal/seal.h"
+#include "d3d12/interpret/marker_text.h"
+#include "d3d12/plan/steps.h"
 #include "d3d12/shader/library.h"
 #include "d3d12/shader/reflection.h"
-#include "d3d12/timeline/marker_text.h"
-#include "d3d12/timeline/records.h"
+#include "d3d12/tables/seal.h"
 #include "format/spool.h"
 
 namespace fp::fuzz {
@@ -48,8 +48,7 @@ void write_spool(const fs::path& path, ByteView input) {
     if (size > in.rest().size()) break;
     const ByteView bytes = in.take(size);
     out.append(kind, hash_bytes(bytes), bytes);
-    is_accepted(
-        [&] { records::upgraded(1, records::known_kind(kind), {bytes.begin(), bytes.end()}); });
+    is_accepted([&] { steps::upgraded(1, steps::known_kind(kind), {bytes.begin(), bytes.end()}); });
     input = in.rest();
   }
   out.flush();

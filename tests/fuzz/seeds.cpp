@@ -2,8 +2,8 @@
 #include <fstream>
 
 #include "d3d12/api/calls.h"
-#include "d3d12/recording/respool.h"
-#include "d3d12/seal/derive.h"
+#include "d3d12/stored/respool.h"
+#include "d3d12/tables/derive.h"
 
 namespace fp {
 namespace {
@@ -17,15 +17,15 @@ class Seeds {
   void add_capture(const FrameFile& file) const {
     for (Statement row = file.prepare("SELECT blob FROM shaders"); row.step();)
       add("shaders", file.blob(row.string(0)));
-    StoredRecording recording(file);
+    FileSteps source(file);
     const fs::path spool = folder_ / "seed.spool";
-    Respool respool(spool, recording);
-    while (const std::optional<Step> step = recording.next()) {
+    Respool respool(spool, source);
+    while (const std::optional<Step> step = source.next()) {
       respool.add(*step);
       step->visit([&](const auto& record) {
         if constexpr (requires { record.call; }) add_calls(record.call);
         if constexpr (requires { record.lists; }) {
-          for (const records::List& list : record.lists) add_calls(list.calls);
+          for (const steps::List& list : record.lists) add_calls(list.calls);
         }
       });
     }

@@ -4,6 +4,7 @@
 #include <random>
 
 #include "base/error.h"
+#include "d3d12/interpret/subresources.h"
 #include "d3d12/player/transfers.h"
 
 namespace fp {

@@ -6,7 +6,7 @@ add_precompiled(precompiled_tests "<gmock/gmock.h>;${PROJECT_SOURCE_DIR}/src/d3d
 target_link_libraries(precompiled_tests PRIVATE GTest::gmock)
 
 add_custom_target(unit_tests)
-foreach(layer base format store inspect launch api shader timeline player record intercept seal
+foreach(layer base format store inspect launch api shader model interpret plan player record intercept tables
               replay)
   folder_sources(sources ${CMAKE_CURRENT_SOURCE_DIR}/${layer})
   if(sources)

@@ -75,14 +75,11 @@ Call decode(ByteReader& in, Arena& arena, Translator& translator);
 // The method's name, as DrawInstanced.
 std::string_view call_name(CallId id);
 
-enum class CommandKind {
-  State,  // Only sets the list's state, so it can be issued again on a fresh list.
-  Draw,
-  Dispatch,
-  Marker,
-  Other,
-};
-CommandKind command_kind(CallId id);
+// Why a call is followed while no capture runs. generator/d3d12.toml lists them.
+enum class Followed : uint8_t { States, Builds };
+
+template <class T, Followed why>
+concept FollowedFor = T::followed == why;
 
 // The arguments of an encoded call as one JSON object, keyed by the parameters' names.
 std::string arguments_json(ByteView encoded);

@@ -27,4 +27,11 @@ std::string enum_text(const EnumNames& names, uint32_t value) {
   return joined;
 }
 
+std::string without_prefix(std::string name, std::string_view prefix) {
+  for (size_t at = name.find(prefix); at != std::string::npos; at = name.find(prefix, at)) {
+    name.erase(at, prefix.size());
+  }
+  return name;
+}
+
 }  // namespace fp::api

@@ -19,4 +19,7 @@ std::string enum_text(const Enum& value) {
   return enum_text(enum_names(std::type_identity<Enum>{}), bits);
 }
 
+// A constant's name without its prefix, in each of the flags that it may be made of.
+std::string without_prefix(std::string name, std::string_view prefix);
+
 }  // namespace fp::api

@@ -1,1 +1,1 @@
-add_layer(check recording inspect)
+add_layer(check stored inspect)

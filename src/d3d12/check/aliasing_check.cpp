@@ -4,7 +4,10 @@
 #include <utility>
 
 #include "base/text.h"
-#include "d3d12/timeline/resource_states.h"
+#include "d3d12/interpret/resource_states.h"
+
+#include "d3d12/check/findings.h"
+#include "d3d12/interpret/subresources.h"
 
 namespace fp {
 

@@ -5,6 +5,8 @@
 
 #include "d3d12/check/use_history.h"
 
+#include "d3d12/check/findings.h"
+
 namespace fp {
 
 class AliasingCheck {

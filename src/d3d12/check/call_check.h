@@ -2,7 +2,7 @@
 #pragma once
 
 #include "d3d12/check/check_filter.h"
-#include "d3d12/recording/recording.h"
+#include "d3d12/stored/step_source.h"
 
 namespace fp {
 
@@ -11,7 +11,7 @@ struct CheckedCalls {
   uint64_t in_part = 0;         // So many of them reach more than could be checked.
 };
 
-CheckedCalls check_calls(Recording& recording, bool has_enhanced_barriers,
-                         const CheckFilter& filter, Findings& findings);
+CheckedCalls check_calls(StepSource& source, bool has_enhanced_barriers, const CheckFilter& filter,
+                         Findings& findings);
 
 }  // namespace fp

@@ -55,8 +55,8 @@ Json findings_json(const FrameFile& file, std::span<const Finding> findings) {
 Json check_report(const FrameFile& file, const CheckFilter& filter, uint64_t limit) {
   const bool enhanced = number_from(file, "SELECT 1 FROM events WHERE call = 'Barrier'") != 0;
   Findings findings;
-  StoredRecording recording(file);
-  const CheckedCalls calls = check_calls(recording, enhanced, filter, findings);
+  FileSteps source(file);
+  const CheckedCalls calls = check_calls(source, enhanced, filter, findings);
   const uint64_t checkpoints = check_values(file, filter, calls.chosen, findings);
 
   std::vector<Finding> all = findings.sorted();

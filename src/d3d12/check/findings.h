@@ -10,6 +10,8 @@
 #include "base/hash.h"
 #include "format/ids.h"
 
+#include <tuple>
+
 namespace fp {
 
 enum class FindingKind : uint8_t {
@@ -51,6 +53,8 @@ constexpr std::array<FindingKindName, 12> kFindingKinds{{
 struct EventSite {
   int64_t event = 0;    // 0 for one that is not in the capture.
   bool chosen = false;  // By the filter on shaders.
+
+  bool operator==(const EventSite&) const = default;
 };
 
 struct Finding {

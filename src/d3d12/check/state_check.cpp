@@ -10,12 +10,7 @@ namespace {
 
 std::string state_name(D3D12_RESOURCE_STATES state) {
   if (state == D3D12_RESOURCE_STATE_COMMON) return "COMMON";
-  constexpr std::string_view kPrefix = "D3D12_RESOURCE_STATE_";
-  std::string name = api::enum_text(state);
-  for (size_t at = name.find(kPrefix); at != std::string::npos; at = name.find(kPrefix)) {
-    name.erase(at, kPrefix.size());
-  }
-  return name;
+  return api::without_prefix(api::enum_text(state), "D3D12_RESOURCE_STATE_");
 }
 
 bool serves(SubresourceState now, D3D12_RESOURCE_STATES needed) {
@@ -29,7 +24,7 @@ bool serves(SubresourceState now, D3D12_RESOURCE_STATES needed) {
 }  // namespace
 
 void StateCheck::start_submission(D3D12_COMMAND_LIST_TYPE queue_type) {
-  tracker_.emplace(objects_, queue_type, false);
+  tracker_.emplace(objects_, queue_type);
 }
 
 void StateCheck::use(const Touch& touch, EventSite at) {
@@ -61,20 +56,18 @@ void StateCheck::use(const Touch& touch, EventSite at) {
          resource, *wrong, "It needs", needed);
 }
 
-void StateCheck::transition(TrackedResource& resource, const D3D12_RESOURCE_BARRIER& barrier,
-                            EventSite at) {
+void StateCheck::transition(TrackedResource& resource, const Transition& barrier, EventSite at) {
   if (has_fixed_state(resource)) return;
   legacy_.insert(resource.info.id);
-  const Range range = subresources_named(resource, barrier.Transition.Subresource);
+  const Range range = subresources_in(barrier, resource);
   for (auto index = static_cast<uint32_t>(range.first); index < range.end; ++index) {
     if (!may_leave(resource, index, barrier)) {
       report({FindingKind::WrongStateBefore, true, at}, resource, index, "The barrier starts from",
-             barrier.Transition.StateBefore);
+             barrier.before);
     }
     cause(resource, index) = at;
   }
-  const api::list::ResourceBarrier alone{1, &barrier};
-  tracker_->apply({api::list::ResourceBarrier::id, &alone}, 0);
+  tracker_->apply(barrier);
 }
 
 void StateCheck::present(const TrackedResource& back_buffer, EventSite at) {
@@ -97,14 +90,12 @@ SubresourceState StateCheck::after_use(TrackedResource& resource, uint32_t index
   return std::exchange(resource.state.subresources[index], before);
 }
 
-bool StateCheck::may_leave(TrackedResource& resource, uint32_t index,
-                           const D3D12_RESOURCE_BARRIER& barrier) {
+bool StateCheck::may_leave(TrackedResource& resource, uint32_t index, const Transition& barrier) {
   const SubresourceState now = resource.state.subresources[index];
-  const D3D12_RESOURCE_STATES claimed = barrier.Transition.StateBefore;
+  const D3D12_RESOURCE_STATES claimed = barrier.before;
   if (now.layouts.enhanced()) return true;
   if (now.splitting) {
-    return (barrier.Flags & D3D12_RESOURCE_BARRIER_FLAG_END_ONLY) && now.state == claimed &&
-           now.split_to == barrier.Transition.StateAfter;
+    return barrier.ends && now.state == claimed && now.split_to == barrier.after;
   }
   if (now.state == claimed) return true;
   // Any state will do that a use could have promoted it to, seen or not.

@@ -5,7 +5,9 @@
 #include <unordered_set>
 
 #include "d3d12/check/touch.h"
-#include "d3d12/timeline/resource_states.h"
+#include "d3d12/interpret/resource_states.h"
+
+#include "d3d12/check/findings.h"
 
 namespace fp {
 
@@ -20,7 +22,7 @@ class StateCheck {
   void end_submission() { tracker_->decay(); }
 
   void use(const Touch& touch, EventSite at);
-  void transition(TrackedResource& resource, const D3D12_RESOURCE_BARRIER& barrier, EventSite at);
+  void transition(TrackedResource& resource, const Transition& barrier, EventSite at);
   void present(const TrackedResource& back_buffer, EventSite at);
   void enhanced_barrier(ObjectId resource) { enhanced_.insert(resource); }
 
@@ -31,7 +33,7 @@ class StateCheck {
  private:
   bool follows(const TrackedResource& resource) const;
   SubresourceState after_use(TrackedResource& resource, uint32_t index, D3D12_RESOURCE_STATES use);
-  bool may_leave(TrackedResource& resource, uint32_t index, const D3D12_RESOURCE_BARRIER& barrier);
+  bool may_leave(TrackedResource& resource, uint32_t index, const Transition& barrier);
   EventSite& cause(const TrackedResource& resource, uint32_t index);
   void report(Finding finding, const TrackedResource& resource, uint32_t index,
               std::string_view claim, D3D12_RESOURCE_STATES claimed);

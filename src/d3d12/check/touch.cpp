@@ -2,11 +2,16 @@
 
 #include <algorithm>
 
+#include "d3d12/interpret/subresources.h"
+
 namespace fp {
 
 void add_touches(std::span<const Access> accesses, std::vector<Touch>& out) {
   const size_t before = out.size();
-  for (const auto& [resource, region, use, format] : accesses) {
+  for (const Access& access : accesses) {
+    auto [resource, region, use, format, by_address] = access;
+    // An acceleration structure's buffer has no state to keep.
+    if (access.is_structure()) use.state = D3D12_RESOURCE_STATE_COMMON;
     const D3D12_RESOURCE_DESC& desc = resource->info.desc;
     if (is_buffer(desc)) {
       out.push_back({resource, {region.first, region.first + region.count}, use});
@@ -19,18 +24,13 @@ void add_touches(std::span<const Access> accesses, std::vector<Touch>& out) {
     }
     Touch* last = out.size() > before ? &out.back() : nullptr;
     if (last && last->resource == resource && last->parts.end == touch.parts.first &&
-        last->use.state == use.state && last->use.certainty == touch.use.certainty) {
+        last->use.state == use.state && last->use.writes == use.writes &&
+        last->use.certainty == touch.use.certainty) {
       last->parts.end = touch.parts.end;
     } else {
       out.push_back(touch);
     }
   }
-}
-
-Range subresources_named(const TrackedResource& resource, uint32_t subresource) {
-  const size_t count = resource.state.subresources.size();
-  if (subresource == D3D12_RESOURCE_BARRIER_ALL_SUBRESOURCES) return {0, count};
-  return subresource < count ? Range{subresource, subresource + uint64_t{1}} : Range{};
 }
 
 }  // namespace fp

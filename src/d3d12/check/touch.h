@@ -3,9 +3,8 @@
 
 #include <span>
 
-#include "d3d12/check/findings.h"
-#include "d3d12/timeline/access.h"
-#include "d3d12/timeline/range_set.h"
+#include "d3d12/interpret/access.h"
+#include "d3d12/interpret/subresources.h"
 
 namespace fp {
 
@@ -26,9 +25,6 @@ struct Touch {
 
 // Subresources that follow each other make one Touch.
 void add_touches(std::span<const Access> accesses, std::vector<Touch>& out);
-
-// The subresources that a legacy barrier names.
-Range subresources_named(const TrackedResource& resource, uint32_t subresource);
 
 inline std::string_view use_verb(bool writes) { return writes ? "writes" : "reads"; }
 

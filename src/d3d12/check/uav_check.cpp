@@ -4,6 +4,8 @@
 
 #include "base/text.h"
 
+#include "d3d12/interpret/subresources.h"
+
 namespace fp {
 
 void UavCheck::use(std::span<const Touch> touches, EventSite at) {

@@ -3,6 +3,8 @@
 
 #include "d3d12/check/touch.h"
 
+#include "d3d12/check/findings.h"
+
 namespace fp {
 
 struct PastUse {
@@ -13,6 +15,8 @@ struct PastUse {
   bool sure = false;
   bool exact = false;
 
+  bool operator==(const PastUse&) const = default;
+
   static PastUse of(const Touch& touch, EventSite at) {
     return {at, touch.id(), touch.parts, touch.use.writes, touch.sure(), touch.exact};
   }
@@ -20,24 +24,19 @@ struct PastUse {
 
 class UseHistory {
  public:
-  void add(const PastUse& use);
-  void forget(Range parts);
+  void add(const PastUse& use) { (use.writes ? writes_ : reads_).set(use.parts, use); }
+  void forget(Range parts) {
+    reads_.erase(parts);
+    writes_.erase(parts);
+  }
 
   // The writes that overlap `use`, and the reads too if it writes. The newest comes first. So that
   // a wide view costs little, only the lowest few of each are given.
   std::vector<PastUse> conflicts(const PastUse& use) const;
 
  private:
-  struct Run {
-    uint64_t end = 0;
-    PastUse use;
-  };
-  using Runs = std::map<uint64_t, Run>;  // By first part.
-
-  static void cut_out(Runs& runs, Range parts);
-
-  Runs reads_;
-  Runs writes_;
+  RangeMap<PastUse> reads_;
+  RangeMap<PastUse> writes_;
 };
 
 }  // namespace fp

@@ -1,4 +1,4 @@
-add_layer(edit recording)
+add_layer(edit stored)
 if(WIN32)
   target_link_libraries(edit PRIVATE d3dcompiler)
 endif()

@@ -1,6 +1,8 @@
 #include "d3d12/edit/additions.h"
 
-#include "d3d12/timeline/copies.h"
+#include "d3d12/plan/copies.h"
+
+#include "base/error.h"
 
 namespace fp::edit {
 namespace {
@@ -40,9 +42,9 @@ void AddedBuffer::create(ObjectId device) {
   const Copy initial = copy(CopyKind::Initial);
   additions_.contents[initial.id] = bytes_;
   additions_.steps.push_back(
-      step_of(records::Resource{resource_.info, resource_.state.subresources}));
-  additions_.steps.push_back(step_of(records::Name{id(), name_}));
-  additions_.steps.push_back(step_of(records::Contents{{.copies = {initial}}}));
+      step_of(steps::Resource{resource_.info, resource_.state.subresources}));
+  additions_.steps.push_back(step_of(steps::Name{id(), name_}));
+  additions_.steps.push_back(step_of(steps::Contents{{.copies = {initial}}}));
 }
 
 Copy AddedBuffer::copy(CopyKind kind) {

@@ -4,7 +4,7 @@
 #include <deque>
 #include <map>
 
-#include "d3d12/recording/recording.h"
+#include "d3d12/stored/step_source.h"
 
 namespace fp::edit {
 

@@ -3,6 +3,8 @@
 
 #include "d3d12/edit/rule.h"
 
+#include "base/hash.h"
+
 namespace fp::edit {
 
 struct ConstantWords {

@@ -6,6 +6,8 @@
 
 #include "base/bytes.h"
 
+#include "base/hash.h"
+
 namespace fp::edit {
 
 struct ContainerPart {

@@ -6,7 +6,9 @@
 #include "d3d12/edit/hlsl_compiler.h"
 #include "d3d12/edit/rule_parser.h"
 #include "d3d12/edit/selection.h"
-#include "d3d12/recording/recording.h"
+#include "d3d12/stored/step_source.h"
+
+#include "d3d12/shader/library.h"
 
 namespace fp::edit {
 namespace {

@@ -6,6 +6,8 @@
 
 #include "d3d12/shader/shader_info.h"
 
+#include "base/hash.h"
+
 namespace fp::edit {
 
 bool can_compile_hlsl();

@@ -82,7 +82,7 @@ bool set_depth(auto* desc, const FixedState& state) {
 
 }  // namespace
 
-PipelineEdit::PipelineEdit(ByteView call, Recording& shaders) : source_(shaders) {
+PipelineEdit::PipelineEdit(ByteView call, StepSource& shaders) : source_(shaders) {
   ByteReader in(call);
   call_ = api::decode(in, arena_, *this);
   if (const auto* stream = call_.as<CreatePipelineState>(); stream && stream->pDesc) {

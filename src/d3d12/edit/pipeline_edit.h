@@ -5,13 +5,13 @@
 
 #include "d3d12/api/subobjects.h"
 #include "d3d12/edit/rule.h"
-#include "d3d12/recording/recording.h"
+#include "d3d12/stored/step_source.h"
 
 namespace fp::edit {
 
 class PipelineEdit : private api::Translator {
  public:
-  PipelineEdit(ByteView call, Recording& shaders);
+  PipelineEdit(ByteView call, StepSource& shaders);
 
   bool mixes_dxbc_and_dxil();
   bool has_shader(Stage stage);
@@ -38,7 +38,7 @@ class PipelineEdit : private api::Translator {
   T& find_or_add(Type type, const T& initial);
   D3D12_BLEND_DESC& blend();
 
-  Recording& source_;
+  StepSource& source_;
   api::Arena arena_;
   std::deque<Bytes> shaders_;
   api::Call call_;

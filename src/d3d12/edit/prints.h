@@ -3,6 +3,8 @@
 
 #include "d3d12/edit/rule.h"
 
+#include "base/hash.h"
+
 namespace fp::edit {
 
 constexpr uint32_t kPrintSpace = 17476;

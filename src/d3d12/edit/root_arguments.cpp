@@ -54,68 +54,30 @@ std::vector<uint32_t> words_of(const Constants& call) {
 
 }  // namespace
 
-void RootArguments::follow(uint32_t number) {
-  compute_ ? follow_as<ComputeCalls>(number) : follow_as<GraphicsCalls>(number);
-}
-
-void RootArguments::bind(uint32_t draw, ObjectId signature, const Values& changed) {
-  compute_ ? bind_as<ComputeCalls>(draw, signature, changed)
-           : bind_as<GraphicsCalls>(draw, signature, changed);
-  last_draw_ = draw;
+void RootArguments::bind(const Action& draw, ObjectId signature, const Values& changed) {
+  draw.kind == ActionKind::Draw ? bind_as<GraphicsCalls>(draw, signature, changed)
+                                : bind_as<ComputeCalls>(draw, signature, changed);
+  last_draw_ = draw.number;
 }
 
 template <class Calls>
-void RootArguments::follow_as(uint32_t number) {
-  const api::Call& call = tape_->calls()[number];
-  const auto set = [&](Place place, D3D12_ROOT_PARAMETER_TYPE type, uint64_t bits) {
-    arguments_[place] = {{type, bits}, number};
-    overwritten_.erase(place);
+void RootArguments::bind_as(const Action& draw, ObjectId signature, const Values& changed) {
+  const auto before = [&](const auto& call) { tape_->insert_before(draw.number, call); };
+  const auto after = [&](const auto& call) { tape_->insert_after(draw.number, call); };
+  const auto set_again = [&](const RootArgument& own, auto where) {
+    // A table is lost with its heap.
+    if (own.heaps_by == kNoCall || own.heaps_by == draw.state.heaps.by)
+      with_setter<Calls>(own.place(), {own.type, own.value}, where);
   };
-  if (tape_->starts_list(number) || call.as<Reset>() || call.as<ClearState>())
-    *this = {*tape_, compute_};
+  const RootState& root = draw.root();
 
-  if (const auto* root = call.as<typename Calls::Signature>()) {
-    const ObjectId id = api::id_of(root->pRootSignature);
-    if (std::exchange(signature_, id) == id) return;
-    arguments_.clear();
-    overwritten_.clear();
-  } else if (const auto* bound = call.as<SetDescriptorHeaps>(); bound && bound->ppDescriptorHeaps) {
-    const std::span heaps(bound->ppDescriptorHeaps, bound->NumDescriptorHeaps);
-    if (std::ranges::is_permutation(heaps, heaps_)) return;
-    heaps_.assign(heaps.begin(), heaps.end());
-    std::erase_if(arguments_, [](const auto& entry) {
-      return entry.second.value.type == D3D12_ROOT_PARAMETER_TYPE_DESCRIPTOR_TABLE;
-    });
-  } else if (const auto* table = call.as<typename Calls::Table>()) {
-    set({table->RootParameterIndex, 0}, D3D12_ROOT_PARAMETER_TYPE_DESCRIPTOR_TABLE,
-        table->BaseDescriptor.ptr);
-  } else if (const auto* one = call.as<typename Calls::Constant>()) {
-    set({one->RootParameterIndex, one->DestOffsetIn32BitValues},
-        D3D12_ROOT_PARAMETER_TYPE_32BIT_CONSTANTS, one->SrcData);
-  } else if (const auto* many = call.as<typename Calls::Constants>()) {
-    uint32_t at = many->DestOffsetIn32BitValues;
-    for (const uint32_t word : words_of(*many))
-      set({many->RootParameterIndex, at++}, D3D12_ROOT_PARAMETER_TYPE_32BIT_CONSTANTS, word);
-  } else if (const auto* cbv = call.as<typename Calls::Cbv>()) {
-    set({cbv->RootParameterIndex, 0}, D3D12_ROOT_PARAMETER_TYPE_CBV, cbv->BufferLocation);
-  } else if (const auto* srv = call.as<typename Calls::Srv>()) {
-    set({srv->RootParameterIndex, 0}, D3D12_ROOT_PARAMETER_TYPE_SRV, srv->BufferLocation);
-  } else if (const auto* uav = call.as<typename Calls::Uav>()) {
-    set({uav->RootParameterIndex, 0}, D3D12_ROOT_PARAMETER_TYPE_UAV, uav->BufferLocation);
-  }
-}
-
-template <class Calls>
-void RootArguments::bind_as(uint32_t draw, ObjectId signature, const Values& changed) {
-  const auto before = [&](const auto& call) { tape_->insert_before(draw, call); };
-  const auto after = [&](const auto& call) { tape_->insert_after(draw, call); };
   // Another root signature starts with no arguments, and so does the program's when it comes back.
-  if (signature != signature_) {
+  if (signature != root.signature.value) {
     before(typename Calls::Signature{api::pointer_for<ID3D12RootSignature>(signature)});
-    after(typename Calls::Signature{api::pointer_for<ID3D12RootSignature>(signature_)});
-    for (const auto& [place, argument] : arguments_) {
-      if (!changed.contains(place)) with_setter<Calls>(place, argument.value, before);
-      with_setter<Calls>(place, argument.value, after);
+    after(typename Calls::Signature{api::pointer_for<ID3D12RootSignature>(root.signature.value)});
+    for (const RootArgument& own : root.arguments) {
+      if (!changed.contains(own.place())) set_again(own, before);
+      set_again(own, after);
     }
     for (const auto& [place, value] : changed) with_setter<Calls>(place, value, before);
     overwritten_.clear();
@@ -123,16 +85,15 @@ void RootArguments::bind_as(uint32_t draw, ObjectId signature, const Values& cha
   }
 
   for (const Place& place : std::exchange(overwritten_, {})) {
-    const auto own = arguments_.find(place);
-    if (own != arguments_.end() && !changed.contains(place))
-      with_setter<Calls>(place, own->second.value, before);
+    const RootArgument* own = root.find(place.first, place.second);
+    if (own && own->by < last_draw_ && !changed.contains(place)) set_again(*own, before);
   }
   std::map<uint32_t, Values> by_setter;
   for (const auto& [place, value] : changed) {
     overwritten_.insert(place);
-    const auto own = arguments_.find(place);
-    if (own != arguments_.end() && own->second.setter > last_draw_) {
-      by_setter[own->second.setter][place] = value;
+    if (const RootArgument* own = root.find(place.first, place.second);
+        own && own->by > last_draw_) {
+      by_setter[own->by][place] = value;
     } else {
       with_setter<Calls>(place, value, before);
     }

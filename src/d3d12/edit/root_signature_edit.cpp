@@ -7,6 +7,8 @@
 #include "d3d12/shader/container.h"
 #include "d3d12/shader/shader_info.h"
 
+#include "d3d12/shader/root_signature.h"
+
 namespace fp::edit {
 namespace {
 

@@ -4,7 +4,7 @@
 #include <optional>
 #include <span>
 
-#include "d3d12/shader/root_signature.h"
+#include "base/hash.h"
 
 namespace fp::edit {
 

@@ -10,6 +10,8 @@
 #include "base/error.h"
 #include "d3d12/shader/shader_info.h"
 
+#include "d3d12/interpret/list_state.h"
+
 namespace fp::edit {
 
 enum class Verb : uint8_t { Skip, Replace, Set, State, Solid };

@@ -4,6 +4,8 @@
 
 #include "format/setting_values.h"
 
+#include "model/survey.h"
+
 namespace fp::edit {
 namespace {
 

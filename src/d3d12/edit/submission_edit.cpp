@@ -5,8 +5,8 @@
 #include "d3d12/api/calls.h"
 #include "d3d12/edit/prints.h"
 #include "d3d12/edit/root_arguments.h"
-#include "d3d12/timeline/bindings.h"
-#include "d3d12/timeline/resource_states.h"
+#include "d3d12/interpret/bindings.h"
+#include "d3d12/interpret/resource_states.h"
 
 namespace fp::edit {
 namespace {
@@ -19,13 +19,13 @@ class SubmissionEdit : private EditContext {
       : EditContext(context),
         events_(step.events),
         tape_(step),
-        graphics_(tape_, false),
-        compute_(tape_, true),
+        graphics_(tape_),
+        compute_(tape_),
         constants_(additions, "Frameproof: edited constants"),
         prints_(additions, "Frameproof: prints") {}
 
   void run(ObjectId device) {
-    for (number_ = 0; number_ < tape_.calls().size(); ++number_) visit(tape_.calls()[number_]);
+    interpret(tapes_of(tape_.record()), objects, [&](const Action& action) { visit(action); });
     mark_checkpoints();
     for (AddedBuffer* buffer : {&constants_, &prints_}) {
       if (!buffer->empty()) buffer->create(device);
@@ -34,17 +34,16 @@ class SubmissionEdit : private EditContext {
     if (!prints_.empty()) {
       const Copy read = prints_.copy(CopyKind::Output);
       effects.print_reads[read.id] = std::move(sites_);
-      additions.steps.push_back(step_of(records::Contents{{.copies = {read}}}));
+      additions.steps.push_back(step_of(steps::Contents{{.copies = {read}}}));
     }
     for (const AddedBuffer* buffer : {&constants_, &prints_}) {
-      if (!buffer->empty()) additions.steps.push_back(step_of(records::Destroyed{buffer->id()}));
+      if (!buffer->empty()) additions.steps.push_back(step_of(steps::Destroyed{buffer->id()}));
     }
   }
 
  private:
-  void visit(const api::Call& call) {
-    if (call.as<api::View>()) return;
-    follow(call);
+  void visit(const Action& action) {
+    follow(action);
     const auto selected = edits.by_event.find(events_.at(number_));
     std::vector<uint32_t> rules;
     if (selected != edits.by_event.end()) rules = selected->second;
@@ -52,34 +51,22 @@ class SubmissionEdit : private EditContext {
     const auto is_skip = [&](uint32_t rule) { return edits.all[rule].rule.verb == Verb::Skip; };
     const bool skips = std::ranges::any_of(rules, is_skip);
     if (skips) {
-      skip(call);
+      skip(action);
       note_edit(std::exchange(rules, {}));
     }
-    const auto* indirect = call.as<ExecuteIndirect>();
-    const CommandSignatureInfo* layout =
-        indirect ? objects.command_signature(api::id_of(indirect->pCommandSignature)) : nullptr;
-    const api::CommandKind kind = api::command_kind(call.id);
-    if (layout || kind == api::CommandKind::Draw || kind == api::CommandKind::Dispatch)
-      bind(layout ? layout->draws : kind == api::CommandKind::Draw, indirect, rules);
+    if (action.runs_shaders()) bind(action, rules);
   }
 
-  void follow(const api::Call& call) {
-    if (tape_.starts_list(number_)) bound_ = {};
-    bound_.apply(call);
-    graphics_.follow(number_);
-    compute_.follow(number_);
-    if (tape_.starts_list(number_) || call.as<SetPipelineState>() || call.as<Reset>() ||
-        call.as<ClearState>() || bound_.pipeline == ObjectId::None) {
-      pipeline_ = bound_.pipeline;
+  void follow(const Action& action) {
+    number_ = action.number;
+    const auto& [bound, setter] = action.state.pipeline;
+    if (action.starts_list || setter == number_ || bound.plain == ObjectId::None) {
+      pipeline_ = bound.plain;
       unused_setter_ = number_;
     }
-    if (call.as<BeginRenderPass>()) in_render_pass_ = true;
-    if (call.as<EndRenderPass>()) in_render_pass_ = false;
-    const auto* barriers = call.as<ResourceBarrier>();
-    if (!barriers || !barriers->pBarriers) return;
-    for (const auto& each : std::span(barriers->pBarriers, barriers->NumBarriers)) {
-      if (each.Type == D3D12_RESOURCE_BARRIER_TYPE_TRANSITION)
-        states_[api::id_of(each.Transition.pResource)] = each.Transition.StateAfter;
+    for (const AnyBarrier& each : action.barriers) {
+      if (const auto* moves = std::get_if<Transition>(&each))
+        states_[moves->resource] = moves->after;
     }
   }
 
@@ -98,15 +85,13 @@ class SubmissionEdit : private EditContext {
   }
 
   // It stays an event, which does nothing.
-  void skip(const api::Call& call) {
+  void skip(const Action& action) {
+    const api::Call& call = action.call;
     Plan& plan = tape_.record().plan;
     std::erase(plan.addressed, number_);
     std::erase_if(plan.records, [&](const Copy& copy) { return copy.reader == number_; });
-    if (call.as<ExecuteIndirect>()) {
-      // Wine's runtime runs an indirect dispatch whatever its count.
-      std::vector<uint32_t>& left_out = plan.unreplayable;
-      left_out.insert(std::ranges::upper_bound(left_out, number_), number_);
-    }
+    // Wine's runtime runs an indirect dispatch whatever its count.
+    if (action.indirect) plan.leave_out(number_);
     if (zero(call, &DrawInstanced::InstanceCount) ||
         zero(call, &DrawIndexedInstanced::InstanceCount) ||
         zero(call, &Dispatch::ThreadGroupCountX) || zero(call, &DispatchMesh::ThreadGroupCountX) ||
@@ -119,13 +104,14 @@ class SubmissionEdit : private EditContext {
                   SetMarker{kAnsiMarker, name.c_str(), static_cast<UINT>(name.size() + 1)});
   }
 
-  void bind(bool draws, const ExecuteIndirect* indirect, const std::vector<uint32_t>& rules) {
-    const RootBindings& root = draws ? bound_.graphics : bound_.compute;
-    if (const ObjectId id = bound_.pipeline_id(objects); id != bound_.pipeline)
+  void bind(const Action& action, const std::vector<uint32_t>& rules) {
+    const bool draws = action.kind == ActionKind::Draw;
+    const ObjectId pipeline = action.state.pipeline.value.plain;
+    const ObjectId signature = action.root().signature.value;
+    if (const ObjectId id = action.state.pipeline_id(objects); id != pipeline)
       variants.require_unchanged(id, draws, rules, events_[number_]);
-    const Variant untouched{bound_.pipeline, root.signature};
-    const Variant& variant =
-        rules.empty() ? untouched : variants.of(bound_.pipeline, root.signature, rules);
+    const Variant untouched{pipeline, signature};
+    const Variant& variant = rules.empty() ? untouched : variants.of(pipeline, signature, rules);
     note_edit(variant.applied);
     if (variant.order_dependent) order_dependent_.insert(number_);
     bind_pipeline(variant.pipeline);
@@ -133,17 +119,17 @@ class SubmissionEdit : private EditContext {
     RootArguments::Values changed;
     for (const ConstantPatch& patch : variant.patches) {
       try {
-        if (indirect) require_kept(*indirect, patch);
-        add_patch(patch, root.arguments.at(patch.parameter), changed);
+        if (action.indirect) require_kept(*action.indirect, patch);
+        add_patch(action, patch, changed);
       } catch (const Error& error) {
         patch.rule->refuse(text("at event {}, {}", events_[number_], error.what()));
       }
     }
     if (variant.prints) add_prints(variant, changed);
-    (draws ? graphics_ : compute_).bind(number_, variant.signature, changed);
+    (draws ? graphics_ : compute_).bind(action, variant.signature, changed);
 
-    if (indirect && variant.signature != root.signature) {
-      ExecuteIndirect call = *indirect;
+    if (action.indirect && variant.signature != signature) {
+      ExecuteIndirect call = *action.call.as<ExecuteIndirect>();
       call.pCommandSignature = api::pointer_for<ID3D12CommandSignature>(
           variants.command_signature(api::id_of(call.pCommandSignature), variant.signature));
       tape_.replace(number_, call);
@@ -164,9 +150,8 @@ class SubmissionEdit : private EditContext {
     }
   }
 
-  void require_kept(const ExecuteIndirect& call, const ConstantPatch& patch) const {
-    for (const auto& each :
-         objects.command_signature(api::id_of(call.pCommandSignature))->arguments) {
+  static void require_kept(const CommandSignatureInfo& indirect, const ConstantPatch& patch) {
+    for (const auto& each : indirect.arguments) {
       const auto is_set = [&](const auto& word) {
         return word.first / kWord - each.Constant.DestOffsetIn32BitValues <
                each.Constant.Num32BitValuesToSet;
@@ -174,40 +159,40 @@ class SubmissionEdit : private EditContext {
       if ((each.Type == D3D12_INDIRECT_ARGUMENT_TYPE_CONSTANT &&
            each.Constant.RootParameterIndex == patch.parameter &&
            std::ranges::any_of(patch.words, is_set)) ||
-          (each.Type == D3D12_INDIRECT_ARGUMENT_TYPE_CONSTANT_BUFFER_VIEW &&
-           each.ConstantBufferView.RootParameterIndex == patch.parameter)) {
+          indirect.sets_root_view(patch.parameter)) {
         bad_input("ExecuteIndirect takes that constant from its own arguments");
       }
     }
   }
 
-  void add_patch(const ConstantPatch& patch, uint64_t argument, RootArguments::Values& changed) {
+  void add_patch(const Action& action, const ConstantPatch& patch, RootArguments::Values& changed) {
     if (patch.type == D3D12_ROOT_PARAMETER_TYPE_32BIT_CONSTANTS) {
       for (const auto [offset, word] : patch.words)
         changed[{patch.parameter, offset / kWord}] = {patch.type, word};
       return;
     }
+    const RootArgument* own = action.root().find(patch.parameter);
+    const uint64_t argument = own ? own->value : 0;
     const D3D12_CONSTANT_BUFFER_VIEW_DESC view =
         patch.type == D3D12_ROOT_PARAMETER_TYPE_CBV
             ? D3D12_CONSTANT_BUFFER_VIEW_DESC{argument, patch.size}
-            : view_in_table(argument, patch.table_offset);
+            : view_in_table(action, argument, patch.table_offset);
     changed[{patch.bound_as, 0}] = {D3D12_ROOT_PARAMETER_TYPE_CBV,
-                                    constants_.address(patched_copy(view, patch))};
+                                    constants_.address(patched_copy(action, view, patch))};
   }
 
-  D3D12_CONSTANT_BUFFER_VIEW_DESC view_in_table(uint64_t table, uint32_t offset) const {
-    for (const ObjectId id : bound_.heaps) {
-      const DescriptorHeapInfo* heap = objects.descriptor_heap(id);
-      if (!heap || heap->desc.Type == D3D12_DESCRIPTOR_HEAP_TYPE_SAMPLER) continue;
-      const std::optional<uint32_t> start = heap->index_of(table);
-      const Descriptor slot = start ? objects.descriptor(id, *start + offset) : Descriptor{};
-      if (slot.kind == DescriptorKind::Cbv && slot.has_desc) return slot.cbv;
-    }
-    return {};
+  D3D12_CONSTANT_BUFFER_VIEW_DESC view_in_table(const Action& action, uint64_t table,
+                                                uint32_t offset) const {
+    const DescriptorHeapInfo* heap = bound_heap(action.state, /*samplers=*/false, objects);
+    const std::optional<uint32_t> start = heap ? heap->index_of(table) : std::nullopt;
+    const Descriptor slot = start ? objects.descriptor(heap->id, *start + offset) : Descriptor{};
+    return slot.kind == DescriptorKind::Cbv && slot.has_desc ? slot.cbv
+                                                             : D3D12_CONSTANT_BUFFER_VIEW_DESC{};
   }
 
   // Its offset in `constants_`. Other draws may share the program's buffer, so it is left alone.
-  uint64_t patched_copy(const D3D12_CONSTANT_BUFFER_VIEW_DESC& view, const ConstantPatch& patch) {
+  uint64_t patched_copy(const Action& action, const D3D12_CONSTANT_BUFFER_VIEW_DESC& view,
+                        const ConstantPatch& patch) {
     const std::optional<BufferPlace> place = objects.locate(view.BufferLocation);
     const TrackedResource* source = place ? objects.resource(place->buffer) : nullptr;
     const uint64_t size = source ? std::min<uint64_t>({view.SizeInBytes, patch.size,
@@ -221,14 +206,14 @@ class SubmissionEdit : private EditContext {
     bytes.resize(align_up(patch.size, kWord));
     for (const auto [offset, word] : patch.words) std::memcpy(&bytes[offset], &word, kWord);
     const uint64_t offset = constants_.append(bytes);
+    if (!uploaded && action.scope.place != Scope::Place::Outside)
+      bad_input("the constants are in GPU memory, which cannot be copied inside a render pass");
     if (!uploaded) copy_around(patch, *place, size, offset);
     return copies_[key] = offset;
   }
 
   // The GPU may have written these constants, so it copies those that the rule leaves.
   void copy_around(const ConstantPatch& patch, BufferPlace source, uint64_t size, uint64_t to) {
-    if (in_render_pass_)
-      bad_input("the constants are in GPU memory, which cannot be copied inside a render pass");
     auto* from_buffer = api::pointer_for<ID3D12Resource>(source.buffer);
     auto* to_buffer = api::pointer_for<ID3D12Resource>(constants_.id());
     std::vector<D3D12_RESOURCE_BARRIER> barriers{
@@ -294,10 +279,9 @@ class SubmissionEdit : private EditContext {
   AddedBuffer constants_, prints_;
 
   uint32_t number_ = 0;
-  Bindings bound_;                      // By the program.
   ObjectId pipeline_ = ObjectId::None;  // On the edited list.
   std::optional<uint32_t> unused_setter_;
-  bool in_render_pass_ = false;
+
   std::map<ObjectId, D3D12_RESOURCE_STATES> states_;
   std::map<std::tuple<const ConstantPatch*, uint64_t, uint64_t>, uint64_t> copies_;
   std::set<uint32_t> edited_, order_dependent_;

@@ -24,7 +24,7 @@ struct Effects {
 
 struct EditContext {
   const Edits& edits;
-  RecordedObjects& objects;
+  StoredObjects& objects;
   Variants& variants;
   UploadedBytes& uploads;
   Additions& additions;

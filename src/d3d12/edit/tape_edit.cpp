@@ -2,6 +2,8 @@
 
 #include <algorithm>
 
+#include "base/error.h"
+
 namespace fp::edit {
 namespace {
 
@@ -16,7 +18,7 @@ void renumber(Plan& plan, const std::vector<uint32_t>& numbers) {
   }
   for (Copy& copy : plan.records) move(copy.reader);
   for (uint32_t& call : plan.addressed) move(call);
-  for (Cut& cut : plan.cuts) move(cut.after);
+  for (Split& split : plan.splits) move(split.after);
   for (Gap& gap : plan.gaps) move(gap.call);
   for (uint32_t& call : plan.unreplayable) move(call);
   for (Pass& pass : plan.passes) {
@@ -28,21 +30,17 @@ void renumber(Plan& plan, const std::vector<uint32_t>& numbers) {
 }  // namespace
 
 TapeEdit::TapeEdit(const Step& submission)
-    : record_(unpacked<records::Submission>(submission.bytes)), events_(submission.events) {
+    : record_(unpacked<steps::Submission>(submission.bytes)), events_(submission.events) {
   api::Translator untranslated;
-  for (const records::List& list : record_.lists) {
+  for (const steps::List& list : record_.lists) {
     starts_.push_back(calls_.size());
     for (ByteReader in(list.calls); !in.done();)
       calls_.push_back(api::decode(in, arena_, untranslated));
   }
 }
 
-bool TapeEdit::starts_list(uint32_t number) const {
-  return std::ranges::binary_search(starts_, number);
-}
-
 Step TapeEdit::finish() {
-  records::Submission edited{record_.queue, {}, record_.plan};
+  steps::Submission edited{record_.queue, {}, record_.plan};
   std::vector<int64_t> events;
   std::vector<uint32_t> numbers;
   const Change unchanged;

@@ -3,7 +3,7 @@
 
 #include <map>
 
-#include "d3d12/recording/recording.h"
+#include "d3d12/stored/step_source.h"
 
 namespace fp::edit {
 
@@ -13,8 +13,8 @@ class TapeEdit {
   explicit TapeEdit(const Step& submission);
 
   const std::vector<api::Call>& calls() const { return calls_; }
-  bool starts_list(uint32_t number) const;
-  records::Submission& record() { return record_; }
+
+  steps::Submission& record() { return record_; }
 
   void replace(uint32_t number, const api::CallType auto& call) {
     changes_[number].itself.clear();
@@ -41,7 +41,7 @@ class TapeEdit {
     calls.push_back(out.copy());
   }
 
-  records::Submission record_;
+  steps::Submission record_;
   std::vector<int64_t> events_;
   api::Arena arena_;
   std::vector<api::Call> calls_;

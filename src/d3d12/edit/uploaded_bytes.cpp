@@ -15,9 +15,9 @@ ObjectId memory_of(const ResourceInfo& buffer) {
 
 void UploadedBytes::follow(const Step& step) {
   loaded_.clear();
-  if (step.kind == records::Kind::Restart) pages_.clear();
-  if (step.kind != records::Kind::Contents) return;
-  for (const Copy& copy : unpacked<records::Contents>(step.bytes).plan.copies) {
+  if (step.kind == steps::Kind::Restart) pages_.clear();
+  if (step.kind != steps::Kind::Contents) return;
+  for (const Copy& copy : unpacked<steps::Contents>(step.bytes).plan.copies) {
     const TrackedResource* buffer = resources_.resource(copy.region.resource);
     if (copy.kind != CopyKind::CpuWrite || !buffer || copy.region.count > buffer->info.desc.Width)
       continue;
@@ -40,7 +40,7 @@ Bytes UploadedBytes::read(const ResourceInfo& buffer, uint64_t offset, uint64_t 
   for (uint64_t page = start / kPage; page * kPage < start + size; ++page) {
     for (const Write& write : pages_[{memory_of(buffer), page}]) {
       const auto [loaded, is_new] = loaded_.try_emplace(write.copy);
-      if (is_new) loaded->second = recording_.contents(write.copy).value_or(Bytes());
+      if (is_new) loaded->second = source_.contents(write.copy).value_or(Bytes());
       const uint64_t first = std::max({start, write.first, page * kPage});
       const uint64_t end =
           std::min({start + size, write.first + loaded->second.size(), (page + 1) * kPage});

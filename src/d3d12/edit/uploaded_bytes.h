@@ -1,14 +1,13 @@
 // Knows what upload buffers hold at a point of a recording, without keeping their bytes.
 #pragma once
 
-#include "d3d12/recording/recorded_objects.h"
+#include "d3d12/stored/step_source.h"
 
 namespace fp::edit {
 
 class UploadedBytes {
  public:
-  UploadedBytes(Recording& recording, Resources& resources)
-      : recording_(recording), resources_(resources) {}
+  UploadedBytes(StepSource& source, Objects& resources) : source_(source), resources_(resources) {}
 
   void follow(const Step& step);
 
@@ -23,8 +22,8 @@ class UploadedBytes {
     uint64_t end = 0;
   };
 
-  Recording& recording_;
-  Resources& resources_;
+  StepSource& source_;
+  Objects& resources_;
   std::map<std::pair<ObjectId, uint64_t>, std::vector<Write>> pages_;  // Oldest first.
   std::map<uint64_t, Bytes> loaded_;                                   // For one step.
 };

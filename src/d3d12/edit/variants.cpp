@@ -7,7 +7,7 @@
 #include "d3d12/edit/pipeline_edit.h"
 #include "d3d12/edit/prints.h"
 #include "d3d12/edit/solid_shader.h"
-#include "d3d12/timeline/reach.h"
+#include "d3d12/interpret/reach.h"
 
 namespace fp::edit {
 namespace {
@@ -16,18 +16,16 @@ bool are_constants(const RootParameter& parameter) {
   return parameter.type == D3D12_ROOT_PARAMETER_TYPE_32BIT_CONSTANTS;
 }
 
-// What feeds one binding of a stage, root constants included.
-std::vector<Reach> feeds_of(Stage stage, const ShaderBinding& binding, RootSignature signature) {
-  for (RootParameter& parameter : signature.parameters) {
-    if (are_constants(parameter)) parameter.type = D3D12_ROOT_PARAMETER_TYPE_CBV;
-  }
+// What feeds one binding of a stage.
+std::vector<Reach> feeds_of(Stage stage, const ShaderBinding& binding,
+                            const RootSignature& signature) {
   const auto shader = std::make_shared<PipelineShader>(Hash{}, ShaderInfo{stage, {binding}});
   return reach_of({{shader}}, signature);
 }
 
 bool covers(const Reach& outer, const Reach& inner) {
-  return outer.parameter == inner.parameter && outer.type == inner.type &&
-         outer.offset <= inner.offset &&
+  return outer.source == inner.source && outer.parameter == inner.parameter &&
+         outer.type == inner.type && outer.offset <= inner.offset &&
          uint64_t{inner.offset} + inner.count <= uint64_t{outer.offset} + outer.count;
 }
 
@@ -103,10 +101,10 @@ struct Variants::Draft {
 };
 
 void Variants::follow(const Step& step) {
-  if (step.kind == records::Kind::Created) {
-    auto created = unpacked<records::Created>(step.bytes);
+  if (step.kind == steps::Kind::Created) {
+    auto created = unpacked<steps::Created>(step.bytes);
     calls_[created.id] = std::move(created.call);
-  } else if (step.kind == records::Kind::Restart) {
+  } else if (step.kind == steps::Kind::Restart) {
     created_.clear();
     variants_.clear();
   }
@@ -237,7 +235,7 @@ bool Variants::patch(const Rule& rule, Draft& draft) {
         return each.parameter == feed.parameter && each.table_offset == feed.offset;
       });
       if (patch == patches.end()) {
-        const uint32_t bound_as = feed.in_table
+        const uint32_t bound_as = feed.in_heap()
                                       ? draft.add({D3D12_ROOT_PARAMETER_TYPE_CBV, words->slot,
                                                    words->space, feed.parameter})
                                       : feed.parameter;
@@ -294,8 +292,8 @@ ObjectId Variants::create(Bytes call, const std::string& name) {
   const auto [known, is_new] = created_.try_emplace({call, name});
   if (!is_new) return known->second;
   const ObjectId id = known->second = additions_.new_object();
-  additions_.steps.push_back(step_of(records::Created{id, std::move(call)}));
-  if (!name.empty()) additions_.steps.push_back(step_of(records::Name{id, name}));
+  additions_.steps.push_back(step_of(steps::Created{id, std::move(call)}));
+  if (!name.empty()) additions_.steps.push_back(step_of(steps::Name{id, name}));
   return id;
 }
 

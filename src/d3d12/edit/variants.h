@@ -4,7 +4,9 @@
 #include "d3d12/edit/additions.h"
 #include "d3d12/edit/edits.h"
 #include "d3d12/edit/root_signature_edit.h"
-#include "d3d12/recording/recorded_objects.h"
+#include "d3d12/stored/stored_objects.h"
+
+#include "d3d12/edit/pipeline_edit.h"
 
 namespace fp::edit {
 
@@ -34,7 +36,7 @@ struct Variant {
 class Variants {
  public:
   // `shaders` also gives those of `additions`.
-  Variants(const Edits& edits, RecordedObjects& objects, Recording& shaders, Additions& additions)
+  Variants(const Edits& edits, StoredObjects& objects, StepSource& shaders, Additions& additions)
       : edits_(edits), objects_(objects), shaders_(shaders), additions_(additions) {}
 
   void follow(const Step& step);
@@ -59,8 +61,8 @@ class Variants {
   ObjectId create(Bytes call, const std::string& name = {});
 
   const Edits& edits_;
-  RecordedObjects& objects_;
-  Recording& shaders_;
+  StoredObjects& objects_;
+  StepSource& shaders_;
   Additions& additions_;
   std::map<ObjectId, Bytes> calls_;
   std::map<std::pair<Bytes, std::string>, ObjectId> created_;

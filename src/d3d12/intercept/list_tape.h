@@ -10,20 +10,12 @@
 #include "d3d12/intercept/recognition.h"
 #include "d3d12/record/tape.h"
 
+#include "d3d12/api/walk.h"
+
 namespace fp::intercept {
 
 template <class T, class... Choices>
 concept OneOf = (std::is_same_v<T, Choices> || ...);
-
-// The calls that Tape::state_calls lists.
-template <class T>
-concept StateCall =
-    OneOf<T, api::list::ResourceBarrier, api::list::Barrier, api::list::CopyTextureRegion,
-          api::list::CopyResource, api::list::CopyTiles, api::list::DiscardResource>;
-
-template <class T>
-concept BuildCall = OneOf<T, api::list::BuildRaytracingAccelerationStructure,
-                          api::list::CopyRaytracingAccelerationStructure>;
 
 template <class T>
 concept MarkerCall = OneOf<T, api::list::BeginEvent, api::list::EndEvent>;
@@ -40,7 +32,10 @@ size_t most_bytes(const T& call) {
   } else if constexpr (OneOf<T, IASetIndexBuffer>) {
     return kHead + sizeof *call.pView;
   } else {
-    return StateCall<T> || BuildCall<T> || MarkerCall<T> ? 0 : api::kFixedSize<T>;
+    return api::FollowedFor<T, api::Followed::States> ||
+                   api::FollowedFor<T, api::Followed::Builds> || MarkerCall<T>
+               ? 0
+               : api::kFixedSize<T>;
   }
 }
 
@@ -85,8 +80,9 @@ class ListTape {
     }
     try {
       return_room();
-      if constexpr (StateCall<T>) tape->state_calls.push_back(tape->calls.size());
-      if constexpr (BuildCall<T>) tape->builds = true;
+      if constexpr (api::FollowedFor<T, api::Followed::States>)
+        tape->state_calls.push_back(tape->calls.size());
+      if constexpr (api::FollowedFor<T, api::Followed::Builds>) tape->builds = true;
       if constexpr (OneOf<T, api::list::BeginEvent>)
         tape->open_markers.push_back(tape->calls.size());
       if constexpr (OneOf<T, api::list::EndEvent>) tape->end_marker();

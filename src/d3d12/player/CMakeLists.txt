@@ -1,2 +1,2 @@
-add_layer(player timeline)
+add_layer(player plan)
 embed_shaders(player multisample.hlsl)

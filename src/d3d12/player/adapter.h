@@ -4,6 +4,9 @@
 #include <cstdint>
 #include <string>
 
+#include "base/hash.h"
+#include "d3d12/api/direct3d.h"
+
 struct IUnknown;
 
 namespace fp {

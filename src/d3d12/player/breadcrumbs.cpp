@@ -3,8 +3,6 @@
 #include <numeric>
 
 #include "d3d12/api/calls.h"
-#include "d3d12/timeline/render_pass.h"
-#include "d3d12/timeline/stall.h"
 
 namespace fp {
 namespace {
@@ -29,26 +27,15 @@ Breadcrumbs::Breadcrumbs(const Gpu& gpu, D3D12_COMMAND_LIST_TYPE type)
   immediate_ = (options.WriteBufferImmediateSupportFlags & (1 << type)) != 0;
 }
 
-void Breadcrumbs::mark(ID3D12GraphicsCommandList* list, uint32_t number, const api::Call& call) {
-  if (const auto* predication = call.as<api::list::SetPredication>()) {
-    predicated_ = predication->pBuffer != nullptr;
-  } else if (call.as<api::list::Reset>() || call.as<api::list::ClearState>()) {
-    predicated_ = false;
-  } else if (const auto* pass = call.as<api::list::BeginRenderPass>()) {
-    in_render_pass_ = true;
-    suspends_ = (pass->Flags & D3D12_RENDER_PASS_FLAG_SUSPENDING_PASS) || hands_planes_on(call);
-  } else if (call.as<api::list::EndRenderPass>()) {
-    if (suspends_) return;
-    in_render_pass_ = false;
-  }
-  if (!is_gpu_work(call.id)) return;
-
+void Breadcrumbs::mark(ID3D12GraphicsCommandList* list, const Action& action) {
+  if (!is_gpu_work(action.kind) || action.scope.place == Scope::Place::BetweenPasses) return;
+  const uint32_t number = action.number;
   if (const auto newer = immediate_ ? query<ID3D12GraphicsCommandList2>(list)
                                     : Com<ID3D12GraphicsCommandList2>()) {
     const D3D12_WRITEBUFFERIMMEDIATE_PARAMETER write{buffer_->GetGPUVirtualAddress(), number + 1};
     const D3D12_WRITEBUFFERIMMEDIATE_MODE mode = D3D12_WRITEBUFFERIMMEDIATE_MODE_MARKER_OUT;
     newer->WriteBufferImmediate(1, &write, &mode);
-  } else if (!predicated_ && !in_render_pass_) {
+  } else if (!action.state.is_predicated() && action.scope.place == Scope::Place::Outside) {
     copy_mark(list, number + 1);
   }
 }

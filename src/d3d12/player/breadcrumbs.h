@@ -3,8 +3,9 @@
 
 #include <map>
 
-#include "d3d12/api/call.h"
 #include "d3d12/player/gpu.h"
+
+#include "d3d12/interpret/action.h"
 
 namespace fp {
 
@@ -14,7 +15,7 @@ class Breadcrumbs {
   Breadcrumbs(const Gpu& gpu, D3D12_COMMAND_LIST_TYPE type);
 
   // After each call that went on the list.
-  void mark(ID3D12GraphicsCommandList* list, uint32_t number, const api::Call& call);
+  void mark(ID3D12GraphicsCommandList* list, const Action& action);
 
   // These two are safe on any thread.
   uint32_t finished_calls() const { return *mark_; }
@@ -29,9 +30,6 @@ class Breadcrumbs {
   bool immediate_ = false;
   // For a runtime that lacks WriteBufferImmediate: runs of numbers to copy from, by their first.
   std::map<uint32_t, Owned<ID3D12Resource>> numbers_;
-  bool predicated_ = false;
-  bool in_render_pass_ = false;
-  bool suspends_ = false;
 };
 
 }  // namespace fp

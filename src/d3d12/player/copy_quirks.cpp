@@ -1,6 +1,6 @@
 #include "d3d12/player/copy_quirks.h"
 
-#include "d3d12/timeline/region.h"
+#include "d3d12/interpret/subresources.h"
 
 namespace fp {
 namespace {

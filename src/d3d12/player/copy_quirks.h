@@ -3,8 +3,6 @@
 
 #include <cstdint>
 
-#include "d3d12/api/direct3d.h"
-
 namespace fp {
 
 struct CopyQuirks {

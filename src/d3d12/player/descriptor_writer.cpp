@@ -3,7 +3,7 @@
 #include <cstring>
 
 #include "d3d12/api/com.h"
-#include "d3d12/timeline/views.h"
+#include "d3d12/interpret/views.h"
 
 namespace fp {
 namespace {

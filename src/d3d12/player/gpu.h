@@ -9,6 +9,8 @@
 #include "d3d12/api/com.h"
 #include "d3d12/api/name_guids.h"
 
+#include "base/hash.h"
+
 namespace fp {
 
 // Counts the references that the tool's objects hold on a device, so that the program's AddRef and

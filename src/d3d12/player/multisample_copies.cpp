@@ -5,6 +5,8 @@
 #include "base/error.h"
 #include "format/texel_format.h"
 
+#include "d3d12/interpret/subresources.h"
+
 namespace fp {
 namespace {
 

@@ -6,6 +6,8 @@
 #include "base/bytes.h"
 #include "d3d12/player/copy_quirks.h"
 
+#include "base/hash.h"
+
 namespace fp {
 
 // How a channel's bits relate to the value that a shader sees. multisample.hlsl has the numbers.

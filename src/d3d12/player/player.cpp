@@ -7,7 +7,8 @@
 #include "d3d12/player/call_translator.h"
 #include "d3d12/player/copy_point.h"
 #include "d3d12/player/predication.h"
-#include "d3d12/timeline/state_calls.h"
+
+#include "d3d12/interpret/interpreter.h"
 
 namespace fp {
 namespace {
@@ -17,9 +18,9 @@ using api::CallId;
 // How far a submission has come.
 struct Advance {
   std::span<const PlayedList> lists;  // Those that have not begun.
-  ByteReader in{ByteView()};
+  Interpreter calls;
   bool as_is = false;
-  StateCalls state_calls;
+  std::vector<ByteView> state_calls;  // Of this list so far, with their Views.
   Predication predication;
   uint32_t number = 0;
 };
@@ -37,10 +38,10 @@ class Performance : public Playing {
         plan_(plan),
         host_(host),
         after_call_(lists.empty()),
-        at_{.lists = lists, .predication = Predication(gpu)},
+        at_{.lists = lists, .calls = Interpreter(host.objects()), .predication = Predication(gpu)},
         submitted_(at_) {}
 
-  void play_to_the_last_cut() override { play(true); }
+  void play_to_the_last_split() override { play(true); }
   void play_to_the_end() override { play(false); }
 
   void play_the_rest_bare() override {
@@ -50,8 +51,8 @@ class Performance : public Playing {
     open_ = nullptr;
     batch_ = {.kept = {at_.predication.values()}, .bare = true};
     translator_.forget_views();
-    if (cut_ > 0) {
-      restore(plan_.cuts[cut_ - 1]);
+    if (split_ > 0) {
+      restore(plan_.splits[split_ - 1]);
       ++at_.number;
     }
     while (issue_next()) ++at_.number;
@@ -59,15 +60,15 @@ class Performance : public Playing {
   }
 
  private:
-  void play(bool stops_at_last_cut) {
-    if (cut_ == 0) start_batch();
+  void play(bool stops_at_last_split) {
+    if (split_ == 0) start_batch();
     while (after_call_ || issue_next()) {
       if (!batch_.transfers) {
         start_batch();
-        restore(plan_.cuts[cut_ - 1]);
+        restore(plan_.splits[split_ - 1]);
       }
       make_planned_copies();
-      after_call_ = cut_ < plan_.cuts.size() && plan_.cuts[cut_].after == at_.number;
+      after_call_ = split_ < plan_.splits.size() && plan_.splits[split_].after == at_.number;
       if (!after_call_) {
         ++at_.number;
         continue;
@@ -75,7 +76,7 @@ class Performance : public Playing {
       if (!spare_) spare_ = std::make_shared<OwnList>(gpu_, type_);
       submit_batch();
       submitted_ = at_;
-      if (++cut_ == plan_.cuts.size() && stops_at_last_cut) return;
+      if (++split_ == plan_.splits.size() && stops_at_last_split) return;
     }
     submit_batch();
     ended_ = true;
@@ -83,10 +84,10 @@ class Performance : public Playing {
 
   // False at the end of the last list.
   bool issue_next() {
-    for (; at_.in.done(); at_.lists = at_.lists.subspan(1)) {
+    for (; at_.calls.at_end_of_list(); at_.lists = at_.lists.subspan(1)) {
       close_list();
       if (at_.lists.empty()) return false;
-      at_.in = ByteReader(at_.lists[0].calls);
+      at_.calls.start_list(at_.lists[0].calls);
       ID3D12CommandList* real = at_.lists[0].as_is;
       if (!real && bare_) real = at_.lists[0].original;
       if (!real && bare_) spare_ = at_.lists[0].spare;
@@ -94,13 +95,15 @@ class Performance : public Playing {
       if (real) batch_.lists.push_back(real);
     }
     arena_.release();
-    const api::Call call = api::decode(at_.in, arena_, untranslated_);
-    if (!bare_) copy_now(host_.sees(call, at_.as_is));
-    if (!at_.as_is) {
-      at_.state_calls.see(call);
-      issue(call.bytes);
+    const Action& action = at_.calls.next(arena_, untranslated_);
+    if (!bare_) copy_now(host_.sees(action, at_.as_is));
+    if (!at_.as_is && action.kind == ActionKind::State) at_.state_calls.push_back(action.encoded);
+    if (const api::Call* call = at_.as_is ? nullptr : adapted(action)) {
+      host_.before(list(), action);
+      issue(*call);
+      host_.after(list(), action);
     }
-    if (at_.in.done()) {
+    if (action.ends_list) {
       at_.state_calls.clear();
       close_list();
       at_.predication.forget();
@@ -108,26 +111,25 @@ class Performance : public Playing {
     return true;
   }
 
-  void issue(ByteView encoded) {
-    const api::Call* call = translator_.translate(encoded, host_);
-    if (!call || !host_.runs(at_.number, *call)) return;
-    call = host_.adapt(list(), at_.number, *call);
-    if (!call) return;
-    host_.before(list(), at_.number, *call);
-    if (const auto* reset = call->as<api::list::Reset>()) {
+  const api::Call* adapted(const Action& action) {
+    const api::Call* call = translator_.translate(action.call.bytes, host_);
+    return call ? host_.adapt(list(), action, *call) : nullptr;
+  }
+
+  void issue(const api::Call& call) {
+    if (const auto* reset = call.as<api::list::Reset>()) {
       if (reset->pInitialState) list()->SetPipelineState(reset->pInitialState);
-    } else if (const auto* set = call->as<api::list::SetPredication>()) {
+    } else if (const auto* set = call.as<api::list::SetPredication>()) {
       const bool copied = !bare_ && copy_ < plan_.copies.size() &&
                           plan_.copies[copy_].after == at_.number &&
                           plan_.copies[copy_].kind == CopyKind::Predicate;
       at_.predication.set(list(), *set, copied ? &plan_.copies[copy_] : nullptr);
-    } else if (call->id != CallId::ListClose && call->id != CallId::ListExecuteBundle) {
-      if (call->id == CallId::ListClearState) at_.predication.forget();
-      if (!api::dispatch(list(), *call)) {
-        runtime_failed("this runtime lacks {}, which the frame calls", api::call_name(call->id));
+    } else if (call.id != CallId::ListClose && call.id != CallId::ListExecuteBundle) {
+      if (call.id == CallId::ListClearState) at_.predication.forget();
+      if (!api::dispatch(list(), call)) {
+        runtime_failed("this runtime lacks {}, which the frame calls", api::call_name(call.id));
       }
     }
-    host_.after(list(), at_.number, *call);
   }
 
   void make_planned_copies() {
@@ -144,15 +146,21 @@ class Performance : public Playing {
     at_.predication.resume(list());
   }
 
-  void restore(const Cut& cut) {
+  void restore(const Split& split) {
     Barriers barriers;
-    for (const RestoredState& each : cut.restored) {
+    for (const RestoredState& each : split.restored) {
       if (auto* resource = static_cast<ID3D12Resource*>(host_.object(each.resource))) {
         barriers.add(resource, each.subresource, D3D12_RESOURCE_STATE_COMMON, each.state);
       }
     }
     barriers.flush(list());
-    for (const ByteView call : at_.state_calls.all()) issue(call);
+    Interpreter again(host_.objects());
+    for (const ByteView encoded : at_.state_calls) {
+      for (ByteReader in(encoded); !in.done(); arena_.release()) {
+        if (const api::Call* call = adapted(again.see(api::decode(in, arena_, untranslated_))))
+          issue(*call);
+      }
+    }
     at_.predication.decayed();
     at_.predication.resume(list());
   }
@@ -160,7 +168,7 @@ class Performance : public Playing {
   // The index behind this batch's last copy.
   size_t batch_end() const {
     const size_t all = plan_.copies.size();
-    return cut_ < plan_.cuts.size() ? std::min<size_t>(plan_.cuts[cut_].copy, all) : all;
+    return split_ < plan_.splits.size() ? std::min<size_t>(plan_.splits[split_].copy, all) : all;
   }
 
   void start_batch() {
@@ -202,7 +210,7 @@ class Performance : public Playing {
   const Plan& plan_;
   PlayerHost& host_;
 
-  bool after_call_;  // Its copies and cuts are still to come.
+  bool after_call_;  // Its copies and splits are still to come.
   Advance at_;
   Advance submitted_;
   bool ended_ = false;
@@ -213,7 +221,7 @@ class Performance : public Playing {
   Batch batch_;
   std::shared_ptr<OwnList> open_;
   size_t copy_ = 0;
-  size_t cut_ = 0;
+  size_t split_ = 0;
 };
 
 }  // namespace

@@ -6,8 +6,10 @@
 #include <span>
 
 #include "d3d12/api/call.h"
+#include "d3d12/plan/plan.h"
 #include "d3d12/player/transfers.h"
-#include "d3d12/timeline/plan.h"
+
+#include "d3d12/interpret/action.h"
 
 namespace fp {
 
@@ -35,21 +37,19 @@ class PlayerHost : public api::Translator {
   virtual void read_failed(const Copy& copy, const std::string& why) = 0;
   virtual void write_failed(const Copy& copy, const std::string& why) = 0;
 
-  // Each call as it was taped, before it is translated. Gives copies of the host's own, to be made
-  // right before it. There must be none in a list that runs `as_is`.
-  virtual std::vector<Copy> sees(const api::Call& /*taped*/, bool /*as_is*/) { return {}; }
-
-  // Whether to run a translated call.
-  virtual bool runs(uint32_t number, const api::Call& call) = 0;
-  // What to run in its place, or null for nothing.
-  virtual const api::Call* adapt(ID3D12GraphicsCommandList*, uint32_t /*number*/,
-                                 const api::Call& call) {
+  // What the calls are interpreted with.
+  virtual Objects& objects() { return no_objects(); }
+  // Each call, before it is translated. Gives copies of the host's own, to be made right before it.
+  // There must be none in a list that runs `as_is`.
+  virtual std::vector<Copy> sees(const Action&, bool /*as_is*/) { return {}; }
+  // What to run in place of the translated call, or null for nothing. After a split it is also
+  // asked about the calls that set the list's state again, whose numbers then mean nothing.
+  virtual const api::Call* adapt(ID3D12GraphicsCommandList*, const Action&, const api::Call& call) {
     return &call;
   }
-
-  // Around each translated call that goes on a list, for marks and timestamps.
-  virtual void before(ID3D12GraphicsCommandList*, uint32_t /*number*/, const api::Call&) {}
-  virtual void after(ID3D12GraphicsCommandList*, uint32_t /*number*/, const api::Call&) {}
+  // Around each call that goes on a list, for marks and timestamps.
+  virtual void before(ID3D12GraphicsCommandList*, const Action&) {}
+  virtual void after(ID3D12GraphicsCommandList*, const Action&) {}
 
   // Returns once the next batch can have this much readback memory.
   virtual void make_room(uint64_t bytes) = 0;
@@ -64,13 +64,13 @@ struct PlayedList {
   std::shared_ptr<OwnList> spare;
 };
 
-// A submission whose plan may grow while it stands at the plan's last cut.
+// A submission whose plan may grow while it stands at the plan's last split.
 class Playing {
  public:
   virtual ~Playing() = default;
-  virtual void play_to_the_last_cut() = 0;
+  virtual void play_to_the_last_split() = 0;
   virtual void play_to_the_end() = 0;
-  // After any exception: submits the calls that were not submitted yet, with no copy and no cut.
+  // After any exception: submits the calls that were not submitted yet, with no copy and no split.
   virtual void play_the_rest_bare() = 0;
 };
 
@@ -82,7 +82,7 @@ class Player {
 
   StagingPool& readback();
 
-  // Submits one batch, and one more for each cut. With no lists, it makes only the copies.
+  // Submits one batch, and one more for each split. With no lists, it makes only the copies.
   void play(D3D12_COMMAND_LIST_TYPE type, std::span<const PlayedList> lists, const Plan& plan,
             PlayerHost& host) {
     start(type, lists, plan, host)->play_to_the_end();

@@ -2,8 +2,8 @@
 #pragma once
 
 #include "d3d12/api/calls.h"
+#include "d3d12/plan/plan.h"
 #include "d3d12/player/gpu.h"
-#include "d3d12/timeline/plan.h"
 
 namespace fp {
 

@@ -2,6 +2,8 @@
 
 #include "base/text.h"
 
+#include "d3d12/api/com.h"
+
 namespace fp {
 namespace {
 

@@ -4,7 +4,7 @@
 #include <chrono>
 #include <string>
 
-#include "d3d12/api/com.h"
+#include "base/hash.h"
 
 namespace fp {
 

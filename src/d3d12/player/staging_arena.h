@@ -6,7 +6,8 @@
 
 #include "base/bytes.h"
 #include "d3d12/player/staging_pool.h"
-#include "d3d12/timeline/region.h"
+
+#include "d3d12/interpret/call_records.h"
 
 namespace fp {
 

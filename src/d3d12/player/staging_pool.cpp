@@ -4,7 +4,9 @@
 #include <map>
 #include <mutex>
 
-#include "d3d12/timeline/bulk.h"
+#include "capture/bulk.h"
+
+#include "d3d12/interpret/call_records.h"
 
 namespace fp {
 

@@ -5,6 +5,8 @@
 #include "base/error.h"
 #include "format/texel_format.h"
 
+#include "d3d12/interpret/subresources.h"
+
 namespace fp {
 
 TextureCopy::TextureCopy(ID3D12Device* device, CopyQuirks quirks, const D3D12_RESOURCE_DESC& desc,

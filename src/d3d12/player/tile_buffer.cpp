@@ -2,8 +2,8 @@
 
 #include <utility>
 
+#include "d3d12/interpret/tile_map.h"
 #include "d3d12/player/barriers.h"
-#include "d3d12/timeline/tile_map.h"
 
 namespace fp {
 namespace {

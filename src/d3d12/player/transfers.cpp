@@ -7,6 +7,8 @@
 #include "d3d12/player/texture_copy.h"
 #include "format/texel_format.h"
 
+#include "d3d12/interpret/subresources.h"
+
 namespace fp {
 namespace {
 

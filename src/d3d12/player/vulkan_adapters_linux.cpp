@@ -2,7 +2,6 @@
 #include <vulkan/vulkan_core.h>
 
 #include "base/error.h"
-#include "d3d12/api/com.h"
 #include "d3d12/player/vulkan_adapters.h"
 #include "d3d12/player/vulkan_device.h"
 

@@ -2,15 +2,18 @@
 
 #include <algorithm>
 
+#include "capture/bulk.h"
 #include "d3d12/api/calls.h"
+#include "d3d12/plan/checkpoint_filter.h"
+#include "d3d12/plan/copies.h"
+#include "d3d12/plan/dispatch_inputs.h"
+#include "d3d12/plan/splits.h"
 #include "d3d12/record/captured_submission.h"
 #include "d3d12/record/queue_markers.h"
 #include "d3d12/record/reserved_resources.h"
-#include "d3d12/timeline/budget.h"
-#include "d3d12/timeline/bulk.h"
-#include "d3d12/timeline/checkpoint_filter.h"
-#include "d3d12/timeline/copies.h"
-#include "d3d12/timeline/dispatch_inputs.h"
+
+#include "base/text.h"
+#include "d3d12/interpret/subresources.h"
 
 namespace fp::record {
 namespace {
@@ -29,12 +32,12 @@ Capture::Capture(const CaptureSettings& settings, const std::filesystem::path& s
     : settings_(settings),
       trail_(trail),
       journal_(std::make_shared<Journal>(spool)),
-      described_(*journal_, Changes::Followed),
+      described_(Changes::Followed),
       initial_(settings.budget) {}
 
 void Capture::start_frames(uint64_t first_frame) {
-  journal_->write(records::Meta{"first_frame", text("{}", first_frame)});
-  if (settings_.whole_run) journal_->write(records::Meta{"whole_run", "1"});
+  journal_->write(steps::Meta{"first_frame", text("{}", first_frame)});
+  if (settings_.whole_run) journal_->write(steps::Meta{"whole_run", "1"});
   journal_->drain();
 }
 
@@ -58,23 +61,21 @@ void Capture::missed_work(const ObjectPtr& queue) {
   if (!described_.empty()) restart();
 }
 
-uint64_t Capture::snapshot(const ObjectPtr& queue, const records::List& list, uint64_t frame,
+uint64_t Capture::snapshot(const ObjectPtr& queue, const steps::List& list, uint64_t frame,
                            std::optional<uint64_t> room) {
   journal_->forget_blobs();
   described_.forget_shaders();
   restart();
-  journal_->write(records::Meta{"first_frame", text("{}", frame)});
+  journal_->write(steps::Meta{"first_frame", text("{}", frame)});
   LiveObjects live(queue->device, &described_);
   live.find(queue->id);
-  api::Arena arena;
-  const DecodedList decoded{decode_and_look_up(list.calls, arena, live)};
-  const auto dispatch = static_cast<uint32_t>(decoded.calls.size() - 2);
-  Accesses reached(live);
-  add_dispatch_inputs(decoded.calls, reached);
-
+  LookUp look_up(live);
+  const uint32_t dispatch =
+      summarise(std::array{TapedList{list.calls}}, live, &look_up).last_calls[0] - 1;
   ChosenInputs inputs;
   if (room) {
-    inputs = choose_inputs(reached.all(), {settings_.snapshots.image_limit, *room});
+    inputs =
+        choose_inputs(dispatch_inputs(list.calls, live), {settings_.snapshots.image_limit, *room});
     save_contents(queue, live, inputs.uses);
   } else {
     inputs.plan.gaps.push_back({GapKind::Unsupported, 0, ObjectId::None,
@@ -86,8 +87,8 @@ uint64_t Capture::snapshot(const ObjectPtr& queue, const records::List& list, ui
   for (Copy& copy : inputs.plan.copies)
     std::tie(copy.after, copy.reader) = std::pair(dispatch - 1, dispatch);
   for (Gap& gap : inputs.plan.gaps) gap.call = dispatch;
-  journal_->write(live.take_descriptors());
-  write_work(records::Submission{queue->id, {list}, std::move(inputs.plan)});
+  write(live.take_descriptors());
+  write_work(steps::Submission{queue->id, {list}, std::move(inputs.plan)});
   journal_->drain();
   stop();
   return inputs.bytes;
@@ -99,25 +100,25 @@ void Capture::restart() {
   pages_ = {};
   ended_queries_.clear();
   structures_.forget_all();
-  journal_->write(records::Restart{});
+  journal_->write(steps::Restart{});
 }
 
 PlaceInCapture Capture::queue_call(const ObjectPtr& queue, ByteView encoded) {
   write_open_markers(queue);
-  return write_work(records::QueueCall{queue->id, Bytes(encoded.begin(), encoded.end())});
+  return write_work(steps::QueueCall{queue->id, Bytes(encoded.begin(), encoded.end())});
 }
 
 void Capture::present(const ObjectPtr& queue, ObjectId back_buffer) {
   LiveObjects live(queue->device, &described_);
   live.find(queue->id);
   write_open_markers(queue);
-  records::Present record{queue->id, back_buffer};
+  steps::Present record{queue->id, back_buffer};
   const TrackedResource* image = live.resource(back_buffer);
   const CheckpointFilter& filter = settings_.filter;
   if (image && allows_checkpoint(filter, CopyKind::Present, back_buffer, live) &&
       allows_markers(filter, open_marker_names(*queue->as<Queue>())) &&
       allows_shader(filter, nullptr)) {
-    ResourceUse use{.at_start = image->state};
+    ResourceUse use;
     use.parts.add({0, 1});
     save_contents(queue, live, {{back_buffer, use}});
     const Region region = whole_subresource(back_buffer, image->info.desc, 0);
@@ -139,7 +140,7 @@ void Capture::present(const ObjectPtr& queue, ObjectId back_buffer) {
 }
 
 void Capture::gap(GapKind kind, std::string reason) {
-  journal_->write(records::Missed{{kind, 0, ObjectId::None, std::move(reason)}});
+  journal_->write(steps::Missed{{kind, 0, ObjectId::None, std::move(reason)}});
 }
 
 void Capture::forget_device(ObjectId device) {
@@ -161,12 +162,12 @@ DeviceWork& Capture::work_on(const ObjectPtr& device) {
 void Capture::write_open_markers(const ObjectPtr& queue) {
   const auto [known, is_first] = knows_markers_.try_emplace(queue->id, false);
   if (std::exchange(known->second, true)) return;
-  const records::OpenMarkers open{queue->id, open_markers(*queue->as<Queue>())};
-  if (!is_first || !open.markers.empty()) journal_->write(open);
+  const steps::OpenMarkers open{queue->id, open_markers(*queue->as<Queue>())};
+  if (!is_first || !open.markers.empty()) write(open);
 }
 
 void Capture::write_changes() {
-  for (const ObjectId destroyed : described_.write_changes()) {
+  for (const ObjectId destroyed : described_.write_changes(*journal_)) {
     initial_.forget(destroyed);
     pages_.forget(destroyed);
   }
@@ -179,8 +180,8 @@ void Capture::save_contents(const ObjectPtr& queue, LiveObjects& live, const Use
 
 void Capture::save_contents(const ObjectPtr& queue, LiveObjects& live, const Uses& uses,
                             std::map<ObjectId, RangeSet>& saved) {
-  records::Contents by_cpu;
-  records::Contents by_gpu;
+  steps::Contents by_cpu;
+  steps::Contents by_gpu;
   for (const auto& [id, use] : uses) {
     Object& object = *live.find(id);
     Resource& resource = *object.as<Resource>();
@@ -189,17 +190,18 @@ void Capture::save_contents(const ObjectPtr& queue, LiveObjects& live, const Use
       save_cpu_writes(queue, object, use, before->second, by_cpu.plan);
       for (const Range& range : use.parts.ranges()) before->second.add(range);
     } else if (resource.tracked.info.reserved) {
-      save_tiles(described_.describe(object.shared_from_this()), use, live, *journal_, initial_,
-                 by_gpu.plan);
+      const steps::Tiles changes = save_tiles(described_.describe(object.shared_from_this()), use,
+                                              live, initial_, by_gpu.plan);
+      if (!changes.mappings.empty()) write(changes);
     } else {
       if (is_first && (resource.stale.exchange(false) || resource.shared)) initial_.forget(id);
       initial_.add_unknown(resource.tracked, use, by_gpu.plan);
     }
   }
-  if (!by_cpu.plan.copies.empty()) journal_->write(by_cpu);
+  if (!by_cpu.plan.copies.empty()) write(by_cpu);
 
   // No other type of queue can move a texture out of a compute queue's layout.
-  records::Contents by_compute;
+  steps::Contents by_compute;
   const auto needs_compute = [](const Copy& copy) {
     return list_type_for(copy.layouts) == D3D12_COMMAND_LIST_TYPE_COMPUTE;
   };
@@ -214,11 +216,11 @@ void Capture::save_contents(const ObjectPtr& queue, LiveObjects& live, const Use
 }
 
 void Capture::copy_contents(const ObjectPtr& queue, const ObjectPtr& copier, LiveObjects& live,
-                            const Uses& uses, records::Contents contents) {
+                            const Uses& uses, steps::Contents contents) {
   Plan& plan = contents.plan;
   // No call that has run used them, so they hold what they did at the start, in other states.
   const auto as_it_stands = [&](const Copy& copy) -> std::expected<Copy, Gap> {
-    const std::optional<ResourceState>& states = uses.at(copy.region.resource).at_cut;
+    const std::optional<ResourceState>& states = uses.at(copy.region.resource).at_split;
     if (!states) return copy;
     return copy_from(*live.resource(copy.region.resource), copy.region, *states,
                      list_type_for(copy.layouts));
@@ -230,13 +232,13 @@ void Capture::copy_contents(const ObjectPtr& queue, const ObjectPtr& copier, Liv
   });
   if (plan.copies.empty() && plan.gaps.empty()) return;
   const bool may_wait = !is_blocked(copier);
-  fit_budget(plan, may_wait ? std::min(settings_.budget, kBulkBatch) : settings_.budget, {may_wait},
-             {});
+  split_for_budget(plan, may_wait ? std::min(settings_.budget, kBulkBatch) : settings_.budget,
+                   {may_wait});
   number(plan);
-  journal_->write(contents);
+  write(contents);
   for (Copy& copy : plan.copies) take_states(copy, *as_it_stands(copy));
   LiveHost host(*journal_, work_on(queue->device), copier, live);
-  if (!plan.cuts.empty()) host.most_in_flight = kBulkInFlight;
+  if (!plan.splits.empty()) host.most_in_flight = kBulkInFlight;
   host.play({}, plan);
 }
 
@@ -279,7 +281,7 @@ void Capture::number(Plan& plan) {
 void Capture::finish_step(DeviceWork& work) {
   if (const uint64_t peak = work.player().readback().peak(); peak > peak_) {
     peak_ = peak;
-    journal_->write(records::Meta{"peak_readback", text("{}", peak)});
+    journal_->write(steps::Meta{"peak_readback", text("{}", peak)});
   }
   // A process may end at any time, and gives its other threads no chance to finish.
   if (settings_.whole_run) journal_->drain_reads();

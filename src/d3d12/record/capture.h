@@ -2,10 +2,12 @@
 // session's lock. A fault is thrown.
 #pragma once
 
-#include "d3d12/record/live_host.h"
+#include "d3d12/plan/initial_contents.h"
 #include "d3d12/record/mapped_pages.h"
 #include "d3d12/record/saved_structures.h"
-#include "d3d12/timeline/initial_contents.h"
+
+#include "d3d12/record/device_work.h"
+#include "d3d12/record/trail.h"
 
 namespace fp::record {
 
@@ -31,7 +33,7 @@ class Capture {
   // Writes a list with one dispatch, and its inputs as they stand, needing nothing that was written
   // before. It does not run the list. With no `room` the inputs cannot be copied. Returns their
   // size.
-  uint64_t snapshot(const ObjectPtr& queue, const records::List& list, uint64_t frame,
+  uint64_t snapshot(const ObjectPtr& queue, const steps::List& list, uint64_t frame,
                     std::optional<uint64_t> room);
 
   PlaceInCapture queue_call(const ObjectPtr& queue, ByteView call);
@@ -51,8 +53,9 @@ class Capture {
   using Uses = std::map<ObjectId, ResourceUse>;
 
   void restart();
+  void write(const auto& step) { described_.write(*journal_, step); }
   PlaceInCapture write_work(const auto& record) {
-    journal_->write(record);
+    write(record);
     return {journal_, work_written_++};
   }
   void write_open_markers(const ObjectPtr& queue);
@@ -62,7 +65,7 @@ class Capture {
                      std::map<ObjectId, RangeSet>& saved);
   void save_contents(const ObjectPtr& queue, LiveObjects& live, const Uses& uses);
   void copy_contents(const ObjectPtr& queue, const ObjectPtr& copier, LiveObjects& live,
-                     const Uses& uses, records::Contents contents);
+                     const Uses& uses, steps::Contents contents);
   void save_cpu_writes(const ObjectPtr& queue, Object& buffer, const ResourceUse& use,
                        const RangeSet& saved, Plan& plan);
   void number(Plan& plan);
@@ -79,7 +82,7 @@ class Capture {
   EndedQueries ended_queries_;
   uint64_t last_checkpoint_ = 0;
   uint64_t last_contents_ = 0;
-  SavedStructures structures_{*journal_, last_contents_};
+  SavedStructures structures_{*journal_, described_, last_contents_};
   uint64_t work_written_ = 0;
   uint64_t peak_ = 0;
 };

@@ -7,14 +7,14 @@
 namespace fp::record {
 namespace {
 
-// A list that gets no copy and no cut need not be recorded again.
+// A list that gets no copy and no split need not be recorded again.
 bool inserts_between(const Plan& plan, uint32_t first, uint32_t last) {
   const auto within = [&](const auto& sorted, auto after) {
     return std::ranges::subrange(std::ranges::lower_bound(sorted, first, {}, after),
                                  std::ranges::lower_bound(sorted, last, {}, after));
   };
   return !std::ranges::all_of(within(plan.copies, &Copy::after), &Copy::is_mapped) ||
-         !within(plan.cuts, &Cut::after).empty();
+         !within(plan.splits, &Split::after).empty();
 }
 
 }  // namespace
@@ -32,27 +32,34 @@ CapturedSubmission::CapturedSubmission(Capture& capture, const ObjectPtr& queue,
       host_(*capture.journal_, work_, queue, live_) {
   host_.submitted = &submitted;
   live_.find(queue->id);
-  for (const SubmittedList& list : lists) {
-    decoded_.push_back(
-        {decode_and_look_up(list.tape->calls.view(), arena_, live_), list.tape->incomplete});
+  for (const SubmittedList& list : lists)
     record_.lists.push_back({list.object->id, list.tape->calls.copy()});
-  }
 }
 
 void CapturedSubmission::run() {
   const Queue& queue = *queue_->as<Queue>();
-  std::vector<std::string> markers = open_marker_names(queue);
+  const std::vector<TapedList> tapes = tapes_of(lists_);
+  LookUp look_up(live_);
+  Summary summary = summarise(tapes, live_, &look_up);
+  last_calls_ = summary.last_calls;
+  Planner planner({.queue_type = queue.desc.Type,
+                   .lists = tapes,
+                   .settings = capture_.settings_,
+                   .may_wait = !queue.blocked,
+                   .follows_inputs = true,
+                   .ended_queries = std::move(capture_.ended_queries_)},
+                  std::move(summary), live_, open_marker_names(queue));
   try {
-    add(plan_submission({.queue_type = queue.desc.Type,
-                         .lists = decoded_,
-                         .settings = capture_.settings_,
-                         .may_wait = !queue.blocked,
-                         .gpu = this,
-                         .ended_queries = &capture_.ended_queries_},
-                        live_, markers));
+    interpret(tapes, planner.objects(), [&](const Action& action) {
+      while (std::optional<Planner::Needs> needs = planner.add(action))
+        meet(std::move(*needs), planner);
+    });
+    Planned last = planner.finish();
+    add(last);
+    swap_states(last.states, live_);
+    capture_.ended_queries_ = std::move(last.ended_queries);
     capture_.write_changes();
-    if (auto changed = live_.take_descriptors(); !changed.slots.empty())
-      capture_.journal_->write(changed);
+    if (auto changed = live_.take_descriptors(); !changed.slots.empty()) capture_.write(changed);
     place_ = capture_.write_work(record_);
     if (!playing_) start(true);
     playing_->play_to_the_end();
@@ -65,13 +72,28 @@ void CapturedSubmission::run() {
   capture_.finish_step(work_);
 }
 
-void CapturedSubmission::run(Planned part) {
-  add(std::move(part));
-  if (!playing_) start(false);
-  playing_->play_to_the_last_cut();
+void CapturedSubmission::meet(Planner::Needs needs, Planner& planner) {
+  if (needs.part) {
+    add(*needs.part);
+    if (!playing_) start(false);
+    playing_->play_to_the_last_split();
+  }
+  for (Copy& copy : needs.records) {
+    auto bytes = host_.read_now(copy.region);
+    if (bytes) copy.id = ++capture_.last_contents_;
+    if (bytes) capture_.journal_->write_data(copy, *bytes);
+    planner.give(copy, std::move(bytes));
+  }
 }
 
-void CapturedSubmission::add(Planned part) {
+void CapturedSubmission::add(Planned& part) {
+  for (const StructureUse& each : part.structures) {
+    if (each.use.writes) {
+      capture_.structures_.made(live_, each.address);
+    } else if (const auto why = capture_.structures_.bring(*queue_->device, live_, each.address)) {
+      leave_out(each, *why, part.plan);
+    }
+  }
   capture_.save_contents(queue_, live_, part.uses, saved_);
   scribbled_.merge(part.scribbled);
   capture_.number(part.plan);
@@ -84,28 +106,11 @@ void CapturedSubmission::start(bool planned_whole) {
   played_ = played_lists(lists_);
   const bool may_pass = planned_whole && !were_held_ && !capture_.trail_;
   uint32_t first = 0;
-  for (size_t i = 0; i < lists_.size() && may_pass; first += decoded_[i++].calls.size()) {
-    const uint32_t close = first + decoded_[i].calls.size() - 1;
-    if (!lists_[i].tape->builds && !inserts_between(record_.plan, first, close))
+  for (size_t i = 0; i < lists_.size() && may_pass; first = last_calls_[i++] + 1) {
+    if (!lists_[i].tape->builds && !inserts_between(record_.plan, first, last_calls_[i]))
       played_[i].as_is = lists_[i].real;
   }
   playing_ = work_.player().start(queue_->as<Queue>()->desc.Type, played_, record_.plan, host_);
-}
-
-std::expected<Bytes, std::string> CapturedSubmission::read(Copy& records) {
-  auto bytes = host_.read_now(records.region);
-  if (!bytes) return bytes;
-  records.id = ++capture_.last_contents_;
-  capture_.journal_->write_data(records, *bytes);
-  return bytes;
-}
-
-std::optional<std::string> CapturedSubmission::bring_structure(uint64_t address) {
-  return capture_.structures_.bring(*queue_->device, live_, address);
-}
-
-void CapturedSubmission::makes_structure(uint64_t address) {
-  capture_.structures_.made(live_, address);
 }
 
 }  // namespace fp::record

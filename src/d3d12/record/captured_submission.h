@@ -3,11 +3,13 @@
 #pragma once
 
 #include "d3d12/record/capture.h"
-#include "d3d12/timeline/running_gpu.h"
+
+#include "d3d12/plan/planner.h"
+#include "d3d12/record/live_host.h"
 
 namespace fp::record {
 
-class CapturedSubmission : private RunningGpu {
+class CapturedSubmission {
  public:
   // The arguments are those of Capture::submit.
   CapturedSubmission(Capture& capture, const ObjectPtr& queue,
@@ -16,12 +18,8 @@ class CapturedSubmission : private RunningGpu {
   void run();
 
  private:
-  void run(Planned part) override;
-  std::expected<Bytes, std::string> read(Copy& records) override;
-  std::optional<std::string> bring_structure(uint64_t address) override;
-  void makes_structure(uint64_t address) override;
-
-  void add(Planned part);
+  void meet(Planner::Needs needs, Planner& planner);
+  void add(Planned& part);
   void start(bool planned_whole);
 
   Capture& capture_;
@@ -30,9 +28,8 @@ class CapturedSubmission : private RunningGpu {
   bool were_held_;
   DeviceWork& work_;
   LiveObjects live_;
-  api::Arena arena_;
-  std::vector<DecodedList> decoded_;
-  records::Submission record_;
+  std::vector<uint32_t> last_calls_;
+  steps::Submission record_;
   std::map<ObjectId, RangeSet> saved_;
   std::set<ObjectId> scribbled_;
   PlaceInCapture place_;

@@ -1,15 +1,17 @@
 #include "d3d12/record/described_objects.h"
 
 #include "d3d12/api/calls.h"
+#include "d3d12/interpret/feedback.h"
 #include "d3d12/record/ran_on.h"
 #include "d3d12/record/registry.h"
-#include "d3d12/timeline/feedback.h"
+
+#include "base/error.h"
 
 namespace fp::record {
 namespace {
 
 // Only the newer description has its mip region.
-records::Created feedback_map(const Object& map) {
+steps::Created feedback_map(const Object& map) {
   D3D12_RESOURCE_DESC1 desc{};
   if (const auto newer = query<ID3D12Resource2>(map.real)) newer->GetDesc1(&desc);
   const D3D12_HEAP_PROPERTIES memory{D3D12_HEAP_TYPE_DEFAULT};
@@ -27,35 +29,37 @@ Described& DescribedObjects::describe(const ObjectPtr& object) {
 
   if (changes_ == Changes::Followed) registry().watch(*object, true);
   if (auto* resource = object->as<Resource>()) {
-    if (is_feedback_map(resource->tracked.info.desc)) journal_.write(feedback_map(*object));
-    write_resource(*resource);
+    if (is_feedback_map(resource->tracked.info.desc)) add(feedback_map(*object));
+    if (resource->heap) describe(resource->heap);
+    add(steps::Resource{resource->tracked.info, resource->tracked.state.subresources});
   } else if (const auto* heap = object->as<Heap>()) {
-    journal_.write(records::Heap{object->id, heap->desc});
+    add(steps::Heap{object->id, heap->desc});
   } else if (const auto* descriptors = object->as<DescriptorHeap>()) {
-    journal_.write(records::DescriptorHeap{descriptors->info});
+    add(steps::DescriptorHeap{descriptors->info});
   } else if (const auto* queue = object->as<Queue>()) {
     const std::string& adapter = object->device->as<Device>()->adapter;
     const auto [runtime, driver] = behind_adapter(adapter);
-    journal_.write(records::Meta{"runtime", runtime});
-    journal_.write(records::Meta{"adapter", adapter});
-    journal_.write(records::Meta{"driver", driver});
-    journal_.write(records::Queue{object->id, object->device->id, queue->desc});
+    add(steps::Meta{"runtime", runtime});
+    add(steps::Meta{"adapter", adapter});
+    add(steps::Meta{"driver", driver});
+    add(steps::Queue{object->id, object->device->id, queue->desc});
   } else if (const auto* creation = object->as<Creation>()) {
-    write_created(*creation, described);
+    describe_created(*creation, described);
   }
   if (std::string name = registry().name_of(*object); !name.empty()) {
-    journal_.write(records::Name{object->id, std::move(name)});
+    add(steps::Name{object->id, std::move(name)});
   }
   return described;
 }
 
-std::vector<ObjectId> DescribedObjects::write_changes() {
+std::vector<ObjectId> DescribedObjects::write_changes(Journal& journal) {
+  write_new(journal);
   std::vector<ObjectId> destroyed;
   for (auto& [id, name] : registry().take_changes()) {
     if (name) {
-      journal_.write(records::Name{id, std::move(*name)});
+      journal.write(steps::Name{id, std::move(*name)});
     } else if (described_.erase(id)) {
-      journal_.write(records::Destroyed{id});
+      journal.write(steps::Destroyed{id});
       destroyed.push_back(id);
     }
   }
@@ -63,33 +67,31 @@ std::vector<ObjectId> DescribedObjects::write_changes() {
 }
 
 void DescribedObjects::forget_all() {
+  unwritten_.clear();
   if (described_.empty() || changes_ == Changes::Ignored) return described_.clear();
   for (const auto& [id, described] : described_) registry().watch(*described.object, false);
   described_.clear();
   registry().take_changes();
 }
 
-void DescribedObjects::write_resource(Resource& resource) {
-  const auto& [info, state] = resource.tracked;
-  if (resource.heap) describe(resource.heap);
-  journal_.write(records::Resource{info, state.subresources});
+void DescribedObjects::write_new(Journal& journal) {
+  for (const auto& write : std::exchange(unwritten_, {})) write(journal);
 }
 
-void DescribedObjects::write_created(const Creation& creation, Described& described) {
+void DescribedObjects::describe_created(const Creation& creation, Described& described) {
   if (creation.call.empty()) {
-    journal_.write(
-        records::Missed{{GapKind::Unsupported,
-                         0,
-                         {},
-                         text("object {} was made with arguments that cannot be recorded",
-                              std::to_underlying(described.object->id))}});
+    add(steps::Missed{{GapKind::Unsupported,
+                       0,
+                       {},
+                       text("object {} was made with arguments that cannot be recorded",
+                            std::to_underlying(described.object->id))}});
     return;
   }
   for (const ObjectPtr& part : creation.objects) describe(part);
   PipelineInfo pipeline;
   for (const ShaderPtr& shader : creation.shaders)
-    pipeline.shaders.push_back(describe_shader(*shader));
-  journal_.write(records::Created{described.object->id, creation.call});
+    pipeline.shaders.push_back(describe_shader(shader));
+  add(steps::Created{described.object->id, creation.call});
 
   api::Arena arena;
   api::Translator untranslated;
@@ -98,16 +100,15 @@ void DescribedObjects::write_created(const Creation& creation, Described& descri
   try {
     described.root_signature = root_signature_made_by(call);
   } catch (const Error& error) {
-    journal_.write(
-        records::Missed{{GapKind::Unsupported,
-                         0,
-                         {},
-                         text("what a root signature binds is not captured: {}", error.what())}});
+    add(steps::Missed{{GapKind::Unsupported,
+                       0,
+                       {},
+                       text("what a root signature binds is not captured: {}", error.what())}});
   }
   for (const ObjectId part : state_object_parts(call))
     pipeline.include(described_.at(part).pipeline.value_or(PipelineInfo{}));
   pipeline.exports = creation.exports;
-  if (pipeline.exports) journal_.write(records::Exported{described.object->id, *pipeline.exports});
+  if (pipeline.exports) add(steps::Exported{described.object->id, *pipeline.exports});
   if (const auto* command = call.as<api::device::CreateCommandSignature>()) {
     described.command_signature = read_command_signature(*command->pDesc);
   } else if (!pipeline.shaders.empty()) {
@@ -116,20 +117,13 @@ void DescribedObjects::write_created(const Creation& creation, Described& descri
   }
 }
 
-std::shared_ptr<const PipelineShader> DescribedObjects::describe_shader(const Shader& shader) {
-  auto& known = shaders_[shader.hash];
+std::shared_ptr<const PipelineShader> DescribedObjects::describe_shader(const ShaderPtr& shader) {
+  auto& known = shaders_[shader->hash];
   if (known) return known;
-  PipelineShader read{shader.hash};
-  try {
-    read.info = read_shader(shader.bytes);
-  } catch (const Error&) {
-    read.readable = false;
-  }
-  journal_.write_blob(shader.bytes);
-  journal_.write(records::Shader{
-      shader.hash, std::string(read.readable ? stage_name(read.info.stage) : "unknown"),
-      read.info.order_dependent});
-  return known = std::make_shared<PipelineShader>(std::move(read));
+  known = pipeline_shader(shader->hash, shader->bytes);
+  unwritten_.emplace_back([shader](Journal& journal) { journal.write_blob(shader->bytes); });
+  add(steps::shader_step(*known));
+  return known;
 }
 
 }  // namespace fp::record

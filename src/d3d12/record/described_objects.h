@@ -1,11 +1,12 @@
-// Writes each object into a capture when it is first needed, and keeps what was learnt of it.
+// Describes each object when it is first needed, and keeps what was learnt of it. Nothing reaches
+// the spool until it is asked to write.
 #pragma once
 
 #include <set>
 #include <unordered_map>
 
+#include "d3d12/interpret/objects.h"
 #include "d3d12/record/journal.h"
-#include "d3d12/timeline/objects.h"
 
 namespace fp::record {
 
@@ -24,25 +25,33 @@ enum class Changes : uint8_t { Followed, Ignored };
 
 class DescribedObjects {
  public:
-  DescribedObjects(Journal& journal, Changes changes) : journal_(journal), changes_(changes) {}
+  explicit DescribedObjects(Changes changes) : changes_(changes) {}
   ~DescribedObjects() { forget_all(); }
 
-  // Writes it, after the objects that it is made from, unless that was done.
+  // After the objects that it is made from, unless that was done.
   Described& describe(const ObjectPtr& object);
 
-  // Writes the renamings and destructions since the last call. Returns the destroyed.
-  std::vector<ObjectId> write_changes();
+  // Writes the objects that were described since the last time, as they were then, and the step.
+  void write(Journal& journal, const auto& step) {
+    write_new(journal);
+    journal.write(step);
+  }
+  // The same, with the renamings and destructions since the last call. Returns the destroyed.
+  std::vector<ObjectId> write_changes(Journal& journal);
 
   bool empty() const { return described_.empty(); }
   void forget_all();
   void forget_shaders() { shaders_.clear(); }
 
  private:
-  void write_resource(Resource& resource);
-  void write_created(const Creation& creation, Described& described);
-  std::shared_ptr<const PipelineShader> describe_shader(const Shader& shader);
+  void add(auto step) {
+    unwritten_.emplace_back([step = std::move(step)](Journal& journal) { journal.write(step); });
+  }
+  void write_new(Journal& journal);
+  void describe_created(const Creation& creation, Described& described);
+  std::shared_ptr<const PipelineShader> describe_shader(const ShaderPtr& shader);
 
-  Journal& journal_;
+  std::vector<std::function<void(Journal&)>> unwritten_;
   Changes changes_;
   std::unordered_map<ObjectId, Described> described_;
   std::map<Hash, std::shared_ptr<const PipelineShader>> shaders_;

@@ -1,7 +1,6 @@
 // Submits the tool's batches to one device's queues.
 #pragma once
 
-#include "d3d12/record/hold.h"
 #include "d3d12/record/journal.h"
 
 namespace fp::record {

@@ -1,5 +1,7 @@
 #include "d3d12/record/heap_index.h"
 
+#include "d3d12/record/object.h"
+
 namespace fp::record {
 
 void HeapIndex::add(Range handles, DescriptorHeap* heap) {

@@ -9,7 +9,7 @@
 #include <thread>
 #include <vector>
 
-#include "d3d12/timeline/range_set.h"
+#include "model/range_map.h"
 
 namespace fp::record {
 

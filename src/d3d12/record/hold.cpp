@@ -3,7 +3,7 @@
 #include <mutex>
 #include <utility>
 
-#include "d3d12/record/guard.h"
+#include "capture/guard.h"
 #include "d3d12/record/registry.h"
 
 namespace fp::record {

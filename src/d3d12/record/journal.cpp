@@ -5,6 +5,8 @@
 
 #include "base/log.h"
 
+#include "base/error.h"
+
 namespace fp::record {
 namespace {
 
@@ -48,7 +50,7 @@ void Journal::push(Job job) {
 }
 
 void Journal::write_failure(const Copy& copy, std::string why) {
-  write(records::Data{is_checkpoint(copy.kind), copy.id, {}, std::move(why)});
+  write(steps::Data{is_checkpoint(copy.kind), copy.id, {}, std::move(why)});
 }
 
 void Journal::collect(InFlight work) {
@@ -91,7 +93,7 @@ bool Journal::close() {
     const std::lock_guard lock(mutex_);
     if (!gave_up_ && (busy_ || std::ranges::any_of(in_flight_, has_reads))) return false;
   }
-  write(records::End{});
+  write(steps::End{});
   std::unique_lock lock(mutex_);
   changed_.wait(lock, [&] { return jobs_.empty() && !busy_; });
   closed_ = true;

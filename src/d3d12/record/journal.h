@@ -10,11 +10,12 @@
 #include <thread>
 #include <unordered_set>
 
+#include "capture/kept_bytes.h"
+#include "d3d12/plan/steps.h"
 #include "d3d12/player/player.h"
-#include "d3d12/record/kept_bytes.h"
-#include "d3d12/record/object.h"
-#include "d3d12/timeline/records.h"
 #include "format/spool.h"
+
+#include "d3d12/record/recorder.h"
 
 namespace fp::record {
 
@@ -34,9 +35,9 @@ class Journal {
   // Only once idle().
   ~Journal();
 
-  template <class Record>
-  void write(const Record& record) {
-    push({static_cast<uint32_t>(Record::kind), packed(record)});
+  template <class Typed>
+  void write(const Typed& record) {
+    push({static_cast<uint32_t>(Typed::kind), packed(record)});
   }
   void write_blob(Bytes bytes) { push({kBlobChunk, std::move(bytes)}); }
   void write_data(const Copy& copy, Bytes bytes) { push({kBlobChunk, std::move(bytes), copy}); }
@@ -76,8 +77,8 @@ class Journal {
   void push(Job job);
   void run();
   void store(uint32_t kind, ByteView bytes, const std::optional<Copy>& copy = {});
-  void store(const records::Data& data) {
-    store(static_cast<uint32_t>(records::Kind::Data), packed(data));
+  void store(const steps::Data& data) {
+    store(static_cast<uint32_t>(steps::Kind::Data), packed(data));
   }
   void read_back(InFlight& work, bool device_lost);
   void fail(const std::string& why);

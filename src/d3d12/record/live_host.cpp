@@ -1,33 +1,8 @@
 #include "d3d12/record/live_host.h"
 
-#include "d3d12/timeline/copies.h"
-#include "d3d12/timeline/planner.h"
+#include "d3d12/plan/copies.h"
 
 namespace fp::record {
-namespace {
-
-class LookUp : public api::Translator {
- public:
-  explicit LookUp(LiveObjects& live) : live_(live) {}
-
-  void* object(ObjectId id) override {
-    live_.find(id);
-    return api::pointer_for<void>(id);
-  }
-  uint64_t address(uint64_t address) override {
-    live_.locate(address);
-    return address;
-  }
-  uint64_t gpu_handle(uint64_t handle) override {
-    live_.live_handle(handle);
-    return handle;
-  }
-
- private:
-  LiveObjects& live_;
-};
-
-}  // namespace
 
 std::vector<PlayedList> played_lists(const std::vector<SubmittedList>& lists) {
   std::vector<PlayedList> played;
@@ -41,9 +16,12 @@ std::vector<PlayedList> played_lists(const std::vector<SubmittedList>& lists) {
   return played;
 }
 
-std::vector<api::Call> decode_and_look_up(ByteView tape, api::Arena& arena, LiveObjects& live) {
-  LookUp look_up(live);
-  return decode_tape(tape, arena, look_up);
+std::vector<TapedList> tapes_of(const std::vector<SubmittedList>& lists) {
+  std::vector<TapedList> tapes;
+  tapes.reserve(lists.size());
+  for (const SubmittedList& list : lists)
+    tapes.push_back({list.tape->calls.view(), list.tape->incomplete});
+  return tapes;
 }
 
 LiveHost::~LiveHost() {
@@ -84,8 +62,8 @@ void LiveHost::finish_builds() {
   builds_.reset();
 }
 
-std::vector<Copy> LiveHost::sees(const api::Call& taped, bool as_is) {
-  return builds_ ? builds_->see(taped, as_is) : std::vector<Copy>{};
+std::vector<Copy> LiveHost::sees(const Action& action, bool as_is) {
+  return builds_ ? builds_->see(action, as_is) : std::vector<Copy>{};
 }
 
 std::shared_future<KeptBytes> LiveHost::keep(Copy& copy) {
@@ -121,12 +99,12 @@ void LiveHost::read_failed(const Copy& copy, const std::string& why) {
   if (copy.kind != CopyKind::Kept) journal_.write_failure(copy, why);
 }
 
-void LiveHost::after(ID3D12GraphicsCommandList* list, uint32_t number, const api::Call& call) {
-  if (marks_) marks_->mark(list, number, call);
+void LiveHost::after(ID3D12GraphicsCommandList* list, const Action& action) {
+  if (marks_) marks_->mark(list, action);
 }
 
 void LiveHost::make_room(uint64_t bytes) {
-  if (fence_ && at_cut) at_cut();
+  if (fence_ && at_split) at_split();
   if (bytes == 0) return;
   StagingPool& pool = work_.player().readback();
   journal_.wait_until(

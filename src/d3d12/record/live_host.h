@@ -10,8 +10,7 @@ namespace fp::record {
 
 std::vector<PlayedList> played_lists(const std::vector<SubmittedList>& lists);
 
-// Looks up, and so describes, all that the tapes name.
-std::vector<api::Call> decode_and_look_up(ByteView tape, api::Arena& arena, LiveObjects& live);
+std::vector<TapedList> tapes_of(const std::vector<SubmittedList>& lists);
 
 class LiveHost : public PlayerHost {
  public:
@@ -34,7 +33,7 @@ class LiveHost : public PlayerHost {
 
   bool* submitted = nullptr;             // Is set once the runtime has any of the work.
   uint64_t most_in_flight = UINT64_MAX;  // Readback memory, if less than the budget is to be used.
-  std::function<void()> at_cut;          // Runs between the batches.
+  std::function<void()> at_split;        // Runs between the batches.
 
  private:
   void* object(ObjectId id) override;
@@ -45,9 +44,9 @@ class LiveHost : public PlayerHost {
   std::optional<Bytes> bytes_for(const Copy&) override { return std::nullopt; }
   void read_failed(const Copy& copy, const std::string& why) override;
   void write_failed(const Copy&, const std::string&) override {}
-  std::vector<Copy> sees(const api::Call& taped, bool as_is) override;
-  bool runs(uint32_t, const api::Call&) override { return true; }
-  void after(ID3D12GraphicsCommandList* list, uint32_t number, const api::Call& call) override;
+  Objects& objects() override { return builds_ ? *builds_ : no_objects(); }
+  std::vector<Copy> sees(const Action& action, bool as_is) override;
+  void after(ID3D12GraphicsCommandList* list, const Action& action) override;
   void make_room(uint64_t bytes) override;
   void submit(Batch batch) override;
 

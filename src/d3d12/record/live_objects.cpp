@@ -16,7 +16,7 @@ bool is_resident(Object& object) {
 
 }  // namespace
 
-TrackedResource* LiveResources::resource(ObjectId id) {
+TrackedResource* LiveResources::unheld(ObjectId id) {
   ObjectPtr object = registry().find(id);
   Resource* found = object ? object->as<Resource>() : nullptr;
   if (!found) return nullptr;
@@ -24,24 +24,26 @@ TrackedResource* LiveResources::resource(ObjectId id) {
   return &found->tracked;
 }
 
-std::vector<TrackedResource*> LiveResources::aliases(const TrackedResource& of) {
+std::vector<TrackedResource*> LiveResources::all_unheld(const auto& ids) {
   std::vector<TrackedResource*> all;
-  const ObjectPtr object = registry().find(of.info.id);
-  if (!object) return all;
-  for (const ObjectId id : registry().aliases_of(*object)) {
-    if (TrackedResource* alias = resource(id)) all.push_back(alias);
+  for (const ObjectId id : ids) {
+    if (TrackedResource* alive = unheld(id)) all.push_back(alive);
   }
   return all;
 }
 
-void LiveResources::note_inactive(ObjectId id) { registry().note_inactive(id); }
+std::vector<TrackedResource*> LiveResources::aliases(const TrackedResource& of) {
+  const ObjectPtr object = registry().find(of.info.id);
+  return object ? all_unheld(registry().aliases_of(*object)) : std::vector<TrackedResource*>();
+}
 
-std::vector<TrackedResource*> LiveResources::take_inactive() {
-  std::vector<TrackedResource*> all;
-  for (const ObjectId id : registry().take_inactive()) {
-    if (TrackedResource* alive = resource(id)) all.push_back(alive);
-  }
-  return all;
+std::vector<TrackedResource*> LiveResources::inactive() {
+  return all_unheld(registry().inactive());
+}
+
+void LiveResources::set_active(TrackedResource& resource, bool active) {
+  resource.state.active = active;
+  registry().set_active(resource.info.id, active);
 }
 
 LiveObjects::LiveObjects(ObjectPtr device, DescribedObjects* described)
@@ -68,7 +70,7 @@ uint64_t LiveObjects::live_handle(uint64_t gpu_handle) {
   return find(heap_of_handle(*device_, gpu_handle)) ? gpu_handle : 0;
 }
 
-records::Descriptors LiveObjects::take_descriptors() {
+steps::Descriptors LiveObjects::take_descriptors() {
   return {device_->id, std::exchange(changed_slots_, {})};
 }
 
@@ -76,10 +78,6 @@ TrackedResource* LiveObjects::resource(ObjectId id) {
   Object* object = find(id);
   Resource* found = object ? object->as<Resource>() : nullptr;
   return found ? &found->tracked : nullptr;
-}
-
-std::vector<TrackedResource*> LiveObjects::aliases(const TrackedResource& resource) {
-  return unheld_.aliases(resource);
 }
 
 template <class T>

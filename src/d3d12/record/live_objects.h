@@ -9,19 +9,22 @@
 namespace fp::record {
 
 // For following states while no capture runs.
-class LiveResources : public Resources {
+class LiveResources : public Objects {
  public:
-  TrackedResource* resource(ObjectId id) override;
+  TrackedResource* resource(ObjectId id) override { return unheld(id); }
   std::vector<TrackedResource*> aliases(const TrackedResource& resource) override;
-  void note_inactive(ObjectId id) override;
-  std::vector<TrackedResource*> take_inactive() override;
+  std::vector<TrackedResource*> inactive() override;
+  void set_active(TrackedResource& resource, bool active) override;
 
  private:
+  TrackedResource* unheld(ObjectId id);
+  std::vector<TrackedResource*> all_unheld(const auto& ids);
+
   std::vector<ObjectPtr> kept_;
 };
 
-// Whatever is looked up is held, and described in the capture if there is one to describe it in.
-class LiveObjects : public Objects {
+// Whatever is looked up is held, and described for the capture if there is one.
+class LiveObjects : public LiveResources {
  public:
   LiveObjects(ObjectPtr device, DescribedObjects* described);
 
@@ -32,14 +35,11 @@ class LiveObjects : public Objects {
   uint64_t live_handle(uint64_t gpu_handle);
 
   // The slots that were looked up, where they differ from what the capture has.
-  records::Descriptors take_descriptors();
+  steps::Descriptors take_descriptors();
   // Whoever keeps this keeps the objects alive.
   std::shared_ptr<void> holds() const { return found_; }
 
   TrackedResource* resource(ObjectId id) override;
-  std::vector<TrackedResource*> aliases(const TrackedResource& resource) override;
-  void note_inactive(ObjectId id) override { unheld_.note_inactive(id); }
-  std::vector<TrackedResource*> take_inactive() override { return unheld_.take_inactive(); }
   const PipelineInfo* pipeline(ObjectId id) override;
   ObjectId program_owner(const Identifier& program) override;
   const RootSignature* root_signature(ObjectId id) override;
@@ -69,8 +69,30 @@ class LiveObjects : public Objects {
   ObjectPtr device_;
   DescribedObjects* described_;
   std::shared_ptr<Found> found_ = std::make_shared<Found>();
-  LiveResources unheld_;
-  std::vector<records::Slot> changed_slots_;
+
+  std::vector<steps::Slot> changed_slots_;
+};
+
+// Looks up, and so describes, all that the calls name which are decoded with it.
+class LookUp : public api::Translator {
+ public:
+  explicit LookUp(LiveObjects& live) : live_(live) {}
+
+  void* object(ObjectId id) override {
+    live_.find(id);
+    return api::pointer_for<void>(id);
+  }
+  uint64_t address(uint64_t address) override {
+    live_.locate(address);
+    return address;
+  }
+  uint64_t gpu_handle(uint64_t handle) override {
+    live_.live_handle(handle);
+    return handle;
+  }
+
+ private:
+  LiveObjects& live_;
 };
 
 }  // namespace fp::record

@@ -4,6 +4,8 @@
 #include <cstring>
 #include <utility>
 
+#include "model/range_set.h"
+
 namespace fp::record {
 namespace {
 

@@ -3,7 +3,8 @@
 
 #include <unordered_map>
 
-#include "d3d12/record/object.h"
+#include "d3d12/interpret/objects.h"
+#include "model/range_map.h"
 
 namespace fp::record {
 

@@ -1,10 +1,10 @@
 // Asks the runtime about each new object, and registers it.
+#include "capture/guard.h"
+#include "d3d12/interpret/resource_states.h"
+#include "d3d12/interpret/subresources.h"
 #include "d3d12/record/descriptor_shadow.h"
-#include "d3d12/record/guard.h"
 #include "d3d12/record/registry.h"
 #include "d3d12/record/state_objects.h"
-#include "d3d12/timeline/region.h"
-#include "d3d12/timeline/resource_states.h"
 
 namespace fp::record {
 namespace {

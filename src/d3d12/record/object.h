@@ -5,16 +5,16 @@
 #include <set>
 #include <variant>
 
+#include "capture/spin_lock.h"
+#include "d3d12/interpret/objects.h"
+#include "d3d12/interpret/tile_map.h"
+#include "d3d12/plan/steps.h"
 #include "d3d12/player/gpu.h"
 #include "d3d12/record/heap_index.h"
 #include "d3d12/record/recorder.h"
 #include "d3d12/record/shadow_slot.h"
-#include "d3d12/record/spin_lock.h"
-#include "d3d12/timeline/marker_stack.h"
-#include "d3d12/timeline/objects.h"
-#include "d3d12/timeline/range_set.h"
-#include "d3d12/timeline/records.h"
-#include "d3d12/timeline/tile_map.h"
+#include "model/marker_stack.h"
+#include "model/range_set.h"
 
 namespace fp::record {
 
@@ -64,7 +64,7 @@ struct Queue {
   // The runtime has a wait from this queue that may never be met, so nothing may wait for it.
   std::atomic<bool> blocked{false};
   // Under the session's lock.
-  MarkerStack<records::Marker> markers;
+  MarkerStack<steps::Marker> markers;
   std::array<size_t, 2> markers_left_out{};  // By MarkerPlace: those that lie too deep to be kept.
 };
 

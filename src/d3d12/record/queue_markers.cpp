@@ -1,7 +1,7 @@
 #include "d3d12/record/queue_markers.h"
 
 #include "d3d12/api/calls.h"
-#include "d3d12/timeline/marker_text.h"
+#include "d3d12/interpret/marker_text.h"
 
 namespace fp::record {
 namespace {
@@ -9,14 +9,14 @@ namespace {
 // A program that never ends a marker would else take more memory with each frame.
 constexpr size_t kMostOpenMarkers = 256;
 
-void begin_marker(Queue& queue, const auto& call, MarkerPlace place) {
+void begin_marker(Queue& queue, const Action& action, MarkerPlace place) {
   if (queue.markers.entries().size() >= kMostOpenMarkers) {
     ++queue.markers_left_out[std::to_underlying(place)];
     return;
   }
-  const ByteView data = view_bytes(call.pData, call.Size);
+  const ByteView data = action.marker_data;
   queue.markers.begin({.on_queue = place == MarkerPlace::Queue,
-                       .metadata = call.Metadata,
+                       .metadata = action.marker_metadata,
                        .data = {data.begin(), data.end()}},
                       place);
 }
@@ -26,38 +26,31 @@ void end_marker(Queue& queue, MarkerPlace place) {
     --left_out;
     return;
   }
-  queue.markers.end(place, [](const records::Marker&) {});
+  queue.markers.end(place, [](const steps::Marker&) {});
   if (place == MarkerPlace::Queue) queue.markers_left_out = {};
 }
 
-void follow_marker_call(Queue& queue, ByteView encoded) {
-  api::Arena arena;
-  api::Translator untranslated;
-  ByteReader in(encoded);
-  const api::Call call = api::decode(in, arena, untranslated);
-  if (const auto* on_list = call.as<api::list::BeginEvent>()) {
-    begin_marker(queue, *on_list, MarkerPlace::List);
-  } else if (const auto* on_queue = call.as<api::queue::BeginEvent>()) {
-    begin_marker(queue, *on_queue, MarkerPlace::Queue);
-  } else if (call.as<api::queue::EndEvent>()) {
-    end_marker(queue, MarkerPlace::Queue);
-  }
+void follow_marker_call(Queue& queue, ByteView call, MarkerPlace place) {
+  interpret_one(call, [&](const Action& action) {
+    if (action.kind == ActionKind::BeginMarker) begin_marker(queue, action, place);
+    if (action.kind == ActionKind::EndMarker) end_marker(queue, place);
+  });
 }
 
 }  // namespace
 
 void follow_markers(Queue& queue, const QueueWork& work) {
-  if (!work.call.empty()) follow_marker_call(queue, work.call);
+  if (!work.call.empty()) follow_marker_call(queue, work.call, MarkerPlace::Queue);
   for (const SubmittedList& list : work.lists) {
     if (!list.tape) continue;
     for (size_t i = 0; i < list.tape->ended_markers; ++i) end_marker(queue, MarkerPlace::List);
     for (const size_t place : list.tape->open_markers)
-      follow_marker_call(queue, list.tape->calls.view().subspan(place));
+      follow_marker_call(queue, list.tape->calls.view().subspan(place), MarkerPlace::List);
   }
 }
 
-std::vector<records::Marker> open_markers(const Queue& queue) {
-  std::vector<records::Marker> open;
+std::vector<steps::Marker> open_markers(const Queue& queue) {
+  std::vector<steps::Marker> open;
   for (const auto& entry : queue.markers.entries()) {
     if (!entry.ended) open.push_back(entry.marker);
   }
@@ -66,7 +59,7 @@ std::vector<records::Marker> open_markers(const Queue& queue) {
 
 std::vector<std::string> open_marker_names(const Queue& queue) {
   std::vector<std::string> names;
-  for (const records::Marker& marker : open_markers(queue))
+  for (const steps::Marker& marker : open_markers(queue))
     names.push_back(marker_text(marker.metadata, marker.data));
   return names;
 }

@@ -10,7 +10,7 @@ namespace fp::record {
 void follow_markers(Queue& queue, const QueueWork& work);
 
 // Outermost first.
-std::vector<records::Marker> open_markers(const Queue& queue);
+std::vector<steps::Marker> open_markers(const Queue& queue);
 std::vector<std::string> open_marker_names(const Queue& queue);
 
 }  // namespace fp::record

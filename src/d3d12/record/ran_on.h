@@ -3,6 +3,8 @@
 
 #include <string>
 
+#include "base/hash.h"
+
 namespace fp::record {
 
 struct RuntimeAndDriver {

@@ -14,6 +14,9 @@
 #include "d3d12/record/tape.h"
 #include "format/capture_settings.h"
 
+#include "d3d12/interpret/exports.h"
+#include "d3d12/player/gpu.h"
+
 namespace fp {
 struct Exports;
 }

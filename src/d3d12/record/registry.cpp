@@ -100,14 +100,15 @@ std::vector<ObjectId> Registry::aliases_of(Object& resource) {
   return aliases;
 }
 
-void Registry::note_inactive(ObjectId resource) {
+void Registry::set_active(ObjectId resource, bool active) {
   const std::lock_guard lock(mutex_);
-  if (live_.contains(resource)) inactive_.insert(resource);
+  if (active) inactive_.erase(resource);
+  if (!active && live_.contains(resource)) inactive_.insert(resource);
 }
 
-std::unordered_set<ObjectId> Registry::take_inactive() {
+std::unordered_set<ObjectId> Registry::inactive() {
   const std::lock_guard lock(mutex_);
-  return std::exchange(inactive_, {});
+  return inactive_;
 }
 
 std::vector<ObjectId> Registry::queues_of(Object& device) {

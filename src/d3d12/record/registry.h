@@ -7,6 +7,8 @@
 
 #include "d3d12/record/object.h"
 
+#include "d3d12/record/structure_builds.h"
+
 namespace fp::record {
 
 class Registry {
@@ -20,8 +22,8 @@ class Registry {
   std::string name_of(const Object& object);
   std::vector<ObjectId> aliases_of(Object& resource);
   // Placed resources that have lost their memory, until they are taken or destroyed.
-  void note_inactive(ObjectId resource);
-  std::unordered_set<ObjectId> take_inactive();
+  void set_active(ObjectId resource, bool active);
+  std::unordered_set<ObjectId> inactive();
   std::vector<ObjectId> queues_of(Object& device);
   std::optional<BufferPlace> locate(Object& device, uint64_t address);
   // Whether a buffer that is now destroyed once had the address.

@@ -1,5 +1,7 @@
 #include "d3d12/record/relay.h"
 
+#include "d3d12/record/live_host.h"
+
 namespace fp::record {
 namespace {
 
@@ -22,12 +24,12 @@ Bytes state_calls_of(const Tape& tape) {
 }  // namespace
 
 void Relay::play(const ObjectPtr& queue, const std::vector<SubmittedList>& lists, bool& submitted,
-                 const Plan& plan, std::function<void()> at_cut, bool only_builds) {
+                 const Plan& plan, std::function<void()> at_split, bool only_builds) {
   LiveObjects live(queue->device, nullptr);
   live.find(queue->id);
   LiveHost host(in_flight_, work_on(queue->device), queue, live);
   host.submitted = &submitted;
-  host.at_cut = std::move(at_cut);
+  host.at_split = std::move(at_split);
   if (trail_) host.leave_trail(*trail_, lists, {});
   host.keep_builds(lists);
   std::vector<PlayedList> played = played_lists(lists);

@@ -1,9 +1,10 @@
-// Submits the program's lists from their tapes while no capture runs, to put breadcrumbs or cuts
+// Submits the program's lists from their tapes while no capture runs, to put breadcrumbs or splits
 // into them, or to keep the inputs of acceleration structures. It leaves the queues free to
 // overlap.
 #pragma once
 
-#include "d3d12/record/live_host.h"
+#include "d3d12/record/device_work.h"
+#include "d3d12/record/trail.h"
 
 namespace fp::record {
 
@@ -15,7 +16,7 @@ class Relay {
   // `submitted` is set once the runtime has any of the work, even if a fault follows. With
   // `only_builds`, a list that makes no acceleration structure is submitted as it is.
   void play(const ObjectPtr& queue, const std::vector<SubmittedList>& lists, bool& submitted,
-            const Plan& plan = {}, std::function<void()> at_cut = {}, bool only_builds = false);
+            const Plan& plan = {}, std::function<void()> at_split = {}, bool only_builds = false);
 
   DeviceWork& work_on(const ObjectPtr& device);
   void drain() { in_flight_.drain(); }

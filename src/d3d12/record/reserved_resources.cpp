@@ -1,8 +1,10 @@
 #include "d3d12/record/reserved_resources.h"
 
 #include "d3d12/api/calls.h"
+#include "d3d12/plan/copies.h"
 #include "d3d12/record/registry.h"
-#include "d3d12/timeline/copies.h"
+
+#include "d3d12/interpret/subresources.h"
 
 namespace fp::record {
 namespace {
@@ -25,8 +27,8 @@ TileMap* tiles_of(ID3D12Resource* named) {
 }
 
 // A tile whose heap is gone counts as unmapped.
-records::Tiles take_changes(Described& described, const TileMap& tiles, LiveObjects& live) {
-  records::Tiles changes{described.object->id};
+steps::Tiles take_changes(Described& described, const TileMap& tiles, LiveObjects& live) {
+  steps::Tiles changes{described.object->id};
   std::map<Tile, TileMemory> now;
   for (const auto& [tile, memory] : tiles.mapped()) {
     if (live.find(memory.heap)) now.emplace_hint(now.end(), tile, memory);
@@ -58,24 +60,21 @@ void follow_tile_mappings(ByteView encoded) {
   }
 }
 
-void save_tiles(Described& described, const ResourceUse& use, LiveObjects& live, Journal& journal,
-                InitialContents& initial, Plan& plan) {
+steps::Tiles save_tiles(Described& described, const ResourceUse& use, LiveObjects& live,
+                        InitialContents& initial, Plan& plan) {
   const Resource& resource = *described.object->as<Resource>();
-  if (!resource.tiles) return;
+  if (!resource.tiles) return {};
   const ResourceInfo& info = resource.tracked.info;
-  if (const records::Tiles changes = take_changes(described, *resource.tiles, live);
-      !changes.mappings.empty()) {
-    journal.write(changes);
-    initial.forget(info.id);
-    for (const auto& change : changes.mappings) described.known_tiles.erase(change.tile);
-  }
+  steps::Tiles changes = take_changes(described, *resource.tiles, live);
+  if (!changes.mappings.empty()) initial.forget(info.id);
+  for (const auto& change : changes.mappings) described.known_tiles.erase(change.tile);
 
   // CopyTiles serves only plain textures. The rest is copied like any other resource.
   const bool plain = info.desc.SampleDesc.Count == 1 &&
                      !(info.desc.Flags & D3D12_RESOURCE_FLAG_ALLOW_DEPTH_STENCIL);
-  ResourceUse untiled{.at_start = use.at_start};
+  ResourceUse untiled{.has_contents = use.has_contents, .active = use.active};
   const auto add_if_used = [&](Range part) {
-    if (use.parts.missing(part) != std::vector{part}) untiled.parts.add(part);
+    if (use.parts.overlaps(part)) untiled.parts.add(part);
   };
   for (const auto& [tile, memory] : described.tiles) {
     const uint32_t index = tile.subresource;
@@ -88,8 +87,8 @@ void save_tiles(Described& described, const ResourceUse& use, LiveObjects& live,
       add_if_used({index, index + 1});
     } else if (use.parts.missing({index, index + 1}).empty() &&
                described.known_tiles.insert(tile).second) {
-      auto copy = copy_from(resource.tracked, {info.id, index, tile.place()}, use.at_start,
-                            D3D12_COMMAND_LIST_TYPE_DIRECT);
+      auto copy = copy_from(resource.tracked, {info.id, index, tile.place()},
+                            resource.tracked.state, D3D12_COMMAND_LIST_TYPE_DIRECT);
       if (!copy) {
         plan.gaps.push_back(copy.error());
         continue;
@@ -100,6 +99,7 @@ void save_tiles(Described& described, const ResourceUse& use, LiveObjects& live,
     }
   }
   initial.add_unknown(resource.tracked, untiled, plan);
+  return changes;
 }
 
 }  // namespace fp::record

@@ -31,7 +31,7 @@ void SavedStructures::made(LiveObjects& live, uint64_t address) {
 std::optional<std::string> SavedStructures::save(Object& device, LiveObjects& live,
                                                  uint64_t address, const StructureBuild& build) {
   const ObjectId buffer = buffer_at(live, address);
-  records::Structure record{device.id};
+  steps::Structure record{device.id};
   std::vector<KeptBytes> pieces;
   for (const StructureBuild::Piece& piece : build.pieces) {
     if (!pieces.emplace_back(arrived(piece.bytes, kSavePatience)))
@@ -76,7 +76,7 @@ std::optional<std::string> SavedStructures::save(Object& device, LiveObjects& li
   ByteWriter out;
   api::encode(out, api::list::BuildRaytracingAccelerationStructure{&desc});
   record.build = out.copy();
-  journal_.write(record);
+  described_.write(journal_, record);
   return std::nullopt;
 }
 

@@ -6,9 +6,11 @@
 #include <utility>
 
 #include "d3d12/api/calls.h"
+#include "d3d12/interpret/resource_states.h"
 #include "d3d12/record/queue_markers.h"
 #include "d3d12/record/stall_spool.h"
-#include "d3d12/timeline/resource_states.h"
+
+#include "base/text.h"
 
 namespace fp::record {
 namespace {
@@ -22,15 +24,19 @@ bool is_taped(const SubmittedList& list) { return list.object && list.tape && li
 bool is_playable(const SubmittedList& list) { return is_taped(list) && !list.tape->incomplete; }
 
 void follow_states(const ObjectPtr& queue, const std::vector<SubmittedList>& lists) {
+  const auto changes_states = [](const SubmittedList& list) {
+    return is_taped(list) && !list.tape->state_calls.empty();
+  };
+  if (std::ranges::none_of(lists, changes_states)) return;
   LiveResources resources;
-  StateTracker states(resources, queue->as<Queue>()->desc.Type, false);
+  StateTracker states(resources, queue->as<Queue>()->desc.Type);
+  Interpreter calls(resources);
   api::Arena arena;
   api::Translator untranslated;
-  for (const SubmittedList& list : lists) {
-    if (!is_taped(list)) continue;
+  for (const SubmittedList& list : lists | std::views::filter(changes_states)) {
     for (const size_t offset : list.tape->state_calls) {
       ByteReader in(list.tape->calls.view().subspan(offset));
-      states.apply(api::decode(in, arena, untranslated), 0);
+      states.apply(calls.see(api::decode(in, arena, untranslated)));
     }
   }
   states.decay();
@@ -187,7 +193,7 @@ void Session::watch() {
 
 void Session::capturing(const std::function<void(Capture&)>& step) {
   try {
-    if (recording()) step(*capture_);
+    if (source()) step(*capture_);
   } catch (const std::exception& error) {
     fault_ = error.what();
   }
@@ -279,7 +285,7 @@ void Session::execute(const ObjectPtr& queue, const QueueWork& work, bool was_he
       }
       capture.submit(queue, work.lists, was_held, submitted);
     });
-    // After a fault, planning may have followed the states of only some calls.
+    // After a fault, the states may not have been followed.
     if (submitted && fault_.empty()) return;
     if (!submitted && was_held && std::ranges::all_of(work.lists, is_playable)) {
       guarded([&] { capture_->pass_on(queue, work.lists); });

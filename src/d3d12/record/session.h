@@ -4,8 +4,8 @@
 
 #include <mutex>
 
+#include "capture/guard.h"
 #include "d3d12/record/capture.h"
-#include "d3d12/record/guard.h"
 #include "d3d12/record/snapshots.h"
 #include "d3d12/record/software_queues.h"
 
@@ -52,7 +52,7 @@ class Session : private QueueWorker {
   // Whether work behind a wait is held back.
   bool plans() const { return capture_ || takes_snapshots(); }
   void finish(std::unique_ptr<Capture> capture);
-  bool recording() const { return capture_ && !ending_ && fault_.empty(); }
+  bool source() const { return capture_ && !ending_ && fault_.empty(); }
   // A fault in `step` ends the capture.
   void capturing(const std::function<void(Capture&)>& step);
   void watch();

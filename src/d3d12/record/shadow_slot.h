@@ -7,6 +7,8 @@
 
 #include "d3d12/api/descriptor.h"
 
+#include "base/hash.h"
+
 namespace fp::record {
 
 // All zero bytes make an unwritten slot.

@@ -25,10 +25,10 @@ class Snapshots {
  private:
   // A chosen dispatch, as the planner came upon it.
   struct Site {
-    records::Snapshot mark;
-    records::List list;  // Its bindings, and the dispatch.
-    bool may_cut = false;
-    std::map<TrackedResource*, ResourceState> states;  // As a cut before it leaves them.
+    steps::Snapshot mark;
+    steps::List list;  // Its bindings, and the dispatch.
+    bool may_split = false;
+    std::vector<NewState> states;  // As a split before it leaves them.
   };
 
   struct Kept {
@@ -36,14 +36,14 @@ class Snapshots {
     uint64_t bytes = 0;
   };
 
-  void take(const ObjectPtr& queue, Site& site);
+  void take(const ObjectPtr& queue, Site& site, Objects& live);
   void drop_the_oldest(Journal& journal, uint64_t taken);
 
   const CaptureSettings& settings_;
   Relay& relay_;
   WatchedShaders watched_;
-  Journal nowhere_{{}};
-  DescribedObjects described_{nowhere_, Changes::Ignored};
+
+  DescribedObjects described_{Changes::Ignored};
   std::unique_ptr<Capture> capture_;
   std::deque<Kept> kept_;
   uint64_t kept_bytes_ = 0;

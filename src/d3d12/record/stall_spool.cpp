@@ -5,7 +5,10 @@
 #include "d3d12/api/calls.h"
 #include "d3d12/record/described_objects.h"
 #include "d3d12/record/registry.h"
-#include "d3d12/timeline/planner.h"
+
+#include "base/text.h"
+
+#include "d3d12/plan/summary.h"
 
 namespace fp::record {
 namespace {
@@ -29,26 +32,22 @@ class DescribeCreations : public api::Translator {
 void write_work(const TrailWork& work, Journal& journal, DescribedObjects& described) {
   described.describe(work.queue);
   if (work.awaited) {
-    return journal.write(
-        records::QueueCall{work.queue->id, encoded_wait(*work.awaited, work.value)});
+    return described.write(
+        journal, steps::QueueCall{work.queue->id, encoded_wait(*work.awaited, work.value)});
   }
-  records::Submission submission = submission_of(work);
-  api::Arena arena;
+  steps::Submission submission = submission_of(work);
   DescribeCreations describe(described);
-  size_t calls = 0;
-  for (const records::List& list : submission.lists) {
-    calls += decode_tape(list.calls, arena, describe).size();
-  }
+  const Summary summary = summarise(tapes_of(submission), no_objects(), &describe);
   std::vector<uint32_t>& all = submission.plan.unreplayable;
-  all.resize(calls);
+  all.resize(summary.last_calls.empty() ? 0 : summary.last_calls.back() + 1);
   std::iota(all.begin(), all.end(), 0);
-  journal.write(submission);
+  described.write(journal, submission);
 }
 
 }  // namespace
 
-records::Submission submission_of(const TrailWork& work) {
-  records::Submission submission{work.queue->id};
+steps::Submission submission_of(const TrailWork& work) {
+  steps::Submission submission{work.queue->id};
   for (const SubmittedList& list : work.lists) {
     submission.lists.push_back({list.object->id, list.tape->calls.copy()});
   }
@@ -64,11 +63,11 @@ Bytes encoded_wait(const Object& fence, uint64_t value) {
 void write_stall_spool(const std::filesystem::path& path,
                        std::span<const TrailOfQueue* const> stalled, const StallCause& cause) {
   Journal journal(path);
-  DescribedObjects described(journal, Changes::Ignored);
-  journal.write(records::Meta{"first_frame", text("{}", presents() + 1)});
-  journal.write(records::Missed{{GapKind::Hang, 0, ObjectId::None,
-                                 "no capture ran when the GPU stopped, so the file has calls and "
-                                 "shaders but no resources"}});
+  DescribedObjects described(Changes::Ignored);
+  journal.write(steps::Meta{"first_frame", text("{}", presents() + 1)});
+  journal.write(steps::Missed{{GapKind::Hang, 0, ObjectId::None,
+                               "no capture ran when the GPU stopped, so the file has calls and "
+                               "shaders but no resources"}});
   uint64_t written = 0;
   for (const TrailOfQueue* queue : stalled) {
     if (queue->last_finished) {
@@ -76,7 +75,7 @@ void write_stall_spool(const std::filesystem::path& path,
       ++written;
     }
     write_work(queue->unfinished.front(), journal, described);
-    journal.write(records::Stall{cause.cause, written++, queue->finished_calls, cause.detail});
+    journal.write(steps::Stall{cause.cause, written++, queue->finished_calls, cause.detail});
   }
   journal.with_spool(&SpoolWriter::sync);
   journal.close();

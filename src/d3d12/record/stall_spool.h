@@ -4,10 +4,12 @@
 
 #include "d3d12/record/trail.h"
 
+#include "d3d12/record/object.h"
+
 namespace fp::record {
 
 // With no plan.
-records::Submission submission_of(const TrailWork& work);
+steps::Submission submission_of(const TrailWork& work);
 
 Bytes encoded_wait(const Object& fence, uint64_t value);
 

@@ -7,7 +7,9 @@
 #include "base/log.h"
 #include "d3d12/api/calls.h"
 #include "d3d12/api/work_graph_guids.h"
-#include "d3d12/timeline/associations.h"
+#include "d3d12/interpret/associations.h"
+
+#include "d3d12/record/object.h"
 
 namespace fp::record {
 namespace {

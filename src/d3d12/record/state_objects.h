@@ -1,7 +1,7 @@
 // Learns a new state object's exports, and their identifiers from the runtime.
 #pragma once
 
-#include "d3d12/record/object.h"
+#include "d3d12/record/recorder.h"
 
 namespace fp::record {
 

@@ -3,10 +3,12 @@
 #include <ranges>
 
 #include "d3d12/api/calls.h"
+#include "d3d12/interpret/build_inputs.h"
+#include "d3d12/interpret/views.h"
+#include "d3d12/plan/copies.h"
 #include "d3d12/record/registry.h"
-#include "d3d12/timeline/build_inputs.h"
-#include "d3d12/timeline/copies.h"
-#include "d3d12/timeline/views.h"
+
+#include "d3d12/interpret/subresources.h"
 
 namespace fp::record {
 
@@ -20,30 +22,24 @@ TrackedResource* BuildKeeper::resource(ObjectId id) {
   return &buffer;
 }
 
-std::vector<Copy> BuildKeeper::see(const api::Call& call, bool as_is) {
+std::vector<Copy> BuildKeeper::see(const Action& action, bool as_is) {
   const size_t seen = states_.changes().size();
-  states_.apply(call, 0);
+  states_.apply(action);
   for (const StateChange& change : states_.changes() | std::views::drop(seen))
     unchanged_.erase(change.resource);
 
   std::vector<Copy> copies;
-  if (const auto* build = call.as<api::list::BuildRaytracingAccelerationStructure>()) {
-    add_build(*build->pDesc, as_is, copies);
-  } else if (const auto* copy = call.as<api::list::CopyRaytracingAccelerationStructure>()) {
-    const uint64_t to = copy->DestAccelerationStructureData;
-    if (duplicates(copy->Mode)) {
-      made_.push_back({to, 1, build_at(copy->SourceAccelerationStructureData)});
-    } else if (copy->Mode == D3D12_RAYTRACING_ACCELERATION_STRUCTURE_COPY_MODE_DESERIALIZE) {
-      made_.push_back({to, 1,
-                       std::make_shared<StructureBuild>(
-                           StructureBuild{.lost = "it was read from a driver's own format"})});
-    }
+  if (action.build) add_build(*action.build, as_is, copies);
+  if (const auto& copy = action.structure_copy) {
+    made_.push_back({copy->to, 1,
+                     copy->from != 0 ? build_at(copy->from)
+                                     : std::make_shared<StructureBuild>(StructureBuild{
+                                           .lost = "it was read from a driver's own format"})});
   }
   return copies;
 }
 
-void BuildKeeper::add_build(const D3D12_BUILD_RAYTRACING_ACCELERATION_STRUCTURE_DESC& desc,
-                            bool as_is, std::vector<Copy>& copies) {
+void BuildKeeper::add_build(const BuildDesc& desc, bool as_is, std::vector<Copy>& copies) {
   const auto build = std::make_shared<StructureBuild>();
   Made& made = made_.emplace_back(desc.DestAccelerationStructureData, 1, build);
   const auto ranges = input_ranges(desc.Inputs);
@@ -53,7 +49,7 @@ void BuildKeeper::add_build(const D3D12_BUILD_RAYTRACING_ACCELERATION_STRUCTURE_
     return;
   }
   // A new build from an update's inputs holds the same geometry.
-  D3D12_BUILD_RAYTRACING_ACCELERATION_STRUCTURE_DESC anew{.Inputs = desc.Inputs};
+  BuildDesc anew{.Inputs = desc.Inputs};
   anew.Inputs.Flags &= ~D3D12_RAYTRACING_ACCELERATION_STRUCTURE_BUILD_FLAG_PERFORM_UPDATE;
   ByteWriter out;
   api::encode(out, api::list::BuildRaytracingAccelerationStructure{&anew});

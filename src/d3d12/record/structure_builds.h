@@ -4,9 +4,9 @@
 
 #include <future>
 
+#include "d3d12/interpret/call_records.h"
+#include "d3d12/interpret/resource_states.h"
 #include "d3d12/record/live_objects.h"
-#include "d3d12/timeline/call_records.h"
-#include "d3d12/timeline/resource_states.h"
 
 namespace fp::record {
 
@@ -21,8 +21,9 @@ struct StructureBuild {
   std::string lost;  // Why it cannot be built again, or empty.
 };
 
-// Serves one submission, and is shown each of its calls.
-class BuildKeeper : private Resources {
+// Serves one submission, and is shown each of its calls, interpreted with its own copies of the
+// buffers.
+class BuildKeeper : public Objects {
  public:
   // Numbers a copy that is about to go on a list, and promises its bytes.
   using Keep = std::function<std::shared_future<KeptBytes>(Copy&)>;
@@ -35,7 +36,7 @@ class BuildKeeper : private Resources {
         states_(*this, type, true) {}
 
   // The copies to make before the call. Nothing can be put into a list that runs `as_is`.
-  std::vector<Copy> see(const api::Call& call, bool as_is);
+  std::vector<Copy> see(const Action& action, bool as_is);
   // Once all is submitted. Only an array of pointers needs `read`, which waits for the GPU.
   void finish(const ReadBytes& read);
 
@@ -47,15 +48,13 @@ class BuildKeeper : private Resources {
   };
   struct PointerArray {
     std::shared_ptr<StructureBuild> build;
-    D3D12_BUILD_RAYTRACING_ACCELERATION_STRUCTURE_INPUTS inputs;
+    BuildInputs inputs;
     size_t changes = 0;  // So many came before it.
   };
 
   TrackedResource* resource(ObjectId id) override;
-  std::vector<TrackedResource*> aliases(const TrackedResource&) override { return {}; }
 
-  void add_build(const D3D12_BUILD_RAYTRACING_ACCELERATION_STRUCTURE_DESC& desc, bool as_is,
-                 std::vector<Copy>& copies);
+  void add_build(const BuildDesc& desc, bool as_is, std::vector<Copy>& copies);
   void add_piece(Range range, StructureBuild& build, std::vector<Copy>& copies);
   void follow_pointers(const PointerArray& array, const ReadBytes& read);
   std::shared_ptr<const StructureBuild> build_at(uint64_t address) const;

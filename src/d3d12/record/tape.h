@@ -5,6 +5,8 @@
 
 #include "format/byte_stream.h"
 
+#include "base/hash.h"
+
 namespace fp {
 
 // Only the recording thread touches it until it is closed. After that it never changes, and queues

@@ -5,10 +5,12 @@
 #include <algorithm>
 #include <utility>
 
-#include "d3d12/record/guard.h"
+#include "capture/guard.h"
+#include "d3d12/plan/stall.h"
 #include "d3d12/record/hold.h"
 #include "d3d12/record/stall_spool.h"
-#include "d3d12/timeline/stall.h"
+
+#include "base/text.h"
 
 namespace fp::record {
 namespace {
@@ -107,7 +109,7 @@ void Trail::look_locked() {
     last_progress_ = Clock::now();
     if (!std::exchange(reported_, false)) return;
     log_line("the GPU went on after all");
-    if (const auto journal = reported_to_.lock()) journal->write(records::Stall{});
+    if (const auto journal = reported_to_.lock()) journal->write(steps::Stall{});
     return;
   }
   const std::chrono::seconds patience(settings_.watchdog);
@@ -129,8 +131,8 @@ void Trail::report(const StallCause& cause) {
   if (journal &&
       std::ranges::all_of(stalled, [&](auto* each) { return journal_of(each) == journal; })) {
     for (const TrailOfQueue* queue : stalled) {
-      journal->write(records::Stall{cause.cause, queue->unfinished.front().place.work,
-                                    queue->finished_calls, cause.detail});
+      journal->write(steps::Stall{cause.cause, queue->unfinished.front().place.work,
+                                  queue->finished_calls, cause.detail});
     }
     journal->with_spool(&SpoolWriter::sync);
     reported_to_ = journal;

@@ -13,7 +13,7 @@ namespace fp::record {
 
 struct PlaceInCapture {
   std::weak_ptr<Journal> journal;  // Empty for work that no capture holds.
-  uint64_t work = 0;               // As records::Stall counts.
+  uint64_t work = 0;               // As steps::Stall counts.
 };
 
 // A submission, or a wait.

@@ -8,8 +8,9 @@
 #include "base/error.h"
 #include "d3d12/api/calls.h"
 #include "d3d12/record/registry.h"
-#include "d3d12/timeline/bindings.h"
 #include "format/standin_files.h"
+
+#include "d3d12/record/live_host.h"
 
 namespace fp::record {
 namespace {
@@ -29,18 +30,11 @@ std::optional<Hash> compute_shader_of(ObjectId pipeline) try {
 
 bool WatchedShaders::any_dispatched(const std::vector<SubmittedList>& lists) {
   bool any = false;
-  api::Arena arena;
-  api::Translator untranslated;
-  Bindings bindings;
-  for (const SubmittedList& list : lists) {
-    for (ByteReader in(list.tape->calls.view()); !in.done(); arena.release()) {
-      const api::Call call = api::decode(in, arena, untranslated);
-      bindings.apply(call);
-      if (call.as<api::list::Dispatch>() || call.as<api::list::ExecuteIndirect>()) {
-        any |= chosen_in(bindings.pipeline).has_value();
-      }
-    }
-  }
+  interpret(tapes_of(lists), no_objects(), [&](const Action& action) {
+    // With no objects, an indirect dispatch is of the kind Other.
+    if (action.kind == ActionKind::Dispatch || action.kind == ActionKind::Other)
+      any |= chosen_in(action.state.pipeline.value.plain).has_value();
+  });
   return any;
 }
 

@@ -4,7 +4,7 @@
 #include <set>
 #include <unordered_map>
 
-#include "d3d12/record/object.h"
+#include "d3d12/record/recorder.h"
 
 namespace fp::record {
 

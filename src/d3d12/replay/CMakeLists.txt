@@ -1,1 +1,1 @@
-add_layer(replay player recording inspect)
+add_layer(replay player stored engine)

@@ -5,7 +5,10 @@
 
 #include "d3d12/api/calls.h"
 #include "d3d12/api/work_graph_guids.h"
-#include "d3d12/timeline/views.h"
+#include "d3d12/interpret/views.h"
+
+#include "base/error.h"
+#include "d3d12/replay/translated_blocks.h"
 
 namespace fp {
 namespace {
@@ -21,87 +24,62 @@ Com<Interface> needed(IUnknown* object) {
 
 }  // namespace
 
-bool uses_driver_memory(const api::Call& call) {
-  return call.as<BuildRaytracingAccelerationStructure>() ||
-         call.as<CopyRaytracingAccelerationStructure>() || call.as<DispatchGraph>();
-}
-
-AddressedCalls::AddressedCalls(const Gpu& gpu, ReplayedObjects& objects, Recording& recording,
+AddressedCalls::AddressedCalls(const Gpu& gpu, ReplayedObjects& objects, StepSource& source,
                                RunNow run_now, Complain complain)
     : gpu_(gpu),
       objects_(objects),
-      recording_(recording),
+      source_(source),
       run_now_(std::move(run_now)),
       complain_(std::move(complain)),
-      recorded_([](Hash) { return nullptr; }),
+      stored_([](Hash) { return nullptr; }),
       structures_(gpu, objects, run_now_) {}
 
 void AddressedCalls::follow(const Step& step) {
-  using enum records::Kind;
+  using enum steps::Kind;
   if (std::ranges::contains(std::array{Resource, Queue, Created, Exported, Destroyed}, step.kind))
-    recorded_.follow(step);
+    stored_.follow(step);
 }
 
-void AddressedCalls::start(const records::Submission& submission, bool own) {
-  recorded_.use_queue(submission.queue);
+void AddressedCalls::start(const steps::Submission& submission, bool own) {
+  stored_.use_queue(submission.queue);
   structures_.make_room(submission);
-  captured_ = submission.plan.records;
+  plan_ = &submission.plan;
   own_ = own;
 }
 
-void AddressedCalls::see(const api::Call& taped) {
-  taped_ = taped;
-  if (taped.as<Reset>() || taped.as<SetPipelineState1>() || taped.as<SetProgram>())
-    bindings_.apply(taped);
-}
-
-const api::Call* AddressedCalls::adapt(ID3D12GraphicsCommandList* list, uint32_t number,
+const api::Call* AddressedCalls::adapt(ID3D12GraphicsCommandList* list, const Action& action,
                                        const api::Call& call) {
+  action_ = &action;
   if (const auto* set = call.as<SetProgram>()) {
     // A graph is set at each dispatch, with that one's local arguments.
     if (set->pDesc->Type == D3D12_PROGRAM_TYPE_WORK_GRAPH || !state_object()) return nullptr;
-    // After a cut, earlier programs are set again too, and the last one is what counts.
+
     D3D12_SET_PROGRAM_DESC desc = *set->pDesc;
-    const Identifier ours = identifier(*bindings_.program, true);
+    const Identifier ours = identifier(*action.state.pipeline.value.program, true);
     std::memcpy(&desc.GenericPipeline.ProgramIdentifier, ours.words.data(), sizeof ours.words);
     return changed(SetProgram{kept(desc)});
   }
   // What it writes is put back.
   if (call.as<EmitRaytracingAccelerationStructurePostbuildInfo>()) return nullptr;
-  if (uses_driver_memory(call)) wait_for_writes(list);
-
-  const auto* build = call.as<BuildRaytracingAccelerationStructure>();
-  const bool reads = call.id == taped_.id && reads_records(taped_, recorded_);
-  if (!reads && !build) return &call;
+  if (uses_driver_memory(action)) wait_for_writes(list);
+  if (!action.addressed && !action.build) return &call;
   arena_.release();
-  const std::optional<CallRecords> records = reads ? records_of(number) : CallRecords{};
+  const std::optional<CallRecords> records = action.addressed ? records_of_action() : CallRecords{};
   return records ? with_records(list, call, *records) : nullptr;
 }
 
-std::optional<CallRecords> AddressedCalls::records_of(uint32_t number) {
-  const auto copies = std::ranges::equal_range(captured_, number, {}, &Copy::reader);
-  const auto read_captured = [&](uint64_t address,
-                                 uint64_t size) -> std::expected<Bytes, std::string> {
-    std::optional<Bytes> longest;
-    for (const Copy& copy : copies) {
-      const TrackedResource* buffer = recorded_.resource(copy.region.resource);
-      if (!buffer || buffer->info.address + copy.region.first != address) continue;
-      if (copy.region.count <= size && (!longest || longest->size() < copy.region.count))
-        longest = recording_.contents(copy.id);
-    }
-    if (!longest) return std::unexpected("the capture lacks them");
-    return std::move(*longest);
-  };
+std::optional<CallRecords> AddressedCalls::records_of_action() {
   std::expected<CallRecords, std::string> own = std::unexpected("");
   if (own_) {
-    own = read_records(taped_, bindings_, recorded_,
-                       std::bind_front(&AddressedCalls::read_own, this));
+    own = read_records(*action_, std::bind_front(&AddressedCalls::read_own, this));
     if (own && can_translate(own->blocks, objects_)) return std::move(*own);
   }
-  auto captured = read_records(taped_, bindings_, recorded_, read_captured);
+  auto captured = read_records(*action_, kept_records(source_, *plan_, action_->number, stored_));
+  const auto copies = std::ranges::equal_range(plan_->records, action_->number, {}, &Copy::reader);
   const Copy about = copies.empty() ? Copy{.kind = CopyKind::Records} : copies.front();
   if (!captured) {
-    complain_(about, text("{} was left out: {}", api::call_name(taped_.id), captured.error()));
+    complain_(about,
+              text("{} was left out: {}", api::call_name(action_->call.id), captured.error()));
     return std::nullopt;
   }
   if (own_ &&
@@ -111,11 +89,11 @@ std::optional<CallRecords> AddressedCalls::records_of(uint32_t number) {
   return std::move(*captured);
 }
 
-// All up to the latest cut has run, which left each buffer in COMMON.
+// All up to the latest split has run, which left each buffer in COMMON.
 std::expected<Bytes, std::string> AddressedCalls::read_own(uint64_t address, uint64_t size) {
-  const auto place = recorded_.locate(address);
+  const auto place = stored_.locate(address);
   if (!place) return std::unexpected("they lie in no buffer");
-  const ResourceInfo& info = recorded_.resource(place->buffer)->info;
+  const ResourceInfo& info = stored_.resource(place->buffer)->info;
   auto* const buffer = static_cast<ID3D12Resource*>(objects_.object(info.id));
   size = buffer_regions(info.id, info.desc, place->offset, size).at(0).count;
   if (info.memory.Type == D3D12_HEAP_TYPE_UPLOAD) return read_mapped(buffer, place->offset, size);
@@ -127,16 +105,15 @@ std::expected<Bytes, std::string> AddressedCalls::read_own(uint64_t address, uin
 }
 
 IUnknown* AddressedCalls::state_object() {
-  const PipelineInfo* pipeline = bindings_.pipeline_in(recorded_);
+  const PipelineInfo* pipeline = action_->pipeline();
   if (!pipeline || !pipeline->exports) return nullptr;
-  return static_cast<IUnknown*>(objects_.object(bindings_.pipeline_id(recorded_)));
+  return static_cast<IUnknown*>(objects_.object(action_->state.pipeline_id(stored_)));
 }
 
 Identifier AddressedCalls::identifier(const Identifier& captured, bool program) {
   const auto [known, is_new] =
-      identifiers_.try_emplace({bindings_.pipeline_id(recorded_), captured});
-  const Export* named =
-      is_new ? bindings_.pipeline_in(recorded_)->exports->find(captured, program) : nullptr;
+      identifiers_.try_emplace({action_->state.pipeline_id(stored_), captured});
+  const Export* named = is_new ? action_->pipeline()->exports->find(captured, program) : nullptr;
   if (!named) return known->second;
   D3D12_PROGRAM_IDENTIFIER of_program{};
   const void* ours = program ? needed<ID3D12StateObjectProperties1>(state_object())
@@ -188,7 +165,8 @@ const api::Call* AddressedCalls::with_records(ID3D12GraphicsCommandList* list,
 
 // The graph gets backing memory of its own, as near to the program's size as this driver allows.
 void AddressedCalls::set_graph(ID3D12GraphicsCommandList* list, uint64_t table) {
-  D3D12_SET_PROGRAM_DESC desc{.Type = D3D12_PROGRAM_TYPE_WORK_GRAPH, .WorkGraph = bindings_.graph};
+  D3D12_SET_PROGRAM_DESC desc{.Type = D3D12_PROGRAM_TYPE_WORK_GRAPH,
+                              .WorkGraph = action_->state.pipeline.value.graph};
   D3D12_SET_WORK_GRAPH_DESC& graph = desc.WorkGraph;
   const Identifier captured = Identifier::at(&graph.ProgramIdentifier);
   const Identifier ours = identifier(captured, true);
@@ -196,7 +174,7 @@ void AddressedCalls::set_graph(ID3D12GraphicsCommandList* list, uint64_t table) 
   Backing& backing = known->second;
   if (is_new) {
     const auto graphs = needed<ID3D12WorkGraphProperties>(state_object());
-    const Export& named = *bindings_.pipeline_in(recorded_)->exports->find(captured, true);
+    const Export& named = *action_->pipeline()->exports->find(captured, true);
     D3D12_WORK_GRAPH_MEMORY_REQUIREMENTS need{};
     graphs->GetWorkGraphMemoryRequirements(graphs->GetWorkGraphIndex(named.wide_name()), &need);
     backing.size = std::max(std::min(graph.BackingMemory.SizeInBytes, need.MaxSizeInBytes),

@@ -1,8 +1,8 @@
 #include "d3d12/replay/claims.h"
 
 #include "base/text.h"
+#include "d3d12/interpret/feedback.h"
 #include "d3d12/shader/container.h"
-#include "d3d12/timeline/feedback.h"
 #include "format/texel_format.h"
 
 // Zeroes, where the runtime does not know the question.

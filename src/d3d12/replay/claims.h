@@ -4,7 +4,7 @@
 #include <string>
 #include <vector>
 
-#include "d3d12/timeline/objects.h"
+#include "d3d12/interpret/objects.h"
 
 namespace fp {
 

@@ -1,12 +1,16 @@
 #include "d3d12/replay/cut.h"
 
-#include "d3d12/recording/respool.h"
+#include "d3d12/interpret/resource_states.h"
+#include "d3d12/plan/copies.h"
+#include "d3d12/plan/splits.h"
 #include "d3d12/replay/cut_steps.h"
 #include "d3d12/replay/cut_tapes.h"
-#include "d3d12/timeline/budget.h"
-#include "d3d12/timeline/copies.h"
-#include "d3d12/timeline/resource_states.h"
+#include "d3d12/stored/respool.h"
 #include "format/capture_settings.h"
+
+#include "base/error.h"
+
+#include "engine/cut_choice.h"
 
 namespace fp {
 namespace {
@@ -19,11 +23,11 @@ constexpr uint64_t kFirstProbe = uint64_t{1} << 62;
 // Runs a recording up to a call, with the live checkpoints put back, and spools what resources then
 // hold. The submission ends there, so that a direct queue can make the copies whatever was going
 // on.
-class Probe : public Recording, private ReplayObserver {
+class Probe : public StepFilter, private ReplayObserver {
  public:
-  Probe(Recording& source, Respool& spool, uint32_t start, Position stop,
+  Probe(StepSource& source, Respool& spool, uint32_t start, Position stop,
         const std::map<ObjectId, TrackedResource>& resources)
-      : source_(source), spool_(spool), start_(start), stop_(stop), resources_(resources) {}
+      : StepFilter(source), spool_(spool), start_(start), stop_(stop), resources_(resources) {}
 
   void want(const Copy& of_cut) {
     const TrackedResource& resource = resources_.at(of_cut.region.resource);
@@ -38,7 +42,7 @@ class Probe : public Recording, private ReplayObserver {
 
   void run(ID3D12Device* device, ReplayOptions options) {
     if (wanted_.empty()) return;
-    fit_budget(reads_.plan, CaptureSettings{}.budget, {true}, {});
+    split_for_budget(reads_.plan, CaptureSettings{}.budget, {true});
     options.checkpoints = true;
     replay(*this, device, *this, options);
   }
@@ -58,7 +62,7 @@ class Probe : public Recording, private ReplayObserver {
       return at == stop_.step + 1 ? std::optional(step_of(reads_)) : std::nullopt;
     std::optional<Step> step = source_.next();
     if (at < stop_.step) return step;
-    const auto shorter = first_calls(unpacked<records::Submission>(step->bytes), stop_.index);
+    const auto shorter = first_calls(unpacked<steps::Submission>(step->bytes), stop_.index);
     return step_of(shorter, std::move(step->events));
   }
 
@@ -66,10 +70,6 @@ class Probe : public Recording, private ReplayObserver {
     source_.rewind();
     at_ = 0;
   }
-
-  std::optional<Bytes> contents(uint64_t copy) override { return source_.contents(copy); }
-  std::optional<Bytes> checkpoint(uint64_t copy) override { return source_.checkpoint(copy); }
-  Bytes shader(Hash hash) override { return source_.shader(hash); }
 
   void found(const Copy& copy, ByteView bytes) override {
     if (const auto wanted = wanted_.extract(copy.id)) {
@@ -83,10 +83,10 @@ class Probe : public Recording, private ReplayObserver {
   }
 
   void unwritten(const Copy& copy, const std::string& why) override {
-    spool_.write(records::Missed{
-        {GapKind::CopyFailed, 0, ObjectId::None,
-         text("before the cut: the {} bytes of resource {} were not put back: {}",
-              kind_name(copy.kind), std::to_underlying(copy.region.resource), why)}});
+    spool_.write(
+        steps::Missed{{GapKind::CopyFailed, 0, ObjectId::None,
+                       text("before the cut: the {} bytes of resource {} were not put back: {}",
+                            kind_name(copy.kind), std::to_underlying(copy.region.resource), why)}});
   }
 
   std::optional<Bytes> replacement(const Copy& copy) override {
@@ -97,12 +97,11 @@ class Probe : public Recording, private ReplayObserver {
 
   bool wants_more() override { return true; }
 
-  Recording& source_;
   Respool& spool_;
   uint32_t start_;
   Position stop_;
   const std::map<ObjectId, TrackedResource>& resources_;
-  records::Contents reads_;
+  steps::Contents reads_;
   std::map<uint64_t, Copy> wanted_;  // The cut's copies, by the ids of ours.
   uint32_t at_ = 0;
 };
@@ -110,13 +109,13 @@ class Probe : public Recording, private ReplayObserver {
 // Many parts of one stored copy come in a row, and it is read once for them.
 class StoredBytes {
  public:
-  explicit StoredBytes(Recording& recording) : recording_(recording) {}
+  explicit StoredBytes(StepSource& source) : source_(source) {}
 
-  void add_to(Respool& spool, const Fill& fill) {
+  void add_to(Respool& spool, const CutCopy& fill) {
     const auto& [kind, id, part] = fill.source;
     if (std::exchange(held_, std::pair(kind, id)) != std::pair(kind, id)) {
       std::optional<Bytes> read =
-          kind == ByteSource::Kind::Contents ? recording_.contents(id) : recording_.checkpoint(id);
+          kind == ByteSource::Kind::Contents ? source_.contents(id) : source_.checkpoint(id);
       bytes_ = read ? std::move(*read) : Bytes();
     }
     if (bytes_.empty())
@@ -128,20 +127,20 @@ class StoredBytes {
   }
 
  private:
-  Recording& recording_;
+  StepSource& source_;
   std::pair<ByteSource::Kind, uint64_t> held_{};  // No copy has the id 0.
   Bytes bytes_;
 };
 
 }  // namespace
 
-CutSummary write_cut(Recording& recording, const CutRequest& request, bool may_run,
+CutSummary write_cut(StepSource& source, const CutRequest& request, bool may_run,
                      ID3D12Device* device, const ReplayOptions& options,
                      const std::filesystem::path& spool_path) {
-  const Survey survey = survey_for_cut(recording, request);
-  const CutSteps cut = cut_steps(recording, survey, choose_for_cut(survey), may_run);
+  const SurveyedSteps survey = survey_for_cut(source, request);
+  const CutSteps cut = cut_steps(source, survey, choose_for_cut(survey), may_run);
 
-  Respool spool(spool_path, recording);
+  Respool spool(spool_path, source);
   for (const Step& step : cut.steps) {
     step.visit([&](const auto& record) {
       if constexpr (requires { record.plan; }) {
@@ -153,11 +152,11 @@ CutSummary write_cut(Recording& recording, const CutRequest& request, bool may_r
   }
 
   // Results come from the original calls, not the cut's, so that verifying the cut tests it.
-  Probe before(recording, spool, survey.start, survey.floor.value_or(Position{}), survey.at_floor);
-  Probe after(recording, spool, survey.start, {survey.last.step, survey.last.index + 1},
+  Probe before(source, spool, survey.start, survey.floor.value_or(Position{}), survey.at_floor);
+  Probe after(source, spool, survey.start, {survey.last.step, survey.last.index + 1},
               survey.at_end);
-  StoredBytes stored(recording);
-  for (const Fill& fill : cut.copies) {
+  StoredBytes stored(source);
+  for (const CutCopy& fill : cut.copies) {
     switch (fill.source.kind) {
       case ByteSource::Kind::ReplayBefore: before.want(fill.copy); break;
       case ByteSource::Kind::ReplayAfter: after.want(fill.copy); break;

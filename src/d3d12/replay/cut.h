@@ -1,8 +1,9 @@
 // Writes a draw, a dispatch or a pass of a recording, with only what it needs, as a spool.
 #pragma once
 
-#include "d3d12/replay/cut_survey.h"
 #include "d3d12/replay/replay.h"
+
+#include "model/survey.h"
 
 namespace fp {
 
@@ -18,7 +19,7 @@ struct CutSummary {
 
 // Without `may_run` the chosen calls are never run, and get no checkpoint that the live run lacks.
 // Throws an Error for a bad request, or if the runtime fails before the chosen calls.
-CutSummary write_cut(Recording& recording, const CutRequest& request, bool may_run,
+CutSummary write_cut(StepSource& source, const CutRequest& request, bool may_run,
                      ID3D12Device* device, const ReplayOptions& options,
                      const std::filesystem::path& spool);
 

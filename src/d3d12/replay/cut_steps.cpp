@@ -3,11 +3,11 @@
 #include <algorithm>
 
 #include "d3d12/api/calls.h"
-#include "d3d12/recording/recorded_objects.h"
+#include "d3d12/interpret/resource_states.h"
+#include "d3d12/plan/copies.h"
+#include "d3d12/plan/planner.h"
 #include "d3d12/replay/cut_tapes.h"
-#include "d3d12/timeline/copies.h"
-#include "d3d12/timeline/planner.h"
-#include "d3d12/timeline/resource_states.h"
+#include "d3d12/stored/stored_objects.h"
 
 namespace fp::cutting {
 namespace {
@@ -26,11 +26,18 @@ class NamedObjects : public api::Translator {
   }
 
   void add(const Descriptor& view) { ids.insert({view.resource, view.second}); }
-  void add_calls(ByteView encoded) {
+  void add_call(ByteView encoded) {
     api::Arena arena;
-    for (const api::Call& call : decode_tape(encoded, arena, *this)) {
-      if (const auto* view = call.as<api::View>()) add(view->descriptor);
-    }
+    ByteReader in(encoded);
+    api::decode(in, arena, *this);
+  }
+
+  void add_calls(const steps::Submission& submission) {
+    const auto see = [&](const Action& action) {
+      for (const Descriptor& view : action.views) add(view);
+      ids.insert(action.state.pipeline_id(objects_));  // SetProgram does not name its state object.
+    };
+    interpret(tapes_of(submission), objects_, see, this);
   }
 
   std::set<ObjectId> ids;
@@ -48,20 +55,20 @@ struct Draft {
 
 class Writer {
  public:
-  Writer(Recording& recording, const Survey& survey, const Choice& choice, bool may_run)
-      : recording_(recording),
+  Writer(StepSource& source, const SurveyedSteps& survey, const Choice& choice, bool may_run)
+      : source_(source),
         survey_(survey),
         choice_(choice),
         may_run_(may_run),
-        objects_(recording),
+        objects_(source),
         named_(objects_),
         next_work_(survey.works.begin()) {}
 
   CutSteps run() {
     named_.ids = choice_.resources;
-    recording_.rewind();
+    source_.rewind();
     for (; at_ <= survey_.last.step; ++at_) {
-      const Step step = recording_.next().value();
+      const Step step = source_.next().value();
       if (at_ < survey_.start) continue;
       objects_.follow(step);
       step.visit([&](const auto& record) { draft(record, step); });
@@ -71,11 +78,11 @@ class Writer {
     for (const Work& work : survey_.works) {
       if (work.kind == Work::Kind::Call) final_writers_.see(work);
     }
-    RecordedObjects kept(recording_);
+    StoredObjects kept(source_);
     for (Draft& each : drafts_) {
       kept.follow(each.step);
-      if (each.step.kind == records::Kind::Submission) plan(each, kept);
-      if (each.step.kind == records::Kind::QueueCall) ++events_;
+      if (each.step.kind == steps::Kind::Submission) plan(each, kept);
+      if (each.step.kind == steps::Kind::QueueCall) ++events_;
       result_.steps.push_back(std::move(each.step));
     }
     return std::move(result_);
@@ -89,32 +96,30 @@ class Writer {
   void draft(const auto& record, const Step& step) {
     if constexpr (requires { record.id; }) add(step, record.id);
   }
-  void draft(const records::DescriptorHeap& heap, const Step& step) { add(step, heap.info.id); }
-  void draft(const records::Tiles& tiles, const Step& step) { add(step, tiles.resource); }
-  void draft(const records::Contents&, const Step&) { add_fills(); }
+  void draft(const steps::DescriptorHeap& heap, const Step& step) { add(step, heap.info.id); }
+  void draft(const steps::Tiles& tiles, const Step& step) { add(step, tiles.resource); }
+  void draft(const steps::Contents&, const Step&) { add_fills(); }
 
-  void draft(const records::Queue& queue, const Step& step) {
+  void draft(const steps::Queue& queue, const Step& step) {
     devices_[queue.id] = queue.device;
     add(step, queue.id);
   }
 
-  void draft(records::Resource resource, const Step&) {
+  void draft(steps::Resource resource, const Step&) {
     if (const auto found = survey_.at_floor.find(resource.info.id); found != survey_.at_floor.end())
       resource.states = decayed(found->second).subresources;
     first_states_[resource.info.id] = {resource.info, {resource.states}};
     add(step_of(resource), resource.info.id);
   }
 
-  void draft(const records::QueueCall& call, const Step& step) {
-    api::Arena arena;
-    api::Translator untranslated;
-    ByteReader in(call.call);
-    const api::Call decoded = api::decode(in, arena, untranslated);
-    if (!survey_.floor && (decoded.as<api::queue::Signal>() || decoded.as<api::queue::Wait>()))
-      add(step, call.queue);
+  void draft(const steps::QueueCall& call, const Step& step) {
+    interpret_one(call.call, [&](const Action& action) {
+      if (!survey_.floor && (action.kind == ActionKind::Signal || action.kind == ActionKind::Wait))
+        add(step, call.queue);
+    });
   }
 
-  void draft(const records::Submission& submission, const Step&) {
+  void draft(const steps::Submission& submission, const Step&) {
     if (survey_.floor && at_ != survey_.floor->step) return;
     KeptCalls kept = kept_calls(submission, at_, survey_, choice_);
     if (kept.lists.empty()) return;
@@ -122,31 +127,48 @@ class Writer {
     add_slots(devices_[submission.queue]);
     queues_.insert(submission.queue);
     named_.ids.insert(submission.queue);
-    for (const records::List& list : kept.lists) named_.add_calls(list.calls);
+
     // Until it is planned anew, the plan holds the contents that the original puts back.
-    add(step_of(records::Submission{submission.queue, std::move(kept.lists), submission.plan}));
+    const steps::Submission shorter{submission.queue, std::move(kept.lists), submission.plan};
+    named_.add_calls(shorter);
+    add(step_of(shorter));
     drafts_.back().origins = std::move(kept.origins);
   }
 
   void add_slots(ObjectId device) {
-    const auto slots = choice_.slots.find(at_);
-    if (slots == choice_.slots.end() || slots->second.empty()) return;
-    records::Descriptors record{device};
+    steps::Descriptors record{device};
     std::set<std::pair<ObjectId, uint32_t>> seen;
-    for (const records::Slot& slot : slots->second) {
-      if (!seen.emplace(slot.heap, slot.index).second) continue;
-      record.slots.push_back(slot);
-      named_.ids.insert(slot.heap);
-      named_.add(slot.descriptor);
+    const auto add_all = [&](const auto& lists, auto key) {
+      const auto slots = lists.find(key);
+      for (const steps::Slot& slot :
+           slots == lists.end() ? std::span<const steps::Slot>() : slots->second) {
+        if (!seen.emplace(slot.heap, slot.index).second) continue;
+        record.slots.push_back(slot);
+        named_.ids.insert(slot.heap);
+        named_.add(slot.descriptor);
+      }
+    };
+    bool shares = false;
+    for (const Work& work : std::ranges::equal_range(
+             survey_.works, at_, {}, [](const Work& each) { return each.position.step; })) {
+      if (work.kind != Work::Kind::Call || !choice_.calls.contains(work.position)) continue;
+      add_all(survey_.slots, work.position);
+      shares |= work.shared != nullptr;
     }
-    add(step_of(record));
+    if (shares) add_all(survey_.shared_slots, at_);
+    if (!record.slots.empty()) add(step_of(record));
   }
 
   void add_fills() {
     const auto fills = choice_.fills.find(at_);
     if (fills == choice_.fills.end()) return;
-    records::Contents record;
-    for (Fill fill : fills->second) {
+    steps::Contents record;
+    for (const auto& [kind, region, source] : fills->second) {
+      CutCopy fill{source.kind == ByteSource::Kind::Contents
+                       ? survey_.copies.at({false, source.copy})
+                       : Copy{.kind = kind},
+                   source};
+      fill.copy.region = region;
       if (survey_.floor && fill.copy.kind != CopyKind::CpuWrite) {
         const TrackedResource& resource = first_states_.at(fill.copy.region.resource);
         auto copy =
@@ -163,7 +185,7 @@ class Writer {
     add(step_of(record));
   }
 
-  Copy numbered(Fill fill) {
+  Copy numbered(CutCopy fill) {
     fill.copy.id = ++(is_checkpoint(fill.copy.kind) ? checkpoints_ : contents_);
     return result_.copies.emplace_back(std::move(fill)).copy;
   }
@@ -171,17 +193,17 @@ class Writer {
   // An object's record follows those of the objects that it is made from.
   void drop_unnamed() {
     const auto is_unnamed = [&](const Draft& each) {
-      if (each.step.kind == records::Kind::QueueCall && queues_.size() == 1) return true;
+      if (each.step.kind == steps::Kind::QueueCall && queues_.size() == 1) return true;
       return each.about != ObjectId::None && !named_.ids.contains(each.about);
     };
     for (auto each = drafts_.rbegin(); each != drafts_.rend(); ++each) {
       if (each->about == ObjectId::None || is_unnamed(*each)) continue;
-      each->step.visit([&]<class Record>(const Record& record) {
-        if constexpr (std::is_same_v<Record, records::Created>) {
-          named_.add_calls(record.call);
-        } else if constexpr (std::is_same_v<Record, records::Resource>) {
+      each->step.visit([&]<class Typed>(const Typed& record) {
+        if constexpr (std::is_same_v<Typed, steps::Created>) {
+          named_.add_call(record.call);
+        } else if constexpr (std::is_same_v<Typed, steps::Resource>) {
           named_.ids.insert(record.info.heap);
-        } else if constexpr (std::is_same_v<Record, records::Tiles>) {
+        } else if constexpr (std::is_same_v<Typed, steps::Tiles>) {
           for (const auto& mapping : record.mappings) named_.ids.insert(mapping.memory.heap);
         }
       });
@@ -190,41 +212,36 @@ class Writer {
   }
 
   // The planner knows where copies can go in the shorter lists, and from which states.
-  void plan(Draft& draft, RecordedObjects& objects) {
-    auto submission = unpacked<records::Submission>(draft.step.bytes);
-    api::Arena arena;
-    api::Translator untranslated;
-    std::vector<DecodedList> lists;
+  void plan(Draft& draft, StoredObjects& objects) {
+    auto submission = unpacked<steps::Submission>(draft.step.bytes);
+    const std::vector<TapedList> lists = tapes_of(submission);
     std::optional<uint32_t> first_chosen;
-    uint32_t number = 0;
     ++events_;
-    for (const records::List& list : submission.lists) {
-      lists.push_back({decode_tape(list.calls, arena, untranslated)});
-      for (const api::Call& call : lists.back().calls) {
-        const Position at{draft.original, draft.origins[number]};
-        if (!call.as<api::View>()) ++events_;
-        if (at == survey_.first && !first_chosen) {
-          first_chosen = number;
-          result_.first_event = EventId{events_};
-        }
-        if (at == survey_.last && result_.last_event == EventId::None)
-          result_.last_event = EventId{events_};
-        ++number;
+    interpret(lists, no_objects(), [&](const Action& action) {
+      const Position at{draft.original, draft.origins[action.number]};
+      ++events_;
+      if (at == survey_.first && !first_chosen) {
+        first_chosen = action.number;
+        result_.first_event = EventId{events_};
       }
-    }
+      if (at == survey_.last && result_.last_event == EventId::None)
+        result_.last_event = EventId{events_};
+    });
 
     const CaptureSettings settings{.output_limit = UINT64_MAX};
-    std::vector<std::string> markers;
-    Plan plan =
-        plan_submission({objects.queue_type(submission.queue), lists, settings}, objects, markers)
-            .plan;
+    Planned planned =
+        plan_submission({objects.queue_type(submission.queue), lists, settings}, objects);
+    swap_states(planned.states, objects);
+    Plan& plan = planned.plan;
+
     std::map<Version, uint64_t> contents;
     for (const Copy& copy : submission.plan.copies)
       contents[{{draft.original, copy.after}, copy.kind, copy.region}] = copy.id;
 
     std::vector<Copy> wanted = std::exchange(plan.copies, {});
     if (first_chosen) {
-      for (Copy input : choice_.inputs) {
+      for (const uint64_t id : choice_.inputs) {
+        Copy input = survey_.copies.at({true, id});
         input.after = *first_chosen - 1;
         input.reader = *first_chosen;
         wanted.insert(std::ranges::upper_bound(wanted, input.after, {}, &Copy::after), input);
@@ -242,9 +259,9 @@ class Writer {
         plan.copies.push_back(numbered({copy, {ByteSource::Kind::Contents, found->second}}));
       }
     }
-    for (Cut& cut : plan.cuts) {
-      cut.copy =
-          std::ranges::upper_bound(plan.copies, cut.after, {}, &Copy::after) - plan.copies.begin();
+    for (Split& split : plan.splits) {
+      split.copy = std::ranges::upper_bound(plan.copies, split.after, {}, &Copy::after) -
+                   plan.copies.begin();
     }
     if (first_chosen) {
       for (const auto& [position, gap] : choice_.gaps)
@@ -266,17 +283,17 @@ class Writer {
     if (!writer) return std::nullopt;
     const auto live = choice_.checkpoints.find({writer->position, copy.kind, copy.region});
     if (live != choice_.checkpoints.end())
-      return ByteSource{ByteSource::Kind::Checkpoint, live->second.id};
+      return ByteSource{ByteSource::Kind::Checkpoint, live->second};
     if (may_run_ && writer->chosen && writer == final_writers_.of(copy.region))
       return ByteSource{ByteSource::Kind::ReplayAfter};
     return std::nullopt;
   }
 
-  Recording& recording_;
-  const Survey& survey_;
+  StepSource& source_;
+  const SurveyedSteps& survey_;
   const Choice& choice_;
   bool may_run_;
-  RecordedObjects objects_;
+  StoredObjects objects_;
   NamedObjects named_;
   uint32_t at_ = 0;
   std::vector<Draft> drafts_;
@@ -292,8 +309,9 @@ class Writer {
 
 }  // namespace
 
-CutSteps cut_steps(Recording& recording, const Survey& survey, const Choice& choice, bool may_run) {
-  return Writer(recording, survey, choice, may_run).run();
+CutSteps cut_steps(StepSource& source, const SurveyedSteps& survey, const Choice& choice,
+                   bool may_run) {
+  return Writer(source, survey, choice, may_run).run();
 }
 
 }  // namespace fp::cutting

@@ -4,8 +4,7 @@
 #include <functional>
 
 #include "d3d12/api/calls.h"
-#include "d3d12/timeline/planner.h"
-#include "d3d12/timeline/resource_states.h"
+#include "d3d12/interpret/resource_states.h"
 
 namespace fp::cutting {
 namespace {
@@ -42,102 +41,74 @@ void encode_alone(ByteWriter& out, BeginRenderPass pass, bool cut_start, bool cu
   api::encode(out, pass);
 }
 
-bool ends_render_pass(std::span<const api::Call> calls) {
-  return std::ranges::contains(calls, EndRenderPass::id, &api::Call::id);
+// Gives each of the first `count` calls, and whether it begins a render pass that those do not end.
+void for_each_action(const steps::Submission& submission, uint64_t count,
+                     const std::function<void(const Action&, bool)>& visitor) {
+  uint32_t unended = kNoCall;
+  const std::vector<TapedList> lists = tapes_of(submission);
+  interpret(lists, no_objects(), [&](const Action& action) {
+    if (action.number < count)
+      unended = action.scope.place == Scope::Place::InPass ? action.scope.pass->begun_by : kNoCall;
+  });
+  interpret(lists, no_objects(), [&](const Action& action) {
+    if (action.number < count) visitor(action, action.number == unended);
+  });
 }
 
-Bytes closed(std::span<const api::Call> calls, bool is_last) {
-  ByteWriter out;
-  std::vector<EndQuery> open_queries;
-  bool in_render_pass = false;
-  for (size_t i = 0; i < calls.size(); ++i) {
-    if (const auto* pass = calls[i].as<BeginRenderPass>()) {
-      in_render_pass = !ends_render_pass(calls.subspan(i));
-      encode_alone(out, *pass, false, in_render_pass);
-      continue;
-    }
-    out.put_bytes(calls[i].bytes);
-    if (const auto* begin = calls[i].as<BeginQuery>()) {
-      open_queries.push_back({begin->pQueryHeap, begin->Type, begin->Index});
-    } else if (const auto* end = calls[i].as<EndQuery>()) {
-      std::erase_if(open_queries, [&](const EndQuery& each) {
-        return each.pQueryHeap == end->pQueryHeap && each.Index == end->Index;
-      });
-    }
-  }
-  if (!is_last) return out.copy();
-  for (const EndQuery& query : open_queries) api::encode(out, query);
-  if (in_render_pass) api::encode(out, EndRenderPass{});
-  api::encode(out, Close{});
-  return out.copy();
+ByteView views_of(const Action& action) {
+  return action.encoded.first(action.encoded.size() - action.call.bytes.size());
 }
 
 class Keeper {
  public:
-  Keeper(uint32_t step, const Survey& survey, const Choice& choice)
+  Keeper(uint32_t step, const SurveyedSteps& survey, const Choice& choice)
       : step_(step), survey_(survey), choice_(choice) {}
 
-  void add_list(ObjectId id, std::span<const api::Call> calls, uint32_t first) {
-    out_.clear();
-    const size_t origins_before = result.origins.size();
-    std::vector<bool> markers;  // Whether each open one is kept.
-    bool in_render_pass = false;
-    size_t views = 0;
-    for (size_t i = 0; i < calls.size(); ++i) {
-      const api::Call& call = calls[i];
-      const Position at{step_, static_cast<uint32_t>(first + i)};
-      if (call.as<api::View>()) {
-        ++views;
-        continue;
-      }
-      const auto its_views = calls.subspan(i - views, views);
-      views = 0;
-      const bool on_offer = !survey_.floor || at >= *survey_.floor;
-      bool kept = choice_.calls.contains(at);
-      if (call.as<BeginEvent>()) {
-        markers.push_back(kept);
-      } else if (call.as<EndEvent>() && !markers.empty()) {
-        kept = markers.back();
-        markers.pop_back();
-      } else if (call.as<EndRenderPass>()) {
-        kept = std::exchange(in_render_pass, false);
-      } else if (call.as<Barrier>()) {
-        kept = on_offer;
-      } else if (const auto* barriers = call.as<ResourceBarrier>()) {
-        if (on_offer) add_barriers(*barriers, at.index);
-        continue;
-      }
-      if (!kept) continue;
-
-      const auto* reset = call.as<Reset>();
-      open_list(at.index, reset ? reset->pInitialState : nullptr);
-      if (reset) continue;
-      for (const api::Call& view : its_views) put(view, at.index);
-      if (const auto* pass = call.as<BeginRenderPass>()) {
-        encode_alone(out_, *pass, !on_offer, !ends_render_pass(calls.subspan(i)));
-        result.origins.push_back(at.index);
-        in_render_pass = true;
-      } else {
-        put(call, at.index);
-      }
-      worked_ = true;
+  void see(const Action& action, bool unended) {
+    const Position at{step_, action.number};
+    const bool on_offer = !survey_.floor || at >= *survey_.floor;
+    bool kept = choice_.calls.contains(at);
+    if (action.kind == ActionKind::BeginMarker) {
+      markers_.push_back(kept);
+    } else if (action.kind == ActionKind::EndMarker && !markers_.empty()) {
+      kept = markers_.back();
+      markers_.pop_back();
+    } else if (action.kind == ActionKind::EndPass) {
+      kept = std::exchange(in_render_pass_, false);
+    } else if (action.kind == ActionKind::Barrier) {
+      kept = on_offer && std::ranges::any_of(action.barriers, is_enhanced);
+      if (on_offer && !kept) add_barriers(action);
     }
-    if (result.origins.size() == origins_before) return;
+    if (!kept) return;
+
+    const auto* reset = action.call.as<Reset>();
+    open_list(at.index, reset ? reset->pInitialState : nullptr);
+    if (reset) return;
+    result.origins.resize(result.origins.size() + action.views.size() + 1, at.index);
+    if (const auto* pass = action.call.as<BeginRenderPass>()) {
+      out_.put_bytes(views_of(action));
+      encode_alone(out_, *pass, !on_offer, unended);
+      in_render_pass_ = true;
+    } else {
+      out_.put_bytes(action.encoded);
+    }
+    worked_ = true;
+  }
+
+  void end_list(ObjectId id) {
+    const std::vector<bool> markers = std::exchange(markers_, {});
+    if (out_.size() == 0) return;
     const uint32_t last = result.origins.back();
-    if (in_render_pass) add(EndRenderPass{}, last);
+    if (std::exchange(in_render_pass_, false)) add(EndRenderPass{}, last);
     for (auto open = std::ranges::count(markers, true); open > 0; --open) add(EndEvent{}, last);
     add(Close{}, last);
     result.lists.push_back({id, out_.copy()});
+    out_.clear();
   }
 
   KeptCalls result;
 
  private:
-  void put(const api::Call& call, uint32_t origin) {
-    out_.put_bytes(call.bytes);
-    result.origins.push_back(origin);
-  }
-
   void add(const auto& call, uint32_t origin) {
     api::encode(out_, call);
     result.origins.push_back(origin);
@@ -165,84 +136,90 @@ class Keeper {
       }
       for (uint32_t index = 0; index < resource.state.subresources.size(); ++index) {
         const SubresourceState& now = resource.state.subresources[index];
-        const auto move = [&](auto from, auto to, D3D12_RESOURCE_BARRIER_FLAGS flags) {
+        const auto move = [&](auto from, auto to, bool begins) {
           if (from == to) return;
-          barriers.push_back(
-              {.Type = D3D12_RESOURCE_BARRIER_TYPE_TRANSITION,
-               .Flags = flags,
-               .Transition = {api::pointer_for<ID3D12Resource>(id), index, from, to}});
+          barriers.push_back(legacy_barrier({.resource = id,
+                                             .subresource = index,
+                                             .before = from,
+                                             .after = to,
+                                             .begins = begins}));
         };
-        if (!now.promoted)
-          move(D3D12_RESOURCE_STATE_COMMON, now.state, D3D12_RESOURCE_BARRIER_FLAG_NONE);
-        if (now.splitting) move(now.state, now.split_to, D3D12_RESOURCE_BARRIER_FLAG_BEGIN_ONLY);
+        if (!now.promoted) move(D3D12_RESOURCE_STATE_COMMON, now.state, /*begins=*/false);
+        if (now.splitting) move(now.state, now.split_to, /*begins=*/true);
       }
     }
     return barriers;
   }
 
-  void add_barriers(const ResourceBarrier& call, uint32_t origin) {
-    const auto is_kept = [&](const ID3D12Resource* resource) {
-      return choice_.resources.contains(api::id_of(resource));
+  void add_barriers(const Action& action) {
+    const auto if_kept = [&](ObjectId id) {
+      return choice_.resources.contains(id) ? api::pointer_for<ID3D12Resource>(id) : nullptr;
     };
     std::vector<D3D12_RESOURCE_BARRIER> kept;
-    for (auto each : std::span(call.pBarriers, call.pBarriers ? call.NumBarriers : 0)) {
-      bool keeps = false;
-      if (each.Type == D3D12_RESOURCE_BARRIER_TYPE_TRANSITION) {
-        keeps = is_kept(each.Transition.pResource);
-      } else if (each.Type == D3D12_RESOURCE_BARRIER_TYPE_UAV) {
-        keeps = worked_ && (!each.UAV.pResource || is_kept(each.UAV.pResource));
-        worked_ &= each.UAV.pResource != nullptr;
-      } else {
-        auto& [before, after] = each.Aliasing;
-        keeps = !after || is_kept(after);
-        if (!is_kept(before)) before = nullptr;
+    for (const AnyBarrier& each : action.barriers) {
+      if (const auto* moves = std::get_if<Transition>(&each); moves && if_kept(moves->resource))
+        kept.push_back(legacy_barrier(*moves));
+      if (const auto* uav = std::get_if<UavBarrier>(&each)) {
+        const bool on_all = uav->resource == ObjectId::None;
+        if (worked_ && (on_all || if_kept(uav->resource)))
+          kept.push_back(
+              {.Type = D3D12_RESOURCE_BARRIER_TYPE_UAV, .UAV = {if_kept(uav->resource)}});
+        worked_ &= !on_all;
       }
-      if (keeps) kept.push_back(each);
+      if (const auto* both = std::get_if<Aliasing>(&each);
+          both && (both->after == ObjectId::None || if_kept(both->after)))
+        kept.push_back({.Type = D3D12_RESOURCE_BARRIER_TYPE_ALIASING,
+                        .Aliasing = {if_kept(both->before), if_kept(both->after)}});
     }
     if (kept.empty()) return;
-    open_list(origin);
-    add(kept, origin);
+    open_list(action.number);
+    add(kept, action.number);
   }
 
   uint32_t step_;
-  const Survey& survey_;
+  const SurveyedSteps& survey_;
   const Choice& choice_;
   ByteWriter out_;
+  std::vector<bool> markers_;  // Whether each open one is kept.
+  bool in_render_pass_ = false;
   bool worked_ = false;  // Since the last barrier on all UAVs.
 };
 
-// Gives each list that has any of the first `count` calls, with its first call's number.
-void for_each_list(const records::Submission& submission, uint64_t count, auto visitor) {
-  uint32_t first = 0;
-  for (const records::List& list : submission.lists) {
-    if (first >= count) return;
-    api::Arena arena;
-    api::Translator untranslated;
-    std::vector<api::Call> calls = decode_tape(list.calls, arena, untranslated);
-    calls.resize(std::min<uint64_t>(calls.size(), count - first));
-    visitor(list.id, calls, first);
-    first += calls.size();
-  }
-}
-
 }  // namespace
 
-records::Submission first_calls(const records::Submission& submission, uint32_t calls) {
-  records::Submission result{submission.queue, {}, submission.plan};
-  for_each_list(submission, calls, [&](ObjectId id, const auto& kept, uint32_t first) {
-    result.lists.push_back({id, closed(kept, first + kept.size() == calls)});
+steps::Submission first_calls(const steps::Submission& submission, uint32_t calls) {
+  steps::Submission result{submission.queue, {}, submission.plan};
+  ByteWriter out;
+  for_each_action(submission, calls, [&](const Action& action, bool unended) {
+    const auto* pass = action.call.as<BeginRenderPass>();
+    out.put_bytes(pass ? views_of(action) : action.encoded);
+    if (pass) encode_alone(out, *pass, /*cut_start=*/false, unended);
+    if (!action.ends_list && action.number + 1 < calls) return;
+    if (!action.ends_list) {
+      for (const auto& [heap, type, indices] : action.scope.queries)
+        api::encode(out, EndQuery{api::pointer_for<ID3D12QueryHeap>(heap), type,
+                                  static_cast<UINT>(indices.first)});
+      if (action.scope.place == Scope::Place::InPass) api::encode(out, EndRenderPass{});
+      api::encode(out, Close{});
+    }
+    result.lists.push_back({submission.lists[action.list].id, out.copy()});
+    out.clear();
   });
   std::erase_if(result.plan.copies, [&](const Copy& copy) { return copy.after >= calls; });
-  std::erase_if(result.plan.cuts, [&](const Cut& cut) { return cut.after >= calls; });
+  std::erase_if(result.plan.splits, [&](const Split& split) { return split.after >= calls; });
   std::erase_if(result.plan.unreplayable, [&](uint32_t call) { return call >= calls; });
   return result;
 }
 
-KeptCalls kept_calls(const records::Submission& submission, uint32_t step, const Survey& survey,
-                     const Choice& choice) {
+KeptCalls kept_calls(const steps::Submission& submission, uint32_t step,
+                     const SurveyedSteps& survey, const Choice& choice) {
   Keeper keeper(step, survey, choice);
   const uint64_t count = step == survey.last.step ? survey.last.index + uint64_t{1} : UINT64_MAX;
-  for_each_list(submission, count, std::bind_front(&Keeper::add_list, &keeper));
+  for_each_action(submission, count, [&](const Action& action, bool unended) {
+    keeper.see(action, unended);
+    if (action.ends_list || action.number + 1 == count)
+      keeper.end_list(submission.lists[action.list].id);
+  });
   return std::move(keeper.result);
 }
 

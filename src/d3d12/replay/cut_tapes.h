@@ -3,22 +3,22 @@
 
 #include <set>
 
-#include "d3d12/replay/cut_choice.h"
+#include "d3d12/replay/cut_survey.h"
 
 namespace fp::cutting {
 
 // The submission with only its first `calls` calls, and whatever ends what those began.
-records::Submission first_calls(const records::Submission& submission, uint32_t calls);
+steps::Submission first_calls(const steps::Submission& submission, uint32_t calls);
 
 struct KeptCalls {
-  std::vector<records::List> lists;
+  std::vector<steps::List> lists;
   // For each call, its number in the original. One that was added has that of the call before it.
   std::vector<uint32_t> origins;
 };
 
 // What a cut keeps of the submission at `step`: the choice's calls, and from the floor on the
 // barriers of its resources.
-KeptCalls kept_calls(const records::Submission& submission, uint32_t step, const Survey& survey,
-                     const Choice& choice);
+KeptCalls kept_calls(const steps::Submission& submission, uint32_t step,
+                     const SurveyedSteps& survey, const Choice& choice);
 
 }  // namespace fp::cutting

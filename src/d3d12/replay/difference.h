@@ -5,6 +5,8 @@
 
 #include "base/bytes.h"
 
+#include "base/hash.h"
+
 namespace fp {
 
 // A buffer is one row of one-byte elements.

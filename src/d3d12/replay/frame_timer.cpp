@@ -2,27 +2,23 @@
 
 #include <algorithm>
 
+#include "base/text.h"
+
 namespace fp {
 
-FrameTimer::FrameTimer(const FrameFile& file, ID3D12Device* device, std::chrono::seconds watchdog,
+FrameTimer::FrameTimer(ID3D12Device* device, std::chrono::seconds watchdog,
                        std::function<TimedRun()> current_run)
-    : device_(device), watchdog_(watchdog), current_run_(std::move(current_run)) {
-  for (Statement row = file.prepare("SELECT event, kind = 'draw' FROM draw_rows"); row.step();)
-    actions_[row.integer(0)] = row.integer(1) ? GpuWork::Role::Draw : GpuWork::Role::Dispatch;
-}
+    : device_(device), watchdog_(watchdog), current_run_(std::move(current_run)) {}
 
 void FrameTimer::unwritten(const Copy& copy, const std::string& why) {
   problems_.insert(text("the {} bytes of resource {} were not put back: {}", kind_name(copy.kind),
                         std::to_underlying(copy.region.resource), why));
 }
 
-void FrameTimer::starts(const records::Submission& submission, ID3D12CommandQueue* queue) {
+void FrameTimer::starts(const steps::Submission& submission, ID3D12CommandQueue* queue,
+                        Objects& objects) {
   run_ = current_run_();
-  const auto action = [&](uint32_t call) -> std::optional<GpuWork::Role> {
-    const auto found = actions_.find(events_.at(call));
-    return found == actions_.end() ? std::nullopt : std::optional(found->second);
-  };
-  plan_ = plan_timestamps(gpu_work_of(submission, action), submission.plan.passes, run_.level);
+  plan_ = plan_timestamps(gpu_work_of(submission, objects), submission.plan.passes, run_.level);
 
   D3D12_COMMAND_QUEUE_DESC desc;
   const D3D12_COMMAND_LIST_TYPE type = queue->GetDesc(&desc)->Type;
@@ -49,7 +45,7 @@ void FrameTimer::write_up_to(ID3D12GraphicsCommandList* list, uint64_t place) {
     queries_->write_next(list);
 }
 
-void FrameTimer::finished(const records::Submission& submission, ID3D12CommandQueue* queue) {
+void FrameTimer::finished(const steps::Submission& submission, ID3D12CommandQueue* queue) {
   const std::vector<int64_t> times = queries_->read(queue, watchdog_);
   if (!run_.counts) return;
   for (const TimedStretch& stretch : plan_.stretches) {

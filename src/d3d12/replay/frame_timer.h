@@ -25,7 +25,7 @@ struct TimeSamples {
 class FrameTimer : public ReplayObserver {
  public:
   // `current_run` is asked before each submission.
-  FrameTimer(const FrameFile& file, ID3D12Device* device, std::chrono::seconds watchdog,
+  FrameTimer(ID3D12Device* device, std::chrono::seconds watchdog,
              std::function<TimedRun()> current_run);
 
   // By first event and kind.
@@ -41,17 +41,17 @@ class FrameTimer : public ReplayObserver {
   bool wants_more() override { return true; }
 
   void reached(const Step& step) override { events_ = step.events; }
-  void starts(const records::Submission& submission, ID3D12CommandQueue* queue) override;
+  void starts(const steps::Submission& submission, ID3D12CommandQueue* queue,
+              Objects& objects) override;
   void before(ID3D12GraphicsCommandList* list, uint32_t call) override;
   void after(ID3D12GraphicsCommandList* list, uint32_t call) override;
-  void finished(const records::Submission& submission, ID3D12CommandQueue* queue) override;
+  void finished(const steps::Submission& submission, ID3D12CommandQueue* queue) override;
 
   void write_up_to(ID3D12GraphicsCommandList* list, uint64_t place);
 
   ID3D12Device* device_;
   std::chrono::seconds watchdog_;
   std::function<TimedRun()> current_run_;
-  std::unordered_map<int64_t, GpuWork::Role> actions_;  // By event.
   std::map<D3D12_COMMAND_LIST_TYPE, TimestampQueries> queries_by_type_;
   std::map<std::pair<int64_t, TimedKind>, TimeSamples> samples_;
   std::set<std::string> problems_;

@@ -7,6 +7,8 @@
 
 #include "base/bytes.h"
 
+#include "base/hash.h"
+
 namespace fp {
 
 // Those of a checkpoint that was read run from the best to the worst.

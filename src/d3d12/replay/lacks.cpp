@@ -5,7 +5,9 @@
 #include "d3d12/api/call_interfaces.h"
 #include "d3d12/replay/claims.h"
 #include "d3d12/replay/replayed_objects.h"
-#include "store/stored_record.h"
+#include "store/stored_step.h"
+
+#include "base/error.h"
 
 namespace fp {
 namespace {
@@ -26,7 +28,7 @@ MissingCalls missing_calls(IUnknown* object, std::span<const api::CallInterface>
 class LackSurvey {
  public:
   LackSurvey(const FrameFile& file, ID3D12Device* device)
-      : file_(file), device_(device), recording_(file), trials_(device, recording_) {}
+      : file_(file), device_(device), source_(file), trials_(device, source_) {}
 
   std::set<std::string> run() {
     survey_list_calls();
@@ -36,11 +38,11 @@ class LackSurvey {
   }
 
  private:
-  template <class Record>
-  void for_each(const std::function<void(const Record&)>& use) const {
-    StoredRecords rows(file_, std::to_underlying(Record::kind));
-    while (std::optional<StoredRecord> row = rows.next())
-      use(unpacked<Record>(step_from(file_.format(), std::move(*row)).bytes));
+  template <class Typed>
+  void for_each(const std::function<void(const Typed&)>& use) const {
+    StoredSteps rows(file_, std::to_underlying(Typed::kind));
+    while (std::optional<StoredStep> row = rows.next())
+      use(unpacked<Typed>(step_from(file_.format(), std::move(*row)).bytes));
   }
 
   api::Call decode(ByteReader& in) {
@@ -81,21 +83,16 @@ class LackSurvey {
     if (missing.empty()) return;
 
     // Only the plans tell which calls a replay leaves out.
-    for_each<records::Submission>([&](const auto& submission) {
-      uint32_t number = 0;
-      for (const records::List& each : submission.lists) {
-        for (ByteReader in(each.calls); !in.done(); ++number) {
-          const api::CallId call = decode(in).id;
-          if (!std::ranges::binary_search(submission.plan.unreplayable, number))
-            note_if_missing(missing, call);
-        }
-      }
+    for_each<steps::Submission>([&](const auto& submission) {
+      interpret(tapes_of(submission), no_objects(), [&](const Action& action) {
+        if (!submission.plan.is_left_out(action.number)) note_if_missing(missing, action.call.id);
+      });
     });
   }
 
   void survey_resources() {
     std::set<std::array<uint32_t, 6>> kinds;
-    for_each<records::Resource>([&](const auto& resource) {
+    for_each<steps::Resource>([&](const auto& resource) {
       const ResourceInfo& info = resource.info;
       const uint32_t samples = info.desc.SampleDesc.Count;
       if (!kinds
@@ -113,7 +110,7 @@ class LackSurvey {
       const std::vector<std::string> unclaimed = unclaimed_for_resource(device_, info);
       if (unclaimed.empty()) return;
       if (!can_make(resource)) lacks_.insert(unclaimed.begin(), unclaimed.end());
-      trials_.add(records::Destroyed{info.id});
+      trials_.add(steps::Destroyed{info.id});
     });
   }
 
@@ -121,7 +118,7 @@ class LackSurvey {
     const auto [known, is_new] = unclaimed_.try_emplace(shader);
     if (!is_new) return known->second;
     try {
-      const Bytes bytecode = recording_.shader(shader);
+      const Bytes bytecode = source_.shader(shader);
       known->second =
           unclaimed_for_shader(device_, bytecode, stage_name(read_shader(bytecode).stage));
     } catch (const Error&) {
@@ -131,7 +128,7 @@ class LackSurvey {
   }
 
   // These cost little, so each is tried.
-  void survey_root_signature(const records::Created& created,
+  void survey_root_signature(const steps::Created& created,
                              const api::device::CreateRootSignature& call) {
     if (can_make(created)) return;
     bool unbounded = false;
@@ -147,7 +144,7 @@ class LackSurvey {
 
   void survey_pipelines() {
     const MissingCalls missing = missing_calls(device_, api::kDeviceCallInterfaces);
-    for_each<records::Created>([&](const auto& created) {
+    for_each<steps::Created>([&](const auto& created) {
       ByteReader in(created.call);
       const api::Call call = decode(in);
       if (const auto* root = call.as<api::device::CreateRootSignature>())
@@ -169,7 +166,7 @@ class LackSurvey {
       const ObjectId root = api::id_of(api::pipeline_parts(call).root_signature);
       const bool lacks_root = root != ObjectId::None && !trials_.object(root);
       if (lacks_call || lacks_root || !can_make(created)) return lacks_.merge(unclaimed);
-      trials_.add(records::Destroyed{created.id});
+      trials_.add(steps::Destroyed{created.id});
       // What one pipeline got, the others need not try for.
       proven_.merge(unclaimed);
     });
@@ -177,7 +174,7 @@ class LackSurvey {
 
   const FrameFile& file_;
   ID3D12Device* device_;
-  StoredRecording recording_;
+  FileSteps source_;
   ReplayedObjects trials_;
   api::Arena arena_;
   api::Translator untranslated_;

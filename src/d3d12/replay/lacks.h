@@ -4,7 +4,6 @@
 #include <set>
 #include <string>
 
-#include "d3d12/api/com.h"
 #include "store/frame_file.h"
 
 namespace fp {

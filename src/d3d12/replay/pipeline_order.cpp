@@ -2,8 +2,9 @@
 
 #include <algorithm>
 
-#include "d3d12/recording/recording.h"
-#include "d3d12/timeline/objects.h"
+#include "d3d12/interpret/objects.h"
+
+#include "d3d12/shader/library.h"
 
 namespace fp {
 namespace {

@@ -9,11 +9,11 @@ namespace {
 // Above the id of any stored checkpoint, and below those that a reading or a cut adds.
 constexpr uint64_t kFirstPriorRead = uint64_t{1} << 61;
 
-// Each goes behind the copies that follow the same call, and so behind a cut there.
+// Each goes behind the copies that follow the same call, and so behind a split there.
 void insert_reads(std::vector<Copy> reads, Plan& plan) {
   std::ranges::stable_sort(reads, {}, &Copy::after);
-  for (Cut& cut : plan.cuts)
-    cut.copy += std::ranges::lower_bound(reads, cut.after, {}, &Copy::after) - reads.begin();
+  for (Split& split : plan.splits)
+    split.copy += std::ranges::lower_bound(reads, split.after, {}, &Copy::after) - reads.begin();
   std::vector<Copy> all;
   std::ranges::merge(plan.copies, reads, std::back_inserter(all), {}, &Copy::after, &Copy::after);
   plan.copies = std::move(all);
@@ -28,8 +28,8 @@ std::optional<uint64_t> PriorReads::checkpoint_of(uint64_t copy) const {
 
 std::optional<Step> PriorReads::next() {
   std::optional<Step> step = source_.next();
-  if (!step || step->kind != records::Kind::Submission) return step;
-  auto submission = unpacked<records::Submission>(step->bytes);
+  if (!step || step->kind != steps::Kind::Submission) return step;
+  auto submission = unpacked<steps::Submission>(step->bytes);
   Plan& plan = submission.plan;
   std::vector<Copy> reads;
   for (Copy copy : plan.copies) {

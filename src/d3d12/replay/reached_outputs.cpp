@@ -9,9 +9,9 @@ namespace fp {
 namespace {
 
 // How a row came to be bound. Only a listed one says to which register.
-enum class Binding : uint8_t { Listed, InArray, ByRecord };
+enum class HowBound : uint8_t { Listed, InArray, ByRecord };
 
-// The first column is a Binding. The record of an indirect command or a shader table can set a
+// The first column is a HowBound. The record of an indirect command or a shader table can set a
 // root view as well as a table.
 constexpr std::string_view kBoundOutputs = R"(
   SELECT possible, kind, stage, slot, space, resource, writes, format, stride, detail ->> 'root',
@@ -25,7 +25,7 @@ constexpr std::string_view kBoundOutputs = R"(
     FROM call_uses WHERE event = ?1 AND kind IN ('read_write', 'counter'))";
 
 struct BoundOutput {
-  Binding binding{};
+  HowBound binding{};
   std::string kind;
   std::string stage;
   uint32_t slot = 0;
@@ -42,17 +42,17 @@ struct DeclaredUav {
 
 // Those that a row can stand for.
 std::vector<DeclaredUav> declared_uavs(const BoundOutput& row, const PipelineOrder& order) {
-  const bool listed = row.binding == Binding::Listed;
+  const bool listed = row.binding == HowBound::Listed;
   std::vector<DeclaredUav> all;
   for (const ShaderInfo& shader : order.shaders) {
     if (listed && stage_name(shader.stage) != row.stage) continue;
-    if (row.binding == Binding::InArray && shader.indexes_heaps && shader.writes_heap)
+    if (row.binding == HowBound::InArray && shader.indexes_heaps && shader.writes_heap)
       all.push_back({.order = shader.order_in_heap});
     for (const ShaderBinding& each : shader.bindings) {
       const bool changes = row.kind == "counter" ? each.counted : each.written;
       const bool fits = listed ? each.space == row.space && row.slot >= each.first &&
                                      row.slot - each.first < each.count
-                               : row.binding == Binding::ByRecord || each.count > 1;
+                               : row.binding == HowBound::ByRecord || each.count > 1;
       if (each.type == D3D12_DESCRIPTOR_RANGE_TYPE_UAV && changes && fits)
         all.push_back({.order = each.order, .stride = each.stride});
     }
@@ -82,7 +82,7 @@ std::optional<ReachedBytes> reach_of_row(const BoundOutput& row, const PipelineO
   }
   if (row.kind == "depth_target") return reached_if(order.coverage, 1);
   // Stream output keeps its order, so nothing can show that it is right. It has no stage.
-  if (row.binding == Binding::Listed && row.stage.empty()) return reached_if(order.vertices, 0);
+  if (row.binding == HowBound::Listed && row.stage.empty()) return reached_if(order.vertices, 0);
 
   const std::vector<DeclaredUav> uavs = declared_uavs(row, order);
   if (row.kind == "counter")
@@ -116,7 +116,7 @@ std::vector<ReachedBytes> ReachedOutputs::in(const CheckpointInfo& checkpoint,
     if (found == outputs.end()) continue;
     const auto& [bound, by_bytes] = found->second;
     const auto from = [&](size_t index) {
-      const RangeIndex::Bounds held{checkpoint.start, checkpoint.start + checkpoint.size};
+      const Range held{checkpoint.start, checkpoint.start + checkpoint.size};
       return checkpoint.is_buffer() ? by_bytes.on_to_overlap(index, held) : index;
     };
     for (size_t i = from(0); i < bound.size(); i = from(i + 1)) {
@@ -167,7 +167,7 @@ const ReachedOutputs::Outputs& ReachedOutputs::outputs_of(int64_t event,
   for (const auto& [resource, output] : find_outputs(event, order))
     outputs[resource].all.push_back(output);
   for (auto& [resource, each] : outputs) {
-    std::vector<RangeIndex::Bounds> bounds;
+    std::vector<Range> bounds;
     bounds.reserve(each.all.size());
     for (const Output& output : each.all) bounds.push_back({output.bytes.first, output.bytes.end});
     each.by_bytes = RangeIndex(std::move(bounds));
@@ -182,7 +182,7 @@ ReachedOutputs::FoundOutputs ReachedOutputs::find_outputs(int64_t event,
   std::set<std::pair<ObjectId, uint64_t>> starts;
   std::vector<FoundOutputs::iterator> root_views;
   for (bound_.with(event); bound_.step();) {
-    const BoundOutput row{.binding = static_cast<Binding>(number(0)),
+    const BoundOutput row{.binding = static_cast<HowBound>(number(0)),
                           .kind = bound_.string(1),
                           .stage = bound_.string(2),
                           .slot = static_cast<uint32_t>(number(3)),

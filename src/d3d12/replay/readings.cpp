@@ -2,11 +2,13 @@
 
 #include <algorithm>
 
+#include "d3d12/interpret/resource_states.h"
+#include "d3d12/plan/copies.h"
+#include "d3d12/plan/splits.h"
 #include "d3d12/replay/cut_tapes.h"
-#include "d3d12/timeline/budget.h"
-#include "d3d12/timeline/copies.h"
-#include "d3d12/timeline/resource_states.h"
 #include "format/capture_settings.h"
+
+#include "base/error.h"
 
 namespace fp {
 namespace {
@@ -15,10 +17,10 @@ namespace {
 constexpr uint64_t kFirstAdded = uint64_t{1} << 62;
 
 // Reads the recording's own checkpoints, unless the request names targets.
-class Reader : public Recording, public ReplayObserver {
+class Reader : public StepFilter, public ReplayObserver {
  public:
-  Reader(Recording& source, const ReadingRequest& request, ReadingSink& sink)
-      : source_(source), request_(request), sink_(sink) {}
+  Reader(StepSource& source, const ReadingRequest& request, ReadingSink& sink)
+      : StepFilter(source), request_(request), sink_(sink) {}
 
   void run(ID3D12Device* device, const ReplayOptions& options) {
     replay(*this, device, *this, options);
@@ -41,7 +43,6 @@ class Reader : public Recording, public ReplayObserver {
     return kFirstAdded + added_.size() - 1;
   }
 
-  Recording& source_;
   const ReadingRequest& request_;
   ReadingSink& sink_;
   bool is_last_step_ = false;
@@ -51,12 +52,6 @@ class Reader : public Recording, public ReplayObserver {
     if (copy.id >= kFirstAdded) return added_.at(copy.id - kFirstAdded);
     return request_.targets.empty() ? std::optional(ReadingId{copy.id}) : std::nullopt;
   }
-
-  std::optional<Step> next() override { return source_.next(); }
-  void rewind() override { source_.rewind(); }
-  std::optional<Bytes> contents(uint64_t copy) override { return source_.contents(copy); }
-  std::optional<Bytes> checkpoint(uint64_t copy) override { return source_.checkpoint(copy); }
-  Bytes shader(Hash hash) override { return source_.shader(hash); }
 
   void found(const Copy& copy, ByteView bytes) override {
     if (const auto id = reading_of(copy)) sink_.found(*id, bytes);
@@ -85,8 +80,8 @@ class SweepingReader : public Reader {
  private:
   std::optional<Step> next() override {
     std::optional<Step> step = source_.next();
-    if (!step || step->kind != records::Kind::Submission) return step;
-    auto submission = unpacked<records::Submission>(step->bytes);
+    if (!step || step->kind != steps::Kind::Submission) return step;
+    auto submission = unpacked<steps::Submission>(step->bytes);
     const std::vector<Copy> targets = targets_in(submission.plan);
     if (targets.empty()) return step;
     for (const uint64_t draw : request_.draws) {
@@ -104,16 +99,16 @@ class SweepingReader : public Reader {
 
   static void insert(const Copy& copy, Plan& plan) {
     plan.copies.insert(std::ranges::lower_bound(plan.copies, copy.after, {}, &Copy::after), copy);
-    for (Cut& cut : plan.cuts) cut.copy += cut.after >= copy.after;
+    for (Split& split : plan.splits) split.copy += split.after >= copy.after;
   }
 };
 
 // Once the submission has ended, a direct queue can make the copies whatever was going on.
 class StoppingReader : public Reader {
  public:
-  StoppingReader(Recording& source, const ReadingRequest& request, ReadingSink& sink, EventId draw)
+  StoppingReader(StepSource& source, const ReadingRequest& request, ReadingSink& sink, EventId draw)
       : Reader(source, request, sink), draw_(draw) {
-    cutting::Survey survey = cutting::survey_for_cut(source, {draw, draw});
+    cutting::SurveyedSteps survey = cutting::survey_for_cut(source, {draw, draw});
     stop_ = {survey.last.step, survey.last.index + (request.way == ReadingWay::StopAfter)};
     resources_ = std::move(survey.at_end);
   }
@@ -125,9 +120,9 @@ class StoppingReader : public Reader {
     if (is_last_step_) return step_of(reads_);
     std::optional<Step> step = source_.next();
     if (at < stop_.step) return step;
-    const auto submission = unpacked<records::Submission>(step->bytes);
+    const auto submission = unpacked<steps::Submission>(step->bytes);
     for (const Copy& target : targets_in(submission.plan)) plan_read(target);
-    fit_budget(reads_.plan, CaptureSettings{}.budget, {true}, {});
+    split_for_budget(reads_.plan, CaptureSettings{}.budget, {true});
     return step_of(cutting::first_calls(submission, stop_.index), std::move(step->events));
   }
 
@@ -143,22 +138,22 @@ class StoppingReader : public Reader {
   }
 
   EventId draw_;
-  cutting::Position stop_;
+  Position stop_;
   std::map<ObjectId, TrackedResource> resources_;
-  records::Contents reads_;
+  steps::Contents reads_;
   uint32_t at_ = 0;
 };
 
 }  // namespace
 
-void take_readings(Recording& recording, const ReadingRequest& request, ID3D12Device* device,
+void take_readings(StepSource& source, const ReadingRequest& request, ID3D12Device* device,
                    const ReplayOptions& options, ReadingSink& sink) {
   if (request.way == ReadingWay::Checkpoints)
-    return Reader(recording, request, sink).run(device, options);
+    return Reader(source, request, sink).run(device, options);
   if (request.way == ReadingWay::Sweep)
-    return SweepingReader(recording, request, sink).run(device, options);
+    return SweepingReader(source, request, sink).run(device, options);
   for (const uint64_t draw : request.draws)
-    StoppingReader(recording, request, sink, EventId{draw}).run(device, options);
+    StoppingReader(source, request, sink, EventId{draw}).run(device, options);
 }
 
 }  // namespace fp

@@ -38,7 +38,7 @@ struct ReadingRequest {
 };
 
 // Throws an Error for a damaged file or a failed runtime.
-void take_readings(Recording& recording, const ReadingRequest& request, ID3D12Device* device,
+void take_readings(StepSource& source, const ReadingRequest& request, ID3D12Device* device,
                    const ReplayOptions& options, ReadingSink& sink);
 
 }  // namespace fp

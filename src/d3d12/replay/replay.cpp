@@ -4,13 +4,15 @@
 #include <utility>
 
 #include "d3d12/api/calls.h"
+#include "d3d12/plan/initial_contents.h"
+#include "d3d12/plan/stall.h"
 #include "d3d12/player/breadcrumbs.h"
 #include "d3d12/player/player.h"
 #include "d3d12/player/removal.h"
 #include "d3d12/replay/addressed_calls.h"
-#include "d3d12/timeline/initial_contents.h"
-#include "d3d12/timeline/stall.h"
 #include "format/capture_settings.h"
+
+#include "base/error.h"
 
 namespace fp {
 namespace {
@@ -18,7 +20,7 @@ namespace {
 // What is left puts back bytes that no replay could compute.
 Plan without_checkpoints(Plan plan) {
   std::erase_if(plan.copies, [](const Copy& copy) { return is_checkpoint(copy.kind); });
-  plan.cuts.clear();
+  plan.splits.clear();
   return plan;
 }
 
@@ -29,22 +31,22 @@ D3D12_COMMAND_LIST_TYPE type_of(ID3D12CommandQueue* queue) {
 
 class Replay : private PlayerHost {
  public:
-  Replay(Recording& recording, ID3D12Device* device, ReplayObserver& observer,
+  Replay(StepSource& source, ID3D12Device* device, ReplayObserver& observer,
          const ReplayOptions& options)
-      : recording_(recording),
+      : source_(source),
         options_(options),
         observer_(observer),
         gpu_(device, hidden_),
         player_(gpu_, CaptureSettings{}.budget) {
-    step(records::Restart{});
+    step(steps::Restart{});
     check(device->CreateFence(0, D3D12_FENCE_FLAG_NONE, fence_.iid(), fence_.out()),
           "making a fence");
   }
 
   void run() {
-    recording_.rewind();
+    source_.rewind();
     while (observer_.wants_more()) {
-      const std::optional<Step> next = recording_.next();
+      const std::optional<Step> next = source_.next();
       if (!next) break;
       observer_.reached(*next);
       events_ = next->events;
@@ -61,54 +63,53 @@ class Replay : private PlayerHost {
     if constexpr (requires { objects_->add(record); }) objects_->add(record);
   }
 
-  void step(const records::Restart&) {
+  void step(const steps::Restart&) {
     addressed_.reset();
-    objects_.emplace(gpu_.device(), recording_);
-    addressed_.emplace(gpu_, *objects_, recording_, std::bind_front(&Replay::run_now, this),
+    objects_.emplace(gpu_.device(), source_);
+    addressed_.emplace(gpu_, *objects_, source_, std::bind_front(&Replay::run_now, this),
                        std::bind_front(&ReplayObserver::unwritten, &observer_));
     ended_queries_.clear();
   }
 
-  void step(const records::Destroyed& record) {
-    ended_queries_.erase(objects_->object(record.id));
+  void step(const steps::Destroyed& record) {
+    ended_queries_.erase(record.id);
     objects_->add(record);
   }
 
-  void step(const records::Structure& record) { addressed_->add(record); }
+  void step(const steps::Structure& record) { addressed_->add(record); }
 
-  void step(const records::Tiles& record) {
+  void step(const steps::Tiles& record) {
     objects_->map_tiles(record, own_queue());
     finish(own_queue());
   }
 
-  void step(const records::Contents& record) {
+  void step(const steps::Contents& record) {
     if (record.plan.copies.empty()) return;
     if (const Copy& first = record.plan.copies[0]; first.kind != CopyKind::CpuWrite)
       return play(own_queue(list_type_for(first.layouts)), {}, record.plan);
     for (const Copy& copy : record.plan.copies) write_mapped(copy);
   }
 
-  void step(const records::Submission& record) {
+  void step(const steps::Submission& record) {
     std::vector<PlayedList> lists;
     lists.reserve(record.lists.size());
-    for (const records::List& list : record.lists) lists.push_back({list.calls});
+    for (const steps::List& list : record.lists) lists.push_back({list.calls});
     ID3D12CommandQueue* const queue = objects_->use_queue(record.queue);
     play_first_barriers();
     addressed_->start(record, options_.checkpoints);
     if (options_.breadcrumbs) marks_.emplace(gpu_, type_of(queue));
     submission_ = &record;
     finished_calls_ = issued_calls_ = 0;
-    observer_.starts(record, queue);
+    observer_.starts(record, queue, addressed_->stored());
     play(queue, lists, chosen(record.plan));
     observer_.finished(record, queue);
     addressed_->finish();
-    if (const auto last = around_stall(record, UINT32_MAX).last_finished)
-      last_finished_ = named(*last);
+    if (const auto last = std::exchange(last_issued_, {})) last_finished_ = named(*last);
     submission_ = nullptr;
     marks_.reset();
   }
 
-  void step(const records::Present& record) {
+  void step(const steps::Present& record) {
     play(objects_->use_queue(record.queue), {}, chosen(record.plan));
   }
 
@@ -178,7 +179,7 @@ class Replay : private PlayerHost {
   std::optional<Bytes> bytes_for(const Copy& copy) override {
     if (copy.kind == CopyKind::Input && copy.read_only) return std::nullopt;  // An upload heap.
     if (is_checkpoint(copy.kind)) return observer_.replacement(copy);
-    return recording_.contents(copy.id);
+    return source_.contents(copy.id);
   }
 
   void read_failed(const Copy& copy, const std::string& why) override {
@@ -188,39 +189,29 @@ class Replay : private PlayerHost {
     observer_.unwritten(copy, why);
   }
 
-  std::vector<Copy> sees(const api::Call& taped, bool) override {
-    addressed_->see(taped);
-    return {};
-  }
+  Objects& objects() override { return addressed_->stored(); }
 
-  const api::Call* adapt(ID3D12GraphicsCommandList* list, uint32_t number,
+  const api::Call* adapt(ID3D12GraphicsCommandList* list, const Action& action,
                          const api::Call& call) override {
-    return addressed_->adapt(list, number, call);
+    if (action.kind != ActionKind::State && plan_->is_left_out(action.number)) return nullptr;
+    const auto& [heap, type, indices] = action.queries;
+    if (action.kind == ActionKind::EndQuery) ended_queries_[heap].add(indices);
+    // A runtime may wait for ever for a query of an earlier frame. The results are put back anyway.
+    if (action.kind == ActionKind::ResolveQueries && !ended_queries_[heap].missing(indices).empty())
+      return nullptr;
+    return addressed_->adapt(list, action, call);
   }
 
-  bool runs(uint32_t number, const api::Call& call) override {
-    if (const auto* end = call.as<api::list::EndQuery>()) {
-      ended_queries_[end->pQueryHeap].add({end->Index, end->Index + uint64_t{1}});
-    } else if (const auto* resolve = call.as<api::list::ResolveQueryData>()) {
-      // A runtime may wait for ever for a query of an earlier frame. The results are put back
-      // anyway.
-      const Range wanted{resolve->StartIndex, uint64_t{resolve->StartIndex} + resolve->NumQueries};
-      return ended_queries_[resolve->pQueryHeap].missing(wanted).empty();
-    }
-    // After a cut, the list's state is set again under the number of the call before it.
-    return api::command_kind(call.id) == api::CommandKind::State ||
-           !std::ranges::binary_search(plan_->unreplayable, number);
+  void before(ID3D12GraphicsCommandList* list, const Action& action) override {
+    if (submission_) observer_.before(list, action.number);
   }
 
-  void before(ID3D12GraphicsCommandList* list, uint32_t number, const api::Call&) override {
-    if (submission_) observer_.before(list, number);
-  }
-
-  void after(ID3D12GraphicsCommandList* list, uint32_t number, const api::Call& call) override {
-    issued_calls_ = number + 1;
-    if (submission_) observer_.after(list, number);
-    if (uses_driver_memory(call)) wait_for_writes(list);
-    if (marks_) marks_->mark(list, number, call);
+  void after(ID3D12GraphicsCommandList* list, const Action& action) override {
+    issued_calls_ = action.number + 1;
+    if (submission_ && is_gpu_work(action.kind)) last_issued_ = {action.number, action.call.id};
+    if (submission_) observer_.after(list, action.number);
+    if (uses_driver_memory(action)) wait_for_writes(list);
+    if (marks_) marks_->mark(list, action);
   }
 
   void make_room(uint64_t) override {}
@@ -268,7 +259,7 @@ class Replay : private PlayerHost {
                         first ? named(*first) : NamedEvent{}, detail);
   }
 
-  Recording& recording_;
+  StepSource& source_;
   const ReplayOptions& options_;
   ReplayObserver& observer_;
   HiddenReferences hidden_{0};
@@ -281,27 +272,28 @@ class Replay : private PlayerHost {
   uint64_t submitted_ = 0;
   ID3D12CommandQueue* queue_ = nullptr;
   const Plan* plan_ = nullptr;
-  std::map<const void*, RangeSet> ended_queries_;
+  EndedQueries ended_queries_;
 
   Batch running_;
   std::optional<Breadcrumbs> marks_;
-  const records::Submission* submission_ = nullptr;
+  const steps::Submission* submission_ = nullptr;
   std::vector<int64_t> events_;
   uint32_t issued_calls_ = 0;
   uint32_t finished_calls_ = 0;
+  std::optional<NumberedCall> last_issued_;
   NamedEvent last_finished_;  // Before this submission.
   bool stalled_ = false;
 };
 
 }  // namespace
 
-void replay(Recording& recording, ID3D12Device* device, ReplayObserver& observer,
+void replay(StepSource& source, ID3D12Device* device, ReplayObserver& observer,
             const ReplayOptions& options) {
   // Releasing what a hung GPU still uses could wait for ever.
   const auto end = [](Replay* ended) {
     if (!ended->stalled()) delete ended;
   };
-  std::unique_ptr<Replay, decltype(end)>(new Replay(recording, device, observer, options))->run();
+  std::unique_ptr<Replay, decltype(end)>(new Replay(source, device, observer, options))->run();
 }
 
 }  // namespace fp

@@ -4,8 +4,7 @@
 #include <chrono>
 #include <optional>
 
-#include "d3d12/api/com.h"
-#include "d3d12/recording/recording.h"
+#include "d3d12/stored/step_source.h"
 
 namespace fp {
 
@@ -26,14 +25,14 @@ class ReplayObserver {
 
   // For timestamps: around each of the program's submissions, and around each of its calls that
   // goes on a list. Calls are numbered as a Plan does.
-  virtual void starts(const records::Submission&, ID3D12CommandQueue*) {}
+  virtual void starts(const steps::Submission&, ID3D12CommandQueue*, Objects&) {}
   virtual void before(ID3D12GraphicsCommandList*, uint32_t /*call*/) {}
   virtual void after(ID3D12GraphicsCommandList*, uint32_t /*call*/) {}
-  virtual void finished(const records::Submission&, ID3D12CommandQueue*) {}
+  virtual void finished(const steps::Submission&, ID3D12CommandQueue*) {}
 };
 
 struct ReplayOptions {
-  // If not, the program's lists get no copy and no cut of ours, since a barrier can hide a race.
+  // If not, the program's lists get no copy and no split of ours, since a barrier can hide a race.
   bool checkpoints = true;
   bool breadcrumbs = false;
   std::chrono::seconds watchdog{120};
@@ -42,7 +41,7 @@ struct ReplayOptions {
 };
 
 // Runs the recording from its start. Throws an Error for a damaged file or a failed runtime.
-void replay(Recording& recording, ID3D12Device* device, ReplayObserver& observer,
+void replay(StepSource& source, ID3D12Device* device, ReplayObserver& observer,
             const ReplayOptions& options);
 
 }  // namespace fp

@@ -1,12 +1,15 @@
 #include "d3d12/replay/replayed_objects.h"
 
 #include "d3d12/api/calls.h"
+#include "d3d12/interpret/feedback.h"
+#include "d3d12/interpret/resource_states.h"
+#include "d3d12/interpret/views.h"
+#include "d3d12/plan/initial_contents.h"
 #include "d3d12/player/descriptor_writer.h"
 #include "d3d12/player/gpu.h"
-#include "d3d12/timeline/feedback.h"
-#include "d3d12/timeline/initial_contents.h"
-#include "d3d12/timeline/resource_states.h"
-#include "d3d12/timeline/views.h"
+
+#include "base/error.h"
+#include "d3d12/interpret/subresources.h"
 
 namespace fp {
 namespace {
@@ -39,7 +42,7 @@ std::string making(std::string_view what, ObjectId id) {
 
 }  // namespace
 
-void ReplayedObjects::add(const records::Resource& record) {
+void ReplayedObjects::add(const steps::Resource& record) {
   const ResourceInfo& info = record.info;
   if (record.states.size() != subresource_count(info.desc)) {
     bad_input("the capture is damaged: resource {} has the wrong number of states",
@@ -129,7 +132,7 @@ ID3D12Heap* ReplayedObjects::heap(ObjectId id) {
   return static_cast<ID3D12Heap*>(made.get());
 }
 
-void ReplayedObjects::add(const records::DescriptorHeap& record) {
+void ReplayedObjects::add(const steps::DescriptorHeap& record) {
   D3D12_DESCRIPTOR_HEAP_DESC desc = record.info.desc;
   desc.NodeMask = 0;
   Com<ID3D12DescriptorHeap> made;
@@ -144,7 +147,7 @@ void ReplayedObjects::add(const records::DescriptorHeap& record) {
   descriptor_heaps_[record.info.id] = heap;
 }
 
-void ReplayedObjects::add(const records::Queue& record) {
+void ReplayedObjects::add(const steps::Queue& record) {
   const D3D12_COMMAND_QUEUE_DESC desc{record.desc.Type};
   check(
       device_->CreateCommandQueue(&desc, Com<ID3D12CommandQueue>::iid(), objects_[record.id].out()),
@@ -152,7 +155,7 @@ void ReplayedObjects::add(const records::Queue& record) {
   queue_devices_[record.id] = record.device;
 }
 
-void ReplayedObjects::add(const records::Created& record) {
+void ReplayedObjects::add(const steps::Created& record) {
   api::Arena arena;
   ByteReader in(record.call);
   const api::Call call = api::decode(in, arena, *this);
@@ -163,16 +166,16 @@ void ReplayedObjects::add(const records::Created& record) {
   shaders_.clear();
 }
 
-void ReplayedObjects::add(const records::Descriptors& record) {
+void ReplayedObjects::add(const steps::Descriptors& record) {
   current_device_ = record.device;
-  for (const records::Slot& slot : record.slots) {
+  for (const steps::Slot& slot : record.slots) {
     structure_slots_.erase({slot.heap, slot.index});
     if (structure_in(slot.descriptor)) structure_slots_[{slot.heap, slot.index}] = slot.descriptor;
     write_slot(slot);
   }
 }
 
-void ReplayedObjects::write_slot(const records::Slot& slot) {
+void ReplayedObjects::write_slot(const steps::Slot& slot) {
   const auto heap = descriptor_heaps_.find(slot.heap);
   if (heap == descriptor_heaps_.end() || slot.index >= heap->second.captured.desc.NumDescriptors)
     bad_input("the capture is damaged: a descriptor lies outside its heap");
@@ -204,7 +207,7 @@ void ReplayedObjects::give_structure_memory(uint64_t captured, uint64_t size) {
   }
 }
 
-void ReplayedObjects::add(const records::Destroyed& record) {
+void ReplayedObjects::add(const steps::Destroyed& record) {
   if (const ResourceInfo* info = resource(record.id)) {
     addresses_[info->device].remove(info->id, info->address);
     auto inside = structures_.lower_bound({info->device, info->address});
@@ -221,7 +224,7 @@ void ReplayedObjects::add(const records::Destroyed& record) {
   objects_.erase(record.id);
 }
 
-void ReplayedObjects::map_tiles(const records::Tiles& record, ID3D12CommandQueue* queue) {
+void ReplayedObjects::map_tiles(const steps::Tiles& record, ID3D12CommandQueue* queue) {
   const ResourceInfo* info = resource(record.resource);
   if (!info || !info->reserved)
     bad_input("the capture is damaged: tiles name no reserved resource");
@@ -297,8 +300,6 @@ uint64_t ReplayedObjects::gpu_handle(uint64_t handle) {
   return 0;
 }
 
-ByteView ReplayedObjects::shader(Hash hash) {
-  return shaders_.emplace_back(recording_.shader(hash));
-}
+ByteView ReplayedObjects::shader(Hash hash) { return shaders_.emplace_back(source_.shader(hash)); }
 
 }  // namespace fp

@@ -6,7 +6,7 @@
 #include <unordered_map>
 
 #include "d3d12/api/com.h"
-#include "d3d12/recording/recording.h"
+#include "d3d12/stored/step_source.h"
 
 namespace fp {
 
@@ -14,18 +14,17 @@ namespace fp {
 // placed texture gets memory of its own, since its size differs from one driver to the next.
 class ReplayedObjects : public api::Translator {
  public:
-  ReplayedObjects(ID3D12Device* device, Recording& recording)
-      : device_(device), recording_(recording) {}
+  ReplayedObjects(ID3D12Device* device, StepSource& source) : device_(device), source_(source) {}
 
-  void add(const records::Resource& record);
-  void add(const records::Heap& record) { heaps_[record.id] = record.desc; }
-  void add(const records::DescriptorHeap& record);
-  void add(const records::Queue& record);
-  void add(const records::Created& record);
-  void add(const records::Descriptors& record);
-  void add(const records::Destroyed& record);
+  void add(const steps::Resource& record);
+  void add(const steps::Heap& record) { heaps_[record.id] = record.desc; }
+  void add(const steps::DescriptorHeap& record);
+  void add(const steps::Queue& record);
+  void add(const steps::Created& record);
+  void add(const steps::Descriptors& record);
+  void add(const steps::Destroyed& record);
 
-  void map_tiles(const records::Tiles& record, ID3D12CommandQueue* queue);
+  void map_tiles(const steps::Tiles& record, ID3D12CommandQueue* queue);
 
   // Addresses are translated as that queue's device gave them out. Throws if it is no queue.
   ID3D12CommandQueue* use_queue(ObjectId id);
@@ -62,12 +61,12 @@ class ReplayedObjects : public api::Translator {
   };
   using DeviceAddress = std::pair<ObjectId, uint64_t>;
 
-  void write_slot(const records::Slot& slot);
+  void write_slot(const steps::Slot& slot);
   ID3D12Heap* heap(ObjectId id);
   HRESULT create_resource(const ResourceInfo& info, D3D12_RESOURCE_STATES state, void** out);
 
   ID3D12Device* device_;
-  Recording& recording_;
+  StepSource& source_;
   std::unordered_map<ObjectId, Com<IUnknown>> objects_;
   std::unordered_map<ObjectId, ResourceInfo> resources_;
   std::unordered_map<ObjectId, D3D12_HEAP_DESC> heaps_;

@@ -4,7 +4,8 @@
 
 #include "d3d12/api/calls.h"
 #include "d3d12/replay/translated_blocks.h"
-#include "d3d12/timeline/build_inputs.h"
+
+#include "base/error.h"
 
 namespace fp {
 namespace {
@@ -51,13 +52,13 @@ void wait_for_writes(ID3D12GraphicsCommandList* list) {
   list->ResourceBarrier(1, &all);
 }
 
-void ReplayedStructures::build(const records::Structure& record, Recording& recording) {
+void ReplayedStructures::build(const steps::Structure& record, StepSource& source) {
   objects_.use_device(record.device);
   if (record.addresses.size() != record.plan.copies.size())
     bad_input("the capture is damaged: an acceleration structure's inputs have no addresses");
   std::vector<Block> pieces;
   for (const Copy& copy : record.plan.copies) {
-    std::optional<Bytes> bytes = recording.contents(copy.id);
+    std::optional<Bytes> bytes = source.contents(copy.id);
     if (!bytes) return;  // The capture has a gap for it.
     pieces.push_back({record.addresses[pieces.size()], std::move(*bytes)});
   }
@@ -86,29 +87,21 @@ void ReplayedStructures::build(const records::Structure& record, Recording& reco
   });
 }
 
-void ReplayedStructures::make_room(const records::Submission& submission) {
+void ReplayedStructures::make_room(const steps::Submission& submission) {
   const Plan& plan = submission.plan;
   if (plan.addressed.empty()) return;
   std::map<uint64_t, uint64_t> sizes;  // By captured address.
   const auto need = [&](uint64_t address, uint64_t size) {
     sizes[address] = std::max(sizes[address], size);
   };
-  api::Arena arena;
-  api::Translator untranslated;
-  uint32_t number = 0;
-  for (const records::List& list : submission.lists) {
-    for (ByteReader in(list.calls); !in.done(); ++number, arena.release()) {
-      const api::Call call = api::decode(in, arena, untranslated);
-      if (std::ranges::binary_search(plan.unreplayable, number)) continue;
-      if (const auto* build = call.as<BuildRaytracingAccelerationStructure>()) {
-        need(build->pDesc->DestAccelerationStructureData, measure(*build->pDesc));
-      } else if (const auto* copy = call.as<api::list::CopyRaytracingAccelerationStructure>()) {
-        const uint64_t from = copy->SourceAccelerationStructureData;
-        const uint64_t built = sizes.contains(from) ? sizes[from] : 0;
-        need(copy->DestAccelerationStructureData, std::max(built, objects_.structure_size(from)));
-      }
+  interpret(tapes_of(submission), no_objects(), [&](const Action& action) {
+    if (plan.is_left_out(action.number)) return;
+    if (action.build) need(action.build->DestAccelerationStructureData, measure(*action.build));
+    if (const auto& copy = action.structure_copy) {
+      const uint64_t built = sizes.contains(copy->from) ? sizes[copy->from] : 0;
+      need(copy->to, std::max(built, objects_.structure_size(copy->from)));
     }
-  }
+  });
   for (const auto& [address, size] : sizes) reserve(address, size);
 }
 

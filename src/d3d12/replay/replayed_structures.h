@@ -4,11 +4,9 @@
 
 #include "d3d12/player/gpu.h"
 #include "d3d12/replay/replayed_objects.h"
-#include "d3d12/timeline/call_records.h"
 
 namespace fp {
 
-using BuildDesc = D3D12_BUILD_RAYTRACING_ACCELERATION_STRUCTURE_DESC;
 // Records on a list of the replay's own, runs it and waits.
 using RunNow = std::function<void(const std::function<void(ID3D12GraphicsCommandList*)>&)>;
 
@@ -17,10 +15,10 @@ class ReplayedStructures {
   ReplayedStructures(const Gpu& gpu, ReplayedObjects& objects, RunNow run_now)
       : gpu_(gpu), objects_(objects), run_now_(std::move(run_now)) {}
 
-  void build(const records::Structure& record, Recording& recording);
+  void build(const steps::Structure& record, StepSource& source);
   // Makes room for what the submission builds or copies, since its calls and descriptors may name
   // that memory before it does.
-  void make_room(const records::Submission& submission);
+  void make_room(const steps::Submission& submission);
 
   // Builds share it, and so must not overlap.
   uint64_t scratch() const { return scratch_->GetGPUVirtualAddress(); }

@@ -8,6 +8,8 @@
 #include "d3d12/api/com.h"
 #include "d3d12/player/adapter.h"
 
+#include "d3d12/shader/library.h"
+
 namespace fp {
 
 struct RuntimePlace {

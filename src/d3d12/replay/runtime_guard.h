@@ -6,6 +6,8 @@
 #include <initializer_list>
 #include <string_view>
 
+#include "base/hash.h"
+
 namespace fp {
 
 // Call it once, in a process that exists to replay.

@@ -2,7 +2,6 @@
 #include <utility>
 
 #include "base/error.h"
-#include "d3d12/api/direct3d.h"
 #include "d3d12/replay/runtime_guard.h"
 
 namespace fp {

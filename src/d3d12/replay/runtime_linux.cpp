@@ -6,6 +6,8 @@
 #include "d3d12/replay/runtime_guard.h"
 #include "d3d12/replay/runtime_proxy.h"
 
+#include <algorithm>
+
 namespace fp {
 namespace {
 
@@ -41,9 +43,9 @@ struct MadeDevice {
   void* physical_device = nullptr;  // Null if the runtime does not tell.
 };
 
-class Library {
+class LoadedLibrary {
  public:
-  explicit Library(const std::filesystem::path& file) {
+  explicit LoadedLibrary(const std::filesystem::path& file) {
     const InRuntime inside("dlopen");
     // vkd3d-proton asks for its core by name alone, which finds one that is loaded already.
     if (file.filename() == "libvkd3d-proton-d3d12.so")
@@ -96,7 +98,7 @@ std::vector<Adapter> guarded_adapters() {
 }  // namespace
 
 std::vector<Adapter> list_adapters(const RuntimePlace& place) {
-  const Library loads(place.file);
+  const LoadedLibrary loads(place.file);
   return guarded_adapters();
 }
 
@@ -106,7 +108,7 @@ OpenRuntime open_runtime(const RuntimePlace& place, const std::string& adapter,
   setenv("VKD3D_SHADER_CACHE_PATH", "0", /*replace=*/0);
   // It would also tell of every feature that it finds.
   setenv("VKD3D_DEBUG", "err", /*replace=*/0);
-  const Library library(place.file);
+  const LoadedLibrary library(place.file);
   const std::vector<Adapter> adapters = guarded_adapters();
   const Adapter* wanted = nullptr;
   if (!adapter.empty()) {

@@ -5,6 +5,8 @@
 #include "d3d12/api/proxies.h"
 #include "d3d12/replay/runtime_guard.h"
 
+#include "d3d12/api/unwrap.h"
+
 namespace fp {
 namespace {
 

@@ -4,41 +4,23 @@
 #include <utility>
 
 #include "d3d12/api/calls.h"
-#include "d3d12/timeline/stall.h"
 
 namespace fp {
 namespace {
 
-using api::CallId;
-using Role = GpuWork::Role;
+using Part = GpuWork::Part;
 
-bool stays_local(const D3D12_RENDER_PASS_ENDING_ACCESS& access) {
-  return access.Type == D3D12_RENDER_PASS_ENDING_ACCESS_TYPE_PRESERVE_LOCAL_RENDER ||
-         access.Type == D3D12_RENDER_PASS_ENDING_ACCESS_TYPE_PRESERVE_LOCAL_SRV ||
-         access.Type == D3D12_RENDER_PASS_ENDING_ACCESS_TYPE_PRESERVE_LOCAL_UAV;
-}
-
-// Whether the next render pass must follow this one with no work between them.
-bool is_continued(const api::list::BeginRenderPass& pass) {
-  const std::span targets(pass.pRenderTargets, pass.pRenderTargets ? pass.NumRenderTargets : 0);
-  const auto* const depth = pass.pDepthStencil;
-  return (pass.Flags & D3D12_RENDER_PASS_FLAG_SUSPENDING_PASS) ||
-         std::ranges::any_of(targets, stays_local,
-                             &D3D12_RENDER_PASS_RENDER_TARGET_DESC::EndingAccess) ||
-         (depth &&
-          (stays_local(depth->DepthEndingAccess) || stays_local(depth->StencilEndingAccess)));
-}
-
-Role role_of(CallId call) {
-  switch (call) {
-    case CallId::ListResourceBarrier:
-    case CallId::ListBarrier:
-    case CallId::ListBeginQuery:
-    case CallId::ListEndQuery:
-    case CallId::ListSetPredication:
-    case CallId::ListBeginRenderPass: return Role::Leading;
-    case CallId::ListEndRenderPass: return Role::Closing;
-    default: return Role::Other;
+Part part_of(ActionKind kind) {
+  switch (kind) {
+    case ActionKind::Draw: return Part::Draw;
+    case ActionKind::Dispatch: return Part::Dispatch;
+    case ActionKind::Barrier:
+    case ActionKind::BeginQuery:
+    case ActionKind::EndQuery:
+    case ActionKind::Predicate:
+    case ActionKind::BeginPass: return Part::Leading;
+    case ActionKind::EndPass: return Part::Closing;
+    default: return Part::Other;
   }
 }
 
@@ -57,7 +39,7 @@ void add_parts(TimestampPlan& plan, std::span<const GpuWork> work, std::span<con
   add_timestamp(plan, place_before(work.front().call));
   for (size_t next = 0; next < work.size();) {
     const uint32_t leading = work[next].call;
-    while (next + 1 < work.size() && work[next].role == Role::Leading) ++next;
+    while (next + 1 < work.size() && work[next].part == Part::Leading) ++next;
     const GpuWork head = work[next++];
     while (!passes.empty() && passes.front().last < head.call) passes = passes.subspan(1);
     const auto take_while = [&](auto belongs) {
@@ -68,45 +50,28 @@ void add_parts(TimestampPlan& plan, std::span<const GpuWork> work, std::span<con
       kind = TimedKind::Pass;
       take_while([&](GpuWork each) { return each.call <= passes.front().last; });
     } else {
-      if (head.role == Role::Dispatch) kind = TimedKind::Compute;
+      if (head.part == Part::Dispatch) kind = TimedKind::Compute;
       take_while([&](GpuWork each) {
-        return each.role == head.role && (passes.empty() || each.call < passes.front().first);
+        return each.part == head.part && (passes.empty() || each.call < passes.front().first);
       });
     }
     const uint32_t last = work[next - 1].call;
-    take_while([](GpuWork each) { return each.role == Role::Closing; });
+    take_while([](GpuWork each) { return each.part == Part::Closing; });
     const uint32_t to = add_timestamp(plan, place_after(work[next - 1].call));
     plan.stretches.push_back(
-        {kind, head.role == Role::Leading ? leading : head.call, last, to - 1, to});
+        {kind, head.part == Part::Leading ? leading : head.call, last, to - 1, to});
   }
 }
 
 }  // namespace
 
-std::vector<GpuWork> gpu_work_of(const records::Submission& submission,
-                                 const std::function<std::optional<Role>(uint32_t call)>& action) {
+std::vector<GpuWork> gpu_work_of(const steps::Submission& submission, Objects& objects) {
   std::vector<GpuWork> work;
-  api::Arena arena;
-  api::Translator untranslated;
-  uint32_t number = 0;
-  bool continued = false;
-  bool in_render_pass = false;
-  for (const records::List& list : submission.lists) {
-    for (ByteReader in(list.calls); !in.done(); arena.release(), ++number) {
-      const api::Call call = api::decode(in, arena, untranslated);
-      if (const auto* pass = call.as<api::list::BeginRenderPass>()) {
-        in_render_pass = true;
-        if (std::exchange(continued, is_continued(*pass)) ||
-            (pass->Flags & D3D12_RENDER_PASS_FLAG_RESUMING_PASS)) {
-          continue;
-        }
-      } else if (call.id == CallId::ListEndRenderPass) {
-        in_render_pass = false;
-      }
-      if (is_gpu_work(call.id) && (in_render_pass || !continued))
-        work.push_back({number, action(number).value_or(role_of(call.id))});
-    }
-  }
+  interpret(tapes_of(submission), objects, [&](const Action& action) {
+    if (is_gpu_work(action.kind) && !action.resumes &&
+        action.scope.place != Scope::Place::BetweenPasses)
+      work.push_back({action.number, part_of(action.kind)});
+  });
   return work;
 }
 
@@ -119,9 +84,9 @@ TimestampPlan plan_timestamps(std::span<const GpuWork> work, std::span<const Pas
   } else if (level == TimingLevel::Parts) {
     add_parts(plan, work, passes);
   } else {
-    for (const auto [call, role] : work) {
-      if (role == Role::Draw) add_stretch(plan, TimedKind::Draw, call, call);
-      if (role == Role::Dispatch) add_stretch(plan, TimedKind::Dispatch, call, call);
+    for (const auto [call, part] : work) {
+      if (part == Part::Draw) add_stretch(plan, TimedKind::Draw, call, call);
+      if (part == Part::Dispatch) add_stretch(plan, TimedKind::Dispatch, call, call);
     }
   }
   return plan;

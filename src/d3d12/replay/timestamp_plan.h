@@ -3,7 +3,7 @@
 
 #include <functional>
 
-#include "d3d12/timeline/records.h"
+#include "d3d12/plan/steps.h"
 
 namespace fp {
 
@@ -18,7 +18,7 @@ enum class TimedKind : uint8_t { Submission, Pass, Compute, Other, Draw, Dispatc
 
 // A call that the GPU spends time on.
 struct GpuWork {
-  enum class Role : uint8_t {
+  enum class Part : uint8_t {
     Draw,
     Dispatch,
     Other,    // Copies, clears, resolves and the like.
@@ -27,7 +27,7 @@ struct GpuWork {
   };
 
   uint32_t call = 0;
-  Role role{};
+  Part part{};
 };
 
 // Places in a submission, which ascend as it runs.
@@ -47,12 +47,9 @@ struct TimestampPlan {
   std::vector<TimedStretch> stretches;
 };
 
-// `action` tells whether a call draws or dispatches, which an indirect one does not say itself.
 // The calls that suspend and resume a render pass are left out. As every timestamp stands next to
 // a call that is given, none falls between those two.
-std::vector<GpuWork> gpu_work_of(
-    const records::Submission& submission,
-    const std::function<std::optional<GpuWork::Role>(uint32_t call)>& action);
+std::vector<GpuWork> gpu_work_of(const steps::Submission& submission, Objects& objects);
 
 TimestampPlan plan_timestamps(std::span<const GpuWork> work, std::span<const Pass> passes,
                               TimingLevel level);

@@ -2,9 +2,9 @@
 // program's buffers keep the captured values, so that checkpoints compare.
 #pragma once
 
+#include "d3d12/interpret/call_records.h"
 #include "d3d12/player/gpu.h"
 #include "d3d12/replay/replayed_objects.h"
-#include "d3d12/timeline/call_records.h"
 
 namespace fp {
 

@@ -5,61 +5,37 @@
 #include <ranges>
 #include <set>
 
-#include "d3d12/recording/recorded_objects.h"
-#include "d3d12/recording/recording.h"
-#include "d3d12/timeline/planner.h"
-#include "d3d12/timeline/running_gpu.h"
+#include "d3d12/plan/planner.h"
+#include "d3d12/stored/step_source.h"
+#include "d3d12/stored/stored_objects.h"
 #include "inspect/resource_names.h"
+
+#include "base/error.h"
+#include "d3d12/interpret/subresources.h"
 
 namespace fp {
 namespace {
 
 // Plans a stored submission again, with no filter and no limit. The checkpoints of that plan are
 // the frame's writes.
-class Replanning : private RunningGpu {
- public:
-  Replanning(Recording& recording, const records::Submission& stored)
-      : recording_(recording), stored_(stored) {}
-
-  Planned plan(RecordedObjects& objects, EndedQueries& queries) {
-    api::Arena arena;
-    api::Translator untranslated;
-    std::vector<DecodedList> lists;
-    for (const records::List& list : stored_.lists)
-      lists.push_back({decode_tape(list.calls, arena, untranslated)});
-    const CaptureSettings settings{.budget = UINT64_MAX, .output_limit = UINT64_MAX};
-    std::vector<std::string> markers;
-    run(plan_submission({.queue_type = objects.queue_type(stored_.queue),
-                         .lists = lists,
-                         .settings = settings,
-                         .gpu = this,
-                         .ended_queries = &queries},
-                        objects, markers));
-    return std::move(whole_);
-  }
-
- private:
-  void run(Planned part) override {
-    whole_.plan.append(std::move(part.plan));
-    std::ranges::copy(part.incomparable, std::back_inserter(whole_.incomparable));
-  }
-
-  std::expected<Bytes, std::string> read(Copy& wanted) override {
-    for (const Copy& copy :
-         std::ranges::equal_range(stored_.plan.records, wanted.reader, {}, &Copy::reader)) {
-      if (copy.region != wanted.region) continue;
-      if (std::optional<Bytes> bytes = recording_.contents(copy.id)) return std::move(*bytes);
-    }
-    return std::unexpected("they were not copied");
-  }
-
-  std::optional<std::string> bring_structure(uint64_t) override { return std::nullopt; }
-  void makes_structure(uint64_t) override {}
-
-  Recording& recording_;
-  const records::Submission& stored_;
-  Planned whole_;
-};
+Planned plan_again(StepSource& source, const steps::Submission& stored, StoredObjects& objects,
+                   EndedQueries& queries) {
+  const CaptureSettings settings{.budget = UINT64_MAX, .output_limit = UINT64_MAX};
+  const auto read = [&](const Copy& wanted) {
+    const uint64_t address =
+        objects.resource(wanted.region.resource)->info.address + wanted.region.first;
+    return kept_records(source, stored.plan, wanted.reader, objects)(address, wanted.region.count);
+  };
+  Planned planned = plan_submission({.queue_type = objects.queue_type(stored.queue),
+                                     .lists = tapes_of(stored),
+                                     .settings = settings,
+                                     .follows_inputs = true,
+                                     .ended_queries = std::move(queries)},
+                                    objects, read);
+  swap_states(planned.states, objects);
+  queries = std::move(planned.ended_queries);
+  return planned;
+}
 
 // What happens to a region, in the order that these take at one event.
 enum class Happening : uint8_t { Written, Settled, Replaced };
@@ -72,11 +48,10 @@ struct RegionEvent {
 
 class WriteAudit {
  public:
-  explicit WriteAudit(const FrameFile& file)
-      : file_(file), recording_(file), objects_(recording_) {}
+  explicit WriteAudit(const FrameFile& file) : file_(file), source_(file), objects_(source_) {}
 
   Coverage run() {
-    while (const std::optional<Step> step = recording_.next()) {
+    while (const std::optional<Step> step = source_.next()) {
       objects_.follow(*step);
       step->visit([&](const auto& record) { see(record, *step); });
     }
@@ -109,24 +84,24 @@ class WriteAudit {
   }
 
   void see(const auto&, const Step&) {}
-  void see(const records::Restart&, const Step&) { queries_.clear(); }
+  void see(const steps::Restart&, const Step&) { queries_.clear(); }
 
-  void see(const records::Contents& record, const Step&) {
+  void see(const steps::Contents& record, const Step&) {
     for (const Copy& copy : record.plan.copies) see_stored(copy, last_event_);
   }
 
-  void see(const records::Present& record, const Step& step) {
+  void see(const steps::Present& record, const Step& step) {
     last_event_ = step.events.at(0);
     for (const Copy& copy : record.plan.copies) see_stored(copy, last_event_);
   }
 
-  void see(const records::Submission& record, const Step& step) {
+  void see(const steps::Submission& record, const Step& step) {
     const auto event = [&](uint32_t call) {
       if (call >= step.events.size())
         bad_input("the capture is damaged: a plan names call {}", call);
       return step.events[call];
     };
-    const Planned wanted = Replanning(recording_, record).plan(objects_, queries_);
+    const Planned wanted = plan_again(source_, record, objects_, queries_);
     for (const Copy& copy : wanted.plan.copies) {
       if (is_write(copy)) history_.push_back({event(copy.after), Happening::Written, copy.region});
     }
@@ -175,8 +150,8 @@ class WriteAudit {
   }
 
   const FrameFile& file_;
-  StoredRecording recording_;
-  RecordedObjects objects_;
+  FileSteps source_;
+  StoredObjects objects_;
   EndedQueries queries_;
   int64_t last_event_ = 0;
   std::vector<RegionEvent> history_;

@@ -13,13 +13,13 @@ namespace {
 // captured bytes back after every checkpoint, so that one fault is reported once.
 class Verifier : public ReplayObserver {
  public:
-  Verifier(const FrameFile& file, Recording& recording,
+  Verifier(const FrameFile& file, StepSource& source,
            std::function<void(uint64_t, uint64_t)> progress, const EditHooks& edits)
       : file_(file),
         edits_(edits),
         progress_(std::move(progress)),
         judge_(file),
-        recording_(recording, [this](uint64_t id) {
+        source_(source, [this](uint64_t id) {
           return expected_.contains(id) && judge_.needs_prior_read(expected_.at(id));
         }) {
     Statement call = file.prepare("SELECT call FROM events WHERE id = ?");
@@ -39,13 +39,13 @@ class Verifier : public ReplayObserver {
   }
 
   void run(ID3D12Device* device, const ReplayOptions& options) {
-    replay(recording_, device, *this, options);
+    replay(source_, device, *this, options);
     putting_back_ = first_difference_.has_value();
-    if (putting_back_) replay(recording_, device, *this, options);
+    if (putting_back_) replay(source_, device, *this, options);
   }
 
   void found(const Copy& copy, ByteView bytes) override {
-    if (const std::optional<uint64_t> checkpoint = recording_.checkpoint_of(copy.id)) {
+    if (const std::optional<uint64_t> checkpoint = source_.checkpoint_of(copy.id)) {
       priors_[*checkpoint] = to_hex(hash_bytes(bytes));
       return;
     }
@@ -107,7 +107,7 @@ class Verifier : public ReplayObserver {
   const EditHooks& edits_;
   std::function<void(uint64_t, uint64_t)> progress_;
   CheckpointJudge judge_;
-  PriorReads recording_;
+  PriorReads source_;
   uint64_t judged_ = 0;
   std::map<uint64_t, CheckpointInfo> expected_;
   std::map<uint64_t, std::string> priors_;  // The hash of what the replay found before the work.
@@ -138,11 +138,11 @@ ExitCode Verification::exit_code(bool strict) const {
   return whole ? ExitCode::Fine : ExitCode::Incomplete;
 }
 
-Verification verify(const FrameFile& file, Recording& recording, ID3D12Device* device,
+Verification verify(const FrameFile& file, StepSource& source, ID3D12Device* device,
                     const ReplayOptions& options,
                     const std::function<void(uint64_t, uint64_t)>& progress,
                     const EditHooks& edits) {
-  Verifier verifier(file, recording, progress, edits);
+  Verifier verifier(file, source, progress, edits);
   verifier.run(device, options);
   Verification result = std::move(verifier.result);
   Statement gaps = file.prepare("SELECT count(*) FROM gaps");

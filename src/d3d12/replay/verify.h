@@ -53,7 +53,7 @@ struct EditHooks {
 };
 
 // `progress` is told how many checkpoints are judged, and how many there are.
-Verification verify(const FrameFile& file, Recording& recording, ID3D12Device* device,
+Verification verify(const FrameFile& file, StepSource& source, ID3D12Device* device,
                     const ReplayOptions& options,
                     const std::function<void(uint64_t, uint64_t)>& progress,
                     const EditHooks& edits = {});

@@ -221,16 +221,5 @@ TEST(EnumText, NamesValuesAndFlags) {
   EXPECT_EQ(enum_text(D3D12_HEAP_TYPE(7)), "7");
 }
 
-TEST(CommandKind, SortsCalls) {
-  EXPECT_EQ(command_kind(CallId::ListReset), CommandKind::State);
-  EXPECT_EQ(command_kind(CallId::ListSOSetTargets), CommandKind::State);
-  EXPECT_EQ(command_kind(CallId::ListDispatchMesh), CommandKind::Draw);
-  EXPECT_EQ(command_kind(CallId::ListDispatchRays), CommandKind::Dispatch);
-  EXPECT_EQ(command_kind(CallId::ListSetMarker), CommandKind::Marker);
-  for (const CallId id : {CallId::View, CallId::ListSetPredication, CallId::ListExecuteIndirect}) {
-    EXPECT_EQ(command_kind(id), CommandKind::Other) << call_name(id);
-  }
-}
-
 }  // namespace
 }  // namespace fp::api

@@ -1,9 +1,14 @@
 #include <array>
 #include <thread>
 
-#include "d3d12/timeline/records.h"
+#include "d3d12/plan/steps.h"
 #include "format/spool.h"
 #include "intercept/wrapped_device.h"
+
+#include <atomic>
+#include "base/text.h"
+#include "d3d12/api/com.h"
+#include "d3d12/record/recorder.h"
 
 namespace fp::intercept {
 namespace {
@@ -82,15 +87,15 @@ TEST_F(ManyThreads, FeedQueuesWhileCapturesStartAndEnd) {
     size_t planned = 0;
     size_t found = 0;
     for (SpoolReader spool(file); const auto chunk = spool.next();) {
-      const auto kind = static_cast<records::Kind>(chunk->kind);
-      EXPECT_NE(kind, records::Kind::Missed) << unpacked<records::Missed>(chunk->bytes).gap.reason;
-      if (kind == records::Kind::Submission)
-        planned += unpacked<records::Submission>(chunk->bytes).plan.copies.size();
-      if (kind == records::Kind::Data) {
-        const auto data = unpacked<records::Data>(chunk->bytes);
+      const auto kind = static_cast<steps::Kind>(chunk->kind);
+      EXPECT_NE(kind, steps::Kind::Missed) << unpacked<steps::Missed>(chunk->bytes).gap.reason;
+      if (kind == steps::Kind::Submission)
+        planned += unpacked<steps::Submission>(chunk->bytes).plan.copies.size();
+      if (kind == steps::Kind::Data) {
+        const auto data = unpacked<steps::Data>(chunk->bytes);
         found += data.checkpoint && data.failure.empty();
       }
-      whole += kind == records::Kind::End;
+      whole += kind == steps::Kind::End;
     }
     EXPECT_GT(planned, 0U);
     EXPECT_EQ(found, planned);

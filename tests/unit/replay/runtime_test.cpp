@@ -6,6 +6,8 @@
 #include "d3d12/replay/lacks.h"
 #include "d3d12/replay/verify.h"
 
+#include "d3d12/shader/library.h"
+
 namespace fp {
 namespace {
 
@@ -41,8 +43,8 @@ TEST(Runtime, ACaptureTakenUnderWineReplaysOnLibvkd3d) {
   const auto [device, adapter] = open_libvkd3d();
   EXPECT_TRUE(adapter.software);
   EXPECT_TRUE(find_lacks(file, device.get()).empty());
-  StoredRecording recording(file);
-  const Verification result = verify(file, recording, device.get(), {}, [](auto, auto) {});
+  FileSteps source(file);
+  const Verification result = verify(file, source, device.get(), {}, [](auto, auto) {});
   EXPECT_EQ(result.count(Verdict::Missing), 0);
   EXPECT_TRUE(result.problems.empty() && result.gaps == 0);
   // Direct3D lets each runtime reorder float arithmetic, so a few values may round the other way.

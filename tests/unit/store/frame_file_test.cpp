@@ -10,7 +10,7 @@
 #include "store/checked_pages.h"
 #include "store/chunks.h"
 #include "store/derived_tables.h"
-#include "store/stored_record.h"
+#include "store/stored_step.h"
 
 namespace fp {
 namespace {
@@ -143,7 +143,7 @@ TEST_F(Store, EachPageIsHeldToItsChecksumAndItsPlace) {
 TEST_F(Store, IdentityFollowsWhatReplayUsesAndNothingElse) {
   const auto write_record = [&](const Bytes& bytes) {
     FrameWriter writer(path_);
-    RecordWriter(writer).add(1, bytes);
+    StepWriter(writer).add(1, bytes);
     writer.prepare("INSERT INTO shaders VALUES ('a', 'cs', 0, 0, 'a', NULL, NULL, NULL)").run();
     writer.commit();
     return FrameFile(path_).identity();

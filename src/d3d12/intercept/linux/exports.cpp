@@ -7,10 +7,9 @@
 #include <mutex>
 
 #include "base/text.h"
-#include "d3d12/api/com.h"
+#include "capture/guard.h"
 #include "d3d12/intercept/wrappers.h"
 #include "d3d12/player/vulkan_adapters.h"
-#include "d3d12/record/guard.h"
 #include "d3d12/record/ran_on.h"
 #include "format/setting_keys.h"
 #include "format/standin_files.h"

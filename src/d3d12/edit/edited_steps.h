@@ -1,0 +1,47 @@
+// A recording with rules applied to it, step by step as it is read.
+#pragma once
+
+#include <memory>
+
+#include "d3d12/edit/edits.h"
+#include "d3d12/edit/prints.h"
+#include "d3d12/stored/step_source.h"
+
+namespace fp::edit {
+
+class EditedSteps : public StepSource {
+ public:
+  // The edits' HLSL must be compiled. Goes through the recording once, so that a rule which cannot
+  // be applied, or which changes nothing, is refused here.
+  EditedSteps(StepSource& original, const Edits& edits);
+  ~EditedSteps() override;
+
+  std::optional<Step> next() override;
+  void rewind() override;
+  std::optional<Bytes> contents(uint64_t copy) override;
+  std::optional<Bytes> checkpoint(uint64_t copy) override { return original_.checkpoint(copy); }
+  Bytes shader(Hash hash) override;
+
+  // How many events each rule changes.
+  const std::vector<uint64_t>& event_counts() const { return event_counts_; }
+  // Whether an edited event can write it. Known once its submission is given.
+  bool is_edited(uint64_t checkpoint) const;
+
+  // Prints are read back as a checkpoint that the original lacks, in a step of its own.
+  bool reads_prints(const Step& step) const;
+  // False for any other checkpoint.
+  bool take_prints(const Copy& checkpoint, ByteView bytes);
+  // By event, from the last time that it ran.
+  const std::map<int64_t, EventPrints>& prints() const { return prints_; }
+
+ private:
+  struct Run;
+
+  StepSource& original_;
+  const Edits& edits_;
+  std::unique_ptr<Run> run_;
+  std::vector<uint64_t> event_counts_;
+  std::map<int64_t, EventPrints> prints_;
+};
+
+}  // namespace fp::edit

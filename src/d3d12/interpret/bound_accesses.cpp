@@ -1,0 +1,87 @@
+#include "d3d12/interpret/bound_accesses.h"
+
+#include "d3d12/interpret/bindings.h"
+
+namespace fp {
+
+BoundAccesses::Reached BoundAccesses::of(const Action& action, const CallRecords* records) {
+  Accesses out(objects_);
+  Reached reached;
+  if (action.runs_shaders()) {
+    reached.has_stray_table = !add(bindings_.of(action), out);
+    add_geometry(action, action.state, out);
+  } else if (action.kind == ActionKind::ClearOutput) {
+    // It reads a slot of the bound heap as well as its CPU descriptor.
+    const DescriptorHeapInfo* heap = bound_heap(action.state, /*samplers=*/false, objects_);
+    if (const auto index = heap ? heap->index_of(action.cleared_handle) : std::nullopt)
+      objects_.descriptor(heap->id, *index);
+  }
+  if (records) reached.lost_addresses = add_records(action, *records, out);
+  reached.accesses = std::move(out.all());
+  return reached;
+}
+
+bool BoundAccesses::add(std::span<const Binding> bindings, Accesses& out) {
+  bool is_whole = true;
+  for (const Binding& each : bindings) {
+    const Reach& reach = *each.reach;
+    if (reach.source == Reach::Source::RootView) {
+      out.add_address(each.argument, root_view_bytes(reach), use_of(reach));
+    } else if (each.first_slot) {
+      add_slots(each, out);
+    } else if (each.argument != 0 && reach.written && reach.certainty != Certainty::Inferred) {
+      is_whole = false;
+    }
+  }
+  return is_whole;
+}
+
+void BoundAccesses::add_slots(const Binding& binding, Accesses& out) {
+  const Reach& reach = *binding.reach;
+  const auto [first, end] = binding.slots();
+  const auto [known, is_new] = writes_.try_emplace(
+      {binding.heap->id, first, reach.count, reach.type, reach.written, reach.counted});
+  if (is_new) {
+    Accesses found(objects_);
+    for (uint64_t index = first; index < end; ++index) {
+      const Descriptor view = objects_.descriptor(binding.heap->id, index);
+      if (!fits(view, reach)) continue;
+      add_descriptor(view, use_of(reach), found);
+      add_counter(view, reach, use_of(reach), found);
+    }
+    for (const Access& access : found.all())
+      (access.use.writes || access.is_structure() ? known->second : out.all()).push_back(access);
+  }
+  for (Access access : known->second) {
+    access.use.certainty = reach.certainty;
+    access.use.shader = reach.shader;
+    access.use.atomic = reach.atomic;
+    out.all().push_back(access);
+  }
+}
+
+size_t BoundAccesses::add_records(const Action& action, const CallRecords& records, Accesses& out) {
+  for_each_command(action, records, [&](const ListState& alone, const RootState& root) {
+    for (const Binding& each : bindings_.of(alone, root)) {
+      if (each.reach->source == Reach::Source::RootView) add({&each, 1}, out);
+    }
+    add_geometry(action, alone, out);
+  });
+  for (const LocalArguments& local : records.locals) add(bindings_.of(action.state, local), out);
+
+  constexpr Use kRecord{.certainty = Certainty::Indexed};
+  for (const auto [first, end] : records.data) out.add_address(first, end - first, kRecord);
+  size_t lost = 0;
+  for (const Block& block : records.blocks) {
+    out.add_address(block.address, block.bytes.size(), kRecord);
+    for (const Field& field : block.fields) {
+      if (field.kind != Field::Kind::Address && field.kind != Field::Kind::Structure) continue;
+      const uint64_t address = block.word_at(field.offset);
+      lost += address != 0 && !objects_.locate(address);
+      if (field.kind == Field::Kind::Structure) out.add_structure(address, kRecord);
+    }
+  }
+  return lost;
+}
+
+}  // namespace fp

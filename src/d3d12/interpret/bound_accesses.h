@@ -1,0 +1,42 @@
+// The resources that an action reaches through what is bound and through its records, its targets
+// aside.
+// Serves one submission, during which descriptors cannot change. A range of a table that is only
+// read is therefore reported once, however many draws use it.
+#pragma once
+
+#include "d3d12/interpret/call_records.h"
+
+#include "d3d12/interpret/bindings.h"
+
+namespace fp {
+
+class BoundAccesses {
+ public:
+  explicit BoundAccesses(Objects& objects) : objects_(objects), bindings_(objects) {}
+
+  struct Reached {
+    std::vector<Access> accesses;
+    // A shader can write through a root table that lies in no bound heap. What it reaches there is
+    // not known.
+    bool has_stray_table = false;
+    size_t lost_addresses = 0;  // Of the records', so many lie in no buffer.
+  };
+
+  // Takes any action, with its records if it is `addressed` and they could be read.
+  Reached of(const Action& action, const CallRecords* records = nullptr);
+
+ private:
+  // False for a stray table.
+  bool add(std::span<const Binding> bindings, Accesses& out);
+  void add_slots(const Binding& binding, Accesses& out);
+  size_t add_records(const Action& action, const CallRecords& records, Accesses& out);
+
+  Objects& objects_;
+  Bindings bindings_;
+  // By heap, first slot, count, type and what the shader does: what it writes there, and the
+  // acceleration structures.
+  using Slots = std::tuple<ObjectId, uint64_t, uint32_t, D3D12_DESCRIPTOR_RANGE_TYPE, bool, bool>;
+  std::map<Slots, std::vector<Access>> writes_;
+};
+
+}  // namespace fp

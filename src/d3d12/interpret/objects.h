@@ -1,0 +1,128 @@
+// What is known of the program's objects, and how it asks for them.
+#pragma once
+
+#include <algorithm>
+#include <memory>
+#include <optional>
+#include <set>
+#include <string>
+#include <tuple>
+#include <utility>
+#include <vector>
+
+#include "base/hash.h"
+#include "d3d12/api/descriptor.h"
+#include "d3d12/interpret/address_map.h"
+#include "d3d12/interpret/command_signature.h"
+#include "d3d12/interpret/exports.h"
+#include "d3d12/interpret/layouts.h"
+#include "d3d12/shader/root_signature.h"
+#include "d3d12/shader/shader_info.h"
+
+namespace fp {
+
+struct ResourceInfo {
+  ObjectId id = ObjectId::None;
+  ObjectId device = ObjectId::None;
+  D3D12_RESOURCE_DESC desc{};
+  D3D12_HEAP_PROPERTIES memory{.Type = D3D12_HEAP_TYPE_DEFAULT};
+  ObjectId heap = ObjectId::None;  // Of a placed resource.
+  uint64_t heap_offset = 0;
+  uint64_t heap_bytes = 0;  // What it takes there, on the driver that it was made on.
+  uint64_t address = 0;     // Of a buffer.
+  bool reserved = false;
+  bool back_buffer = false;
+  std::vector<D3D12_CLEAR_VALUE> clear_value;  // One or none.
+  std::vector<DXGI_FORMAT> castable_formats;
+};
+
+struct SubresourceState {
+  D3D12_RESOURCE_STATES state = D3D12_RESOURCE_STATE_COMMON;
+  D3D12_RESOURCE_STATES split_to = D3D12_RESOURCE_STATE_COMMON;
+  bool splitting = false;  // A split barrier from `state` to `split_to` has begun.
+  bool promoted = false;
+  Layouts layouts;  // While these are enhanced, `state` is only like them.
+
+  bool operator==(const SubresourceState&) const = default;
+};
+
+struct ResourceState {
+  std::vector<SubresourceState> subresources;
+  bool active = true;  // False once another placed resource has taken its memory.
+
+  bool operator==(const ResourceState&) const = default;
+};
+
+struct TrackedResource {
+  ResourceInfo info;
+  ResourceState state;
+};
+
+struct DescriptorHeapInfo {
+  ObjectId id = ObjectId::None;
+  D3D12_DESCRIPTOR_HEAP_DESC desc{};
+  uint64_t gpu_start = 0;
+  uint32_t increment = 1;
+
+  std::optional<uint32_t> index_of(uint64_t gpu_handle) const {
+    if (gpu_handle < gpu_start || increment == 0) return std::nullopt;
+    const uint64_t index = (gpu_handle - gpu_start) / increment;
+    return index < desc.NumDescriptors ? std::optional<uint32_t>(index) : std::nullopt;
+  }
+};
+
+struct PipelineShader {
+  Hash hash;
+  ShaderInfo info;
+  bool readable = true;  // If not, it may reach all that the root signature offers.
+
+  std::string_view stage() const { return readable ? stage_name(info.stage) : "unknown"; }
+};
+
+// Stands for a shader whose bytecode cannot be read with one that may reach anything.
+std::shared_ptr<const PipelineShader> pipeline_shader(Hash hash, ByteView bytecode);
+
+struct PipelineInfo {
+  std::vector<std::shared_ptr<const PipelineShader>> shaders;
+  bool streams_output = false;
+  std::shared_ptr<const Exports> exports;  // Of a state object.
+
+  // A state object has the shaders of its parts too.
+  void include(const PipelineInfo& part) {
+    for (const auto& shader : part.shaders) {
+      if (!std::ranges::contains(shaders, shader)) shaders.push_back(shader);
+    }
+  }
+};
+
+// Every look-up gives null for an object that is dead, unknown or of another kind. This base class
+// knows none, which is enough to tell the kinds of calls and their scope.
+class Objects {
+ public:
+  virtual ~Objects() = default;
+
+  virtual TrackedResource* resource(ObjectId) { return nullptr; }
+  // The other placed resources that share memory with it.
+  virtual std::vector<TrackedResource*> aliases(const TrackedResource&) { return {}; }
+  // Those that have lost their memory to another.
+  virtual std::vector<TrackedResource*> inactive();
+  virtual void set_active(TrackedResource& resource, bool active);
+
+  virtual const PipelineInfo* pipeline(ObjectId) { return nullptr; }
+  // The state object that has a work graph or a generic program.
+  virtual ObjectId program_owner(const Identifier&) { return ObjectId::None; }
+  virtual const RootSignature* root_signature(ObjectId) { return nullptr; }
+  virtual const CommandSignatureInfo* command_signature(ObjectId) { return nullptr; }
+  virtual const DescriptorHeapInfo* descriptor_heap(ObjectId) { return nullptr; }
+  // As the GPU will see it. `index` is inside the heap.
+  virtual Descriptor descriptor(ObjectId /*heap*/, uint32_t /*index*/) { return {}; }
+  virtual std::optional<BufferPlace> locate(uint64_t /*address*/) { return std::nullopt; }
+  virtual std::string name(ObjectId) { return {}; }
+
+ private:
+  std::set<ObjectId> inactive_;
+};
+
+Objects& no_objects();
+
+}  // namespace fp

@@ -1,0 +1,33 @@
+// Which root arguments and table slots a pipeline's shaders can reach.
+#pragma once
+
+#include "d3d12/interpret/objects.h"
+
+#include "model/action.h"
+
+namespace fp {
+
+// Registers of one shader that one root parameter feeds.
+struct Reach {
+  enum class Source : uint8_t { Table, RootView, Constants, WholeHeap };
+
+  uint32_t parameter = 0;
+  Source source{};
+  D3D12_DESCRIPTOR_RANGE_TYPE type{};
+  uint32_t offset = 0;  // From the table's start.
+  uint32_t count = 1;   // Of slots, or kUnbounded; or of root constants.
+  bool written = false;
+  bool counted = false;
+  Certainty certainty{};
+  const PipelineShader* shader = nullptr;
+  uint32_t space = 0;
+  uint32_t first_register = 0;
+  bool atomic = false;
+
+  bool in_heap() const { return source == Source::Table || source == Source::WholeHeap; }
+};
+
+// Shader by shader.
+std::vector<Reach> reach_of(const PipelineInfo& pipeline, const RootSignature& signature);
+
+}  // namespace fp

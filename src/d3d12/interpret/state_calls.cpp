@@ -1,0 +1,129 @@
+// The other calls that only set a list's state.
+#include "d3d12/interpret/meanings.h"
+
+namespace fp {
+namespace {
+
+using namespace api::list;
+
+void set_pipeline(Action& action, const BoundPipeline& pipeline) {
+  action.kind = ActionKind::State;
+  action.state.pipeline = {pipeline, action.number};
+}
+
+template <class View, size_t count>
+void set_slots(std::array<Set<View>, count>& slots, const auto& call, Action& action) {
+  for (uint64_t i = 0; i < call.NumViews && call.StartSlot + i < count; ++i)
+    slots[call.StartSlot + i] = {call.pViews ? call.pViews[i] : View{}, action.number};
+}
+
+// State that every draw needs, and that only the next call of the same method replaces.
+ListState& set_fixed(Action& action) {
+  action.kind = ActionKind::State;
+  auto& all = action.state.fixed;
+  const auto earlier = std::ranges::find(all, action.call.id, &Set<api::CallId>::value);
+  (earlier == all.end() ? all.emplace_back() : *earlier) = {action.call.id, action.number};
+  return action.state;
+}
+
+}  // namespace
+
+void interpret(const Close&, Action&) {}
+
+// The bundle's own calls follow it on the tape.
+void interpret(const ExecuteBundle&, Action&) {}
+
+void interpret(const Reset& call, Action& action) {
+  set_pipeline(action, {.plain = api::id_of(call.pInitialState)});
+}
+
+void interpret(const ClearState& call, Action& action) {
+  action.state = {.cleared_by = action.number};
+  set_pipeline(action, {.plain = api::id_of(call.pPipelineState)});
+}
+
+void interpret(const SetPipelineState& call, Action& action) {
+  set_pipeline(action, {.plain = api::id_of(call.pPipelineState)});
+  action.state.strip_cut.reset();
+}
+
+void interpret(const SetPipelineState1& call, Action& action) {
+  set_pipeline(action, {.state_object = api::id_of(call.pStateObject)});
+}
+
+void interpret(const SetProgram& call, Action& action) {
+  const D3D12_SET_PROGRAM_DESC& desc = *call.pDesc;
+  // Each type of program has its identifier first.
+  set_pipeline(action, {.program = Identifier::at(&desc.GenericPipeline)});
+  if (desc.Type == D3D12_PROGRAM_TYPE_WORK_GRAPH)
+    action.state.pipeline.value.graph = desc.WorkGraph;
+}
+
+void interpret(const IASetVertexBuffers& call, Action& action) {
+  action.kind = ActionKind::State;
+  // With no views the call does nothing: it does not unbind.
+  if (call.pViews) set_slots(action.state.vertices, call, action);
+}
+
+void interpret(const IASetIndexBuffer& call, Action& action) {
+  action.kind = ActionKind::State;
+  action.state.indices = {call.pView ? *call.pView : D3D12_INDEX_BUFFER_VIEW{}, action.number};
+}
+
+void interpret(const SOSetTargets& call, Action& action) {
+  action.kind = ActionKind::State;
+  set_slots(action.state.streams, call, action);
+}
+
+void interpret(const OMSetRenderTargets&, Action& action) {
+  action.kind = ActionKind::State;
+  action.state.targets.value = action.views;
+  action.state.targets.by = action.number;
+}
+
+void interpret(const IASetPrimitiveTopology& call, Action& action) {
+  set_fixed(action).topology = call.PrimitiveTopology;
+}
+
+void interpret(const IASetIndexBufferStripCutValue& call, Action& action) {
+  set_fixed(action).strip_cut = call.IBStripCutValue;
+}
+
+void interpret(const RSSetViewports& call, Action& action) {
+  const auto all = elements(call.pViewports, call.NumViewports);
+  set_fixed(action).viewports.assign(all.begin(), all.end());
+}
+
+void interpret(const RSSetScissorRects& call, Action& action) {
+  const auto all = elements(call.pRects, call.NumRects);
+  set_fixed(action).scissors.assign(all.begin(), all.end());
+}
+
+void interpret(const OMSetBlendFactor& call, Action& action) {
+  std::array<float, 4>& factor = set_fixed(action).blend_factor;
+  factor.fill(1);
+  std::ranges::copy(elements(call.BlendFactor, factor.size()), factor.begin());
+}
+
+void interpret(const OMSetStencilRef& call, Action& action) {
+  set_fixed(action).stencil_reference = call.StencilRef;
+}
+
+void interpret(const OMSetFrontAndBackStencilRef& call, Action& action) {
+  set_fixed(action).stencil_reference = call.FrontStencilRef;
+}
+
+void interpret(const RSSetShadingRateImage& call, Action& action) {
+  set_fixed(action);
+  action.named.add_whole(api::id_of(call.shadingRateImage),
+                         reading(Role::ShadingRate, D3D12_RESOURCE_STATE_SHADING_RATE_SOURCE));
+}
+
+void interpret(const OMSetDepthBounds&, Action& action) { set_fixed(action); }
+void interpret(const RSSetDepthBias&, Action& action) { set_fixed(action); }
+void interpret(const RSSetShadingRate&, Action& action) { set_fixed(action); }
+void interpret(const SetProtectedResourceSession&, Action& action) { set_fixed(action); }
+void interpret(const SetSamplePositions&, Action& action) { set_fixed(action); }
+void interpret(const SetViewInstanceMask&, Action& action) { set_fixed(action); }
+
+}  // namespace fp

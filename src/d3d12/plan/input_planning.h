@@ -1,0 +1,40 @@
+// Plans the calls that take their arguments from buffers: reads their records, and copies them.
+#pragma once
+
+#include "d3d12/plan/planning.h"
+#include "model/range_set.h"
+
+#include "d3d12/interpret/call_records.h"
+
+namespace fp {
+
+class InputPlanning {
+ public:
+  InputPlanning(Planning& at, bool reads_addresses) : at_(at), reads_addresses_(reads_addresses) {}
+
+  struct Reading {
+    std::expected<CallRecords, std::string> records = std::unexpected("");
+    std::vector<Copy> wanted;  // Unless this is empty, the action must be read again.
+    bool must_run = false;     // Calls that have not run may write what is wanted.
+  };
+
+  Reading read(const Action& action, bool may_run);
+  void give(const Copy& records, std::expected<Bytes, std::string> bytes);
+
+  // Once it has been read, if it is `addressed`.
+  void want(const Action& action, const std::expected<CallRecords, std::string>& records);
+  // What a driver says of a structure's size differs from one driver to the next.
+  void keep_sizes(std::vector<Access> named);
+
+  void note_writes(std::span<const Access> accesses);
+  bool has_unrun_writes() const { return !unrun_.empty(); }
+  void all_has_run() { unrun_.clear(); }
+
+ private:
+  Planning& at_;
+  bool reads_addresses_;
+  std::map<ObjectId, RangeSet> unrun_;  // What was written, by heap for placed buffers.
+  std::map<Region, std::expected<Bytes, std::string>> given_;  // For the current call.
+};
+
+}  // namespace fp

@@ -1,0 +1,225 @@
+#include "d3d12/plan/planner.h"
+
+#include "base/text.h"
+#include "d3d12/interpret/bound_accesses.h"
+#include "d3d12/interpret/marker_text.h"
+#include "d3d12/plan/copies.h"
+#include "d3d12/plan/input_planning.h"
+#include "d3d12/plan/splits.h"
+#include "d3d12/plan/target_planning.h"
+
+namespace fp {
+
+class Planner::Walk {
+ public:
+  Walk(PlanRequest request, Summary summary, Objects& objects, std::vector<std::string> markers)
+      : at(std::move(request), objects, std::move(markers)),
+        inputs(at, summary.reads_addresses),
+        summary_(std::move(summary)),
+        bound_(at.objects),
+        transfers_(at),
+        targets_(at, transfers_) {
+    if (summary_.has_enhanced_barriers) at.wanted.assign_no_states();
+  }
+
+  std::optional<Needs> add(const Action& action) {
+    at.number = action.first_number();
+    const bool may_run = at.request.follows_inputs && could_split_;
+    if (may_run && inputs.has_unrun_writes() && summary_.reading_stretches.contains(at.number))
+      return Needs{.part = part_so_far()};
+    at.number = action.number;
+
+    InputPlanning::Reading reading;
+    if (action.addressed && !action.unsupported) reading = inputs.read(action, may_run);
+    if (!reading.wanted.empty())
+      return Needs{reading.must_run ? std::optional(part_so_far()) : std::nullopt,
+                   std::move(reading.wanted)};
+
+    const bool foreign = at.request.lists[action.list].foreign;
+    if (action.starts_list) start_list(foreign);
+    at.states.apply(action);
+    action.unsupported ? at.skip(action.unsupported) : step(action, reading.records, foreign);
+    if (action.ends_list && foreign) targets_.resume_copying();
+
+    could_split_ = at.request.may_wait && at.request.queue_type != D3D12_COMMAND_LIST_TYPE_COPY &&
+                   !at.wanted.deferring() && action.scope.may_split();
+    may_split_.resize(action.number);
+    may_split_.push_back(could_split_ && action.kind != ActionKind::Predicate);
+    return std::nullopt;
+  }
+
+  bool split_here() {
+    if (may_split_.empty() || !may_split_.back()) return false;
+    asked_splits_.push_back(may_split_.size() - 1);
+    return true;
+  }
+
+  Planned finish() {
+    at.number = may_split_.size();
+    targets_.place_targets();
+    if (at.number > 0) at.wanted.resume(at.number - 1);
+    transfers_.end_part();
+    at.wanted.finish(at.result.plan, at.number);
+    drop_needless_copies();
+    at.result.plan.passes = at.passes.passes();
+    Planned last = take_part(asked_splits_);
+    at.states.decay();
+    last.states = at.objects.take_changes();
+    last.ended_queries = std::move(at.request.ended_queries);
+    return last;
+  }
+
+  Planning at;
+  InputPlanning inputs;
+
+ private:
+  Planned take_part(std::span<const uint32_t> splits) {
+    split_for_budget(at.result.plan, at.request.settings.budget, may_split_, at.states.changes());
+    add_splits(at.result.plan, splits, at.states.changes());
+    for (auto& [id, use] : at.result.uses) {
+      const TrackedResource& now = *at.objects.resource(id);
+      use.has_contents = at.objects.original(id).state.active || at.states.inherits_contents(id);
+      use.active = now.state.active;
+      use.at_split = at.states.state_at_split(now);
+    }
+    return std::exchange(at.result, {});
+  }
+
+  // All before this call is to run, so that what it wrote can be read.
+  Planned part_so_far() {
+    if (at.passes.would_start()) {
+      targets_.place_targets();
+      at.passes.end_pass();
+    }
+    transfers_.end_part();
+    at.wanted.finish(at.result.plan, at.number - 1);
+    Planned part = take_part(std::array{at.number - 1});
+    at.states.mark_split();
+    inputs.all_has_run();
+    has_run_ = true;
+    return part;
+  }
+
+  // A predicate's value is kept only for the sake of other copies, and of splits.
+  void drop_needless_copies() {
+    std::vector<Copy>& copies = at.result.plan.copies;
+    const auto reads_back = [](const Copy& copy) { return copy.kind != CopyKind::Predicate; };
+    if (at.request.only_splits) std::erase_if(copies, reads_back);
+    if (!has_run_ && asked_splits_.empty() && std::ranges::none_of(copies, reads_back))
+      copies.clear();
+  }
+
+  void start_list(bool foreign) {
+    at.passes.start_list();
+    if (!foreign) return;
+    at.gap(GapKind::ForeignList,
+           "the list gave out an interface that is not recorded, so it is copied only at its end");
+    targets_.stop_copying();
+  }
+
+  void step(const Action& action, const std::expected<CallRecords, std::string>& records,
+            bool foreign) {
+    const std::vector<Access>& named = action.named.all();
+    if (action.runs_shaders() || action.has_records()) transfers_.end_runs();
+    if (action.has_records()) inputs.want(action, records);
+    note(named);
+    switch (action.kind) {
+      case ActionKind::Draw:
+      case ActionKind::Dispatch:
+      case ActionKind::ClearOutput:
+      case ActionKind::Structure: return run(action, records ? &*records : nullptr);
+      case ActionKind::State: return targets_.follow_state(action);
+      case ActionKind::Barrier: return targets_.barriers(action);
+      case ActionKind::BeginPass: return targets_.begin_render_pass(action);
+      case ActionKind::EndPass: return targets_.end_render_pass(action, foreign);
+      case ActionKind::Transfer: return transfers_.want(named);
+      case ActionKind::Discard: return at.keep_contents(CopyKind::Undefined, named);
+      case ActionKind::EndQuery:
+        return at.request.ended_queries[action.queries.heap].add(action.queries.indices);
+      case ActionKind::ResolveQueries: return transfers_.resolve_queries(action.queries, named);
+      case ActionKind::Predicate: return want_predicate(named);
+      case ActionKind::BeginMarker:
+        return at.markers.push_back(marker_text(action.marker_metadata, action.marker_data));
+      case ActionKind::EndMarker:
+        return at.markers.resize(std::max<size_t>(at.markers.size(), 1) - 1);
+      default: return;
+    }
+  }
+
+  void run(const Action& action, const CallRecords* records) {
+    if (action.scratch) {
+      if (const auto place = at.objects.locate(action.scratch->StartAddress))
+        at.result.scribbled.insert(place->buffer);
+    }
+    if (action.kind == ActionKind::Structure) inputs.keep_sizes(action.named.all());
+    const BoundAccesses::Reached reached =
+        action.addressed && !records ? BoundAccesses::Reached{} : bound_.of(action, records);
+    if (reached.lost_addresses > 0) {
+      at.gap(GapKind::Unsupported, text("{} of the addresses in the call's records lie in no "
+                                        "buffer, and are replayed as null",
+                                        reached.lost_addresses));
+    }
+    note(reached.accesses);
+    if (action.kind == ActionKind::Draw) targets_.draw_to_targets(action);
+    if (reached.has_stray_table)
+      at.gap(GapKind::WrongState, "its shader writes through a table that lies in no bound heap");
+    at.want_outputs(action.kind == ActionKind::ClearOutput ? action.named.all() : reached.accesses);
+  }
+
+  void note(const std::vector<Access>& accesses) {
+    at.note(accesses);
+    inputs.note_writes(accesses);
+  }
+
+  void want_predicate(const std::vector<Access>& named) {
+    if (named.empty() || at.wanted.deferring()) return;
+    if (const auto copy = copy_of_predicate(named[0], at.request.queue_type))
+      at.wanted.add(copy, at.number);
+  }
+
+  Summary summary_;
+  BoundAccesses bound_;
+  TransferPlanning transfers_;
+  TargetPlanning targets_;
+  bool has_run_ = false;
+  bool could_split_ = false;  // After the latest call.
+  std::vector<bool> may_split_;
+  std::vector<uint32_t> asked_splits_;
+};
+
+Planner::Planner(PlanRequest request, Summary summary, Objects& objects,
+                 std::vector<std::string> markers)
+    : walk_(std::make_unique<Walk>(std::move(request), std::move(summary), objects,
+                                   std::move(markers))) {}
+Planner::~Planner() = default;
+
+DraftObjects& Planner::objects() { return walk_->at.objects; }
+std::optional<Planner::Needs> Planner::add(const Action& action) { return walk_->add(action); }
+bool Planner::split_here() { return walk_->split_here(); }
+Planned Planner::finish() { return walk_->finish(); }
+
+void Planner::give(const Copy& records, std::expected<Bytes, std::string> bytes) {
+  walk_->inputs.give(records, std::move(bytes));
+}
+
+Planned plan_submission(const PlanRequest& request, Objects& objects, const KeptRecords& read) {
+  Planner planner(request, summarise(request.lists, objects), objects, {});
+  Planned all;
+  const auto append = [&](Planned part) {
+    all.plan.append(std::move(part.plan));
+    part.plan = std::move(all.plan);
+    std::ranges::copy(part.incomparable, std::back_inserter(all.incomparable));
+    part.incomparable = std::move(all.incomparable);
+    all = std::move(part);
+  };
+  interpret(request.lists, planner.objects(), [&](const Action& action) {
+    while (std::optional<Planner::Needs> needs = planner.add(action)) {
+      if (needs->part) append(std::move(*needs->part));
+      for (const Copy& copy : needs->records) planner.give(copy, read(copy));
+    }
+  });
+  append(planner.finish());
+  return all;
+}
+
+}  // namespace fp

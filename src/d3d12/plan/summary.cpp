@@ -1,0 +1,21 @@
+#include "d3d12/plan/summary.h"
+
+namespace fp {
+
+Summary summarise(std::span<const TapedList> lists, Objects& objects, api::Translator* translator) {
+  Summary summary{.last_calls = std::vector<uint32_t>(lists.size())};
+  uint32_t stretch = 0;
+  const auto see = [&](const Action& action) {
+    summary.last_calls[action.list] = action.number;
+    summary.has_enhanced_barriers |= std::ranges::any_of(action.barriers, is_enhanced);
+    summary.reads_addresses |= action.addressed;
+    if (action.addressed && stretch < action.first_number())
+      summary.reading_stretches.insert(stretch);
+    if (action.scope.may_split() && (!lists[action.list].foreign || action.ends_list))
+      stretch = action.number + 1;
+  };
+  interpret(lists, objects, see, translator);
+  return summary;
+}
+
+}  // namespace fp

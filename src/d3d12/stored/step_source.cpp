@@ -1,0 +1,94 @@
+#include "d3d12/stored/step_source.h"
+
+#include "d3d12/stored/step_limits.h"
+
+#include "base/error.h"
+
+namespace fp {
+
+Step step_from(uint32_t format, StoredStep record) {
+  const steps::Kind kind = steps::known_kind(record.kind);
+  Step step{kind, steps::upgraded(format, kind, std::move(record.bytes))};
+  check_limits(kind, step.bytes);
+  return step;
+}
+
+FileSteps::FileSteps(const FrameFile& file)
+    : file_(file),
+      records_(file),
+      contents_(file.prepare("SELECT blob FROM contents WHERE id = ?")),
+      checkpoint_(file.prepare("SELECT blob FROM checkpoints WHERE id = ?")),
+      shader_(file.prepare("SELECT blob FROM shaders WHERE hash = ?")) {}
+
+std::optional<Step> FileSteps::next() {
+  std::optional<StoredStep> record = records_.next();
+  if (!record) return std::nullopt;
+  Step step = step_from(file_.format(), std::move(*record));
+  if (step.kind == steps::Kind::Submission) {
+    step.events = events_of(unpacked<steps::Submission>(step.bytes), ++last_event_);
+    if (!step.events.empty()) last_event_ = step.events.back();
+  } else if (step.kind == steps::Kind::QueueCall || step.kind == steps::Kind::Present) {
+    step.events.push_back(++last_event_);
+  }
+  return step;
+}
+
+void FileSteps::rewind() {
+  records_.rewind();
+  last_event_ = 0;
+}
+
+std::optional<Bytes> FileSteps::contents(uint64_t copy) {
+  if (!contents_.with(copy).step()) return std::nullopt;
+  return file_.blob(contents_.string(0));
+}
+
+std::optional<Bytes> FileSteps::checkpoint(uint64_t copy) {
+  if (!checkpoint_.with(copy).step()) return std::nullopt;
+  return file_.blob(checkpoint_.string(0));
+}
+
+Bytes FileSteps::shader(Hash hash) {
+  const std::string hex = to_hex(hash);
+  if (!shader_.with(std::string_view(hex)).step()) bad_input("the capture lacks shader {}", hex);
+  return file_.blob(shader_.string(0));
+}
+
+std::vector<int64_t> events_of(const steps::Submission& submission, int64_t execute) {
+  std::vector<int64_t> events;
+  interpret(tapes_of(submission), no_objects(), [&](const Action& action) {
+    events.resize(action.number, execute);
+    events.push_back(++execute);
+  });
+  return events;
+}
+
+ReadBytes kept_records(StepSource& source, const Plan& plan, uint32_t call, Objects& objects) {
+  return [&, call](uint64_t address, uint64_t size) -> std::expected<Bytes, std::string> {
+    std::optional<Bytes> longest;
+    for (const Copy& copy : std::ranges::equal_range(plan.records, call, {}, &Copy::reader)) {
+      const TrackedResource* buffer = objects.resource(copy.region.resource);
+      if (!buffer || buffer->info.address + copy.region.first != address) continue;
+      if (copy.region.count <= size && (!longest || longest->size() < copy.region.count))
+        longest = source.contents(copy.id);
+    }
+    if (!longest) return std::unexpected("the capture lacks them");
+    return std::move(*longest);
+  };
+}
+
+std::vector<Hash> shaders_named(const steps::Created& created) {
+  struct Collector : api::Translator {
+    ByteView shader(Hash hash) override {
+      hashes.push_back(hash);
+      return {};
+    }
+    std::vector<Hash> hashes;
+  } collector;
+  api::Arena arena;
+  ByteReader in(created.call);
+  api::decode(in, arena, collector);
+  return std::move(collector.hashes);
+}
+
+}  // namespace fp

@@ -1,0 +1,205 @@
+#include "d3d12/tables/all_tables.h"
+
+#include <charconv>
+
+#include "d3d12/interpret/marker_text.h"
+
+namespace fp {
+
+namespace {
+
+EventCall event_call(const Action& action) {
+  const bool has_text =
+      action.kind == ActionKind::BeginMarker || action.kind == ActionKind::SetMarker;
+  return {api::call_name(action.call.id), api::arguments_json(action.call.bytes), action.kind,
+          has_text ? marker_text(action.marker_metadata, action.marker_data) : ""};
+}
+
+EventCall execute_call(const steps::Submission& submission) {
+  std::vector<ID3D12CommandList*> lists;
+  lists.reserve(submission.lists.size());
+  for (const steps::List& list : submission.lists)
+    lists.push_back(api::pointer_for<ID3D12CommandList>(list.id));
+  ByteWriter call;
+  api::encode(call, api::queue::ExecuteCommandLists{static_cast<UINT>(lists.size()), lists.data()});
+  return {"ExecuteCommandLists", api::arguments_json(call.view())};
+}
+
+}  // namespace
+
+AllTables::AllTables(FrameWriter& file)
+    : file_(file),
+      events_(file),
+      copies_(file),
+      pipelines_(file),
+      objects_(pipelines_),
+      read_(file, objects_),
+      draws_(file, objects_, read_),
+      stalls_(file),
+      names_(file),
+      insert_snapshot_(file.prepare("INSERT INTO snapshots VALUES (?, ?, ?, ?, ?)")),
+      insert_placement_(file.prepare("INSERT OR IGNORE INTO placements VALUES (?, ?, ?)")) {}
+
+bool AllTables::take(const auto& record) {
+  if constexpr (requires { objects_.add(record); }) objects_.add(record);
+  return true;
+}
+
+bool AllTables::take(const steps::Meta& meta) {
+  if (meta.key == "first_frame" && events_.events() > 0) return false;
+  file_.set_meta(meta.key, meta.value);
+  whole_run_ |= meta.key == "whole_run";
+  if (meta.key == "first_frame") {
+    int64_t frame = 1;
+    std::from_chars(meta.value.data(), meta.value.data() + meta.value.size(), frame);
+    events_.set_first_frame(frame);
+  }
+  return false;
+}
+
+bool AllTables::take(const steps::Shader& shader) {
+  pipelines_.add(shader);
+  return false;
+}
+
+bool AllTables::take(const steps::Data& data) {
+  copies_.add_bytes({data.checkpoint, data.copy}, data.failure.empty()
+                                                      ? std::expected<Hash, std::string>(data.blob)
+                                                      : std::unexpected(data.failure));
+  return false;
+}
+
+bool AllTables::take(const steps::Missed& missed) {
+  copies_.add(missed.gap, next_event().event);
+  return false;
+}
+
+bool AllTables::take(const steps::Snapshot& mark) {
+  // Its list ends with the dispatch and Close.
+  insert_snapshot_.run(mark.number, events_.events() - 1, to_hex(mark.shader), mark.frame,
+                       mark.submission);
+  ++snapshots_;
+  return false;
+}
+
+bool AllTables::take(const steps::Stall& stall) {
+  stalls_.add(stall);
+  return false;
+}
+
+bool AllTables::take(const steps::End&) {
+  ended_ = true;
+  return false;
+}
+
+bool AllTables::take(const steps::Resource& resource) {
+  const ResourceInfo& info = resource.info;
+  plans_.add(info);
+  objects_.add(resource);
+  if (info.heap != ObjectId::None) insert_placement_.run(info.id, info.heap, info.heap_offset);
+  return true;
+}
+
+bool AllTables::take(const steps::Created& created) {
+  pipelines_.add(created);
+  objects_.add(created);
+  return true;
+}
+
+bool AllTables::take(const steps::Exported& exported) {
+  pipelines_.add(exported);
+  objects_.add(exported);
+  return true;
+}
+
+bool AllTables::take(const steps::Name& name) {
+  copies_.set_name(name.id, name.name);
+  pipelines_.add(name);
+  names_.add(name.id, name.name, next_event().event);
+  return true;
+}
+
+bool AllTables::take(const steps::OpenMarkers& open) {
+  std::vector<std::pair<std::string, MarkerPlace>> all;
+  all.reserve(open.markers.size());
+  for (const auto& [on_queue, metadata, data] : open.markers)
+    all.emplace_back(marker_text(metadata, data),
+                     on_queue ? MarkerPlace::Queue : MarkerPlace::List);
+  events_.set_open_markers(open.queue, all);
+  return true;
+}
+
+bool AllTables::take(const steps::Contents& contents) {
+  plans_.add(contents.plan, std::array{next_event()});
+  return true;
+}
+
+bool AllTables::take(const steps::Structure& structure) {
+  plans_.add(structure.plan, std::array{next_event()});
+  return true;
+}
+
+bool AllTables::take(const steps::Submission& submission) {
+  add_work(submission.queue);
+  const ObjectId queue = submission.queue;
+  objects_.use_queue(queue);
+  events_.begin_submission(queue, execute_call(submission));
+  draws_.start_submission(submission.plan, copies_.passes() + 1);
+  std::vector<EventPlace> places;  // A View, which is no event, falls on the call before it.
+  interpret(tapes_of(submission), objects_, [&](const Action& action) {
+    places.resize(action.number, {events_.events()});
+    draws_.add(places.emplace_back(events_.add(queue, event_call(action))).event, action);
+  });
+  draws_.end_submission(events_.events());
+  events_.end_submission(queue, queue_type_name(objects_.queue_type(queue)),
+                         submission.lists.size());
+  plans_.add(submission.plan, places);
+  return true;
+}
+
+bool AllTables::take(const steps::QueueCall& call) {
+  add_work(call.queue);
+  interpret_one(call.call,
+                [&](const Action& action) { events_.add(call.queue, event_call(action)); });
+  return true;
+}
+
+bool AllTables::take(const steps::Present& present) {
+  add_work(present.queue);
+  plans_.add(present.plan, std::array{events_.add_present(present.queue, present.back_buffer)});
+  return true;
+}
+
+AllTables::Outcome AllTables::add(const Step& step, bool may_wait) {
+  Outcome outcome = Outcome::Waits;
+  step.visit([&]<class Typed>(const Typed& record) {
+    if constexpr (std::is_same_v<Typed, steps::Submission>) {
+      read_.use(record.plan);
+      if (may_wait && read_.waits()) return;
+    }
+    outcome = take(record) ? Outcome::MustKeep : Outcome::Used;
+  });
+  records_ += outcome == Outcome::MustKeep;
+  return outcome;
+}
+
+void AllTables::add_last_gap(GapKind kind, std::string reason) {
+  copies_.add({.kind = kind, .reason = std::move(reason)},
+              events_.events() ? std::optional(events_.events()) : std::nullopt);
+}
+
+SealSummary AllTables::finish() {
+  events_.finish();
+  copies_.finish();
+  std::vector<std::string> stalls = stalls_.finish(copies_);
+  const auto count = [](int64_t number) { return static_cast<uint64_t>(number); };
+  return {.frames = count(events_.frames()),
+          .events = count(events_.events()),
+          .passes = count(copies_.passes()),
+          .checkpoints = count(copies_.checkpoints()),
+          .gaps = count(copies_.gaps()),
+          .snapshots = snapshots_,
+          .stalls = std::move(stalls)};
+}
+
+}  // namespace fp

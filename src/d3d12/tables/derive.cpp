@@ -1,0 +1,54 @@
+#include "d3d12/tables/derive.h"
+
+#include "d3d12/tables/all_tables.h"
+
+#include "base/text.h"
+
+namespace fp {
+namespace {
+
+Hash hash_in(const FrameFile& file, const Statement& row, int column) {
+  const std::string hex = row.string(column);
+  const std::optional<Hash> hash = hash_from_hex(hex);
+  if (!hash) file_is_damaged(file.path().string(), text("'{}' is not the hash of a blob", hex));
+  return *hash;
+}
+
+// These records were only in the spool. What they said is in the file's rows.
+void add_spool_records(const FrameFile& file, AllTables& all) {
+  all.add(step_of(steps::Meta{.key = "first_frame", .value = file.meta("first_frame")}));
+  for (Statement row = file.prepare("SELECT hash, stage, order_dependent FROM shaders");
+       row.step();) {
+    const Hash hash = hash_in(file, row, 0);
+    all.see_blob(hash, file.blob(hash));
+    all.add(step_of(steps::Shader{
+        .hash = hash, .stage = row.string(1), .order_dependent = row.integer(2) != 0}));
+  }
+  for (Statement row = file.prepare(
+           "SELECT 1, id, blob FROM checkpoints UNION ALL SELECT 0, id, blob FROM contents");
+       row.step();) {
+    const steps::Data data{.checkpoint = row.integer(0) != 0,
+                           .copy = static_cast<uint64_t>(row.integer(1)),
+                           .blob = hash_in(file, row, 2)};
+    all.see(data);
+    all.add(step_of(data));
+  }
+}
+
+}  // namespace
+
+void derive_tables(const FrameFile& file, FrameWriter& tables) {
+  AllTables all(tables);
+  add_spool_records(file, all);
+  for (StoredSteps rows(file); std::optional<StoredStep> row = rows.next();)
+    all.add(step_from(file.format(), std::move(*row)));
+  all.finish();
+  tables
+      .prepare(
+          "UPDATE main.shaders AS own SET (blob, disassembly_error, disassembly) ="
+          " (s.blob, s.disassembly_error, s.disassembly)"
+          " FROM stored.shaders AS s WHERE s.hash = own.hash")
+      .run();
+}
+
+}  // namespace fp

@@ -1,0 +1,32 @@
+#include "d3d12/tables/kept_snapshots.h"
+
+#include <algorithm>
+#include <utility>
+
+#include "d3d12/plan/steps.h"
+#include "format/spool.h"
+
+namespace fp {
+
+KeptChunks kept_chunks(const std::filesystem::path& spool) {
+  SpoolReader reader(spool);
+  std::vector<uint64_t> starts;
+  KeptChunks kept{0, 0, true};
+  for (uint64_t index = 0; const std::optional<Chunk> chunk = reader.next(); ++index) {
+    // Each snapshot starts with a Restart, and no other spool does.
+    if (chunk->kind == std::to_underlying(steps::Kind::Restart)) starts.push_back(index);
+    if (starts.empty()) break;
+    if (chunk->kind != std::to_underlying(steps::Kind::Snapshot)) continue;
+    const uint64_t count =
+        unpacked<steps::Snapshot>(
+            steps::upgraded(reader.format(), steps::Kind::Snapshot, chunk->bytes))
+            .kept;
+    kept.first = starts[starts.size() - std::clamp<uint64_t>(count, 1, starts.size())];
+    kept.end = index + 1;
+  }
+  if (starts.empty()) return {};
+  kept.cut_short = starts.back() >= kept.end || reader.bytes_left() > 0;
+  return kept;
+}
+
+}  // namespace fp

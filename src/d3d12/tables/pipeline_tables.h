@@ -1,0 +1,53 @@
+// Fills the tables of shaders and pipelines.
+#pragma once
+
+#include <map>
+#include <set>
+
+#include "d3d12/plan/steps.h"
+#include "d3d12/shader/reflection.h"
+#include "seal/disassembly.h"
+#include "store/frame_writer.h"
+
+namespace fp {
+
+struct SealedPipeline {
+  std::set<Hash> shaders;
+  std::set<uint32_t> vertex_slots;  // Those that its input layout names.
+  bool writes_depth = true;
+  bool writes_stencil = true;
+  bool is_state_object = false;
+};
+
+class PipelineTables {
+ public:
+  explicit PipelineTables(FrameWriter& file);
+
+  // Every blob of the spool, since a shader's comes before its record.
+  void see_blob(Hash hash, ByteView bytes);
+  void add(const steps::Shader& shader);
+  void add(const steps::Created& created);
+  void add(const steps::Exported& exported);
+  void add(const steps::Name& name);
+
+  void disassemble(const Disassembler& disassembler);
+
+  // Null for what is no pipeline. It stays valid.
+  const SealedPipeline* find(ObjectId id) const;
+  std::shared_ptr<const PipelineShader> shader(Hash hash) const;
+  std::span<const NamedBinding> names_in(Hash shader) const { return shaders_.at(shader).names; }
+
+ private:
+  struct KnownShader {
+    std::shared_ptr<const PipelineShader> shader;
+    std::vector<NamedBinding> names;
+  };
+
+  Statement insert_shader_, set_disassembly_, insert_pipeline_, insert_stage_, insert_export_,
+      set_name_;
+  std::map<Hash, Bytes> bytecode_;
+  std::map<Hash, KnownShader> shaders_;
+  std::map<ObjectId, SealedPipeline> pipelines_;
+};
+
+}  // namespace fp

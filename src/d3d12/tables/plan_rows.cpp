@@ -1,0 +1,98 @@
+#include "d3d12/tables/plan_rows.h"
+
+#include "base/error.h"
+#include "d3d12/interpret/subresources.h"
+#include "d3d12/interpret/tile_map.h"
+#include "format/texel_format.h"
+
+namespace fp {
+namespace {
+
+std::string_view dimension_name(D3D12_RESOURCE_DIMENSION dimension) {
+  switch (dimension) {
+    case D3D12_RESOURCE_DIMENSION_TEXTURE1D: return "texture1d";
+    case D3D12_RESOURCE_DIMENSION_TEXTURE2D: return "texture2d";
+    case D3D12_RESOURCE_DIMENSION_TEXTURE3D: return "texture3d";
+    default: return "buffer";
+  }
+}
+
+std::string_view memory_name(const ResourceInfo& resource) {
+  if (resource.back_buffer) return "swap_chain";
+  if (resource.reserved) return "reserved";
+  switch (resource.memory.Type) {
+    case D3D12_HEAP_TYPE_DEFAULT: return "default";
+    case D3D12_HEAP_TYPE_UPLOAD: return "upload";
+    case D3D12_HEAP_TYPE_READBACK: return "readback";
+    default: return "custom";
+  }
+}
+
+}  // namespace
+
+std::string_view queue_type_name(D3D12_COMMAND_LIST_TYPE type) {
+  switch (type) {
+    case D3D12_COMMAND_LIST_TYPE_DIRECT: return "direct";
+    case D3D12_COMMAND_LIST_TYPE_COMPUTE: return "compute";
+    case D3D12_COMMAND_LIST_TYPE_COPY: return "copy";
+    default: return "video";
+  }
+}
+
+void PlanRows::add(const ResourceInfo& resource) {
+  const D3D12_RESOURCE_DESC& desc = resource.desc;
+  if (!resources_.emplace(resource.id, desc).second) return;
+  const bool volume = desc.Dimension == D3D12_RESOURCE_DIMENSION_TEXTURE3D;
+  tables_.add(ResourceRow{.id = resource.id,
+                          .dimension = dimension_name(desc.Dimension),
+                          .format = desc.Format,
+                          .width = desc.Width,
+                          .height = desc.Height,
+                          .depth = volume ? desc.DepthOrArraySize : 1U,
+                          .layers = array_size(desc),
+                          .mips = desc.MipLevels,
+                          .samples = desc.SampleDesc.Count,
+                          .memory = memory_name(resource)});
+}
+
+void PlanRows::add(const Plan& plan, std::span<const EventPlace> places) {
+  const auto place = [&](uint32_t call) {
+    if (call >= places.size()) bad_input("the spool is damaged: a plan names call {}", call);
+    return places[call];
+  };
+  const int64_t passes_before = tables_.passes();
+  for (const Pass& pass : plan.passes)
+    tables_.add_pass(place(pass.first), place(pass.last).event, pass.draws);
+  for (const Gap& gap : plan.gaps) tables_.add(gap, place(gap.call).event);
+  const auto add_copy = [&](const Copy& copy) {
+    if (copy.kind == CopyKind::Predicate) return;
+    CopyRow row = row_of(copy);
+    const bool is_read = copy.kind == CopyKind::Input || copy.kind == CopyKind::Records;
+    row.event = place(is_read ? copy.reader : copy.after).event;
+    if (copy.pass) row.pass = passes_before + copy.pass;
+    tables_.add(row);
+  };
+  std::ranges::for_each(plan.copies, add_copy);
+  std::ranges::for_each(plan.records, add_copy);
+}
+
+CopyRow PlanRows::row_of(const Copy& copy) const {
+  const auto known = resources_.find(copy.region.resource);
+  if (known == resources_.end())
+    bad_input("the spool is damaged: a copy names an unknown resource");
+  const D3D12_RESOURCE_DESC& desc = known->second;
+  const bool tile = copy.kind == CopyKind::Tile;
+  return {
+      .id = copy.id,
+      .kind = copy.kind,
+      .region = copy.region,
+      .format = is_buffer(desc) || tile ? std::nullopt : std::optional(format_name(copy.format)),
+      .place = place_of(desc, copy.region.subresource),
+      .shape =
+          tile ? Shape{.width = kTileBytes, .row_bytes = kTileBytes} : shape_of(desc, copy.region),
+      .inferred = copy.inferred,
+      .order_dependent = copy.order_dependent,
+      .deferred = copy.deferred};
+}
+
+}  // namespace fp

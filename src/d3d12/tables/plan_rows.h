@@ -1,0 +1,27 @@
+// Describes resources and plans as rows.
+#pragma once
+
+#include "d3d12/interpret/objects.h"
+#include "d3d12/plan/plan.h"
+#include "seal/copy_tables.h"
+
+namespace fp {
+
+class PlanRows {
+ public:
+  explicit PlanRows(CopyTables& tables) : tables_(tables) {}
+
+  void add(const ResourceInfo& resource);
+  // `places` has one entry for each of the plan's calls.
+  void add(const Plan& plan, std::span<const EventPlace> places);
+
+ private:
+  CopyRow row_of(const Copy& copy) const;
+
+  CopyTables& tables_;
+  std::map<ObjectId, D3D12_RESOURCE_DESC> resources_;
+};
+
+std::string_view queue_type_name(D3D12_COMMAND_LIST_TYPE type);
+
+}  // namespace fp

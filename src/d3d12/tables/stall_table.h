@@ -1,0 +1,40 @@
+// Fills the table of the places at which the GPU stopped.
+#pragma once
+
+#include "seal/copy_tables.h"
+
+#include "d3d12/plan/steps.h"
+
+namespace fp {
+
+class StallTable {
+ public:
+  explicit StallTable(FrameWriter& file);
+
+  // Each submission, queue call and Present, once its record is stored.
+  void add_work(ObjectId queue, int64_t record, int64_t first_event);
+  void add(const steps::Stall& stall);
+
+  // Also makes each a gap. Returns the report of each.
+  std::vector<std::string> finish(CopyTables& gaps);
+
+ private:
+  struct Work {
+    ObjectId queue;
+    int64_t record;
+    int64_t first_event;
+  };
+  struct Events {
+    int64_t last_finished = 0;
+    int64_t first_unfinished = 0;
+  };
+
+  Events events_around(const Work& work, uint32_t finished);
+
+  FrameWriter& file_;
+  Statement record_, call_, insert_;
+  std::vector<Work> work_;
+  std::vector<steps::Stall> stalls_;
+};
+
+}  // namespace fp

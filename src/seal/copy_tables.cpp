@@ -1,0 +1,78 @@
+#include "seal/copy_tables.h"
+
+#include <ranges>
+#include <tuple>
+#include "base/text.h"
+#include "format/texel_format.h"
+#include "model/copies.h"
+
+namespace fp {
+
+CopyTables::CopyTables(FrameWriter& file)
+    : insert_resource_(
+          file.prepare("INSERT INTO resources VALUES (?, '', ?, ?, ?, ?, ?, ?, ?, ?, ?)")),
+      set_name_(file.prepare("UPDATE resources SET name = ? WHERE id = ?")),
+      insert_pass_(file.prepare("INSERT INTO passes VALUES (?, ?, ?, ?, ?)")),
+      insert_checkpoint_(file.prepare(
+          "INSERT INTO checkpoints (id, event, resource, subresource, kind, format, mip, slice, "
+          "plane,"
+          " start, width, height, depth, samples, size, blob, pass, inferred, order_dependent,"
+          " deferred) VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)")),
+      insert_contents_(file.prepare(
+          "INSERT INTO contents VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)")),
+      insert_gap_(file.prepare("INSERT INTO gaps VALUES (?, ?, ?, ?, ?)")) {}
+
+void CopyTables::add(const ResourceRow& resource) {
+  const auto& [id, dimension, format, width, height, depth, layers, mips, samples, memory] =
+      resource;
+  insert_resource_.run(id, dimension, format_name(format), width, height, depth, layers, mips,
+                       samples, memory);
+}
+
+void CopyTables::add_pass(EventPlace first, int64_t last, uint32_t draws) {
+  insert_pass_.run(++passes_, first.event, last, draws, first.marker);
+}
+
+void CopyTables::add(const Gap& gap, std::optional<int64_t> event) {
+  const auto resource = gap.resource == ObjectId::None ? std::nullopt : std::optional(gap.resource);
+  insert_gap_.run(++gaps_, kind_name(gap.kind), event, resource, std::string_view(gap.reason));
+}
+
+void CopyTables::add(const CopyRow& copy) {
+  const Key key{is_checkpoint(copy.kind), copy.id};
+  waiting_[key].copy = copy;
+  join(key);
+}
+
+void CopyTables::add_bytes(Key copy, std::expected<Hash, std::string> blob) {
+  waiting_[copy].blob = std::move(blob);
+  join(copy);
+}
+
+void CopyTables::finish() {
+  for (const auto& [copy, blob] : waiting_ | std::views::values) {
+    if (copy)
+      add({GapKind::Truncated, 0, copy->region.resource,
+           text("the capture ended before this {} copy was written", kind_name(copy->kind))},
+          copy->event);
+  }
+}
+
+void CopyTables::join(const Key& key) {
+  if (const Halves& halves = waiting_.at(key); !halves.copy || !halves.blob) return;
+  const auto [copy, blob] = std::move(waiting_.extract(key).mapped());
+  if (!*blob)
+    return add({GapKind::CopyFailed, 0, copy->region.resource, blob->error()}, copy->event);
+
+  const auto insert = [&](Statement& table, const auto&... more) {
+    const auto& [region, place, shape] = std::tie(copy->region, copy->place, copy->shape);
+    table.run(copy->id, copy->event, region.resource, region.subresource, kind_name(copy->kind),
+              copy->format, place.mip, place.slice, place.plane, region.first, shape.width,
+              shape.height, shape.depth, shape.samples, shape.bytes(), to_hex(**blob), more...);
+  };
+  if (!key.first) return insert(insert_contents_);
+  insert(insert_checkpoint_, copy->pass, copy->inferred, copy->order_dependent, copy->deferred);
+  ++checkpoints_;
+}
+
+}  // namespace fp

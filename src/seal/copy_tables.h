@@ -1,0 +1,74 @@
+// Fills the tables of resources, passes, checkpoints, contents and gaps.
+#pragma once
+
+#include <span>
+
+#include "seal/event_tables.h"
+
+#include <expected>
+
+#include "model/copies.h"
+#include "model/region.h"
+
+namespace fp {
+
+struct ResourceRow {
+  ObjectId id{};
+  std::string_view dimension;
+  DXGI_FORMAT format{};
+  uint64_t width = 0;
+  uint32_t height = 1, depth = 1, layers = 1, mips = 1, samples = 1;
+  std::string_view memory;
+};
+
+struct CopyRow {
+  uint64_t id = 0;
+  CopyKind kind{};
+  int64_t event = 0;
+  Region region;
+  std::optional<std::string_view> format;
+  SubresourcePlace place;
+  Shape shape;
+  std::optional<int64_t> pass;
+  bool inferred = false, order_dependent = false, deferred = false;
+};
+
+class CopyTables {
+ public:
+  explicit CopyTables(FrameWriter& file);
+
+  using Key = std::pair<bool, uint64_t>;  // Whether it is a checkpoint, and its id.
+
+  void add(const ResourceRow& resource);
+  void set_name(ObjectId resource, std::string_view name) { set_name_.run(name, resource); }
+  void add_pass(EventPlace first, int64_t last, uint32_t draws);
+  void add(const Gap& gap, std::optional<int64_t> event);
+  // A copy and its bytes, or why there are none, arrive apart and in either order.
+  void add(const CopyRow& copy);
+  void add_bytes(Key copy, std::expected<Hash, std::string> blob);
+
+  // Each copy whose data never came is a gap.
+  void finish();
+
+  int64_t passes() const { return passes_; }
+  int64_t checkpoints() const { return checkpoints_; }
+  int64_t gaps() const { return gaps_; }
+
+ private:
+  struct Halves {
+    std::optional<CopyRow> copy;
+    std::optional<std::expected<Hash, std::string>> blob;
+  };
+
+  void join(const Key& key);
+
+  Statement insert_resource_, set_name_, insert_pass_, insert_checkpoint_, insert_contents_,
+      insert_gap_;
+
+  std::map<Key, Halves> waiting_;
+  int64_t passes_ = 0;
+  int64_t checkpoints_ = 0;
+  int64_t gaps_ = 0;
+};
+
+}  // namespace fp

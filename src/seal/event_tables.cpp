@@ -1,0 +1,107 @@
+#include "seal/event_tables.h"
+
+#include <utility>
+
+#include "d3d12/api/calls.h"
+
+#include "base/text.h"
+
+#include <functional>
+
+namespace fp {
+
+EventTables::EventTables(FrameWriter& file)
+    : insert_name_(file.prepare("INSERT INTO call_names VALUES (?, ?)")),
+      insert_arguments_(file.prepare("INSERT INTO argument_sets VALUES (?, ?)")),
+      insert_event_(file.prepare("INSERT INTO event_rows VALUES (?, ?, ?, ?, ?)")),
+      insert_marker_(file.prepare("INSERT INTO markers VALUES (?, ?, ?, ?, ?)")),
+      insert_submission_(file.prepare("INSERT INTO submissions VALUES (?, ?, ?, ?, ?, ?)")),
+      insert_frame_(file.prepare("INSERT INTO frames VALUES (?, ?, ?)")) {}
+
+void EventTables::begin_submission(ObjectId queue, const EventCall& call) {
+  submission_ = ++last_submission_;
+  submission_start_ = add(queue, call).event;
+}
+
+void EventTables::end_submission(ObjectId queue, std::string_view queue_type, size_t lists) {
+  insert_submission_.run(std::exchange(submission_, {}), queue, queue_type, lists,
+                         submission_start_, last_event_);
+}
+
+EventPlace EventTables::add_present(ObjectId queue, ObjectId back_buffer) {
+  const EventPlace place =
+      add(queue, {"Present", text(R"({{"BackBuffer":{}}})", std::to_underlying(back_buffer))});
+  end_frame();
+  return place;
+}
+
+void EventTables::set_open_markers(ObjectId queue,
+                                   std::span<const std::pair<std::string, MarkerPlace>> open) {
+  MarkerStack<OpenMarker>& stack = markers_[queue];
+  const auto write = std::bind_front(&EventTables::write_marker, this);
+  size_t depth = 0;
+  for (const auto& [name, place] : open) {
+    const auto* known = depth < stack.entries().size() ? &stack.entries()[depth] : nullptr;
+    if (!known || known->ended || known->place != place || known->marker.name != name) {
+      stack.keep_first(depth, write);
+      begin_marker(queue, name, place);
+    }
+    ++depth;
+  }
+  stack.keep_first(depth, write);
+}
+
+void EventTables::finish() {
+  for (auto& [queue, stack] : markers_)
+    stack.keep_first(0, std::bind_front(&EventTables::write_marker, this));
+  if (frame_start_ <= last_event_) end_frame();
+}
+
+EventPlace EventTables::add(ObjectId queue, const EventCall& event) {
+  const auto& [call, arguments, kind, marker] = event;
+  const MarkerPlace made_on = submission_ ? MarkerPlace::List : MarkerPlace::Queue;
+  // A marker encloses its own first and last events. One that is only set has a single event.
+  if (kind == ActionKind::BeginMarker || kind == ActionKind::SetMarker)
+    begin_marker(queue, marker, made_on);
+
+  auto name = names_.find(call);
+  if (name == names_.end()) {
+    name = names_.emplace(call, names_.size() + 1).first;
+    insert_name_.run(name->second, call);
+  }
+  const auto [set, is_new] = argument_sets_.emplace(
+      hash_bytes(view_bytes(arguments.data(), arguments.size())), argument_sets_.size() + 1);
+  if (is_new) insert_arguments_.run(set->second, std::string_view(arguments));
+
+  const EventPlace place{.event = ++last_event_, .marker = innermost_marker(queue)};
+  insert_event_.run(place.event, name->second, set->second, submission_, place.marker);
+  if (kind == ActionKind::EndMarker || kind == ActionKind::SetMarker)
+    markers_[queue].end(made_on, std::bind_front(&EventTables::write_marker, this));
+  return place;
+}
+
+void EventTables::begin_marker(ObjectId queue, std::string name, MarkerPlace place) {
+  markers_[queue].begin({.id = ++last_marker_,
+                         .parent = innermost_marker(queue),
+                         .name = std::move(name),
+                         .first_event = last_event_ + 1},
+                        place);
+}
+
+std::optional<int64_t> EventTables::innermost_marker(ObjectId queue) {
+  const auto& open = markers_[queue].entries();
+  return open.empty() ? std::nullopt : std::optional(open.back().marker.id);
+}
+
+void EventTables::write_marker(const OpenMarker& marker) {
+  // One from before the capture has no event if the capture was cut short right there.
+  if (marker.first_event > last_event_) return;
+  insert_marker_.run(marker.id, marker.parent, marker.name, marker.first_event, last_event_);
+}
+
+void EventTables::end_frame() {
+  insert_frame_.run(frame_++, std::exchange(frame_start_, last_event_ + 1), last_event_);
+  ++frames_;
+}
+
+}  // namespace fp
