@@ -2,6 +2,8 @@
 
 #include <filesystem>
 
+#include <array>
+
 namespace fp {
 
 std::string format_arguments(std::string_view pattern, std::format_args arguments) {
@@ -21,6 +23,35 @@ std::string to_utf8(std::u16string_view utf16) {
   }
   const std::u8string utf8 = std::filesystem::path(valid).u8string();
   return {utf8.begin(), utf8.end()};
+}
+
+std::string size_text(uint64_t bytes) {
+  if (bytes < 1024) return text("{} B", bytes);
+  constexpr std::array kUnits = {"KiB", "MiB", "GiB", "TiB"};
+  double value = static_cast<double>(bytes) / 1024;
+  size_t unit = 0;
+  for (; value >= 1024 && unit + 1 < kUnits.size(); ++unit) value /= 1024;
+  return text("{:.1f} {}", value, kUnits[unit]);
+}
+
+std::string count_text(uint64_t count, std::string_view noun, std::string_view plural) {
+  if (count == 1) return text("1 {}", noun);
+  return plural.empty() ? text("{} {}s", count, noun) : text("{} {}", count, plural);
+}
+
+std::string joined(const std::vector<std::string>& parts, std::string_view separator) {
+  std::string whole;
+  for (const std::string& part : parts) {
+    if (&part != parts.data()) whole += separator;
+    whole += part;
+  }
+  return whole;
+}
+
+std::string hex_text(ByteView bytes) {
+  std::string digits;
+  for (const uint8_t byte : bytes) digits += text("{:02x}", byte);
+  return digits;
 }
 
 }  // namespace fp

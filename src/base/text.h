@@ -5,6 +5,8 @@
 #include <string>
 #include <string_view>
 
+#include "base/hash.h"
+
 namespace fp {
 
 std::string format_arguments(std::string_view pattern, std::format_args arguments);
@@ -17,5 +19,12 @@ std::string text(std::format_string<const Args&...> pattern, const Args&... args
 
 // A surrogate with no partner becomes U+FFFD.
 std::string to_utf8(std::u16string_view utf16);
+
+// As "512 B" or "1.5 MiB".
+std::string size_text(uint64_t bytes);
+// As "1 pass" or "3 passes". The plural is the noun with an s unless given.
+std::string count_text(uint64_t count, std::string_view noun, std::string_view plural = {});
+std::string hex_text(ByteView bytes);
+std::string joined(const std::vector<std::string>& parts, std::string_view separator);
 
 }  // namespace fp

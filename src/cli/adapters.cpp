@@ -1,24 +1,26 @@
 // frameproof adapters
 #include <nlohmann/json.hpp>
 
-#include "cli/replaying_command.h"
-#include "cli/runtime_place.h"
+#include "cli/replaying.h"
+#include "engine/backends.h"
+#include "engine/runtime_jobs.h"
+#include "report/output.h"
 
 namespace fp {
 namespace {
 
-class Adapters : public ReplayingCommand {
+class Adapters : public Command {
   void declare(Usage& usage) override {
-    declare_runtime(usage);
+    runtime_.declare(usage);
     std::erase_if(usage.parameters, [](const Parameter& one) { return one.names != "--runtime"; });
     usage.json_flag(json_);
     usage.example("adapters");
     usage.example("adapters --runtime libvkd3d.so.1");
   }
 
-  ExitCode replay_here() override {
+  ExitCode run() override {
     const std::vector<Adapter> all =
-        list_adapters(locate_runtime(runtime_flags().choices()[0].runtime));
+        Worker(default_backend(), runtime_.choice()).run(AdaptersJob());
     if (all.empty()) runtime_failed("this runtime sees no adapter; is a driver installed?");
     Json list = Json::array();
     Table table({{"number", Align::Right}, {"name"}, {"kind"}, {"id"}, {"driver"}});
@@ -40,6 +42,7 @@ class Adapters : public ReplayingCommand {
     return ExitCode::Fine;
   }
 
+  RuntimeFlags runtime_;
   bool json_ = false;
 };
 

@@ -1,11 +1,13 @@
 // frameproof buffer: a buffer's bytes as typed rows.
 #include <nlohmann/json.hpp>
 
-#include "cli/checkpoint_text.h"
 #include "cli/command.h"
-#include "cli/output.h"
 #include "inspect/buffer_rows.h"
 #include "inspect/resource_word.h"
+#include "report/checkpoint_text.h"
+#include "report/output.h"
+
+#include "base/characters.h"
 
 namespace fp {
 namespace {

@@ -1,7 +1,9 @@
 // frameproof capture: runs a program and writes a capture of it.
 #include "cli/capture_flags.h"
 #include "cli/capture_run.h"
-#include "cli/output.h"
+#include "report/output.h"
+
+#include "report/seal_report.h"
 
 namespace fp {
 namespace {

@@ -3,7 +3,6 @@
 #include <fstream>
 #include <set>
 
-#include "cli/output.h"
 #include "inspect/unmatched_filters.h"
 #include "launch/installation.h"
 #include "launch/listeners.h"
@@ -14,7 +13,11 @@
 #include "launch/run_settings.h"
 #include "launch/spool_folder.h"
 #include "launch/twin.h"
+#include "report/output.h"
 #include "store/frame_writer.h"
+
+#include "cli/seal_and_tell.h"
+#include "report/seal_report.h"
 
 namespace fp {
 namespace {
@@ -131,7 +134,7 @@ class Run {
     }
   }
 
-  SealedFile seal_spool(const fs::path& spool, const std::function<bool()>& should_stop) {
+  SealedFile seal_one(const fs::path& spool, const std::function<bool()>& should_stop) {
     struct NotWorthIt {
       std::string_view why;
     };
@@ -146,13 +149,15 @@ class Run {
     };
     try {
       if (output_ && result_.files.empty())
-        return seal_and_tell(spool, *output_, meta, should_stop, spare_the_output);
+        return seal_and_tell(
+            {.spool = spool, .output = *output_, .meta = meta, .before_commit = spare_the_output},
+            should_stop);
     } catch (const NotWorthIt& spared) {
       print_note(
           text("{} is left as it was, since the new capture {}", output_->string(), spared.why));
       result_.fell_short = true;
     }
-    return seal_and_tell(spool, unused_name(), meta, should_stop);
+    return seal_and_tell({spool, unused_name(), meta}, should_stop);
   }
 
   void check_filters(const SealedFile& sealed) {
@@ -167,7 +172,7 @@ class Run {
     for (const fs::path& spool : spools_in(spools_.path(), unfinished_too)) {
       if (!tried_.insert(spool).second) continue;
       try {
-        result_.files.push_back(seal_spool(spool, should_stop));
+        result_.files.push_back(seal_one(spool, should_stop));
       } catch (const std::exception& error) {
         result_.fell_short = true;
         print_note(

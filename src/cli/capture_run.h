@@ -3,8 +3,9 @@
 
 #include <optional>
 
-#include "cli/seal_report.h"
 #include "format/setting_keys.h"
+
+#include "engine/sealing.h"
 
 namespace fp {
 

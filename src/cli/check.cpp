@@ -3,8 +3,11 @@
 
 #include "base/text.h"
 #include "cli/command.h"
-#include "cli/json_text.h"
-#include "d3d12/check/check_report.h"
+#include "engine/check_report.h"
+#include "report/json_text.h"
+
+#include "engine/difference.h"
+#include "report/output.h"
 
 namespace fp {
 namespace {

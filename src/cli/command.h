@@ -24,24 +24,9 @@
 
 #include "base/error.h"
 
+#include "base/read_value.h"
+
 namespace fp {
-
-// What a value on the command line can be read into. Numbers are decimal. Text is UTF-8 on both
-// systems, and so is a path's string(). `name` is the option's, for the error.
-void read_value(std::string_view name, const std::string& word, std::string& into);
-void read_value(std::string_view name, const std::string& word, std::filesystem::path& into);
-void read_value(std::string_view name, const std::string& word, uint32_t& into);
-void read_value(std::string_view name, const std::string& word, uint64_t& into);
-
-template <class T>
-void read_value(std::string_view name, const std::string& word, std::optional<T>& into) {
-  read_value(name, word, into.emplace());
-}
-
-template <class T>
-void read_value(std::string_view name, const std::string& word, std::vector<T>& into) {
-  read_value(name, word, into.emplace_back());
-}
 
 template <class T>
 inline constexpr bool kRepeats = false;
@@ -107,9 +92,6 @@ class Command {
   // An Error that it throws is printed, and gives the exit code. To exit as another program did,
   // cast that program's code.
   virtual ExitCode run() = 0;
-
-  // As it was typed, from the name of the command on.
-  std::vector<std::string> command_line;
 };
 
 struct CommandEntry {
@@ -127,8 +109,5 @@ struct Registration {
         {name, summary, []() -> std::unique_ptr<Command> { return std::make_unique<T>(); }});
   }
 };
-
-// The product's, as 0.1.0.
-std::string_view tool_version();
 
 }  // namespace fp

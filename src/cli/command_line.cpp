@@ -3,13 +3,16 @@
 
 #include <CLI/CLI.hpp>
 #include <algorithm>
-#include <nlohmann/json.hpp>
 
 #include "cli/described_commands.h"
-#include "cli/output.h"
-#include "d3d12/tables/derive.h"
+#include "report/output.h"
 
-#include "store/derived_tables.h"
+#include "base/version.h"
+#include "cli/backend_list.h"
+#include "engine/backends.h"
+#include "engine/failure.h"
+#include "engine/worker_main.h"
+#include "format/spool.h"
 
 namespace fp {
 namespace {
@@ -63,8 +66,6 @@ std::string examples(const Usage& usage) {
 
 ExitCode run_command(const CommandEntry& entry, Words words) {
   const std::unique_ptr<Command> command = entry.make();
-  command->command_line = words;
-  command->command_line.insert(command->command_line.begin(), entry.name);
   Usage usage;
   command->declare(usage);
 
@@ -115,29 +116,17 @@ ExitCode dispatch(const Words& words) {
 }  // namespace
 
 int run_command_line(const Words& words) {
-  set_table_deriver(derive_tables);
-  ExitCode code = ExitCode::Fine;
+  set_backends(all_backends());
   try {
-    code = dispatch(words);
+    if (const std::optional<ExitCode> code = run_if_worker(words)) return static_cast<int>(*code);
+    const ExitCode code = dispatch(words);
     flush_output();
-  } catch (const Error& error) {
-    print_note(error.what());
-    code = error.code();
-  } catch (const std::filesystem::filesystem_error& error) {
-    print_note(text("{}: {}", error.path1().string(), error.code().message()));
-    code = ExitCode::BadInput;
-  } catch (const Json::exception& error) {
-    // Rows are read as JSON, and SQLite lets a column hold a value of any type.
-    print_note(text("the file is damaged: a value is missing or of another type {}", error.what()));
-    code = ExitCode::BadInput;
-  } catch (const std::bad_alloc&) {
-    print_note("ran out of memory");
-    code = ExitCode::RuntimeFailed;
-  } catch (const std::exception& error) {
-    print_note(text("internal error: {}", error.what()));
-    code = ExitCode::RuntimeFailed;
+    return static_cast<int>(code);
+  } catch (const std::exception&) {
+    const Failure failure = current_failure();
+    print_note(failure.message);
+    return static_cast<int>(failure.code);
   }
-  return static_cast<int>(code);
 }
 
 }  // namespace fp

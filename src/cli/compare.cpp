@@ -3,11 +3,11 @@
 #include <cmath>
 
 #include "base/disk.h"
-#include "cli/compare_report.h"
-#include "cli/replaying_command.h"
+#include "report/compare_report.h"
 #include "store/staged_file.h"
 
-#include "d3d12/api/com.h"
+#include "base/files.h"
+#include "cli/replaying.h"
 
 namespace fp {
 namespace {
@@ -26,11 +26,11 @@ double decibels(const std::string& word) {
   return value;
 }
 
-class Compare : public ReplayingCommand {
+class Compare : public Command {
   void declare(Usage& usage) override {
     usage.positional("FILE", file_, "The capture");
-    declare_runtime(usage);
-    if (ChildJob::is_given(command_line)) return job_.emplace().declare(usage);
+    runtime_.declare(usage);
+
     Tolerance& tolerance = settings_.tolerance;
     usage.option("--max-ulps", "N", tolerance.ulps, "Tolerate this error in float formats");
     usage.option("--max-steps", "N", tolerance.steps,
@@ -44,7 +44,7 @@ class Compare : public ReplayingCommand {
                "Fail on order-dependent and unexplained differences too");
     usage.option("--repeat", "N", settings_.repeat, "Replay N times on each, to see what varies");
     usage.flag("--no-narrow", no_narrow_, "Do not search the first differing pass for the draw");
-    usage.option("--cut", "OUT", split_, "Write the first differing call as a small capture");
+    usage.option("--cut", "OUT", cut_, "Write the first differing call as a small capture");
     usage.option("--html", "OUT", html_, "Write a report with pictures");
     usage.flag("--all", all_, "List the identical checkpoints too");
     usage.json_flag(json_);
@@ -53,15 +53,16 @@ class Compare : public ReplayingCommand {
     usage.example("compare game.frame --repeat 5 --max-ulps 4 --max-steps 1");
   }
 
-  void check_input() override {
+  void check_input() {
+    settings_.runtimes = runtime_.choices();
     if (settings_.repeat == 0 || settings_.repeat > kMostRepeats)
       bad_input("--repeat must be from 1 to {}", kMostRepeats);
-    if (runtime_flags().choices().size() > kMostRuntimes)
+    if (settings_.runtimes.size() > kMostRuntimes)
       bad_input("compare takes at most {} runtimes", kMostRuntimes);
     if (psnr_) settings_.tolerance.psnr = decibels(*psnr_);
-    if (split_ && html_ && is_same_file(*split_, *html_))
-      bad_input("--cut and --html both name {}; give each its own file", split_->string());
-    for (const auto& output : {split_, html_}) {
+    if (cut_ && html_ && is_same_file(*cut_, *html_))
+      bad_input("--cut and --html both name {}; give each its own file", cut_->string());
+    for (const auto& output : {cut_, html_}) {
       if (!output) continue;
       if (is_same_file(file_, *output))
         bad_input("{} is the capture itself; name another file", output->string());
@@ -69,34 +70,26 @@ class Compare : public ReplayingCommand {
     }
   }
 
-  std::optional<ExitCode> run_without_runtime() override {
-    if (job_) return std::nullopt;
+  ExitCode run() override {
+    check_input();
     const FrameFile file(file_);
-    const Children children{file, runtime_flags()};
-    const Comparison comparison(children, settings_);
-    Report report{comparison, first_difference(children, comparison, !no_narrow_)};
-    if (split_ && report.first) cut_difference(children, comparison, *split_, *report.first);
-    if (split_ && !report.first) print_note("no difference was found, so no cut was written");
+    ProgressBar bar;
+    settings_.progress = bar.updater();
+    const Comparison comparison(file, settings_);
+    Report report{comparison, first_difference(comparison, !no_narrow_)};
+    if (cut_ && report.first) cut_difference(comparison, *cut_, *report.first);
+    bar.erase();
+    if (cut_ && !report.first) print_note("no difference was found, so no cut was written");
     json_ ? print_report_json(report) : print_report(report, all_);
-    if (html_) {
-      const std::string page = report_page(report);
-      write_whole_file(*html_, view_bytes(page.data(), page.size()));
-    }
+    if (html_) write_whole_file(*html_, bytes_of_text(report_page(report)));
     return report.exit_code();
   }
 
-  ExitCode replay_here() override {
-    const FrameFile file(file_);
-    const Com<ID3D12Device> device = open_device(file);
-    job_->run(file, device.get(), replayed_on(), replay_options());
-    return ExitCode::Fine;
-  }
-
   std::filesystem::path file_;
-  std::optional<ChildJob> job_;
+  RuntimeFlags runtime_;
   CompareSettings settings_;
   std::optional<std::string> psnr_;
-  std::optional<std::filesystem::path> split_;
+  std::optional<std::filesystem::path> cut_;
   std::optional<std::filesystem::path> html_;
   bool no_narrow_ = false;
   bool all_ = false;

@@ -3,8 +3,8 @@
 #include <array>
 
 #include "cli/described_commands.h"
-#include "cli/output.h"
 #include "format/setting_values.h"
+#include "report/output.h"
 
 namespace fp {
 namespace {

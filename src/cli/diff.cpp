@@ -2,8 +2,11 @@
 #include <nlohmann/json.hpp>
 
 #include "cli/command.h"
-#include "cli/json_text.h"
 #include "inspect/capture_diff.h"
+#include "report/json_text.h"
+
+#include "engine/difference.h"
+#include "report/output.h"
 
 namespace fp {
 namespace {

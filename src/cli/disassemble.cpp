@@ -3,8 +3,11 @@
 #include <sstream>
 
 #include "cli/command.h"
-#include "cli/disassembler.h"
 #include "format/setting_values.h"
+
+#include "base/files.h"
+#include "engine/backends.h"
+#include "engine/sealing.h"
 
 namespace fp {
 namespace {
@@ -25,21 +28,19 @@ class Disassemble : public Command {
     for (const fs::directory_entry& entry : fs::directory_iterator(folder_, unreadable)) {
       if (lower_case(entry.path().extension().string()) != ".dxbc") continue;
       files.push_back(entry.path());
-      bytecode.push_back(whole_file_text(entry.path()));
+      bytecode.push_back(read_file(entry.path()));
     }
     if (files.empty()) bad_input("{} is not a folder with .dxbc files in it", folder_.string());
 
     std::vector<ByteView> shaders;
     shaders.reserve(bytecode.size());
-    for (const std::string& each : bytecode)
-      shaders.push_back(view_bytes(each.data(), each.size()));
-    const std::vector<Disassembly> results = disassemble_shaders(shaders);
+    for (const std::string& each : bytecode) shaders.push_back(bytes_of_text(each));
+    const std::vector<Disassembly> results = disassemble_shaders(default_backend(), shaders);
     ExitCode code = ExitCode::Fine;
     for (size_t i = 0; i < files.size(); ++i) {
       const bool failed = results[i].text.empty();
       const std::string& content = failed ? results[i].error : results[i].text;
-      write_unflushed(files[i] += failed ? ".error" : ".txt",
-                      view_bytes(content.data(), content.size()));
+      write_unflushed(files[i] += failed ? ".error" : ".txt", bytes_of_text(content));
       if (failed) code = ExitCode::Incomplete;
     }
     return code;
@@ -52,17 +53,5 @@ const Registration<Disassemble> disassemble_registration("disassemble",
                                                          "Disassemble a folder of shaders");
 
 }  // namespace
-
-std::string whole_file_text(const fs::path& path) {
-  std::ostringstream content;
-  content << std::ifstream(path, std::ios::binary).rdbuf();
-  return content.str();
-}
-
-void write_unflushed(const fs::path& path, ByteView bytes) {
-  std::ofstream file(path, std::ios::binary);
-  file.write(reinterpret_cast<const char*>(bytes.data()), std::ssize(bytes));
-  if (!file.flush()) bad_input("{} cannot be written; check its folder", path.string());
-}
 
 }  // namespace fp

@@ -5,10 +5,14 @@
 #include <nlohmann/json.hpp>
 
 #include "cli/command.h"
-#include "cli/json_text.h"
-#include "cli/record_text.h"
 #include "inspect/action_facts.h"
 #include "inspect/draw_records.h"
+#include "report/json_text.h"
+#include "report/record_text.h"
+
+#include <algorithm>
+#include <array>
+#include "report/output.h"
 
 namespace fp {
 namespace {

@@ -2,7 +2,9 @@
 #include <algorithm>
 
 #include "cli/command.h"
-#include "cli/reading_json.h"
+#include "report/reading_json.h"
+
+#include "report/output.h"
 
 namespace fp {
 namespace {

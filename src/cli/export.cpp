@@ -2,8 +2,6 @@
 #include <nlohmann/json.hpp>
 
 #include "cli/command.h"
-#include "cli/output.h"
-#include "cli/progress.h"
 #include "format/setting_values.h"
 #include "inspect/dds.h"
 #include "inspect/exr.h"
@@ -11,7 +9,11 @@
 #include "inspect/reading_formats.h"
 #include "inspect/resource_copies.h"
 #include "inspect/resource_word.h"
+#include "report/output.h"
+#include "report/progress.h"
 #include "store/staged_file.h"
+
+#include "base/characters.h"
 
 namespace fp {
 namespace {
@@ -69,9 +71,9 @@ Exports export_all(const FrameFile& file, const fs::path& folder) {
   std::vector<CheckpointInfo> images = list_checkpoints(file);
   std::erase_if(images, [](const CheckpointInfo& copy) { return copy.is_buffer(); });
   Exports result;
-  ProgressBar bar("Exporting");
+  ProgressBar bar;
   for (const CheckpointInfo& image : images) {
-    bar.update(result.files.size() + result.skipped.size(), images.size());
+    bar.update("Exporting", result.files.size() + result.skipped.size(), images.size());
     if (const auto reason = why_no_picture(image)) {
       result.skipped.push_back({image.id, *reason});
     } else {

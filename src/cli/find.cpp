@@ -2,8 +2,10 @@
 #include <nlohmann/json.hpp>
 
 #include "cli/command.h"
-#include "cli/json_text.h"
 #include "inspect/search.h"
+#include "report/json_text.h"
+
+#include "report/output.h"
 
 namespace fp {
 namespace {

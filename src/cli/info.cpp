@@ -1,7 +1,11 @@
 // frameproof info: where a capture came from, how much it holds, and what it lacks.
-#include "cli/checkpoint_text.h"
 #include "cli/command.h"
-#include "cli/reading_json.h"
+#include "report/checkpoint_text.h"
+#include "report/reading_json.h"
+
+#include <algorithm>
+#include "base/characters.h"
+#include "report/output.h"
 
 namespace fp {
 namespace {

@@ -2,13 +2,15 @@
 #include <nlohmann/json.hpp>
 
 #include "cli/command.h"
-#include "cli/output.h"
-#include "cli/seal_report.h"
 #include "launch/installation.h"
 #include "launch/listeners.h"
 #include "launch/program.h"
 #include "launch/run_settings.h"
 #include "launch/twin.h"
+#include "report/output.h"
+#include "report/seal_report.h"
+
+#include "base/characters.h"
 
 namespace fp {
 namespace {

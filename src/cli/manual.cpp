@@ -1,6 +1,8 @@
 // frameproof manual: prints the man page.
 #include "cli/described_commands.h"
-#include "cli/output.h"
+#include "report/output.h"
+
+#include "base/version.h"
 
 namespace fp {
 namespace {

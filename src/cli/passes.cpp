@@ -1,7 +1,9 @@
 // frameproof passes: each pass, and the checkpoints that it left.
-#include "cli/checkpoint_text.h"
 #include "cli/command.h"
-#include "cli/reading_json.h"
+#include "report/checkpoint_text.h"
+#include "report/reading_json.h"
+
+#include "report/output.h"
 
 namespace fp {
 namespace {

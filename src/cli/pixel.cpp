@@ -2,11 +2,13 @@
 #include <algorithm>
 
 #include "base/text.h"
-#include "cli/checkpoint_text.h"
 #include "cli/command.h"
-#include "cli/output.h"
 #include "inspect/pixel_history.h"
 #include "inspect/resource_word.h"
+#include "report/checkpoint_text.h"
+#include "report/output.h"
+
+#include "base/characters.h"
 
 namespace fp {
 namespace {

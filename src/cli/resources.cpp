@@ -4,7 +4,9 @@
 #include <nlohmann/json.hpp>
 
 #include "cli/command.h"
-#include "cli/json_text.h"
+#include "report/json_text.h"
+
+#include "report/output.h"
 
 namespace fp {
 namespace {

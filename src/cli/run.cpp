@@ -1,7 +1,9 @@
 // frameproof run: runs a program with the tool loaded, and exits as it does.
 #include "cli/capture_flags.h"
 #include "cli/capture_run.h"
-#include "cli/output.h"
+#include "report/output.h"
+
+#include "report/seal_report.h"
 
 namespace fp {
 namespace {

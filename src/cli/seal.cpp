@@ -1,10 +1,11 @@
 // frameproof seal: turns spools into .frame files.
 #include "cli/command.h"
-#include "cli/output.h"
-#include "cli/seal_report.h"
 #include "launch/process.h"
 #include "launch/spool_folder.h"
+#include "report/seal_report.h"
 #include "store/frame_writer.h"
+
+#include "cli/seal_and_tell.h"
 
 namespace fp {
 namespace {
@@ -46,7 +47,7 @@ class Seal : public Command {
     check_writable(output);
     const Interrupts interrupts;
     const std::vector files = {
-        seal_and_tell(spool_, output, {}, [&] { return interrupts.count() > 0; })};
+        seal_and_tell({spool_, output}, [&] { return interrupts.count() > 0; })};
     if (json_) print_sealed_json(files);
     return sealed_exit_code(files);
   }

@@ -5,9 +5,13 @@
 #include <sstream>
 
 #include "cli/command.h"
-#include "cli/json_text.h"
 #include "inspect/action_facts.h"
 #include "inspect/typed_values.h"
+#include "report/json_text.h"
+
+#include <algorithm>
+#include "base/characters.h"
+#include "report/output.h"
 
 namespace fp {
 namespace {

@@ -1,7 +1,8 @@
 // frameproof sql: asks a capture anything that SQL can.
 #include "cli/command.h"
-#include "cli/reading_json.h"
-#include "cli/terminal.h"
+#include "report/reading_json.h"
+
+#include "report/csv.h"
 
 namespace fp {
 namespace {
@@ -34,23 +35,15 @@ void print_table(UserQuery& query) {
 }
 
 std::string csv_field(const SqlValue& value) {
-  std::string field = value_text(value);
-  if (!std::holds_alternative<std::string>(value)) return field;
-  // A spreadsheet would run such text as a formula.
-  if (field.find_first_of("=+-@\t\r") == 0) field = "'" + field;
-  if (!field.empty() && field.find_first_of(",;\"\t\r\n") == std::string::npos) return field;
-  std::string quoted = "\"";
-  for (const char character : field) quoted.append(character == '"' ? 2 : 1, character);
-  return quoted + '"';
+  return std::holds_alternative<std::string>(value) ? csv_text(value_text(value))
+                                                    : value_text(value);
 }
 
 void print_csv(UserQuery& query) {
-  const bool on_terminal = terminal_width().has_value();
   const auto print_record = [&](const std::vector<SqlValue>& values) {
     Row fields;
     for (const SqlValue& value : values) fields.push_back(csv_field(value));
-    const std::string record = joined(fields, ",");
-    print_line(on_terminal ? escaped(record) : record);
+    print_csv_record(fields);
   };
   print_record({query.columns().begin(), query.columns().end()});
   while (const auto row = query.next()) print_record(*row);

@@ -5,11 +5,15 @@
 #include <nlohmann/json.hpp>
 
 #include "base/disk.h"
-#include "cli/replaying_command.h"
-#include "cli/time_runs.h"
-#include "cli/time_slowdowns.h"
-#include "launch/child.h"
+#include "engine/time_job.h"
+#include "report/slowdown_report.h"
 #include "store/staged_file.h"
+
+#include "cli/replaying.h"
+#include "engine/backends.h"
+#include "report/output.h"
+#include "report/time_json.h"
+#include "report/time_report.h"
 
 namespace fp {
 namespace {
@@ -35,32 +39,32 @@ bool is_saved_result(const std::filesystem::path& path) {
   return path.extension() == ".json" || (first != std::string::npos && start[first] == '{');
 }
 
-class Time : public ReplayingCommand {
+class Time : public Command {
   void declare(Usage& usage) override {
     usage.positional("FILE", files_, "A capture, a saved result, or two saved results");
-    usage.option("--runs", "N", settings_.runs, "Runs for each level of detail (9)");
-    usage.option("--warmup", "N", settings_.warmup, "Runs before those, which do not count (3)");
-    usage.flag("--no-draws", settings_.no_draws, "Do not time single draws and dispatches");
+    usage.option("--runs", "N", job_.runs, "Runs for each level of detail (9)");
+    usage.option("--warmup", "N", job_.warmup, "Runs before those, which do not count (3)");
+    usage.flag("--no-draws", job_.no_draws, "Do not time single draws and dispatches");
     usage.option("--threshold", "TIME", threshold_,
                  "List no event that is shorter, as 50us or 0.2ms");
     usage.option("--count", "N", listing_.count, "The length of the list, or 0 for all (10)");
     usage.option("-o,--output", "OUT", output_, "Save the result as JSON");
     usage.option("--trace", "OUT", trace_, "Write a trace that Perfetto opens");
     usage.flag("--csv", csv_, "Print CSV");
-    declare_runtime(usage);
+    runtime_.declare(usage);
     usage.json_flag(json_);
     usage.example("time game.frame -o before.json --trace game.trace.json");
     usage.example("time game.frame --runtime old/x64 --runtime new/x64 --threshold 20us");
     usage.example("time before.json after.json --count 5");
   }
 
-  void check_input() override {
+  void check_input() {
     if (json_ && csv_) bad_input("--json and --csv cannot be used together; choose one");
-    if (settings_.runs < 1 || settings_.runs > kMostRuns || settings_.warmup > kMostRuns)
+    if (job_.runs < 1 || job_.runs > kMostRuns || job_.warmup > kMostRuns)
       bad_input("--runs takes 1 to {0}, and --warmup 0 to {0}", kMostRuns);
     if (threshold_) listing_.threshold = threshold_from(*threshold_);
     saved_ = std::ranges::all_of(files_, is_saved_result);
-    const size_t sides = saved_ ? files_.size() : runtime_flags().choices().size();
+    const size_t sides = saved_ ? files_.size() : runtime_.choices().size();
     if (!saved_) {
       for (const std::filesystem::path& path : files_) {
         if (!is_saved_result(path)) const FrameFile can_be_read(path);
@@ -68,11 +72,11 @@ class Time : public ReplayingCommand {
     }
     if (sides > 2 || (!saved_ && files_.size() > 1))
       bad_input("time takes one capture on one or two runtimes, or one or two saved results");
-    if (saved_ && !(runtime_flags().runtimes.empty() && runtime_flags().adapters.empty()))
+    if (saved_ && !(runtime_.runtimes.empty() && runtime_.adapters.empty()))
       bad_input("a saved result is not run again, so it takes no --runtime or --adapter");
     if (sides == 2 && (output_ || trace_))
       bad_input("-o and --trace write one result; time each side alone, then compare the two");
-    if (sides == 2 && settings_.no_draws)
+    if (sides == 2 && job_.no_draws)
       bad_input("slow-downs are found among the draws, so --no-draws cannot be used here");
     check_outputs();
   }
@@ -88,50 +92,43 @@ class Time : public ReplayingCommand {
     }
   }
 
-  std::optional<ExitCode> run_without_runtime() override {
-    if (saved_ && files_.size() == 1) return report(read_time_result(files_[0]));
+  std::vector<TimeResult> read_saved() const {
     std::vector<TimeResult> sides;
-    if (saved_) {
-      for (const std::filesystem::path& path : files_) {
-        if (sides.emplace_back(read_time_result(path)).events.empty())
-          bad_input("{} has no draw or dispatch; time without --no-draws", path.string());
-      }
-      if (sides[0].capture != sides[1].capture) {
-        bad_input("{} and {} are results of different captures; time one capture twice",
-                  files_[0].string(), files_[1].string());
-      }
-    } else {
-      const std::vector<RuntimeChoice> choices = runtime_flags().choices();
-      if (choices.size() == 1) return std::nullopt;
-      // One after the other, since they may share a GPU.
-      for (const RuntimeChoice& choice : choices) sides.push_back(time_in_child(choice));
+    for (const std::filesystem::path& path : files_) {
+      if (sides.emplace_back(read_time_result(path)).events.empty() && files_.size() > 1)
+        bad_input("{} has no draw or dispatch; time without --no-draws", path.string());
     }
-    return report(sides[0], sides[1]);
+    if (sides.front().capture != sides.back().capture) {
+      bad_input("{} and {} are results of different captures; time one capture twice",
+                files_[0].string(), files_[1].string());
+    }
+    return sides;
   }
 
-  TimeResult time_in_child(const RuntimeChoice& choice) const {
-    std::vector<std::string> words = runtime_flags().words_for(choice);
-    words.insert(words.begin(), {"time", "--json", text("--runs={}", settings_.runs),
-                                 text("--warmup={}", settings_.warmup),
-                                 std::filesystem::absolute(files_[0]).string()});
-    const ChildResult child = run_child(words);
-    const auto code = static_cast<ExitCode>(child.exit_code);
-    if (code != ExitCode::Fine && code != ExitCode::Incomplete) {
-      throw Error(code == ExitCode::BadInput ? code : ExitCode::RuntimeFailed,
-                  text("timing on {} ended with code {}:\n{}",
-                       choice.runtime.empty() ? "the system's runtime" : choice.runtime,
-                       child.exit_code, child.errors));
-    }
-    TimeResult result = parse_time_result(child.output, "the replay's output");
-    result.file = files_[0].string();
-    return result;
-  }
-
-  ExitCode replay_here() override {
+  // One after the other, since they may share a GPU.
+  std::vector<TimeResult> measure() {
+    job_.file = files_[0].string();
     const FrameFile file(files_[0]);
-    TimeResult result = time_frame(file, open_device(file).get(), replay_options(), settings_);
-    result.replayed_on = replayed_on();
-    return report(result);
+    const std::vector<RuntimeRequest> choices = runtime_.choices();
+    std::vector<TimeResult> sides;
+    for (const RuntimeRequest& choice : choices) {
+      try {
+        sides.push_back(run_with_bar(backend_of(file), choice, job_));
+      } catch (const Error& error) {
+        if (choices.size() == 1) throw;
+        throw Error(
+            error.code(),
+            text("timing on {} failed: {}",
+                 choice.runtime.empty() ? "the system's runtime" : choice.runtime, error.what()));
+      }
+    }
+    return sides;
+  }
+
+  ExitCode run() override {
+    check_input();
+    const std::vector<TimeResult> sides = saved_ ? read_saved() : measure();
+    return sides.size() == 1 ? report(sides[0]) : report(sides[0], sides[1]);
   }
 
   ExitCode report(const TimeResult& result) const {
@@ -166,7 +163,8 @@ class Time : public ReplayingCommand {
 
   std::vector<std::filesystem::path> files_;
   bool saved_ = false;
-  TimeSettings settings_;
+  TimeJob job_;
+  RuntimeFlags runtime_;
   std::optional<std::string> threshold_;
   TimeListing listing_;
   std::optional<std::filesystem::path> output_;

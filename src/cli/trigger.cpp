@@ -6,10 +6,10 @@
 #include <thread>
 
 #include "cli/command.h"
-#include "cli/output.h"
 #include "format/standin_files.h"
 #include "launch/installation.h"
 #include "launch/listeners.h"
+#include "report/output.h"
 
 namespace fp {
 namespace {

@@ -2,10 +2,12 @@
 #include <nlohmann/json.hpp>
 
 #include "cli/command.h"
-#include "cli/output.h"
 #include "format/standin_files.h"
 #include "launch/installation.h"
 #include "launch/program.h"
+#include "report/output.h"
+
+#include "base/characters.h"
 
 namespace fp {
 namespace {

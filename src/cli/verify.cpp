@@ -2,14 +2,17 @@
 #include <algorithm>
 #include <nlohmann/json.hpp>
 
-#include "cli/edit_report.h"
-#include "cli/progress.h"
-#include "cli/replaying_command.h"
-#include "cli/rule_flags.h"
-#include "cli/verify_corpus.h"
-#include "cli/verify_report.h"
-#include "cli/verify_summary.h"
+#include "engine/corpus_files.h"
+#include "report/corpus_report.h"
+#include "report/edit_report.h"
+#include "report/verify_report.h"
 #include "store/staged_file.h"
+
+#include "base/files.h"
+#include "cli/replaying.h"
+#include "engine/backends.h"
+#include "format/setting_values.h"
+#include "report/output.h"
 
 namespace fp {
 namespace {
@@ -25,11 +28,7 @@ ExitCode worse(ExitCode a, ExitCode b) {
   return std::ranges::find(kOrder, a) < std::ranges::find(kOrder, b) ? b : a;
 }
 
-void write_text(const fs::path& path, const std::string& text) {
-  write_whole_file(path, view_bytes(text.data(), text.size()));
-}
-
-class Verify : public ReplayingCommand {
+class Verify : public Command {
   void declare(Usage& usage) override {
     usage.positional("FILE", given_, "The captures, or folders of them");
     usage.flag("--strict", corpus_.strict,
@@ -41,8 +40,8 @@ class Verify : public ReplayingCommand {
     usage.option("--known", "FILE", known_, "A file of known differences, which do not fail");
     usage.option("--junit", "OUT", junit_, "Write JUnit XML");
     usage.option("--html", "OUT", html_, "Write a summary as one HTML page");
-    declare_rules(usage);
-    declare_runtime(usage);
+    declare_rules(usage, corpus_.rules);
+    runtime_.declare(usage);
     usage.json_flag(json_);
     usage.example("verify game.frame");
     usage.example("verify game.frame --runtime vkd3d-proton/x64 --json");
@@ -50,30 +49,17 @@ class Verify : public ReplayingCommand {
     usage.example("verify corpus --shard 2/4 --timeout 600 --known known.txt --junit verify.xml");
   }
 
-  // Children get the rules as they were typed.
-  void declare_rules(Usage& usage) {
-    const size_t first = usage.parameters.size();
-    rules_.declare(usage);
-    for (Parameter& each : std::span(usage.parameters).subspan(first)) {
-      each.read = [this, name = each.names, read = each.read](const std::string& word) {
-        corpus_.words.push_back(name + "=" + word);
-        read(word);
-      };
-    }
-  }
-
   bool is_one_file() const {
     std::error_code absent;
     return given_.size() == 1 && !shard_ && !fs::is_directory(given_[0], absent);
   }
 
-  bool needs_children() const { return !is_one_file() || timeout_ || known_ || junit_ || html_; }
-
-  void check_input() override {
+  ExitCode run() override {
+    corpus_.runtime = runtime_.choice();
     if (corpus_.jobs < 1 || corpus_.jobs > kMostJobs) bad_input("--jobs takes 1 to {}", kMostJobs);
     if (timeout_ == 0U) bad_input("--timeout must be at least 1 second");
-    rules_.read();
-    if (!needs_children()) rules_.check(given_[0]);
+    default_backend().check_rules(nullptr, corpus_.rules);
+    return !is_one_file() || timeout_ || known_ || junit_ || html_ ? verify_corpus() : verify_one();
   }
 
   void check_outputs(std::vector<fs::path> taken) const {
@@ -86,7 +72,7 @@ class Verify : public ReplayingCommand {
                fs::equivalent(path, *output, absent);
       };
       // As when a shell expands `--junit *.frame`.
-      if (in_lower_case(output->extension().string()) == ".frame" ||
+      if (lower_case(output->extension().string()) == ".frame" ||
           std::ranges::any_of(taken, is_output)) {
         bad_input("a report would replace {}; name another file", output->string());
       }
@@ -104,67 +90,56 @@ class Verify : public ReplayingCommand {
     }
   }
 
-  std::optional<ExitCode> run_without_runtime() override {
-    const std::vector<RuntimeChoice> choices = runtime_flags().choices();
-    if (!needs_children() || choices.size() > 1) return std::nullopt;
+  ExitCode verify_corpus() {
     const CorpusShard shard = shard_ ? shard_from(*shard_) : CorpusShard{};
     const std::vector<fs::path> all = corpus_files(given_);
     check_outputs(all);
     if (known_) read_known(all);
     if (timeout_) corpus_.time_limit = std::chrono::seconds(*timeout_);
-    corpus_.runtime = choices[0];
-    for (const std::string& word : runtime_flags().words_for(choices[0]))
-      corpus_.words.push_back(word);
 
     JsonArray reports;
+    std::vector<FileLine> results;
     ExitCode code = ExitCode::Fine;
-    const auto tell = [&](const FileResult& result, const Json& report) {
+    verify_files(files_of_shard(all, shard), corpus_, [&](const FileResult& result) {
       code = worse(code, exit_code_of(result.outcome));
+      results.emplace_back(result, corpus_.strict);
       if (json_) {
-        is_one_file() ? print_json(report) : reports.add(report);
+        is_one_file() ? print_json(file_result_json(result))
+                      : reports.add(file_result_json(result));
       } else {
-        if (all_ && report.contains("checkpoints"))
-          print_checkpoints(verification_from(report), true);
-        print_file_result(result);
+        if (all_ && result.verification) print_checkpoints(*result.verification, true);
+        print_file_result(results.back());
       }
       flush_output();
-    };
-    const std::vector<FileResult> results = verify_files(files_of_shard(all, shard), corpus_, tell);
+    });
     if (!json_) print_corpus_totals(results);
     if (json_ && !is_one_file()) reports.finish();
     const std::string title =
         "frameproof verify" + (shard_ ? text(", shard {} of {}", shard.index, shard.count) : "");
-    if (junit_) write_text(*junit_, corpus_junit(title, results));
-    if (html_) write_text(*html_, corpus_page(title, results));
+    if (junit_) write_whole_file(*junit_, bytes_of_text(corpus_junit(title, results)));
+    if (html_) write_whole_file(*html_, bytes_of_text(corpus_page(title, results)));
     return code;
   }
 
-  ExitCode replay_here() override {
+  ExitCode verify_one() const {
     const std::string name = given_[0].string();
-    const std::unique_ptr<EditedFrame> frame = rules_.open(given_[0]);
-    edit::EditedSteps& source = frame->source;
-    const Verification result = [&] {
-      ProgressBar bar("Verifying");
-      return verify(frame->file, source, open_device(frame->file).get(), replay_options(),
-                    std::bind_front(&ProgressBar::update, &bar),
-                    {std::bind_front(&edit::EditedSteps::is_edited, &source),
-                     std::bind_front(&edit::EditedSteps::take_prints, &source)});
-    }();
+    const FrameFile file(given_[0]);
+    backend_of(file).check_rules(&file, corpus_.rules);
+    const Verification result =
+        run_with_bar(backend_of(file), corpus_.runtime, VerifyJob{name, corpus_.rules});
     const ExitCode code = result.exit_code(corpus_.strict);
     if (json_) {
-      Json report = verification_json(name, result, code, captured_on(frame->file), replayed_on());
-      if (!frame->edits.all.empty()) add_edits_json(*frame, report);
-      print_json(report);
+      print_json(verification_json(name, result, code));
     } else {
-      print_edits(*frame);
+      print_edits(result.edits);
       print_checkpoints(result, all_);
-      print_verification(name, result, captured_on(frame->file), replayed_on());
+      print_verification(name, result);
     }
     return code;
   }
 
   std::vector<fs::path> given_;
-  RuleFlags rules_;
+  RuntimeFlags runtime_;
   CorpusSettings corpus_;
   std::optional<std::string> shard_;
   std::optional<uint32_t> timeout_;

@@ -3,10 +3,10 @@
 #include <limits>
 
 #include "cli/command.h"
-#include "cli/output.h"
-#include "cli/view_page.h"
-#include "cli/view_routes.h"
-#include "cli/view_system.h"
+#include "report/output.h"
+#include "server/page.h"
+#include "server/routes.h"
+#include "server/system.h"
 
 namespace fp {
 namespace {
@@ -14,9 +14,7 @@ namespace {
 std::string new_token() {
   std::array<unsigned char, 16> secret{};
   fill_with_secret(secret);
-  std::string token;
-  for (const unsigned char byte : secret) token += text("{:02x}", byte);
-  return token;
+  return hex_text(secret);
 }
 
 class View : public Command {

@@ -1,1 +1,1 @@
-add_layer(engine model inspect)
+add_layer(engine inspect launch)

@@ -1,40 +1,76 @@
-// Turns structs into bytes. One of our own lists its members in `fields()`, and another library's
-// gets overloads of pack and unpack in this namespace. What a capture stores uses field_coder.h.
+// Turns structs into bytes, and back within one version of the program. A struct lists its members
+// with FP_FIELDS, and another library's gets overloads of pack and unpack in this namespace. What a
+// capture stores uses field_coder.h.
 #pragma once
 
-#include <string>
+#include <algorithm>
 #include <tuple>
-#include <vector>
-
+#include "base/hash.h"
 #include "format/byte_stream.h"
 
 namespace fp {
 
+#define FP_FIELDS(...)                            \
+  auto fields() { return std::tie(__VA_ARGS__); } \
+  auto fields() const { return std::tie(__VA_ARGS__); }
+
 template <class T>
 concept HasFields = requires(T& value) { value.fields(); };
+template <class T>
+concept TupleLike = requires { std::tuple_size<T>::value; };
+template <class T>
+concept Optional = requires(T& value) { value.has_value(); };
+// Those of one block of scalars are copied at once.
+template <class T>
+concept FlatRange = std::ranges::contiguous_range<T> && Scalar<typename T::value_type>;
 
-template <Scalar T>
-void pack(ByteWriter& out, T value) {
-  out.put(value);
+template <class T>
+  requires(Scalar<T> || HasFields<T> || TupleLike<T> || Optional<T> || std::ranges::range<T>)
+void pack(ByteWriter& out, const T& value) {
+  if constexpr (Scalar<T>) {
+    out.put(value);
+  } else if constexpr (HasFields<T>) {
+    pack(out, value.fields());
+  } else if constexpr (TupleLike<T>) {
+    std::apply([&](const auto&... each) { (pack(out, each), ...); }, value);
+  } else if constexpr (Optional<T>) {
+    out.put(value.has_value());
+    if (value) pack(out, *value);
+  } else if constexpr (FlatRange<T>) {
+    out.put<uint64_t>(value.size());
+    out.put_bytes(view_bytes(value.data(), value.size() * sizeof value[0]));
+  } else {
+    out.put<uint64_t>(value.size());
+    for (const auto& each : value) pack(out, each);
+  }
 }
 
 template <class T>
-concept Sequence = requires(T& sequence) { sequence.push_back({}); };
-
-inline void pack(ByteWriter& out, const Bytes& bytes) {
-  out.put(static_cast<uint32_t>(bytes.size()));
-  out.put_bytes(bytes);
-}
-
-template <Sequence T>
-void pack(ByteWriter& out, const T& items) {
-  out.put(static_cast<uint32_t>(items.size()));
-  for (const auto& item : items) pack(out, item);
-}
-
-template <HasFields T>
-void pack(ByteWriter& out, const T& value) {
-  std::apply([&](const auto&... field) { (pack(out, field), ...); }, value.fields());
+  requires(Scalar<T> || HasFields<T> || TupleLike<T> || Optional<T> || std::ranges::range<T>)
+void unpack(ByteReader& in, T& value) {
+  if constexpr (Scalar<T>) {
+    value = in.get<T>();
+  } else if constexpr (HasFields<T>) {
+    auto fields = value.fields();
+    unpack(in, fields);
+  } else if constexpr (TupleLike<T>) {
+    std::apply([&](auto&... each) { (unpack(in, each), ...); }, value);
+  } else if constexpr (Optional<T>) {
+    if (in.get<bool>()) unpack(in, value.emplace());
+  } else if constexpr (requires { typename T::mapped_type; }) {
+    for (auto left = in.get<uint64_t>(); left > 0; --left) {
+      typename T::key_type key{};
+      unpack(in, key);
+      unpack(in, value[key]);
+    }
+  } else {
+    value.clear();
+    for (auto left = in.get<uint64_t>(); left > 0; --left) {
+      typename T::value_type each{};
+      unpack(in, each);
+      value.insert(value.end(), std::move(each));
+    }
+  }
 }
 
 template <class T>

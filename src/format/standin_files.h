@@ -6,6 +6,8 @@
 #include <optional>
 #include <string_view>
 
+#include "base/hash.h"
+
 namespace fp {
 
 // ---- In the program's folder ----
@@ -27,14 +29,14 @@ constexpr const char* kSpoolFolderVariable = "FRAMEPROOF_SPOOLS";
 constexpr std::string_view kLogFile = "frameproof.log";
 // The stand-in deletes it, and starts a capture.
 constexpr std::string_view kTriggerFile = "trigger";
-// Of the file in which each process that `capture` or `run` started keeps its Progress.
+// Of the file in which each process that `capture` or `run` started keeps its StandinProgress.
 constexpr std::string_view kProgressExtension = ".progress";
 
 // Of the file in which each process lists the compute shaders that it saw dispatched, for --before.
 constexpr std::string_view kShadersExtension = ".shaders";
 
 // Mapped into the program's memory, so that it is true however the program ends.
-struct Progress {
+struct StandinProgress {
   uint64_t devices = 0;
   uint64_t presents = 0;
   int64_t last_failure = 0;  // The HRESULT of the last device that could not be made.

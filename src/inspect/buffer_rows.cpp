@@ -7,7 +7,9 @@
 #include "inspect/id_range.h"
 #include "inspect/layout_text.h"
 #include "inspect/missing_write.h"
-#include "inspect/resource_names.h"
+#include "store/resource_names.h"
+
+#include <algorithm>
 
 namespace fp {
 namespace {

@@ -6,7 +6,7 @@
 #include "format/texel_format.h"
 #include "inspect/id_range.h"
 #include "inspect/reading_formats.h"
-#include "inspect/resource_names.h"
+#include "store/resource_names.h"
 
 namespace fp {
 namespace {

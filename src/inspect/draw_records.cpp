@@ -1,5 +1,5 @@
 #include "inspect/draw_records.h"
-#include "inspect/resource_names.h"
+#include "store/resource_names.h"
 
 #include <nlohmann/json.hpp>
 

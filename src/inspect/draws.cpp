@@ -11,9 +11,11 @@
 #include "inspect/draw_records.h"
 #include "inspect/id_range.h"
 #include "inspect/markers.h"
-#include "inspect/resource_names.h"
 #include "inspect/shaders.h"
 #include "inspect/typed_values.h"
+#include "store/resource_names.h"
+
+#include <tuple>
 
 namespace fp {
 namespace {

@@ -16,16 +16,16 @@ struct LinedEvent {
   std::string queue_type;
   bool is_draw = false;
   std::optional<uint64_t> pass;
-  std::string likeness;  // Equal for actions that are very likely the same one.
+  std::string likeness;  // Equal for events that are very likely the same one.
 };
 
-// One side is empty where only the other capture has the action.
+// One side is empty where only the other capture has the event.
 struct EventPair {
   std::optional<LinedEvent> a;
   std::optional<LinedEvent> b;
 };
 
-// Every action of both, in the order of `a`. LinedEvents line up if they have the same markers
+// Every event of both, in the order of `a`. Events line up if they have the same markers
 // around them, and come in the same order there. A marker that only one capture has is matched
 // without its digits, since programs put the frame's number in.
 std::vector<EventPair> line_up(const FrameFile& a, const FrameFile& b);

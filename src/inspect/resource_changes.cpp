@@ -6,6 +6,8 @@
 #include "format/texel_format.h"
 #include "inspect/id_range.h"
 
+#include <tuple>
+
 namespace fp {
 namespace {
 
@@ -47,7 +49,7 @@ constexpr std::string_view kChanges = R"(
       WHERE NOT ?2 AND resource = ?1 AND kind = 'aliasing'
     UNION ALL SELECT 3, 1, e.id, 'mapping' FROM resources r CROSS JOIN events e
       WHERE NOT ?2 AND r.id = ?1 AND memory = 'reserved'
-        AND call IN ('UpdateTileMappings', 'CopyTileMappings')
+        AND call IN (SELECT name FROM call_names WHERE kind = 'mapping')
         AND coalesce(arguments ->> 'pResource', arguments ->> 'pDstResource') = ?1))";
 
 // A stale slot of a large array is no write while barriers keep its texture in another state.

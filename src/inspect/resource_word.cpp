@@ -3,7 +3,7 @@
 #include "base/error.h"
 #include "format/setting_values.h"
 #include "inspect/id_range.h"
-#include "inspect/resource_names.h"
+#include "store/resource_names.h"
 
 namespace fp {
 

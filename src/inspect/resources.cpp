@@ -4,7 +4,7 @@
 
 #include "inspect/id_range.h"
 #include "inspect/markers.h"
-#include "inspect/resource_names.h"
+#include "store/resource_names.h"
 
 namespace fp {
 namespace {

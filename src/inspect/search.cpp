@@ -4,7 +4,7 @@
 
 #include "base/error.h"
 #include "format/setting_values.h"
-#include "inspect/resource_names.h"
+#include "store/resource_names.h"
 
 namespace fp {
 namespace {

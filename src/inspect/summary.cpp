@@ -1,7 +1,7 @@
 #include "inspect/summary.h"
 
 #include "base/text.h"
-#include "inspect/resource_names.h"
+#include "store/resource_names.h"
 
 namespace fp {
 namespace {

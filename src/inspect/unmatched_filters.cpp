@@ -1,7 +1,7 @@
 #include "inspect/unmatched_filters.h"
 
 #include "format/setting_values.h"
-#include "inspect/resource_names.h"
+#include "store/resource_names.h"
 
 namespace fp {
 

@@ -1,30 +1,14 @@
 #include "launch/child.h"
 
-#include <fstream>
-#include <iterator>
-
-#include "launch/scratch_folder.h"
-#include "launch/this_process.h"
+#include <thread>
 
 namespace fp {
-namespace {
 
-std::string contents_of(const std::filesystem::path& path) {
-  std::ifstream file(path);
-  return {std::istreambuf_iterator<char>(file), {}};
-}
-
-}  // namespace
-
-ChildResult run_child(const std::vector<std::string>& words, TimeLimit limit) {
-  std::vector<std::string> command = words;
-  command.insert(command.begin(), own_executable().string());
-  // Not pipes, which Wine's background programs would hold open.
-  const ScratchFolder folder;
-  ChildResult result = run_to_files(command, folder.path() / "out", folder.path() / "err", limit);
-  result.output = contents_of(folder.path() / "out");
-  result.errors = contents_of(folder.path() / "err");
-  return result;
+std::optional<int> Child::wait(std::chrono::milliseconds longest) {
+  const auto deadline = std::chrono::steady_clock::now() + longest;
+  while (!exit_code() && std::chrono::steady_clock::now() < deadline)
+    std::this_thread::sleep_for(std::chrono::milliseconds(1));
+  return exit_code();
 }
 
 }  // namespace fp

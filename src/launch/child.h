@@ -1,30 +1,33 @@
-// Runs a command of this tool in a process of its own, which may crash or hang.
+// A helper process, which may crash or hang, and does not outlive this one.
 #pragma once
 
+#include "launch/this_process.h"
+
 #include <chrono>
-#include <filesystem>
-#include <optional>
-#include <string>
-#include <vector>
+#include <memory>
+#include "base/hash.h"
 
 namespace fp {
 
-struct ChildResult {
-  int exit_code = 0;  // A signal gives 128 plus its number.
-  bool timed_out = false;
-  std::string output;
-  std::string errors;
+class Child {
+ public:
+  // It has this process's environment, with `added` on top. All that it prints goes to `log`, and
+  // it is then out of the terminal's reach. With no log, it all goes to this process's standard
+  // error. The thread that starts it must outlive it.
+  Child(const std::vector<std::string>& command, const Environment& added,
+        const std::optional<std::filesystem::path>& log);
+  Child(const Child&) = delete;
+  // Kills it, if it still runs.
+  ~Child();
+
+  // Empty while it runs. A signal gives 128 plus its number.
+  std::optional<int> exit_code();
+  // Empty if it still runs after that long.
+  std::optional<int> wait(std::chrono::milliseconds longest);
+
+ private:
+  struct State;
+  std::unique_ptr<State> state_;
 };
-
-using TimeLimit = std::optional<std::chrono::seconds>;
-
-// `words` start with the command's name. Several threads may call it at once, but not while a
-// Process exists. At the time limit the process is killed, with all that it started.
-ChildResult run_child(const std::vector<std::string>& words, TimeLimit limit = {});
-
-// The system's part of that. It leaves the result's texts empty.
-ChildResult run_to_files(const std::vector<std::string>& command,
-                         const std::filesystem::path& output, const std::filesystem::path& errors,
-                         TimeLimit limit);
 
 }  // namespace fp

@@ -5,7 +5,7 @@
 namespace fp {
 
 std::string why_no_capture(const RunOutcome& outcome, const CaptureSettings& settings) {
-  const Progress progress = outcome.progress.value_or(Progress{});
+  const StandinProgress progress = outcome.progress.value_or(StandinProgress{});
   const std::string ended =
       outcome.interrupted ? text("{} was interrupted", outcome.program)
                           : text("{} exited with code {}", outcome.program, outcome.exit_code);

@@ -14,7 +14,7 @@ struct RunOutcome {
   std::string program;
   int exit_code = 0;
   bool interrupted = false;
-  std::optional<Progress> progress;  // Empty if no stand-in was called.
+  std::optional<StandinProgress> progress;  // Empty if no stand-in was called.
   std::set<std::string> dispatched_shaders;
 };
 

@@ -3,6 +3,9 @@
 #include <chrono>
 #include <thread>
 
+#include <mutex>
+#include "base/text.h"
+
 namespace fp {
 namespace {
 
@@ -10,6 +13,9 @@ using namespace std::chrono_literals;
 
 constexpr auto kPollPeriod = 20ms;
 constexpr auto kTimeToEnd = 3s;
+
+std::mutex catchers_mutex;
+int catchers = 0;
 
 std::string quoted_word(const std::string& word) {
   if (!word.empty() && word.find_first_of(" \t\n\v\"") == word.npos) return word;
@@ -25,6 +31,24 @@ std::string quoted_word(const std::string& word) {
 }
 
 }  // namespace
+
+Interrupts::Interrupts() {
+  const std::scoped_lock lock(catchers_mutex);
+  if (catchers++ == 0) catch_them();
+}
+
+Interrupts::~Interrupts() {
+  const std::scoped_lock lock(catchers_mutex);
+  if (--catchers == 0) let_them_pass();
+}
+
+std::vector<std::string> environment_entries(const Environment& added) {
+  Environment all = added;
+  all.merge(environment());
+  std::vector<std::string> entries;
+  for (const auto& [name, value] : all) entries.push_back(text("{}={}", name, value));
+  return entries;
+}
 
 int wait_for(Process& process, const Interrupts& interrupts,
              const std::function<void()>& meanwhile) {

@@ -8,9 +8,11 @@
 
 #include "launch/this_process.h"
 
+#include "base/hash.h"
+
 namespace fp {
 
-// While one exists, Ctrl-C and requests to end are counted instead of ending this process.
+// While any exists, Ctrl-C and requests to end are counted instead of ending this process.
 class Interrupts {
  public:
   Interrupts();
@@ -18,7 +20,13 @@ class Interrupts {
   Interrupts& operator=(const Interrupts&) = delete;
   ~Interrupts();
 
+  // Since the oldest that exists was made.
   int count() const;
+
+ private:
+  // The system's parts.
+  static void catch_them();
+  static void let_them_pass();
 };
 
 class Process {
@@ -47,10 +55,8 @@ class Process {
 int wait_for(Process& process, const Interrupts& interrupts,
              const std::function<void()>& meanwhile);
 
-#ifndef _WIN32
-// Runs a command to its end, and returns what it wrote to its standard output.
-std::string output_of(const std::vector<std::string>& command, const Environment& added);
-#endif
+// This process's environment with `added` on top, as NAME=VALUE.
+std::vector<std::string> environment_entries(const Environment& added);
 
 // The one line that Windows passes to a program, which its C library splits into `words` again.
 std::string windows_command_line(const std::vector<std::string>& words);

@@ -13,6 +13,7 @@
 #include "base/error.h"
 #include "format/setting_values.h"
 #include "launch/process.h"
+#include "launch/spawn_linux.h"
 
 namespace fp {
 namespace {
@@ -28,27 +29,11 @@ void count_interrupt(int signal) {
   if (signal != SIGPIPE) ++interrupt_count;
 }
 
-std::vector<char*> pointers_to(const std::vector<std::string>& words) {
-  std::vector<char*> pointers;
-  pointers.reserve(words.size() + 1);
-  for (const std::string& word : words) pointers.push_back(const_cast<char*>(word.c_str()));
-  pointers.push_back(nullptr);
-  return pointers;
-}
-
-pid_t spawn(const std::vector<std::string>& command, const Environment& added, int output) {
-  Environment all = added;
-  all.merge(environment());
-  std::vector<std::string> entries;
-  for (const auto& [name, value] : all) entries.push_back(text("{}={}", name, value));
-
-  posix_spawn_file_actions_t actions;
-  posix_spawn_file_actions_init(&actions);
-  if (output != STDOUT_FILENO) posix_spawn_file_actions_adddup2(&actions, output, STDOUT_FILENO);
+pid_t spawn(const std::vector<std::string>& command, const Environment& added) {
   pid_t child = 0;
-  const int error = posix_spawnp(&child, command.front().c_str(), &actions, nullptr,
-                                 pointers_to(command).data(), pointers_to(entries).data());
-  posix_spawn_file_actions_destroy(&actions);
+  const int error =
+      posix_spawnp(&child, command.front().c_str(), nullptr, nullptr, pointers_to(command).data(),
+                   pointers_to(environment_entries(added)).data());
   if (error != 0) bad_input("{} could not be started: {}", command.front(), std::strerror(error));
   return child;
 }
@@ -89,7 +74,7 @@ std::vector<pid_t> adopted_programs() {
 
 }  // namespace
 
-Interrupts::Interrupts() {
+void Interrupts::catch_them() {
   interrupt_count = 0;
   struct sigaction action{};
   action.sa_handler = count_interrupt;
@@ -103,7 +88,7 @@ Interrupts::Interrupts() {
   }
 }
 
-Interrupts::~Interrupts() {
+void Interrupts::let_them_pass() {
   for (size_t i = 0; i < kCaughtSignals.size(); ++i) {
     sigaction(kCaughtSignals[i], &earlier_actions[i], nullptr);
   }
@@ -127,7 +112,7 @@ struct Process::State {
 Process::Process(const std::vector<std::string>& command, const Environment& added)
     : state_(std::make_unique<State>()) {
   prctl(PR_SET_CHILD_SUBREAPER, 1);
-  state_->first = spawn(command, added, STDOUT_FILENO);
+  state_->first = spawn(command, added);
 }
 
 Process::~Process() = default;
@@ -136,7 +121,7 @@ bool Process::running() {
   int status = 0;
   for (pid_t ended = 0; (ended = waitpid(-1, &status, WNOHANG)) > 0;) {
     if (ended != state_->first || state_->exit_code) continue;
-    state_->exit_code = WIFEXITED(status) ? WEXITSTATUS(status) : 128 + WTERMSIG(status);
+    state_->exit_code = exit_code_in(status);
   }
   if (!state_->exit_code) return true;
   // A process that Wine has only just started does not show its own name yet, so look again.
@@ -151,13 +136,5 @@ void Process::ask_to_end() { state_->send(SIGINT); }
 void Process::kill() { state_->send(SIGKILL); }
 
 int Process::exit_code() const { return state_->exit_code.value_or(0); }
-
-std::string output_of(const std::vector<std::string>& command, const Environment& added) {
-  // Not a pipe, which Wine's background programs would hold open.
-  const std::unique_ptr<FILE, int (*)(FILE*)> file(std::tmpfile(), std::fclose);
-  if (!file) runtime_failed("a temporary file could not be made: {}", std::strerror(errno));
-  waitpid(spawn(command, added, fileno(file.get())), nullptr, 0);
-  return read_until(text("/proc/self/fd/{}", fileno(file.get())), '\0');
-}
 
 }  // namespace fp

@@ -2,10 +2,9 @@
 
 #include <atomic>
 
-#include "base/error.h"
 #include "format/setting_values.h"
-#include "launch/handle_windows.h"
 #include "launch/process.h"
+#include "launch/spawn_windows.h"
 
 namespace fp {
 namespace {
@@ -24,8 +23,6 @@ BOOL WINAPI count_interrupt(DWORD event) {
   }
   return TRUE;
 }
-
-std::wstring wide(const std::string& utf8) { return fs::path(utf8).native(); }
 
 bool is_users_program(HANDLE process) {
   wchar_t image[4 * MAX_PATH]{};
@@ -52,56 +49,28 @@ std::vector<Handle> programs_in(HANDLE job) {
 
 }  // namespace
 
-Interrupts::Interrupts() {
+void Interrupts::catch_them() {
   interrupt_count = 0;
   SetConsoleCtrlHandler(count_interrupt, TRUE);
 }
 
-Interrupts::~Interrupts() { SetConsoleCtrlHandler(count_interrupt, FALSE); }
+void Interrupts::let_them_pass() { SetConsoleCtrlHandler(count_interrupt, FALSE); }
 
 int Interrupts::count() const { return interrupt_count; }
 
-struct Process::State {
-  Handle job{CreateJobObjectW(nullptr, nullptr)};
-  Handle first;
-};
+struct Process::State : Spawned {};
 
+// Some launchers ask for their game to leave the job, and fail if it may not.
 Process::Process(const std::vector<std::string>& command, const Environment& added)
-    : state_(std::make_unique<State>()) {
-  Environment all = added;
-  all.merge(environment());
-  std::wstring block;
-  for (const auto& [name, value] : all) block += wide(text("{}={}", name, value)) + L'\0';
-
-  // Some launchers ask for their game to leave the job, and fail if it may not.
-  JOBOBJECT_EXTENDED_LIMIT_INFORMATION limits{};
-  limits.BasicLimitInformation.LimitFlags = JOB_OBJECT_LIMIT_BREAKAWAY_OK;
-  SetInformationJobObject(state_->job.get(), JobObjectExtendedLimitInformation, &limits,
-                          sizeof limits);
-
-  STARTUPINFOW startup{.cb = sizeof startup,
-                       .dwFlags = STARTF_USESTDHANDLES,
-                       .hStdInput = GetStdHandle(STD_INPUT_HANDLE),
-                       .hStdOutput = GetStdHandle(STD_OUTPUT_HANDLE),
-                       .hStdError = GetStdHandle(STD_ERROR_HANDLE)};
-  PROCESS_INFORMATION started{};
-  std::wstring line = wide(windows_command_line(command));
-  if (!CreateProcessW(nullptr, line.data(), nullptr, nullptr, TRUE,
-                      CREATE_SUSPENDED | CREATE_UNICODE_ENVIRONMENT, block.data(), nullptr,
-                      &startup, &started)) {
-    const std::string cause = last_error_text();
-    bad_input("{} could not be started: {}", command.front(), cause);
-  }
-  state_->first.reset(started.hProcess);
-  const Handle thread(started.hThread);
-  AssignProcessToJobObject(state_->job.get(), started.hProcess);
-  ResumeThread(thread.get());
-}
+    : state_(std::make_unique<State>(
+          spawn_in_job(command, added, JOB_OBJECT_LIMIT_BREAKAWAY_OK,
+                       {GetStdHandle(STD_INPUT_HANDLE), GetStdHandle(STD_OUTPUT_HANDLE),
+                        GetStdHandle(STD_ERROR_HANDLE)}))) {}
 
 Process::~Process() = default;
 
 bool Process::running() {
-  return WaitForSingleObject(state_->first.get(), 0) == WAIT_TIMEOUT ||
+  return WaitForSingleObject(state_->process.get(), 0) == WAIT_TIMEOUT ||
          !programs_in(state_->job.get()).empty();
 }
 
@@ -109,7 +78,7 @@ bool Process::running() {
 void Process::ask_to_end() {}
 
 void Process::kill() {
-  TerminateProcess(state_->first.get(), CONTROL_C_EXIT);
+  TerminateProcess(state_->process.get(), CONTROL_C_EXIT);
   for (const Handle& program : programs_in(state_->job.get())) {
     TerminateProcess(program.get(), CONTROL_C_EXIT);
   }
@@ -117,7 +86,7 @@ void Process::kill() {
 
 int Process::exit_code() const {
   DWORD code = 0;
-  GetExitCodeProcess(state_->first.get(), &code);
+  GetExitCodeProcess(state_->process.get(), &code);
   return static_cast<int>(code);
 }
 

@@ -5,6 +5,8 @@
 
 #include "base/error.h"
 
+#include <tuple>
+
 namespace fp {
 
 namespace fs = std::filesystem;
@@ -45,12 +47,12 @@ SpoolFolder::~SpoolFolder() {
   if (spools_in(path_, true).empty()) fs::remove_all(path_, ignored);
 }
 
-std::optional<Progress> SpoolFolder::progress() const {
-  std::optional<Progress> total;
+std::optional<StandinProgress> SpoolFolder::progress() const {
+  std::optional<StandinProgress> total;
   std::error_code ignored;
   for (const fs::path& file : fs::directory_iterator(path_, ignored)) {
     if (file.extension() != kProgressExtension) continue;
-    Progress one;
+    StandinProgress one;
     std::ifstream(file, std::ios::binary).read(reinterpret_cast<char*>(&one), sizeof one);
     if (!total) total.emplace();
     total->devices += one.devices;

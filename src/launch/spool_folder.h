@@ -28,7 +28,7 @@ class SpoolFolder {
   const std::filesystem::path& path() const { return path_; }
 
   // Of all the processes that loaded a stand-in; empty if none did.
-  std::optional<Progress> progress() const;
+  std::optional<StandinProgress> progress() const;
 
   // The compute shaders that were dispatched while snapshots were asked for.
   std::set<std::string> dispatched_shaders() const;

@@ -5,7 +5,6 @@
 
 #include "base/error.h"
 #include "format/setting_values.h"
-#include "launch/process.h"
 #include "launch/this_process.h"
 
 namespace fp {
@@ -82,15 +81,10 @@ bool prefers_native(std::string_view overrides, std::string_view dll) {
   return native;
 }
 
-int run_windows_twin(const std::vector<std::string>& arguments) {
-  std::vector<std::string> words = arguments;
-  words.insert(words.begin(), windows_half_file("frameproof.exe").string());
+Environment twin_environment() {
   Environment added{{"WINEDLLOVERRIDES", with_dll_overrides(variable("WINEDLLOVERRIDES"))}};
   if (variable("WINEDEBUG").empty()) added["WINEDEBUG"] = "-all";
-
-  const Interrupts interrupts;
-  Process twin(windows_command(std::move(words)), added);
-  return wait_for(twin, interrupts, [] {});
+  return added;
 }
 
 }  // namespace fp

@@ -6,6 +6,9 @@
 #include <string_view>
 #include <vector>
 
+#include "base/hash.h"
+#include "launch/this_process.h"
+
 namespace fp {
 
 // Where an installation on Linux keeps all but this executable.
@@ -32,7 +35,7 @@ std::string with_dll_overrides(std::string_view existing);
 // Whether such a value has Wine try a program's own copy of `dll`, as "dxgi", first.
 bool prefers_native(std::string_view overrides, std::string_view dll);
 
-// Runs frameproof.exe with this process's input and output, and returns its exit code.
-int run_windows_twin(const std::vector<std::string>& arguments);
+// What frameproof.exe needs under Wine, on top of this process's environment.
+Environment twin_environment();
 
 }  // namespace fp

@@ -11,6 +11,8 @@ enum class ActionKind : uint8_t {
   BeginMarker,
   EndMarker,
   SetMarker,
+  MapTiles,
+  Present,
   Draw,
   Dispatch,
   Transfer,     // A clear, a copy or a resolve: it writes what it names, with no shader of the

@@ -7,6 +7,8 @@
 #include "model/copies.h"
 #include "model/region.h"
 
+#include "format/packing.h"
+
 namespace fp {
 
 // One draw or dispatch, or the draws from `first` to `last` within one submission.
@@ -14,6 +16,8 @@ struct CutRequest {
   EventId first{};
   EventId last{};
   bool with_dependencies = false;
+
+  FP_FIELDS(first, last, with_dependencies)
 };
 
 // A call of a submission, or a copy of a Contents step.
@@ -105,6 +109,18 @@ struct Choice {
   std::map<Version, uint64_t> checkpoints;      // The live run's, of kept calls.
   std::vector<uint64_t> inputs;                 // The live run's, of the first chosen call.
   std::vector<FoundGap> gaps;
+};
+
+struct CutSummary {
+  EventId first_event{};  // In the cut, of the chosen calls.
+  EventId last_event{};
+  // The ids of the cut's contents and checkpoints that the live run did not have, and a replay
+  // gave.
+  std::vector<uint64_t> replayed_contents;
+  std::vector<uint64_t> replayed_checkpoints;
+  std::string failure;  // How the runtime failed in the chosen calls. The cut is written even so.
+
+  FP_FIELDS(first_event, last_event, replayed_contents, replayed_checkpoints, failure)
 };
 
 // The latest call that wrote each subresource.

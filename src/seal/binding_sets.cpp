@@ -20,17 +20,6 @@ std::string_view status_name(BindingStatus status) {
 
 }  // namespace
 
-void pack(ByteWriter& out, std::string_view words) {
-  out.put(words.size());
-  out.put_bytes(view_bytes(words.data(), words.size()));
-}
-
-template <class T>
-void pack(ByteWriter& out, const std::optional<T>& value) {
-  pack(out, value.has_value());
-  if (value) pack(out, *value);
-}
-
 BindingSets::BindingSets(FrameWriter& file, ViewJson view_json)
     : view_json_(view_json),
       insert_binding_(

@@ -21,10 +21,7 @@ struct ResourcePart {
   std::optional<uint32_t> first_mip, mips, first_slice, slices, first_plane, planes;
 
   auto operator<=>(const ResourcePart&) const = default;
-  auto fields() const {
-    return std::tie(resource, start, size, first_mip, mips, first_slice, slices, first_plane,
-                    planes);
-  }
+  FP_FIELDS(resource, start, size, first_mip, mips, first_slice, slices, first_plane, planes)
 };
 
 struct UseRow {
@@ -52,10 +49,8 @@ struct BindingRow {
   BindingStatus status = BindingStatus::Bound;
   std::string view;  // Encoded, since most rows repeat and never need view_json.
 
-  auto fields() const {
-    return std::tie(part, kind, stage, slot, space, slots, name, writes, format, stride, detail,
-                    status, view);
-  }
+  FP_FIELDS(part, kind, stage, slot, space, slots, name, writes, format, stride, detail, status,
+            view)
 };
 
 class BindingSets {

@@ -2,16 +2,48 @@
 
 #include <utility>
 
-#include "d3d12/api/calls.h"
-
 #include "base/text.h"
 
 #include <functional>
 
 namespace fp {
+namespace {
+
+// The same for every call of one name.
+std::string_view call_kind(ActionKind kind) {
+  using enum ActionKind;
+  switch (kind) {
+    case Nothing: return "nothing";
+    case State: return "state";
+    case BeginMarker:
+    case EndMarker:
+    case SetMarker: return "marker";
+    case MapTiles: return "mapping";
+    case Present: return "present";
+    case Draw:
+    case Dispatch: return "shaders";
+    case Transfer:
+    case ClearOutput: return "transfer";
+    case BeginPass:
+    case EndPass: return "pass";
+    case Predicate: return "predicate";
+    case Barrier:
+    case Signal:
+    case Wait: return "sync";
+    case BeginQuery:
+    case EndQuery: return "query";
+    case Discard:
+    case ResolveQueries:
+    case Structure:
+    case Other: break;
+  }
+  return "work";
+}
+
+}  // namespace
 
 EventTables::EventTables(FrameWriter& file)
-    : insert_name_(file.prepare("INSERT INTO call_names VALUES (?, ?)")),
+    : insert_name_(file.prepare("INSERT INTO call_names VALUES (?, ?, ?)")),
       insert_arguments_(file.prepare("INSERT INTO argument_sets VALUES (?, ?)")),
       insert_event_(file.prepare("INSERT INTO event_rows VALUES (?, ?, ?, ?, ?)")),
       insert_marker_(file.prepare("INSERT INTO markers VALUES (?, ?, ?, ?, ?)")),
@@ -30,7 +62,8 @@ void EventTables::end_submission(ObjectId queue, std::string_view queue_type, si
 
 EventPlace EventTables::add_present(ObjectId queue, ObjectId back_buffer) {
   const EventPlace place =
-      add(queue, {"Present", text(R"({{"BackBuffer":{}}})", std::to_underlying(back_buffer))});
+      add(queue, {"Present", text(R"({{"BackBuffer":{}}})", std::to_underlying(back_buffer)),
+                  ActionKind::Present});
   end_frame();
   return place;
 }
@@ -58,7 +91,7 @@ void EventTables::finish() {
 }
 
 EventPlace EventTables::add(ObjectId queue, const EventCall& event) {
-  const auto& [call, arguments, kind, marker] = event;
+  const auto& [call, arguments, kind, marker, is_setting] = event;
   const MarkerPlace made_on = submission_ ? MarkerPlace::List : MarkerPlace::Queue;
   // A marker encloses its own first and last events. One that is only set has a single event.
   if (kind == ActionKind::BeginMarker || kind == ActionKind::SetMarker)
@@ -67,7 +100,7 @@ EventPlace EventTables::add(ObjectId queue, const EventCall& event) {
   auto name = names_.find(call);
   if (name == names_.end()) {
     name = names_.emplace(call, names_.size() + 1).first;
-    insert_name_.run(name->second, call);
+    insert_name_.run(name->second, call, is_setting ? "setting" : call_kind(kind));
   }
   const auto [set, is_new] = argument_sets_.emplace(
       hash_bytes(view_bytes(arguments.data(), arguments.size())), argument_sets_.size() + 1);

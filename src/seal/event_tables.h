@@ -22,6 +22,7 @@ struct EventCall {
   std::string arguments;  // As JSON.
   ActionKind kind{};
   std::string marker;
+  bool is_setting = false;  // It sets state that no row of a draw shows.
 };
 
 class EventTables {

@@ -1,10 +1,11 @@
 #include "store/frame_file.h"
 
-#include "base/error.h"
 #include "store/derived_tables.h"
 #include "store/identity.h"
 #include "store/own_schema.h"
 #include "store/stored_blob.h"
+
+#include "base/text.h"
 
 namespace fp {
 
@@ -18,6 +19,11 @@ FrameFile::FrameFile(const std::filesystem::path& path)
   if (!has_current_tables(*database_, name)) database_ = open_with_derived_tables(*this, uri);
   add_own_views(*database_);
   database_->execute("PRAGMA query_only = ON");
+}
+
+int64_t FrameFile::count(std::string_view table) const {
+  Statement rows = prepare(text("SELECT count(*) FROM {}", table));
+  return rows.step() ? rows.integer(0) : 0;
 }
 
 std::string FrameFile::meta(std::string_view key) const {

@@ -4,7 +4,6 @@
 #include <memory>
 
 #include "base/hash.h"
-#include "format/spool.h"
 #include "store/file_header.h"
 
 namespace fp {
@@ -24,6 +23,9 @@ class FrameFile {
 
   // Empty if the key is absent.
   std::string meta(std::string_view key) const;
+
+  // The rows of a table, whose name must not come from a user.
+  int64_t count(std::string_view table) const;
 
   // Checked against the hash.
   Bytes blob(Hash hash) const;

@@ -18,7 +18,7 @@ CREATE TABLE records (
   checksum INTEGER
 );
 
-CREATE TABLE call_names (id INTEGER PRIMARY KEY, name TEXT NOT NULL);
+CREATE TABLE call_names (id INTEGER PRIMARY KEY, name TEXT NOT NULL, kind TEXT NOT NULL);
 CREATE TABLE argument_sets (id INTEGER PRIMARY KEY, json TEXT NOT NULL);
 CREATE TABLE event_rows (
   -- Revision 1. Raise it when sealing comes to fill any table otherwise, and no statement changes.

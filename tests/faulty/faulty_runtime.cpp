@@ -2,8 +2,10 @@
 //   hang     the list stops there, and its queue waits for ever
 //   remove   the list stops there, and the device is removed
 //   kill     the process dies as that list is submitted
+// With FAULT=print it only prints to standard output, as it makes a device.
 // No GPU is made to hang. The other files of this folder have more faults.
 #include <atomic>
+#include <cstdio>
 #include <cstdlib>
 #include <set>
 #include <string>
@@ -142,6 +144,10 @@ extern "C" HRESULT faulty_D3D12CreateDevice(IUnknown* adapter, D3D_FEATURE_LEVEL
   const char* const asked = std::getenv("FAULT");
   if (FAILED(result) || !device || !asked) return result;
   fault = asked;
+  if (fault == "print") {
+    std::puts("{\nthe runtime says hello");
+    std::fflush(stdout);
+  }
   install_hooks(fp::query<ID3D12Device>(static_cast<IUnknown*>(*device)).get());
   return result;
 }

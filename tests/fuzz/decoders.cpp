@@ -63,7 +63,7 @@ void spool(ByteView input) {
     ~Folder() { fs::remove_all(path); }
   } folder;
   write_spool(folder.path / "in.spool", input);
-  seal(folder.path / "in.spool", folder.path / "out.frame", {});
+  seal({folder.path / "in.spool", folder.path / "out.frame"});
 }
 
 void shaders(ByteView input) {

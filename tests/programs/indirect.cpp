@@ -233,6 +233,38 @@ SCENE(records_with_vertex_and_index_buffers) {
   require_same(kit.read(colour.resource, kTarget), image);
 }
 
+// Only the indirect draw writes the rows that the last draw leaves alone.
+SCENE(records_with_addresses_before_a_plain_draw) {
+  need_records_that_change_state(kit);
+  const Target picture = kit.target("picture");
+  const Target other = kit.target("other");
+  const Resource vertices = kit.upload(Words(4));
+  const Words record =
+      words_of(D3D12_VERTEX_BUFFER_VIEW{address(vertices), 16, 4}, 3, D3D12_DRAW_ARGUMENTS{3, 1});
+  const Resource records = kit.buffer("records", record);
+  const auto signature =
+      kit.command_signature({{D3D12_INDIRECT_ARGUMENT_TYPE_VERTEX_BUFFER_VIEW}, kValue, kDraw}, 36);
+
+  Kit::begin();
+  List& list = kit.list();
+  list.bind(picture);
+  list.paint(1);
+  expect({"target", "picture", filled(1, kTexels)});
+  list.bind(other);
+  list.paint(2);
+  expect({"target", "other", filled(2, kTexels)});
+  list.bind(picture);
+  list->ExecuteIndirect(signature.get(), 1, records.get(), 0, nullptr, 0);
+  expect({"input", "records", bytes_of(record)});
+  const D3D12_RECT first_row{0, 0, 4, 1};
+  list->RSSetScissorRects(1, &first_row);
+  list.paint(4);
+  expect({"target", "picture", bytes_of(words_of(Words(4, 4), Words(12, 3)))});
+  kit.run(list);
+  kit.end();
+  expect_passes({1, 1, 2});
+}
+
 // Draws two records inside a render pass; each counts its pixels in `words`.
 void execute_in_render_pass(Kit& kit, const Resource& words, const std::vector<Argument>& arguments,
                             const Words& both, uint32_t last_value) {

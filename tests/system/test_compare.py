@@ -143,3 +143,15 @@ def test_bad_input_is_refused_before_anything_runs(frame):
     ]:
         assert words in frameproof("compare", frame, *flags, code=2).stderr
     assert frame.read_bytes() == before
+
+
+def test_what_a_runtime_prints_stays_out_of_every_report(frame, tmp_path):
+    def report(*words):
+        done = frameproof(*words, *FAULTY, "--json", env=os.environ | {"FAULT": "print"})
+        assert "the runtime says hello" in done.stderr
+        return json.loads(done.stdout)
+
+    assert report("verify", frame)["identical"] == 3
+    assert report("time", frame, "--runs", 1, *SOUND)["b"]["runs"] == 1
+    small = tmp_path / "small.frame"
+    assert report("cut", frame, "--pass", 1, "-o", small)["verification"]["differs"] == 0

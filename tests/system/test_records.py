@@ -60,6 +60,14 @@ def last_output(file, name):
 needs_another_runtime = pytest.mark.skipif(not RUNTIME, reason="Wine's runtime lacks the feature")
 
 
+def test_a_cut_starts_from_what_records_with_addresses_drew(tmp_path):
+    file = captured(tmp_path, "records_with_addresses_before_a_plain_draw")
+    flags = ["--event", last_draw(file)["event"], "-o", tmp_path / "small.frame", *RUNTIME_FLAGS]
+    report = read("cut", file, *flags)
+    assert (report["verification"]["identical"], report["replayed_checkpoints"]) == (1, [])
+    assert len(report["replayed_contents"]) == 1
+
+
 def test_commands_are_those_within_the_count_and_the_maximum(tmp_path):
     file = captured(tmp_path, "shader_writes_count_and_draws")
     indirect = [draw for draw in read("draws", file) if draw["indirect"]]

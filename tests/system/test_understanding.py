@@ -273,7 +273,7 @@ def test_constants_follow_copies_and_overlaps_and_are_never_guessed(tmp_path):
         row = {"kind": "constant_buffer", "stage": "cs", "slot": 0, "space": 0, "slots": 1}
         binding = insert(db, "binding_rows", **row, resource=constants, writes=0, start=0, size=16)
         insert(db, "binding_sets", 1, binding)
-        insert(db, "call_names", 1, "Dispatch")
+        insert(db, "call_names", 1, "Dispatch", "shaders")
         insert(db, "argument_sets", 1, "{}")
         for event in (1, 3, 5, 6):
             insert(db, "event_rows", id=event, call=1, arguments=1)

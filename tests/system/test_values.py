@@ -132,7 +132,7 @@ def test_the_middle_of_a_pass_is_unknown(scene):
 def add_image_and_calls(db, call, count):
     """One texel that starts as 1, and so many events of one call."""
     image = add_resource(db, "image", "R8_UINT")
-    insert(db, "call_names", 1, call)
+    insert(db, "call_names", 1, call, "shaders")
     insert(db, "argument_sets", 1, "{}")
     for event in range(1, count + 1):
         insert(db, "event_rows", id=event, call=1, arguments=1)

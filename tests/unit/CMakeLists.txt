@@ -6,8 +6,8 @@ add_precompiled(precompiled_tests "<gmock/gmock.h>;${PROJECT_SOURCE_DIR}/src/d3d
 target_link_libraries(precompiled_tests PRIVATE GTest::gmock)
 
 add_custom_target(unit_tests)
-foreach(layer base format store inspect launch api shader model interpret plan player record intercept tables
-              replay)
+foreach(layer format model store inspect launch engine api shader interpret plan player record intercept
+              tables replay backend)
   folder_sources(sources ${CMAKE_CURRENT_SOURCE_DIR}/${layer})
   if(sources)
     add_executable(${layer}_tests ${sources})
@@ -21,3 +21,6 @@ foreach(layer base format store inspect launch api shader model interpret plan p
     gtest_discover_tests(${layer}_tests DISCOVERY_MODE PRE_TEST DISCOVERY_TIMEOUT 60)
   endif()
 endforeach()
+target_sources(player_tests PRIVATE intercept/fake_runtime.cpp)
+# A cut is chosen by the engine, from the back end's survey.
+target_link_libraries(backend_tests PRIVATE engine)

@@ -1,1 +1,1 @@
-add_layer(check stored inspect)
+add_layer(check stored)

@@ -169,6 +169,7 @@ CheckedCalls check_calls(StepSource& source, bool has_enhanced_barriers, const C
                          Findings& findings) {
   CallWalk walk(source, has_enhanced_barriers, filter, findings);
   while (const std::optional<Step> step = source.next()) walk.follow(*step);
+  walk.result.has_enhanced_barriers = has_enhanced_barriers;
   return std::move(walk.result);
 }
 

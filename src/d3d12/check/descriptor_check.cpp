@@ -4,8 +4,8 @@
 
 #include "base/text.h"
 
-#include "d3d12/check/findings.h"
 #include "d3d12/interpret/subresources.h"
+#include "model/findings.h"
 
 namespace fp {
 namespace {

@@ -8,7 +8,7 @@
 #include "d3d12/interpret/bindings.h"
 #include "d3d12/stored/stored_objects.h"
 
-#include "d3d12/check/findings.h"
+#include "model/findings.h"
 
 namespace fp {
 

@@ -6,7 +6,7 @@
 #include "base/text.h"
 #include "d3d12/interpret/resource_states.h"
 
-#include "d3d12/check/findings.h"
+#include "model/findings.h"
 
 namespace fp {
 

@@ -5,7 +5,7 @@
 
 #include "d3d12/check/use_history.h"
 
-#include "d3d12/check/findings.h"
+#include "model/findings.h"
 
 namespace fp {
 

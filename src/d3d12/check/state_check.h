@@ -7,7 +7,7 @@
 #include "d3d12/check/touch.h"
 #include "d3d12/interpret/resource_states.h"
 
-#include "d3d12/check/findings.h"
+#include "model/findings.h"
 
 namespace fp {
 

@@ -3,7 +3,7 @@
 
 #include "d3d12/check/touch.h"
 
-#include "d3d12/check/findings.h"
+#include "model/findings.h"
 
 namespace fp {
 

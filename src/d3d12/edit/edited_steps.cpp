@@ -2,6 +2,8 @@
 
 #include "d3d12/edit/submission_edit.h"
 
+#include "d3d12/edit/prints.h"
+
 namespace fp::edit {
 namespace {
 
@@ -45,7 +47,9 @@ EditedSteps::EditedSteps(StepSource& original, const Edits& edits)
   while (EditedSteps::next()) {
   }
   for (const Edit& edit : edits.all) {
-    if (event_counts_.emplace_back(run_->effects.events_by_rule[event_counts_.size()]) == 0)
+    if (results_.rules
+            .emplace_back(edit.rule.text, run_->effects.events_by_rule[results_.rules.size()])
+            .second == 0)
       edit.rule.refuse("it matches nothing: no event that it selects " + why_unchanged(edit));
   }
   EditedSteps::rewind();
@@ -106,11 +110,11 @@ bool EditedSteps::reads_prints(const Step& step) const {
   return !plan.copies.empty() && run_->effects.print_reads.contains(plan.copies[0].id);
 }
 
-bool EditedSteps::take_prints(const Copy& checkpoint, ByteView bytes) {
-  const auto sites = run_->effects.print_reads.find(checkpoint.id);
+bool EditedSteps::take_prints(uint64_t checkpoint, ByteView bytes) {
+  const auto sites = run_->effects.print_reads.find(checkpoint);
   if (sites == run_->effects.print_reads.end()) return false;
   for (const PrintSite& site : sites->second)
-    prints_[site.event] = read_prints(site.threads, bytes.subspan(site.offset));
+    results_.prints[site.event] = read_prints(site.threads, bytes.subspan(site.offset));
   return true;
 }
 

@@ -4,8 +4,9 @@
 #include <memory>
 
 #include "d3d12/edit/edits.h"
-#include "d3d12/edit/prints.h"
 #include "d3d12/stored/step_source.h"
+
+#include "model/rules.h"
 
 namespace fp::edit {
 
@@ -22,17 +23,14 @@ class EditedSteps : public StepSource {
   std::optional<Bytes> checkpoint(uint64_t copy) override { return original_.checkpoint(copy); }
   Bytes shader(Hash hash) override;
 
-  // How many events each rule changes.
-  const std::vector<uint64_t>& event_counts() const { return event_counts_; }
+  const EditResults& results() const { return results_; }
   // Whether an edited event can write it. Known once its submission is given.
   bool is_edited(uint64_t checkpoint) const;
 
   // Prints are read back as a checkpoint that the original lacks, in a step of its own.
   bool reads_prints(const Step& step) const;
   // False for any other checkpoint.
-  bool take_prints(const Copy& checkpoint, ByteView bytes);
-  // By event, from the last time that it ran.
-  const std::map<int64_t, EventPrints>& prints() const { return prints_; }
+  bool take_prints(uint64_t checkpoint, ByteView bytes);
 
  private:
   struct Run;
@@ -40,8 +38,7 @@ class EditedSteps : public StepSource {
   StepSource& original_;
   const Edits& edits_;
   std::unique_ptr<Run> run_;
-  std::vector<uint64_t> event_counts_;
-  std::map<int64_t, EventPrints> prints_;
+  EditResults results_;
 };
 
 }  // namespace fp::edit

@@ -10,6 +10,8 @@
 
 #include "d3d12/shader/library.h"
 
+#include "base/files.h"
+
 namespace fp::edit {
 namespace {
 
@@ -53,25 +55,11 @@ bool is_hlsl(const Edit& edit) { return edit.rule.verb == Verb::Replace && edit.
 
 }  // namespace
 
-std::string read_file(const std::filesystem::path& path, size_t limit) {
-  std::error_code ignored;
-  std::ifstream file(path, std::ios::binary);
-  if (!file || std::filesystem::is_directory(path, ignored)) {
-    bad_input("{} {}", path.string(),
-              std::filesystem::exists(path, ignored) ? "is not a readable file" : "does not exist");
-  }
-  std::string bytes;
-  for (std::array<char, 4096> block; file.read(block.data(), block.size()).gcount() > 0;) {
-    bytes.append(block.data(), file.gcount());
-    if (bytes.size() > limit) bad_input("{} is larger than {} MiB", path.string(), limit / kMiB);
-  }
-  return bytes;
-}
-
-std::vector<Rule> read_rules(std::span<const std::filesystem::path> files,
-                             std::span<const std::string> lines) {
+std::vector<Rule> read_rules(const Rules& given) {
+  const auto& [files, lines] = given;
   std::vector<Rule> rules;
-  for (const std::filesystem::path& path : files) {
+  for (const std::string& name : files) {
+    const std::filesystem::path path = name;
     std::vector<Rule> found = parse_rules(read_file(path, kLargestRulesText), path.string());
     if (found.empty()) bad_input("{} holds no rule", path.string());
     for (Rule& rule : found) rules.emplace_back(std::move(rule)).folder = path.parent_path();

@@ -6,16 +6,13 @@
 #include "d3d12/edit/rule.h"
 #include "store/frame_file.h"
 
+#include "model/rules.h"
+
 namespace fp::edit {
 
 constexpr size_t kLargestShader = 64 * kMiB;
 
-// Throws an Error for bad input if it cannot be read, or has more than `limit` bytes.
-std::string read_file(const std::filesystem::path& path, size_t limit);
-
-// Those of the files, and then the others. A later rule overrules an earlier one.
-std::vector<Rule> read_rules(std::span<const std::filesystem::path> files,
-                             std::span<const std::string> lines);
+std::vector<Rule> read_rules(const Rules& given);
 
 struct Edit {
   Rule rule;

@@ -11,6 +11,8 @@
 #include "d3d12/edit/rule_parser.h"
 #include "format/setting_values.h"
 
+#include "base/files.h"
+
 namespace fp::edit {
 namespace {
 

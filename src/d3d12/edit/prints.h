@@ -5,30 +5,13 @@
 
 #include "base/hash.h"
 
+#include "model/rules.h"
+
 namespace fp::edit {
 
 constexpr uint32_t kPrintSpace = 17476;
 constexpr uint32_t kPrintWindowSlot = 0;
 constexpr uint32_t kPrintRecordsSlot = 8;
-constexpr uint32_t kPrintsPerThread = 16;
-
-using Thread = std::array<uint32_t, 3>;
-
-enum class PrintType : uint8_t { Float, Int, Uint };
-
-struct Print {
-  Thread thread{};
-  uint32_t line = 0;
-  PrintType type{};
-  std::vector<uint32_t> words;
-};
-
-// Those of one draw or dispatch, thread by thread.
-struct EventPrints {
-  std::vector<Print> prints;
-  std::optional<Thread> outside;     // One that printed, and is not among the rule's threads.
-  std::optional<Thread> overflowed;  // One that printed too often.
-};
 
 // The header's constant buffer.
 std::array<uint32_t, 8> print_window(const ThreadWindow& threads);

@@ -10,10 +10,9 @@ namespace fp::edit {
 namespace {
 
 constexpr std::string_view kWork = R"(
-  SELECT e.id, kind, pass, marker, pipeline
-  FROM event_rows e JOIN call_names c ON c.id = e.call LEFT JOIN draw_rows ON event = e.id
-  WHERE kind IS NOT NULL OR name GLOB 'Clear*View*' OR name GLOB 'ResolveSubresource*'
-     OR name IN ('CopyResource', 'CopyBufferRegion', 'CopyTextureRegion', 'CopyTiles')
+  SELECT e.id, d.kind, pass, marker, pipeline
+  FROM event_rows e JOIN call_names c ON c.id = e.call LEFT JOIN draw_rows d ON event = e.id
+  WHERE d.kind IS NOT NULL OR c.kind = 'transfer'
   ORDER BY e.id)";
 
 // 0 stands for none.

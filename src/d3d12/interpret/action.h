@@ -63,6 +63,7 @@ struct StructureCopy {
 // What holds for one call alone. Its pointers last until the next is interpreted.
 struct Meaning {
   ActionKind kind = ActionKind::Nothing;
+  bool is_setting = false;            // State that a draw's rows do not show.
   const char* unsupported = nullptr;  // Why no replay can run it.
 
   bool whole = false;           // Of a transfer or a clear: it leaves no part of a region out.

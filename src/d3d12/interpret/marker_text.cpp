@@ -1,5 +1,7 @@
 #include "d3d12/interpret/marker_text.h"
 
+#include <utf8.h>
+
 #include <algorithm>
 #include <bit>
 #include <cstdio>
@@ -7,6 +9,8 @@
 #include <optional>
 
 #include "base/text.h"
+
+#include "base/characters.h"
 
 namespace fp {
 namespace {
@@ -19,32 +23,14 @@ constexpr uint32_t kPixBlobV2 = 6345127;
 // The most that one printf width or precision adds to the text.
 constexpr int64_t kMaxWidth = 256;
 
-// The size of the UTF-8 sequence that begins `bytes`, or 0 if none does.
-size_t sequence_size(ByteView bytes) {
-  const auto size = static_cast<size_t>(std::countl_one(bytes[0]));
-  if (size == 0) return 1;
-  if (size == 1 || size > 4 || size > bytes.size()) return 0;
-  uint32_t code = bytes[0] & (0x7fU >> size);
-  for (const uint8_t byte : bytes.subspan(1, size - 1)) {
-    if ((byte & 0xc0) != 0x80) return 0;
-    code = code << 6 | (byte & 0x3f);
-  }
-  const uint32_t least = size == 2 ? 0x80 : size == 3 ? 0x800 : 0x10000;
-  const bool is_surrogate = code >= 0xd800 && code <= 0xdfff;
-  return code >= least && code <= 0x10ffff && !is_surrogate ? size : 0;
-}
-
 // The program's code page is not known, so a byte that is not UTF-8 is taken as Latin-1.
 std::string decode_narrow(ByteView bytes) {
   std::string decoded;
-  while (!bytes.empty()) {
-    const size_t size = sequence_size(bytes);
-    if (size > 0) {
-      decoded.append(reinterpret_cast<const char*>(bytes.data()), size);
-    } else {
-      decoded += {static_cast<char>(0xc0 | bytes[0] >> 6), static_cast<char>(bytes[0] & 0xbf)};
-    }
-    bytes = bytes.subspan(std::max<size_t>(size, 1));
+  for (std::string_view rest(reinterpret_cast<const char*>(bytes.data()), bytes.size());
+       !rest.empty();) {
+    const Character next = first_character(rest);
+    utf8::append(next.code, decoded);
+    rest.remove_prefix(next.bytes);
   }
   return decoded;
 }

@@ -160,7 +160,11 @@ void interpret(const api::queue::Wait& call, Action& action) {
 
 // What these do stands in steps of their own.
 void interpret(const api::queue::ExecuteCommandLists&, Action&) {}
-void interpret(const api::queue::UpdateTileMappings&, Action&) {}
-void interpret(const api::queue::CopyTileMappings&, Action&) {}
+void interpret(const api::queue::UpdateTileMappings&, Action& action) {
+  action.kind = ActionKind::MapTiles;
+}
+void interpret(const api::queue::CopyTileMappings&, Action& action) {
+  action.kind = ActionKind::MapTiles;
+}
 
 }  // namespace fp

@@ -26,6 +26,12 @@ ListState& set_fixed(Action& action) {
   return action.state;
 }
 
+// The same, where a draw's rows do not show all of it.
+ListState& set_unshown(Action& action) {
+  action.is_setting = true;
+  return set_fixed(action);
+}
+
 }  // namespace
 
 void interpret(const Close&, Action&) {}
@@ -48,11 +54,13 @@ void interpret(const SetPipelineState& call, Action& action) {
 }
 
 void interpret(const SetPipelineState1& call, Action& action) {
+  action.is_setting = true;
   set_pipeline(action, {.state_object = api::id_of(call.pStateObject)});
 }
 
 void interpret(const SetProgram& call, Action& action) {
   const D3D12_SET_PROGRAM_DESC& desc = *call.pDesc;
+  action.is_setting = true;
   // Each type of program has its identifier first.
   set_pipeline(action, {.program = Identifier::at(&desc.GenericPipeline)});
   if (desc.Type == D3D12_PROGRAM_TYPE_WORK_GRAPH)
@@ -86,7 +94,7 @@ void interpret(const IASetPrimitiveTopology& call, Action& action) {
 }
 
 void interpret(const IASetIndexBufferStripCutValue& call, Action& action) {
-  set_fixed(action).strip_cut = call.IBStripCutValue;
+  set_unshown(action).strip_cut = call.IBStripCutValue;
 }
 
 void interpret(const RSSetViewports& call, Action& action) {
@@ -110,20 +118,20 @@ void interpret(const OMSetStencilRef& call, Action& action) {
 }
 
 void interpret(const OMSetFrontAndBackStencilRef& call, Action& action) {
-  set_fixed(action).stencil_reference = call.FrontStencilRef;
+  set_unshown(action).stencil_reference = call.FrontStencilRef;
 }
 
 void interpret(const RSSetShadingRateImage& call, Action& action) {
-  set_fixed(action);
+  set_unshown(action);
   action.named.add_whole(api::id_of(call.shadingRateImage),
                          reading(Role::ShadingRate, D3D12_RESOURCE_STATE_SHADING_RATE_SOURCE));
 }
 
-void interpret(const OMSetDepthBounds&, Action& action) { set_fixed(action); }
-void interpret(const RSSetDepthBias&, Action& action) { set_fixed(action); }
-void interpret(const RSSetShadingRate&, Action& action) { set_fixed(action); }
-void interpret(const SetProtectedResourceSession&, Action& action) { set_fixed(action); }
-void interpret(const SetSamplePositions&, Action& action) { set_fixed(action); }
-void interpret(const SetViewInstanceMask&, Action& action) { set_fixed(action); }
+void interpret(const OMSetDepthBounds&, Action& action) { set_unshown(action); }
+void interpret(const RSSetDepthBias&, Action& action) { set_unshown(action); }
+void interpret(const RSSetShadingRate&, Action& action) { set_unshown(action); }
+void interpret(const SetProtectedResourceSession&, Action& action) { set_unshown(action); }
+void interpret(const SetSamplePositions&, Action& action) { set_unshown(action); }
+void interpret(const SetViewInstanceMask&, Action& action) { set_unshown(action); }
 
 }  // namespace fp

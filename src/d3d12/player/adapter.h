@@ -7,17 +7,11 @@
 #include "base/hash.h"
 #include "d3d12/api/direct3d.h"
 
+#include "model/runtime.h"
+
 struct IUnknown;
 
 namespace fp {
-
-struct Adapter {
-  std::string name;
-  std::string driver;  // Empty if the runtime does not tell.
-  uint32_t vendor_id = 0;
-  uint32_t device_id = 0;
-  bool software = false;
-};
 
 #ifdef _WIN32
 // Empty for what is not one of DXGI's adapters.

@@ -3,7 +3,7 @@
 
 #include <vector>
 
-#include "d3d12/player/adapter.h"
+#include "model/runtime.h"
 
 namespace fp {
 

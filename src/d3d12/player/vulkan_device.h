@@ -5,7 +5,8 @@
 
 #include "base/text.h"
 #include "d3d12/api/com.h"
-#include "d3d12/player/adapter.h"
+
+#include "model/runtime.h"
 
 namespace fp {
 

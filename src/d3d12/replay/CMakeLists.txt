@@ -1,1 +1,1 @@
-add_layer(replay player stored engine)
+add_layer(replay player stored launch)

@@ -10,8 +10,6 @@
 
 #include "base/error.h"
 
-#include "engine/cut_choice.h"
-
 namespace fp {
 namespace {
 
@@ -83,10 +81,8 @@ class Probe : public StepFilter, private ReplayObserver {
   }
 
   void unwritten(const Copy& copy, const std::string& why) override {
-    spool_.write(
-        steps::Missed{{GapKind::CopyFailed, 0, ObjectId::None,
-                       text("before the cut: the {} bytes of resource {} were not put back: {}",
-                            kind_name(copy.kind), std::to_underlying(copy.region.resource), why)}});
+    spool_.write(steps::Missed{
+        {GapKind::CopyFailed, 0, ObjectId::None, "before the cut: " + not_put_back(copy, why)}});
   }
 
   std::optional<Bytes> replacement(const Copy& copy) override {
@@ -94,8 +90,6 @@ class Probe : public StepFilter, private ReplayObserver {
     if (copy.id >= kFirstProbe || copy.kind == CopyKind::Input) return std::nullopt;
     return source_.checkpoint(copy.id);
   }
-
-  bool wants_more() override { return true; }
 
   Respool& spool_;
   uint32_t start_;
@@ -134,11 +128,10 @@ class StoredBytes {
 
 }  // namespace
 
-CutSummary write_cut(StepSource& source, const CutRequest& request, bool may_run,
-                     ID3D12Device* device, const ReplayOptions& options,
+CutSummary write_cut(StepSource& source, const cutting::SurveyedSteps& survey, const Choice& choice,
+                     bool may_run, ID3D12Device* device, const ReplayOptions& options,
                      const std::filesystem::path& spool_path) {
-  const SurveyedSteps survey = survey_for_cut(source, request);
-  const CutSteps cut = cut_steps(source, survey, choose_for_cut(survey), may_run);
+  const CutSteps cut = cut_steps(source, survey, choice, may_run);
 
   Respool spool(spool_path, source);
   for (const Step& step : cut.steps) {

@@ -10,11 +10,6 @@ FrameTimer::FrameTimer(ID3D12Device* device, std::chrono::seconds watchdog,
                        std::function<TimedRun()> current_run)
     : device_(device), watchdog_(watchdog), current_run_(std::move(current_run)) {}
 
-void FrameTimer::unwritten(const Copy& copy, const std::string& why) {
-  problems_.insert(text("the {} bytes of resource {} were not put back: {}", kind_name(copy.kind),
-                        std::to_underlying(copy.region.resource), why));
-}
-
 void FrameTimer::starts(const steps::Submission& submission, ID3D12CommandQueue* queue,
                         Objects& objects) {
   run_ = current_run_();
@@ -24,9 +19,10 @@ void FrameTimer::starts(const steps::Submission& submission, ID3D12CommandQueue*
   const D3D12_COMMAND_LIST_TYPE type = queue->GetDesc(&desc)->Type;
   queries_ = &queries_by_type_.try_emplace(type, device_, type).first->second;
   if (!queries_->start(queue, plan_.places.size()) && !plan_.places.empty()) {
-    problems_.insert(text("the work of queue {} is left out: this runtime has no timestamps on {}",
-                          std::to_underlying(submission.queue),
-                          type == D3D12_COMMAND_LIST_TYPE_COPY ? "copy queues" : "that queue"));
+    times.problems.insert(
+        text("the work of queue {} is left out: this runtime has no timestamps on {}",
+             std::to_underlying(submission.queue),
+             type == D3D12_COMMAND_LIST_TYPE_COPY ? "copy queues" : "that queue"));
     plan_ = {};
   }
 }
@@ -46,18 +42,18 @@ void FrameTimer::write_up_to(ID3D12GraphicsCommandList* list, uint64_t place) {
 }
 
 void FrameTimer::finished(const steps::Submission& submission, ID3D12CommandQueue* queue) {
-  const std::vector<int64_t> times = queries_->read(queue, watchdog_);
+  const std::vector<int64_t> stamps = queries_->read(queue, watchdog_);
   if (!run_.counts) return;
   for (const TimedStretch& stretch : plan_.stretches) {
     const int64_t first = events_.at(stretch.first);
-    if (stretch.to >= times.size()) {
-      problems_.insert(text("event {} was not timed, since it was not replayed", first));
+    if (stretch.to >= stamps.size()) {
+      times.problems.insert(text("event {} was not timed, since it was not replayed", first));
       continue;
     }
-    TimeSamples& samples = samples_[{first, stretch.kind}];
+    TimeSamples& samples = times.samples[{first, stretch.kind}];
     samples.queue = submission.queue;
     samples.last_event = events_.at(stretch.last);
-    samples.nanoseconds.push_back(std::max<int64_t>(times[stretch.to] - times[stretch.from], 0));
+    samples.nanoseconds.push_back(std::max<int64_t>(stamps[stretch.to] - stamps[stretch.from], 0));
   }
 }
 

@@ -9,18 +9,9 @@
 #include "d3d12/replay/timestamp_plan.h"
 #include "d3d12/replay/timestamp_queries.h"
 
+#include "model/timing.h"
+
 namespace fp {
-
-struct TimedRun {
-  TimingLevel level{};
-  bool counts = false;  // A warm-up does not.
-};
-
-struct TimeSamples {
-  ObjectId queue{};
-  int64_t last_event = 0;
-  std::vector<int64_t> nanoseconds;  // One for each run of its level.
-};
 
 class FrameTimer : public ReplayObserver {
  public:
@@ -28,17 +19,14 @@ class FrameTimer : public ReplayObserver {
   FrameTimer(ID3D12Device* device, std::chrono::seconds watchdog,
              std::function<TimedRun()> current_run);
 
-  // By first event and kind.
-  const std::map<std::pair<int64_t, TimedKind>, TimeSamples>& samples() const { return samples_; }
-  // What was not timed, or ran on the wrong bytes.
-  const std::set<std::string>& problems() const { return problems_; }
+  FrameTimes times;
 
  private:
   void found(const Copy&, ByteView) override {}
   void unread(const Copy&, const std::string&) override {}
-  void unwritten(const Copy& copy, const std::string& why) override;
-  std::optional<Bytes> replacement(const Copy&) override { return std::nullopt; }
-  bool wants_more() override { return true; }
+  void unwritten(const Copy& copy, const std::string& why) override {
+    times.problems.insert(not_put_back(copy, why));
+  }
 
   void reached(const Step& step) override { events_ = step.events; }
   void starts(const steps::Submission& submission, ID3D12CommandQueue* queue,
@@ -53,8 +41,6 @@ class FrameTimer : public ReplayObserver {
   std::chrono::seconds watchdog_;
   std::function<TimedRun()> current_run_;
   std::map<D3D12_COMMAND_LIST_TYPE, TimestampQueries> queries_by_type_;
-  std::map<std::pair<int64_t, TimedKind>, TimeSamples> samples_;
-  std::set<std::string> problems_;
 
   // Of the submission that runs.
   std::vector<int64_t> events_;

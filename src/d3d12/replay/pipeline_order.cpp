@@ -16,6 +16,27 @@ bool feeds_stage(Stage from, Stage to) {
   return to == Stage::Pixel || from < to;
 }
 
+void add_outputs(const ShaderInfo& shader, PipelineOrder& order) {
+  const auto add = [&](ShaderOutput output, const OrderReach& reach) {
+    output.stage = stage_name(shader.stage);
+    output.contents_reached = reach.contents;
+    output.counter_reached = reach.counter;
+    output.stored_bytes = reach.stored_bytes;
+    order.outputs.push_back(output);
+  };
+  if (shader.indexes_heaps && shader.writes_heap) add({.whole_heap = true}, shader.order_in_heap);
+  for (const ShaderBinding& each : shader.bindings) {
+    if (each.type == D3D12_DESCRIPTOR_RANGE_TYPE_UAV)
+      add({.space = each.space,
+           .first = each.first,
+           .count = each.count,
+           .stride = each.stride,
+           .written = each.written,
+           .counted = each.counted},
+          each.order);
+  }
+}
+
 void add_reached_targets(const FrameFile& file, int64_t pipeline, uint8_t colours,
                          PipelineOrder& order) {
   Statement blend = file.prepare(
@@ -34,23 +55,25 @@ void add_reached_targets(const FrameFile& file, int64_t pipeline, uint8_t colour
 
 }  // namespace
 
-PipelineOrder pipeline_order(const FrameFile& file, int64_t pipeline) {
+std::optional<PipelineOrder> pipeline_order(const FrameFile& file, int64_t pipeline) {
+  std::vector<ShaderInfo> shaders;
   PipelineOrder order;
   Statement rows = file.prepare(
       "SELECT blob FROM pipeline_shaders JOIN shaders ON hash = shader WHERE pipeline = ?");
   for (rows.with(pipeline); rows.step();)
-    order.shaders.push_back(pipeline_shader({}, file.blob(rows.string(0)))->info);
-  if (std::ranges::none_of(order.shaders, &ShaderInfo::order_dependent)) return {};
+    shaders.push_back(pipeline_shader({}, file.blob(rows.string(0)))->info);
+  if (std::ranges::none_of(shaders, &ShaderInfo::order_dependent)) return {};
 
   std::vector<Stage> handing_on;
-  for (const ShaderInfo& shader : order.shaders) {
+  for (const ShaderInfo& shader : shaders) {
     if (shader.order_in_outputs) handing_on.push_back(shader.stage);
   }
   uint8_t colours = 0;
-  for (ShaderInfo& shader : order.shaders) {
+  for (ShaderInfo& shader : shaders) {
     if (std::ranges::any_of(handing_on,
                             [&](Stage from) { return feeds_stage(from, shader.stage); }))
       reach_everything(shader);
+    add_outputs(shader, order);
     colours |= shader.order_in_targets;
     order.coverage |= shader.order_in_outputs;
     order.vertices |= shader.order_in_outputs && shader.stage != Stage::Pixel;

@@ -1,44 +1,16 @@
-// Reads checkpoints on a runtime, or a pass's targets part of the way through it. The live run's
-// bytes are put back after each checkpoint, so that a fault shows only where it arises.
+// Reads checkpoints on a runtime, or a pass's targets part of the way through it.
+// Takes a checkpoint that the source added for its own use, or says that it is none.
 #pragma once
 
 #include "d3d12/replay/replay.h"
+#include "model/readings.h"
 
 namespace fp {
 
-struct ReadingId {
-  uint64_t checkpoint = 0;
-  EventId draw = EventId::None;  // None for the checkpoint's own place.
-
-  auto operator<=>(const ReadingId&) const = default;
-};
-
-class ReadingSink {
- public:
-  virtual ~ReadingSink() = default;
-  virtual void found(ReadingId id, ByteView bytes) = 0;
-  virtual void unread(ReadingId id, const std::string& why) = 0;
-  virtual void unwritten(const Copy& copy, const std::string& why) = 0;
-};
-
-enum class ReadingWay : uint8_t {
-  Checkpoints,
-  // One replay, with each target's own copy repeated after each draw. That copy must follow the
-  // pass's last draw, with no barrier on the target and no predication in between.
-  Sweep,
-  // One replay for each draw, which ends there. It works anywhere, as in a render pass.
-  StopAfter,
-  StopBefore,
-};
-
-struct ReadingRequest {
-  ReadingWay way{};
-  std::vector<uint64_t> targets;  // Checkpoints of one pass.
-  std::vector<uint64_t> draws;    // Events of that pass, in order.
-};
+using OwnCheckpoints = std::function<bool(uint64_t id, ByteView bytes)>;
 
 // Throws an Error for a damaged file or a failed runtime.
 void take_readings(StepSource& source, const ReadingRequest& request, ID3D12Device* device,
-                   const ReplayOptions& options, ReadingSink& sink);
+                   const ReplayOptions& options, ReadingSink& sink, const OwnCheckpoints& own);
 
 }  // namespace fp

@@ -6,6 +6,8 @@
 
 #include "d3d12/stored/step_source.h"
 
+#include "base/text.h"
+
 namespace fp {
 
 // Is given each checkpoint as the replay leaves it.
@@ -17,11 +19,11 @@ class ReplayObserver {
   // Captured bytes could not be put into a resource.
   virtual void unwritten(const Copy& copy, const std::string& why) = 0;
   // The bytes to go on with after a checkpoint was read, if not the replay's own.
-  virtual std::optional<Bytes> replacement(const Copy& checkpoint) = 0;
+  virtual std::optional<Bytes> replacement(const Copy& /*checkpoint*/) { return std::nullopt; }
   // Each step, before it runs.
   virtual void reached(const Step&) {}
   // Asked after each step.
-  virtual bool wants_more() = 0;
+  virtual bool wants_more() { return true; }
 
   // For timestamps: around each of the program's submissions, and around each of its calls that
   // goes on a list. Calls are numbered as a Plan does.
@@ -30,6 +32,11 @@ class ReplayObserver {
   virtual void after(ID3D12GraphicsCommandList*, uint32_t /*call*/) {}
   virtual void finished(const steps::Submission&, ID3D12CommandQueue*) {}
 };
+
+inline std::string not_put_back(const Copy& copy, const std::string& why) {
+  return text("the {} bytes of resource {} were not put back: {}", kind_name(copy.kind),
+              std::to_underlying(copy.region.resource), why);
+}
 
 struct ReplayOptions {
   // If not, the program's lists get no copy and no split of ours, since a barrier can hide a race.

@@ -3,8 +3,8 @@
 #include "base/error.h"
 #include "d3d12/player/vulkan_adapters.h"
 #include "d3d12/replay/runtime.h"
-#include "d3d12/replay/runtime_guard.h"
 #include "d3d12/replay/runtime_proxy.h"
+#include "launch/runtime_guard.h"
 
 #include <algorithm>
 

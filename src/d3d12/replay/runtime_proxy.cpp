@@ -3,7 +3,7 @@
 #include <atomic>
 
 #include "d3d12/api/proxies.h"
-#include "d3d12/replay/runtime_guard.h"
+#include "launch/runtime_guard.h"
 
 #include "d3d12/api/unwrap.h"
 

@@ -8,8 +8,10 @@
 
 #include "base/error.h"
 #include "d3d12/player/removal.h"
-#include "d3d12/replay/runtime_guard.h"
 #include "d3d12/replay/runtime_proxy.h"
+#include "launch/runtime_guard.h"
+
+#include "d3d12/player/adapter.h"
 
 namespace fp {
 namespace {

@@ -5,16 +5,9 @@
 
 #include "d3d12/plan/steps.h"
 
+#include "model/timing.h"
+
 namespace fp {
-
-// Timestamps disturb the work between them, so each level of detail has runs of its own.
-enum class TimingLevel : uint8_t {
-  Submissions,  // One at each end.
-  Parts,        // One after each pass, each run of dispatches, and each run of other work.
-  Events,       // Around each draw and dispatch.
-};
-
-enum class TimedKind : uint8_t { Submission, Pass, Compute, Other, Draw, Dispatch };
 
 // A call that the GPU spends time on.
 struct GpuWork {

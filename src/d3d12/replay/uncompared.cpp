@@ -8,10 +8,11 @@
 #include "d3d12/plan/planner.h"
 #include "d3d12/stored/step_source.h"
 #include "d3d12/stored/stored_objects.h"
-#include "inspect/resource_names.h"
 
 #include "base/error.h"
 #include "d3d12/interpret/subresources.h"
+
+#include "store/resource_names.h"
 
 namespace fp {
 namespace {

@@ -5,7 +5,8 @@
 #include <vector>
 
 #include "base/bytes.h"
-#include "d3d12/api/direct3d.h"
+
+#include "base/hash.h"
 
 namespace fp {
 
@@ -16,8 +17,6 @@ struct RootRange {
   uint32_t first = 0;
   uint32_t count = 1;   // Or kUnbounded.
   uint32_t offset = 0;  // From the table's start; never D3D12_DESCRIPTOR_RANGE_OFFSET_APPEND.
-
-  auto fields(this auto& s) { return std::tie(s.type, s.space, s.first, s.count, s.offset); }
 };
 
 struct RootParameter {
@@ -25,15 +24,11 @@ struct RootParameter {
   D3D12_SHADER_VISIBILITY visibility{};
   std::vector<RootRange> ranges;
   uint32_t constant_count = 0;
-
-  auto fields(this auto& s) { return std::tie(s.type, s.visibility, s.ranges, s.constant_count); }
 };
 
 struct RootSignature {
   std::vector<RootParameter> parameters;
   D3D12_ROOT_SIGNATURE_FLAGS flags{};
-
-  auto fields(this auto& s) { return std::tie(s.parameters, s.flags); }
 };
 
 // Reads versions 1.0 to 1.2 from a container, which may be a shader's. Throws an Error for bad

@@ -12,7 +12,8 @@ EventCall event_call(const Action& action) {
   const bool has_text =
       action.kind == ActionKind::BeginMarker || action.kind == ActionKind::SetMarker;
   return {api::call_name(action.call.id), api::arguments_json(action.call.bytes), action.kind,
-          has_text ? marker_text(action.marker_metadata, action.marker_data) : ""};
+          has_text ? marker_text(action.marker_metadata, action.marker_data) : "",
+          action.is_setting};
 }
 
 EventCall execute_call(const steps::Submission& submission) {

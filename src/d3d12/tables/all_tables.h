@@ -2,13 +2,14 @@
 #pragma once
 
 #include "d3d12/tables/draw_tables.h"
-#include "d3d12/tables/seal.h"
 #include "d3d12/tables/stall_table.h"
 #include "seal/copy_tables.h"
 #include "seal/name_table.h"
 
 #include "d3d12/tables/plan_rows.h"
 #include "d3d12/tables/sealed_objects.h"
+
+#include "model/sealing.h"
 
 namespace fp {
 

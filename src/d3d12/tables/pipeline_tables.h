@@ -6,8 +6,9 @@
 
 #include "d3d12/plan/steps.h"
 #include "d3d12/shader/reflection.h"
-#include "seal/disassembly.h"
 #include "store/frame_writer.h"
+
+#include "model/sealing.h"
 
 namespace fp {
 

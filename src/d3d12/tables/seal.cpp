@@ -16,13 +16,13 @@ class Sealer {
   explicit Sealer(FrameWriter& file) : file_(file), tables_(file), records_(file) {}
 
   SealSummary read(SpoolReader& spool, KeptChunks kept, const Disassembler& disassembler,
-                   const std::function<void(uint64_t, uint64_t)>& progress) {
+                   const Progress& progress) {
     const uint64_t total = spool.bytes_left();
     for (uint64_t index = 0; index < kept.end; ++index) {
       std::optional<Chunk> chunk = spool.next();
       if (!chunk) break;
       if (index < kept.first) continue;
-      if (progress) progress(total - spool.bytes_left(), total);
+      if (progress) progress("Sealing", total - spool.bytes_left(), total);
       if (chunk->kind == kBlobChunk) {
         file_.add_blob(chunk->hash, chunk->bytes);
         tables_.see_blob(chunk->hash, chunk->bytes);
@@ -72,10 +72,8 @@ class Sealer {
 
 }  // namespace
 
-SealSummary seal(const std::filesystem::path& spool, const std::filesystem::path& output,
-                 const std::map<std::string, std::string>& meta, const Disassembler& disassembler,
-                 const std::function<void(uint64_t, uint64_t)>& progress,
-                 const std::function<void(const SealSummary&)>& before_commit) {
+SealSummary seal(const SealRequest& request) {
+  const auto& [spool, output, meta, disassembler, progress, before_commit] = request;
   SpoolReader reader(spool);
   FrameWriter file(output);
   file.set_meta("api", "d3d12");

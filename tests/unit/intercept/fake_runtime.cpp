@@ -6,6 +6,11 @@
 
 #include "d3d12/api/forwarders.h"
 
+#include <atomic>
+#include "base/text.h"
+#include "d3d12/api/com.h"
+#include "d3d12/interpret/command_signature.h"
+
 namespace fp::fake {
 namespace {
 
@@ -159,14 +164,32 @@ struct Fence : Child<forward::Fence, family::Fence> {
   std::atomic<UINT64> value = 0;
 };
 
+void note(std::string call) {
+  if (noted_calls) noted_calls->push_back(std::move(call));
+}
+
 struct List : Child<forward::GraphicsCommandList, family::GraphicsCommandList> {
   HRESULT Close() override { return std::exchange(open, false) ? S_OK : E_FAIL; }
   HRESULT Reset(ID3D12CommandAllocator* allocator, ID3D12PipelineState*) override {
     if (!allocator) return E_INVALIDARG;
     return std::exchange(open, true) ? E_FAIL : S_OK;
   }
-  void DrawInstanced(UINT, UINT, UINT, UINT) override {}
-  void CopyBufferRegion(ID3D12Resource*, UINT64, ID3D12Resource*, UINT64, UINT64) override {}
+  void DrawInstanced(UINT vertices, UINT, UINT, UINT) override { note(text("draw {}", vertices)); }
+  void OMSetStencilRef(UINT value) override { note(text("stencil {}", value)); }
+  void SetPredication(ID3D12Resource* buffer, UINT64, D3D12_PREDICATION_OP) override {
+    note(buffer ? "predicate" : "no predicate");
+  }
+  void CopyBufferRegion(ID3D12Resource* to, UINT64 start, ID3D12Resource* from, UINT64 offset,
+                        UINT64 size) override {
+    if (!noted_calls) return;
+    note("copy");
+    const auto bytes_of = [](ID3D12Resource* buffer) {
+      void* bytes = nullptr;
+      buffer->Map(0, nullptr, &bytes);
+      return static_cast<uint8_t*>(bytes);
+    };
+    std::memcpy(bytes_of(to) + start, bytes_of(from) + offset, size);
+  }
   void SetDescriptorHeaps(UINT, ID3D12DescriptorHeap* const*) override {}
   void ClearUnorderedAccessViewUint(D3D12_GPU_DESCRIPTOR_HANDLE, D3D12_CPU_DESCRIPTOR_HANDLE,
                                     ID3D12Resource*, const UINT*, UINT,

@@ -6,6 +6,8 @@
 
 #include "d3d12/api/com.h"
 
+#include "base/hash.h"
+
 namespace fp::fake {
 
 constexpr UINT kIncrement = 32;
@@ -23,6 +25,9 @@ constexpr IID kFutureIid = {0x44444444, 0x5555, 0x6666, {1, 2, 3, 4, 5, 6, 7, 8}
 
 // The objects among the arguments of calls on this thread, in order.
 inline thread_local std::vector<const void*> received;
+// While this is set, a list's draws, copies, predicates and stencil values go into it, and buffers
+// are copied at once.
+inline thread_local std::vector<std::string>* noted_calls = nullptr;
 inline std::atomic<int> live_objects = 0;
 
 // Each has one reference. The device has the versions up to ID3D12Device4, and gives the same root

@@ -159,7 +159,7 @@ TEST(Process, QuotesForWindows) {
 }
 
 TEST(Outcome, NamesTheCause) {
-  const auto why = [](Progress progress, uint32_t frame) {
+  const auto why = [](StandinProgress progress, uint32_t frame) {
     return why_no_capture({"a.exe", 3, false, progress}, {.frame = frame});
   };
   EXPECT_TRUE(why({}, 9).starts_with("a.exe exited with code 3, and never used Direct3D 12"));

@@ -90,11 +90,16 @@ uint32_t TestFrame::dispatch(ObjectId root_uav, uint64_t offset) {
   return last_call();
 }
 
+std::vector<TapedList> TestFrame::lists() const {
+  std::vector<TapedList> all;
+  all.reserve(tapes_.size());
+  for (size_t i = 0; i < tapes_.size(); ++i) all.push_back({tapes_[i].view(), as_is_[i]});
+  return all;
+}
+
 Planned TestFrame::submit(D3D12_COMMAND_LIST_TYPE type) {
   call(api::list::Close{});
-  std::vector<TapedList> lists;
-  lists.reserve(tapes_.size());
-  for (size_t i = 0; i < tapes_.size(); ++i) lists.push_back({tapes_[i].view(), as_is_[i]});
+  const std::vector<TapedList> lists = this->lists();
   Planner planner({type, lists, settings, may_wait, /*follows_inputs=*/bool(read)},
                   summarise(lists, *this), *this, {});
   interpret(lists, planner.objects(), [&](const Action& action) {

@@ -47,6 +47,7 @@ class TestFrame : public Objects {
   uint32_t dispatch(ObjectId root_uav = ObjectId::None, uint64_t offset = 0);
   uint32_t last_call() const { return calls_ - 1; }
 
+  std::vector<TapedList> lists() const;
   // Plans the lists as one submission, and starts the next.
   Planned submit(D3D12_COMMAND_LIST_TYPE type = D3D12_COMMAND_LIST_TYPE_DIRECT);
 

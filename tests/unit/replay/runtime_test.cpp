@@ -4,9 +4,11 @@
 
 #include "d3d12/replay/claims.h"
 #include "d3d12/replay/lacks.h"
-#include "d3d12/replay/verify.h"
 
 #include "d3d12/shader/library.h"
+
+#include "base/error.h"
+#include "d3d12/stored/step_source.h"
 
 namespace fp {
 namespace {

@@ -61,7 +61,7 @@ class Seal : public testing::Test {
 };
 
 TEST_F(Seal, FillsThePublicTables) {
-  const SealSummary summary = seal(spool, frame, {{"program", "a.exe"}});
+  const SealSummary summary = seal({spool, frame, {{"program", "a.exe"}}});
   EXPECT_EQ(std::tuple(summary.frames, summary.events, summary.checkpoints, summary.gaps),
             std::tuple(1U, 5U, 1U, 0U));
   EXPECT_EQ(answer("SELECT group_concat(call, ' ') FROM events"),
@@ -81,7 +81,7 @@ TEST_F(Seal, KeepsAllUpToWhereTheSpoolStops) {
   bool lost_the_data = false;
   for (uintmax_t size = fs::file_size(spool) - 1; size >= 30; size -= 13) {
     fs::resize_file(spool, size);
-    const SealSummary summary = seal(spool, frame, {});
+    const SealSummary summary = seal({spool, frame});
     ASSERT_LE(summary.checkpoints, checkpoints);
     ASSERT_EQ(answer("SELECT group_concat(DISTINCT kind) FROM gaps"), "truncated");
     checkpoints = summary.checkpoints;
@@ -92,14 +92,14 @@ TEST_F(Seal, KeepsAllUpToWhereTheSpoolStops) {
 
 TEST_F(Seal, StopsAtADamagedChunk) {
   std::fstream(spool, std::ios::in | std::ios::out).seekp(-40, std::ios::end).put('x');
-  const SealSummary summary = seal(spool, frame, {});
+  const SealSummary summary = seal({spool, frame});
   EXPECT_EQ(std::tuple(summary.events, summary.checkpoints, summary.gaps), std::tuple(4U, 1U, 1U));
 }
 
 TEST_F(Seal, LeavesAnOlderFileWhenGivenNoSpool) {
-  seal(spool, frame, {});
+  seal({spool, frame});
   std::ofstream(spool) << "This is not a spool, but it is long enough.";
-  EXPECT_THROW(seal(spool, frame, {}), Error);
+  EXPECT_THROW(seal({spool, frame}), Error);
   EXPECT_EQ(answer("SELECT count(*) FROM checkpoints"), "1");
 }
 

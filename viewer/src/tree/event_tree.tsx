@@ -12,7 +12,7 @@ import { useKeys } from "../parts/keys";
 import { Empty, Failure } from "../parts/panels";
 import { useSize } from "../parts/size";
 import { RowTime } from "./row_time";
-import { briefArguments, isWork, treeRows, type Row, type TreeEvent } from "./rows";
+import { briefArguments, treeRows, type Row, type TreeEvent } from "./rows";
 
 const rowHeight = 22;
 /** Browsers cap an element's height. Past this, the scroll bar stands for more than it measures. */
@@ -68,10 +68,12 @@ function troubleOf(capture: Capture): { event: number; kind: Verdict | "gap" }[]
 export function EventTree({ selected, onSelect, onOpen }: Props) {
   const capture = useCapture();
   const events = useLoad(() => {
-    const shown = capture.outline ? "WHERE id IN (SELECT first_event FROM passes)" : "";
+    const shown = capture.outline ? "WHERE e.id IN (SELECT first_event FROM passes)" : "";
     return select<TreeEvent>(
       capture.file,
-      `SELECT id, call, marker FROM events ${shown} ORDER BY id`,
+      `SELECT e.id, name AS call, marker,
+         kind IN ('shaders', 'transfer', 'pass', 'present', 'work') AS work
+       FROM event_rows e JOIN call_names c ON c.id = e.call ${shown} ORDER BY e.id`,
     );
   }, [capture]);
   const whole = !capture.outline && !events.busy ? events.value : undefined;
@@ -101,11 +103,11 @@ export function EventTree({ selected, onSelect, onOpen }: Props) {
     [events.latest, selected],
   );
   // A call that the tree would hide is listed while it is selected.
-  const pinned = selectedEvent && !allCalls && !isWork(selectedEvent.call) ? selected : undefined;
+  const pinned = selectedEvent && !allCalls && selectedEvent.work === 0 ? selected : undefined;
   const rows = useMemo(() => {
     const holds = (name: string) => name.toLowerCase().includes(words);
     const usual = (event: TreeEvent) =>
-      allCalls || isWork(event.call) || event.id === pinned || capture.gapsOfEvent.has(event.id);
+      allCalls || event.work === 1 || event.id === pinned || capture.gapsOfEvent.has(event.id);
     const matches = (event: TreeEvent, path: Marker[]) =>
       holds(event.call) ||
       String(event.id) === words ||
@@ -241,7 +243,7 @@ export function EventTree({ selected, onSelect, onOpen }: Props) {
                 {row.marker ? (
                   <span class="tree-name marker">{row.marker.name}</span>
                 ) : (
-                  <span class={isWork(row.event.call) ? "tree-name" : "tree-name dim"}>
+                  <span class={row.event.work === 1 ? "tree-name" : "tree-name dim"}>
                     {row.event.call} <span class="dim">{briefs?.get(row.event.id)}</span>
                   </span>
                 )}

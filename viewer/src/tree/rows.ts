@@ -6,17 +6,13 @@ export interface TreeEvent {
   id: number;
   call: string;
   marker: number | null;
+  /** 1 if it does work, as opposed to setting state. */
+  work: number;
 }
 
 export type Row =
   | { depth: number; marker: Marker; open: boolean; event?: undefined }
   | { depth: number; event: TreeEvent; marker?: undefined };
-
-/** The calls that do work, as opposed to setting state. */
-export const isWork = (call: string) =>
-  /^(Draw|Dispatch|ExecuteIndirect|Clear(?!State)|Copy|Resolve|Discard|Present|Build|WriteBuffer|AtomicCopy|\w+RenderPass)/.test(
-    call,
-  );
 
 /** One row for each event that is `wanted` and in no closed marker, under rows for its markers. */
 export function treeRows(

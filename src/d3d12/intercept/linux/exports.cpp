@@ -42,7 +42,7 @@ bool start_recorder() noexcept {
 // With no swap chains, only a device changes it.
 void note_progress(HRESULT made) {
   static std::mutex mutex;
-  static Progress progress;
+  static StandinProgress progress;
   const std::lock_guard lock(mutex);
   if (FAILED(made)) progress.last_failure = made;
   progress.devices += SUCCEEDED(made);

@@ -9,8 +9,8 @@
 namespace fp::standin {
 namespace {
 
-Progress unshared;
-Progress* progress = &unshared;
+StandinProgress unshared;
+StandinProgress* progress = &unshared;
 
 }  // namespace
 
@@ -21,9 +21,9 @@ void share_progress(const std::filesystem::path& spool_folder) {
       FILE_SHARE_READ | FILE_SHARE_WRITE | FILE_SHARE_DELETE, nullptr, OPEN_ALWAYS, 0, nullptr));
   if (!file) return;
   const Handle mapping(
-      CreateFileMappingW(file.get(), nullptr, PAGE_READWRITE, 0, sizeof(Progress), nullptr));
+      CreateFileMappingW(file.get(), nullptr, PAGE_READWRITE, 0, sizeof(StandinProgress), nullptr));
   if (void* const view = MapViewOfFile(mapping.get(), FILE_MAP_WRITE, 0, 0, 0)) {
-    progress = static_cast<Progress*>(view);
+    progress = static_cast<StandinProgress*>(view);
   }
 }
 

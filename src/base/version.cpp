@@ -1,0 +1,7 @@
+#include "base/version.h"
+
+namespace fp {
+
+std::string_view tool_version() { return FRAMEPROOF_VERSION; }
+
+}  // namespace fp

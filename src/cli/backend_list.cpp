@@ -1,0 +1,9 @@
+#include "cli/backend_list.h"
+
+#include "d3d12/backend/backend.h"
+
+namespace fp {
+
+std::vector<const Backend*> all_backends() { return {&d3d12_backend()}; }
+
+}  // namespace fp

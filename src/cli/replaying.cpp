@@ -1,0 +1,47 @@
+#include "cli/replaying.h"
+
+#include <nlohmann/json.hpp>
+
+#include "engine/backends.h"
+
+namespace fp {
+
+void RuntimeFlags::declare(Usage& usage) {
+  usage.option("--runtime", "PATH", runtimes,
+               "The Direct3D 12 runtime: a folder, a DLL, a Linux library, warp or system");
+  usage.option("--adapter", "NAME", adapters, "Its adapter, by number or part of its name");
+  usage.option(
+      "--watchdog", "SECONDS", watchdog,
+      text("Call it a hang when the GPU or the runtime finishes nothing for this long ({})",
+           watchdog));
+  usage.flag("--breadcrumbs", breadcrumbs, "Mark the GPU's progress, to place a hang exactly");
+}
+
+std::vector<RuntimeRequest> RuntimeFlags::choices() const {
+  if (watchdog == 0) bad_input("--watchdog must be at least 1 second");
+  if (runtimes.size() > 1 && adapters.size() > 1 && runtimes.size() != adapters.size()) {
+    bad_input("give one --adapter, or one for each --runtime");
+  }
+  for (const std::string& runtime : runtimes) default_backend().host_for(runtime);
+  const auto nth = [](const std::vector<std::string>& given, size_t n) {
+    return given.empty() ? "" : given[std::min(n, given.size() - 1)];
+  };
+  std::vector<RuntimeRequest> all(std::max({runtimes.size(), adapters.size(), size_t{1}}));
+  for (size_t n = 0; n < all.size(); ++n)
+    all[n] = {nth(runtimes, n), nth(adapters, n), watchdog, breadcrumbs};
+  return all;
+}
+
+RuntimeRequest RuntimeFlags::choice() const {
+  const std::vector<RuntimeRequest> all = choices();
+  if (all.size() > 1) bad_input("this command takes one --runtime and one --adapter");
+  return all[0];
+}
+
+void declare_rules(Usage& usage, Rules& rules) {
+  usage.option("--rule", "TEXT", rules.lines,
+               "Edit the frame: skip, replace, set, state or solid, and what to select");
+  usage.option("--rules", "FILE", rules.files, "A file with one rule on each line");
+}
+
+}  // namespace fp

@@ -1,0 +1,37 @@
+// What the commands that replay share: the flags for the runtime and the rules, and a job's run.
+#pragma once
+
+#include "cli/command.h"
+#include "model/rules.h"
+#include "model/runtime.h"
+
+#include "engine/worker.h"
+#include "report/progress.h"
+
+namespace fp {
+
+struct RuntimeFlags {
+  // --runtime and --adapter, which may repeat, --watchdog and --breadcrumbs.
+  void declare(Usage& usage);
+  // One for each --runtime or --adapter, paired in order; a lone one of either serves all. With
+  // neither, the system's. Throws an Error for a runtime that is not there.
+  std::vector<RuntimeRequest> choices() const;
+  // For a command that takes one.
+  RuntimeRequest choice() const;
+
+  std::vector<std::string> runtimes;
+  std::vector<std::string> adapters;
+  uint32_t watchdog = RuntimeRequest().watchdog;
+  bool breadcrumbs = false;
+};
+
+// Runs one job in a worker of its own, with a progress bar.
+auto run_with_bar(const Backend& backend, const RuntimeRequest& runtime, const auto& job) {
+  ProgressBar bar;
+  return Worker(backend, runtime, {.progress = bar.updater()}).run(job);
+}
+
+// --rule and --rules.
+void declare_rules(Usage& usage, Rules& rules);
+
+}  // namespace fp

@@ -1,0 +1,24 @@
+#include "cli/seal_and_tell.h"
+
+#include "engine/backends.h"
+#include "report/progress.h"
+#include "report/seal_report.h"
+
+namespace fp {
+
+SealedFile seal_and_tell(SealRequest request, const std::function<bool()>& should_stop) {
+  ProgressBar bar;
+  request.progress = [&](std::string_view what, uint64_t done, uint64_t total) {
+    if (should_stop()) {
+      throw Error(ExitCode::Incomplete,
+                  text("sealing was interrupted, so {} was not written", request.output.string()));
+    }
+    bar.update(what, done, total);
+  };
+  const SealedFile sealed = seal_spool(default_backend(), request);
+  bar.erase();
+  print_sealed(sealed);
+  return sealed;
+}
+
+}  // namespace fp

@@ -1,0 +1,111 @@
+#include "d3d12/backend/backend.h"
+
+#include "d3d12/backend/replayer.h"
+#include "d3d12/check/call_check.h"
+#include "d3d12/replay/pipeline_order.h"
+#include "d3d12/tables/derive.h"
+#include "d3d12/tables/seal.h"
+
+#include "d3d12/backend/disassembler.h"
+#include "d3d12/backend/runtime_place.h"
+#include "d3d12/edit/edited_steps.h"
+#include "d3d12/edit/hlsl_compiler.h"
+#include "d3d12/player/adapter.h"
+#include "d3d12/replay/lacks.h"
+#include "d3d12/replay/uncompared.h"
+#include "launch/this_process.h"
+
+namespace fp {
+namespace {
+
+class Direct3dDevice : public Device {
+ public:
+  explicit Direct3dDevice(const RuntimeRequest& request)
+      : request_(request),
+        runtime_(
+            open_runtime(locate_runtime(request.runtime), request.adapter, request.breadcrumbs)) {}
+
+  RanOn ran_on() const override {
+    RanOn on{request_.runtime, runtime_.adapter.name, runtime_.adapter.driver};
+#ifdef _WIN32
+    if (locate_runtime(on.runtime).kind == RuntimePlace::Kind::System)
+      on.runtime = system_runtime_name();
+#endif
+    return on;
+  }
+
+  std::set<std::string> lacks(const FrameFile& file) override {
+    return find_lacks(file, runtime_.device.get());
+  }
+
+  std::unique_ptr<Replayer> load(const FrameFile& file, const Rules& rules) override {
+    return make_replayer(
+        file, rules, runtime_.device.get(), ran_on(),
+        {.breadcrumbs = request_.breadcrumbs, .watchdog = std::chrono::seconds(request_.watchdog)});
+  }
+
+ private:
+  RuntimeRequest request_;
+  OpenRuntime runtime_;
+};
+
+class Direct3d : public Backend {
+  std::string_view api() const override { return "d3d12"; }
+  SealSummary seal(const SealRequest& request) const override { return fp::seal(request); }
+  void derive_tables(const FrameFile& file, FrameWriter& tables) const override {
+    fp::derive_tables(file, tables);
+  }
+  Disassembly disassemble(ByteView shader) const override { return disassemble_shader(shader); }
+  Coverage coverage(const FrameFile& file) const override { return coverage_of(file); }
+  std::optional<PipelineOrder> pipeline_order(const FrameFile& file,
+                                              int64_t pipeline) const override {
+    return fp::pipeline_order(file, pipeline);
+  }
+
+  CheckedCalls check_calls(const FrameFile& file, const CheckFilter& filter,
+                           Findings& findings) const override {
+    FileSteps steps(file);
+    const bool enhanced = file.prepare("SELECT 1 FROM call_names WHERE name = 'Barrier'").step();
+    return fp::check_calls(steps, enhanced, filter, findings);
+  }
+
+  void check_rules(const FrameFile* file, const Rules& rules) const override {
+    const std::vector<edit::Rule> all = edit::read_rules(rules);
+    if (!file || all.empty()) return;
+    edit::Edits edits(*file, all);
+    if (edits.has_hlsl() && !edit::can_compile_hlsl()) return;
+    edits.compile();
+    FileSteps steps(*file);
+    const edit::EditedSteps can_be_applied(steps, edits);
+  }
+
+  RuntimeHost host_for(const std::string& runtime) const override {
+    const RuntimePlace place = locate_runtime(runtime);
+    RuntimeHost host{.is_windows = place.kind != RuntimePlace::Kind::Library};
+    // Debian's libvkd3d asks for an executable stack, which glibc 2.41 grants only as a process
+    // starts.
+    const std::string name = place.file.filename().string();
+    if (name.starts_with("libvkd3d.so") || name.starts_with("libvkd3d-utils.so")) {
+      const std::string others = variable("GLIBC_TUNABLES");
+      host.environment["GLIBC_TUNABLES"] =
+          others + (others.empty() ? "" : ":") + "glibc.rtld.execstack=2";
+    }
+    return host;
+  }
+
+  std::vector<Adapter> adapters(const std::string& runtime) const override {
+    return list_adapters(locate_runtime(runtime));
+  }
+  std::unique_ptr<Device> open(const RuntimeRequest& request) const override {
+    return std::make_unique<Direct3dDevice>(request);
+  }
+};
+
+}  // namespace
+
+const Backend& d3d12_backend() {
+  static const Direct3d backend;
+  return backend;
+}
+
+}  // namespace fp

@@ -1,0 +1,54 @@
+#include "d3d12/backend/replay_capture.h"
+
+namespace fp {
+namespace {
+
+// A failed copy is tried again, and the replay has not hung.
+constexpr std::array kLastingGaps{GapKind::OutputLimit, GapKind::Budget,      GapKind::WrongState,
+                                  GapKind::Unsupported, GapKind::ForeignList, GapKind::UnmetWait,
+                                  GapKind::Truncated,   GapKind::Fault};
+
+}  // namespace
+
+ReplayCapture::ReplayCapture(const FrameFile& file, StepSource& source,
+                             const std::filesystem::path& spool)
+    : respool_(spool, source) {
+  if (const std::string first = file.meta("first_frame"); !first.empty())
+    respool_.write(steps::Meta{"first_frame", first});
+  Statement row = file.prepare("SELECT event, kind, resource, reason FROM gaps ORDER BY event, id");
+  while (row.step()) {
+    for (const GapKind kind : kLastingGaps) {
+      if (kind_name(kind) != row.string(1)) continue;
+      gaps_.push_back({row.integer(0), {kind, 0, ObjectId(row.integer(2)), row.string(3)}});
+    }
+  }
+}
+
+void ReplayCapture::add(const Step& step) {
+  if (step.kind == steps::Kind::Stall) return;
+  step.visit([&](const auto& record) {
+    if constexpr (requires { record.plan; }) {
+      for (const Gap& gap : record.plan.gaps) planned_gaps_.emplace(gap.kind, gap.reason);
+    }
+  });
+  if (!step.events.empty()) add_gaps_up_to(step.events.back());
+  respool_.add(step);
+}
+
+// Plans bring their own gaps along. The others are only in the original's table.
+void ReplayCapture::add_gaps_up_to(int64_t event) {
+  for (; !gaps_.empty() && gaps_.front().event <= event; gaps_.pop_front()) {
+    const Gap& gap = gaps_.front().gap;
+    if (!planned_gaps_.contains({gap.kind, gap.reason})) respool_.write(steps::Missed{gap});
+  }
+}
+
+void ReplayCapture::finish(const RanOn& on) {
+  respool_.write(steps::Meta{"runtime", on.runtime});
+  respool_.write(steps::Meta{"adapter", on.adapter});
+  respool_.write(steps::Meta{"driver", on.driver});
+  add_gaps_up_to(INT64_MAX);
+  respool_.finish();
+}
+
+}  // namespace fp

@@ -1,0 +1,121 @@
+#include "d3d12/backend/replayer.h"
+
+#include "d3d12/backend/replay_capture.h"
+#include "d3d12/edit/edited_steps.h"
+#include "d3d12/edit/looped_steps.h"
+#include "d3d12/replay/cut.h"
+#include "d3d12/replay/frame_timer.h"
+#include "d3d12/replay/readings.h"
+
+namespace fp {
+namespace {
+
+class Watcher : public ReplayObserver {
+ public:
+  Watcher(edit::EditedSteps& steps, ReplayCapture* capture,
+          std::function<void(int64_t event)> at_event)
+      : steps_(steps), capture_(capture), at_event_(std::move(at_event)) {}
+
+  std::set<std::string> problems;
+
+ private:
+  void reached(const Step& step) override {
+    if (!step.events.empty()) at_event_(step.events.front());
+    reads_prints_ = steps_.reads_prints(step);
+    if (capture_ && !reads_prints_) capture_->add(step);
+  }
+
+  void found(const Copy& copy, ByteView bytes) override {
+    if (!steps_.take_prints(copy.id, bytes) && capture_) capture_->spool().add_bytes(copy, bytes);
+  }
+
+  void unread(const Copy& copy, const std::string& why) override {
+    if (reads_prints_) problems.insert(text("the prints were not read back: {}", why));
+    if (!reads_prints_ && capture_) capture_->spool().add_failure(copy, why);
+  }
+
+  void unwritten(const Copy& copy, const std::string& why) override {
+    problems.insert(not_put_back(copy, why));
+  }
+
+  edit::EditedSteps& steps_;
+  ReplayCapture* capture_;
+  std::function<void(int64_t)> at_event_;
+  bool reads_prints_ = false;
+};
+
+edit::Edits compiled(edit::Edits edits) {
+  edits.compile();
+  return edits;
+}
+
+class Direct3dReplayer : public Replayer {
+ public:
+  Direct3dReplayer(const FrameFile& file, const Rules& rules, ID3D12Device* device, RanOn on,
+                   const ReplayOptions& options)
+      : file_(file),
+        device_(device),
+        on_(std::move(on)),
+        options_(options),
+        stored_(file),
+        edits_(compiled({file, edit::read_rules(rules)})),
+        steps_(stored_, edits_) {}
+
+ private:
+  std::set<std::string> replay(const ReplayRequest& request) override {
+    std::optional<ReplayCapture> capture;
+    if (request.spool) capture.emplace(file_, steps_, *request.spool);
+    ReplayOptions options = options_;
+    options.checkpoints = capture.has_value();
+    edit::LoopedSteps looped(steps_, request.runs);
+    Watcher watcher(steps_, capture ? &*capture : nullptr,
+                    [&, events = file_.count("event_rows")](int64_t event) {
+                      request.progress("Replaying", event, events);
+                    });
+    fp::replay(looped, device_, watcher, options);
+    if (capture) capture->finish(on_);
+    return std::move(watcher.problems);
+  }
+
+  void read(const ReadingRequest& request, ReadingSink& sink) override {
+    take_readings(steps_, request, device_, options_, sink,
+                  std::bind_front(&edit::EditedSteps::take_prints, &steps_));
+  }
+
+  FrameTimes time(uint64_t runs, const std::function<TimedRun(uint64_t)>& kind_of_run) override {
+    ReplayOptions options = options_;
+    options.checkpoints = options.undefined_contents = false;
+    edit::LoopedSteps looped(steps_, runs);
+    FrameTimer timer(device_, options.watchdog,
+                     [&] { return kind_of_run(looped.finished_runs()); });
+    fp::replay(looped, device_, timer, options);
+    return std::move(timer.times);
+  }
+
+  CutSummary cut(const CutRequest& request, bool may_run, Choice (*choose)(const Survey&),
+                 const std::filesystem::path& spool) override {
+    const cutting::SurveyedSteps survey = cutting::survey_for_cut(steps_, request);
+    return write_cut(steps_, survey, choose(survey), may_run, device_, options_, spool);
+  }
+
+  bool is_edited(uint64_t checkpoint) const override { return steps_.is_edited(checkpoint); }
+  EditResults edits() const override { return steps_.results(); }
+
+  const FrameFile& file_;
+  ID3D12Device* device_;
+  RanOn on_;
+  ReplayOptions options_;
+  FileSteps stored_;
+  edit::Edits edits_;
+  edit::EditedSteps steps_;
+};
+
+}  // namespace
+
+std::unique_ptr<Replayer> make_replayer(const FrameFile& file, const Rules& rules,
+                                        ID3D12Device* device, RanOn on,
+                                        const ReplayOptions& options) {
+  return std::make_unique<Direct3dReplayer>(file, rules, device, std::move(on), options);
+}
+
+}  // namespace fp

@@ -1,0 +1,58 @@
+// Messages between a worker and the process that started it. Each way is a file that only grows:
+// Wine passes on no handle but the standard three, which a runtime may print to.
+#pragma once
+
+#include "model/runtime.h"
+
+#include <filesystem>
+#include <fstream>
+
+namespace fp {
+
+enum class MessageKind : uint8_t {
+  // To the worker.
+  Setup,
+  Job,
+  End,
+  // From it.
+  Started,
+  Opened,  // A RanOn for the capture, and one for the device.
+  Progress,
+  Part,  // Of a job's result, so that a crash does not lose it.
+  Result,
+  Failed,
+};
+
+struct Message {
+  MessageKind kind{};
+  Bytes body;
+};
+
+struct WorkerSetup {
+  std::string api;
+  RuntimeRequest runtime;
+
+  FP_FIELDS(api, runtime)
+};
+
+constexpr std::string_view kWorkerOption = "--worker=";  // The channel's folder follows.
+constexpr const char* kCrashReport = "crash";            // A file in that folder.
+
+class Channel {
+ public:
+  enum class End : uint8_t { Client, Worker };
+
+  Channel(const std::filesystem::path& folder, End end);
+
+  void send(MessageKind kind, ByteView body = {});
+  // Empty until a whole message is there.
+  std::optional<Message> receive();
+
+ private:
+  std::filesystem::path folder_;
+  std::ofstream out_;
+  std::ifstream in_;
+  Bytes received_;
+};
+
+}  // namespace fp

@@ -1,0 +1,75 @@
+#include "engine/check_report.h"
+
+#include <algorithm>
+#include <nlohmann/json.hpp>
+
+#include "engine/value_check.h"
+#include "inspect/markers.h"
+#include "store/resource_names.h"
+
+#include "engine/backends.h"
+
+namespace fp {
+namespace {
+
+Json findings_json(const FrameFile& file, std::span<const Finding> findings) {
+  const MarkerTree markers(file);
+  Statement event = file.prepare("SELECT call, marker FROM events WHERE id = ?");
+  Statement resource =
+      file.prepare(text("SELECT {} FROM resources WHERE id = ?1", resource_name_sql("?1", "?2")));
+  const auto call_at = [&](EventSite site) {
+    return event.with(site.event).step() ? Json(event.string(0)) : Json();
+  };
+  Json all = Json::array();
+  for (const Finding& finding : findings) {
+    const bool in_marker = event.with(finding.at.event).step() && !event.is_null(1);
+    const Json path = in_marker ? markers.path_names(static_cast<MarkerId>(event.integer(1)))
+                                : std::vector<std::string>();
+    all.push_back(
+        {{"kind", kFindingKinds.at(std::to_underlying(finding.kind)).name},
+         {"certain", finding.certain},
+         {"event", finding.at.event},
+         {"call", call_at(finding.at)},
+         {"markers", path},
+         {"earlier_event", finding.earlier.event != 0 ? Json(finding.earlier.event) : Json()},
+         {"earlier_call", call_at(finding.earlier)},
+         {"resource", finding.resource != ObjectId::None ? Json(finding.resource) : Json()},
+         {"resource_name", resource.with(finding.resource, finding.at.event).step()
+                               ? Json(resource.string(0))
+                               : Json()},
+         {"shader", finding.shader ? Json(to_hex(*finding.shader)) : Json()},
+         {"checkpoint", finding.checkpoint ? Json(*finding.checkpoint) : Json()},
+         {"count", finding.count},
+         {"last_event", finding.last_event},
+         {"message", finding.message}});
+  }
+  return all;
+}
+
+}  // namespace
+
+Json check_report(const FrameFile& file, const CheckFilter& filter, uint64_t limit) {
+  Findings findings;
+  const CheckedCalls calls = backend_of(file).check_calls(file, filter, findings);
+  const uint64_t checkpoints = check_values(file, filter, calls.chosen, findings);
+
+  std::vector<Finding> all = findings.sorted();
+  std::erase_if(all, [&](const Finding& finding) {
+    return !filter.allows(finding.kind) || (filter.certain_only && !finding.certain);
+  });
+  const auto certain = static_cast<size_t>(std::ranges::count_if(all, &Finding::certain));
+  const int64_t events =
+      filter.limits_events() ? std::ssize(calls.chosen) : file.count("event_rows");
+  return {{"file", file.path().string()},
+          {"certain", certain},
+          {"possible", all.size() - certain},
+          {"checked",
+           {{"events", events}, {"draws", calls.chosen.size()}, {"checkpoints", checkpoints}}},
+          {"draws_checked_in_part", calls.in_part},
+          {"enhanced_barriers", calls.has_enhanced_barriers},
+          {"gaps", file.count("gaps")},
+          {"findings",
+           findings_json(file, std::span(all).first(std::min<uint64_t>(limit, all.size())))}};
+}
+
+}  // namespace fp

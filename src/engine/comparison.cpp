@@ -1,0 +1,185 @@
+#include "engine/comparison.h"
+
+#include <algorithm>
+
+#include "engine/backends.h"
+#include "engine/difference.h"
+#include "engine/ran_on.h"
+#include "engine/readings.h"
+
+namespace fp::comparing {
+namespace {
+
+auto severity(const TexelError& error) {
+  return std::tuple(error.count > 0 && !error.tolerated, error.not_finite, error.largest,
+                    error.count);
+}
+
+}  // namespace
+
+std::string_view match_name(Match match) {
+  switch (match) {
+    case Match::Identical: return "identical";
+    case Match::WithinTolerance: return "within_tolerance";
+    case Match::OrderDependent: return "order_dependent";
+    case Match::Unexplained: return "unexplained";
+    case Match::Differs: return "differs";
+    case Match::Varies: return "varies";
+    case Match::Missing: break;
+  }
+  return "missing";
+}
+
+Worker Comparison::worker_for(size_t side) const {
+  return {backend_of(file), sides[side].choice, {.quiet = true}};
+}
+
+Comparison::Comparison(const FrameFile& capture, CompareSettings wanted)
+    : file(capture), settings(std::move(wanted)), sides{{.name = "live", .on = captured_on(file)}} {
+  for (const RuntimeRequest& choice : settings.runtimes) {
+    sides.push_back(
+        {std::string(1, static_cast<char>('A' + sides.size() - 1)), choice, {choice.runtime}});
+  }
+  for (size_t expected = 0; expected < sides.size(); ++expected) {
+    for (size_t actual = expected + 1; actual < sides.size(); ++actual)
+      pairs.push_back({expected, actual});
+  }
+  Statement call = file.prepare("SELECT call FROM events WHERE id = ?");
+  for (const CheckpointInfo& checkpoint : list_checkpoints(file)) {
+    rows.push_back({checkpoint, call.with(checkpoint.event).step() ? call.string(0) : "",
+                    std::vector<Result>(sides.size())});
+    rows.back().results[kLive].hash = checkpoint.blob;
+    rows.back().unchanged = judge_.is_unchanged(checkpoint);
+  }
+  gaps = file.count("gaps");
+  coverage = backend_of(file).coverage(file);
+
+  for (size_t side = kLive + 1; side < sides.size(); ++side) {
+    for (uint32_t run = 0; run < settings.repeat && !sides[side].failure; ++run) {
+      settings.progress("Replaying", (side - 1) * settings.repeat + run,
+                        (sides.size() - 1) * settings.repeat);
+      replay_on(side);
+    }
+  }
+  for (Compared& row : rows) {
+    for (const Pair pair : pairs) row.findings.push_back(judge(row, pair));
+  }
+}
+
+void Comparison::replay_on(size_t side) {
+  Worker worker = worker_for(side);
+  const Readings readings(worker, file, {});
+  if (!worker.replayed_on().runtime.empty()) sides[side].on = worker.replayed_on();
+  sides[side].problems.insert(readings.problems.begin(), readings.problems.end());
+  sides[side].failure = readings.failure;
+  for (Compared& row : rows) {
+    const ReadingId id{std::to_underlying(row.checkpoint.id)};
+    Result& result = row.results[side];
+    if (readings.unread.contains(id)) result.why_not = readings.unread.at(id);
+    const auto hash = readings.hashes.find(id);
+    if (hash == readings.hashes.end() || !result.distinct.insert(hash->second).second) continue;
+    if (hash->second != row.checkpoint.blob) {
+      const Bytes live = bytes_of(row, kLive);
+      const Bytes replayed = read_reading(readings.file_of(id));
+      const auto prior = readings.priors.find(id);
+      const std::optional<bool> left_unchanged = judge_.left_unchanged(
+          row.checkpoint, hash->second, prior == readings.priors.end() ? "" : prior->second);
+      result.left_unchanged |= left_unchanged == true;
+      const Judgement judgement = judge_.judge(row.checkpoint, live, replayed, left_unchanged);
+      result.worst = std::ranges::max(result.worst, judgement, {}, &Judgement::verdict);
+      const TexelError error = measure_error(row.checkpoint, live, replayed, settings.tolerance);
+      if (severity(error) <= severity(result.from_live)) continue;
+      result.from_live = error;
+      std::filesystem::rename(readings.file_of(id), kept_file(row, side));
+    } else if (!result.hash.empty()) {
+      continue;
+    }
+    result.hash = hash->second;
+  }
+}
+
+Finding Comparison::judge(const Compared& row, Pair pair) {
+  const Result& expected = row.results[pair.expected];
+  const Result& actual = row.results[pair.actual];
+  for (const size_t side : {pair.expected, pair.actual}) {
+    if (row.results[side].hash.empty())
+      return {.reason = text("on {}, {}", sides[side].name, row.results[side].why_not)};
+  }
+  const bool varies = expected.distinct.size() > 1 || actual.distinct.size() > 1;
+  if (expected.hash == actual.hash && !varies) return {Match::Identical};
+
+  const TexelError error = expected.hash == row.checkpoint.blob
+                               ? actual.from_live
+                               : measure_error(row.checkpoint, bytes_of(row, pair.expected),
+                                               bytes_of(row, pair.actual), settings.tolerance);
+  // Two sides that vary may agree on their worst result, and still do not match.
+  if (error.tolerated || (error.count == 0 && actual.from_live.tolerated))
+    return {Match::WithinTolerance, error};
+  const Judgement order = order_between(row, pair);
+  const Match match = order.verdict == Verdict::OrderDependent ? Match::OrderDependent
+                      : order.verdict == Verdict::Unexplained  ? Match::Unexplained
+                      : varies                                 ? Match::Varies
+                                                               : Match::Differs;
+  return {.match = match, .error = error, .reason = std::string(order.reason)};
+}
+
+// Two runtimes that both depart from the live run may still be only another order of each other.
+Judgement Comparison::order_between(const Compared& row, Pair pair) {
+  const Result& expected = row.results[pair.expected];
+  const Result& actual = row.results[pair.actual];
+  const Judgement worst = std::ranges::max(actual.worst, expected.worst, {}, &Judgement::verdict);
+  const bool both_depart =
+      expected.hash != row.checkpoint.blob && actual.hash != row.checkpoint.blob;
+  if (!both_depart || expected.distinct.size() > 1 || actual.distinct.size() > 1) return worst;
+  return judge_.judge(row.checkpoint, bytes_of(row, pair.expected), bytes_of(row, pair.actual),
+                      expected.left_unchanged || actual.left_unchanged);
+}
+
+std::filesystem::path Comparison::kept_file(const Compared& row, size_t side) const {
+  return kept_.path() / text("{}-{}", sides[side].name, std::to_underlying(row.checkpoint.id));
+}
+
+Bytes Comparison::bytes_of(const Compared& row, size_t side) const {
+  if (row.results[side].hash != row.checkpoint.blob) return read_reading(kept_file(row, side));
+  return checkpoint_bytes(file, row.checkpoint, std::nullopt);
+}
+
+const Finding& Comparison::finding(const Compared& row, size_t side, size_t other) const {
+  const auto pair = std::ranges::find_if(pairs, [&](Pair each) {
+    return each.expected == std::min(side, other) && each.actual == std::max(side, other);
+  });
+  return row.findings.at(pair - pairs.begin());
+}
+
+bool Comparison::fails(Match match) const {
+  return match == Match::Differs || match == Match::Varies ||
+         (settings.strict && (match == Match::OrderDependent || match == Match::Unexplained));
+}
+
+uint64_t Comparison::count(size_t pair, Match match) const {
+  return std::ranges::count(rows, match,
+                            [&](const Compared& row) { return row.findings[pair].match; });
+}
+
+uint64_t Comparison::unchanged() const {
+  return std::ranges::count(rows, std::optional(true), &Compared::unchanged);
+}
+
+ExitCode Comparison::exit_code() const {
+  for (const ExitCode code : {ExitCode::RuntimeFailed, ExitCode::BadInput}) {
+    for (const Side& side : sides) {
+      if (side.failure && side.failure->code == code) return code;
+    }
+  }
+  bool whole = !rows.empty() && gaps == 0 && coverage.uncompared.empty() &&
+               std::ranges::all_of(sides, [](const Side& side) { return side.problems.empty(); });
+  for (const Compared& row : rows) {
+    for (const Finding& each : row.findings) {
+      if (fails(each.match)) return ExitCode::Difference;
+      whole &= each.match != Match::Missing && each.match != Match::Unexplained;
+    }
+  }
+  return whole ? ExitCode::Fine : ExitCode::Incomplete;
+}
+
+}  // namespace fp::comparing

@@ -1,0 +1,32 @@
+#include "engine/ran_on.h"
+
+#include <nlohmann/json.hpp>
+
+#include "base/characters.h"
+#include "base/text.h"
+
+namespace fp {
+
+RanOn captured_on(const FrameFile& file) {
+  return {file.meta("runtime"), file.meta("adapter"), file.meta("driver")};
+}
+
+std::string ran_on_text(const RanOn& on) {
+  const auto known = [](const std::string& part) { return part.empty() ? "unknown" : part; };
+  return text("{}, adapter {}, driver {}", known(on.runtime), known(on.adapter), known(on.driver));
+}
+
+std::string runs_text(const RanOn& captured, const RanOn& replayed) {
+  return text("Captured on {}\nReplayed on {}", escaped(ran_on_text(captured)),
+              escaped(ran_on_text(replayed)));
+}
+
+Json ran_on_json(const RanOn& on) {
+  return {{"runtime", on.runtime}, {"adapter", on.adapter}, {"driver", on.driver}};
+}
+
+RanOn ran_on_from(const Json& object) {
+  return {object.value("runtime", ""), object.value("adapter", ""), object.value("driver", "")};
+}
+
+}  // namespace fp

@@ -1,0 +1,66 @@
+// Replays a capture, and holds each checkpoint to what the live run left.
+#pragma once
+
+#include <functional>
+#include <map>
+
+#include "base/error.h"
+#include "engine/difference.h"
+#include "engine/judgement.h"
+
+#include "engine/job_site.h"
+#include "engine/ran_on.h"
+
+namespace fp {
+
+struct CheckpointVerdict {
+  int64_t event = 0;
+  std::string call;
+  int64_t resource = 0;
+  std::string resource_name;
+  int64_t subresource = 0;
+  std::string kind;
+  bool in_texels = false;
+  uint64_t start = 0;  // A buffer's first byte, or a volume's first slice.
+
+  bool edited = false;  // An event that a rule changed can write it.
+  Verdict verdict = Verdict::Missing;
+  Difference difference;
+  std::string reason =
+      "the replay did not reach it";  // For its verdict, where there is more to say.
+  // Whether the live run's bytes equal what was there before. Empty if that is not known.
+  std::optional<bool> unchanged;
+
+  FP_FIELDS(event, call, resource, resource_name, subresource, kind, in_texels, start, edited,
+            verdict, difference, reason, unchanged)
+};
+
+struct Verification {
+  std::map<uint64_t, CheckpointVerdict> checkpoints;  // By id.
+  std::vector<std::string> problems;                  // Contents that could not be put back.
+  int64_t gaps = 0;
+  Coverage coverage;
+  std::string capture;  // Its identity.
+  RanOn captured_on;
+  RanOn replayed_on;
+  EditResults edits;
+
+  uint64_t count(Verdict verdict) const;
+  uint64_t unchanged() const;
+  // `strict` fails on every difference, explained or not.
+  ExitCode exit_code(bool strict) const;
+
+  FP_FIELDS(checkpoints, problems, gaps, coverage, capture, captured_on, replayed_on, edits)
+};
+
+struct VerifyJob {
+  static constexpr std::string_view kName = "verify";
+  Verification run(JobSite& site) const;
+
+  std::string file;
+  Rules rules;
+
+  FP_FIELDS(file, rules)
+};
+
+}  // namespace fp

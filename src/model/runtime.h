@@ -1,0 +1,47 @@
+// The runtime that a replay runs on.
+#pragma once
+
+#include <functional>
+#include <map>
+#include "format/packing.h"
+
+namespace fp {
+
+struct Adapter {
+  std::string name;
+  std::string driver;  // Empty if the runtime does not tell.
+  uint32_t vendor_id = 0;
+  uint32_t device_id = 0;
+  bool software = false;
+
+  FP_FIELDS(name, driver, vendor_id, device_id, software)
+};
+
+// What a frame ran on. A part that is not known is empty.
+struct RanOn {
+  std::string runtime;
+  std::string adapter;
+  std::string driver;
+
+  FP_FIELDS(runtime, adapter, driver)
+};
+
+struct RuntimeRequest {
+  std::string runtime;  // As it was typed. Empty for the system's.
+  std::string adapter;  // Its number, or a part of its name. Empty for the runtime's own choice.
+  uint32_t watchdog = 120;  // Seconds.
+  bool breadcrumbs = false;
+
+  FP_FIELDS(runtime, adapter, watchdog, breadcrumbs)
+};
+
+// What a process needs in order to load a runtime.
+struct RuntimeHost {
+  bool is_windows = true;
+  std::map<std::string, std::string> environment;
+};
+
+// Is told what is going on, how much of it is done, and how much there is.
+using Progress = std::function<void(std::string_view what, uint64_t done, uint64_t total)>;
+
+}  // namespace fp

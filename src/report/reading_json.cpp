@@ -1,0 +1,124 @@
+#include "report/reading_json.h"
+
+#include "report/optional_json.h"
+
+#include <nlohmann/json.hpp>
+
+#include "report/output.h"
+
+namespace fp {
+namespace {
+
+// Printing JSON takes stack for each level.
+constexpr int kDeepestArguments = 64;
+
+// Text that is not JSON, or is nested too deeply, is given as a string.
+Json arguments_json(const std::string& arguments) {
+  bool too_deep = false;
+  const Json::parser_callback_t limit_depth = [&](int depth, Json::parse_event_t, const Json&) {
+    too_deep = too_deep || depth > kDeepestArguments;
+    return !too_deep;
+  };
+  Json parsed = Json::parse(arguments, limit_depth, false);
+  if (too_deep || parsed.is_discarded()) return arguments;
+  return parsed;
+}
+
+Json checkpoint_json(const CheckpointInfo& checkpoint) {
+  return {{"id", checkpoint.id},
+          {"event", checkpoint.event},
+          {"kind", checkpoint.kind},
+          {"pass", or_null(checkpoint.pass)},
+          {"resource", checkpoint.resource},
+          {"resource_name", checkpoint.resource_name},
+          {"subresource", checkpoint.subresource},
+          {"format", checkpoint.is_buffer() ? Json() : Json(checkpoint.format)},
+          {"mip", checkpoint.mip},
+          {"slice", checkpoint.slice},
+          {"plane", checkpoint.plane},
+          {"start", checkpoint.start},
+          {"width", checkpoint.width},
+          {"height", checkpoint.height},
+          {"depth", checkpoint.depth},
+          {"samples", checkpoint.samples},
+          {"size", checkpoint.size},
+          {"inferred", checkpoint.inferred},
+          {"order_dependent", checkpoint.order_dependent},
+          {"deferred", checkpoint.deferred},
+          {"blob", checkpoint.blob}};
+}
+
+Json value_json(const SqlValue& value) {
+  if (const auto* const integer = std::get_if<int64_t>(&value)) return *integer;
+  if (const auto* const real = std::get_if<double>(&value)) return *real;
+  if (const auto* const string = std::get_if<std::string>(&value)) return *string;
+  return {};
+}
+
+}  // namespace
+
+void print_as_json(const FileSummary& summary) {
+  Json counts = Json::object();
+  for (const TableCount& count : summary.counts) counts[count.table] = count.rows;
+  Json gaps = Json::array();
+  for (const GapInfo& gap : summary.gaps) {
+    gaps.push_back({{"kind", gap.kind},
+                    {"event", or_null(gap.event)},
+                    {"resource", or_null(gap.resource)},
+                    {"reason", gap.reason}});
+  }
+  print_json({{"format_version", summary.format_version},
+              {"size", summary.file_bytes},
+              {"meta", summary.meta},
+              {"counts", counts},
+              {"gaps", gaps}});
+}
+
+void print_as_json(EventReader& events, const MarkerTree& markers) {
+  JsonArray array;
+  Json element;  // Filled in place, which saves most of the allocations.
+  while (const std::optional<EventInfo> event = events.next()) {
+    element["id"] = event->id;
+    element["call"] = event->call;
+    element["arguments"] = arguments_json(event->arguments);
+    element["submission"] = or_null(event->submission);
+    element["markers"] = markers.path_names(event->marker);
+    array.add(element);
+  }
+  array.finish();
+}
+
+void print_as_json(const std::vector<PassInfo>& passes) {
+  JsonArray array;
+  for (const PassInfo& pass : passes) {
+    Json checkpoints = Json::array();
+    for (const CheckpointInfo& checkpoint : pass.checkpoints) {
+      checkpoints.push_back(checkpoint_json(checkpoint));
+    }
+    array.add({{"id", pass.id},
+               {"first_event", pass.first_event},
+               {"last_event", pass.last_event},
+               {"draws", pass.draws},
+               {"markers", pass.markers},
+               {"checkpoints", checkpoints}});
+  }
+  array.finish();
+}
+
+void print_as_json(const std::vector<CheckpointInfo>& checkpoints) {
+  JsonArray array;
+  for (const CheckpointInfo& checkpoint : checkpoints) array.add(checkpoint_json(checkpoint));
+  array.finish();
+}
+
+void print_as_json(UserQuery& query) {
+  JsonArray array;
+  Json element;
+  while (const auto row = query.next()) {
+    for (size_t i = 0; i < row->size(); ++i) element[query.columns()[i]] = value_json((*row)[i]);
+    array.add(element);
+  }
+  array.finish();
+}
+
+}  // namespace fp

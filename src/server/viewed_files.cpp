@@ -1,0 +1,103 @@
+#include "server/viewed_files.h"
+
+#include <algorithm>
+#include <cstring>
+#include <fstream>
+#include <nlohmann/json.hpp>
+
+#include "base/error.h"
+#include "engine/time_result.h"
+#include "store/frame_file.h"
+
+#include "base/files.h"
+#include "report/time_json.h"
+
+namespace fp {
+namespace {
+
+namespace fs = std::filesystem;
+
+constexpr uint64_t kLargestReport = 256 * kMiB;
+constexpr int kDeepestReport = 16;
+
+[[noreturn]] void not_a_report(const fs::path& path, std::string_view cause) {
+  bad_input("{} is not a report: {}; make one with `frameproof verify FILE --json > {}`",
+            path.string(), cause, path.string());
+}
+
+std::string report_text(const fs::path& path) {
+  std::string bytes = read_file(path, kLargestReport);
+  if (!bytes.starts_with("\xff\xfe")) return bytes;
+  // Windows PowerShell's `>` writes UTF-16.
+  std::u16string units(bytes.size() / 2 - 1, u'\0');
+  std::memcpy(units.data(), bytes.data() + 2, 2 * units.size());
+  return to_utf8(units);
+}
+
+// One element for each capture that was verified.
+Json read_reports(const fs::path& path) {
+  const auto limit_depth = [&](int depth, Json::parse_event_t, const Json&) {
+    if (depth > kDeepestReport) not_a_report(path, "it nests more than 16 deep");
+    return true;
+  };
+  const std::string whole = report_text(path);
+  Json json = Json::parse(whole, limit_depth, false);
+  if (json.is_discarded()) not_a_report(path, "it is not valid JSON");
+  return json.is_array() ? json : Json::array({std::move(json)});
+}
+
+// Copies of a capture are the same capture, so of several reports on it the one that names this
+// very file is preferred.
+bool attach_report(const Json& reports, ViewedFile& file) {
+  const std::string identity = to_hex(FrameFile(file.path).identity());
+  const Json* chosen = nullptr;
+  for (const Json& report : reports) {
+    if (report.contains("error") || report.at("capture") != identity) continue;
+    std::error_code absent;
+    if (!chosen || fs::equivalent(report.at("file").get<std::string>(), file.path, absent))
+      chosen = &report;
+  }
+  if (!chosen) return false;
+  for (const Json& each : chosen->at("checkpoints")) std::ignore = each.at("verdict");
+  file.report = chosen->dump();
+  return true;
+}
+
+}  // namespace
+
+std::vector<ViewedFile> open_for_viewing(const std::vector<fs::path>& captures,
+                                         const fs::path& report) {
+  std::vector<ViewedFile> files;
+  files.reserve(captures.size());
+  for (const fs::path& path : captures) files.push_back({FrameFile(path).path()});
+  if (report.empty()) return files;
+  try {
+    const Json reports = read_reports(report);
+    bool fits = false;
+    for (ViewedFile& file : files) fits |= attach_report(reports, file);
+    if (!fits) {
+      bad_input("{} is not a report on {}; make one with `frameproof verify FILE --json`",
+                report.string(), files.size() == 1 ? captures[0].string() : "any of the captures");
+    }
+  } catch (const Json::exception&) {
+    not_a_report(report, "it lacks keys that `verify` writes");
+  }
+  return files;
+}
+
+void attach_times(std::vector<ViewedFile>& files, const fs::path& result) {
+  const TimeResult times = read_time_result(result);
+  bool fits = false;
+  for (ViewedFile& file : files) {
+    if (capture_identity(FrameFile(file.path)) != times.capture) continue;
+    file.times = time_result_json(times).dump();
+    fits = true;
+  }
+  if (!fits) {
+    bad_input(
+        "{} holds the times of another capture; make it again with `frameproof time FILE -o {}`",
+        result.string(), result.string());
+  }
+}
+
+}  // namespace fp
