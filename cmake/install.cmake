@@ -67,9 +67,9 @@ install(FILES ${CMAKE_BINARY_DIR}/FrameproofConfigVersion.cmake DESTINATION shar
 
 # The licences of what is linked in, as Debian states them, and the texts that they refer to.
 foreach(licence CLI11:libcli11-dev cpp-httplib:libcpp-httplib-dev DirectX-Headers:directx-headers-dev
-                GCC-runtime:gcc-14-base mingw-w64:mingw-w64-common nlohmann-json:nlohmann-json3-dev
+                dtl:libdtl-dev GCC-runtime:gcc-14-base mingw-w64:mingw-w64-common nlohmann-json:nlohmann-json3-dev
                 SQLite:libsqlite3-dev stb:libstb-dev tomlplusplus:libtomlplusplus-dev
-                xxHash:libxxhash-dev zstd:libzstd-dev)
+                utfcpp:libutfcpp-dev xxHash:libxxhash-dev zstd:libzstd-dev)
   string(REGEX MATCH "(.*):(.*)" _ ${licence})
   install(FILES /usr/share/doc/${CMAKE_MATCH_2}/copyright DESTINATION ${docs}/licences
           RENAME ${CMAKE_MATCH_1}.txt)

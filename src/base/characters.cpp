@@ -6,8 +6,6 @@
 #include <bit>
 #include <span>
 
-#include "base/hash.h"
-
 #include "base/text.h"
 
 namespace fp {

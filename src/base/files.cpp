@@ -2,6 +2,7 @@
 
 #include <array>
 #include <fstream>
+
 #include "base/error.h"
 
 namespace fp {

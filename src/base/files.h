@@ -2,6 +2,7 @@
 #pragma once
 
 #include <filesystem>
+
 #include "base/hash.h"
 
 namespace fp {

@@ -1,8 +1,8 @@
 #include "base/text.h"
 
-#include <filesystem>
-
+#include <algorithm>
 #include <array>
+#include <filesystem>
 
 namespace fp {
 
@@ -23,6 +23,34 @@ std::string to_utf8(std::u16string_view utf16) {
   }
   const std::u8string utf8 = std::filesystem::path(valid).u8string();
   return {utf8.begin(), utf8.end()};
+}
+
+std::string decoded_text(std::string_view bytes) {
+  const bool big_endian = bytes.starts_with("\xfe\xff");
+  if (!big_endian && !bytes.starts_with("\xff\xfe")) {
+    return std::string(bytes.substr(bytes.starts_with("\xef\xbb\xbf") ? 3 : 0));
+  }
+  std::u16string wide;
+  for (size_t i = 2; i + 1 < bytes.size(); i += 2) {
+    wide += static_cast<char16_t>(static_cast<uint8_t>(bytes[i + big_endian]) |
+                                  static_cast<uint8_t>(bytes[i + !big_endian]) << 8);
+  }
+  return to_utf8(wide);
+}
+
+std::string_view trimmed(std::string_view words) {
+  constexpr std::string_view kAnyBlank = " \t\r\n";
+  words.remove_prefix(std::min(words.find_first_not_of(kAnyBlank), words.size()));
+  return words.substr(0, words.find_last_not_of(kAnyBlank) + 1);
+}
+
+std::vector<std::string_view> lines_of(std::string_view all) {
+  std::vector<std::string_view> lines;
+  while (!all.empty()) {
+    all.remove_prefix(lines.emplace_back(all.substr(0, all.find_first_of("\r\n"))).size());
+    all.remove_prefix(all.starts_with("\r\n") ? 2 : std::min<size_t>(all.size(), 1));
+  }
+  return lines;
 }
 
 std::string size_text(uint64_t bytes) {

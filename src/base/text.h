@@ -20,6 +20,13 @@ std::string text(std::format_string<const Args&...> pattern, const Args&... args
 // A surrogate with no partner becomes U+FFFD.
 std::string to_utf8(std::u16string_view utf16);
 
+// A file's bytes as UTF-8 with no byte-order mark. Windows PowerShell's `>` writes UTF-16 with one.
+std::string decoded_text(std::string_view bytes);
+// Without blanks and line ends at either side.
+std::string_view trimmed(std::string_view words);
+// Whichever line ends it has.
+std::vector<std::string_view> lines_of(std::string_view all);
+
 // As "512 B" or "1.5 MiB".
 std::string size_text(uint64_t bytes);
 // As "1 pass" or "3 passes". The plural is the noun with an s unless given.

@@ -6,9 +6,8 @@
 #include <exception>
 #include <type_traits>
 
-#include "base/log.h"
-
 #include "base/hash.h"
+#include "base/log.h"
 
 namespace fp::record {
 

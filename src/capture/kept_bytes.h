@@ -1,12 +1,11 @@
 // Bytes that the recorder holds on to, each content once.
 #pragma once
 
+#include <chrono>
 #include <future>
 #include <memory>
 
 #include "base/bytes.h"
-
-#include <chrono>
 #include "base/hash.h"
 
 namespace fp::record {

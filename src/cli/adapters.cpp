@@ -1,5 +1,4 @@
 // frameproof adapters
-#include <nlohmann/json.hpp>
 
 #include "cli/replaying.h"
 #include "engine/backends.h"
@@ -43,7 +42,6 @@ class Adapters : public Command {
   }
 
   RuntimeFlags runtime_;
-  bool json_ = false;
 };
 
 const Registration<Adapters> adapters_registration("adapters",

@@ -1,5 +1,5 @@
-#include "cli/backend_list.h"
-
+// The one place that names the back ends.
+#include "cli/command_line.h"
 #include "d3d12/backend/backend.h"
 
 namespace fp {

@@ -1,13 +1,11 @@
 // frameproof buffer: a buffer's bytes as typed rows.
-#include <nlohmann/json.hpp>
-
-#include "cli/command.h"
-#include "inspect/buffer_rows.h"
-#include "inspect/resource_word.h"
-#include "report/checkpoint_text.h"
-#include "report/output.h"
 
 #include "base/characters.h"
+#include "cli/command.h"
+#include "inspect/buffer_rows.h"
+#include "inspect/given_ids.h"
+#include "report/checkpoint_text.h"
+#include "report/output.h"
 
 namespace fp {
 namespace {
@@ -91,10 +89,8 @@ class Buffer : public Command {
     return ExitCode::Fine;
   }
 
-  std::filesystem::path file_;
   std::optional<std::string> resource_;
   BufferQuery query_;
-  bool json_ = false;
 };
 
 const Registration<Buffer> buffer_registration("buffer", "Show a buffer as typed rows");

@@ -3,6 +3,7 @@
 #include <fstream>
 #include <set>
 
+#include "cli/seal_and_tell.h"
 #include "inspect/unmatched_filters.h"
 #include "launch/installation.h"
 #include "launch/listeners.h"
@@ -14,10 +15,8 @@
 #include "launch/spool_folder.h"
 #include "launch/twin.h"
 #include "report/output.h"
-#include "store/frame_writer.h"
-
-#include "cli/seal_and_tell.h"
 #include "report/seal_report.h"
+#include "store/frame_writer.h"
 
 namespace fp {
 namespace {

@@ -3,9 +3,8 @@
 
 #include <optional>
 
-#include "format/setting_keys.h"
-
 #include "engine/sealing.h"
+#include "format/setting_keys.h"
 
 namespace fp {
 

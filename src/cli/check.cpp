@@ -1,13 +1,12 @@
 // frameproof check: faults that a capture shows with no GPU.
-#include <nlohmann/json.hpp>
 
 #include "base/text.h"
 #include "cli/command.h"
 #include "engine/check_report.h"
-#include "report/json_text.h"
-
 #include "engine/difference.h"
+#include "report/json_text.h"
 #include "report/output.h"
+#include "store/frame_file.h"
 
 namespace fp {
 namespace {
@@ -77,11 +76,9 @@ class Check : public Command {
     return nothing || report["gaps"] != 0 ? ExitCode::Incomplete : ExitCode::Fine;
   }
 
-  std::filesystem::path file_;
   std::vector<std::string> kinds_, shaders_;
   CheckFilter filter_;
   uint64_t limit_ = 50;
-  bool json_ = false;
 };
 
 const Registration<Check> check_registration("check",

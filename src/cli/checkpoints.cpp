@@ -1,9 +1,8 @@
 // frameproof checkpoints: what the capture kept of the GPU's results.
 #include "cli/command.h"
 #include "report/checkpoint_text.h"
-#include "report/reading_json.h"
-
 #include "report/output.h"
+#include "report/reading_json.h"
 
 namespace fp {
 namespace {
@@ -22,8 +21,7 @@ void print_checkpoint_rows(const std::vector<CheckpointInfo>& checkpoints) {
     if (checkpoint.inferred) notes.emplace_back("inferred");
     if (checkpoint.order_dependent) notes.emplace_back("order_dependent");
     if (checkpoint.deferred) notes.emplace_back("deferred");
-    table.add({std::to_string(std::to_underlying(checkpoint.id)),
-               std::to_string(std::to_underlying(checkpoint.event)),
+    table.add({text("{}", checkpoint.id), text("{}", checkpoint.event),
                checkpoint.pass ? std::to_string(*checkpoint.pass) : "", checkpoint.kind,
                resource_text(checkpoint), format_text(checkpoint), extent_text(checkpoint),
                joined(notes, ", ")});
@@ -48,9 +46,7 @@ class Checkpoints : public Command {
     return ExitCode::Fine;
   }
 
-  std::filesystem::path file_;
   CheckpointQuery query_;
-  bool json_ = false;
 };
 
 const Registration<Checkpoints> checkpoints_registration("checkpoints",

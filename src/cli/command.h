@@ -7,8 +7,7 @@
 //       usage.example("info game.frame");
 //     }
 //     ExitCode run() override;
-//     std::filesystem::path file_;
-//     bool json_ = false;
+
 //   };
 //   const Registration<Info> info_registration("info", "Summarise a capture");
 #pragma once
@@ -23,7 +22,6 @@
 #include <vector>
 
 #include "base/error.h"
-
 #include "base/read_value.h"
 
 namespace fp {
@@ -92,6 +90,11 @@ class Command {
   // An Error that it throws is printed, and gives the exit code. To exit as another program did,
   // cast that program's code.
   virtual ExitCode run() = 0;
+
+ protected:
+  // Most commands bind these two.
+  std::filesystem::path file_;
+  bool json_ = false;
 };
 
 struct CommandEntry {

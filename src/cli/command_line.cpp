@@ -4,15 +4,12 @@
 #include <CLI/CLI.hpp>
 #include <algorithm>
 
-#include "cli/described_commands.h"
-#include "report/output.h"
-
 #include "base/version.h"
-#include "cli/backend_list.h"
+#include "cli/described_commands.h"
 #include "engine/backends.h"
-#include "engine/failure.h"
-#include "engine/worker_main.h"
+#include "engine/worker.h"
 #include "format/spool.h"
+#include "report/output.h"
 
 namespace fp {
 namespace {

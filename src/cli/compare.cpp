@@ -2,12 +2,10 @@
 #include <charconv>
 #include <cmath>
 
-#include "base/disk.h"
-#include "report/compare_report.h"
-#include "store/staged_file.h"
-
 #include "base/files.h"
 #include "cli/replaying.h"
+#include "report/compare_report.h"
+#include "store/staged_file.h"
 
 namespace fp {
 namespace {
@@ -60,14 +58,7 @@ class Compare : public Command {
     if (settings_.runtimes.size() > kMostRuntimes)
       bad_input("compare takes at most {} runtimes", kMostRuntimes);
     if (psnr_) settings_.tolerance.psnr = decibels(*psnr_);
-    if (cut_ && html_ && is_same_file(*cut_, *html_))
-      bad_input("--cut and --html both name {}; give each its own file", cut_->string());
-    for (const auto& output : {cut_, html_}) {
-      if (!output) continue;
-      if (is_same_file(file_, *output))
-        bad_input("{} is the capture itself; name another file", output->string());
-      const StagedFile can_be_written(*output);
-    }
+    check_outputs({file_}, {cut_, html_});
   }
 
   ExitCode run() override {
@@ -85,7 +76,6 @@ class Compare : public Command {
     return report.exit_code();
   }
 
-  std::filesystem::path file_;
   RuntimeFlags runtime_;
   CompareSettings settings_;
   std::optional<std::string> psnr_;
@@ -93,7 +83,6 @@ class Compare : public Command {
   std::optional<std::filesystem::path> html_;
   bool no_narrow_ = false;
   bool all_ = false;
-  bool json_ = false;
 };
 
 const Registration<Compare> compare_registration("compare",

@@ -1,15 +1,11 @@
 // frameproof cut
-#include <nlohmann/json.hpp>
 
-#include "engine/cut_job.h"
-#include "report/verify_report.h"
-#include "store/staged_file.h"
-
-#include "base/disk.h"
 #include "cli/replaying.h"
 #include "engine/backends.h"
+#include "engine/cut_job.h"
 #include "report/output.h"
 #include "report/seal_report.h"
+#include "report/verify_report.h"
 
 namespace fp {
 namespace {
@@ -35,11 +31,7 @@ class CutCommand : public Command {
     const FrameFile file(file_);
     CutRequest request = event_ ? cut_of_event(file, *event_) : cut_of_pass(file, *pass_);
     request.with_dependencies = with_dependencies_;
-    if (is_same_file(file_, output_))
-      bad_input("{} is the capture itself; name another file for the cut", output_.string());
-    {
-      const StagedFile can_be_written(output_);
-    }
+    check_outputs({file_}, {output_});
 
     ProgressBar bar;
     Worker worker(backend_of(file), runtime, {.progress = bar.updater()});
@@ -97,14 +89,12 @@ class CutCommand : public Command {
     }
   }
 
-  std::filesystem::path file_;
   std::filesystem::path output_;
   std::optional<uint64_t> event_;
   std::optional<uint64_t> pass_;
   RuntimeFlags runtime_;
   bool with_dependencies_ = false;
   bool no_verify_ = false;
-  bool json_ = false;
 };
 
 const Registration<CutCommand> cut_registration(

@@ -1,12 +1,11 @@
 // frameproof diff: what changed from one capture to another.
-#include <nlohmann/json.hpp>
 
 #include "cli/command.h"
+#include "engine/difference.h"
 #include "inspect/capture_diff.h"
 #include "report/json_text.h"
-
-#include "engine/difference.h"
 #include "report/output.h"
+#include "store/frame_file.h"
 
 namespace fp {
 namespace {
@@ -56,7 +55,6 @@ class Diff : public Command {
 
   std::filesystem::path a_, b_;
   uint64_t limit_ = 1;
-  bool json_ = false;
 };
 
 const Registration<Diff> diff_registration("diff", "Find the first change between two captures");

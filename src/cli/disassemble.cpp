@@ -2,12 +2,11 @@
 #include <fstream>
 #include <sstream>
 
-#include "cli/command.h"
-#include "format/setting_values.h"
-
 #include "base/files.h"
+#include "cli/command.h"
 #include "engine/backends.h"
 #include "engine/sealing.h"
+#include "format/setting_values.h"
 
 namespace fp {
 namespace {

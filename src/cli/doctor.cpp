@@ -1,9 +1,14 @@
 // frameproof doctor: checks what a capture needs, and says how to mend what is wrong.
 
 #include <algorithm>
-#include <nlohmann/json.hpp>
 
+#include "base/characters.h"
+#include "base/files.h"
 #include "cli/capture_flags.h"
+#include "engine/backends.h"
+#include "engine/difference.h"
+#include "engine/runtime_jobs.h"
+#include "engine/worker.h"
 #include "format/standin_files.h"
 #include "launch/installation.h"
 #include "launch/program.h"
@@ -11,13 +16,6 @@
 #include "launch/standin_swap.h"
 #include "launch/twin.h"
 #include "report/output.h"
-
-#include "base/characters.h"
-#include "base/files.h"
-#include "engine/backends.h"
-#include "engine/difference.h"
-#include "engine/runtime_jobs.h"
-#include "engine/worker.h"
 
 namespace fp {
 namespace {
@@ -140,7 +138,6 @@ class Doctor : public Command {
 
   std::optional<fs::path> folder_;
   Settings flags_;
-  bool json_ = false;
 };
 
 const Registration<Doctor> doctor_registration("doctor", "Check that this machine can capture");

@@ -1,18 +1,15 @@
 // frameproof draws and draw: the draws and dispatches, and all that one of them uses.
-#include "inspect/draws.h"
-
+#include <algorithm>
+#include <array>
 #include <bit>
-#include <nlohmann/json.hpp>
 
 #include "cli/command.h"
 #include "inspect/action_facts.h"
 #include "inspect/draw_records.h"
+#include "inspect/draws.h"
 #include "report/json_text.h"
-#include "report/record_text.h"
-
-#include <algorithm>
-#include <array>
 #include "report/output.h"
+#include "report/record_text.h"
 
 namespace fp {
 namespace {
@@ -247,9 +244,7 @@ class Draws : public Command {
     return ExitCode::Fine;
   }
 
-  std::filesystem::path file_;
   DrawQuery query_;
-  bool json_ = false;
 };
 
 class Draw : public Command {
@@ -277,10 +272,8 @@ class Draw : public Command {
     return ExitCode::Fine;
   }
 
-  std::filesystem::path file_;
   uint64_t event_ = 0;
   bool state_ = false;
-  bool json_ = false;
 };
 
 const Registration<Draws> draws_registration("draws", "List the draws and dispatches");

@@ -2,17 +2,11 @@
 #include <algorithm>
 
 #include "cli/command.h"
-#include "report/reading_json.h"
-
 #include "report/output.h"
+#include "report/reading_json.h"
 
 namespace fp {
 namespace {
-
-std::string indentation(size_t depth) {
-  std::string spaces(2 * depth, ' ');
-  return spaces;
-}
 
 // A marker's name heads its first listed event, so a filtered list keeps its context.
 void print_events(EventReader& events, const MarkerTree& markers) {
@@ -24,13 +18,12 @@ void print_events(EventReader& events, const MarkerTree& markers) {
       const std::vector<std::string> names = markers.path_names(event->marker);
       for (size_t depth = 0; depth < path.size(); ++depth) {
         if (std::ranges::contains(open, path[depth])) continue;
-        table.add({"", text("{}[{}]", indentation(depth), names[depth])});
+        table.add({"", text("{:{}}[{}]", "", 2 * depth, names[depth])});
       }
       open = std::move(path);
     }
-    table.add({std::to_string(std::to_underlying(event->id)),
-               text("{}{}({})", indentation(open.size()), event->call,
-                    arguments_text(event->arguments))});
+    table.add({text("{}", event->id), text("{:{}}{}({})", "", 2 * open.size(), event->call,
+                                           arguments_text(event->arguments))});
   }
   table.print();
 }
@@ -54,9 +47,7 @@ class Events : public Command {
     return ExitCode::Fine;
   }
 
-  std::filesystem::path file_;
   EventFilter filter_;
-  bool json_ = false;
 };
 
 const Registration<Events> events_registration("events", "List the calls, with their arguments");

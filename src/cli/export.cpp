@@ -1,19 +1,15 @@
 // frameproof export: writes checkpoints and contents as pictures, or as their exact bytes.
-#include <nlohmann/json.hpp>
 
+#include "base/characters.h"
 #include "cli/command.h"
 #include "format/setting_values.h"
-#include "inspect/dds.h"
-#include "inspect/exr.h"
-#include "inspect/png.h"
+#include "inspect/given_ids.h"
+#include "inspect/image_files.h"
 #include "inspect/reading_formats.h"
 #include "inspect/resource_copies.h"
-#include "inspect/resource_word.h"
 #include "report/output.h"
 #include "report/progress.h"
 #include "store/staged_file.h"
-
-#include "base/characters.h"
 
 namespace fp {
 namespace {
@@ -92,8 +88,8 @@ void print_files(const Exports& result) {
     }
   }
   for (const Skipped& skip : result.skipped) {
-    print_note(text("checkpoint {} was left out: {}. It can be exported as .raw",
-                    std::to_underlying(skip.checkpoint), skip.reason));
+    print_note(text("checkpoint {} was left out: {}. It can be exported as .raw", skip.checkpoint,
+                    skip.reason));
   }
   if (result.files.empty() && result.skipped.empty()) print_note("no checkpoint is an image");
 }
@@ -181,7 +177,6 @@ class Export : public Command {
     return held.copy ? ExitCode::Fine : ExitCode::Incomplete;
   }
 
-  fs::path file_;
   fs::path output_;
   std::optional<uint64_t> checkpoint_;
   std::optional<uint64_t> contents_;
@@ -191,7 +186,6 @@ class Export : public Command {
   std::optional<uint64_t> event_, after_;
   std::optional<std::string> format_;
   bool all_ = false;
-  bool json_ = false;
 };
 
 const Registration<Export> export_registration(

@@ -1,11 +1,10 @@
 // frameproof find: whatever has a word in its name, or starts its hash with it.
-#include <nlohmann/json.hpp>
 
 #include "cli/command.h"
 #include "inspect/search.h"
 #include "report/json_text.h"
-
 #include "report/output.h"
+#include "store/frame_file.h"
 
 namespace fp {
 namespace {
@@ -44,9 +43,7 @@ class Find : public Command {
     return ExitCode::Fine;
   }
 
-  std::filesystem::path file_;
   std::string wanted_;
-  bool json_ = false;
 };
 
 const Registration<Find> find_registration("find", "Search by name, marker, hash or call");

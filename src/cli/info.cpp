@@ -1,23 +1,18 @@
 // frameproof info: where a capture came from, how much it holds, and what it lacks.
+#include <algorithm>
+
+#include "base/characters.h"
 #include "cli/command.h"
 #include "report/checkpoint_text.h"
-#include "report/reading_json.h"
-
-#include <algorithm>
-#include "base/characters.h"
 #include "report/output.h"
+#include "report/reading_json.h"
 
 namespace fp {
 namespace {
 
 constexpr size_t kGapsShown = 20;
 
-struct MetaLabel {
-  const char* key;
-  const char* label;
-};
-
-constexpr MetaLabel kMetaLabels[] = {
+constexpr std::pair<const char*, const char*> kMetaLabels[] = {
     {"program", "program"}, {"arguments", "arguments"},     {"api", "API"},
     {"adapter", "adapter"}, {"driver", "driver"},           {"runtime", "runtime"},
     {"created", "created"}, {"tool_version", "Frameproof"}, {"first_frame", "first frame"}};
@@ -30,7 +25,7 @@ void print_gaps(const std::vector<GapInfo>& gaps) {
   print_line("");
   Table table({{"GAP"}, {"EVENT", Align::Right}, {"RESOURCE"}, {"REASON"}});
   for (const GapInfo& gap : std::span(gaps).first(std::min(gaps.size(), kGapsShown))) {
-    table.add({gap.kind, gap.event ? std::to_string(std::to_underlying(*gap.event)) : "",
+    table.add({gap.kind, gap.event ? text("{}", *gap.event) : "",
                gap.resource ? resource_text(*gap.resource, gap.resource_name) : "", gap.reason});
   }
   table.print();
@@ -66,13 +61,9 @@ class Info : public Command {
       if (found != summary.meta.end() && !found->second.empty()) print_field(label, found->second);
     }
     print_line("");
-    for (const TableCount& count : summary.counts)
-      print_field(count.table, std::to_string(count.rows));
+    for (const auto& [table, rows] : summary.counts) print_field(table, std::to_string(rows));
     if (!summary.gaps.empty()) print_gaps(summary.gaps);
   }
-
-  std::filesystem::path file_;
-  bool json_ = false;
 };
 
 const Registration<Info> info_registration("info", "Summarise a capture, and list its gaps");

@@ -1,8 +1,7 @@
 // frameproof manual: prints the man page.
+#include "base/version.h"
 #include "cli/described_commands.h"
 #include "report/output.h"
-
-#include "base/version.h"
 
 namespace fp {
 namespace {

@@ -1,9 +1,8 @@
 // frameproof passes: each pass, and the checkpoints that it left.
 #include "cli/command.h"
 #include "report/checkpoint_text.h"
-#include "report/reading_json.h"
-
 #include "report/output.h"
+#include "report/reading_json.h"
 
 namespace fp {
 namespace {
@@ -18,16 +17,13 @@ void print_passes(const std::vector<PassInfo>& passes) {
                {"FORMAT"},
                {"SIZE"}});
   for (const PassInfo& pass : passes) {
-    Row row = {
-        std::to_string(pass.id),
-        text("{}-{}", std::to_underlying(pass.first_event), std::to_underlying(pass.last_event)),
-        std::to_string(pass.draws), joined(pass.markers, " > ")};
+    Row row = {std::to_string(pass.id), text("{}-{}", pass.first_event, pass.last_event),
+               std::to_string(pass.draws), joined(pass.markers, " > ")};
     const size_t pass_cells = row.size();
     if (pass.checkpoints.empty()) table.add(row);
     for (const CheckpointInfo& checkpoint : pass.checkpoints) {
-      row.insert(row.end(),
-                 {std::to_string(std::to_underlying(checkpoint.id)), resource_text(checkpoint),
-                  format_text(checkpoint), extent_text(checkpoint)});
+      row.insert(row.end(), {text("{}", checkpoint.id), resource_text(checkpoint),
+                             format_text(checkpoint), extent_text(checkpoint)});
       table.add(std::exchange(row, Row(pass_cells)));
     }
   }
@@ -46,9 +42,6 @@ class Passes : public Command {
     json_ ? print_as_json(passes) : print_passes(passes);
     return ExitCode::Fine;
   }
-
-  std::filesystem::path file_;
-  bool json_ = false;
 };
 
 const Registration<Passes> passes_registration("passes", "List the passes, with their checkpoints");

@@ -1,14 +1,13 @@
 // frameproof pixel: one texel at every saved state of its resource.
 #include <algorithm>
 
+#include "base/characters.h"
 #include "base/text.h"
 #include "cli/command.h"
+#include "inspect/given_ids.h"
 #include "inspect/pixel_history.h"
-#include "inspect/resource_word.h"
 #include "report/checkpoint_text.h"
 #include "report/output.h"
-
-#include "base/characters.h"
 
 namespace fp {
 namespace {
@@ -54,14 +53,13 @@ void print_history(const PixelHistory& history) {
   };
   for (const PixelStep& step : history.steps) {
     add_missing(step.missing);
-    Row row = {copy_name(step.copy), step.copy.kind,
-               std::to_string(std::to_underlying(step.copy.event))};
+    Row row = {copy_name(step.copy), step.copy.kind, text("{}", step.copy.event)};
     if (mixed) row.push_back(step.copy.format);
     for (const char letter : channels) {
       const size_t at = step.channels.find(letter);
       row.push_back(at == std::string::npos ? "" : channel_text(step.value[at], step.integer));
     }
-    row.push_back(bytes_text(step.bytes));
+    row.push_back(hex_text(step.bytes));
     row.push_back(step.changed.value_or(false) ? cause_text(step) : "");
     table.add(std::move(row));
   }
@@ -109,11 +107,9 @@ class Pixel : public Command {
     return query_.moment && history.steps.empty() ? ExitCode::Incomplete : ExitCode::Fine;
   }
 
-  std::filesystem::path file_;
   std::string resource_;
   PixelQuery query_;
   std::optional<uint64_t> event_, after_;
-  bool json_ = false;
 };
 
 const Registration<Pixel> pixel_registration("pixel", "Follow one texel through the frame");

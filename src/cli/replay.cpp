@@ -1,19 +1,14 @@
 // frameproof replay
-#include <nlohmann/json.hpp>
-
-#include "report/edit_report.h"
 
 #include "base/characters.h"
-#include "base/disk.h"
 #include "cli/replaying.h"
 #include "engine/backends.h"
 #include "engine/ran_on.h"
 #include "engine/replay_job.h"
 #include "report/coverage_report.h"
-#include "report/optional_json.h"
+#include "report/edit_report.h"
 #include "report/output.h"
 #include "report/seal_report.h"
-#include "store/staged_file.h"
 
 namespace fp {
 namespace {
@@ -32,16 +27,11 @@ class ReplayCommand : public Command {
     usage.example("replay game.frame --rule \"replace event=120 stage=ps file=probe.hlsl\"");
   }
 
-  void check_output() const {
-    if (job_.runs != 1) bad_input("-o writes one run, so it cannot be used with --loop");
-    if (is_same_file(job_.file, *job_.output))
-      bad_input("-o names the capture itself, which would be lost; name another file");
-    const StagedFile can_be_written(*job_.output);
-  }
-
   ExitCode run() override {
     const RuntimeRequest runtime = runtime_.choice();
-    if (job_.output) check_output();
+    if (job_.output && job_.runs != 1)
+      bad_input("-o writes one run, so it cannot be used with --loop");
+    check_outputs({job_.file}, {job_.output});
     const FrameFile file(job_.file);
     backend_of(file).check_rules(&file, job_.rules);
     const Replayed result = run_with_bar(backend_of(file), runtime, job_);
@@ -69,7 +59,6 @@ class ReplayCommand : public Command {
 
   ReplayJob job_;
   RuntimeFlags runtime_;
-  bool json_ = false;
 };
 
 const Registration<ReplayCommand> replay_registration("replay",

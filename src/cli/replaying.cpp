@@ -1,8 +1,8 @@
 #include "cli/replaying.h"
 
-#include <nlohmann/json.hpp>
-
+#include "base/disk.h"
 #include "engine/backends.h"
+#include "store/staged_file.h"
 
 namespace fp {
 
@@ -36,6 +36,21 @@ RuntimeRequest RuntimeFlags::choice() const {
   const std::vector<RuntimeRequest> all = choices();
   if (all.size() > 1) bad_input("this command takes one --runtime and one --adapter");
   return all[0];
+}
+
+void check_outputs(const std::vector<std::filesystem::path>& inputs,
+                   std::initializer_list<std::optional<std::filesystem::path>> outputs) {
+  std::vector<std::filesystem::path> earlier;
+  for (const auto& output : outputs) {
+    if (!output) continue;
+    const auto is_output = std::bind_front(is_same_file, *output);
+    if (std::ranges::any_of(inputs, is_output))
+      bad_input("{} is the capture itself or another input, which would be lost; name another file",
+                output->string());
+    if (std::ranges::any_of(earlier, is_output))
+      bad_input("{} is named for two outputs; give each its own file", output->string());
+    const StagedFile can_be_written(earlier.emplace_back(*output));
+  }
 }
 
 void declare_rules(Usage& usage, Rules& rules) {

@@ -2,9 +2,6 @@
 #pragma once
 
 #include "cli/command.h"
-#include "model/rules.h"
-#include "model/runtime.h"
-
 #include "engine/worker.h"
 #include "report/progress.h"
 
@@ -30,6 +27,11 @@ auto run_with_bar(const Backend& backend, const RuntimeRequest& runtime, const a
   ProgressBar bar;
   return Worker(backend, runtime, {.progress = bar.updater()}).run(job);
 }
+
+// Refuses, before any work is done, an output that cannot be written, is an input, or is named
+// twice.
+void check_outputs(const std::vector<std::filesystem::path>& inputs,
+                   std::initializer_list<std::optional<std::filesystem::path>> outputs);
 
 // --rule and --rules.
 void declare_rules(Usage& usage, Rules& rules);

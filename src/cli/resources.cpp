@@ -1,12 +1,10 @@
 // frameproof resources and resource: the buffers and textures, and the history of one.
-#include "inspect/resources.h"
-
-#include <nlohmann/json.hpp>
 
 #include "cli/command.h"
+#include "inspect/resources.h"
 #include "report/json_text.h"
-
 #include "report/output.h"
+#include "store/frame_file.h"
 
 namespace fp {
 namespace {
@@ -104,9 +102,7 @@ class ListResources : public Command {
     return ExitCode::Fine;
   }
 
-  std::filesystem::path file_;
   std::string name_;
-  bool json_ = false;
 };
 
 class ShowResource : public Command {
@@ -123,9 +119,7 @@ class ShowResource : public Command {
     return ExitCode::Fine;
   }
 
-  std::filesystem::path file_;
   uint64_t id_ = 0;
-  bool json_ = false;
 };
 
 const Registration<ListResources> resources_registration("resources",

@@ -1,11 +1,10 @@
 // frameproof seal: turns spools into .frame files.
 #include "cli/command.h"
+#include "cli/seal_and_tell.h"
 #include "launch/process.h"
 #include "launch/spool_folder.h"
 #include "report/seal_report.h"
 #include "store/frame_writer.h"
-
-#include "cli/seal_and_tell.h"
 
 namespace fp {
 namespace {
@@ -54,7 +53,6 @@ class Seal : public Command {
 
   fs::path spool_;
   std::optional<fs::path> output_;
-  bool json_ = false;
 };
 
 const Registration<Seal> seal_registration("seal", "Turn a spool into a .frame file");

@@ -1,16 +1,12 @@
 // frameproof shaders and shader: the shaders, and the reflection and text of one.
-#include "inspect/shaders.h"
+#include <algorithm>
 
-#include <nlohmann/json.hpp>
-#include <sstream>
-
+#include "base/characters.h"
 #include "cli/command.h"
 #include "inspect/action_facts.h"
+#include "inspect/shaders.h"
 #include "inspect/typed_values.h"
 #include "report/json_text.h"
-
-#include <algorithm>
-#include "base/characters.h"
 #include "report/output.h"
 
 namespace fp {
@@ -74,12 +70,9 @@ void print_shader(const Json& shader) {
                          plain_text(shader["disassembly_error"]));
   }
   print_line("");
-  std::istringstream lines(plain_text(shader["disassembly"]));
-  for (std::string line; std::getline(lines, line);) {
-    std::erase(line, '\r');
-    std::ranges::replace(line, '\t', ' ');
-    print_line(escaped(line));
-  }
+  std::string all = plain_text(shader["disassembly"]);
+  std::ranges::replace(all, '\t', ' ');
+  for (const std::string_view line : lines_of(all)) print_line(escaped(line));
 }
 
 void print_shaders(const Json& shaders) {
@@ -109,9 +102,6 @@ class ListShaders : public Command {
     json_ ? print_json(shaders) : print_shaders(shaders);
     return ExitCode::Fine;
   }
-
-  std::filesystem::path file_;
-  bool json_ = false;
 };
 
 class ShowShader : public Command {
@@ -128,9 +118,7 @@ class ShowShader : public Command {
     return ExitCode::Fine;
   }
 
-  std::filesystem::path file_;
   std::string hash_;
-  bool json_ = false;
 };
 
 const Registration<ListShaders> shaders_registration("shaders", "List the shaders");

@@ -1,8 +1,7 @@
 // frameproof sql: asks a capture anything that SQL can.
 #include "cli/command.h"
-#include "report/reading_json.h"
-
 #include "report/csv.h"
+#include "report/reading_json.h"
 
 namespace fp {
 namespace {
@@ -72,9 +71,7 @@ class Sql : public Command {
     return ExitCode::Fine;
   }
 
-  std::filesystem::path file_;
   std::string query_;
-  bool json_ = false;
   bool csv_ = false;
 };
 

@@ -2,16 +2,12 @@
 #include <charconv>
 #include <cmath>
 #include <fstream>
-#include <nlohmann/json.hpp>
-
-#include "base/disk.h"
-#include "engine/time_job.h"
-#include "report/slowdown_report.h"
-#include "store/staged_file.h"
 
 #include "cli/replaying.h"
 #include "engine/backends.h"
+#include "engine/time_job.h"
 #include "report/output.h"
+#include "report/slowdown_report.h"
 #include "report/time_json.h"
 #include "report/time_report.h"
 
@@ -78,18 +74,7 @@ class Time : public Command {
       bad_input("-o and --trace write one result; time each side alone, then compare the two");
     if (sides == 2 && job_.no_draws)
       bad_input("slow-downs are found among the draws, so --no-draws cannot be used here");
-    check_outputs();
-  }
-
-  void check_outputs() const {
-    if (output_ && trace_ && is_same_file(*output_, *trace_))
-      bad_input("-o and --trace name the same file; name two");
-    for (const auto& path : {output_, trace_}) {
-      if (!path) continue;
-      if (is_same_file(*path, files_[0]))
-        bad_input("{} is the input, which would be lost; name another file", path->string());
-      const StagedFile can_be_written(*path);
-    }
+    check_outputs(files_, {output_, trace_});
   }
 
   std::vector<TimeResult> read_saved() const {
@@ -170,7 +155,6 @@ class Time : public Command {
   std::optional<std::filesystem::path> output_;
   std::optional<std::filesystem::path> trace_;
   bool csv_ = false;
-  bool json_ = false;
 };
 
 const Registration<Time> time_registration("time", "Measure the GPU's time for each pass and draw");

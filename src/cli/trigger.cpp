@@ -2,7 +2,6 @@
 #include <algorithm>
 #include <chrono>
 #include <fstream>
-#include <nlohmann/json.hpp>
 #include <thread>
 
 #include "cli/command.h"
@@ -85,7 +84,6 @@ class Trigger : public Command {
   }
 
   std::optional<fs::path> folder_;
-  bool json_ = false;
 };
 
 const Registration<Trigger> trigger_registration("trigger", "Ask a running program for a capture");

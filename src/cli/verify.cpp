@@ -1,18 +1,16 @@
 // frameproof verify
 #include <algorithm>
-#include <nlohmann/json.hpp>
-
-#include "engine/corpus_files.h"
-#include "report/corpus_report.h"
-#include "report/edit_report.h"
-#include "report/verify_report.h"
-#include "store/staged_file.h"
 
 #include "base/files.h"
 #include "cli/replaying.h"
 #include "engine/backends.h"
+#include "engine/corpus_files.h"
 #include "format/setting_values.h"
+#include "report/corpus_report.h"
+#include "report/edit_report.h"
 #include "report/output.h"
+#include "report/verify_report.h"
+#include "store/staged_file.h"
 
 namespace fp {
 namespace {
@@ -62,23 +60,14 @@ class Verify : public Command {
     return !is_one_file() || timeout_ || known_ || junit_ || html_ ? verify_corpus() : verify_one();
   }
 
-  void check_outputs(std::vector<fs::path> taken) const {
-    if (known_) taken.push_back(*known_);
+  void check_reports(std::vector<fs::path> inputs) const {
     for (const auto& output : {junit_, html_}) {
-      if (!output) continue;
-      const auto is_output = [&](const fs::path& path) {
-        std::error_code absent;
-        return path.lexically_normal() == output->lexically_normal() ||
-               fs::equivalent(path, *output, absent);
-      };
       // As when a shell expands `--junit *.frame`.
-      if (lower_case(output->extension().string()) == ".frame" ||
-          std::ranges::any_of(taken, is_output)) {
+      if (output && lower_case(output->extension().string()) == ".frame")
         bad_input("a report would replace {}; name another file", output->string());
-      }
-      const StagedFile can_be_written(*output);
-      taken.push_back(*output);
     }
+    if (known_) inputs.push_back(*known_);
+    check_outputs(inputs, {junit_, html_});
   }
 
   void read_known(const std::vector<fs::path>& files) {
@@ -93,7 +82,7 @@ class Verify : public Command {
   ExitCode verify_corpus() {
     const CorpusShard shard = shard_ ? shard_from(*shard_) : CorpusShard{};
     const std::vector<fs::path> all = corpus_files(given_);
-    check_outputs(all);
+    check_reports(all);
     if (known_) read_known(all);
     if (timeout_) corpus_.time_limit = std::chrono::seconds(*timeout_);
 
@@ -147,7 +136,6 @@ class Verify : public Command {
   std::optional<fs::path> junit_;
   std::optional<fs::path> html_;
   bool all_ = false;
-  bool json_ = false;
 };
 
 const Registration<Verify> verify_registration("verify",

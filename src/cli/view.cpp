@@ -4,7 +4,6 @@
 
 #include "cli/command.h"
 #include "report/output.h"
-#include "server/page.h"
 #include "server/routes.h"
 #include "server/system.h"
 

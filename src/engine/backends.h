@@ -2,7 +2,6 @@
 #pragma once
 
 #include "model/backend.h"
-
 #include "store/frame_file.h"
 
 namespace fp {

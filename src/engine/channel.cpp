@@ -1,6 +1,7 @@
 #include "engine/channel.h"
 
 #include <utility>
+
 #include "base/error.h"
 #include "base/files.h"
 

@@ -2,10 +2,10 @@
 // Wine passes on no handle but the standard three, which a runtime may print to.
 #pragma once
 
-#include "model/runtime.h"
-
 #include <filesystem>
 #include <fstream>
+
+#include "model/runtime.h"
 
 namespace fp {
 

@@ -1,13 +1,11 @@
 #include "engine/check_report.h"
 
 #include <algorithm>
-#include <nlohmann/json.hpp>
 
+#include "engine/backends.h"
 #include "engine/value_check.h"
 #include "inspect/markers.h"
 #include "store/resource_names.h"
-
-#include "engine/backends.h"
 
 namespace fp {
 namespace {
@@ -23,8 +21,8 @@ Json findings_json(const FrameFile& file, std::span<const Finding> findings) {
   Json all = Json::array();
   for (const Finding& finding : findings) {
     const bool in_marker = event.with(finding.at.event).step() && !event.is_null(1);
-    const Json path = in_marker ? markers.path_names(static_cast<MarkerId>(event.integer(1)))
-                                : std::vector<std::string>();
+    const Json path =
+        in_marker ? markers.path_names(event.number<MarkerId>(1)) : std::vector<std::string>();
     all.push_back(
         {{"kind", kFindingKinds.at(std::to_underlying(finding.kind)).name},
          {"certain", finding.certain},
@@ -38,7 +36,7 @@ Json findings_json(const FrameFile& file, std::span<const Finding> findings) {
                                ? Json(resource.string(0))
                                : Json()},
          {"shader", finding.shader ? Json(to_hex(*finding.shader)) : Json()},
-         {"checkpoint", finding.checkpoint ? Json(*finding.checkpoint) : Json()},
+         {"checkpoint", or_null(finding.checkpoint)},
          {"count", finding.count},
          {"last_event", finding.last_event},
          {"message", finding.message}});
@@ -58,8 +56,7 @@ Json check_report(const FrameFile& file, const CheckFilter& filter, uint64_t lim
     return !filter.allows(finding.kind) || (filter.certain_only && !finding.certain);
   });
   const auto certain = static_cast<size_t>(std::ranges::count_if(all, &Finding::certain));
-  const int64_t events =
-      filter.limits_events() ? std::ssize(calls.chosen) : file.count("event_rows");
+  const int64_t events = filter.limits_events() ? std::ssize(calls.chosen) : file.count("events");
   return {{"file", file.path().string()},
           {"certain", certain},
           {"possible", all.size() - certain},

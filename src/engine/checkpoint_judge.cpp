@@ -36,8 +36,8 @@ std::optional<bool> CheckpointJudge::left_unchanged(const CheckpointInfo& checkp
 Judgement CheckpointJudge::judge(const CheckpointInfo& checkpoint, ByteView expected,
                                  ByteView actual, std::optional<bool> left_unchanged) {
   if (expected.size() != actual.size()) {
-    bad_input("the capture is damaged: checkpoint {} has {} bytes instead of {}",
-              std::to_underlying(checkpoint.id), expected.size(), actual.size());
+    bad_input("the capture is damaged: checkpoint {} has {} bytes instead of {}", checkpoint.id,
+              expected.size(), actual.size());
   }
   return judge_difference(expected, actual, reached_in(checkpoint), left_unchanged);
 }

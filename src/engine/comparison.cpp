@@ -1,7 +1,5 @@
 #include "engine/comparison.h"
 
-#include <algorithm>
-
 #include "engine/backends.h"
 #include "engine/difference.h"
 #include "engine/ran_on.h"
@@ -18,16 +16,10 @@ auto severity(const TexelError& error) {
 }  // namespace
 
 std::string_view match_name(Match match) {
-  switch (match) {
-    case Match::Identical: return "identical";
-    case Match::WithinTolerance: return "within_tolerance";
-    case Match::OrderDependent: return "order_dependent";
-    case Match::Unexplained: return "unexplained";
-    case Match::Differs: return "differs";
-    case Match::Varies: return "varies";
-    case Match::Missing: break;
-  }
-  return "missing";
+  constexpr std::array<std::string_view, kMatches.size()> kNames{
+      "identical", "within_tolerance", "order_dependent", "unexplained",
+      "differs",   "varies",           "missing"};
+  return kNames.at(std::to_underlying(match));
 }
 
 Worker Comparison::worker_for(size_t side) const {
@@ -136,7 +128,7 @@ Judgement Comparison::order_between(const Compared& row, Pair pair) {
 }
 
 std::filesystem::path Comparison::kept_file(const Compared& row, size_t side) const {
-  return kept_.path() / text("{}-{}", sides[side].name, std::to_underlying(row.checkpoint.id));
+  return kept_.path() / text("{}-{}", sides[side].name, row.checkpoint.id);
 }
 
 Bytes Comparison::bytes_of(const Compared& row, size_t side) const {

@@ -2,10 +2,8 @@
 #pragma once
 
 #include "engine/checkpoint_judge.h"
-#include "inspect/texel_error.h"
-
-#include "engine/failure.h"
 #include "engine/worker.h"
+#include "inspect/texel_error.h"
 
 namespace fp::comparing {
 

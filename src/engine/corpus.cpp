@@ -1,9 +1,8 @@
 #include "engine/corpus.h"
 
+#include <atomic>
 #include <future>
 
-#include <atomic>
-#include <thread>
 #include "engine/backends.h"
 
 namespace fp {

@@ -3,7 +3,6 @@
 #include <algorithm>
 #include <ranges>
 
-#include <utility>
 #include "model/range_set.h"
 
 namespace fp {

@@ -31,7 +31,7 @@ CutRequest cut_of_pass(const FrameFile& file, uint64_t pass) {
   Statement row = file.prepare("SELECT first_event, last_event FROM passes WHERE id = ?");
   if (!row.with(pass).step())
     bad_input("the capture has no pass {}; `frameproof passes` lists them", pass);
-  return {static_cast<EventId>(row.integer(0)), static_cast<EventId>(row.integer(1))};
+  return {row.number<EventId>(0), row.number<EventId>(1)};
 }
 
 CutFile CutJob::run(JobSite& site) const {

@@ -3,8 +3,6 @@
 
 #include "engine/sealing.h"
 
-#include "store/frame_file.h"
-
 namespace fp {
 
 struct CutFile {

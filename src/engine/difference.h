@@ -4,9 +4,6 @@
 #include <array>
 
 #include "base/bytes.h"
-
-#include "base/hash.h"
-
 #include "format/packing.h"
 
 namespace fp {

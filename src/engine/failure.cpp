@@ -1,8 +1,6 @@
 #include "engine/failure.h"
 
-#include <nlohmann/json.hpp>
-
-#include <filesystem>
+#include "inspect/json_rows.h"
 
 namespace fp {
 
@@ -15,7 +13,7 @@ Failure current_failure() {
     return {ExitCode::RuntimeFailed, error.what()};
   } catch (const std::filesystem::filesystem_error& error) {
     return {ExitCode::BadInput, text("{}: {}", error.path1().string(), error.code().message())};
-  } catch (const nlohmann::json::exception& error) {
+  } catch (const Json::exception& error) {
     // Rows are read as JSON, and SQLite lets a column hold a value of any type.
     return {ExitCode::BadInput,
             text("the file is damaged: a value is missing or of another type {}", error.what())};

@@ -32,7 +32,7 @@ void search_lane(ByteView bytes, const FloatRows& rows, const FloatLane& lane,
 }  // namespace
 
 FloatRows floats_of_format(std::string_view name) {
-  const DXGI_FORMAT format = format_named(name).value_or(DXGI_FORMAT_UNKNOWN);
+  const DXGI_FORMAT format = format_or_unknown(name);
   if (format == DXGI_FORMAT_R11G11B10_FLOAT) {
     return {.lanes = {{0, 4, 0x1f << 6, 0x3f, "red"},
                       {0, 4, 0x1f << 17, 0x3f << 11, "green"},

@@ -1,6 +1,7 @@
 #include "engine/job_site.h"
 
 #include <chrono>
+
 #include "base/error.h"
 #include "engine/backends.h"
 #include "engine/ran_on.h"

@@ -3,7 +3,6 @@
 
 #include "engine/channel.h"
 #include "model/backend.h"
-
 #include "store/frame_file.h"
 
 namespace fp {

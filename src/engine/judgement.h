@@ -6,7 +6,6 @@
 #include <string_view>
 
 #include "base/bytes.h"
-
 #include "base/hash.h"
 
 namespace fp {

@@ -1,7 +1,6 @@
 #include "engine/known_differences.h"
 
-#include <algorithm>
-#include <set>
+#include <ranges>
 
 #include "base/files.h"
 #include "base/read_value.h"
@@ -19,11 +18,6 @@ void replace_all(std::string& text, std::string_view from, std::string_view to) 
   for (size_t at = 0; (at = text.find(from, done)) != std::string::npos; done = at + from.size())
     result.append(text, done, at - done).append(to);
   text = result.append(text, done);
-}
-
-std::string_view trimmed(std::string_view text) {
-  text.remove_prefix(std::min(text.find_first_not_of(kBlanks), text.size()));
-  return text.substr(0, text.find_last_not_of(kBlanks) + 1);
 }
 
 // A star stands for any run of characters.
@@ -128,24 +122,19 @@ bool KnownDifference::covers(uint64_t id, const CheckpointVerdict& difference) c
 }
 
 std::vector<KnownDifference> read_known_differences(const std::filesystem::path& path) {
-  std::string all = read_file(path, kLargestList);
+  std::string all = decoded_text(read_file(path, kLargestList));
   if (all.contains('\0')) bad_input("{} is not UTF-8 text; save it as that", path.string());
-  // What editors put in: a byte-order mark, other line ends, no-break spaces and curly quotes.
-  constexpr std::pair<std::string_view, std::string_view> kReplaced[]{
-      {"\ufeff", ""},  {"\r\n", "\n"},   {"\r", "\n"},
-      {"\u00a0", " "}, {"\u201c", "\""}, {"\u201d", "\""}};
-  for (const auto& [from, to] : kReplaced) replace_all(all, from, to);
+  // Editors put in no-break spaces and curly quotes.
+  replace_all(all, "\u00a0", " ");
+  for (const char* quote : {"\u201c", "\u201d"}) replace_all(all, quote, "\"");
   std::vector<KnownDifference> entries;
-  std::string_view rest = all;
-  for (size_t number = 1; !rest.empty(); ++number) {
-    const size_t end = std::min(rest.find('\n'), rest.size());
+  for (const auto [index, words] : std::views::enumerate(lines_of(all))) {
     try {
-      if (const Line line = split_line(rest.substr(0, end)); !line.words.empty())
-        entries.emplace_back(entry_from(line)).line = number;
+      if (const Line line = split_line(words); !line.words.empty())
+        entries.emplace_back(entry_from(line)).line = index + 1;
     } catch (const Error& error) {
-      bad_input("{}, line {}: {}", path.string(), number, error.what());
+      bad_input("{}, line {}: {}", path.string(), index + 1, error.what());
     }
-    rest.remove_prefix(std::min(end + 1, rest.size()));
   }
   return entries;
 }

@@ -1,7 +1,5 @@
 #include "engine/narrowing.h"
 
-#include <algorithm>
-
 #include "engine/cut_job.h"
 #include "engine/readings.h"
 

@@ -1,9 +1,8 @@
 #include "engine/ran_on.h"
 
-#include <nlohmann/json.hpp>
-
 #include "base/characters.h"
 #include "base/text.h"
+#include "store/frame_file.h"
 
 namespace fp {
 

@@ -3,9 +3,8 @@
 #include <algorithm>
 #include <set>
 
-#include "format/texel_format.h"
-
 #include "engine/backends.h"
+#include "format/texel_format.h"
 
 namespace fp {
 namespace {
@@ -51,7 +50,7 @@ std::vector<ShaderOutput> declared_uavs(const BoundOutput& row, const PipelineOr
 
 // A raw buffer declares no records, so they are what the shader stores in one piece.
 ReachedBytes records_of(const BoundOutput& row, const ShaderOutput& uav) {
-  const DXGI_FORMAT format = format_named(row.format).value_or(DXGI_FORMAT_UNKNOWN);
+  const DXGI_FORMAT format = format_or_unknown(row.format);
   if (row.stride != 0) return {.record_bytes = row.stride};
   if (format != DXGI_FORMAT_UNKNOWN && format != DXGI_FORMAT_R32_TYPELESS)
     return {.record_bytes = plane_layout(format, 0).block_bytes};
@@ -166,30 +165,30 @@ const ReachedOutputs::Outputs& ReachedOutputs::outputs_of(int64_t event,
 ReachedOutputs::FoundOutputs ReachedOutputs::find_outputs(int64_t event,
                                                           const PipelineOrder& order) {
   FoundOutputs outputs;
-  const auto number = [&](int column) { return static_cast<uint64_t>(bound_.integer(column)); };
   std::set<std::pair<ObjectId, uint64_t>> starts;
   std::vector<FoundOutputs::iterator> root_views;
   for (bound_.with(event); bound_.step();) {
-    const BoundOutput row{.binding = static_cast<HowBound>(number(0)),
+    const BoundOutput row{.binding = static_cast<HowBound>(bound_.number(0)),
                           .kind = bound_.string(1),
                           .stage = bound_.string(2),
-                          .slot = static_cast<uint32_t>(number(3)),
-                          .space = static_cast<uint32_t>(number(4)),
+                          .slot = static_cast<uint32_t>(bound_.number(3)),
+                          .space = static_cast<uint32_t>(bound_.number(4)),
                           .format = bound_.string(7),
-                          .stride = static_cast<uint32_t>(number(8))};
-    const ObjectId resource{number(5)};
-    starts.emplace(resource, number(10));
-    std::optional<ReachedBytes> bytes = number(6) != 0 ? reach_of_row(row, order) : std::nullopt;
+                          .stride = static_cast<uint32_t>(bound_.number(8))};
+    const ObjectId resource{bound_.number(5)};
+    starts.emplace(resource, bound_.number(10));
+    std::optional<ReachedBytes> bytes =
+        bound_.number(6) != 0 ? reach_of_row(row, order) : std::nullopt;
     if (!bytes) continue;
-    bytes->first = number(10);
-    bytes->end = bytes->first + number(11);
+    bytes->first = bound_.number(10);
+    bytes->end = bytes->first + bound_.number(11);
     const auto added = outputs.emplace(resource, Output{.is_target = row.kind.ends_with("target"),
                                                         .bytes = *bytes,
-                                                        .first_mip = number(12),
-                                                        .mips = number(13),
-                                                        .first_slice = number(14),
-                                                        .slices = number(15)});
-    if (number(9) != 0) root_views.push_back(added);
+                                                        .first_mip = bound_.number(12),
+                                                        .mips = bound_.number(13),
+                                                        .first_slice = bound_.number(14),
+                                                        .slices = bound_.number(15)});
+    if (bound_.number(9) != 0) root_views.push_back(added);
   }
 
   // A root view reaches to its buffer's end, but its records stop where another view starts.

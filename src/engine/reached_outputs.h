@@ -4,10 +4,8 @@
 #include <map>
 
 #include "engine/judgement.h"
-
 #include "inspect/checkpoints.h"
 #include "inspect/range_index.h"
-
 #include "model/thread_order.h"
 
 namespace fp {

@@ -8,9 +8,7 @@ namespace {
 
 enum class ReadingNote : uint8_t { Found, Prior, Unread, Problem };
 
-std::string reading_file_name(ReadingId id) {
-  return text("{}-{}", id.checkpoint, std::to_underlying(id.draw));
-}
+std::string reading_file_name(ReadingId id) { return text("{}-{}", id.checkpoint, id.draw); }
 
 class ReadingSender : public ReadingSink {
  public:

@@ -1,7 +1,6 @@
 // What a runtime leaves in a capture's checkpoints, or in a pass's targets after some of its draws.
 #pragma once
 
-#include "engine/failure.h"
 #include "engine/worker.h"
 
 namespace fp {

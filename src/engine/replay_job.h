@@ -3,8 +3,6 @@
 
 #include "engine/sealing.h"
 
-#include "base/error.h"
-
 namespace fp {
 
 struct Replayed {

@@ -1,18 +1,10 @@
 #include "engine/sealing.h"
 
-#include <ctime>
-
 #include "base/version.h"
 #include "engine/worker.h"
 
 namespace fp {
 namespace {
-std::string now_in_utc() {
-  const std::time_t now = std::time(nullptr);
-  char digits[32]{};
-  std::strftime(digits, sizeof digits, "%Y-%m-%dT%H:%M:%SZ", std::gmtime(&now));
-  return digits;
-}
 
 std::vector<Disassembly> ask_windows_half(const Backend& backend, const DisassembleJob& job) {
   try {
@@ -29,7 +21,8 @@ std::vector<Disassembly> ask_windows_half(const Backend& backend, const Disassem
 
 SealedFile seal_spool(const Backend& backend, SealRequest request) {
   request.meta["tool_version"] = tool_version();
-  request.meta["created"] = now_in_utc();
+  request.meta["created"] =
+      text("{:%FT%TZ}", std::chrono::floor<std::chrono::seconds>(std::chrono::system_clock::now()));
   request.disassembler = std::bind_front(disassemble_shaders, std::cref(backend));
   return {request.output.string(), backend.seal(request)};
 }

@@ -1,9 +1,8 @@
 // Seals a spool, with the text of its shaders.
 #pragma once
 
-#include "engine/job_site.h"
-
 #include "base/error.h"
+#include "engine/job_site.h"
 
 namespace fp {
 

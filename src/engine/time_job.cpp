@@ -1,16 +1,11 @@
 #include "engine/time_job.h"
 
-#include <algorithm>
-
 #include "inspect/markers.h"
 
 namespace fp {
 namespace {
 
-std::string kind_text(TimedKind kind) {
-  constexpr std::array kNames{"submission", "pass", "compute", "other", "draw", "dispatch"};
-  return kNames.at(std::to_underlying(kind));
-}
+constexpr std::array kTimedKindNames{"submission", "pass", "compute", "other", "draw", "dispatch"};
 
 class RowNamer {
  public:
@@ -45,7 +40,7 @@ void add_rows(TimeResult& result, const FrameFile& file, const FrameTimes& times
   std::vector<int64_t> frames;
   for (const auto& [key, samples] : times.samples) {
     const auto [first_event, kind] = key;
-    TimedRow row{.kind = kind_text(kind),
+    TimedRow row{.kind = kTimedKindNames.at(std::to_underlying(kind)),
                  .first_event = first_event,
                  .last_event = samples.last_event,
                  .queue = static_cast<int64_t>(samples.queue),

@@ -1,7 +1,6 @@
 #include "engine/value_check.h"
 
 #include <algorithm>
-#include <nlohmann/json.hpp>
 
 #include "base/text.h"
 #include "engine/float_search.h"

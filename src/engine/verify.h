@@ -6,9 +6,8 @@
 
 #include "base/error.h"
 #include "engine/difference.h"
-#include "engine/judgement.h"
-
 #include "engine/job_site.h"
+#include "engine/judgement.h"
 #include "engine/ran_on.h"
 
 namespace fp {

@@ -2,13 +2,11 @@
 // A job is a struct with FP_FIELDS, a `kName`, and a `run(JobSite&)` that worker_main.cpp lists.
 #pragma once
 
-#include "engine/channel.h"
+#include "engine/failure.h"
 #include "engine/job_site.h"
 #include "launch/child.h"
 #include "launch/process.h"
 #include "launch/scratch_folder.h"
-
-#include "engine/failure.h"
 
 namespace fp {
 
@@ -60,5 +58,9 @@ class Worker {
   bool busy_ = false;
   bool timed_out_ = false;
 };
+
+// The other end. Empty unless the command line is a worker's, which then takes jobs until it is
+// ended.
+std::optional<ExitCode> run_if_worker(const std::vector<std::string>& words);
 
 }  // namespace fp

@@ -1,6 +1,5 @@
-#include "engine/worker_main.h"
+// The life of a worker process.
 
-#include <thread>
 #include "base/version.h"
 #include "engine/cut_job.h"
 #include "engine/readings.h"

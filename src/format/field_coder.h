@@ -1,10 +1,11 @@
-// Writes or reads the fields of a stored record, so that one function per type does both.
+// Writes or reads the fields of a stored step, so that one function per type does both.
 //
-// A record ends where its bytes do, and a part starts with its length. A field that lies past that
-// end was added later, and keeps its default. So a field may be appended to any record or part.
+// A step ends where its bytes do, and a part starts with its length. A field that lies past that
+// end was added later, and keeps its default. So a field may be appended to any step or part.
 #pragma once
 
 #include "format/byte_stream.h"
+#include "format/packing.h"
 
 namespace fp {
 
@@ -14,10 +15,10 @@ class FieldCoder {
   FieldCoder(ByteView bytes, uint32_t format) : in_(bytes), format_(format) {}
 
   // The width is spelled out, so a member that changes its type no longer compiles.
-  void u8(Scalar auto& value) { number<1>(value); }
-  void u16(Scalar auto& value) { number<2>(value); }
-  void u32(Scalar auto& value) { number<4>(value); }
-  void u64(Scalar auto& value) { number<8>(value); }
+  void u8(Scalar auto&... values) { (number<1>(values), ...); }
+  void u16(Scalar auto&... values) { (number<2>(values), ...); }
+  void u32(Scalar auto&... values) { (number<4>(values), ...); }
+  void u64(Scalar auto&... values) { (number<8>(values), ...); }
 
   // Bytes or text, after their count.
   template <class Run>
@@ -72,7 +73,7 @@ class FieldCoder {
   // Stands before the fields that were appended since. Format 1 had no lengths to show its end.
   void end_of_format_1() { past_format_1_ = format_ == 1; }
 
-  // After reading a record. Throws an Error if it has fields that this version does not know.
+  // After reading a step. Throws an Error if it has fields that this version does not know.
   void finish() const;
 
  private:

@@ -2,6 +2,8 @@
 #pragma once
 
 #include <cstdint>
+#include <format>
+#include <utility>
 
 namespace fp {
 
@@ -13,3 +15,12 @@ enum class EventId : uint64_t { None = 0 };
 enum class CheckpointId : uint64_t { None = 0 };
 
 }  // namespace fp
+
+// Each prints as its number.
+template <class Id>
+  requires(std::is_scoped_enum_v<Id> && std::same_as<std::underlying_type_t<Id>, uint64_t>)
+struct std::formatter<Id> : std::formatter<uint64_t> {
+  auto format(Id id, auto& context) const {
+    return std::formatter<uint64_t>::format(std::to_underlying(id), context);
+  }
+};

@@ -5,6 +5,7 @@
 
 #include <algorithm>
 #include <tuple>
+
 #include "base/hash.h"
 #include "format/byte_stream.h"
 

@@ -18,13 +18,6 @@ constexpr std::pair<std::string_view, uint32_t> kNamedKeys[] = {
     {"delete", 0x2e}, {"scrolllock", 0x91},
 };
 
-std::string_view trimmed(std::string_view text) {
-  constexpr std::string_view kBlanks = " \t\r\n";
-  const size_t first = text.find_first_not_of(kBlanks);
-  if (first == text.npos) return {};
-  return text.substr(first, text.find_last_not_of(kBlanks) - first + 1);
-}
-
 std::string with_letters_moved(std::string_view text, char from, char to) {
   std::string result(text);
   for (char& letter : result) {

@@ -31,13 +31,7 @@ std::string read_text(const fs::path& path) {
   if (content.size() > kLargestFile) {
     bad_input("{} is larger than {} bytes, the limit for settings", path.string(), kLargestFile);
   }
-  // Windows PowerShell's > writes UTF-16.
-  if (content.starts_with("\xff\xfe")) {
-    std::u16string units(content.size() / 2 - 1, 0);
-    std::memcpy(units.data(), content.data() + 2, units.size() * 2);
-    return to_utf8(units);
-  }
-  return content;
+  return decoded_text(content);
 }
 
 toml::table parse(const fs::path& path) {

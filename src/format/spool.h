@@ -12,7 +12,7 @@ namespace fp {
 // Of spools and of .frame files.
 constexpr uint32_t kFormatVersion = 2;
 
-// The kinds from 1 up are the records of the captured API.
+// The kinds from 1 up are the steps of the captured API.
 constexpr uint32_t kBlobChunk = 0;
 constexpr uint64_t kLargestBlob = kMiB * 1024 * 16;
 

@@ -51,22 +51,6 @@ double as_signed(uint32_t raw, uint32_t bits) {
   return static_cast<int32_t>(raw << (32 - bits)) >> (32 - bits);
 }
 
-// Floats of 16, 11 and 10 bits all have five bits of exponent. Only the first has a sign.
-double small_float(uint32_t raw, uint32_t bits) {
-  constexpr int kBias = 15;
-  constexpr int kNotFinite = 31;
-  const int fraction_bits = bits == 16 ? 10 : static_cast<int>(bits) - 5;
-  const uint32_t fraction = low_bits(raw, fraction_bits);
-  const int exponent = static_cast<int>(low_bits(raw >> fraction_bits, 5));
-  const double sign = raw >> 15 ? -1 : 1;
-  if (exponent == kNotFinite) {
-    return fraction ? std::numeric_limits<double>::quiet_NaN()
-                    : sign * std::numeric_limits<double>::infinity();
-  }
-  const uint32_t significand = exponent == 0 ? fraction : fraction | 1U << fraction_bits;
-  return sign * std::ldexp(significand, std::max(exponent, 1) - kBias - fraction_bits);
-}
-
 // RGB9E5: nine bits with no hidden one, and an exponent biased by 15.
 double shared_scale(ByteView bytes) {
   return std::ldexp(1.0, static_cast<int>(read_bits(bytes, 27, 5)) - 15 - 9);
@@ -92,6 +76,21 @@ double channel_value(ChannelType type, uint32_t raw, uint32_t bits, ByteView tex
 }
 
 }  // namespace
+
+double small_float(uint32_t raw, uint32_t bits) {
+  constexpr int kBias = 15;
+  constexpr int kNotFinite = 31;
+  const int fraction_bits = bits == 16 ? 10 : static_cast<int>(bits) - 5;
+  const uint32_t fraction = low_bits(raw, fraction_bits);
+  const int exponent = static_cast<int>(low_bits(raw >> fraction_bits, 5));
+  const double sign = raw >> 15 ? -1 : 1;
+  if (exponent == kNotFinite) {
+    return fraction ? std::numeric_limits<double>::quiet_NaN()
+                    : sign * std::numeric_limits<double>::infinity();
+  }
+  const uint32_t significand = exponent == 0 ? fraction : fraction | 1U << fraction_bits;
+  return sign * std::ldexp(significand, std::max(exponent, 1) - kBias - fraction_bits);
+}
 
 std::optional<TexelDecoder> TexelDecoder::of(DXGI_FORMAT format) {
   const PlaneLayout plane = plane_layout(format, 0);

@@ -8,6 +8,7 @@
 #include <vector>
 
 #include "base/bytes.h"
+#include "base/hash.h"
 
 namespace fp {
 
@@ -46,5 +47,8 @@ class TexelDecoder {
 
 double srgb_to_linear(double encoded);
 double linear_to_srgb(double linear);
+
+// Floats of 16, 11 and 10 bits all have five bits of exponent. Only the first has a sign.
+double small_float(uint32_t raw, uint32_t bits);
 
 }  // namespace fp

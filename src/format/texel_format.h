@@ -7,6 +7,8 @@
 #include <optional>
 #include <string_view>
 
+#include "format/ids.h"
+
 namespace fp {
 
 // One plane, as a copy to a buffer lays it out.
@@ -33,5 +35,8 @@ DXGI_FORMAT typeless_format(DXGI_FORMAT format);
 // Without the prefix, as R8G8B8A8_UNORM. "UNKNOWN" for a number that names no format.
 std::string_view format_name(DXGI_FORMAT format);
 std::optional<DXGI_FORMAT> format_named(std::string_view name);
+inline DXGI_FORMAT format_or_unknown(std::string_view name) {
+  return format_named(name).value_or(DXGI_FORMAT_UNKNOWN);
+}
 
 }  // namespace fp

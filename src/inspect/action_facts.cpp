@@ -1,11 +1,9 @@
 #include "inspect/action_facts.h"
 
 #include <algorithm>
-#include <nlohmann/json.hpp>
+#include <array>
 
 #include "base/text.h"
-
-#include <array>
 
 namespace fp {
 namespace {
@@ -74,7 +72,7 @@ Json ActionFacts::of(const LinedEvent& action) {
   Json facts = Json::object();
   for (const char* kind : {"calls", "shaders", "state", "constants"}) facts[kind] = Json::object();
   // A fence's values count the frames so far.
-  if (action.call == "Signal" || action.call == "Wait") return facts;
+  if (action.is_fence) return facts;
   if (arguments_.with(action.event).step()) facts["calls"] = stored_json(arguments_.string(0));
   drop_run_values(facts["calls"]);
   for (uses_.with(action.event); uses_.step();) {

@@ -1,7 +1,6 @@
 #include "inspect/binding_origins.h"
 
 #include <algorithm>
-#include <nlohmann/json.hpp>
 
 #include "inspect/held_image.h"
 #include "inspect/reading_formats.h"
@@ -65,7 +64,7 @@ Json binding_origin(Origins& origins, Moment moment, const Json& binding) {
           {"checkpoint", copy && !copy->is_contents ? Json(copy->id) : Json()},
           {"contents", copy && copy->is_contents ? Json(copy->id) : Json()},
           {"z", is_image ? first.from : 0},
-          {"format", format ? Json(*format) : Json()},
+          {"format", or_null(format)},
           {"missing", missing_json(missing)},
           {"reason", known ? Json() : Json(unknown_reason(missing))}};
 }

@@ -1,6 +1,6 @@
 #include "inspect/bound_layout.h"
 
-#include <nlohmann/json.hpp>
+#include <algorithm>
 
 namespace fp {
 namespace {
@@ -44,7 +44,7 @@ std::optional<BoundLayout> bound_layout(const FrameFile& file, const LayoutQuest
   std::optional<std::pair<uint64_t, int64_t>> nearest;  // Its start and its distance.
   bool is_ring = false;
   while (row.step()) {
-    const auto start = static_cast<uint64_t>(row.integer(4));
+    const auto start = row.number(4);
     const bool constants = row.string(1) == "constant_buffer";
     if (offset) {
       // Another draw's names fit only the same bytes, and the memory of constants is used again.

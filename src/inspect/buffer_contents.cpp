@@ -38,7 +38,7 @@ const Bytes& BufferContents::blob(const std::string& hash) {
 BufferBytes BufferContents::at(Moment moment, ObjectId buffer, uint64_t start, uint64_t size) {
   const MemoryPlace& place = origins_.place_of(buffer);
   if (!place.is_buffer) {
-    bad_input("resource {} is a texture, not a buffer", std::to_underlying(buffer));
+    bad_input("resource {} is a texture, not a buffer", buffer);
   }
   size = start < place.size ? std::min(size, place.size - start) : 0;
   if (size > kLargestBlob) bad_input("{} bytes cannot be read at once; ask for fewer", size);

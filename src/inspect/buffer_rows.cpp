@@ -1,15 +1,14 @@
 #include "inspect/buffer_rows.h"
 
-#include <nlohmann/json.hpp>
+#include <algorithm>
 
 #include "base/error.h"
 #include "inspect/bound_layout.h"
-#include "inspect/id_range.h"
+#include "inspect/checkpoints.h"
+#include "inspect/given_ids.h"
 #include "inspect/layout_text.h"
 #include "inspect/missing_write.h"
 #include "store/resource_names.h"
-
-#include <algorithm>
 
 namespace fp {
 namespace {
@@ -59,10 +58,8 @@ RowSource find_source(const FrameFile& file, const BufferQuery& query) {
   if (row.string(1) != "buffer") {
     bad_input("resource {} is a texture, not a buffer; read it with `frameproof pixel`", id);
   }
-  return {.resource = *query.resource,
-          .name = row.string(0),
-          .moment = moment,
-          .end = static_cast<uint64_t>(row.integer(2))};
+  return {
+      .resource = *query.resource, .name = row.string(0), .moment = moment, .end = row.number(2)};
 }
 
 struct RowLayout {

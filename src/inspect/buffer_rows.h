@@ -1,7 +1,7 @@
 // Reads a page of a buffer as typed rows.
 #pragma once
 
-#include "inspect/checkpoints.h"
+#include "store/frame_file.h"
 
 namespace fp {
 
@@ -20,19 +20,7 @@ struct BufferQuery {
   uint64_t count = 100;  // At most kMostBufferRows.
 };
 
-// A bad query or layout throws an Error that names the cause.
-//
-// {"resource": 40, "resource_name": "Pool", "layout": "reflection", "shader": "ab12...",
-//  "offset": 0, "stride": 16, "total_rows": 768, "first": 0,
-//  "columns": [{"name": "position", "type": "float3", "offset": 0},
-//              {"name": "id", "type": "uint", "offset": 12}],
-//  "rows": [{"row": 0, "offset": 0, "values": [[1.5, "NaN", 0], 7]}],
-//  "source": "live", "missing": []}
-// `layout` is "reflection", "given" or "words"; `shader` is null but for the first. There is one of
-// `values` for each column: a number, a boolean, or a flat array of them for a vector, a matrix or
-// an array. Strings stand for "NaN", "Infinity", "-Infinity", and for 64-bit integers, in decimal.
-// A value is null where the capture does not hold its bytes. `source` is then "unknown", and
-// `missing` has the writes that are to blame, as missing_json gives them.
+// docs/commands.md has the keys. A bad query or layout throws an Error that names the cause.
 std::string buffer_rows_json(const FrameFile& file, const BufferQuery& query);
 
 }  // namespace fp

@@ -1,14 +1,12 @@
 #include "inspect/capture_diff.h"
 
 #include <algorithm>
-#include <nlohmann/json.hpp>
 #include <set>
+#include <tuple>
 
 #include "base/text.h"
 #include "inspect/action_facts.h"
 #include "inspect/checkpoints.h"
-
-#include <tuple>
 
 namespace fp {
 namespace {

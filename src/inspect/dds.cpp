@@ -1,5 +1,4 @@
-#include "inspect/dds.h"
-
+#include "inspect/image_files.h"
 #include "inspect/texel_image.h"
 
 namespace fp {

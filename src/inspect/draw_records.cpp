@@ -1,7 +1,7 @@
 #include "inspect/draw_records.h"
-#include "store/resource_names.h"
 
-#include <nlohmann/json.hpp>
+#include "store/frame_file.h"
+#include "store/resource_names.h"
 
 namespace fp {
 

@@ -2,20 +2,18 @@
 
 #include <algorithm>
 #include <map>
-#include <nlohmann/json.hpp>
+#include <tuple>
 
 #include "base/error.h"
 #include "format/byte_stream.h"
 #include "format/setting_values.h"
 #include "inspect/binding_origins.h"
 #include "inspect/draw_records.h"
-#include "inspect/id_range.h"
+#include "inspect/given_ids.h"
 #include "inspect/markers.h"
 #include "inspect/shaders.h"
 #include "inspect/typed_values.h"
 #include "store/resource_names.h"
-
-#include <tuple>
 
 namespace fp {
 namespace {
@@ -57,7 +55,7 @@ constexpr std::string_view kBindings = R"(
 Json draw_row(const Statement& row, const MarkerTree& markers) {
   Json draw = row_json(row);
   draw.erase("marker");
-  draw["markers"] = markers.path_names(static_cast<MarkerId>(row.integer(0)));
+  draw["markers"] = markers.path_names(row.number<MarkerId>(0));
   return draw;
 }
 
@@ -113,7 +111,7 @@ void for_each_draw(const FrameFile& file, const DrawQuery& query,
       " ORDER BY event",
       kDrawColumns, kDrawTables));
   for (row.with(query.pass, query.resource, shader); row.step();) {
-    const auto marker = static_cast<MarkerId>(row.integer(0));
+    const auto marker = row.number<MarkerId>(0);
     if (query.marker && std::ranges::none_of(markers.path_names(marker), matches)) continue;
     visit(draw_row(row, markers));
   }

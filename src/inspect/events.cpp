@@ -4,7 +4,7 @@
 #include <limits>
 
 #include "base/error.h"
-#include "inspect/id_range.h"
+#include "inspect/given_ids.h"
 
 namespace fp {
 namespace {
@@ -48,8 +48,8 @@ EventReader::EventReader(const FrameFile& file, const EventFilter& filter)
 
 std::optional<EventInfo> EventReader::next() {
   if (!rows_.step()) return std::nullopt;
-  return EventInfo{static_cast<EventId>(rows_.integer(0)), rows_.string(1), rows_.string(2),
-                   rows_.optional<uint64_t>(3), static_cast<MarkerId>(rows_.integer(4))};
+  return EventInfo{rows_.number<EventId>(0), rows_.string(1), rows_.string(2),
+                   rows_.optional<uint64_t>(3), rows_.number<MarkerId>(4)};
 }
 
 std::string arguments_text(std::string_view json) {

@@ -1,6 +1,5 @@
-#include "inspect/exr.h"
-
 #include "format/byte_stream.h"
+#include "inspect/image_files.h"
 #include "inspect/texel_image.h"
 
 namespace fp {

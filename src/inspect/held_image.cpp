@@ -1,7 +1,5 @@
 #include "inspect/held_image.h"
 
-#include <nlohmann/json.hpp>
-
 #include "base/error.h"
 #include "inspect/reading_formats.h"
 
@@ -80,7 +78,7 @@ Json held_image_json(const HeldImage& image) {
           {"contents", copy && copy->is_contents ? Json(copy->id) : Json()},
           {"z", image.z},
           {"format", copy ? Json(copy->format) : Json()},
-          {"writer", image.writer ? Json(*image.writer) : Json()},
+          {"writer", or_null(image.writer)},
           {"missing", missing_json(image.missing)},
           {"reason", copy ? Json() : Json(unknown_reason(image.missing))}};
 }

@@ -28,9 +28,7 @@ CheckpointInfo find_copy(const FrameFile& file, const ResourceChange& copy);
 HeldImage held_image(Origins& origins, Moment moment, const ImageSlice& image);
 std::vector<const ResourceChange*> changes_of_image(Origins& origins, const ImageSlice& image);
 
-// {"source": "live", "checkpoint": 4, "contents": null, "z": 0, "format": "R32_UINT", "writer": 12,
-//  "missing": null, "reason": null}
-// Where `source` is "unknown" there is no copy, and `reason` says why.
+// As /api/held in docs/viewer.md.
 Json held_image_json(const HeldImage& image);
 
 }  // namespace fp

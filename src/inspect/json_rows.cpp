@@ -2,8 +2,6 @@
 
 #include <sqlite3.h>
 
-#include <nlohmann/json.hpp>
-
 #include "base/error.h"
 
 namespace fp {
@@ -12,21 +10,6 @@ namespace {
 constexpr int kDeepest = 128;
 // An object copies all that it holds when it grows, so rows get room for what callers add.
 constexpr size_t kSpareKeys = 4;
-
-bool nests_too_deep(std::string_view json) {
-  int depth = 0;
-  bool quoted = false;
-  for (size_t i = 0; i < json.size() && depth <= kDeepest; ++i) {
-    if (json[i] == '"') {
-      quoted = !quoted;
-    } else if (quoted) {
-      i += json[i] == '\\';
-    } else {
-      depth += (json[i] == '[' || json[i] == '{') - (json[i] == ']' || json[i] == '}');
-    }
-  }
-  return depth > kDeepest;
-}
 
 }  // namespace
 
@@ -58,8 +41,25 @@ Json rows_json(Statement& rows) {
   return array;
 }
 
+// The parser's own callback for this takes quadratic time on a long array of objects.
+bool nests_deeper_than(int deepest, std::string_view json) {
+  int depth = 0;
+  bool quoted = false;
+  for (size_t i = 0; i < json.size() && depth <= deepest; ++i) {
+    if (json[i] == '"') {
+      quoted = !quoted;
+    } else if (quoted) {
+      i += json[i] == '\\';
+    } else {
+      depth += (json[i] == '[' || json[i] == '{') - (json[i] == ']' || json[i] == '}');
+    }
+  }
+  return depth > deepest;
+}
+
 Json stored_json(std::string_view json) {
-  if (nests_too_deep(json)) bad_input("the capture is damaged: its JSON nests past {}", kDeepest);
+  if (nests_deeper_than(kDeepest, json))
+    bad_input("the capture is damaged: its JSON nests past {}", kDeepest);
   Json parsed = Json::parse(json, nullptr, false);
   if (parsed.is_discarded()) bad_input("the capture is damaged: a column of JSON does not parse");
   return parsed;

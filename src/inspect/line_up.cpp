@@ -14,7 +14,8 @@ constexpr size_t kLookAhead = 1024;
 
 constexpr std::string_view kLinedEvents = R"(
   SELECT e.id, call, marker, submission, queue_type, d.event, pass,
-         call || ' ' || coalesce(p.name, '') || ' ' || coalesce(vertices, '')
+         call || ' ' || coalesce(p.name, '') || ' ' || coalesce(vertices, ''),
+         call IN (SELECT name FROM call_names WHERE kind = 'fence')
   FROM events e LEFT JOIN submissions s ON s.id = submission LEFT JOIN draw_rows d ON d.event = e.id
   LEFT JOIN pipelines p ON p.id = pipeline
   WHERE call IN (SELECT name FROM call_names WHERE kind NOT IN ('nothing', 'state', 'marker'))
@@ -32,14 +33,9 @@ Groups group_events(const FrameFile& file, const FrameFile& other) {
   const MarkerTree markers(file);
   Groups groups;
   for (Statement row = file.prepare(kLinedEvents); row.step();) {
-    LinedEvent event{static_cast<uint64_t>(row.integer(0)),
-                     row.string(1),
-                     static_cast<MarkerId>(row.integer(2)),
-                     static_cast<uint64_t>(row.integer(3)),
-                     row.string(4),
-                     !row.is_null(5),
-                     row.optional<uint64_t>(6),
-                     row.string(7)};
+    LinedEvent event{row.number(0),      row.string(1),   row.number<MarkerId>(2),   row.number(3),
+                     row.string(4),      !row.is_null(5), row.optional<uint64_t>(6), row.string(7),
+                     row.integer(8) != 0};
     std::vector<std::string> key = markers.path_names(event.marker);
     for (std::string& name : key) {
       if (other_names.contains(name)) continue;

@@ -17,6 +17,7 @@ struct LinedEvent {
   bool is_draw = false;
   std::optional<uint64_t> pass;
   std::string likeness;  // Equal for events that are very likely the same one.
+  bool is_fence = false;
 };
 
 // One side is empty where only the other capture has the event.

@@ -6,8 +6,7 @@ namespace fp {
 
 MarkerTree::MarkerTree(const FrameFile& file) {
   for (Statement row = file.prepare("SELECT id, parent, name FROM markers"); row.step();) {
-    markers_[static_cast<MarkerId>(row.integer(0))] = {static_cast<MarkerId>(row.integer(1)),
-                                                       row.string(2)};
+    markers_[row.number<MarkerId>(0)] = {row.number<MarkerId>(1), row.string(2)};
   }
 }
 

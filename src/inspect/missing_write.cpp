@@ -1,7 +1,5 @@
 #include "inspect/missing_write.h"
 
-#include <nlohmann/json.hpp>
-
 #include "base/text.h"
 
 namespace fp {

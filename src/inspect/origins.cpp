@@ -3,7 +3,7 @@
 #include <algorithm>
 
 #include "base/error.h"
-#include "inspect/id_range.h"
+#include "inspect/given_ids.h"
 
 namespace fp {
 namespace {

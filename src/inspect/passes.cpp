@@ -19,10 +19,10 @@ std::vector<PassInfo> list_passes(const FrameFile& file) {
   while (row.step()) {
     const uint64_t id = row.integer(0);
     passes.push_back({.id = id,
-                      .first_event = static_cast<EventId>(row.integer(1)),
-                      .last_event = static_cast<EventId>(row.integer(2)),
-                      .draws = static_cast<uint64_t>(row.integer(3)),
-                      .markers = markers.path_names(static_cast<MarkerId>(row.integer(4))),
+                      .first_event = row.number<EventId>(1),
+                      .last_event = row.number<EventId>(2),
+                      .draws = row.number(3),
+                      .markers = markers.path_names(row.number<MarkerId>(4)),
                       .checkpoints = std::move(checkpoints[id])});
   }
   return passes;

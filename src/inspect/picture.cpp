@@ -87,8 +87,8 @@ Picture make_picture(const CheckpointInfo& checkpoint, ByteView bytes) {
 }
 
 std::string picture_file_name(const CheckpointInfo& checkpoint) {
-  std::string name = text("{:04}{}{}", std::to_underlying(checkpoint.id),
-                          name_part(checkpoint.kind), name_part(checkpoint.resource_name));
+  std::string name = text("{:04}{}{}", checkpoint.id, name_part(checkpoint.kind),
+                          name_part(checkpoint.resource_name));
   for (const std::string& word : subresource_words(checkpoint)) name += name_part(word);
   return name + ".png";
 }

@@ -1,9 +1,9 @@
 #include "inspect/pixel_history.h"
 
 #include <cmath>
-#include <nlohmann/json.hpp>
 
 #include "base/error.h"
+#include "inspect/held_image.h"
 #include "inspect/json_rows.h"
 #include "inspect/markers.h"
 #include "inspect/reading_formats.h"
@@ -23,11 +23,10 @@ std::string check_query(const FrameFile& file, const PixelQuery& query) {
     bad_input("resource {0} has no {1} {2}: {1} runs from 0 to {3}", id, what, value, count - 1);
   };
   const auto at_mip = [&](int column, uint32_t subsample) {
-    const uint64_t size =
-        static_cast<uint64_t>(row.integer(column)) >> std::min<uint64_t>(query.mip, 63);
+    const uint64_t size = row.number(column) >> std::min<uint64_t>(query.mip, 63);
     return align_up(std::max<uint64_t>(size, 1), subsample) / subsample;
   };
-  const DXGI_FORMAT format = format_named(row.string(1)).value_or(DXGI_FORMAT_UNKNOWN);
+  const DXGI_FORMAT format = format_or_unknown(row.string(1));
   require("sample", query.sample, row.integer(4));
   const PlaneLayout layout = plane_layout(format, query.plane);
   require("x", query.x, at_mip(2, layout.subsample_x));
@@ -115,13 +114,13 @@ Json step_json(const PixelStep& step) {
                {"kind", copy.kind},
                {"event", copy.event},
                {"call", step.call},
-               {"pass", copy.pass ? Json(*copy.pass) : Json()},
+               {"pass", or_null(copy.pass)},
                {"markers", step.markers},
                {"format", copy.format},
                {"channels", step.channels},
                {"value", value_json(step)},
-               {"bytes", bytes_text(step.bytes)},
-               {"changed", step.changed ? Json(*step.changed) : Json()}};
+               {"bytes", hex_text(step.bytes)},
+               {"changed", or_null(step.changed)}};
   if (step.writer) json["writer"] = {{"event", step.writer->event}, {"call", step.writer->call}};
   return json;
 }
@@ -225,12 +224,6 @@ PixelHistory pixel_history(const FrameFile& file, const PixelQuery& query) {
   return history;
 }
 
-std::string bytes_text(ByteView bytes) {
-  std::string digits;
-  for (const uint8_t byte : bytes) digits += text("{:02x}", byte);
-  return digits;
-}
-
 std::string channel_text(double value, bool integer) {
   if (integer) return std::to_string(static_cast<int64_t>(value));
   if (std::isnan(value)) return "NaN";
@@ -262,7 +255,7 @@ std::string pixel_history_json(const PixelHistory& history) {
                 {"sample", query.sample},
                 {"history", steps},
                 {"missing", missing},
-                {"format_note", history.format_note ? Json(*history.format_note) : Json()}};
+                {"format_note", or_null(history.format_note)}};
   if (query.moment) whole["source"] = steps.empty() ? "unknown" : "live";
   return whole.dump(2, ' ', true, Json::error_handler_t::replace);
 }

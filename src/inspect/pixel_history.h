@@ -1,7 +1,9 @@
 // Follows one texel through the contents and checkpoints of its resource.
 #pragma once
 
-#include "inspect/held_image.h"
+#include "inspect/checkpoints.h"
+#include "inspect/missing_write.h"
+#include "inspect/origins.h"
 
 namespace fp {
 
@@ -42,23 +44,11 @@ struct PixelHistory {
 // A wrong resource or coordinate throws an Error that gives the valid range.
 PixelHistory pixel_history(const FrameFile& file, const PixelQuery& query);
 
-// Two lower-case digits for each byte, in order.
-std::string bytes_text(ByteView bytes);
-
 // The shortest text that gives the integer or 32-bit float back, or "NaN", "Infinity" or
 // "-Infinity".
 std::string channel_text(double value, bool integer);
 
-// {"resource": 16, "resource_name": "HDR colour", "x": 1, "y": 2, "mip": 0, "slice": 0, "plane": 0,
-//  "sample": 0, "history": [
-//    {"checkpoint": 46, "contents": null, "kind": "target", "event": 204, "call": "DrawInstanced",
-//     "pass": 2, "markers": ["Scene"], "format": "R16G16_FLOAT", "channels": "RG",
-//     "value": [0.5, "NaN"], "bytes": "0038007e", "changed": true}],
-//  "missing": [], "format_note": null}
-// One of `checkpoint` and `contents` is null. `pass` may be. So is `value` if the format is not
-// decoded, and `changed` in the first step. A value that is not finite is channel_text's string.
-// A step with a writer has "writer": {"event", "call"}. Each of `missing` is as missing_json gives
-// it, plus "step": how many steps lie before it. With a moment there is also "source".
+// docs/commands.md has the keys.
 std::string pixel_history_json(const PixelHistory& history);
 
 }  // namespace fp

@@ -1,4 +1,4 @@
-#include "inspect/png.h"
+#include "inspect/image_files.h"
 
 #define STB_IMAGE_WRITE_IMPLEMENTATION
 #define STB_IMAGE_WRITE_STATIC

@@ -7,8 +7,6 @@
 
 #include "model/range_map.h"
 
-#include "model/range_map.h"
-
 namespace fp {
 
 // It keeps the bounds of runs of neighbours, so it is quick where neighbours lie close together, as

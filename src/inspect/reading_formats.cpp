@@ -18,16 +18,6 @@ constexpr std::string_view kViewFormats = R"(
     UNION ALL SELECT format, mip, 1, slice + start, depth, 3, id FROM checkpoints WHERE resource = ?1)
   WHERE format IS NOT NULL GROUP BY 1, 2, 3, 4, 5 ORDER BY min(turn), min(id))";
 
-DXGI_FORMAT format_or_unknown(std::string_view name) {
-  return format_named(name).value_or(DXGI_FORMAT_UNKNOWN);
-}
-
-std::string format_list(const std::vector<std::string>& formats) {
-  std::string list;
-  for (const std::string& format : formats) list += (list.empty() ? "" : ", ") + format;
-  return list;
-}
-
 }  // namespace
 
 bool is_typeless(std::string_view format) {
@@ -65,7 +55,7 @@ void read_as(CheckpointInfo& copy, const std::string& format) {
   if (format != copy.format || is_typeless(format)) {
     const std::optional<std::string> seen = format_through(copy, format);
     if (!seen) {
-      const std::string others = format_list(typed_formats(copy));
+      const std::string others = joined(typed_formats(copy), ", ");
       bad_input("{} cannot be read as {}; {}", copy_name(copy), format,
                 others.empty() ? "leave the format out" : "give one of " + others);
     }
@@ -77,25 +67,24 @@ void read_as(CheckpointInfo& copy, const std::string& format) {
 std::optional<std::string> format_note(const CheckpointInfo& copy) {
   if (is_typeless(copy.format)) {
     return text("it is {}, and no view in the capture gives it a type; choose a format from {}",
-                copy.format, format_list(typed_formats(copy)));
+                copy.format, joined(typed_formats(copy), ", "));
   }
   if (copy.viewed_as.size() < 2) return std::nullopt;
   return text(
       "it is typeless, and has views of {}; it is read as the first unless you choose a format",
-      format_list(copy.viewed_as));
+      joined(copy.viewed_as, ", "));
 }
 
 const std::vector<ViewFormats::View>& ViewFormats::views_of(ObjectId resource) {
   const auto [known, is_new] = views_.try_emplace(resource);
   if (!is_new) return known->second;
   Statement row = file_.prepare(kViewFormats);
-  const auto number = [&](int column) { return static_cast<uint64_t>(row.integer(column)); };
   for (row.with(resource); row.step();) {
     known->second.push_back({.format = row.string(0),
-                             .first_mip = number(1),
-                             .mips = number(2),
-                             .first_slice = number(3),
-                             .slices = number(4)});
+                             .first_mip = row.number(1),
+                             .mips = row.number(2),
+                             .first_slice = row.number(3),
+                             .slices = row.number(4)});
   }
   return known->second;
 }

@@ -1,12 +1,11 @@
 #include "inspect/resource_changes.h"
 
 #include <algorithm>
+#include <tuple>
 #include <utility>
 
 #include "format/texel_format.h"
-#include "inspect/id_range.h"
-
-#include <tuple>
+#include "inspect/given_ids.h"
 
 namespace fp {
 namespace {
@@ -102,28 +101,27 @@ std::pair<int64_t, int64_t> checkpoints_around(const FrameFile& file, ObjectId r
 void add_changes(const FrameFile& file, Statement& row, ObjectId resource,
                  std::optional<uint64_t> only_event, std::vector<ResourceChange>& changes) {
   const MemoryPlace place = memory_place(file, resource);
-  const auto number = [&](int column) { return static_cast<uint64_t>(row.integer(column)); };
   // Its first and its end, from the two columns of a first and a count.
   const auto span = [&](int column, uint64_t whole) {
-    const uint64_t first = std::min(number(column), whole);
+    const uint64_t first = std::min(row.number(column), whole);
     const uint64_t count = row.optional<uint64_t>(column + 1).value_or(whole);
     return std::pair(first, first + std::min(count, whole - first));
   };
   std::optional<WritableTimes> writable;
   const auto [from, to] = checkpoints_around(file, resource, place, only_event);
   for (row.with(resource, place.is_buffer, from, to); row.step();) {
-    ResourceChange change{.type = static_cast<ResourceChange::Type>(number(0)),
-                          .event = number(2),
-                          .phase = static_cast<ResourceChange::Phase>(number(1)),
+    ResourceChange change{.type = static_cast<ResourceChange::Type>(row.number(0)),
+                          .event = row.number(2),
+                          .phase = static_cast<ResourceChange::Phase>(row.number(1)),
                           .kind = row.string(3),
                           .pass = row.optional<uint64_t>(4),
-                          .id = number(13),
+                          .id = row.number(13),
                           .blob = row.string(14),
-                          .deferred = number(15) != 0,
-                          .source = ObjectId{number(16)},
-                          .source_start = number(17)};
+                          .deferred = row.number(15) != 0,
+                          .source = ObjectId{row.number(16)},
+                          .source_start = row.number(17)};
     if (place.is_buffer) {
-      change.start = place.start + number(5);
+      change.start = place.start + row.number(5);
       change.end = change.start + row.optional<uint64_t>(6).value_or(place.size);
       changes.push_back(std::move(change));
       continue;
@@ -156,15 +154,15 @@ MemoryPlace memory_place(const FrameFile& file, ObjectId resource) {
       "SELECT id, dimension, coalesce(heap, id), start, width, format, mips, slices, depth"
       " FROM resources LEFT JOIN placements ON resource = id WHERE id = ?");
   row.with(resource).step();
-  const auto number = [&](int column) { return static_cast<uint64_t>(row.integer(column)); };
   if (row.string(1) == "buffer") {
-    return {.memory = row.integer(2), .is_buffer = true, .start = number(3), .size = number(4)};
+    return {
+        .memory = row.integer(2), .is_buffer = true, .start = row.number(3), .size = row.number(4)};
   }
   return {.memory = row.integer(0),
-          .mips = std::min(number(6), kMostMips),
-          .planes = plane_count(format_named(row.string(5)).value_or(DXGI_FORMAT_UNKNOWN)),
-          .slices = std::max(number(7), number(8)),
-          .is_volume = number(8) > 1};
+          .mips = std::min(row.number(6), kMostMips),
+          .planes = plane_count(format_or_unknown(row.string(5))),
+          .slices = std::max(row.number(7), row.number(8)),
+          .is_volume = row.number(8) > 1};
 }
 
 std::vector<std::vector<ObjectId>> overlapping_groups(const FrameFile& file, int64_t heap) {
@@ -174,10 +172,10 @@ std::vector<std::vector<ObjectId>> overlapping_groups(const FrameFile& file, int
   std::vector<std::vector<ObjectId>> groups;
   uint64_t end = 0;
   for (row.with(heap); row.step();) {
-    const auto start = static_cast<uint64_t>(row.integer(1));
+    const auto start = row.number(1);
     if (groups.empty() || start >= end) groups.emplace_back();
-    groups.back().push_back(static_cast<ObjectId>(row.integer(0)));
-    end = std::max(end, start + static_cast<uint64_t>(row.integer(2)));
+    groups.back().push_back(row.number<ObjectId>(0));
+    end = std::max(end, start + row.number(2));
   }
   return groups;
 }

@@ -73,7 +73,7 @@ HeldImage held_subresource(const FrameFile& file, Moment moment, ObjectId textur
         "the slices of resource {} lie in {} copies by then; `frameproof pixel --slice` names "
         "each, "
         "for --checkpoint ID or --contents ID",
-        std::to_underlying(texture), parts.size());
+        texture, parts.size());
   }
   return held;
 }

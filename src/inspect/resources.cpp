@@ -1,8 +1,6 @@
 #include "inspect/resources.h"
 
-#include <nlohmann/json.hpp>
-
-#include "inspect/id_range.h"
+#include "inspect/given_ids.h"
 #include "inspect/markers.h"
 #include "store/resource_names.h"
 

@@ -1,9 +1,8 @@
 #include "inspect/search.h"
 
-#include <nlohmann/json.hpp>
-
 #include "base/error.h"
 #include "format/setting_values.h"
+#include "store/frame_file.h"
 #include "store/resource_names.h"
 
 namespace fp {

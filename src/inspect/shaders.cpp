@@ -1,8 +1,7 @@
 #include "inspect/shaders.h"
 
-#include <nlohmann/json.hpp>
-
 #include "base/error.h"
+#include "store/frame_file.h"
 
 namespace fp {
 namespace {

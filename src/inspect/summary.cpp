@@ -4,30 +4,17 @@
 #include "store/resource_names.h"
 
 namespace fp {
-namespace {
-
-uint64_t one_number(const FrameFile& file, std::string_view sql) {
-  Statement row = file.prepare(sql);
-  row.step();
-  return row.integer(0);
-}
-
-}  // namespace
 
 FileSummary summarise(const FrameFile& file) {
   FileSummary summary{.file_bytes = std::filesystem::file_size(file.path()),
-                      .format_version = one_number(file, "PRAGMA user_version")};
+                      .format_version = file.format()};
   for (Statement row = file.prepare("SELECT key, value FROM meta"); row.step();) {
     summary.meta[row.string(0)] = row.string(1);
   }
   for (const char* const table :
        {"frames", "submissions", "events", "markers", "passes", "resources", "shaders",
         "checkpoints", "snapshots", "stalls", "gaps"}) {
-    // Counting reads every row, and events are numbered from 1 with no holes.
-    const std::string sql = std::string_view(table) == "events"
-                                ? "SELECT max(id) FROM event_rows"
-                                : text("SELECT count(*) FROM {}", table);
-    summary.counts.push_back({table, one_number(file, sql)});
+    summary.counts.emplace_back(table, file.count(table));
   }
   Statement row = file.prepare(
       text("SELECT g.kind, g.event, g.resource, {}, g.reason FROM gaps g ORDER BY g.id",

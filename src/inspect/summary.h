@@ -17,16 +17,11 @@ struct GapInfo {
   std::string reason;
 };
 
-struct TableCount {
-  std::string table;
-  uint64_t rows = 0;
-};
-
 struct FileSummary {
   uint64_t file_bytes = 0;
   uint64_t format_version = 0;
   std::map<std::string, std::string> meta;
-  std::vector<TableCount> counts;
+  std::vector<std::pair<std::string, int64_t>> counts;  // Of rows, by table.
   std::vector<GapInfo> gaps;
 };
 

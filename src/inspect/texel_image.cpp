@@ -22,13 +22,13 @@ TexelType texel_type(const BlockDecoder& decoder) {
 }  // namespace
 
 PlaneLayout copy_layout(const CheckpointInfo& checkpoint) {
-  const DXGI_FORMAT format = format_named(checkpoint.format).value_or(DXGI_FORMAT_UNKNOWN);
+  const DXGI_FORMAT format = format_or_unknown(checkpoint.format);
   // The name is usually that of the plane itself.
   return plane_layout(format, checkpoint.plane < plane_count(format) ? checkpoint.plane : 0);
 }
 
 bool holds_depth(const CheckpointInfo& checkpoint) {
-  const DXGI_FORMAT format = format_named(checkpoint.resource_format).value_or(DXGI_FORMAT_UNKNOWN);
+  const DXGI_FORMAT format = format_or_unknown(checkpoint.resource_format);
   if (checkpoint.format.ends_with("INT")) return false;
   switch (format) {
     case DXGI_FORMAT_D32_FLOAT:

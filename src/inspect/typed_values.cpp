@@ -1,12 +1,13 @@
 #include "inspect/typed_values.h"
 
+#include <algorithm>
 #include <array>
 #include <charconv>
 #include <cmath>
-#include <nlohmann/json.hpp>
 
 #include "base/error.h"
 #include "format/byte_stream.h"
+#include "format/texel_decode.h"
 
 namespace fp {
 namespace {
@@ -96,22 +97,13 @@ double shortest(float value) {
   return widened;
 }
 
-double half_value(uint16_t bits) {
-  const int exponent = bits >> 10 & 0x1f;
-  const int fraction = bits & 0x3ff;
-  const double size = exponent == 0x1f ? (fraction != 0 ? NAN : INFINITY)
-                      : exponent == 0  ? std::ldexp(fraction, -24)
-                                       : std::ldexp(fraction + 0x400, exponent - 25);
-  return (bits & 0x8000) ? -size : size;
-}
-
 Json scalar_json(ScalarType type, ByteReader in) {
   switch (type) {
     case ScalarType::Float: return real_json(shortest(in.get<float>()));
     case ScalarType::Int: return in.get<int32_t>();
     case ScalarType::Uint: return in.get<uint32_t>();
     case ScalarType::Bool: return in.get<uint32_t>() != 0;
-    case ScalarType::Half: return real_json(half_value(in.get<uint16_t>()));
+    case ScalarType::Half: return real_json(small_float(in.get<uint16_t>(), 16));
     case ScalarType::Double: return real_json(in.get<double>());
     case ScalarType::Int16: return in.get<int16_t>();
     case ScalarType::Uint16: return in.get<uint16_t>();

@@ -1,11 +1,12 @@
 // A helper process, which may crash or hang, and does not outlive this one.
 #pragma once
 
-#include "launch/this_process.h"
-
 #include <chrono>
 #include <memory>
+#include <thread>
+
 #include "base/hash.h"
+#include "launch/this_process.h"
 
 namespace fp {
 
@@ -23,7 +24,12 @@ class Child {
   // Empty while it runs. A signal gives 128 plus its number.
   std::optional<int> exit_code();
   // Empty if it still runs after that long.
-  std::optional<int> wait(std::chrono::milliseconds longest);
+  std::optional<int> wait(std::chrono::milliseconds longest) {
+    const auto deadline = std::chrono::steady_clock::now() + longest;
+    while (!exit_code() && std::chrono::steady_clock::now() < deadline)
+      std::this_thread::sleep_for(std::chrono::milliseconds(1));
+    return exit_code();
+  }
 
  private:
   struct State;

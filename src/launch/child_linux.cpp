@@ -1,12 +1,14 @@
+#include "launch/child.h"
+
 #include <fcntl.h>
 #include <sys/prctl.h>
 #include <unistd.h>
+
 #include <csignal>
-#include "launch/child.h"
-#include "launch/spawn_linux.h"
 
 #include "base/error.h"
 #include "launch/process.h"
+#include "launch/spawn_linux.h"
 
 namespace fp {
 

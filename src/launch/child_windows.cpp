@@ -1,7 +1,7 @@
 #include "launch/child.h"
-#include "launch/spawn_windows.h"
 
 #include "base/error.h"
+#include "launch/spawn_windows.h"
 
 namespace fp {
 

@@ -1,9 +1,9 @@
 #include "launch/process.h"
 
 #include <chrono>
+#include <mutex>
 #include <thread>
 
-#include <mutex>
 #include "base/text.h"
 
 namespace fp {

@@ -6,9 +6,8 @@
 #include <string>
 #include <vector>
 
-#include "launch/this_process.h"
-
 #include "base/hash.h"
+#include "launch/this_process.h"
 
 namespace fp {
 

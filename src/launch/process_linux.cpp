@@ -1,3 +1,5 @@
+#include "launch/process.h"
+
 #include <spawn.h>
 #include <sys/prctl.h>
 #include <sys/wait.h>
@@ -12,7 +14,6 @@
 
 #include "base/error.h"
 #include "format/setting_values.h"
-#include "launch/process.h"
 #include "launch/spawn_linux.h"
 
 namespace fp {

@@ -1,9 +1,10 @@
+#include "launch/process.h"
+
 #include <windows.h>
 
 #include <atomic>
 
 #include "format/setting_values.h"
-#include "launch/process.h"
 #include "launch/spawn_windows.h"
 
 namespace fp {

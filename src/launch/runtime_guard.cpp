@@ -1,12 +1,11 @@
 #include "launch/runtime_guard.h"
 
 #include <atomic>
+#include <fstream>
 #include <thread>
 #include <utility>
 
 #include "base/text.h"
-
-#include <fstream>
 
 namespace fp {
 namespace {

@@ -3,10 +3,10 @@
 #pragma once
 
 #include <chrono>
+#include <filesystem>
 #include <initializer_list>
 #include <string_view>
 
-#include <filesystem>
 #include "base/error.h"
 
 namespace fp {

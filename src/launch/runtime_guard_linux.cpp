@@ -1,11 +1,12 @@
 
+#include "launch/runtime_guard.h"
+
 #include <unistd.h>
 
 #include <csignal>
 #include <utility>
 
 #include "base/error.h"
-#include "launch/runtime_guard.h"
 
 namespace fp {
 namespace {

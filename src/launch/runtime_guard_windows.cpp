@@ -1,8 +1,9 @@
+#include "launch/runtime_guard.h"
+
 #include <csignal>
 #include <utility>
 
 #include "base/error.h"
-#include "launch/runtime_guard.h"
 
 namespace fp {
 namespace {

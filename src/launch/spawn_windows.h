@@ -1,12 +1,11 @@
 // Starts a process on Windows, in a job of its own.
 #pragma once
 
-#include <windows.h>
+#include <array>
+
+#include "base/hash.h"
 #include "launch/handle_windows.h"
 #include "launch/this_process.h"
-
-#include <array>
-#include "base/hash.h"
 
 namespace fp {
 

@@ -2,10 +2,9 @@
 
 #include <algorithm>
 #include <fstream>
+#include <tuple>
 
 #include "base/error.h"
-
-#include <tuple>
 
 namespace fp {
 

@@ -1,12 +1,9 @@
 // All that the engine asks of the code for one graphics API. Any of it may throw an Error.
 #pragma once
 
-#include <filesystem>
-#include <functional>
 #include "model/check_filter.h"
 #include "model/readings.h"
 #include "model/rules.h"
-#include "model/runtime.h"
 #include "model/sealing.h"
 #include "model/survey.h"
 #include "model/thread_order.h"

@@ -5,12 +5,11 @@
 #include <map>
 #include <optional>
 #include <string>
+#include <tuple>
 #include <vector>
 
 #include "base/hash.h"
 #include "format/ids.h"
-
-#include <tuple>
 
 namespace fp {
 

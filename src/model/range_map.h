@@ -3,6 +3,7 @@
 
 #include <map>
 #include <ranges>
+
 #include "base/hash.h"
 
 namespace fp {

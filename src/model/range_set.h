@@ -2,6 +2,7 @@
 #pragma once
 
 #include <variant>
+
 #include "model/range_map.h"
 
 namespace fp {

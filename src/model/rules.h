@@ -4,6 +4,7 @@
 
 #include <array>
 #include <map>
+
 #include "format/packing.h"
 
 namespace fp {

@@ -3,6 +3,7 @@
 
 #include <functional>
 #include <map>
+
 #include "format/packing.h"
 
 namespace fp {

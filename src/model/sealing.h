@@ -2,6 +2,7 @@
 #pragma once
 
 #include <filesystem>
+
 #include "model/runtime.h"
 
 namespace fp {

@@ -2,12 +2,11 @@
 #pragma once
 
 #include <map>
-#include <memory>
 #include <set>
-#include "model/copies.h"
-#include "model/region.h"
 
 #include "format/packing.h"
+#include "model/copies.h"
+#include "model/region.h"
 
 namespace fp {
 

@@ -3,6 +3,7 @@
 
 #include <map>
 #include <set>
+
 #include "model/copies.h"
 
 namespace fp {

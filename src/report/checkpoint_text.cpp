@@ -5,7 +5,7 @@
 namespace fp {
 
 std::string resource_text(ObjectId id, const std::string& name) {
-  return name.empty() ? text("resource {}", std::to_underlying(id)) : name;
+  return name.empty() ? text("resource {}", id) : name;
 }
 
 std::string resource_text(const CheckpointInfo& checkpoint) {

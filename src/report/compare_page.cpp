@@ -1,13 +1,12 @@
 // The report of `compare --html`.
 #include <algorithm>
 
+#include "engine/ran_on.h"
 #include "inspect/difference_pictures.h"
-#include "inspect/png.h"
+#include "inspect/image_files.h"
 #include "report/checkpoint_text.h"
 #include "report/compare_report.h"
 #include "report/html.h"
-
-#include "engine/ran_on.h"
 
 namespace fp::comparing {
 namespace {
@@ -127,8 +126,7 @@ class Page {
         ++left_out;
         continue;
       }
-      add_pictures(text("Checkpoint {}, {}", std::to_underlying(row->checkpoint.id),
-                        match_name(finding.match)),
+      add_pictures(text("Checkpoint {}, {}", row->checkpoint.id, match_name(finding.match)),
                    row->checkpoint, pair, finding.error, comparison_.bytes_of(*row, pair.expected),
                    comparison_.bytes_of(*row, pair.actual));
     }

@@ -1,13 +1,9 @@
 #include "report/compare_report.h"
 
-#include <nlohmann/json.hpp>
-
-#include "report/checkpoint_text.h"
-#include "report/coverage_report.h"
-#include "report/optional_json.h"
-
 #include "base/characters.h"
 #include "engine/ran_on.h"
+#include "report/checkpoint_text.h"
+#include "report/coverage_report.h"
 
 namespace fp::comparing {
 namespace {
@@ -94,8 +90,8 @@ void add_sentences(const Comparison& comparison, const FirstDifference& first,
                    std::vector<std::string>& lines) {
   const CheckpointInfo& checkpoint = first.row->checkpoint;
   lines.push_back(text("First difference: {} at checkpoint {}, {}{}.",
-                       pair_text(comparison, comparison.pairs[first.pair]),
-                       std::to_underlying(checkpoint.id), resource_text(checkpoint),
+                       pair_text(comparison, comparison.pairs[first.pair]), checkpoint.id,
+                       resource_text(checkpoint),
                        checkpoint.pass ? text(", in pass {}", *checkpoint.pass) : ""));
   lines.push_back((first.event ? text("It arises at event {} ({}). ", *first.event, first.call)
                                : "It is not narrowed to one call. ") +
@@ -181,8 +177,8 @@ Row finding_row(const Comparison& comparison, const Compared& row, size_t pair) 
     if (const size_t results = row.results[side].distinct.size(); results > 1)
       details.push_back(text("{} gave {} results", comparison.sides[side].name, results));
   }
-  return {text("{}", std::to_underlying(row.checkpoint.id)),
-          text("{}", std::to_underlying(row.checkpoint.event)),
+  return {text("{}", row.checkpoint.id),
+          text("{}", row.checkpoint.event),
           row.checkpoint.kind,
           resource_text(row.checkpoint),
           pair_text(comparison, comparison.pairs[pair]),

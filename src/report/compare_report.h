@@ -2,7 +2,6 @@
 #pragma once
 
 #include "engine/narrowing.h"
-
 #include "report/output.h"
 
 namespace fp::comparing {

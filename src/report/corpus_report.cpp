@@ -1,13 +1,7 @@
 #include "report/corpus_report.h"
 
-#include <nlohmann/json.hpp>
-
-#include <algorithm>
-#include <set>
-
-#include "report/html.h"
-
 #include "base/characters.h"
+#include "report/html.h"
 #include "report/output.h"
 #include "report/verify_report.h"
 

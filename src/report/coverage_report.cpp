@@ -1,7 +1,6 @@
 #include "report/coverage_report.h"
 
 #include <map>
-#include <nlohmann/json.hpp>
 
 #include "base/text.h"
 #include "report/checkpoint_text.h"

@@ -1,7 +1,5 @@
 #include "report/csv.h"
 
-#include "report/terminal.h"
-
 #include "base/characters.h"
 #include "base/text.h"
 

@@ -3,8 +3,6 @@
 
 #include "report/output.h"
 
-#include "base/hash.h"
-
 namespace fp {
 
 // Quoted where it must be. Text that would be taken for a formula gets an apostrophe in front.

@@ -2,7 +2,6 @@
 
 #include <bit>
 #include <cmath>
-#include <nlohmann/json.hpp>
 
 #include "base/characters.h"
 #include "base/text.h"

@@ -1,11 +1,9 @@
 #include "report/json_text.h"
 
-#include <nlohmann/json.hpp>
-
-#include "base/text.h"
-
 #include <algorithm>
+
 #include "base/characters.h"
+#include "base/text.h"
 #include "report/output.h"
 
 namespace fp {

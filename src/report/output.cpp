@@ -9,7 +9,6 @@
 
 #include "base/characters.h"
 #include "base/error.h"
-#include "report/terminal.h"
 
 namespace fp {
 namespace {
@@ -17,6 +16,13 @@ namespace {
 constexpr size_t kGutter = 2;
 constexpr size_t kRowsInPart = 10000;
 constexpr size_t kNarrowestCut = 12;
+
+constexpr int kOneLine = -1;
+
+// Written in ASCII, so that no character from a capture can act on a terminal.
+std::string dumped(const Json& value, int indent) {
+  return value.dump(indent, ' ', true, Json::error_handler_t::replace);
+}
 
 [[noreturn]] void output_failed() {
   bad_input("cannot write the output: {}", std::strerror(errno));
@@ -104,5 +110,14 @@ void Table::print() {
   }
   rows_.clear();
 }
+
+void print_json(const Json& value) { print_line(dumped(value, 2)); }
+
+void JsonArray::add(const Json& element) {
+  print(std::exchange(started_, true) ? ",\n  " : "[\n  ");
+  print(dumped(element, kOneLine));
+}
+
+void JsonArray::finish() { print_line(std::exchange(started_, false) ? "\n]" : "[]"); }
 
 }  // namespace fp

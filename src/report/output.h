@@ -22,6 +22,9 @@ void flush_output();
 // "frameproof: MESSAGE" on standard error, escaped but for its line breaks.
 void print_note(std::string_view message) noexcept;
 
+// In columns. Empty if standard output goes to a file or a pipe.
+std::optional<size_t> terminal_width();
+
 enum class Align : uint8_t { Left, Right };
 
 struct Column {

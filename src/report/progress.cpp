@@ -8,7 +8,7 @@
 
 #include "base/characters.h"
 #include "base/text.h"
-#include "report/terminal.h"
+#include "report/output.h"
 
 namespace fp {
 namespace {

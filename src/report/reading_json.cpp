@@ -1,27 +1,17 @@
 #include "report/reading_json.h"
 
-#include "report/optional_json.h"
-
-#include <nlohmann/json.hpp>
-
 #include "report/output.h"
 
 namespace fp {
 namespace {
 
-// Printing JSON takes stack for each level.
 constexpr int kDeepestArguments = 64;
 
 // Text that is not JSON, or is nested too deeply, is given as a string.
 Json arguments_json(const std::string& arguments) {
-  bool too_deep = false;
-  const Json::parser_callback_t limit_depth = [&](int depth, Json::parse_event_t, const Json&) {
-    too_deep = too_deep || depth > kDeepestArguments;
-    return !too_deep;
-  };
-  Json parsed = Json::parse(arguments, limit_depth, false);
-  if (too_deep || parsed.is_discarded()) return arguments;
-  return parsed;
+  if (nests_deeper_than(kDeepestArguments, arguments)) return arguments;
+  const Json parsed = Json::parse(arguments, nullptr, false);
+  return parsed.is_discarded() ? Json(arguments) : parsed;
 }
 
 Json checkpoint_json(const CheckpointInfo& checkpoint) {
@@ -59,7 +49,7 @@ Json value_json(const SqlValue& value) {
 
 void print_as_json(const FileSummary& summary) {
   Json counts = Json::object();
-  for (const TableCount& count : summary.counts) counts[count.table] = count.rows;
+  for (const auto& [table, rows] : summary.counts) counts[table] = rows;
   Json gaps = Json::array();
   for (const GapInfo& gap : summary.gaps) {
     gaps.push_back({{"kind", gap.kind},

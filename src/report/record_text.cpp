@@ -1,10 +1,7 @@
 #include "report/record_text.h"
 
-#include <nlohmann/json.hpp>
-
-#include "report/json_text.h"
-
 #include "base/text.h"
+#include "report/json_text.h"
 #include "report/output.h"
 
 namespace fp {

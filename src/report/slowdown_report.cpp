@@ -1,11 +1,7 @@
 #include "report/slowdown_report.h"
 
-#include <algorithm>
-#include <nlohmann/json.hpp>
-
-#include "report/csv.h"
-
 #include "base/characters.h"
+#include "report/csv.h"
 #include "report/time_report.h"
 
 namespace fp {

@@ -1,7 +1,7 @@
 #include <sys/ioctl.h>
 #include <unistd.h>
 
-#include "report/terminal.h"
+#include "report/output.h"
 
 namespace fp {
 

@@ -1,6 +1,6 @@
 #include <windows.h>
 
-#include "report/terminal.h"
+#include "report/output.h"
 
 namespace fp {
 

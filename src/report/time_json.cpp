@@ -1,14 +1,11 @@
 #include "report/time_json.h"
 
-#include <algorithm>
+#include <array>
 #include <cmath>
 #include <fstream>
-#include <nlohmann/json.hpp>
 
-#include "store/staged_file.h"
-
-#include <array>
 #include "base/files.h"
+#include "store/staged_file.h"
 
 namespace fp {
 namespace {
@@ -85,19 +82,6 @@ TimeResult result_from(const Json& json) {
   return result;
 }
 
-// The parser's own callback for this takes quadratic time on a long array of objects.
-void check_nesting(std::string_view json) {
-  int depth = 0;
-  bool quoted = false;
-  for (size_t at = 0; at < json.size(); ++at) {
-    const char c = json[at];
-    if (c == '\\') ++at;
-    if (c == '"') quoted = !quoted;
-    if (!quoted) depth += (c == '[' || c == '{') - (c == ']' || c == '}');
-    if (depth > kDeepestNesting) bad_input("it nests more than {} deep", kDeepestNesting);
-  }
-}
-
 }  // namespace
 
 Json time_result_json(const TimeResult& result) {
@@ -125,7 +109,7 @@ Json time_result_json(const TimeResult& result) {
 }
 
 TimeResult read_time_result(const std::filesystem::path& path) {
-  const std::string json = read_file(path, kLargestResult);
+  const std::string json = decoded_text(read_file(path, kLargestResult));
   const auto refusal = [&](std::string_view cause) {
     return Error(ExitCode::BadInput,
                  text("{} is not a result of `frameproof time`: {}. Save one with "
@@ -133,7 +117,8 @@ TimeResult read_time_result(const std::filesystem::path& path) {
                       path.string(), cause));
   };
   try {
-    check_nesting(json);
+    if (nests_deeper_than(kDeepestNesting, json))
+      bad_input("it nests more than {} deep", kDeepestNesting);
     return result_from(Json::parse(json));
   } catch (const Json::exception& error) {
     const std::string_view cause = error.what();

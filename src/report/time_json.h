@@ -2,7 +2,6 @@
 #pragma once
 
 #include "engine/time_result.h"
-#include "inspect/json_rows.h"
 
 namespace fp {
 

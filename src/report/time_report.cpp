@@ -1,13 +1,11 @@
 #include "report/time_report.h"
 
 #include <algorithm>
-#include <nlohmann/json.hpp>
 #include <set>
-
-#include "report/csv.h"
 
 #include "base/characters.h"
 #include "report/coverage_report.h"
+#include "report/csv.h"
 
 namespace fp {
 namespace {

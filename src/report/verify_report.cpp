@@ -1,14 +1,11 @@
 #include "report/verify_report.h"
-#include "report/coverage_report.h"
-#include "report/optional_json.h"
 
 #include <algorithm>
-#include <nlohmann/json.hpp>
-
-#include "report/edit_report.h"
-#include "report/output.h"
 
 #include "base/characters.h"
+#include "report/coverage_report.h"
+#include "report/edit_report.h"
+#include "report/output.h"
 
 namespace fp {
 namespace {

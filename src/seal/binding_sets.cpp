@@ -20,14 +20,6 @@ std::string_view status_name(BindingStatus status) {
 
 }  // namespace
 
-BindingSets::BindingSets(FrameWriter& file, ViewJson view_json)
-    : view_json_(view_json),
-      insert_binding_(
-          file.prepare("INSERT INTO binding_rows VALUES"
-                       " (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)")),
-      insert_member_(file.prepare("INSERT OR IGNORE INTO binding_sets VALUES (?, ?)")),
-      insert_set_(file.prepare("INSERT OR IGNORE INTO draw_sets VALUES (?, ?, ?)")) {}
-
 std::optional<int64_t> BindingSets::set_of(std::span<const BindingRow> rows) {
   if (rows.empty()) return std::nullopt;
   std::vector<int64_t> ids;
@@ -42,16 +34,15 @@ std::optional<int64_t> BindingSets::set_of(std::span<const BindingRow> rows) {
     const ResourcePart& part = row.part;
     const auto format =
         row.format == DXGI_FORMAT_UNKNOWN ? std::nullopt : std::optional(format_name(row.format));
-    insert_binding_.run(known->second, row.kind, row.stage, row.slot, row.space, row.slots,
-                        row.name, part.resource, row.writes, format, part.start, part.size,
-                        row.stride, part.first_mip, part.mips, part.first_slice, part.slices,
-                        row.detail, part.first_plane, part.planes, status_name(row.status),
-                        view_json_(row));
+    file_.insert("INTO binding_rows", known->second, row.kind, row.stage, row.slot, row.space,
+                 row.slots, row.name, part.resource, row.writes, format, part.start, part.size,
+                 row.stride, part.first_mip, part.mips, part.first_slice, part.slices, row.detail,
+                 part.first_plane, part.planes, status_name(row.status), view_json_(row));
   }
   const auto [set, is_new] = sets_.try_emplace(
       hash_bytes(view_bytes(ids.data(), ids.size() * sizeof(int64_t))), sets_.size() + 1);
   if (is_new) {
-    for (const int64_t id : ids) insert_member_.run(set->second, id);
+    for (const int64_t id : ids) file_.insert("OR IGNORE INTO binding_sets", set->second, id);
   }
   return set->second;
 }

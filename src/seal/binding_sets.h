@@ -4,10 +4,6 @@
 
 #include <directx/dxgiformat.h>
 
-#include <tuple>
-#include <unordered_map>
-#include "format/byte_stream.h"
-#include "format/ids.h"
 #include "format/packing.h"
 #include "store/frame_writer.h"
 
@@ -56,18 +52,18 @@ struct BindingRow {
 class BindingSets {
  public:
   using ViewJson = std::optional<std::string> (*)(const BindingRow&);
-  BindingSets(FrameWriter& file, ViewJson view_json);
+  BindingSets(FrameWriter& file, ViewJson view_json) : file_(file), view_json_(view_json) {}
 
   // Empty for no rows.
   std::optional<int64_t> set_of(std::span<const BindingRow> rows);
   // A set is `possible` if it is what a large array holds.
   void add(int64_t event, bool possible, std::optional<int64_t> set) {
-    if (set) insert_set_.run(event, possible, *set);
+    if (set) file_.insert("OR IGNORE INTO draw_sets", event, possible, *set);
   }
 
  private:
+  FrameWriter& file_;
   ViewJson view_json_;
-  Statement insert_binding_, insert_member_, insert_set_;
   ByteWriter scratch_;
   std::unordered_map<Hash, int64_t> bindings_, sets_;
 };

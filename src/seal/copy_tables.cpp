@@ -2,40 +2,22 @@
 
 #include <ranges>
 #include <tuple>
+
 #include "base/text.h"
-#include "format/texel_format.h"
-#include "model/copies.h"
 
 namespace fp {
 
 CopyTables::CopyTables(FrameWriter& file)
-    : insert_resource_(
-          file.prepare("INSERT INTO resources VALUES (?, '', ?, ?, ?, ?, ?, ?, ?, ?, ?)")),
-      set_name_(file.prepare("UPDATE resources SET name = ? WHERE id = ?")),
-      insert_pass_(file.prepare("INSERT INTO passes VALUES (?, ?, ?, ?, ?)")),
-      insert_checkpoint_(file.prepare(
-          "INSERT INTO checkpoints (id, event, resource, subresource, kind, format, mip, slice, "
-          "plane,"
-          " start, width, height, depth, samples, size, blob, pass, inferred, order_dependent,"
-          " deferred) VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)")),
-      insert_contents_(file.prepare(
-          "INSERT INTO contents VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)")),
-      insert_gap_(file.prepare("INSERT INTO gaps VALUES (?, ?, ?, ?, ?)")) {}
-
-void CopyTables::add(const ResourceRow& resource) {
-  const auto& [id, dimension, format, width, height, depth, layers, mips, samples, memory] =
-      resource;
-  insert_resource_.run(id, dimension, format_name(format), width, height, depth, layers, mips,
-                       samples, memory);
-}
+    : file_(file), set_name_(file.prepare("UPDATE resources SET name = ? WHERE id = ?")) {}
 
 void CopyTables::add_pass(EventPlace first, int64_t last, uint32_t draws) {
-  insert_pass_.run(++passes_, first.event, last, draws, first.marker);
+  file_.insert("INTO passes", ++passes_, first.event, last, draws, first.marker);
 }
 
 void CopyTables::add(const Gap& gap, std::optional<int64_t> event) {
   const auto resource = gap.resource == ObjectId::None ? std::nullopt : std::optional(gap.resource);
-  insert_gap_.run(++gaps_, kind_name(gap.kind), event, resource, std::string_view(gap.reason));
+  file_.insert("INTO gaps", ++gaps_, kind_name(gap.kind), event, resource,
+               std::string_view(gap.reason));
 }
 
 void CopyTables::add(const CopyRow& copy) {
@@ -64,14 +46,18 @@ void CopyTables::join(const Key& key) {
   if (!*blob)
     return add({GapKind::CopyFailed, 0, copy->region.resource, blob->error()}, copy->event);
 
-  const auto insert = [&](Statement& table, const auto&... more) {
+  const auto insert = [&](const char* into, const auto&... more) {
     const auto& [region, place, shape] = std::tie(copy->region, copy->place, copy->shape);
-    table.run(copy->id, copy->event, region.resource, region.subresource, kind_name(copy->kind),
-              copy->format, place.mip, place.slice, place.plane, region.first, shape.width,
-              shape.height, shape.depth, shape.samples, shape.bytes(), to_hex(**blob), more...);
+    file_.insert(into, copy->id, copy->event, region.resource, region.subresource,
+                 kind_name(copy->kind), copy->format, place.mip, place.slice, place.plane,
+                 region.first, shape.width, shape.height, shape.depth, shape.samples, shape.bytes(),
+                 to_hex(**blob), more...);
   };
-  if (!key.first) return insert(insert_contents_);
-  insert(insert_checkpoint_, copy->pass, copy->inferred, copy->order_dependent, copy->deferred);
+  if (!key.first) return insert("INTO contents");
+  insert(
+      "INTO checkpoints (id, event, resource, subresource, kind, format, mip, slice, plane, start, "
+      "width, height, depth, samples, size, blob, pass, inferred, order_dependent, deferred)",
+      copy->pass, copy->inferred, copy->order_dependent, copy->deferred);
   ++checkpoints_;
 }
 

@@ -1,25 +1,14 @@
 // Fills the tables of resources, passes, checkpoints, contents and gaps.
 #pragma once
 
-#include <span>
-
-#include "seal/event_tables.h"
-
 #include <expected>
+#include <span>
 
 #include "model/copies.h"
 #include "model/region.h"
+#include "seal/event_tables.h"
 
 namespace fp {
-
-struct ResourceRow {
-  ObjectId id{};
-  std::string_view dimension;
-  DXGI_FORMAT format{};
-  uint64_t width = 0;
-  uint32_t height = 1, depth = 1, layers = 1, mips = 1, samples = 1;
-  std::string_view memory;
-};
 
 struct CopyRow {
   uint64_t id = 0;
@@ -39,7 +28,6 @@ class CopyTables {
 
   using Key = std::pair<bool, uint64_t>;  // Whether it is a checkpoint, and its id.
 
-  void add(const ResourceRow& resource);
   void set_name(ObjectId resource, std::string_view name) { set_name_.run(name, resource); }
   void add_pass(EventPlace first, int64_t last, uint32_t draws);
   void add(const Gap& gap, std::optional<int64_t> event);
@@ -62,8 +50,8 @@ class CopyTables {
 
   void join(const Key& key);
 
-  Statement insert_resource_, set_name_, insert_pass_, insert_checkpoint_, insert_contents_,
-      insert_gap_;
+  FrameWriter& file_;
+  Statement set_name_;
 
   std::map<Key, Halves> waiting_;
   int64_t passes_ = 0;

@@ -1,10 +1,9 @@
 #include "seal/event_tables.h"
 
+#include <functional>
 #include <utility>
 
 #include "base/text.h"
-
-#include <functional>
 
 namespace fp {
 namespace {
@@ -27,9 +26,9 @@ std::string_view call_kind(ActionKind kind) {
     case BeginPass:
     case EndPass: return "pass";
     case Predicate: return "predicate";
-    case Barrier:
+    case Barrier: return "barrier";
     case Signal:
-    case Wait: return "sync";
+    case Wait: return "fence";
     case BeginQuery:
     case EndQuery: return "query";
     case Discard:
@@ -42,28 +41,19 @@ std::string_view call_kind(ActionKind kind) {
 
 }  // namespace
 
-EventTables::EventTables(FrameWriter& file)
-    : insert_name_(file.prepare("INSERT INTO call_names VALUES (?, ?, ?)")),
-      insert_arguments_(file.prepare("INSERT INTO argument_sets VALUES (?, ?)")),
-      insert_event_(file.prepare("INSERT INTO event_rows VALUES (?, ?, ?, ?, ?)")),
-      insert_marker_(file.prepare("INSERT INTO markers VALUES (?, ?, ?, ?, ?)")),
-      insert_submission_(file.prepare("INSERT INTO submissions VALUES (?, ?, ?, ?, ?, ?)")),
-      insert_frame_(file.prepare("INSERT INTO frames VALUES (?, ?, ?)")) {}
-
 void EventTables::begin_submission(ObjectId queue, const EventCall& call) {
   submission_ = ++last_submission_;
   submission_start_ = add(queue, call).event;
 }
 
 void EventTables::end_submission(ObjectId queue, std::string_view queue_type, size_t lists) {
-  insert_submission_.run(std::exchange(submission_, {}), queue, queue_type, lists,
-                         submission_start_, last_event_);
+  file_.insert("INTO submissions", std::exchange(submission_, {}), queue, queue_type, lists,
+               submission_start_, last_event_);
 }
 
 EventPlace EventTables::add_present(ObjectId queue, ObjectId back_buffer) {
   const EventPlace place =
-      add(queue, {"Present", text(R"({{"BackBuffer":{}}})", std::to_underlying(back_buffer)),
-                  ActionKind::Present});
+      add(queue, {"Present", text(R"({{"BackBuffer":{}}})", back_buffer), ActionKind::Present});
   end_frame();
   return place;
 }
@@ -100,14 +90,15 @@ EventPlace EventTables::add(ObjectId queue, const EventCall& event) {
   auto name = names_.find(call);
   if (name == names_.end()) {
     name = names_.emplace(call, names_.size() + 1).first;
-    insert_name_.run(name->second, call, is_setting ? "setting" : call_kind(kind));
+    file_.insert("INTO call_names", name->second, call, is_setting ? "setting" : call_kind(kind));
   }
   const auto [set, is_new] = argument_sets_.emplace(
       hash_bytes(view_bytes(arguments.data(), arguments.size())), argument_sets_.size() + 1);
-  if (is_new) insert_arguments_.run(set->second, std::string_view(arguments));
+  if (is_new) file_.insert("INTO argument_sets", set->second, std::string_view(arguments));
 
   const EventPlace place{.event = ++last_event_, .marker = innermost_marker(queue)};
-  insert_event_.run(place.event, name->second, set->second, submission_, place.marker);
+  file_.insert("INTO event_rows", place.event, name->second, set->second, submission_,
+               place.marker);
   if (kind == ActionKind::EndMarker || kind == ActionKind::SetMarker)
     markers_[queue].end(made_on, std::bind_front(&EventTables::write_marker, this));
   return place;
@@ -129,11 +120,12 @@ std::optional<int64_t> EventTables::innermost_marker(ObjectId queue) {
 void EventTables::write_marker(const OpenMarker& marker) {
   // One from before the capture has no event if the capture was cut short right there.
   if (marker.first_event > last_event_) return;
-  insert_marker_.run(marker.id, marker.parent, marker.name, marker.first_event, last_event_);
+  file_.insert("INTO markers", marker.id, marker.parent, marker.name, marker.first_event,
+               last_event_);
 }
 
 void EventTables::end_frame() {
-  insert_frame_.run(frame_++, std::exchange(frame_start_, last_event_ + 1), last_event_);
+  file_.insert("INTO frames", frame_++, std::exchange(frame_start_, last_event_ + 1), last_event_);
   ++frames_;
 }
 

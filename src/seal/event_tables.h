@@ -4,11 +4,9 @@
 #include <map>
 #include <unordered_map>
 
+#include "model/action.h"
 #include "model/marker_stack.h"
 #include "store/frame_writer.h"
-
-#include "format/ids.h"
-#include "model/action.h"
 
 namespace fp {
 
@@ -27,7 +25,7 @@ struct EventCall {
 
 class EventTables {
  public:
-  explicit EventTables(FrameWriter& file);
+  explicit EventTables(FrameWriter& file) : file_(file) {}
 
   void set_first_frame(int64_t number) { frame_ = number; }
 
@@ -60,11 +58,10 @@ class EventTables {
   void write_marker(const OpenMarker& marker);
   void end_frame();
 
-  Statement insert_name_, insert_arguments_, insert_event_, insert_marker_, insert_submission_,
-      insert_frame_;
   std::map<std::string, int64_t, std::less<>> names_;
   std::unordered_map<Hash, int64_t> argument_sets_;
   std::map<ObjectId, MarkerStack<OpenMarker>> markers_;  // By queue.
+  FrameWriter& file_;
   std::optional<int64_t> submission_;
   int64_t last_event_ = 0;
   int64_t submission_start_ = 0;

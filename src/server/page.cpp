@@ -1,6 +1,4 @@
-#include "server/page.h"
-
-#include <string_view>
+#include "server/routes.h"
 
 // The assembler reads each file from the bundle's folder, which costs the compiler nothing.
 #ifdef _WIN32

@@ -1,21 +1,19 @@
 #include "server/routes.h"
 
-#include <algorithm>
 #include <cmath>
 #include <cstring>
-#include <nlohmann/json.hpp>
 
+#include "base/error.h"
+#include "base/read_value.h"
 #include "engine/check_report.h"
 #include "inspect/buffer_rows.h"
 #include "inspect/capture_diff.h"
 #include "inspect/draws.h"
+#include "inspect/held_image.h"
 #include "inspect/pixel_history.h"
 #include "inspect/reading_formats.h"
 #include "inspect/texel_image.h"
 #include "inspect/user_query.h"
-
-#include "base/error.h"
-#include "base/read_value.h"
 
 namespace fp {
 namespace {

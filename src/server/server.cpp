@@ -2,10 +2,10 @@
 
 #include <httplib.h>
 
-#include "base/error.h"
-
 #include <algorithm>
 #include <memory>
+
+#include "base/error.h"
 
 namespace fp {
 namespace {

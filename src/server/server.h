@@ -1,11 +1,8 @@
 // The viewer's HTTP server, which answers only the user who started it.
 #pragma once
 
-#include <cstdint>
 #include <functional>
 #include <map>
-#include <optional>
-#include <string>
 
 #include "base/hash.h"
 

@@ -1,9 +1,6 @@
 // What the viewer needs of the operating system.
 #pragma once
 
-#include <span>
-#include <string>
-
 #include "base/hash.h"
 
 namespace fp {

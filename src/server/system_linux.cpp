@@ -1,3 +1,5 @@
+#include "server/system.h"
+
 #include <fcntl.h>
 #include <spawn.h>
 #include <unistd.h>
@@ -6,7 +8,6 @@
 #include <cstring>
 
 #include "base/error.h"
-#include "server/system.h"
 
 namespace fp {
 

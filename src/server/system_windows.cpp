@@ -1,4 +1,5 @@
 #include <windows.h>
+
 // These need windows.h first.
 #include <bcrypt.h>
 #include <shellapi.h>

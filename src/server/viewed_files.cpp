@@ -1,16 +1,10 @@
 #include "server/viewed_files.h"
 
-#include <algorithm>
-#include <cstring>
 #include <fstream>
-#include <nlohmann/json.hpp>
-
-#include "base/error.h"
-#include "engine/time_result.h"
-#include "store/frame_file.h"
 
 #include "base/files.h"
 #include "report/time_json.h"
+#include "store/frame_file.h"
 
 namespace fp {
 namespace {
@@ -25,23 +19,11 @@ constexpr int kDeepestReport = 16;
             path.string(), cause, path.string());
 }
 
-std::string report_text(const fs::path& path) {
-  std::string bytes = read_file(path, kLargestReport);
-  if (!bytes.starts_with("\xff\xfe")) return bytes;
-  // Windows PowerShell's `>` writes UTF-16.
-  std::u16string units(bytes.size() / 2 - 1, u'\0');
-  std::memcpy(units.data(), bytes.data() + 2, 2 * units.size());
-  return to_utf8(units);
-}
-
 // One element for each capture that was verified.
 Json read_reports(const fs::path& path) {
-  const auto limit_depth = [&](int depth, Json::parse_event_t, const Json&) {
-    if (depth > kDeepestReport) not_a_report(path, "it nests more than 16 deep");
-    return true;
-  };
-  const std::string whole = report_text(path);
-  Json json = Json::parse(whole, limit_depth, false);
+  const std::string whole = decoded_text(read_file(path, kLargestReport));
+  if (nests_deeper_than(kDeepestReport, whole)) not_a_report(path, "it nests more than 16 deep");
+  Json json = Json::parse(whole, nullptr, false);
   if (json.is_discarded()) not_a_report(path, "it is not valid JSON");
   return json.is_array() ? json : Json::array({std::move(json)});
 }

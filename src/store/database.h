@@ -9,6 +9,7 @@
 #include <utility>
 
 #include "base/bytes.h"
+#include "format/ids.h"
 
 struct sqlite3;
 struct sqlite3_stmt;
@@ -42,6 +43,10 @@ class Statement {
 
   bool is_null(int column) const;
   int64_t integer(int column) const;
+  template <class T = uint64_t>
+  T number(int column) const {
+    return static_cast<T>(integer(column));
+  }
   std::string string(int column) const;
   ByteView bytes(int column) const;  // Valid until the next step.
 

@@ -1,11 +1,10 @@
 #include "store/frame_file.h"
 
+#include "base/text.h"
 #include "store/derived_tables.h"
 #include "store/identity.h"
 #include "store/own_schema.h"
 #include "store/stored_blob.h"
-
-#include "base/text.h"
 
 namespace fp {
 
@@ -22,7 +21,9 @@ FrameFile::FrameFile(const std::filesystem::path& path)
 }
 
 int64_t FrameFile::count(std::string_view table) const {
-  Statement rows = prepare(text("SELECT count(*) FROM {}", table));
+  // Counting reads every row, and events are numbered from 1 with no holes.
+  Statement rows = prepare(table == "events" ? "SELECT max(id) FROM event_rows"
+                                             : text("SELECT count(*) FROM {}", table));
   return rows.step() ? rows.integer(0) : 0;
 }
 

@@ -31,8 +31,8 @@ class FrameFile {
   Bytes blob(Hash hash) const;
   Bytes blob(std::string_view hex) const;
 
-  // Names the capture: its records, and the bytes of its checkpoints, contents and shaders. It is
-  // the same for a copy of the file. It costs a read of the small records unless pages are checked.
+  // Names the capture: its steps, and the bytes of its checkpoints, contents and shaders. It is
+  // the same for a copy of the file. It costs a read of the small steps unless pages are checked.
   Hash identity() const;
 
  private:

@@ -1,5 +1,6 @@
 #include "store/frame_writer.h"
 
+#include <algorithm>
 #include <bit>
 #include <unordered_map>
 #include <unordered_set>
@@ -118,8 +119,15 @@ FrameWriter::~FrameWriter() = default;
 
 Statement FrameWriter::prepare(std::string_view sql) const { return database_.prepare(sql); }
 
+Statement& FrameWriter::inserter(const char* into, size_t columns) {
+  if (const auto known = inserters_.find(into); known != inserters_.end()) return known->second;
+  const std::string sql =
+      text("INSERT {} VALUES ({})", into, joined(std::vector<std::string>(columns, "?"), ","));
+  return inserters_.emplace(into, prepare(sql)).first->second;
+}
+
 void FrameWriter::set_meta(std::string_view key, std::string_view value) {
-  prepare("INSERT OR REPLACE INTO meta (key, value) VALUES (?, ?)").run(key, value);
+  insert("OR REPLACE INTO meta", key, value);
 }
 
 void FrameWriter::add_blob(Hash hash, ByteView bytes) { new_file_->blobs->add(hash, bytes); }
@@ -135,6 +143,7 @@ void FrameWriter::commit() {
   new_file_->blobs.reset();
   set_meta(kIdentityKey, to_hex(work_out_identity(database_)));
   database_.execute("COMMIT");
+  inserters_.clear();
   new_file_->database.reset();
   new_file_->file.commit();
 }

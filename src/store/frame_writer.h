@@ -2,6 +2,7 @@
 #pragma once
 
 #include <memory>
+#include <unordered_map>
 
 #include "base/hash.h"
 #include "store/database.h"
@@ -23,6 +24,11 @@ class FrameWriter {
 
   // Statements must be destroyed before commit().
   Statement prepare(std::string_view sql) const;
+  // One row, with a value for each column. `into` is a literal, as "OR IGNORE INTO placements".
+  void insert(const char* into, const auto&... values) {
+    inserter(into, sizeof...(values)).run(values...);
+  }
+
   void set_meta(std::string_view key, std::string_view value);
 
   // `hash` is that of `bytes`. A blob that is there already is left alone.
@@ -35,9 +41,13 @@ class FrameWriter {
 
  private:
   struct NewFile;
+
+  Statement& inserter(const char* into, size_t columns);
+
   std::unique_ptr<NewFile> new_file_;
   const Database& database_;
   std::string name_;
+  std::unordered_map<const char*, Statement> inserters_;
 };
 
 }  // namespace fp

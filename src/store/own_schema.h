@@ -7,7 +7,7 @@
 
 namespace fp {
 
-// A table with rows or columns that no record gives, so a file cannot do without it.
+// A table with rows or columns that no step gives, so a file cannot do without it.
 struct KeptTable {
   std::string_view name;
   std::string_view columns;  // Those that every format has, and that cannot be derived.

@@ -1,4 +1,4 @@
-// A row of `records` holds a small record itself, and names a larger one as a blob.
+// A row of `records` holds a small step itself, and names a larger one as a blob.
 #pragma once
 
 #include "store/frame_file.h"

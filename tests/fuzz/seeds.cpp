@@ -3,7 +3,7 @@
 
 #include "d3d12/api/calls.h"
 #include "d3d12/stored/respool.h"
-#include "d3d12/tables/derive.h"
+#include "d3d12/tables/seal.h"
 
 namespace fp {
 namespace {

@@ -82,7 +82,7 @@ def names_in_source():
     header = (ROOT / "include/frameproof.h").read_text()
     for function in re.findall(r"^static inline (int \w+[a-z]\(.*?\))", header, re.M):
         yield f"header {function}"
-    for route in re.findall(r'"(\w+ /api/\w+)"', (ROOT / "src/cli/view_routes.cpp").read_text()):
+    for route in re.findall(r'"(\w+ /api/\w+)"', (ROOT / "src/server/routes.cpp").read_text()):
         yield f"route {route}"
 
 

@@ -128,7 +128,7 @@ def test_bad_input_is_refused_before_anything_runs(frame, saved, result, tmp_pat
     for words, message in [
         ([frame, "--runs", 0], "--runs takes"),
         ([frame, "--threshold", "5 parsecs"], "--threshold takes a time"),
-        ([frame, "-o", frame], "is the input"),
+        ([frame, "-o", frame], "would be lost"),
         ([frame, saved], "one capture on one or two runtimes"),
         ([saved, "--runtime", "system"], "not run again"),
         ([saved, other], "different captures"),

@@ -1,18 +1,16 @@
 #include "d3d12/backend/backend.h"
 
-#include "d3d12/backend/replayer.h"
-#include "d3d12/check/call_check.h"
-#include "d3d12/replay/pipeline_order.h"
-#include "d3d12/tables/derive.h"
-#include "d3d12/tables/seal.h"
-
 #include "d3d12/backend/disassembler.h"
+#include "d3d12/backend/replayer.h"
 #include "d3d12/backend/runtime_place.h"
+#include "d3d12/check/call_check.h"
 #include "d3d12/edit/edited_steps.h"
 #include "d3d12/edit/hlsl_compiler.h"
 #include "d3d12/player/adapter.h"
 #include "d3d12/replay/lacks.h"
+#include "d3d12/replay/pipeline_order.h"
 #include "d3d12/replay/uncompared.h"
+#include "d3d12/tables/seal.h"
 #include "launch/this_process.h"
 
 namespace fp {

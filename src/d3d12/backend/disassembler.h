@@ -8,4 +8,9 @@ namespace fp {
 
 Disassembly disassemble_shader(ByteView shader);
 
+bool is_dxil(ByteView shader);
+
+// `create_instance` is the library's DxcCreateInstance.
+Disassembly disassemble_dxil(void* create_instance, ByteView shader);
+
 }  // namespace fp

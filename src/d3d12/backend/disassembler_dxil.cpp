@@ -1,9 +1,8 @@
-#include "d3d12/backend/disassembler_dxil.h"
-
 #include <cstring>
 
 #include "base/error.h"
 #include "d3d12/api/com.h"
+#include "d3d12/backend/disassembler.h"
 #include "d3d12/shader/container.h"
 
 // What is needed of dxcapi.h, which Debian has only in an old form. The interfaces must not be in

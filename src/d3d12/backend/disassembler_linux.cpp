@@ -1,7 +1,6 @@
-#include <dlfcn.h>
 #include "d3d12/backend/disassembler.h"
 
-#include "d3d12/backend/disassembler_dxil.h"
+#include <dlfcn.h>
 
 namespace fp {
 

@@ -5,7 +5,6 @@
 #include <cstring>
 
 #include "base/text.h"
-#include "d3d12/backend/disassembler_dxil.h"
 
 namespace fp {
 namespace {

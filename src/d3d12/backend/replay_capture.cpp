@@ -26,9 +26,9 @@ ReplayCapture::ReplayCapture(const FrameFile& file, StepSource& source,
 
 void ReplayCapture::add(const Step& step) {
   if (step.kind == steps::Kind::Stall) return;
-  step.visit([&](const auto& record) {
-    if constexpr (requires { record.plan; }) {
-      for (const Gap& gap : record.plan.gaps) planned_gaps_.emplace(gap.kind, gap.reason);
+  step.visit([&](const auto& body) {
+    if constexpr (requires { body.plan; }) {
+      for (const Gap& gap : body.plan.gaps) planned_gaps_.emplace(gap.kind, gap.reason);
     }
   });
   if (!step.events.empty()) add_gaps_up_to(step.events.back());

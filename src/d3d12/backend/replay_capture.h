@@ -5,7 +5,6 @@
 #include <set>
 
 #include "d3d12/stored/respool.h"
-
 #include "model/runtime.h"
 
 namespace fp {

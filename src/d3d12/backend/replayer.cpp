@@ -69,7 +69,7 @@ class Direct3dReplayer : public Replayer {
     options.checkpoints = capture.has_value();
     edit::LoopedSteps looped(steps_, request.runs);
     Watcher watcher(steps_, capture ? &*capture : nullptr,
-                    [&, events = file_.count("event_rows")](int64_t event) {
+                    [&, events = file_.count("events")](int64_t event) {
                       request.progress("Replaying", event, events);
                     });
     fp::replay(looped, device_, watcher, options);

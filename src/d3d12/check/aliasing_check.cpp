@@ -6,9 +6,6 @@
 #include "base/text.h"
 #include "d3d12/interpret/resource_states.h"
 
-#include "d3d12/interpret/subresources.h"
-#include "model/findings.h"
-
 namespace fp {
 
 void AliasingCheck::use(const Touch& touch, EventSite at) {
@@ -37,8 +34,8 @@ void AliasingCheck::use(const Touch& touch, EventSite at) {
           return text(
               "It {} memory that event {} {} as resource {} '{}', with no aliasing barrier "
               "between them.",
-              use_verb(now.writes), past.at.event, use_verb(past.writes),
-              std::to_underlying(past.resource), objects_.name(past.resource));
+              use_verb(now.writes), past.at.event, use_verb(past.writes), past.resource,
+              objects_.name(past.resource));
         });
     break;
   }

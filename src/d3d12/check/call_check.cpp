@@ -3,13 +3,12 @@
 #include <algorithm>
 
 #include "d3d12/api/calls.h"
+#include "d3d12/check/action_touches.h"
 #include "d3d12/check/aliasing_check.h"
 #include "d3d12/check/descriptor_check.h"
 #include "d3d12/check/fence_check.h"
 #include "d3d12/check/state_check.h"
 #include "d3d12/check/uav_check.h"
-
-#include "d3d12/check/action_touches.h"
 
 namespace fp {
 namespace {
@@ -27,11 +26,11 @@ class CallWalk {
         fences_(findings) {}
 
   void follow(const Step& step) {
-    step.visit([&](const auto& record) {
-      if constexpr (requires { descriptors_.see(record); }) descriptors_.see(record);
-      if constexpr (requires { objects_.add(record); }) objects_.add(record);
-      if constexpr (requires { record.queue; }) objects_.use_queue(queue_ = record.queue);
-      if constexpr (requires { take(record, step); }) take(record, step);
+    step.visit([&](const auto& body) {
+      if constexpr (requires { descriptors_.see(body); }) descriptors_.see(body);
+      if constexpr (requires { objects_.add(body); }) objects_.add(body);
+      if constexpr (requires { body.queue; }) objects_.use_queue(queue_ = body.queue);
+      if constexpr (requires { take(body, step); }) take(body, step);
     });
   }
 

@@ -1,4 +1,4 @@
-// Walks a recording, and shows each call to the checks of descriptors and synchronisation.
+// Walks a capture, and shows each call to the checks of descriptors and synchronisation.
 #pragma once
 
 #include "d3d12/stored/step_source.h"

@@ -4,9 +4,6 @@
 
 #include "base/text.h"
 
-#include "d3d12/interpret/subresources.h"
-#include "model/findings.h"
-
 namespace fp {
 namespace {
 

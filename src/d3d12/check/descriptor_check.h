@@ -7,7 +7,6 @@
 #include "d3d12/check/touch.h"
 #include "d3d12/interpret/bindings.h"
 #include "d3d12/stored/stored_objects.h"
-
 #include "model/findings.h"
 
 namespace fp {

@@ -6,8 +6,6 @@
 #include "base/text.h"
 #include "d3d12/interpret/resource_states.h"
 
-#include "model/findings.h"
-
 namespace fp {
 
 void FenceCheck::use(ObjectId queue, const Touch& touch, EventSite at) {
@@ -29,8 +27,8 @@ void FenceCheck::use(ObjectId queue, const Touch& touch, EventSite at) {
         {FindingKind::MissingFence, certain, at, past.at, touch.id(), touch.shader()}, [&] {
           return text(
               "Queue {} {} what queue {} {} at event {}, and waits for no fence between them.{}",
-              std::to_underlying(queue), use_verb(now.writes), std::to_underlying(other),
-              use_verb(past.writes), past.at.event,
+              queue, use_verb(now.writes), std::to_underlying(other), use_verb(past.writes),
+              past.at.event,
               cpu_may_wait ? text(" That is fine if the CPU waited for event {}.", signal)
               : collide    ? ""
                            : " That is fine if they use different bytes.");

@@ -5,8 +5,6 @@
 
 #include "d3d12/check/use_history.h"
 
-#include "model/findings.h"
-
 namespace fp {
 
 class FenceCheck {
@@ -18,7 +16,7 @@ class FenceCheck {
   void wait(ObjectId queue, ObjectId fence, uint64_t value);
   // The CPU can wait for a swap chain as it can for a fence.
   void present(ObjectId queue, int64_t event) { latest_signals_[queue] = event; }
-  // The records are no longer in the order in which the work ran.
+  // The steps are no longer in the order in which the work ran.
   void doubt() { doubtful_ = true; }
   void restart() { uses_.clear(); }
 

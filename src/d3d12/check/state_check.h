@@ -6,7 +6,6 @@
 
 #include "d3d12/check/touch.h"
 #include "d3d12/interpret/resource_states.h"
-
 #include "model/findings.h"
 
 namespace fp {

@@ -2,8 +2,6 @@
 
 #include <algorithm>
 
-#include "d3d12/interpret/subresources.h"
-
 namespace fp {
 
 void add_touches(std::span<const Access> accesses, std::vector<Touch>& out) {

@@ -4,8 +4,6 @@
 
 #include "base/text.h"
 
-#include "d3d12/interpret/subresources.h"
-
 namespace fp {
 
 void UavCheck::use(std::span<const Touch> touches, EventSite at) {

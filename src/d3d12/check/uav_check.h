@@ -5,8 +5,6 @@
 
 #include "d3d12/check/use_history.h"
 
-#include "model/findings.h"
-
 namespace fp {
 
 class UavCheck {

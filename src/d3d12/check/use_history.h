@@ -2,7 +2,6 @@
 #pragma once
 
 #include "d3d12/check/touch.h"
-
 #include "model/findings.h"
 
 namespace fp {

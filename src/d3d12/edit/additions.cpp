@@ -1,8 +1,7 @@
 #include "d3d12/edit/additions.h"
 
-#include "d3d12/plan/copies.h"
-
 #include "base/error.h"
+#include "d3d12/plan/copies.h"
 
 namespace fp::edit {
 namespace {

@@ -1,4 +1,4 @@
-// What an edit adds to a recording: steps, and the bytes that they name.
+// What an edit adds to a capture: steps, and the bytes that they name.
 #pragma once
 
 #include <deque>

@@ -3,8 +3,6 @@
 
 #include "d3d12/edit/rule.h"
 
-#include "base/hash.h"
-
 namespace fp::edit {
 
 struct ConstantWords {

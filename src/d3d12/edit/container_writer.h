@@ -5,7 +5,6 @@
 #include <string_view>
 
 #include "base/bytes.h"
-
 #include "base/hash.h"
 
 namespace fp::edit {

@@ -1,8 +1,7 @@
 #include "d3d12/edit/edited_steps.h"
 
-#include "d3d12/edit/submission_edit.h"
-
 #include "d3d12/edit/prints.h"
+#include "d3d12/edit/submission_edit.h"
 
 namespace fp::edit {
 namespace {
@@ -24,7 +23,7 @@ std::string why_unchanged(const Edit& edit) {
 
 }  // namespace
 
-// All that one pass through the recording gathers, so that each gives the same steps.
+// All that one pass through the capture gathers, so that each gives the same steps.
 struct EditedSteps::Run {
   explicit Run(EditedSteps& edited)
       : additions{edited.edits_.first_id},

@@ -1,18 +1,14 @@
-// A recording with rules applied to it, step by step as it is read.
+// A capture with rules applied to it, step by step as it is read.
 #pragma once
-
-#include <memory>
 
 #include "d3d12/edit/edits.h"
 #include "d3d12/stored/step_source.h"
-
-#include "model/rules.h"
 
 namespace fp::edit {
 
 class EditedSteps : public StepSource {
  public:
-  // The edits' HLSL must be compiled. Goes through the recording once, so that a rule which cannot
+  // The edits' HLSL must be compiled. Goes through the capture once, so that a rule which cannot
   // be applied, or which changes nothing, is refused here.
   EditedSteps(StepSource& original, const Edits& edits);
   ~EditedSteps() override;

@@ -3,14 +3,12 @@
 #include <algorithm>
 #include <fstream>
 
+#include "base/files.h"
 #include "d3d12/edit/hlsl_compiler.h"
 #include "d3d12/edit/rule_parser.h"
 #include "d3d12/edit/selection.h"
-#include "d3d12/stored/step_source.h"
-
 #include "d3d12/shader/library.h"
-
-#include "base/files.h"
+#include "d3d12/stored/step_source.h"
 
 namespace fp::edit {
 namespace {

@@ -4,9 +4,8 @@
 #include <span>
 
 #include "d3d12/edit/rule.h"
-#include "store/frame_file.h"
-
 #include "model/rules.h"
+#include "store/frame_file.h"
 
 namespace fp::edit {
 

@@ -4,9 +4,8 @@
 #include <filesystem>
 #include <string>
 
-#include "d3d12/shader/shader_info.h"
-
 #include "base/hash.h"
+#include "d3d12/shader/shader_info.h"
 
 namespace fp::edit {
 

@@ -5,13 +5,11 @@
 #include <cstring>
 #include <deque>
 
+#include "base/files.h"
 #include "d3d12/api/com.h"
 #include "d3d12/edit/edits.h"
 #include "d3d12/edit/print_header.h"
-#include "d3d12/edit/rule_parser.h"
 #include "format/setting_values.h"
-
-#include "base/files.h"
 
 namespace fp::edit {
 namespace {

@@ -1,7 +1,5 @@
-// Gives a recording again and again, so that a profiler can watch one frame.
+// Gives a capture again and again, so that a profiler can watch one frame.
 #pragma once
-
-#include <set>
 
 #include "d3d12/stored/step_source.h"
 

@@ -2,9 +2,6 @@
 #pragma once
 
 #include "d3d12/edit/rule.h"
-
-#include "base/hash.h"
-
 #include "model/rules.h"
 
 namespace fp::edit {

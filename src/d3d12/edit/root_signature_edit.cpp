@@ -5,9 +5,8 @@
 #include "base/error.h"
 #include "d3d12/edit/container_writer.h"
 #include "d3d12/shader/container.h"
-#include "d3d12/shader/shader_info.h"
-
 #include "d3d12/shader/root_signature.h"
+#include "d3d12/shader/shader_info.h"
 
 namespace fp::edit {
 namespace {

@@ -8,9 +8,8 @@
 #include <optional>
 
 #include "base/error.h"
-#include "d3d12/shader/shader_info.h"
-
 #include "d3d12/interpret/list_state.h"
+#include "d3d12/shader/shader_info.h"
 
 namespace fp::edit {
 

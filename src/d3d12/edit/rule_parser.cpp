@@ -1,6 +1,7 @@
 #include "d3d12/edit/rule_parser.h"
 
 #include <algorithm>
+#include <ranges>
 
 #include "d3d12/edit/rule_values.h"
 #include "format/setting_values.h"
@@ -272,29 +273,12 @@ std::vector<Rule> parse_rules(std::string_view bytes, const std::string& name) {
   if (bytes.size() > kLargestRulesText) bad_input("{} is larger than 1 MiB", name);
   const std::string all = decoded_text(bytes);
   std::vector<Rule> rules;
-  std::string_view rest = all;
-  for (size_t number = 1; !rest.empty(); ++number) {
-    const std::string_view line = rest.substr(0, rest.find_first_of("\r\n"));
-    rest.remove_prefix(line.size());
-    rest.remove_prefix(rest.starts_with("\r\n") ? 2 : std::min<size_t>(rest.size(), 1));
-    if (auto rule = parse_rule(line, text("{}:{}", name, number)))
+  for (const auto [index, line] : std::views::enumerate(lines_of(all))) {
+    if (auto rule = parse_rule(line, text("{}:{}", name, index + 1)))
       rules.push_back(std::move(*rule));
     if (rules.size() > kMostRules) bad_input("{} has more than {} rules", name, kMostRules);
   }
   return rules;
-}
-
-std::string decoded_text(std::string_view bytes) {
-  const bool big_endian = bytes.starts_with("\xfe\xff");
-  if (!big_endian && !bytes.starts_with("\xff\xfe")) {
-    return std::string(bytes.substr(bytes.starts_with("\xef\xbb\xbf") ? 3 : 0));
-  }
-  std::u16string wide;
-  for (size_t i = 2; i + 1 < bytes.size(); i += 2) {
-    wide += static_cast<char16_t>(static_cast<uint8_t>(bytes[i + big_endian]) |
-                                  static_cast<uint8_t>(bytes[i + !big_endian]) << 8);
-  }
-  return to_utf8(wide);
 }
 
 }  // namespace fp::edit

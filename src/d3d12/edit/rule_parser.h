@@ -13,7 +13,4 @@ std::optional<Rule> parse_rule(std::string_view line, const std::string& origin)
 // A file's bytes: UTF-8, or UTF-16 with a byte-order mark. Errors start with `name` and the line.
 std::vector<Rule> parse_rules(std::string_view bytes, const std::string& name);
 
-// Such bytes as UTF-8 with no byte-order mark.
-std::string decoded_text(std::string_view bytes);
-
 }  // namespace fp::edit

@@ -9,11 +9,6 @@ namespace fp::edit {
 
 constexpr uint64_t kMostThreads = 65536;
 
-std::string_view trimmed(std::string_view words) {
-  words.remove_prefix(std::min(words.find_first_not_of(kBlanks), words.size()));
-  return words.substr(0, words.find_last_not_of(kBlanks) + 1);
-}
-
 std::vector<std::string> items_of(std::string_view list) {
   std::vector<std::string> items;
   for (const auto item : std::views::split(list, ',')) {

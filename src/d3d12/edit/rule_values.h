@@ -9,8 +9,6 @@ namespace fp::edit {
 
 constexpr std::string_view kBlanks = " \t\r\n";
 
-std::string_view trimmed(std::string_view words);
-
 // Between commas, trimmed and in lower case.
 std::vector<std::string> items_of(std::string_view list);
 

@@ -3,7 +3,6 @@
 #include <algorithm>
 
 #include "format/setting_values.h"
-
 #include "model/survey.h"
 
 namespace fp::edit {

@@ -25,7 +25,7 @@ class SubmissionEdit : private EditContext {
         prints_(additions, "Frameproof: prints") {}
 
   void run(ObjectId device) {
-    interpret(tapes_of(tape_.record()), objects, [&](const Action& action) { visit(action); });
+    interpret(tapes_of(tape_.submission()), objects, [&](const Action& action) { visit(action); });
     mark_checkpoints();
     for (AddedBuffer* buffer : {&constants_, &prints_}) {
       if (!buffer->empty()) buffer->create(device);
@@ -87,7 +87,7 @@ class SubmissionEdit : private EditContext {
   // It stays an event, which does nothing.
   void skip(const Action& action) {
     const api::Call& call = action.call;
-    Plan& plan = tape_.record().plan;
+    Plan& plan = tape_.submission().plan;
     std::erase(plan.addressed, number_);
     std::erase_if(plan.records, [&](const Copy& copy) { return copy.reader == number_; });
     // Wine's runtime runs an indirect dispatch whatever its count.
@@ -255,7 +255,7 @@ class SubmissionEdit : private EditContext {
   // A target holds its pass's draws. An output that had to wait for the end of a render pass or a
   // list holds the calls since the copies before it.
   void mark_checkpoints() {
-    Plan& plan = tape_.record().plan;
+    Plan& plan = tape_.submission().plan;
     uint32_t point = 0;
     uint32_t since = 0;
     for (Copy& copy : plan.copies) {

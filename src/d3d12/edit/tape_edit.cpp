@@ -30,9 +30,9 @@ void renumber(Plan& plan, const std::vector<uint32_t>& numbers) {
 }  // namespace
 
 TapeEdit::TapeEdit(const Step& submission)
-    : record_(unpacked<steps::Submission>(submission.bytes)), events_(submission.events) {
+    : submission_(unpacked<steps::Submission>(submission.bytes)), events_(submission.events) {
   api::Translator untranslated;
-  for (const steps::List& list : record_.lists) {
+  for (const steps::List& list : submission_.lists) {
     starts_.push_back(calls_.size());
     for (ByteReader in(list.calls); !in.done();)
       calls_.push_back(api::decode(in, arena_, untranslated));
@@ -40,12 +40,12 @@ TapeEdit::TapeEdit(const Step& submission)
 }
 
 Step TapeEdit::finish() {
-  steps::Submission edited{record_.queue, {}, record_.plan};
+  steps::Submission edited{submission_.queue, {}, submission_.plan};
   std::vector<int64_t> events;
   std::vector<uint32_t> numbers;
   const Change unchanged;
   for (size_t list = 0; list < starts_.size(); ++list) {
-    Bytes& tape = edited.lists.emplace_back(record_.lists[list].id).calls;
+    Bytes& tape = edited.lists.emplace_back(submission_.lists[list].id).calls;
     const size_t end = list + 1 < starts_.size() ? starts_[list + 1] : calls_.size();
     for (uint32_t number = starts_[list]; number < end; ++number) {
       const auto put = [&](ByteView call) {

@@ -14,7 +14,7 @@ class TapeEdit {
 
   const std::vector<api::Call>& calls() const { return calls_; }
 
-  steps::Submission& record() { return record_; }
+  steps::Submission& submission() { return submission_; }
 
   void replace(uint32_t number, const api::CallType auto& call) {
     changes_[number].itself.clear();
@@ -41,7 +41,7 @@ class TapeEdit {
     calls.push_back(out.copy());
   }
 
-  steps::Submission record_;
+  steps::Submission submission_;
   std::vector<int64_t> events_;
   api::Arena arena_;
   std::vector<api::Call> calls_;

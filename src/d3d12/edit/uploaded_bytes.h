@@ -1,4 +1,4 @@
-// Knows what upload buffers hold at a point of a recording, without keeping their bytes.
+// Knows what upload buffers hold at a point of a capture, without keeping their bytes.
 #pragma once
 
 #include "d3d12/stored/step_source.h"

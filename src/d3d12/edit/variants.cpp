@@ -283,7 +283,7 @@ ObjectId Variants::command_signature(ObjectId original, ObjectId root_signature)
 
 const Bytes& Variants::call_of(ObjectId id) const {
   const auto found = calls_.find(id);
-  if (found == calls_.end()) bad_input("the capture lacks object {}", std::to_underlying(id));
+  if (found == calls_.end()) bad_input("the capture lacks object {}", id);
   return found->second;
 }
 

@@ -3,10 +3,9 @@
 
 #include "d3d12/edit/additions.h"
 #include "d3d12/edit/edits.h"
+#include "d3d12/edit/pipeline_edit.h"
 #include "d3d12/edit/root_signature_edit.h"
 #include "d3d12/stored/stored_objects.h"
-
-#include "d3d12/edit/pipeline_edit.h"
 
 namespace fp::edit {
 

@@ -7,10 +7,9 @@
 
 #include "d3d12/api/calls.h"
 #include "d3d12/api/encoder.h"
+#include "d3d12/api/walk.h"
 #include "d3d12/intercept/recognition.h"
 #include "d3d12/record/tape.h"
-
-#include "d3d12/api/walk.h"
 
 namespace fp::intercept {
 

@@ -1,8 +1,7 @@
 #include "d3d12/interpret/access.h"
 
-#include "d3d12/interpret/views.h"
-
 #include "d3d12/interpret/subresources.h"
+#include "d3d12/interpret/views.h"
 #include "format/texel_format.h"
 
 namespace fp {

@@ -2,7 +2,6 @@
 #pragma once
 
 #include "d3d12/interpret/objects.h"
-
 #include "model/action.h"
 #include "model/range_map.h"
 #include "model/region.h"

@@ -2,7 +2,6 @@
 // What a render pass does to each plane that it binds.
 #pragma once
 
-#include <variant>
 #include "d3d12/interpret/access.h"
 #include "d3d12/interpret/barriers.h"
 #include "d3d12/interpret/list_state.h"

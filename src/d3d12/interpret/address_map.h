@@ -4,9 +4,8 @@
 #include <map>
 #include <optional>
 
-#include "format/ids.h"
-
 #include "base/hash.h"
+#include "format/ids.h"
 
 namespace fp {
 

@@ -7,7 +7,6 @@
 #include "base/error.h"
 #include "d3d12/api/calls.h"
 #include "d3d12/shader/library.h"
-
 #include "model/action.h"
 
 namespace fp {

@@ -2,6 +2,7 @@
 #pragma once
 
 #include <variant>
+
 #include "d3d12/interpret/objects.h"
 #include "model/range_map.h"
 

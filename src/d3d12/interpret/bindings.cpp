@@ -1,6 +1,5 @@
 #include "d3d12/interpret/bindings.h"
 
-#include "d3d12/interpret/call_records.h"
 #include "d3d12/interpret/views.h"
 
 namespace fp {

@@ -1,10 +1,8 @@
 // Follows root arguments to the descriptors and addresses that the shaders of an action reach.
 #pragma once
 
-#include "d3d12/interpret/action.h"
-#include "d3d12/interpret/reach.h"
-
 #include "d3d12/interpret/call_records.h"
+#include "d3d12/interpret/reach.h"
 
 namespace fp {
 

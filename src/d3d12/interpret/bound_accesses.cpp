@@ -1,7 +1,5 @@
 #include "d3d12/interpret/bound_accesses.h"
 
-#include "d3d12/interpret/bindings.h"
-
 namespace fp {
 
 BoundAccesses::Reached BoundAccesses::of(const Action& action, const CallRecords* records) {

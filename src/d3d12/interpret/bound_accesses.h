@@ -4,8 +4,6 @@
 // read is therefore reported once, however many draws use it.
 #pragma once
 
-#include "d3d12/interpret/call_records.h"
-
 #include "d3d12/interpret/bindings.h"
 
 namespace fp {

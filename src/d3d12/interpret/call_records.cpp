@@ -6,7 +6,6 @@
 #include <stdexcept>
 
 #include "d3d12/api/calls.h"
-
 #include "model/overloaded.h"
 
 namespace fp {

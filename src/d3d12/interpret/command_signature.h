@@ -1,10 +1,10 @@
 // How the records of ExecuteIndirect are laid out.
 #pragma once
 
-#include <vector>
-
 #include <algorithm>
 #include <cstring>
+#include <vector>
+
 #include "base/hash.h"
 
 namespace fp {

@@ -1,4 +1,5 @@
 #include "d3d12/interpret/interpreter.h"
+
 #include "d3d12/interpret/meanings.h"
 
 namespace fp {

@@ -2,6 +2,7 @@
 #pragma once
 
 #include <functional>
+
 #include "d3d12/interpret/action.h"
 
 namespace fp {

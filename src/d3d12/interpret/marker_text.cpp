@@ -1,6 +1,6 @@
 #include "d3d12/interpret/marker_text.h"
 
-#include <utf8.h>
+#include <utf8cpp/utf8.h>
 
 #include <algorithm>
 #include <bit>
@@ -8,9 +8,8 @@
 #include <cstring>
 #include <optional>
 
-#include "base/text.h"
-
 #include "base/characters.h"
+#include "base/text.h"
 
 namespace fp {
 namespace {

@@ -4,7 +4,6 @@
 #include <string>
 
 #include "base/bytes.h"
-
 #include "base/hash.h"
 
 namespace fp {

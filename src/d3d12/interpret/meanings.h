@@ -3,7 +3,6 @@
 #pragma once
 
 #include "d3d12/api/calls.h"
-
 #include "d3d12/interpret/interpreter.h"
 
 namespace fp {

@@ -2,7 +2,6 @@
 #pragma once
 
 #include "d3d12/interpret/objects.h"
-
 #include "model/action.h"
 
 namespace fp {

@@ -1,6 +1,5 @@
 // The beginning and the end of a render pass.
 #include "d3d12/interpret/meanings.h"
-
 #include "d3d12/interpret/subresources.h"
 
 namespace fp {

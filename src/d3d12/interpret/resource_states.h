@@ -3,9 +3,8 @@
 
 #include <unordered_map>
 
-#include "d3d12/interpret/objects.h"
-
 #include "d3d12/interpret/action.h"
+#include "d3d12/interpret/objects.h"
 
 namespace fp {
 

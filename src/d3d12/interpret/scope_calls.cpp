@@ -1,6 +1,5 @@
 // Barriers, queries, predicates and markers, and the calls of a queue.
 #include "d3d12/interpret/meanings.h"
-
 #include "d3d12/interpret/resource_states.h"
 
 namespace fp {

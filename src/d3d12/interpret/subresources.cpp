@@ -3,10 +3,8 @@
 #include <algorithm>
 #include <numeric>
 
-#include "base/bytes.h"
-#include "format/texel_format.h"
-
 #include "base/hash.h"
+#include "format/texel_format.h"
 
 namespace fp {
 namespace {

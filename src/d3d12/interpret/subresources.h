@@ -3,8 +3,6 @@
 
 #include <tuple>
 
-#include "format/ids.h"
-
 #include "model/region.h"
 
 namespace fp {

@@ -5,9 +5,8 @@
 #include <tuple>
 #include <vector>
 
-#include "format/ids.h"
-
 #include "d3d12/api/calls.h"
+#include "format/ids.h"
 
 namespace fp::api::queue {
 struct UpdateTileMappings;

@@ -1,6 +1,5 @@
 // Clears, copies, resolves and discards.
 #include "d3d12/interpret/meanings.h"
-
 #include "d3d12/interpret/subresources.h"
 #include "d3d12/interpret/tile_map.h"
 #include "format/texel_format.h"

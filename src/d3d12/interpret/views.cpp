@@ -2,9 +2,8 @@
 
 #include <algorithm>
 
-#include "format/texel_format.h"
-
 #include "d3d12/interpret/subresources.h"
+#include "format/texel_format.h"
 
 namespace fp {
 namespace {

@@ -3,9 +3,8 @@
 
 #include <vector>
 
-#include "d3d12/api/descriptor.h"
-
 #include "base/hash.h"
+#include "d3d12/api/descriptor.h"
 #include "model/region.h"
 
 namespace fp {

@@ -1,8 +1,7 @@
 // Draws, dispatches, and the calls that work on acceleration structures.
-#include "d3d12/interpret/meanings.h"
-
 #include "d3d12/interpret/build_inputs.h"
 #include "d3d12/interpret/draw_counts.h"
+#include "d3d12/interpret/meanings.h"
 
 namespace fp {
 namespace {

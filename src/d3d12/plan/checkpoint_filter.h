@@ -5,7 +5,6 @@
 
 #include "d3d12/interpret/objects.h"
 #include "format/capture_settings.h"
-
 #include "model/copies.h"
 
 namespace fp {

@@ -1,10 +1,9 @@
 #include "d3d12/plan/copies.h"
 
 #include "d3d12/interpret/resource_states.h"
+#include "d3d12/interpret/subresources.h"
 #include "d3d12/interpret/views.h"
 #include "format/texel_format.h"
-
-#include "d3d12/interpret/subresources.h"
 
 namespace fp {
 namespace {

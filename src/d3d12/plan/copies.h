@@ -6,8 +6,6 @@
 #include "d3d12/interpret/access.h"
 #include "d3d12/plan/plan.h"
 
-#include "model/copies.h"
-
 namespace fp {
 
 // A copy out of the region's state in `states` and back to it, on a list of this type; or why there

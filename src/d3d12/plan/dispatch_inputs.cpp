@@ -6,10 +6,9 @@
 #include "base/text.h"
 #include "d3d12/interpret/bound_accesses.h"
 #include "d3d12/interpret/resource_states.h"
+#include "d3d12/interpret/subresources.h"
 #include "d3d12/interpret/views.h"
 #include "d3d12/plan/copies.h"
-
-#include "d3d12/interpret/subresources.h"
 
 namespace fp {
 namespace {

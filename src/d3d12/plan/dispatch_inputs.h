@@ -2,8 +2,6 @@
 #pragma once
 
 #include "d3d12/interpret/access.h"
-
-#include "d3d12/plan/plan.h"
 #include "d3d12/plan/planned.h"
 
 namespace fp {

@@ -1,7 +1,6 @@
 // The objects with copies of their states, which the planner moves in place of the real ones.
 #pragma once
 
-#include <memory_resource>
 #include <unordered_map>
 
 #include "d3d12/interpret/objects.h"

@@ -4,9 +4,8 @@
 
 #include "capture/bulk.h"
 #include "d3d12/interpret/feedback.h"
-#include "d3d12/plan/copies.h"
-
 #include "d3d12/interpret/subresources.h"
+#include "d3d12/plan/copies.h"
 
 namespace fp {
 namespace {

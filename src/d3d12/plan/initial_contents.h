@@ -3,10 +3,7 @@
 
 #include <unordered_map>
 
-#include "d3d12/interpret/objects.h"
-#include "d3d12/plan/plan.h"
 #include "d3d12/plan/planned.h"
-#include "model/range_set.h"
 
 namespace fp {
 

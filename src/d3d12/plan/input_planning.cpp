@@ -1,6 +1,5 @@
 #include "d3d12/plan/input_planning.h"
 
-#include "d3d12/interpret/call_records.h"
 #include "d3d12/interpret/subresources.h"
 #include "d3d12/plan/copies.h"
 

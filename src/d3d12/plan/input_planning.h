@@ -1,10 +1,8 @@
 // Plans the calls that take their arguments from buffers: reads their records, and copies them.
 #pragma once
 
-#include "d3d12/plan/planning.h"
-#include "model/range_set.h"
-
 #include "d3d12/interpret/call_records.h"
+#include "d3d12/plan/planning.h"
 
 namespace fp {
 

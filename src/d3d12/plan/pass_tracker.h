@@ -4,7 +4,6 @@
 #include <span>
 
 #include "d3d12/interpret/access.h"
-
 #include "model/copies.h"
 
 namespace fp {

@@ -2,14 +2,13 @@
 // of its lists.
 #pragma once
 
+#include <algorithm>
 #include <string>
 #include <string_view>
 #include <tuple>
 #include <vector>
 
 #include "d3d12/interpret/layouts.h"
-
-#include <algorithm>
 #include "model/copies.h"
 #include "model/region.h"
 

@@ -4,6 +4,7 @@
 #pragma once
 
 #include <expected>
+
 #include "d3d12/plan/planned.h"
 #include "d3d12/plan/summary.h"
 

@@ -2,9 +2,8 @@
 
 #include "base/text.h"
 #include "d3d12/interpret/feedback.h"
-#include "d3d12/plan/checkpoint_filter.h"
-
 #include "d3d12/interpret/subresources.h"
+#include "d3d12/plan/checkpoint_filter.h"
 #include "d3d12/plan/copies.h"
 
 namespace fp {

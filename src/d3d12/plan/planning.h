@@ -3,9 +3,8 @@
 
 #include "d3d12/interpret/resource_states.h"
 #include "d3d12/plan/pass_tracker.h"
-#include "d3d12/plan/wanted_copies.h"
-
 #include "d3d12/plan/planned.h"
+#include "d3d12/plan/wanted_copies.h"
 
 namespace fp {
 

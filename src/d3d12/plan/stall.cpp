@@ -1,8 +1,7 @@
 #include "d3d12/plan/stall.h"
 
-#include "d3d12/api/calls.h"
-
 #include "base/text.h"
+#include "d3d12/api/calls.h"
 
 namespace fp {
 

@@ -1,21 +1,17 @@
-// The stored form of each record and part, as docs/format.md gives it. Only this file decides it,
+// The stored form of each step and part, as docs/format.md gives it. Only this file decides it,
 // so the structs may change freely. A field may be appended, after io.end_of_format_1() where
 // format 1 had the type. Nothing else here may change.
 #include "d3d12/plan/steps.h"
 
+#include "base/error.h"
 #include "d3d12/api/walk.h"
 #include "format/field_coder.h"
 #include "format/spool.h"
 
-#include "base/error.h"
-
 namespace fp {
 
 // These are in no nameless namespace, where FieldCoder could not find them.
-static void code_hash(FieldCoder& io, Hash& hash) {
-  io.u64(hash.high);
-  io.u64(hash.low);
-}
+static void code_hash(FieldCoder& io, Hash& hash) { io.u64(hash.high, hash.low); }
 
 static void code_wide_text(FieldCoder& io, std::u16string& units) {
   io.array(units, [&](char16_t& unit) { io.u16(unit); });
@@ -24,35 +20,25 @@ static void code_wide_text(FieldCoder& io, std::u16string& units) {
 static void code_fields(FieldCoder& io, Region& part) {
   io.u64(part.resource);
   io.u32(part.subresource);
-  io.u64(part.first);
-  io.u64(part.count);
+  io.u64(part.first, part.count);
 }
 
 static void code_fields(FieldCoder& io, Layouts& part) {
-  io.u32(part.now);
-  io.u32(part.next);
-  io.u32(part.access_before);
-  io.u32(part.access_after);
+  io.u32(part.now, part.next, part.access_before, part.access_after);
 }
 
 static void code_fields(FieldCoder& io, ResourceInfo& part) {
-  io.u64(part.id);
-  io.u64(part.device);
+  io.u64(part.id, part.device);
   io.foreign(part.desc);
   io.foreign(part.memory);
-  io.u64(part.heap);
-  io.u64(part.heap_offset);
-  io.u64(part.heap_bytes);
-  io.u64(part.address);
-  io.u8(part.reserved);
-  io.u8(part.back_buffer);
+  io.u64(part.heap, part.heap_offset, part.heap_bytes, part.address);
+  io.u8(part.reserved, part.back_buffer);
   io.array(part.clear_value, [&](D3D12_CLEAR_VALUE& value) { io.foreign(value); });
   io.u32s(part.castable_formats);
 }
 
 static void code_fields(FieldCoder& io, SubresourceState& part) {
-  io.u32(part.state);
-  io.u32(part.split_to);
+  io.u32(part.state, part.split_to);
   io.u8(part.splitting);
   io.part(part.layouts);
 }
@@ -61,39 +47,25 @@ static void code_fields(FieldCoder& io, Copy& part) {
   io.u64(part.id);
   io.u8(part.kind);
   io.part(part.region);
-  io.u32(part.format);
-  io.u32(part.after);
-  io.u32(part.reader);
-  io.u32(part.from);
-  io.u32(part.back);
-  io.u32(part.depth_state);
-  io.u8(part.splitting);
-  io.u8(part.read_only);
+  io.u32(part.format, part.after, part.reader, part.from, part.back, part.depth_state);
+  io.u8(part.splitting, part.read_only);
   io.u32(part.pass);
-  io.u8(part.inferred);
-  io.u8(part.order_dependent);
-  io.u8(part.deferred);
+  io.u8(part.inferred, part.order_dependent, part.deferred);
   io.part(part.layouts);
   io.u64(part.staging);
 }
 
 static void code_fields(FieldCoder& io, RestoredState& part) {
   io.u64(part.resource);
-  io.u32(part.subresource);
-  io.u32(part.state);
+  io.u32(part.subresource, part.state);
 }
 
 static void code_fields(FieldCoder& io, Split& part) {
-  io.u32(part.after);
-  io.u32(part.copy);
+  io.u32(part.after, part.copy);
   io.parts(part.restored);
 }
 
-static void code_fields(FieldCoder& io, Pass& part) {
-  io.u32(part.first);
-  io.u32(part.last);
-  io.u32(part.draws);
-}
+static void code_fields(FieldCoder& io, Pass& part) { io.u32(part.first, part.last, part.draws); }
 
 static void code_fields(FieldCoder& io, Gap& part) {
   io.u8(part.kind);
@@ -113,16 +85,11 @@ static void code_fields(FieldCoder& io, Plan& part) {
 }
 
 static void code_fields(FieldCoder& io, RootRange& part) {
-  io.u32(part.type);
-  io.u32(part.space);
-  io.u32(part.first);
-  io.u32(part.count);
-  io.u32(part.offset);
+  io.u32(part.type, part.space, part.first, part.count, part.offset);
 }
 
 static void code_fields(FieldCoder& io, RootParameter& part) {
-  io.u32(part.type);
-  io.u32(part.visibility);
+  io.u32(part.type, part.visibility);
   io.parts(part.ranges);
   io.u32(part.constant_count);
 }
@@ -148,10 +115,7 @@ static void code_fields(FieldCoder& io, steps::Slot& part) {
 }
 
 static void code_fields(FieldCoder& io, steps::TileMapping& part) {
-  io.u32(part.tile.subresource);
-  io.u32(part.tile.z);
-  io.u32(part.tile.y);
-  io.u32(part.tile.x);
+  io.u32(part.tile.subresource, part.tile.z, part.tile.y, part.tile.x);
   io.u64(part.memory.heap);
   io.u32(part.memory.index);
 }
@@ -167,148 +131,144 @@ static void code_fields(FieldCoder& io, steps::Marker& part) {
   io.bytes(part.data);
 }
 
-static void code_fields(FieldCoder& io, steps::Meta& record) {
-  io.bytes(record.key);
-  io.bytes(record.value);
+static void code_fields(FieldCoder& io, steps::Meta& step) {
+  io.bytes(step.key);
+  io.bytes(step.value);
 }
 
-static void code_fields(FieldCoder& io, steps::Resource& record) {
-  io.part(record.info);
-  io.parts(record.states);
+static void code_fields(FieldCoder& io, steps::Resource& step) {
+  io.part(step.info);
+  io.parts(step.states);
 }
 
-static void code_fields(FieldCoder& io, steps::Heap& record) {
-  io.u64(record.id);
-  io.foreign(record.desc);
+static void code_fields(FieldCoder& io, steps::Heap& step) {
+  io.u64(step.id);
+  io.foreign(step.desc);
 }
 
-static void code_fields(FieldCoder& io, steps::DescriptorHeap& record) {
-  io.u64(record.info.id);
-  io.foreign(record.info.desc);
-  io.u64(record.info.gpu_start);
-  io.u32(record.info.increment);
+static void code_fields(FieldCoder& io, steps::DescriptorHeap& step) {
+  io.u64(step.info.id);
+  io.foreign(step.info.desc);
+  io.u64(step.info.gpu_start);
+  io.u32(step.info.increment);
 }
 
-static void code_fields(FieldCoder& io, steps::Queue& record) {
-  io.u64(record.id);
-  io.u64(record.device);
-  io.foreign(record.desc);
+static void code_fields(FieldCoder& io, steps::Queue& step) {
+  io.u64(step.id, step.device);
+  io.foreign(step.desc);
 }
 
-static void code_fields(FieldCoder& io, steps::Created& record) {
-  io.u64(record.id);
-  io.bytes(record.call);
+static void code_fields(FieldCoder& io, steps::Created& step) {
+  io.u64(step.id);
+  io.bytes(step.call);
 }
 
-static void code_fields(FieldCoder& io, steps::Shader& record) {
-  code_hash(io, record.hash);
-  io.bytes(record.stage);
-  io.u8(record.order_dependent);
+static void code_fields(FieldCoder& io, steps::Shader& step) {
+  code_hash(io, step.hash);
+  io.bytes(step.stage);
+  io.u8(step.order_dependent);
 }
 
-static void code_fields(FieldCoder& io, steps::Name& record) {
-  io.u64(record.id);
-  io.bytes(record.name);
+static void code_fields(FieldCoder& io, steps::Name& step) {
+  io.u64(step.id);
+  io.bytes(step.name);
 }
 
-static void code_fields(FieldCoder& io, steps::Destroyed& record) { io.u64(record.id); }
+static void code_fields(FieldCoder& io, steps::Destroyed& step) { io.u64(step.id); }
 
 static void code_fields(FieldCoder&, steps::Restart&) {}
 
-static void code_fields(FieldCoder& io, steps::Descriptors& record) {
-  io.u64(record.device);
-  io.parts(record.slots);
+static void code_fields(FieldCoder& io, steps::Descriptors& step) {
+  io.u64(step.device);
+  io.parts(step.slots);
 }
 
-static void code_fields(FieldCoder& io, steps::Contents& record) { io.part(record.plan); }
+static void code_fields(FieldCoder& io, steps::Contents& step) { io.part(step.plan); }
 
-static void code_fields(FieldCoder& io, steps::Submission& record) {
-  io.u64(record.queue);
-  io.parts(record.lists);
-  io.part(record.plan);
+static void code_fields(FieldCoder& io, steps::Submission& step) {
+  io.u64(step.queue);
+  io.parts(step.lists);
+  io.part(step.plan);
 }
 
-static void code_fields(FieldCoder& io, steps::QueueCall& record) {
-  io.u64(record.queue);
-  io.bytes(record.call);
+static void code_fields(FieldCoder& io, steps::QueueCall& step) {
+  io.u64(step.queue);
+  io.bytes(step.call);
 }
 
-static void code_fields(FieldCoder& io, steps::Present& record) {
-  io.u64(record.queue);
-  io.u64(record.back_buffer);
-  io.part(record.plan);
+static void code_fields(FieldCoder& io, steps::Present& step) {
+  io.u64(step.queue, step.back_buffer);
+  io.part(step.plan);
 }
 
-static void code_fields(FieldCoder& io, steps::Data& record) {
-  io.u8(record.checkpoint);
-  io.u64(record.copy);
-  code_hash(io, record.blob);
-  io.bytes(record.failure);
+static void code_fields(FieldCoder& io, steps::Data& step) {
+  io.u8(step.checkpoint);
+  io.u64(step.copy);
+  code_hash(io, step.blob);
+  io.bytes(step.failure);
 }
 
-static void code_fields(FieldCoder& io, steps::Missed& record) { io.part(record.gap); }
+static void code_fields(FieldCoder& io, steps::Missed& step) { io.part(step.gap); }
 
 static void code_fields(FieldCoder&, steps::End&) {}
 
-static void code_fields(FieldCoder& io, steps::Tiles& record) {
-  io.u64(record.resource);
-  io.parts(record.mappings);
+static void code_fields(FieldCoder& io, steps::Tiles& step) {
+  io.u64(step.resource);
+  io.parts(step.mappings);
 }
 
-static void code_fields(FieldCoder& io, steps::Snapshot& record) {
-  io.u64(record.number);
-  io.u64(record.frame);
-  io.u64(record.submission);
-  code_hash(io, record.shader);
-  io.u64(record.kept);
+static void code_fields(FieldCoder& io, steps::Snapshot& step) {
+  io.u64(step.number, step.frame, step.submission);
+  code_hash(io, step.shader);
+  io.u64(step.kept);
 }
 
-static void code_fields(FieldCoder& io, steps::Stall& record) {
-  io.bytes(record.cause);
-  io.u64(record.work);
-  io.u32(record.finished);
-  io.bytes(record.detail);
+static void code_fields(FieldCoder& io, steps::Stall& step) {
+  io.bytes(step.cause);
+  io.u64(step.work);
+  io.u32(step.finished);
+  io.bytes(step.detail);
 }
 
-static void code_fields(FieldCoder& io, steps::Exported& record) {
-  io.u64(record.id);
-  io.parts(record.exports.all);
-  io.parts(record.exports.signatures);
+static void code_fields(FieldCoder& io, steps::Exported& step) {
+  io.u64(step.id);
+  io.parts(step.exports.all);
+  io.parts(step.exports.signatures);
 }
 
-static void code_fields(FieldCoder& io, steps::Structure& record) {
-  io.u64(record.device);
-  io.bytes(record.build);
-  io.array(record.addresses, [&](uint64_t& address) { io.u64(address); });
-  io.part(record.plan);
+static void code_fields(FieldCoder& io, steps::Structure& step) {
+  io.u64(step.device);
+  io.bytes(step.build);
+  io.array(step.addresses, [&](uint64_t& address) { io.u64(address); });
+  io.part(step.plan);
 }
 
-static void code_fields(FieldCoder& io, steps::OpenMarkers& record) {
-  io.u64(record.queue);
-  io.parts(record.markers);
+static void code_fields(FieldCoder& io, steps::OpenMarkers& step) {
+  io.u64(step.queue);
+  io.parts(step.markers);
 }
 
 template <class Typed>
 static Typed read_record(ByteView bytes, uint32_t format) {
-  Typed record;
+  Typed step;
   FieldCoder io(bytes, format);
-  code_fields(io, record);
+  code_fields(io, step);
   io.finish();
-  return record;
+  return step;
 }
 
 template <class Typed>
-static Bytes write_record(const Typed& record) {
+static Bytes write_record(const Typed& step) {
   ByteWriter out;
   FieldCoder io(out);
-  code_fields(io, api::writable(record));
+  code_fields(io, api::writable(step));
   return out.copy();
 }
 
 #define FP_DEFINE(Typed)                                     \
   template <>                                                \
-  Bytes packed(const steps::Typed& record) {                 \
-    return write_record(record);                             \
+  Bytes packed(const steps::Typed& step) {                   \
+    return write_record(step);                               \
   }                                                          \
   template <>                                                \
   steps::Typed unpacked(ByteView bytes) {                    \
@@ -329,7 +289,7 @@ steps::Kind steps::known_kind(int64_t kind) {
   if (kind == std::to_underlying(Kind::Typed)) return Kind::Typed;
   FP_EACH_STEP(FP_KNOWN)
 #undef FP_KNOWN
-  bad_input("the capture holds a record of the unknown kind {}; get a newer Frameproof", kind);
+  bad_input("the capture holds a step of the unknown kind {}; get a newer Frameproof", kind);
 }
 
 Bytes steps::upgraded(uint32_t format, Kind kind, Bytes bytes) {

@@ -1,16 +1,12 @@
-// The records of a capture, which stand in an order that the GPU could have run. An object's record
-// comes before the first that names it. records.cpp says how each is stored, which is the same in a
+// The steps of a capture, which stand in an order that the GPU could have run. An object's step
+// comes before the first that names it. steps.cpp says how each is stored, which is the same in a
 // spool and in the `records` table.
 #pragma once
 
-#include <utility>
-
-#include "d3d12/interpret/objects.h"
+#include "d3d12/interpret/interpreter.h"
 #include "d3d12/interpret/tile_map.h"
 #include "d3d12/plan/plan.h"
 #include "format/packing.h"
-
-#include "d3d12/interpret/interpreter.h"
 
 namespace fp::steps {
 
@@ -79,7 +75,7 @@ struct Created {
   Bytes call;
 };
 
-// Follows the record that makes a state object.
+// Follows the step that makes a state object.
 struct Exported {
   static constexpr Kind kind = Kind::Exported;
   ObjectId id{};
@@ -225,7 +221,7 @@ struct Snapshot {
 struct Stall {
   static constexpr Kind kind = Kind::Stall;
   std::string cause;      // Empty if the work did finish after all.
-  uint64_t work = 0;      // Among the records of submissions, queue calls and Presents, from 0.
+  uint64_t work = 0;      // Among the steps of submissions, queue calls and Presents, from 0.
   uint32_t finished = 0;  // So many of a submission's calls.
   std::string detail;
 };
@@ -256,10 +252,10 @@ namespace fp::steps {
 // Throws an Error for a kind that this version does not know.
 Kind known_kind(int64_t kind);
 
-// A record that was stored in a file or spool of that format, as `unpacked` takes it.
+// A step that was stored in a file or spool of that format, as `unpacked` takes it.
 Bytes upgraded(uint32_t format, Kind kind, Bytes bytes);
 
-// Calls `visitor` with the record that the bytes hold. Throws an Error for bad input.
+// Calls `visitor` with the step that the bytes hold. Throws an Error for bad input.
 void visit(int64_t kind, ByteView bytes, auto visitor) {
 #define FP_VISIT(Typed) \
   case Kind::Typed: visitor(unpacked<Typed>(bytes)); break;

@@ -6,7 +6,6 @@
 #include "d3d12/api/calls.h"
 #include "d3d12/interpret/views.h"
 #include "d3d12/plan/checkpoint_filter.h"
-
 #include "d3d12/plan/copies.h"
 
 namespace fp {

@@ -4,10 +4,9 @@
 #include <utility>
 
 #include "d3d12/interpret/feedback.h"
+#include "d3d12/interpret/subresources.h"
 #include "d3d12/plan/copies.h"
 #include "format/texel_format.h"
-
-#include "d3d12/interpret/subresources.h"
 
 namespace fp {
 namespace {

@@ -4,7 +4,6 @@
 #include <utility>
 
 #include "d3d12/interpret/resource_states.h"
-
 #include "d3d12/plan/copies.h"
 
 namespace fp {

@@ -2,9 +2,9 @@
 // where they are wanted to the next place where they can.
 #pragma once
 
+#include <expected>
 #include <map>
 
-#include <expected>
 #include "d3d12/interpret/objects.h"
 #include "d3d12/plan/plan.h"
 

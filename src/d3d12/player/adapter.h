@@ -4,9 +4,7 @@
 #include <cstdint>
 #include <string>
 
-#include "base/hash.h"
 #include "d3d12/api/direct3d.h"
-
 #include "model/runtime.h"
 
 struct IUnknown;

@@ -10,9 +10,7 @@ namespace {
 constexpr uint32_t kRunOfNumbers = 16384;
 
 uint32_t* mapped_words(ID3D12Resource* buffer) {
-  void* mapped = nullptr;
-  check(buffer->Map(0, nullptr, &mapped), "mapping a buffer for breadcrumbs");
-  return static_cast<uint32_t*>(mapped);
+  return reinterpret_cast<uint32_t*>(map_buffer(buffer, nullptr));
 }
 
 }  // namespace

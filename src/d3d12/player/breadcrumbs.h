@@ -3,9 +3,8 @@
 
 #include <map>
 
-#include "d3d12/player/gpu.h"
-
 #include "d3d12/interpret/action.h"
+#include "d3d12/player/gpu.h"
 
 namespace fp {
 

@@ -6,13 +6,12 @@
 
 #include "base/error.h"
 #include "d3d12/interpret/resource_states.h"
+#include "d3d12/interpret/subresources.h"
+#include "d3d12/interpret/tile_map.h"
 #include "d3d12/player/barriers.h"
 #include "d3d12/player/copy_quirks.h"
 #include "d3d12/player/tile_buffer.h"
 #include "format/texel_format.h"
-
-#include "d3d12/interpret/subresources.h"
-#include "d3d12/interpret/tile_map.h"
 
 namespace fp {
 namespace {

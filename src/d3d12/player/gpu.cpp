@@ -60,13 +60,17 @@ OwnList::OwnList(const Gpu& gpu, D3D12_COMMAND_LIST_TYPE type) {
       });
 }
 
+uint8_t* map_buffer(ID3D12Resource* buffer, const D3D12_RANGE* read) {
+  void* start = nullptr;
+  check(buffer->Map(0, read, &start), "mapping a buffer");
+  return static_cast<uint8_t*>(start);
+}
+
 Bytes read_mapped(ID3D12Resource* buffer, uint64_t offset, uint64_t size) {
-  const D3D12_RANGE read{offset, offset + size}, nothing{};
-  void* mapped = nullptr;
-  check(buffer->Map(0, &read, &mapped), "mapping a buffer");
-  const uint8_t* const start = static_cast<const uint8_t*>(mapped) + offset;
+  const D3D12_RANGE read{offset, offset + size};
+  const uint8_t* const start = map_buffer(buffer, &read) + offset;
   Bytes bytes(start, start + size);
-  buffer->Unmap(0, &nothing);
+  buffer->Unmap(0, &kNoBytes);
   return bytes;
 }
 

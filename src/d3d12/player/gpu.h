@@ -6,10 +6,9 @@
 #include <memory>
 
 #include "base/bytes.h"
+#include "base/hash.h"
 #include "d3d12/api/com.h"
 #include "d3d12/api/name_guids.h"
-
-#include "base/hash.h"
 
 namespace fp {
 
@@ -69,6 +68,10 @@ struct OwnList {
   Owned<ID3D12CommandAllocator> allocator;
   Owned<ID3D12GraphicsCommandList> list;
 };
+
+// `read` is as Map takes it.
+uint8_t* map_buffer(ID3D12Resource* buffer, const D3D12_RANGE* read);
+constexpr D3D12_RANGE kNoBytes{};
 
 Bytes read_mapped(ID3D12Resource* buffer, uint64_t offset, uint64_t size);
 

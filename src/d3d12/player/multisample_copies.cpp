@@ -3,9 +3,8 @@
 #include <utility>
 
 #include "base/error.h"
-#include "format/texel_format.h"
-
 #include "d3d12/interpret/subresources.h"
+#include "format/texel_format.h"
 
 namespace fp {
 namespace {

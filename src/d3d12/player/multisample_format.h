@@ -4,9 +4,8 @@
 #include <array>
 
 #include "base/bytes.h"
-#include "d3d12/player/copy_quirks.h"
-
 #include "base/hash.h"
+#include "d3d12/player/copy_quirks.h"
 
 namespace fp {
 

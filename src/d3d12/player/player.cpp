@@ -3,12 +3,11 @@
 #include <utility>
 
 #include "base/error.h"
+#include "d3d12/interpret/interpreter.h"
 #include "d3d12/player/barriers.h"
 #include "d3d12/player/call_translator.h"
 #include "d3d12/player/copy_point.h"
 #include "d3d12/player/predication.h"
-
-#include "d3d12/interpret/interpreter.h"
 
 namespace fp {
 namespace {

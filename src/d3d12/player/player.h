@@ -6,10 +6,9 @@
 #include <span>
 
 #include "d3d12/api/call.h"
+#include "d3d12/interpret/action.h"
 #include "d3d12/plan/plan.h"
 #include "d3d12/player/transfers.h"
-
-#include "d3d12/interpret/action.h"
 
 namespace fp {
 

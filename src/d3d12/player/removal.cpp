@@ -1,7 +1,6 @@
 #include "d3d12/player/removal.h"
 
 #include "base/text.h"
-
 #include "d3d12/api/com.h"
 
 namespace fp {

@@ -22,16 +22,10 @@ void for_each_row(const StagedRows& rows, auto visit) {
   }
 }
 
-uint8_t* map(ID3D12Resource* buffer, const D3D12_RANGE& read) {
-  void* start = nullptr;
-  check(buffer->Map(0, &read, &start), "mapping a staging buffer");
-  return static_cast<uint8_t*>(start);
-}
-
 }  // namespace
 
 void StagedRows::store(ByteView bytes) const {
-  uint8_t* const start = map(buffer, {});
+  uint8_t* const start = map_buffer(buffer, &kNoBytes);
   for_each_row(*this, [&](uint64_t staged, uint64_t packed) {
     std::memcpy(start + staged, &bytes[packed], shape.row_bytes);
   });
@@ -42,22 +36,19 @@ void StagedRows::store(ByteView bytes) const {
 Bytes StagedRows::load() const {
   Bytes bytes;
   bytes.reserve(shape.bytes());
-  const uint8_t* const start = map(buffer, {offset, offset + size()});
+  const D3D12_RANGE read{offset, offset + size()};
+  const uint8_t* const start = map_buffer(buffer, &read);
   for_each_row(*this, [&](uint64_t staged, uint64_t) {
     bytes.insert(bytes.end(), start + staged, start + staged + shape.row_bytes);
   });
-  const D3D12_RANGE nothing{};
-  buffer->Unmap(0, &nothing);
+  buffer->Unmap(0, &kNoBytes);
   return bytes;
 }
 
 void StagedRows::show(const std::function<void(ByteView)>& to) const {
-  const auto unmap = [&](const uint8_t*) {
-    const D3D12_RANGE nothing{};
-    buffer->Unmap(0, &nothing);
-  };
-  const std::unique_ptr<const uint8_t, decltype(unmap)> start(
-      map(buffer, {offset, offset + size()}), unmap);
+  const auto unmap = [&](const uint8_t*) { buffer->Unmap(0, &kNoBytes); };
+  const D3D12_RANGE read{offset, offset + size()};
+  const std::unique_ptr<const uint8_t, decltype(unmap)> start(map_buffer(buffer, &read), unmap);
   to({start.get() + offset, shape.bytes()});
 }
 

@@ -5,9 +5,8 @@
 #include <vector>
 
 #include "base/bytes.h"
-#include "d3d12/player/staging_pool.h"
-
 #include "d3d12/interpret/call_records.h"
+#include "d3d12/player/staging_pool.h"
 
 namespace fp {
 

@@ -5,7 +5,6 @@
 #include <mutex>
 
 #include "capture/bulk.h"
-
 #include "d3d12/interpret/call_records.h"
 
 namespace fp {

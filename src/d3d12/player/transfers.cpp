@@ -3,11 +3,10 @@
 #include <algorithm>
 
 #include "base/error.h"
+#include "d3d12/interpret/subresources.h"
 #include "d3d12/player/multisample_copies.h"
 #include "d3d12/player/texture_copy.h"
 #include "format/texel_format.h"
-
-#include "d3d12/interpret/subresources.h"
 
 namespace fp {
 namespace {

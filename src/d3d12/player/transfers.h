@@ -7,8 +7,6 @@
 #include "base/bytes.h"
 #include "d3d12/player/gpu.h"
 #include "d3d12/player/staging_pool.h"
-
-#include "base/hash.h"
 #include "model/region.h"
 
 namespace fp {

@@ -1,8 +1,9 @@
+#include "d3d12/player/vulkan_adapters.h"
+
 #include <dlfcn.h>
 #include <vulkan/vulkan_core.h>
 
 #include "base/error.h"
-#include "d3d12/player/vulkan_adapters.h"
 #include "d3d12/player/vulkan_device.h"
 
 namespace fp {

@@ -5,7 +5,6 @@
 
 #include "base/text.h"
 #include "d3d12/api/com.h"
-
 #include "model/runtime.h"
 
 namespace fp {

@@ -2,8 +2,10 @@
 
 #include <algorithm>
 
+#include "base/text.h"
 #include "capture/bulk.h"
 #include "d3d12/api/calls.h"
+#include "d3d12/interpret/subresources.h"
 #include "d3d12/plan/checkpoint_filter.h"
 #include "d3d12/plan/copies.h"
 #include "d3d12/plan/dispatch_inputs.h"
@@ -11,9 +13,6 @@
 #include "d3d12/record/captured_submission.h"
 #include "d3d12/record/queue_markers.h"
 #include "d3d12/record/reserved_resources.h"
-
-#include "base/text.h"
-#include "d3d12/interpret/subresources.h"
 
 namespace fp::record {
 namespace {

@@ -3,10 +3,9 @@
 #pragma once
 
 #include "d3d12/plan/initial_contents.h"
+#include "d3d12/record/device_work.h"
 #include "d3d12/record/mapped_pages.h"
 #include "d3d12/record/saved_structures.h"
-
-#include "d3d12/record/device_work.h"
 #include "d3d12/record/trail.h"
 
 namespace fp::record {

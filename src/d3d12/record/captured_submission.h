@@ -2,9 +2,8 @@
 // what the GPU wrote, it is played part by part.
 #pragma once
 
-#include "d3d12/record/capture.h"
-
 #include "d3d12/plan/planner.h"
+#include "d3d12/record/capture.h"
 #include "d3d12/record/live_host.h"
 
 namespace fp::record {

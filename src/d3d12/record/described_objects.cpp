@@ -1,11 +1,10 @@
 #include "d3d12/record/described_objects.h"
 
+#include "base/error.h"
 #include "d3d12/api/calls.h"
 #include "d3d12/interpret/feedback.h"
 #include "d3d12/record/ran_on.h"
 #include "d3d12/record/registry.h"
-
-#include "base/error.h"
 
 namespace fp::record {
 namespace {
@@ -80,11 +79,11 @@ void DescribedObjects::write_new(Journal& journal) {
 
 void DescribedObjects::describe_created(const Creation& creation, Described& described) {
   if (creation.call.empty()) {
-    add(steps::Missed{{GapKind::Unsupported,
-                       0,
-                       {},
-                       text("object {} was made with arguments that cannot be recorded",
-                            std::to_underlying(described.object->id))}});
+    add(steps::Missed{
+        {GapKind::Unsupported,
+         0,
+         {},
+         text("object {} was made with arguments that cannot be recorded", described.object->id)}});
     return;
   }
   for (const ObjectPtr& part : creation.objects) describe(part);

@@ -3,9 +3,8 @@
 #include <algorithm>
 #include <utility>
 
-#include "base/log.h"
-
 #include "base/error.h"
+#include "base/log.h"
 
 namespace fp::record {
 namespace {

@@ -13,9 +13,8 @@
 #include "capture/kept_bytes.h"
 #include "d3d12/plan/steps.h"
 #include "d3d12/player/player.h"
-#include "format/spool.h"
-
 #include "d3d12/record/recorder.h"
+#include "format/spool.h"
 
 namespace fp::record {
 

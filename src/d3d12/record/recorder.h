@@ -11,11 +11,10 @@
 
 #include "base/hash.h"
 #include "d3d12/api/descriptor.h"
-#include "d3d12/record/tape.h"
-#include "format/capture_settings.h"
-
 #include "d3d12/interpret/exports.h"
 #include "d3d12/player/gpu.h"
+#include "d3d12/record/tape.h"
+#include "format/capture_settings.h"
 
 namespace fp {
 struct Exports;

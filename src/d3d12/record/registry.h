@@ -6,7 +6,6 @@
 #include <unordered_set>
 
 #include "d3d12/record/object.h"
-
 #include "d3d12/record/structure_builds.h"
 
 namespace fp::record {

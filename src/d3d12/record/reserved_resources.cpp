@@ -1,10 +1,9 @@
 #include "d3d12/record/reserved_resources.h"
 
 #include "d3d12/api/calls.h"
+#include "d3d12/interpret/subresources.h"
 #include "d3d12/plan/copies.h"
 #include "d3d12/record/registry.h"
-
-#include "d3d12/interpret/subresources.h"
 
 namespace fp::record {
 namespace {

@@ -5,12 +5,11 @@
 #include <algorithm>
 #include <utility>
 
+#include "base/text.h"
 #include "d3d12/api/calls.h"
 #include "d3d12/interpret/resource_states.h"
 #include "d3d12/record/queue_markers.h"
 #include "d3d12/record/stall_spool.h"
-
-#include "base/text.h"
 
 namespace fp::record {
 namespace {

@@ -5,9 +5,8 @@
 #include <array>
 #include <atomic>
 
-#include "d3d12/api/descriptor.h"
-
 #include "base/hash.h"
+#include "d3d12/api/descriptor.h"
 
 namespace fp::record {
 

@@ -5,14 +5,13 @@
 #include <algorithm>
 #include <utility>
 
-#include "d3d12/api/calls.h"
-#include "d3d12/interpret/bindings.h"
-#include "d3d12/interpret/resource_states.h"
-#include "d3d12/plan/dispatch_inputs.h"
-
 #include "base/error.h"
 #include "base/log.h"
+#include "d3d12/api/calls.h"
+#include "d3d12/interpret/bindings.h"
 #include "d3d12/interpret/needed_calls.h"
+#include "d3d12/interpret/resource_states.h"
+#include "d3d12/plan/dispatch_inputs.h"
 #include "d3d12/plan/planner.h"
 
 namespace fp::record {

@@ -2,13 +2,11 @@
 
 #include <numeric>
 
+#include "base/text.h"
 #include "d3d12/api/calls.h"
+#include "d3d12/plan/summary.h"
 #include "d3d12/record/described_objects.h"
 #include "d3d12/record/registry.h"
-
-#include "base/text.h"
-
-#include "d3d12/plan/summary.h"
 
 namespace fp::record {
 namespace {

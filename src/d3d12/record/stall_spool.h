@@ -2,9 +2,8 @@
 // resources, which the GPU can no longer copy.
 #pragma once
 
-#include "d3d12/record/trail.h"
-
 #include "d3d12/record/object.h"
+#include "d3d12/record/trail.h"
 
 namespace fp::record {
 

@@ -8,7 +8,6 @@
 #include "d3d12/api/calls.h"
 #include "d3d12/api/work_graph_guids.h"
 #include "d3d12/interpret/associations.h"
-
 #include "d3d12/record/object.h"
 
 namespace fp::record {

@@ -4,11 +4,10 @@
 
 #include "d3d12/api/calls.h"
 #include "d3d12/interpret/build_inputs.h"
+#include "d3d12/interpret/subresources.h"
 #include "d3d12/interpret/views.h"
 #include "d3d12/plan/copies.h"
 #include "d3d12/record/registry.h"
-
-#include "d3d12/interpret/subresources.h"
 
 namespace fp::record {
 

@@ -3,9 +3,8 @@
 
 #include <vector>
 
-#include "format/byte_stream.h"
-
 #include "base/hash.h"
+#include "format/byte_stream.h"
 
 namespace fp {
 

@@ -5,12 +5,11 @@
 #include <algorithm>
 #include <utility>
 
+#include "base/text.h"
 #include "capture/guard.h"
 #include "d3d12/plan/stall.h"
 #include "d3d12/record/hold.h"
 #include "d3d12/record/stall_spool.h"
-
-#include "base/text.h"
 
 namespace fp::record {
 namespace {

@@ -7,10 +7,9 @@
 
 #include "base/error.h"
 #include "d3d12/api/calls.h"
+#include "d3d12/record/live_host.h"
 #include "d3d12/record/registry.h"
 #include "format/standin_files.h"
-
-#include "d3d12/record/live_host.h"
 
 namespace fp::record {
 namespace {

@@ -6,21 +6,12 @@
 #include "d3d12/api/calls.h"
 #include "d3d12/api/work_graph_guids.h"
 #include "d3d12/interpret/views.h"
-
-#include "base/error.h"
 #include "d3d12/replay/translated_blocks.h"
 
 namespace fp {
 namespace {
 
 using namespace api::list;
-
-template <class Interface>
-Com<Interface> needed(IUnknown* object) {
-  Com<Interface> found = object ? query<Interface>(object) : Com<Interface>();
-  if (!found) runtime_failed("this runtime lacks an interface that the frame's state objects need");
-  return found;
-}
 
 }  // namespace
 

@@ -1,5 +1,6 @@
 #include "d3d12/replay/cut.h"
 
+#include "base/error.h"
 #include "d3d12/interpret/resource_states.h"
 #include "d3d12/plan/copies.h"
 #include "d3d12/plan/splits.h"
@@ -7,8 +8,6 @@
 #include "d3d12/replay/cut_tapes.h"
 #include "d3d12/stored/respool.h"
 #include "format/capture_settings.h"
-
-#include "base/error.h"
 
 namespace fp {
 namespace {
@@ -18,7 +17,7 @@ using namespace cutting;
 // Above the id of any stored checkpoint.
 constexpr uint64_t kFirstProbe = uint64_t{1} << 62;
 
-// Runs a recording up to a call, with the live checkpoints put back, and spools what resources then
+// Runs a capture up to a call, with the live checkpoints put back, and spools what resources then
 // hold. The submission ends there, so that a direct queue can make the copies whatever was going
 // on.
 class Probe : public StepFilter, private ReplayObserver {
@@ -135,9 +134,9 @@ CutSummary write_cut(StepSource& source, const cutting::SurveyedSteps& survey, c
 
   Respool spool(spool_path, source);
   for (const Step& step : cut.steps) {
-    step.visit([&](const auto& record) {
-      if constexpr (requires { record.plan; }) {
-        spool.write(record);
+    step.visit([&](const auto& body) {
+      if constexpr (requires { body.plan; }) {
+        spool.write(body);
       } else {
         spool.add(step);
       }

@@ -1,11 +1,8 @@
 // Writes a draw, a dispatch or a pass of a recording, with only what it needs, as a spool.
 #pragma once
 
-#include "d3d12/replay/replay.h"
-
-#include "model/survey.h"
-
 #include "d3d12/replay/cut_survey.h"
+#include "d3d12/replay/replay.h"
 
 namespace fp {
 

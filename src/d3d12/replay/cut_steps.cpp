@@ -71,7 +71,7 @@ class Writer {
       const Step step = source_.next().value();
       if (at_ < survey_.start) continue;
       objects_.follow(step);
-      step.visit([&](const auto& record) { draft(record, step); });
+      step.visit([&](const auto& body) { draft(body, step); });
     }
     drop_unnamed();
 
@@ -93,8 +93,8 @@ class Writer {
     drafts_.push_back({std::move(step), about, at_});
   }
 
-  void draft(const auto& record, const Step& step) {
-    if constexpr (requires { record.id; }) add(step, record.id);
+  void draft(const auto& body, const Step& step) {
+    if constexpr (requires { body.id; }) add(step, body.id);
   }
   void draft(const steps::DescriptorHeap& heap, const Step& step) { add(step, heap.info.id); }
   void draft(const steps::Tiles& tiles, const Step& step) { add(step, tiles.resource); }
@@ -136,14 +136,14 @@ class Writer {
   }
 
   void add_slots(ObjectId device) {
-    steps::Descriptors record{device};
+    steps::Descriptors body{device};
     std::set<std::pair<ObjectId, uint32_t>> seen;
     const auto add_all = [&](const auto& lists, auto key) {
       const auto slots = lists.find(key);
       for (const steps::Slot& slot :
            slots == lists.end() ? std::span<const steps::Slot>() : slots->second) {
         if (!seen.emplace(slot.heap, slot.index).second) continue;
-        record.slots.push_back(slot);
+        body.slots.push_back(slot);
         named_.ids.insert(slot.heap);
         named_.add(slot.descriptor);
       }
@@ -156,13 +156,13 @@ class Writer {
       shares |= work.shared != nullptr;
     }
     if (shares) add_all(survey_.shared_slots, at_);
-    if (!record.slots.empty()) add(step_of(record));
+    if (!body.slots.empty()) add(step_of(body));
   }
 
   void add_fills() {
     const auto fills = choice_.fills.find(at_);
     if (fills == choice_.fills.end()) return;
-    steps::Contents record;
+    steps::Contents body;
     for (const auto& [kind, region, source] : fills->second) {
       CutCopy fill{source.kind == ByteSource::Kind::Contents
                        ? survey_.copies.at({false, source.copy})
@@ -174,15 +174,15 @@ class Writer {
         auto copy =
             copy_from(resource, fill.copy.region, resource.state, D3D12_COMMAND_LIST_TYPE_DIRECT);
         if (!copy) {
-          record.plan.gaps.push_back(copy.error());
+          body.plan.gaps.push_back(copy.error());
           continue;
         }
         copy->kind = fill.copy.kind;
         fill.copy = *copy;
       }
-      record.plan.copies.push_back(numbered(fill));
+      body.plan.copies.push_back(numbered(fill));
     }
-    add(step_of(record));
+    add(step_of(body));
   }
 
   Copy numbered(CutCopy fill) {
@@ -190,7 +190,7 @@ class Writer {
     return result_.copies.emplace_back(std::move(fill)).copy;
   }
 
-  // An object's record follows those of the objects that it is made from.
+  // An object's step follows those of the objects that it is made from.
   void drop_unnamed() {
     const auto is_unnamed = [&](const Draft& each) {
       if (each.step.kind == steps::Kind::QueueCall && queues_.size() == 1) return true;
@@ -198,13 +198,13 @@ class Writer {
     };
     for (auto each = drafts_.rbegin(); each != drafts_.rend(); ++each) {
       if (each->about == ObjectId::None || is_unnamed(*each)) continue;
-      each->step.visit([&]<class Typed>(const Typed& record) {
+      each->step.visit([&]<class Typed>(const Typed& body) {
         if constexpr (std::is_same_v<Typed, steps::Created>) {
-          named_.add_call(record.call);
+          named_.add_call(body.call);
         } else if constexpr (std::is_same_v<Typed, steps::Resource>) {
-          named_.ids.insert(record.info.heap);
+          named_.ids.insert(body.info.heap);
         } else if constexpr (std::is_same_v<Typed, steps::Tiles>) {
-          for (const auto& mapping : record.mappings) named_.ids.insert(mapping.memory.heap);
+          for (const auto& mapping : body.mappings) named_.ids.insert(mapping.memory.heap);
         }
       });
     }

@@ -2,8 +2,6 @@
 #pragma once
 
 #include "d3d12/replay/cut_survey.h"
-#include "d3d12/stored/step_source.h"
-#include "model/survey.h"
 
 namespace fp::cutting {
 

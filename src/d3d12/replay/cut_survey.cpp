@@ -36,7 +36,7 @@ class Surveyor {
       const std::optional<Step> step = source_.next();
       if (!step) {
         bad_input("event {} is no draw or dispatch of this capture; `frameproof draws` lists them",
-                  std::to_underlying(request_.last));
+                  request_.last);
       }
       objects_.follow(*step);
       step->visit([&](const auto& record) { see(record, *step); });
@@ -124,9 +124,7 @@ class Surveyor {
 
   // Throws an Error for a call that was asked for and cannot be cut.
   bool is_chosen(const Action& action, EventId event, bool addressed) const {
-    const auto refuse = [&](std::string_view why) {
-      bad_input("event {} {}", std::to_underlying(event), why);
-    };
+    const auto refuse = [&](std::string_view why) { bad_input("event {} {}", event, why); };
     const std::string_view name = api::call_name(action.call.id);
     const bool is_end = event == request_.first || event == request_.last;
     const bool is_inside = action.kind == ActionKind::Draw && event > request_.first;
@@ -148,7 +146,7 @@ class Surveyor {
     Work work{.position = at_, .chosen = is_chosen(action, event, addressed)};
     if (addressed)
       work.why_not_kept = text("event {} ({}) is left out, since a cut cannot follow its addresses",
-                               std::to_underlying(event), api::call_name(action.call.id));
+                               event, api::call_name(action.call.id));
 
     const Set<ObjectId>& predicate = action.state.predicate;
     if (!action.state.is_predicated() || predicate.by == action.number) predicate_changed_ = false;
@@ -265,8 +263,7 @@ SurveyedSteps survey_for_cut(StepSource& source, const CutRequest& request) {
   SurveyedSteps survey = surveyor.run();
   if (surveyor.earlier_floor) survey = Surveyor(source, request, surveyor.earlier_floor).run();
   if (request.first > request.last || survey.first.step != survey.last.step) {
-    bad_input("events {} to {} are not draws of one submission", std::to_underlying(request.first),
-              std::to_underlying(request.last));
+    bad_input("events {} to {} are not draws of one submission", request.first, request.last);
   }
   return survey;
 }

@@ -2,8 +2,6 @@
 
 #include <algorithm>
 
-#include "base/text.h"
-
 namespace fp {
 
 FrameTimer::FrameTimer(ID3D12Device* device, std::chrono::seconds watchdog,
@@ -19,10 +17,9 @@ void FrameTimer::starts(const steps::Submission& submission, ID3D12CommandQueue*
   const D3D12_COMMAND_LIST_TYPE type = queue->GetDesc(&desc)->Type;
   queries_ = &queries_by_type_.try_emplace(type, device_, type).first->second;
   if (!queries_->start(queue, plan_.places.size()) && !plan_.places.empty()) {
-    times.problems.insert(
-        text("the work of queue {} is left out: this runtime has no timestamps on {}",
-             std::to_underlying(submission.queue),
-             type == D3D12_COMMAND_LIST_TYPE_COPY ? "copy queues" : "that queue"));
+    times.problems.insert(text(
+        "the work of queue {} is left out: this runtime has no timestamps on {}", submission.queue,
+        type == D3D12_COMMAND_LIST_TYPE_COPY ? "copy queues" : "that queue"));
     plan_ = {};
   }
 }

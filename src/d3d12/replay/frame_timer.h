@@ -9,8 +9,6 @@
 #include "d3d12/replay/timestamp_plan.h"
 #include "d3d12/replay/timestamp_queries.h"
 
-#include "model/timing.h"
-
 namespace fp {
 
 class FrameTimer : public ReplayObserver {

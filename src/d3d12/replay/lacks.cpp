@@ -2,12 +2,10 @@
 
 #include <functional>
 
+#include "base/error.h"
 #include "d3d12/api/call_interfaces.h"
 #include "d3d12/replay/claims.h"
 #include "d3d12/replay/replayed_objects.h"
-#include "store/stored_step.h"
-
-#include "base/error.h"
 
 namespace fp {
 namespace {
@@ -57,9 +55,9 @@ class LackSurvey {
     return found != missing.end();
   }
 
-  bool can_make(const auto& record) {
+  bool can_make(const auto& body) {
     try {
-      trials_.add(record);
+      trials_.add(body);
       return true;
     } catch (const Error& error) {
       if (error.code() != ExitCode::RuntimeFailed) throw;
@@ -137,9 +135,8 @@ class LackSurvey {
              .parameters) {
       unbounded |= std::ranges::contains(parameter.ranges, kUnbounded, &RootRange::count);
     }
-    lacks_.insert(unbounded
-                      ? "root signatures with unbounded descriptor ranges"
-                      : text("support for root signature {}", std::to_underlying(created.id)));
+    lacks_.insert(unbounded ? "root signatures with unbounded descriptor ranges"
+                            : text("support for root signature {}", created.id));
   }
 
   void survey_pipelines() {

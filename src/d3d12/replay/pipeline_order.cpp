@@ -3,7 +3,6 @@
 #include <algorithm>
 
 #include "d3d12/interpret/objects.h"
-
 #include "d3d12/shader/library.h"
 
 namespace fp {

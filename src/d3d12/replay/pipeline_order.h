@@ -1,9 +1,8 @@
 // What the order of threads can reach in a pipeline of a capture, over all of its stages.
 #pragma once
 
-#include "store/frame_file.h"
-
 #include "model/thread_order.h"
+#include "store/frame_file.h"
 
 namespace fp {
 

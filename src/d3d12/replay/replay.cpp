@@ -12,8 +12,6 @@
 #include "d3d12/replay/addressed_calls.h"
 #include "format/capture_settings.h"
 
-#include "base/error.h"
-
 namespace fp {
 namespace {
 
@@ -51,7 +49,7 @@ class Replay : private PlayerHost {
       observer_.reached(*next);
       events_ = next->events;
       addressed_->follow(*next);
-      next->visit([&](const auto& record) { step(record); });
+      next->visit([&](const auto& body) { step(body); });
     }
   }
 
@@ -59,8 +57,8 @@ class Replay : private PlayerHost {
 
  private:
   // Each submission finishes before the next starts, so signals and waits have nothing to order.
-  void step(const auto& record) {
-    if constexpr (requires { objects_->add(record); }) objects_->add(record);
+  void step(const auto& body) {
+    if constexpr (requires { objects_->add(body); }) objects_->add(body);
   }
 
   void step(const steps::Restart&) {
@@ -71,46 +69,46 @@ class Replay : private PlayerHost {
     ended_queries_.clear();
   }
 
-  void step(const steps::Destroyed& record) {
-    ended_queries_.erase(record.id);
-    objects_->add(record);
+  void step(const steps::Destroyed& body) {
+    ended_queries_.erase(body.id);
+    objects_->add(body);
   }
 
-  void step(const steps::Structure& record) { addressed_->add(record); }
+  void step(const steps::Structure& body) { addressed_->add(body); }
 
-  void step(const steps::Tiles& record) {
-    objects_->map_tiles(record, own_queue());
+  void step(const steps::Tiles& body) {
+    objects_->map_tiles(body, own_queue());
     finish(own_queue());
   }
 
-  void step(const steps::Contents& record) {
-    if (record.plan.copies.empty()) return;
-    if (const Copy& first = record.plan.copies[0]; first.kind != CopyKind::CpuWrite)
-      return play(own_queue(list_type_for(first.layouts)), {}, record.plan);
-    for (const Copy& copy : record.plan.copies) write_mapped(copy);
+  void step(const steps::Contents& body) {
+    if (body.plan.copies.empty()) return;
+    if (const Copy& first = body.plan.copies[0]; first.kind != CopyKind::CpuWrite)
+      return play(own_queue(list_type_for(first.layouts)), {}, body.plan);
+    for (const Copy& copy : body.plan.copies) write_mapped(copy);
   }
 
-  void step(const steps::Submission& record) {
+  void step(const steps::Submission& body) {
     std::vector<PlayedList> lists;
-    lists.reserve(record.lists.size());
-    for (const steps::List& list : record.lists) lists.push_back({list.calls});
-    ID3D12CommandQueue* const queue = objects_->use_queue(record.queue);
+    lists.reserve(body.lists.size());
+    for (const steps::List& list : body.lists) lists.push_back({list.calls});
+    ID3D12CommandQueue* const queue = objects_->use_queue(body.queue);
     play_first_barriers();
-    addressed_->start(record, options_.checkpoints);
+    addressed_->start(body, options_.checkpoints);
     if (options_.breadcrumbs) marks_.emplace(gpu_, type_of(queue));
-    submission_ = &record;
+    submission_ = &body;
     finished_calls_ = issued_calls_ = 0;
-    observer_.starts(record, queue, addressed_->stored());
-    play(queue, lists, chosen(record.plan));
-    observer_.finished(record, queue);
+    observer_.starts(body, queue, addressed_->stored());
+    play(queue, lists, chosen(body.plan));
+    observer_.finished(body, queue);
     addressed_->finish();
     if (const auto last = std::exchange(last_issued_, {})) last_finished_ = named(*last);
     submission_ = nullptr;
     marks_.reset();
   }
 
-  void step(const steps::Present& record) {
-    play(objects_->use_queue(record.queue), {}, chosen(record.plan));
+  void step(const steps::Present& body) {
+    play(objects_->use_queue(body.queue), {}, chosen(body.plan));
   }
 
   Plan chosen(const Plan& plan) const {
@@ -162,10 +160,7 @@ class Replay : private PlayerHost {
       bad_input("the capture is damaged: contents {} do not fit their buffer", copy.id);
     }
     auto* buffer = static_cast<ID3D12Resource*>(object(info->id));
-    const D3D12_RANGE nothing{};
-    void* mapped = nullptr;
-    check(buffer->Map(0, &nothing, &mapped), "mapping a buffer");
-    std::ranges::copy(*bytes, static_cast<uint8_t*>(mapped) + offset);
+    std::ranges::copy(*bytes, map_buffer(buffer, &kNoBytes) + offset);
     const D3D12_RANGE written{offset, offset + bytes->size()};
     buffer->Unmap(0, &written);
   }

@@ -4,9 +4,8 @@
 #include <chrono>
 #include <optional>
 
-#include "d3d12/stored/step_source.h"
-
 #include "base/text.h"
+#include "d3d12/stored/step_source.h"
 
 namespace fp {
 
@@ -35,7 +34,7 @@ class ReplayObserver {
 
 inline std::string not_put_back(const Copy& copy, const std::string& why) {
   return text("the {} bytes of resource {} were not put back: {}", kind_name(copy.kind),
-              std::to_underlying(copy.region.resource), why);
+              copy.region.resource, why);
 }
 
 struct ReplayOptions {
@@ -47,7 +46,7 @@ struct ReplayOptions {
   bool undefined_contents = true;
 };
 
-// Runs the recording from its start. Throws an Error for a damaged file or a failed runtime.
+// Runs the capture from its start. Throws an Error for a damaged file or a failed runtime.
 void replay(StepSource& source, ID3D12Device* device, ReplayObserver& observer,
             const ReplayOptions& options);
 

@@ -1,15 +1,14 @@
 #include "d3d12/replay/replayed_objects.h"
 
+#include "base/error.h"
 #include "d3d12/api/calls.h"
 #include "d3d12/interpret/feedback.h"
 #include "d3d12/interpret/resource_states.h"
+#include "d3d12/interpret/subresources.h"
 #include "d3d12/interpret/views.h"
 #include "d3d12/plan/initial_contents.h"
 #include "d3d12/player/descriptor_writer.h"
 #include "d3d12/player/gpu.h"
-
-#include "base/error.h"
-#include "d3d12/interpret/subresources.h"
 
 namespace fp {
 namespace {
@@ -37,32 +36,31 @@ const IID& made_by(const api::Call& call) {
 }
 
 std::string making(std::string_view what, ObjectId id) {
-  return text("making {} {} again", what, std::to_underlying(id));
+  return text("making {} {} again", what, id);
 }
 
 }  // namespace
 
-void ReplayedObjects::add(const steps::Resource& record) {
-  const ResourceInfo& info = record.info;
-  if (record.states.size() != subresource_count(info.desc)) {
-    bad_input("the capture is damaged: resource {} has the wrong number of states",
-              std::to_underlying(info.id));
+void ReplayedObjects::add(const steps::Resource& body) {
+  const ResourceInfo& info = body.info;
+  if (body.states.size() != subresource_count(info.desc)) {
+    bad_input("the capture is damaged: resource {} has the wrong number of states", info.id);
   }
-  const bool fixed = has_fixed_state({info, {record.states}});
-  // The record before a feedback map's has made it.
+  const bool fixed = has_fixed_state({info, {body.states}});
+  // The step before a feedback map's has made it.
   if (!is_feedback_map(info.desc) || !object(info.id)) {
     Com<IUnknown> made;
-    check(create_resource(info, fixed ? record.states[0].state : D3D12_RESOURCE_STATE_COMMON,
+    check(create_resource(info, fixed ? body.states[0].state : D3D12_RESOURCE_STATE_COMMON,
                           made.out()),
           making("resource", info.id));
     objects_[info.id] = made;
   }
   resources_[info.id] = info;
-  if (record.states[0].state == D3D12_RESOURCE_STATE_RAYTRACING_ACCELERATION_STRUCTURE)
+  if (body.states[0].state == D3D12_RESOURCE_STATE_RAYTRACING_ACCELERATION_STRUCTURE)
     structure_buffers_.insert(info.id);
   if (info.address) addresses_[info.device].add(info.id, info.address, info.desc.Width);
 
-  for (uint32_t index = 0; !fixed && index < record.states.size(); ++index) {
+  for (uint32_t index = 0; !fixed && index < body.states.size(); ++index) {
     const auto move = [&](D3D12_RESOURCE_STATES from, D3D12_RESOURCE_STATES to,
                           D3D12_RESOURCE_BARRIER_FLAGS flags) {
       if (from == to) return;
@@ -71,7 +69,7 @@ void ReplayedObjects::add(const steps::Resource& record) {
            .Flags = flags,
            .Transition = {api::pointer_for<ID3D12Resource>(info.id), index, from, to}});
     };
-    const SubresourceState& now = record.states[index];
+    const SubresourceState& now = body.states[index];
     if (now.layouts.enhanced()) {
       first_layouts_[list_type_for(now.layouts)].from_common(
           api::pointer_for<ID3D12Resource>(info.id), index, now.layouts);
@@ -132,43 +130,42 @@ ID3D12Heap* ReplayedObjects::heap(ObjectId id) {
   return static_cast<ID3D12Heap*>(made.get());
 }
 
-void ReplayedObjects::add(const steps::DescriptorHeap& record) {
-  D3D12_DESCRIPTOR_HEAP_DESC desc = record.info.desc;
+void ReplayedObjects::add(const steps::DescriptorHeap& body) {
+  D3D12_DESCRIPTOR_HEAP_DESC desc = body.info.desc;
   desc.NodeMask = 0;
   Com<ID3D12DescriptorHeap> made;
   check(device_->CreateDescriptorHeap(&desc, made.iid(), made.out()),
-        making("descriptor heap", record.info.id));
-  DescriptorHeap heap{.captured = record.info,
+        making("descriptor heap", body.info.id));
+  DescriptorHeap heap{.captured = body.info,
                       .increment = device_->GetDescriptorHandleIncrementSize(desc.Type)};
   made->GetCPUDescriptorHandleForHeapStart(&heap.cpu);
   if (desc.Flags & D3D12_DESCRIPTOR_HEAP_FLAG_SHADER_VISIBLE)
     made->GetGPUDescriptorHandleForHeapStart(&heap.gpu);
-  objects_[record.info.id] = Com<IUnknown>(made.get());
-  descriptor_heaps_[record.info.id] = heap;
+  objects_[body.info.id] = Com<IUnknown>(made.get());
+  descriptor_heaps_[body.info.id] = heap;
 }
 
-void ReplayedObjects::add(const steps::Queue& record) {
-  const D3D12_COMMAND_QUEUE_DESC desc{record.desc.Type};
-  check(
-      device_->CreateCommandQueue(&desc, Com<ID3D12CommandQueue>::iid(), objects_[record.id].out()),
-      making("queue", record.id));
-  queue_devices_[record.id] = record.device;
+void ReplayedObjects::add(const steps::Queue& body) {
+  const D3D12_COMMAND_QUEUE_DESC desc{body.desc.Type};
+  check(device_->CreateCommandQueue(&desc, Com<ID3D12CommandQueue>::iid(), objects_[body.id].out()),
+        making("queue", body.id));
+  queue_devices_[body.id] = body.device;
 }
 
-void ReplayedObjects::add(const steps::Created& record) {
+void ReplayedObjects::add(const steps::Created& body) {
   api::Arena arena;
-  ByteReader in(record.call);
+  ByteReader in(body.call);
   const api::Call call = api::decode(in, arena, *this);
   Com<IUnknown> made;
   check(api::dispatch(device_, call, made_by(call), made.out()),
-        text("{} for object {}", api::call_name(call.id), std::to_underlying(record.id)));
-  objects_[record.id] = made;
+        text("{} for object {}", api::call_name(call.id), body.id));
+  objects_[body.id] = made;
   shaders_.clear();
 }
 
-void ReplayedObjects::add(const steps::Descriptors& record) {
-  current_device_ = record.device;
-  for (const steps::Slot& slot : record.slots) {
+void ReplayedObjects::add(const steps::Descriptors& body) {
+  current_device_ = body.device;
+  for (const steps::Slot& slot : body.slots) {
     structure_slots_.erase({slot.heap, slot.index});
     if (structure_in(slot.descriptor)) structure_slots_[{slot.heap, slot.index}] = slot.descriptor;
     write_slot(slot);
@@ -207,28 +204,28 @@ void ReplayedObjects::give_structure_memory(uint64_t captured, uint64_t size) {
   }
 }
 
-void ReplayedObjects::add(const steps::Destroyed& record) {
-  if (const ResourceInfo* info = resource(record.id)) {
+void ReplayedObjects::add(const steps::Destroyed& body) {
+  if (const ResourceInfo* info = resource(body.id)) {
     addresses_[info->device].remove(info->id, info->address);
     auto inside = structures_.lower_bound({info->device, info->address});
     const auto end = structures_.lower_bound({info->device, info->address + info->desc.Width});
     while (inside != end)
-      inside = inside->second.owner == record.id ? structures_.erase(inside) : std::next(inside);
+      inside = inside->second.owner == body.id ? structures_.erase(inside) : std::next(inside);
   }
-  structure_buffers_.erase(record.id);
-  structure_slots_.erase(structure_slots_.lower_bound({record.id, 0}),
-                         structure_slots_.upper_bound({record.id, UINT32_MAX}));
-  resources_.erase(record.id);
-  descriptor_heaps_.erase(record.id);
-  queue_devices_.erase(record.id);
-  objects_.erase(record.id);
+  structure_buffers_.erase(body.id);
+  structure_slots_.erase(structure_slots_.lower_bound({body.id, 0}),
+                         structure_slots_.upper_bound({body.id, UINT32_MAX}));
+  resources_.erase(body.id);
+  descriptor_heaps_.erase(body.id);
+  queue_devices_.erase(body.id);
+  objects_.erase(body.id);
 }
 
-void ReplayedObjects::map_tiles(const steps::Tiles& record, ID3D12CommandQueue* queue) {
-  const ResourceInfo* info = resource(record.resource);
+void ReplayedObjects::map_tiles(const steps::Tiles& body, ID3D12CommandQueue* queue) {
+  const ResourceInfo* info = resource(body.resource);
   if (!info || !info->reserved)
     bad_input("the capture is damaged: tiles name no reserved resource");
-  for (const auto& [tile, memory] : record.mappings) {
+  for (const auto& [tile, memory] : body.mappings) {
     const D3D12_TILED_RESOURCE_COORDINATE start = tile.coordinate();
     const D3D12_TILE_REGION_SIZE size{1};
     const bool maps = memory.heap != ObjectId::None;

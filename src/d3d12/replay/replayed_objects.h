@@ -16,15 +16,15 @@ class ReplayedObjects : public api::Translator {
  public:
   ReplayedObjects(ID3D12Device* device, StepSource& source) : device_(device), source_(source) {}
 
-  void add(const steps::Resource& record);
-  void add(const steps::Heap& record) { heaps_[record.id] = record.desc; }
-  void add(const steps::DescriptorHeap& record);
-  void add(const steps::Queue& record);
-  void add(const steps::Created& record);
-  void add(const steps::Descriptors& record);
-  void add(const steps::Destroyed& record);
+  void add(const steps::Resource& body);
+  void add(const steps::Heap& body) { heaps_[body.id] = body.desc; }
+  void add(const steps::DescriptorHeap& body);
+  void add(const steps::Queue& body);
+  void add(const steps::Created& body);
+  void add(const steps::Descriptors& body);
+  void add(const steps::Destroyed& body);
 
-  void map_tiles(const steps::Tiles& record, ID3D12CommandQueue* queue);
+  void map_tiles(const steps::Tiles& body, ID3D12CommandQueue* queue);
 
   // Addresses are translated as that queue's device gave them out. Throws if it is no queue.
   ID3D12CommandQueue* use_queue(ObjectId id);

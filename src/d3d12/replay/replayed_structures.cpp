@@ -5,19 +5,10 @@
 #include "d3d12/api/calls.h"
 #include "d3d12/replay/translated_blocks.h"
 
-#include "base/error.h"
-
 namespace fp {
 namespace {
 
 using api::list::BuildRaytracingAccelerationStructure;
-
-template <class Newer>
-Com<Newer> for_rays(IUnknown* object) {
-  Com<Newer> newer = query<Newer>(object);
-  if (!newer) runtime_failed("this runtime lacks ray tracing, which the frame uses");
-  return newer;
-}
 
 // Leads the addresses of a build's inputs to where their bytes were uploaded.
 class UploadedInputs : public api::Translator {
@@ -82,8 +73,8 @@ void ReplayedStructures::build(const steps::Structure& record, StepSource& sourc
   BuildDesc desc{objects_.structure(address), decoded(record.build, arena, inputs).Inputs, 0,
                  scratch()};
   run_now_([&](ID3D12GraphicsCommandList* list) {
-    for_rays<ID3D12GraphicsCommandList4>(list)->BuildRaytracingAccelerationStructure(&desc, 0,
-                                                                                     nullptr);
+    needed<ID3D12GraphicsCommandList4>(list)->BuildRaytracingAccelerationStructure(&desc, 0,
+                                                                                   nullptr);
   });
 }
 
@@ -110,7 +101,7 @@ uint64_t ReplayedStructures::measure(const BuildDesc& desc) {
   D3D12_RAYTRACING_ACCELERATION_STRUCTURE_PREBUILD_INFO sizes{};
   auto inputs = desc.Inputs;
   inputs.Flags &= ~D3D12_RAYTRACING_ACCELERATION_STRUCTURE_BUILD_FLAG_PERFORM_UPDATE;
-  for_rays<ID3D12Device5>(gpu_.device())
+  needed<ID3D12Device5>(gpu_.device())
       ->GetRaytracingAccelerationStructurePrebuildInfo(&inputs, &sizes);
   if (sizes.ResultDataMaxSizeInBytes == 0)
     runtime_failed("this runtime cannot build one of the frame's acceleration structures");
@@ -131,7 +122,7 @@ void ReplayedStructures::reserve(uint64_t captured, uint64_t size) {
   if (before == 0) return;
   // What lay there may still be traced before it is replaced.
   run_now_([&](ID3D12GraphicsCommandList* list) {
-    for_rays<ID3D12GraphicsCommandList4>(list)->CopyRaytracingAccelerationStructure(
+    needed<ID3D12GraphicsCommandList4>(list)->CopyRaytracingAccelerationStructure(
         objects_.structure(captured), before,
         D3D12_RAYTRACING_ACCELERATION_STRUCTURE_COPY_MODE_CLONE);
   });

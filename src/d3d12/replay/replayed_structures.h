@@ -2,10 +2,19 @@
 // those from before the capture.
 #pragma once
 
+#include "base/error.h"
 #include "d3d12/player/gpu.h"
 #include "d3d12/replay/replayed_objects.h"
 
 namespace fp {
+
+// An interface for ray tracing, state objects or work graphs.
+template <class Interface>
+Com<Interface> needed(IUnknown* object) {
+  Com<Interface> found = object ? query<Interface>(object) : Com<Interface>();
+  if (!found) runtime_failed("this runtime lacks an interface of rays or state objects");
+  return found;
+}
 
 // Records on a list of the replay's own, runs it and waits.
 using RunNow = std::function<void(const std::function<void(ID3D12GraphicsCommandList*)>&)>;

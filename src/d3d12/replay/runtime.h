@@ -6,9 +6,7 @@
 #include <vector>
 
 #include "d3d12/api/com.h"
-
 #include "d3d12/shader/library.h"
-
 #include "model/runtime.h"
 
 namespace fp {

@@ -1,12 +1,11 @@
+#include "d3d12/replay/runtime.h"
+
 #include <dlfcn.h>
 
 #include "base/error.h"
 #include "d3d12/player/vulkan_adapters.h"
-#include "d3d12/replay/runtime.h"
 #include "d3d12/replay/runtime_proxy.h"
 #include "launch/runtime_guard.h"
-
-#include <algorithm>
 
 namespace fp {
 namespace {

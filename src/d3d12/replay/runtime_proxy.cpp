@@ -3,9 +3,8 @@
 #include <atomic>
 
 #include "d3d12/api/proxies.h"
-#include "launch/runtime_guard.h"
-
 #include "d3d12/api/unwrap.h"
+#include "launch/runtime_guard.h"
 
 namespace fp {
 namespace {

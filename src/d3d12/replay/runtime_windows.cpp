@@ -1,6 +1,8 @@
 // clang-format off
 #include "d3d12/replay/runtime.h"
+
 #include <dxgi1_4.h>
+
 // clang-format on
 
 #include <cstring>

@@ -4,7 +4,6 @@
 #include <functional>
 
 #include "d3d12/plan/steps.h"
-
 #include "model/timing.h"
 
 namespace fp {

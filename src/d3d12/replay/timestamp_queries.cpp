@@ -61,9 +61,8 @@ std::vector<int64_t> TimestampQueries::read(ID3D12CommandQueue* queue, std::chro
   check(gpu_.device()->GetDeviceRemovedReason(), "reading timestamps");
 
   const D3D12_RANGE all{0, written_ * sizeof(uint64_t)};
-  void* mapped = nullptr;
-  check(results_->Map(0, &all, &mapped), "mapping the timestamps");
-  const std::span ticks(static_cast<const uint64_t*>(mapped), written_);
+  const std::span ticks(reinterpret_cast<const uint64_t*>(map_buffer(results_.get(), &all)),
+                        written_);
   std::vector<int64_t> times;
   for (const uint64_t tick : ticks) {
     const auto elapsed = static_cast<double>(static_cast<int64_t>(tick - ticks[0]));

@@ -25,12 +25,10 @@ TranslatedBlocks::TranslatedBlocks(const Gpu& gpu, const std::vector<Block>& blo
     size = offsets_.back() + block.bytes.size();
   }
   buffer_ = gpu.make_buffer(D3D12_HEAP_TYPE_UPLOAD, size + kAlignment);
-  const D3D12_RANGE nothing{};
-  void* mapped = nullptr;
-  check(buffer_->Map(0, &nothing, &mapped), "mapping translated records");
+  uint8_t* const mapped = map_buffer(buffer_.get(), &kNoBytes);
   for (size_t i = 0; i < blocks.size(); ++i) {
     const Block& block = blocks[i];
-    uint8_t* const start = static_cast<uint8_t*>(mapped) + offsets_[i];
+    uint8_t* const start = mapped + offsets_[i];
     std::ranges::copy(block.bytes, start);
     for (const Field& field : block.fields) {
       const auto put = [&](const auto& value) {

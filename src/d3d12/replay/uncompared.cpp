@@ -5,13 +5,10 @@
 #include <ranges>
 #include <set>
 
-#include "d3d12/plan/planner.h"
-#include "d3d12/stored/step_source.h"
-#include "d3d12/stored/stored_objects.h"
-
 #include "base/error.h"
 #include "d3d12/interpret/subresources.h"
-
+#include "d3d12/plan/planner.h"
+#include "d3d12/stored/stored_objects.h"
 #include "store/resource_names.h"
 
 namespace fp {
@@ -54,7 +51,7 @@ class WriteAudit {
   Coverage run() {
     while (const std::optional<Step> step = source_.next()) {
       objects_.follow(*step);
-      step->visit([&](const auto& record) { see(record, *step); });
+      step->visit([&](const auto& body) { see(body, *step); });
     }
     walk_back();
     Statement gaps = file_.prepare("SELECT event, ifnull(resource, 0) FROM gaps");
@@ -87,22 +84,22 @@ class WriteAudit {
   void see(const auto&, const Step&) {}
   void see(const steps::Restart&, const Step&) { queries_.clear(); }
 
-  void see(const steps::Contents& record, const Step&) {
-    for (const Copy& copy : record.plan.copies) see_stored(copy, last_event_);
+  void see(const steps::Contents& body, const Step&) {
+    for (const Copy& copy : body.plan.copies) see_stored(copy, last_event_);
   }
 
-  void see(const steps::Present& record, const Step& step) {
+  void see(const steps::Present& body, const Step& step) {
     last_event_ = step.events.at(0);
-    for (const Copy& copy : record.plan.copies) see_stored(copy, last_event_);
+    for (const Copy& copy : body.plan.copies) see_stored(copy, last_event_);
   }
 
-  void see(const steps::Submission& record, const Step& step) {
+  void see(const steps::Submission& body, const Step& step) {
     const auto event = [&](uint32_t call) {
       if (call >= step.events.size())
         bad_input("the capture is damaged: a plan names call {}", call);
       return step.events[call];
     };
-    const Planned wanted = plan_again(source_, record, objects_, queries_);
+    const Planned wanted = plan_again(source_, body, objects_, queries_);
     for (const Copy& copy : wanted.plan.copies) {
       if (is_write(copy)) history_.push_back({event(copy.after), Happening::Written, copy.region});
     }
@@ -113,7 +110,7 @@ class WriteAudit {
     }
     for (const auto& [call, resource, what] : wanted.incomparable)
       incomparable_[key_of(event(call), resource)] = what;
-    for (const Copy& copy : record.plan.copies) see_stored(copy, event(copy.after));
+    for (const Copy& copy : body.plan.copies) see_stored(copy, event(copy.after));
     if (!step.events.empty()) last_event_ = step.events.back();
   }
 

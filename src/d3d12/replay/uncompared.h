@@ -5,9 +5,8 @@
 #include <string>
 #include <vector>
 
-#include "store/frame_file.h"
-
 #include "model/readings.h"
+#include "store/frame_file.h"
 
 namespace fp {
 

@@ -5,7 +5,6 @@
 #include <vector>
 
 #include "base/bytes.h"
-
 #include "base/hash.h"
 
 namespace fp {

@@ -4,13 +4,13 @@ namespace fp {
 
 void Respool::add(const Step& step) {
   std::vector<Copy> copies;
-  step.visit([&]<class Typed>(const Typed& record) {
-    if constexpr (requires { record.plan; }) {
-      copies = record.plan.copies;
-      copies.insert(copies.end(), record.plan.records.begin(), record.plan.records.end());
+  step.visit([&]<class Typed>(const Typed& body) {
+    if constexpr (requires { body.plan; }) {
+      copies = body.plan.copies;
+      copies.insert(copies.end(), body.plan.records.begin(), body.plan.records.end());
     }
     if constexpr (std::is_same_v<Typed, steps::Created>) {
-      for (const Hash hash : shaders_named(record)) add_shader(hash);
+      for (const Hash hash : shaders_named(body)) add_shader(hash);
     }
   });
   append(std::to_underlying(step.kind), step.bytes);

@@ -1,4 +1,4 @@
-// Writes the steps of a recording as a spool, which seals into a capture of its own.
+// Writes the steps of a capture as a spool, which seals into a capture of its own.
 #pragma once
 
 #include <set>
@@ -19,8 +19,8 @@ class Respool {
   void add_failure(const Copy& copy, std::string why);
 
   template <class Typed>
-  void write(const Typed& record) {
-    append(std::to_underlying(Typed::kind), packed(record));
+  void write(const Typed& body) {
+    append(std::to_underlying(Typed::kind), packed(body));
   }
 
   void finish();

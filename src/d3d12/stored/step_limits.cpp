@@ -1,7 +1,5 @@
 #include "d3d12/stored/step_limits.h"
 
-#include <utility>
-
 #include "base/error.h"
 #include "d3d12/interpret/subresources.h"
 

@@ -1,4 +1,4 @@
-// Refuses a record that describes an object larger than any runtime makes, before it is believed.
+// Refuses a step that describes an object larger than any runtime makes, before it is believed.
 #pragma once
 
 #include "d3d12/plan/steps.h"

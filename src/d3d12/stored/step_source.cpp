@@ -1,14 +1,13 @@
 #include "d3d12/stored/step_source.h"
 
-#include "d3d12/stored/step_limits.h"
-
 #include "base/error.h"
+#include "d3d12/stored/step_limits.h"
 
 namespace fp {
 
-Step step_from(uint32_t format, StoredStep record) {
-  const steps::Kind kind = steps::known_kind(record.kind);
-  Step step{kind, steps::upgraded(format, kind, std::move(record.bytes))};
+Step step_from(uint32_t format, StoredStep body) {
+  const steps::Kind kind = steps::known_kind(body.kind);
+  Step step{kind, steps::upgraded(format, kind, std::move(body.bytes))};
   check_limits(kind, step.bytes);
   return step;
 }
@@ -21,9 +20,9 @@ FileSteps::FileSteps(const FrameFile& file)
       shader_(file.prepare("SELECT blob FROM shaders WHERE hash = ?")) {}
 
 std::optional<Step> FileSteps::next() {
-  std::optional<StoredStep> record = records_.next();
-  if (!record) return std::nullopt;
-  Step step = step_from(file_.format(), std::move(*record));
+  std::optional<StoredStep> body = records_.next();
+  if (!body) return std::nullopt;
+  Step step = step_from(file_.format(), std::move(*body));
   if (step.kind == steps::Kind::Submission) {
     step.events = events_of(unpacked<steps::Submission>(step.bytes), ++last_event_);
     if (!step.events.empty()) last_event_ = step.events.back();

@@ -1,11 +1,10 @@
-// A capture's records in order, with the bytes that they name. A replay runs one, and an edit or a
+// A capture's steps in order, with the bytes that they name. A replay runs one, and an edit or a
 // cut turns one into another.
 #pragma once
 
+#include "d3d12/interpret/call_records.h"
 #include "d3d12/plan/steps.h"
 #include "store/stored_step.h"
-
-#include "d3d12/interpret/call_records.h"
 
 namespace fp {
 
@@ -24,12 +23,12 @@ struct Step {
 };
 
 template <class Typed>
-Step step_of(const Typed& record, std::vector<int64_t> events = {}) {
-  return {Typed::kind, packed(record), std::move(events)};
+Step step_of(const Typed& body, std::vector<int64_t> events = {}) {
+  return {Typed::kind, packed(body), std::move(events)};
 }
 
 // From a file or spool of that format, with no events. Throws an Error for bad input.
-Step step_from(uint32_t format, StoredStep record);
+Step step_from(uint32_t format, StoredStep body);
 
 class StepSource {
  public:

@@ -1,9 +1,5 @@
 #include "d3d12/stored/stored_objects.h"
 
-#include <algorithm>
-
-#include "d3d12/api/calls.h"
-
 #include "base/error.h"
 #include "d3d12/interpret/subresources.h"
 
@@ -26,17 +22,16 @@ StoredObjects::StoredObjects(StepSource& source)
       }) {}
 
 void StoredObjects::follow(const Step& step) {
-  step.visit([&](const auto& record) {
-    if constexpr (requires { add(record); }) add(record);
-    if constexpr (requires { record.queue; }) use_queue(record.queue);
+  step.visit([&](const auto& body) {
+    if constexpr (requires { add(body); }) add(body);
+    if constexpr (requires { body.queue; }) use_queue(body.queue);
   });
 }
 
 void StoredObjects::add(const steps::Resource& resource) {
   const ResourceInfo& info = resource.info;
   if (resource.states.size() != subresource_count(info.desc)) {
-    bad_input("the capture is damaged: resource {} has the wrong number of states",
-              std::to_underlying(info.id));
+    bad_input("the capture is damaged: resource {} has the wrong number of states", info.id);
   }
   resources_[info.id] = {info, {resource.states}};
   if (info.heap != ObjectId::None) placed_[info.heap].push_back(info.id);

@@ -1,15 +1,11 @@
-// The program's objects, as the records read so far describe them.
+// The program's objects, as the steps read so far describe them.
 #pragma once
-
-#include <functional>
-#include <map>
-#include <unordered_map>
 
 #include "d3d12/stored/step_source.h"
 
 namespace fp {
 
-// Resources have the states that their records gave, until a StateTracker or the planner moves
+// Resources have the states that their steps gave, until a StateTracker or the planner moves
 // them.
 class StoredObjects : public Objects {
  public:
@@ -19,7 +15,7 @@ class StoredObjects : public Objects {
   explicit StoredObjects(Shaders shaders) : shaders_(std::move(shaders)) {}
   explicit StoredObjects(StepSource& source);
 
-  // Any step of the recording, in order. A submission or a Present only chooses its queue.
+  // Any step of the capture, in order. A submission or a Present only chooses its queue.
   void follow(const Step& step);
 
   void add(const steps::Resource& resource);

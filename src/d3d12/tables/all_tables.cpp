@@ -26,6 +26,12 @@ EventCall execute_call(const steps::Submission& submission) {
   return {"ExecuteCommandLists", api::arguments_json(call.view())};
 }
 
+// The tables have all that the others say.
+bool is_for_replay(steps::Kind kind) {
+  using enum steps::Kind;
+  return !std::ranges::contains(std::array{Meta, Shader, Data, Missed, Snapshot, Stall, End}, kind);
+}
+
 }  // namespace
 
 AllTables::AllTables(FrameWriter& file)
@@ -36,18 +42,14 @@ AllTables::AllTables(FrameWriter& file)
       objects_(pipelines_),
       read_(file, objects_),
       draws_(file, objects_, read_),
-      stalls_(file),
-      names_(file),
-      insert_snapshot_(file.prepare("INSERT INTO snapshots VALUES (?, ?, ?, ?, ?)")),
-      insert_placement_(file.prepare("INSERT OR IGNORE INTO placements VALUES (?, ?, ?)")) {}
+      stalls_(file) {}
 
-bool AllTables::take(const auto& record) {
-  if constexpr (requires { objects_.add(record); }) objects_.add(record);
-  return true;
+void AllTables::take(const auto& body) {
+  if constexpr (requires { objects_.add(body); }) objects_.add(body);
 }
 
-bool AllTables::take(const steps::Meta& meta) {
-  if (meta.key == "first_frame" && events_.events() > 0) return false;
+void AllTables::take(const steps::Meta& meta) {
+  if (meta.key == "first_frame" && events_.events() > 0) return;
   file_.set_meta(meta.key, meta.value);
   whole_run_ |= meta.key == "whole_run";
   if (meta.key == "first_frame") {
@@ -55,92 +57,72 @@ bool AllTables::take(const steps::Meta& meta) {
     std::from_chars(meta.value.data(), meta.value.data() + meta.value.size(), frame);
     events_.set_first_frame(frame);
   }
-  return false;
 }
 
-bool AllTables::take(const steps::Shader& shader) {
-  pipelines_.add(shader);
-  return false;
-}
+void AllTables::take(const steps::Shader& shader) { pipelines_.add(shader); }
 
-bool AllTables::take(const steps::Data& data) {
+void AllTables::take(const steps::Data& data) {
   copies_.add_bytes({data.checkpoint, data.copy}, data.failure.empty()
                                                       ? std::expected<Hash, std::string>(data.blob)
                                                       : std::unexpected(data.failure));
-  return false;
 }
 
-bool AllTables::take(const steps::Missed& missed) {
-  copies_.add(missed.gap, next_event().event);
-  return false;
-}
+void AllTables::take(const steps::Missed& missed) { copies_.add(missed.gap, next_event().event); }
 
-bool AllTables::take(const steps::Snapshot& mark) {
+void AllTables::take(const steps::Snapshot& mark) {
   // Its list ends with the dispatch and Close.
-  insert_snapshot_.run(mark.number, events_.events() - 1, to_hex(mark.shader), mark.frame,
-                       mark.submission);
+  file_.insert("INTO snapshots", mark.number, events_.events() - 1, to_hex(mark.shader), mark.frame,
+               mark.submission);
   ++snapshots_;
-  return false;
 }
 
-bool AllTables::take(const steps::Stall& stall) {
-  stalls_.add(stall);
-  return false;
-}
+void AllTables::take(const steps::Stall& stall) { stalls_.add(stall); }
 
-bool AllTables::take(const steps::End&) {
-  ended_ = true;
-  return false;
-}
+void AllTables::take(const steps::End&) { ended_ = true; }
 
-bool AllTables::take(const steps::Resource& resource) {
+void AllTables::take(const steps::Resource& resource) {
   const ResourceInfo& info = resource.info;
   plans_.add(info);
   objects_.add(resource);
-  if (info.heap != ObjectId::None) insert_placement_.run(info.id, info.heap, info.heap_offset);
-  return true;
+  if (info.heap != ObjectId::None)
+    file_.insert("OR IGNORE INTO placements", info.id, info.heap, info.heap_offset);
 }
 
-bool AllTables::take(const steps::Created& created) {
+void AllTables::take(const steps::Created& created) {
   pipelines_.add(created);
   objects_.add(created);
-  return true;
 }
 
-bool AllTables::take(const steps::Exported& exported) {
+void AllTables::take(const steps::Exported& exported) {
   pipelines_.add(exported);
   objects_.add(exported);
-  return true;
 }
 
-bool AllTables::take(const steps::Name& name) {
+void AllTables::take(const steps::Name& name) {
   copies_.set_name(name.id, name.name);
   pipelines_.add(name);
-  names_.add(name.id, name.name, next_event().event);
-  return true;
+  if (std::exchange(names_[name.id], name.name) != name.name)
+    file_.insert("OR REPLACE INTO names", name.id, next_event().event, name.name);
 }
 
-bool AllTables::take(const steps::OpenMarkers& open) {
+void AllTables::take(const steps::OpenMarkers& open) {
   std::vector<std::pair<std::string, MarkerPlace>> all;
   all.reserve(open.markers.size());
   for (const auto& [on_queue, metadata, data] : open.markers)
     all.emplace_back(marker_text(metadata, data),
                      on_queue ? MarkerPlace::Queue : MarkerPlace::List);
   events_.set_open_markers(open.queue, all);
-  return true;
 }
 
-bool AllTables::take(const steps::Contents& contents) {
+void AllTables::take(const steps::Contents& contents) {
   plans_.add(contents.plan, std::array{next_event()});
-  return true;
 }
 
-bool AllTables::take(const steps::Structure& structure) {
+void AllTables::take(const steps::Structure& structure) {
   plans_.add(structure.plan, std::array{next_event()});
-  return true;
 }
 
-bool AllTables::take(const steps::Submission& submission) {
+void AllTables::take(const steps::Submission& submission) {
   add_work(submission.queue);
   const ObjectId queue = submission.queue;
   objects_.use_queue(queue);
@@ -155,30 +137,28 @@ bool AllTables::take(const steps::Submission& submission) {
   events_.end_submission(queue, queue_type_name(objects_.queue_type(queue)),
                          submission.lists.size());
   plans_.add(submission.plan, places);
-  return true;
 }
 
-bool AllTables::take(const steps::QueueCall& call) {
+void AllTables::take(const steps::QueueCall& call) {
   add_work(call.queue);
   interpret_one(call.call,
                 [&](const Action& action) { events_.add(call.queue, event_call(action)); });
-  return true;
 }
 
-bool AllTables::take(const steps::Present& present) {
+void AllTables::take(const steps::Present& present) {
   add_work(present.queue);
   plans_.add(present.plan, std::array{events_.add_present(present.queue, present.back_buffer)});
-  return true;
 }
 
 AllTables::Outcome AllTables::add(const Step& step, bool may_wait) {
   Outcome outcome = Outcome::Waits;
-  step.visit([&]<class Typed>(const Typed& record) {
+  step.visit([&]<class Typed>(const Typed& body) {
     if constexpr (std::is_same_v<Typed, steps::Submission>) {
-      read_.use(record.plan);
+      read_.use(body.plan);
       if (may_wait && read_.waits()) return;
     }
-    outcome = take(record) ? Outcome::MustKeep : Outcome::Used;
+    take(body);
+    outcome = is_for_replay(step.kind) ? Outcome::MustKeep : Outcome::Used;
   });
   records_ += outcome == Outcome::MustKeep;
   return outcome;

@@ -1,15 +1,10 @@
-// Takes a capture's records in order, and hands each to the tables that it fills.
+// Takes a capture's steps in order, and hands each to the tables that it fills.
 #pragma once
 
 #include "d3d12/tables/draw_tables.h"
+#include "d3d12/tables/plan_rows.h"
 #include "d3d12/tables/stall_table.h"
 #include "seal/copy_tables.h"
-#include "seal/name_table.h"
-
-#include "d3d12/tables/plan_rows.h"
-#include "d3d12/tables/sealed_objects.h"
-
-#include "model/sealing.h"
 
 namespace fp {
 
@@ -22,12 +17,12 @@ class AllTables {
   void see(const steps::Data& data) { read_.see(data); }
 
   enum class Outcome : uint8_t {
-    Waits,    // Nothing was done: bytes that its calls read have not been seen yet.
-    Used,     // The tables have all that it says.
+    Waits,  // Nothing was done: bytes that its calls read have not been seen yet.
+    Used,
     MustKeep  // Replay needs it.
   };
   Outcome add(const Step& step, bool may_wait = false);
-  // Whether the last record that had to wait still does.
+  // Whether the last step that had to wait still does.
   bool waits() const { return read_.waits(); }
 
   // Whether the capture said that it is whole, or is one that never says so.
@@ -38,26 +33,25 @@ class AllTables {
   void disassemble(const Disassembler& disassembler) { pipelines_.disassemble(disassembler); }
 
  private:
-  // Each returns whether replay needs the record.
-  bool take(const auto& record);
-  bool take(const steps::Meta& meta);
-  bool take(const steps::Shader& shader);
-  bool take(const steps::Data& data);
-  bool take(const steps::Missed& missed);
-  bool take(const steps::Snapshot& mark);
-  bool take(const steps::Stall& stall);
-  bool take(const steps::End&);
-  bool take(const steps::Resource& resource);
-  bool take(const steps::Created& created);
-  bool take(const steps::Exported& exported);
-  bool take(const steps::Name& name);
-  bool take(const steps::OpenMarkers& open);
+  void take(const auto& body);
+  void take(const steps::Meta& meta);
+  void take(const steps::Shader& shader);
+  void take(const steps::Data& data);
+  void take(const steps::Missed& missed);
+  void take(const steps::Snapshot& mark);
+  void take(const steps::Stall& stall);
+  void take(const steps::End&);
+  void take(const steps::Resource& resource);
+  void take(const steps::Created& created);
+  void take(const steps::Exported& exported);
+  void take(const steps::Name& name);
+  void take(const steps::OpenMarkers& open);
 
-  bool take(const steps::Contents& contents);
-  bool take(const steps::Structure& structure);
-  bool take(const steps::Submission& submission);
-  bool take(const steps::QueueCall& call);
-  bool take(const steps::Present& present);
+  void take(const steps::Contents& contents);
+  void take(const steps::Structure& structure);
+  void take(const steps::Submission& submission);
+  void take(const steps::QueueCall& call);
+  void take(const steps::Present& present);
 
   void add_work(ObjectId queue) { stalls_.add_work(queue, records_ + 1, next_event().event); }
   EventPlace next_event() const { return {events_.events() + 1}; }
@@ -65,15 +59,13 @@ class AllTables {
   FrameWriter& file_;
   EventTables events_;
   CopyTables copies_;
-  PlanRows plans_{copies_};
+  PlanRows plans_{file_, copies_};
   PipelineTables pipelines_;
   SealedObjects objects_;
   ReadCopies read_;
   DrawTables draws_;
   StallTable stalls_;
-  NameTable names_;
-  Statement insert_snapshot_;
-  Statement insert_placement_;
+  std::unordered_map<ObjectId, std::string> names_;
 
   int64_t records_ = 0;  // That must be kept.
   uint64_t snapshots_ = 0;

@@ -6,9 +6,8 @@
 #include "d3d12/api/call.h"
 #include "d3d12/api/enum_text.h"
 #include "d3d12/api/json_writer.h"
-#include "d3d12/interpret/views.h"
-
 #include "d3d12/interpret/subresources.h"
+#include "d3d12/interpret/views.h"
 
 namespace fp {
 namespace {

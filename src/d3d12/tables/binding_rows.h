@@ -6,7 +6,6 @@
 
 #include "base/hash.h"
 #include "d3d12/interpret/access.h"
-
 #include "seal/binding_sets.h"
 
 namespace fp {

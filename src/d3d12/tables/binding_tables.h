@@ -3,7 +3,7 @@
 
 #include "d3d12/interpret/bindings.h"
 #include "d3d12/tables/binding_rows.h"
-#include "d3d12/tables/sealed_objects.h"
+#include "d3d12/tables/pipeline_tables.h"
 
 namespace fp {
 

@@ -1,8 +1,6 @@
-#include "d3d12/tables/derive.h"
-
-#include "d3d12/tables/all_tables.h"
-
 #include "base/text.h"
+#include "d3d12/tables/all_tables.h"
+#include "d3d12/tables/seal.h"
 
 namespace fp {
 namespace {
@@ -14,7 +12,7 @@ Hash hash_in(const FrameFile& file, const Statement& row, int column) {
   return *hash;
 }
 
-// These records were only in the spool. What they said is in the file's rows.
+// These steps were only in the spool. What they said is in the file's rows.
 void add_spool_records(const FrameFile& file, AllTables& all) {
   all.add(step_of(steps::Meta{.key = "first_frame", .value = file.meta("first_frame")}));
   for (Statement row = file.prepare("SELECT hash, stage, order_dependent FROM shaders");
@@ -27,9 +25,8 @@ void add_spool_records(const FrameFile& file, AllTables& all) {
   for (Statement row = file.prepare(
            "SELECT 1, id, blob FROM checkpoints UNION ALL SELECT 0, id, blob FROM contents");
        row.step();) {
-    const steps::Data data{.checkpoint = row.integer(0) != 0,
-                           .copy = static_cast<uint64_t>(row.integer(1)),
-                           .blob = hash_in(file, row, 2)};
+    const steps::Data data{
+        .checkpoint = row.integer(0) != 0, .copy = row.number(1), .blob = hash_in(file, row, 2)};
     all.see(data);
     all.add(step_of(data));
   }

@@ -2,7 +2,6 @@
 
 #include "base/text.h"
 #include "d3d12/api/json_writer.h"
-
 #include "d3d12/tables/record_uses.h"
 
 namespace fp {
@@ -53,14 +52,12 @@ std::optional<std::string> program_name(const Action& action) {
 }  // namespace
 
 DrawTables::DrawTables(FrameWriter& file, SealedObjects& objects, ReadCopies& read)
-    : objects_(objects),
+    : file_(file),
+      objects_(objects),
       read_(read),
       bindings_(file, objects),
       records_(file, objects),
-      uses_(file, objects),
-      insert_draw_(file.prepare(
-          "INSERT INTO draw_rows VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)")),
-      insert_state_(file.prepare("INSERT INTO draw_states VALUES (?, ?, ?)")) {}
+      uses_(file, objects) {}
 
 void DrawTables::start_submission(const Plan& plan, int64_t first_pass) {
   plan_ = &plan;
@@ -76,13 +73,12 @@ void DrawTables::add(int64_t event, const Action& action) {
 
   const bool draws = action.kind == ActionKind::Draw;
   const DrawCounts& counts = action.counts;
-  insert_draw_.run(
-      event, std::string_view(draws ? "draw" : "dispatch"), action.indirect != nullptr,
-      draws ? pass_at(action.number) : std::nullopt,
-      action.pipeline() ? std::optional(action.state.pipeline_id(objects_)) : std::nullopt,
-      draws ? std::optional(state_id(action.state)) : std::nullopt, action.indexed, counts.vertices,
-      counts.instances, counts.first_vertex, counts.first_index, counts.first_instance, counts.x,
-      counts.y, counts.z, commands, program_name(action));
+  file_.insert("INTO draw_rows", event, std::string_view(draws ? "draw" : "dispatch"),
+               action.indirect != nullptr, draws ? pass_at(action.number) : std::nullopt,
+               action.pipeline() ? std::optional(action.state.pipeline_id(objects_)) : std::nullopt,
+               draws ? std::optional(state_id(action.state)) : std::nullopt, action.indexed,
+               counts.vertices, counts.instances, counts.first_vertex, counts.first_index,
+               counts.first_instance, counts.x, counts.y, counts.z, commands, program_name(action));
   bindings_.add(event, action, plan_->is_left_out(action.number));
 }
 
@@ -105,10 +101,9 @@ int64_t DrawTables::state_id(const ListState& state) {
   const auto [known, is_new] =
       states_.try_emplace({state.topology, state_json(state)}, states_.size() + 1);
   if (is_new) {
-    insert_state_.run(
-        known->second,
-        api::without_prefix(api::enum_text(state.topology), "D3D_PRIMITIVE_TOPOLOGY_"),
-        known->first.second);
+    file_.insert("INTO draw_states", known->second,
+                 api::without_prefix(api::enum_text(state.topology), "D3D_PRIMITIVE_TOPOLOGY_"),
+                 known->first.second);
   }
   return known->second;
 }

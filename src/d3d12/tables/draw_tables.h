@@ -23,12 +23,12 @@ class DrawTables {
   std::optional<int64_t> pass_at(uint32_t call) const;
   int64_t state_id(const ListState& state);
 
+  FrameWriter& file_;
   SealedObjects& objects_;
   ReadCopies& read_;
   BindingTables bindings_;
   RecordTables records_;
   UseTables uses_;
-  Statement insert_draw_, insert_state_;
   const Plan* plan_ = nullptr;
   int64_t first_pass_ = 0;
   std::map<std::pair<D3D12_PRIMITIVE_TOPOLOGY, std::string>, int64_t> states_;

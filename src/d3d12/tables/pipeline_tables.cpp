@@ -2,12 +2,10 @@
 
 #include <nlohmann/json.hpp>
 
+#include "base/error.h"
 #include "base/text.h"
 #include "d3d12/api/calls.h"
-#include "d3d12/stored/step_source.h"
 #include "format/texel_format.h"
-
-#include "base/error.h"
 
 namespace fp {
 namespace {
@@ -104,8 +102,7 @@ Json take_input_layout(Json& state) {
     if (constexpr std::string_view kPrefix = "DXGI_FORMAT_"; format.starts_with(kPrefix)) {
       format.erase(0, kPrefix.size());
     }
-    const uint64_t size =
-        plane_layout(format_named(format).value_or(DXGI_FORMAT_UNKNOWN), 0).block_bytes;
+    const uint64_t size = plane_layout(format_or_unknown(format), 0).block_bytes;
     uint64_t& end = ends[element["InputSlot"].get<uint32_t>()];
     auto offset = element["AlignedByteOffset"].get<uint64_t>();
     if (offset == D3D12_APPEND_ALIGNED_ELEMENT) {
@@ -136,15 +133,14 @@ void note_depth_writes(Json& state, SealedPipeline& pipeline) {
 }  // namespace
 
 PipelineTables::PipelineTables(FrameWriter& file)
-    : insert_shader_(
+    : file_(file),
+      insert_shader_(
           file.prepare("INSERT INTO shaders (hash, stage, size, order_dependent, blob, reflection)"
                        " SELECT ?1, ?2, size, ?3, ?1, ?4 FROM blobs WHERE hash = ?1")),
       set_disassembly_(file.prepare("UPDATE shaders SET disassembly = nullif(?, ''),"
                                     " disassembly_error = nullif(?, '') WHERE hash = ?")),
-      insert_pipeline_(file.prepare("INSERT INTO pipelines VALUES (?, '', ?, ?)")),
       insert_stage_(file.prepare("INSERT OR IGNORE INTO pipeline_shaders"
                                  " SELECT ?, stage, hash FROM shaders WHERE hash = ?")),
-      insert_export_(file.prepare("INSERT OR IGNORE INTO pipeline_exports VALUES (?, ?, ?, ?)")),
       set_name_(file.prepare("UPDATE pipelines SET name = ? WHERE id = ?")) {}
 
 void PipelineTables::see_blob(Hash hash, ByteView bytes) {
@@ -196,7 +192,7 @@ void PipelineTables::add(const steps::Created& created) {
   const Json layout = take_input_layout(state);
   for (const Json& element : layout) pipeline.vertex_slots.insert(element["slot"].get<uint32_t>());
   note_depth_writes(state, pipeline);
-  insert_pipeline_.run(created.id, state.dump(), layout.dump());
+  file_.insert("INTO pipelines", created.id, std::string_view(""), state.dump(), layout.dump());
 }
 
 void PipelineTables::add(const steps::Exported& exported) {
@@ -205,8 +201,8 @@ void PipelineTables::add(const steps::Exported& exported) {
     for (const std::u16string& name : each.imports) {
       if (!name.empty()) imports.push_back(to_utf8(name));
     }
-    insert_export_.run(exported.id, to_utf8(each.name), export_kind(each),
-                       imports.dump(-1, ' ', false, Json::error_handler_t::replace));
+    file_.insert("OR IGNORE INTO pipeline_exports", exported.id, to_utf8(each.name),
+                 export_kind(each), imports.dump(-1, ' ', false, Json::error_handler_t::replace));
   }
 }
 

@@ -4,11 +4,10 @@
 #include <map>
 #include <set>
 
-#include "d3d12/plan/steps.h"
 #include "d3d12/shader/reflection.h"
-#include "store/frame_writer.h"
-
+#include "d3d12/stored/stored_objects.h"
 #include "model/sealing.h"
+#include "store/frame_writer.h"
 
 namespace fp {
 
@@ -24,7 +23,7 @@ class PipelineTables {
  public:
   explicit PipelineTables(FrameWriter& file);
 
-  // Every blob of the spool, since a shader's comes before its record.
+  // Every blob of the spool, since a shader's comes before its step.
   void see_blob(Hash hash, ByteView bytes);
   void add(const steps::Shader& shader);
   void add(const steps::Created& created);
@@ -44,11 +43,25 @@ class PipelineTables {
     std::vector<NamedBinding> names;
   };
 
-  Statement insert_shader_, set_disassembly_, insert_pipeline_, insert_stage_, insert_export_,
-      set_name_;
+  FrameWriter& file_;
+  Statement insert_shader_, set_disassembly_, insert_stage_, set_name_;
   std::map<Hash, Bytes> bytecode_;
   std::map<Hash, KnownShader> shaders_;
   std::map<ObjectId, SealedPipeline> pipelines_;
+};
+
+class SealedObjects : public StoredObjects {
+ public:
+  explicit SealedObjects(const PipelineTables& pipelines)
+      : StoredObjects(std::bind_front(&PipelineTables::shader, &pipelines)),
+        pipelines_(pipelines) {}
+
+  const SealedPipeline* sealed_pipeline(ObjectId id) const { return pipelines_.find(id); }
+
+  std::span<const NamedBinding> names_in(Hash shader) const { return pipelines_.names_in(shader); }
+
+ private:
+  const PipelineTables& pipelines_;
 };
 
 }  // namespace fp

@@ -43,16 +43,10 @@ void PlanRows::add(const ResourceInfo& resource) {
   const D3D12_RESOURCE_DESC& desc = resource.desc;
   if (!resources_.emplace(resource.id, desc).second) return;
   const bool volume = desc.Dimension == D3D12_RESOURCE_DIMENSION_TEXTURE3D;
-  tables_.add(ResourceRow{.id = resource.id,
-                          .dimension = dimension_name(desc.Dimension),
-                          .format = desc.Format,
-                          .width = desc.Width,
-                          .height = desc.Height,
-                          .depth = volume ? desc.DepthOrArraySize : 1U,
-                          .layers = array_size(desc),
-                          .mips = desc.MipLevels,
-                          .samples = desc.SampleDesc.Count,
-                          .memory = memory_name(resource)});
+  file_.insert("INTO resources", resource.id, std::string_view(""), dimension_name(desc.Dimension),
+               format_name(desc.Format), desc.Width, desc.Height,
+               volume ? desc.DepthOrArraySize : 1U, array_size(desc), desc.MipLevels,
+               desc.SampleDesc.Count, memory_name(resource));
 }
 
 void PlanRows::add(const Plan& plan, std::span<const EventPlace> places) {

@@ -9,7 +9,7 @@ namespace fp {
 
 class PlanRows {
  public:
-  explicit PlanRows(CopyTables& tables) : tables_(tables) {}
+  PlanRows(FrameWriter& file, CopyTables& tables) : file_(file), tables_(tables) {}
 
   void add(const ResourceInfo& resource);
   // `places` has one entry for each of the plan's calls.
@@ -18,6 +18,7 @@ class PlanRows {
  private:
   CopyRow row_of(const Copy& copy) const;
 
+  FrameWriter& file_;
   CopyTables& tables_;
   std::map<ObjectId, D3D12_RESOURCE_DESC> resources_;
 };

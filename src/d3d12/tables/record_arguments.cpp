@@ -2,10 +2,9 @@
 
 #include <utility>
 
+#include "d3d12/interpret/bindings.h"
 #include "d3d12/shader/reflection.h"
 #include "format/texel_format.h"
-
-#include "d3d12/interpret/bindings.h"
 
 namespace fp {
 

@@ -4,9 +4,8 @@
 #include <cstring>
 
 #include "d3d12/api/json_writer.h"
-#include "d3d12/interpret/objects.h"
-
 #include "d3d12/interpret/list_state.h"
+#include "d3d12/interpret/objects.h"
 
 namespace fp {
 

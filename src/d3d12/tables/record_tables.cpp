@@ -3,17 +3,10 @@
 #include <algorithm>
 
 #include "base/text.h"
+#include "d3d12/interpret/draw_counts.h"
 #include "d3d12/tables/record_arguments.h"
 
-#include "d3d12/interpret/draw_counts.h"
-
 namespace fp {
-
-RecordTables::RecordTables(FrameWriter& file, Objects& objects)
-    : objects_(objects),
-      insert_command_(file.prepare(
-          "INSERT INTO indirect_commands VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)")),
-      insert_record_(file.prepare("INSERT INTO shader_records VALUES (?, ?, ?, ?, ?, ?, ?, ?)")) {}
 
 void RecordTables::add_command(int64_t event, uint32_t number,
                                const CommandSignatureInfo& signature, ByteView record) {
@@ -44,9 +37,9 @@ void RecordTables::add_command(int64_t event, uint32_t number,
       default: sets.add(argument, bytes, number);
     }
   }
-  insert_command_.run(event, number, call, counts.vertices, counts.instances, counts.first_vertex,
-                      counts.first_index, counts.first_instance, counts.x, counts.y, counts.z,
-                      sets.take());
+  file_.insert("INTO indirect_commands", event, number, call, counts.vertices, counts.instances,
+               counts.first_vertex, counts.first_index, counts.first_instance, counts.x, counts.y,
+               counts.z, sets.take());
 }
 
 std::optional<int64_t> RecordTables::add(int64_t event, const Action& action,
@@ -59,10 +52,10 @@ std::optional<int64_t> RecordTables::add(int64_t event, const Action& action,
                ByteView(records.blocks[entry.block].bytes).subspan(first, end - first),
                action.state);
     const std::optional<BufferPlace> place = objects_.locate(entry.address);
-    insert_record_.run(event, entry.command, entry.table, entry.number,
-                       entry.named ? std::optional(to_utf8(entry.named->name)) : std::nullopt,
-                       place ? std::optional(place->buffer) : std::nullopt,
-                       place ? std::optional(place->offset) : std::nullopt, sets.take());
+    file_.insert("INTO shader_records", event, entry.command, entry.table, entry.number,
+                 entry.named ? std::optional(to_utf8(entry.named->name)) : std::nullopt,
+                 place ? std::optional(place->buffer) : std::nullopt,
+                 place ? std::optional(place->offset) : std::nullopt, sets.take());
   }
   if (!action.indirect) return std::nullopt;
   uint32_t number = 0;

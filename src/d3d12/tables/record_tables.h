@@ -8,7 +8,7 @@ namespace fp {
 
 class RecordTables {
  public:
-  RecordTables(FrameWriter& file, Objects& objects);
+  RecordTables(FrameWriter& file, Objects& objects) : file_(file), objects_(objects) {}
 
   // Gives how many commands ran, for an ExecuteIndirect.
   std::optional<int64_t> add(int64_t event, const Action& action, const CallRecords& records);
@@ -17,8 +17,8 @@ class RecordTables {
   void add_command(int64_t event, uint32_t number, const CommandSignatureInfo& signature,
                    ByteView record);
 
+  FrameWriter& file_;
   Objects& objects_;
-  Statement insert_command_, insert_record_;
 };
 
 }  // namespace fp

@@ -3,7 +3,6 @@
 #include <algorithm>
 
 #include "d3d12/api/calls.h"
-
 #include "d3d12/tables/binding_rows.h"
 
 namespace fp {

@@ -4,7 +4,6 @@
 #include <set>
 
 #include "d3d12/interpret/call_records.h"
-
 #include "seal/binding_sets.h"
 
 namespace fp {

@@ -2,11 +2,10 @@
 
 #include <deque>
 
+#include "base/text.h"
 #include "d3d12/tables/all_tables.h"
 #include "d3d12/tables/kept_snapshots.h"
 #include "format/spool.h"
-
-#include "base/text.h"
 
 namespace fp {
 namespace {
@@ -60,7 +59,7 @@ class Sealer {
     if (spool.bytes_left() > 0) {
       return text("the last {} bytes of the spool are cut short or damaged", spool.bytes_left());
     }
-    // A whole run ends with its process, which leaves no last record.
+    // A whole run ends with its process, which leaves no last step.
     return tables_.has_ended() ? "" : "the program ended before the capture did";
   }
 

@@ -1,4 +1,4 @@
-// Turns a spool into a .frame file.
+// Turns a spool into a .frame file, and an older file's steps into today's tables.
 #pragma once
 
 #include <cstdint>
@@ -9,10 +9,15 @@
 #include <vector>
 
 #include "model/sealing.h"
+#include "store/frame_file.h"
+#include "store/frame_writer.h"
 
 namespace fp {
 
 // A spool that stops early is sealed up to its last whole chunk, with a gap for the rest.
 SealSummary seal(const SealRequest& request);
+
+// A TableDeriver.
+void derive_tables(const FrameFile& file, FrameWriter& tables);
 
 }  // namespace fp

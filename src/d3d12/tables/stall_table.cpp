@@ -2,11 +2,9 @@
 
 #include <algorithm>
 
+#include "base/error.h"
 #include "d3d12/plan/stall.h"
 #include "d3d12/stored/step_source.h"
-
-#include "base/error.h"
-
 #include "model/survey.h"
 
 namespace fp {
@@ -17,8 +15,8 @@ StallTable::StallTable(FrameWriter& file)
       call_(file.prepare("SELECT call FROM events WHERE id = ?")),
       insert_(file.prepare("INSERT INTO stalls VALUES (?, ?, nullif(?, 0), nullif(?, 0), ?)")) {}
 
-void StallTable::add_work(ObjectId queue, int64_t record, int64_t first_event) {
-  work_.push_back({queue, record, first_event});
+void StallTable::add_work(ObjectId queue, int64_t body, int64_t first_event) {
+  work_.push_back({queue, body, first_event});
 }
 
 void StallTable::add(const steps::Stall& stall) {
@@ -47,7 +45,7 @@ std::vector<std::string> StallTable::finish(CopyTables& gaps) {
 }
 
 StallTable::Events StallTable::events_around(const Work& work, uint32_t finished) {
-  if (!record_.with(work.record, std::to_underlying(steps::Kind::Submission)).step()) {
+  if (!record_.with(work.body, std::to_underlying(steps::Kind::Submission)).step()) {
     return finished > 0 ? Events{work.first_event, 0} : Events{0, work.first_event};
   }
   const std::optional<Hash> blob = hash_from_hex(record_.string(1));

@@ -1,9 +1,8 @@
 // Fills the table of the places at which the GPU stopped.
 #pragma once
 
-#include "seal/copy_tables.h"
-
 #include "d3d12/plan/steps.h"
+#include "seal/copy_tables.h"
 
 namespace fp {
 
@@ -11,8 +10,8 @@ class StallTable {
  public:
   explicit StallTable(FrameWriter& file);
 
-  // Each submission, queue call and Present, once its record is stored.
-  void add_work(ObjectId queue, int64_t record, int64_t first_event);
+  // Each submission, queue call and Present, once its step is stored.
+  void add_work(ObjectId queue, int64_t body, int64_t first_event);
   void add(const steps::Stall& stall);
 
   // Also makes each a gap. Returns the report of each.
@@ -21,7 +20,7 @@ class StallTable {
  private:
   struct Work {
     ObjectId queue;
-    int64_t record;
+    int64_t body;
     int64_t first_event;
   };
   struct Events {

@@ -30,10 +30,8 @@ std::string_view use_kind(const Access& access) {
 }  // namespace
 
 UseTables::UseTables(FrameWriter& file, Objects& objects)
-    : objects_(objects),
-      insert_use_(
-          file.prepare("INSERT INTO call_uses VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)")),
-      insert_copy_(file.prepare("INSERT INTO buffer_copies VALUES (?, ?, ?, ?, ?, ?)")),
+    : file_(file),
+      objects_(objects),
       insert_barrier_(file.prepare(
           "INSERT INTO barriers SELECT ?1, id, ?3, ?4, ?5, ?6 FROM resources WHERE id = ?2")) {}
 
@@ -64,8 +62,9 @@ void UseTables::end_render_pass(int64_t event) {
 void UseTables::add(int64_t event, const UseRow& row, DXGI_FORMAT view) {
   const ResourcePart& part = row.part;
   const auto format = view == DXGI_FORMAT_UNKNOWN ? std::nullopt : std::optional(format_name(view));
-  insert_use_.run(event, part.resource, row.kind, row.writes, part.start, part.size, part.first_mip,
-                  part.mips, part.first_slice, part.slices, part.first_plane, part.planes, format);
+  file_.insert("INTO call_uses", event, part.resource, row.kind, row.writes, part.start, part.size,
+               part.first_mip, part.mips, part.first_slice, part.slices, part.first_plane,
+               part.planes, format);
 }
 
 // The subresources of a texture that follow each other make one row.
@@ -94,8 +93,8 @@ void UseTables::add_buffer_copy(int64_t event, const Action& action) {
     return;
   const Region& from = sides[0].region;
   const Region& to = sides[1].region;
-  insert_copy_.run(event, from.resource, from.first, to.resource, to.first,
-                   std::min(from.count, to.count));
+  file_.insert("INTO buffer_copies", event, from.resource, from.first, to.resource, to.first,
+               std::min(from.count, to.count));
 }
 
 void UseTables::add_barrier(int64_t event, const AnyBarrier& barrier) {

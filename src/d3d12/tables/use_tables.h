@@ -1,10 +1,9 @@
 // Fills the tables of what calls do to the resources that they name: uses, copies and barriers.
 #pragma once
 
-#include "store/frame_writer.h"
-
 #include "d3d12/interpret/action.h"
 #include "seal/binding_sets.h"
+#include "store/frame_writer.h"
 
 namespace fp {
 
@@ -23,8 +22,9 @@ class UseTables {
   void add_buffer_copy(int64_t event, const Action& action);
   void add_barrier(int64_t event, const AnyBarrier& barrier);
 
+  FrameWriter& file_;
   Objects& objects_;
-  Statement insert_use_, insert_copy_, insert_barrier_;
+  Statement insert_barrier_;
   std::optional<RenderPass> open_pass_;
 };
 

@@ -1,7 +1,7 @@
 // The planner, the seal, the checks and the cut must agree on what each call reaches.
 #include <gmock/gmock.h>
-#include "backend/saved_capture.h"
 
+#include "backend/saved_capture.h"
 #include "base/text.h"
 #include "d3d12/check/action_touches.h"
 #include "d3d12/plan/planner.h"

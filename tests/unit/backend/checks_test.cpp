@@ -1,6 +1,6 @@
 #include <gmock/gmock.h>
-#include "backend/saved_capture.h"
 
+#include "backend/saved_capture.h"
 #include "d3d12/check/call_check.h"
 
 namespace fp {

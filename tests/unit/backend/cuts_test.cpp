@@ -1,6 +1,6 @@
 #include <gmock/gmock.h>
-#include "backend/saved_capture.h"
 
+#include "backend/saved_capture.h"
 #include "base/error.h"
 #include "d3d12/replay/cut_survey.h"
 #include "engine/cut_choice.h"

@@ -1,6 +1,6 @@
 #include <gmock/gmock.h>
-#include "backend/saved_capture.h"
 
+#include "backend/saved_capture.h"
 #include "d3d12/edit/edited_steps.h"
 #include "d3d12/edit/looped_steps.h"
 

@@ -5,10 +5,9 @@
 #include <nlohmann/json.hpp>
 
 #include "format/ids.h"
-#include "store/frame_file.h"
-
 #include "inspect/binding_origins.h"
 #include "inspect/draws.h"
+#include "store/frame_file.h"
 
 namespace fp {
 namespace {

@@ -1,12 +1,12 @@
 // The captures that are kept for the tests of compatibility, and changes to their steps.
 #pragma once
 
+#include <deque>
+
 #include "d3d12/interpret/interpreter.h"
 #include "d3d12/stored/step_source.h"
-#include "d3d12/tables/derive.h"
+#include "d3d12/tables/seal.h"
 #include "store/derived_tables.h"
-
-#include <deque>
 
 namespace fp {
 

@@ -1,6 +1,8 @@
 #include <gmock/gmock.h>
+
 #include "engine/corpus.h"
 #include "engine/narrowing.h"
+#include "fake_backend.h"
 
 namespace fp {
 namespace {

@@ -1,10 +1,11 @@
 
+#include "engine/difference.h"
+
 #include <gtest/gtest.h>
 
 #include <array>
-#include "base/hash.h"
 
-#include "engine/difference.h"
+#include "base/hash.h"
 
 namespace fp {
 namespace {

@@ -1,4 +1,6 @@
 
+#include "fake_backend.h"
+
 #include <csignal>
 
 #include "base/error.h"

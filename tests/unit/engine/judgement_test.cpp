@@ -1,13 +1,13 @@
 
+#include "engine/judgement.h"
+
 #include <gtest/gtest.h>
 
 #include <algorithm>
+#include <array>
 #include <random>
 
-#include <array>
 #include "base/hash.h"
-
-#include "engine/judgement.h"
 
 namespace fp {
 namespace {

@@ -2,7 +2,8 @@
 #include <gtest/gtest.h>
 
 #include "engine/backends.h"
-#include "engine/worker_main.h"
+#include "engine/worker.h"
+#include "fake_backend.h"
 
 int main(int count, char** words) {
   fp::set_backends({&fp::fake::fake_backend()});

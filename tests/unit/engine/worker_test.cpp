@@ -1,11 +1,14 @@
+#include "engine/worker.h"
+
 #include <gmock/gmock.h>
+
 #include <csignal>
+
+#include "engine/backends.h"
 #include "engine/replay_job.h"
 #include "engine/time_job.h"
 #include "engine/verify.h"
-
-#include "engine/backends.h"
-#include "engine/worker.h"
+#include "fake_backend.h"
 
 namespace fp {
 namespace {

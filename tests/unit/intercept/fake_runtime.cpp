@@ -1,14 +1,13 @@
 #include "intercept/fake_runtime.h"
 
 #include <algorithm>
+#include <atomic>
 #include <mutex>
 #include <stdexcept>
 
-#include "d3d12/api/forwarders.h"
-
-#include <atomic>
 #include "base/text.h"
 #include "d3d12/api/com.h"
+#include "d3d12/api/forwarders.h"
 #include "d3d12/interpret/command_signature.h"
 
 namespace fp::fake {

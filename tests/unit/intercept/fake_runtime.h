@@ -4,9 +4,8 @@
 #include <atomic>
 #include <vector>
 
-#include "d3d12/api/com.h"
-
 #include "base/hash.h"
+#include "d3d12/api/com.h"
 
 namespace fp::fake {
 

@@ -1,13 +1,12 @@
-#include <numeric>
-
-#include "intercept/wrapped_device.h"
-
 #include <algorithm>
 #include <array>
+#include <numeric>
+
 #include "d3d12/api/calls.h"
 #include "d3d12/api/com.h"
 #include "d3d12/intercept/recognition.h"
 #include "d3d12/intercept/wrappers.h"
+#include "intercept/wrapped_device.h"
 
 namespace fp::intercept {
 namespace {
@@ -220,7 +219,7 @@ TEST_F(Taping, AnUnknownInterfaceMakesEveryLaterTapeIncomplete) {
   void* vendor = nullptr;
   ASSERT_EQ(list->QueryInterface(fake::kVendorIid, &vendor), S_OK);
   release_unknown(vendor);
-  for (int recording = 0; recording < 2; ++source) {
+  for (int recording = 0; recording < 2; ++recording) {
     ASSERT_EQ(list->Close(), S_OK);
     EXPECT_TRUE(tape_of(list.get())->incomplete);
     ASSERT_EQ(list->Reset(allocator.get(), nullptr), S_OK);

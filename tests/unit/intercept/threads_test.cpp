@@ -1,14 +1,13 @@
 #include <array>
+#include <atomic>
 #include <thread>
 
-#include "d3d12/plan/steps.h"
-#include "format/spool.h"
-#include "intercept/wrapped_device.h"
-
-#include <atomic>
 #include "base/text.h"
 #include "d3d12/api/com.h"
+#include "d3d12/plan/steps.h"
 #include "d3d12/record/recorder.h"
+#include "format/spool.h"
+#include "intercept/wrapped_device.h"
 
 namespace fp::intercept {
 namespace {

@@ -5,10 +5,9 @@
 #include <deque>
 #include <fstream>
 #include <map>
+#include <utility>
 
 #include "d3d12/api/calls.h"
-
-#include <utility>
 
 namespace fp {
 namespace {

@@ -1,8 +1,9 @@
 #include <gmock/gmock.h>
-#include <random>
-#include "model/range_set.h"
 
 #include <array>
+#include <random>
+
+#include "model/range_set.h"
 
 namespace fp {
 namespace {

@@ -3,14 +3,12 @@
 #include <gtest/gtest.h>
 
 #include <cstring>
-
-#include "plan/test_frame.h"
-
-#include "d3d12/shader/library.h"
-
 #include <expected>
+
 #include "d3d12/api/calls.h"
 #include "d3d12/plan/planned.h"
+#include "d3d12/shader/library.h"
+#include "plan/test_frame.h"
 
 namespace fp {
 namespace {

@@ -1,10 +1,9 @@
 // Enhanced barriers, the endings of render passes, and bundles.
 #include <gtest/gtest.h>
 
+#include "d3d12/api/calls.h"
 #include "d3d12/plan/initial_contents.h"
 #include "plan/test_frame.h"
-
-#include "d3d12/api/calls.h"
 
 namespace fp {
 namespace {

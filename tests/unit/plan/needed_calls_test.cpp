@@ -1,9 +1,10 @@
+#include "d3d12/interpret/needed_calls.h"
+
 #include <gmock/gmock.h>
-#include "plan/test_frame.h"
 
 #include "d3d12/api/calls.h"
 #include "d3d12/interpret/interpreter.h"
-#include "d3d12/interpret/needed_calls.h"
+#include "plan/test_frame.h"
 
 namespace fp {
 namespace {

@@ -1,9 +1,8 @@
 #include <gtest/gtest.h>
 
-#include "plan/test_frame.h"
-
 #include "d3d12/api/calls.h"
 #include "d3d12/plan/plan.h"
+#include "plan/test_frame.h"
 
 namespace fp {
 namespace {

@@ -1,11 +1,9 @@
 #include "plan/test_frame.h"
 
+#include "d3d12/api/calls.h"
 #include "d3d12/interpret/resource_states.h"
-
 #include "d3d12/interpret/subresources.h"
 #include "d3d12/plan/planner.h"
-
-#include "d3d12/api/calls.h"
 
 namespace fp {
 

@@ -4,9 +4,7 @@
 #include <deque>
 
 #include "d3d12/api/calls.h"
-
 #include "d3d12/plan/planned.h"
-
 #include "d3d12/plan/planner.h"
 
 namespace fp {

@@ -1,9 +1,10 @@
+#include "d3d12/player/player.h"
+
 #include <gmock/gmock.h>
-#include "intercept/fake_runtime.h"
 
 #include "base/error.h"
 #include "d3d12/api/calls.h"
-#include "d3d12/player/player.h"
+#include "intercept/fake_runtime.h"
 
 namespace fp {
 namespace {

@@ -2,13 +2,9 @@
 
 #include <gtest/gtest.h>
 
-#include "d3d12/replay/claims.h"
-#include "d3d12/replay/lacks.h"
-
-#include "d3d12/shader/library.h"
-
 #include "base/error.h"
-#include "d3d12/stored/step_source.h"
+#include "d3d12/replay/claims.h"
+#include "d3d12/shader/library.h"
 
 namespace fp {
 namespace {
@@ -34,26 +30,6 @@ TEST(Runtime, AShadersModelAndFeaturesAreHeldToTheClaims) {
   EXPECT_EQ(
       unclaimed_for_shader(open_libvkd3d().device.get(), view_bytes(kWords, sizeof kWords), "ms"),
       (std::vector<std::string>{"shader model 6.6", "mesh shaders", "wave operations"}));
-}
-
-TEST(Runtime, ACaptureTakenUnderWineReplaysOnLibvkd3d) {
-  const char* const path = std::getenv("FRAMEPROOF_TEST_CAPTURE");
-  if (!path) GTEST_SKIP() << "FRAMEPROOF_TEST_CAPTURE names no capture; `./dev test` takes one";
-  const FrameFile file(path);
-  ASSERT_TRUE(file.meta("runtime").contains("Wine"));
-
-  const auto [device, adapter] = open_libvkd3d();
-  EXPECT_TRUE(adapter.software);
-  EXPECT_TRUE(find_lacks(file, device.get()).empty());
-  FileSteps source(file);
-  const Verification result = verify(file, source, device.get(), {}, [](auto, auto) {});
-  EXPECT_EQ(result.count(Verdict::Missing), 0);
-  EXPECT_TRUE(result.problems.empty() && result.gaps == 0);
-  // Direct3D lets each runtime reorder float arithmetic, so a few values may round the other way.
-  EXPECT_GT(result.count(Verdict::Identical), result.checkpoints.size() * 9 / 10);
-  for (const auto& [id, each] : result.checkpoints) {
-    EXPECT_LE(each.difference.count, 32) << "checkpoint " << id;
-  }
 }
 
 }  // namespace

@@ -2,12 +2,11 @@
 
 #include <gtest/gtest.h>
 
+#include "base/error.h"
 #include "d3d12/api/calls.h"
 #include "d3d12/plan/steps.h"
 #include "format/spool.h"
 #include "store/frame_file.h"
-
-#include "base/error.h"
 
 namespace fp {
 namespace {

@@ -1,11 +1,21 @@
-#include "inspect/resource_word.h"
+#include "inspect/given_ids.h"
 
 #include "base/error.h"
 #include "format/setting_values.h"
-#include "inspect/id_range.h"
 #include "store/resource_names.h"
 
 namespace fp {
+
+void require_id(const FrameFile& file, std::string_view table, std::string_view noun, uint64_t id) {
+  if (file.prepare(text("SELECT 1 FROM {} WHERE id = ?", table)).with(id).step()) return;
+  Statement range = file.prepare(text("SELECT min(id), max(id) FROM {}", table));
+  range.step();
+  if (range.is_null(0)) {
+    bad_input("{} has no {} {}: it has no {} at all", file.path().string(), noun, id, table);
+  }
+  bad_input("{} has no {} {}: its {} run from {} to {}", file.path().string(), noun, id, table,
+            range.integer(0), range.integer(1));
+}
 
 ObjectId resource_from_word(const FrameFile& file, const std::string& word) {
   if (word.find_first_not_of("0123456789") == std::string::npos) {
@@ -22,7 +32,7 @@ ObjectId resource_from_word(const FrameFile& file, const std::string& word) {
     ObjectId found = ObjectId::None;
     std::string listed;
     for (row.with(word); row.step(); ++count) {
-      found = static_cast<ObjectId>(row.integer(0));
+      found = row.number<ObjectId>(0);
       if (count < kMostListed) listed += text(" {} '{}',", row.integer(0), row.string(1));
     }
     if (count == 1) return found;
