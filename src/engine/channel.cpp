@@ -33,8 +33,10 @@ std::optional<Message> Channel::receive() {
     if (const size_t had = received_.size(); had < size) {
       received_.resize(size);
       in_.clear();
+      in_.seekg(read_);  // Wine's C library reads nothing more after the end, until a seek.
       in_.read(reinterpret_cast<char*>(&received_[had]), static_cast<std::streamsize>(size - had));
       received_.resize(had + in_.gcount());
+      read_ += in_.gcount();
     }
     return received_.size() >= size;
   };

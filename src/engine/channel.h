@@ -52,6 +52,7 @@ class Channel {
   std::filesystem::path folder_;
   std::ofstream out_;
   std::ifstream in_;
+  std::streamoff read_ = 0;
   Bytes received_;
 };
 

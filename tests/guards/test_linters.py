@@ -34,7 +34,7 @@ def lint(script, root, files, *flags):
         ("src/cli/a.cpp", '"base/text.h"', True),
         ("src/cli/a.cpp", "<vector>", True),
         ("src/cli/a.cpp", '"d3d12/api/calls.h"', False),
-        ("src/base/a.h", '"report/output.h"', False),
+        ("src/base/a.h", '"cli/output.h"', False),
         ("src/base/a.h", "<cli/output.h>", False),
         ("src/base/a.h", '"../cli/output.h"', False),
         ("src/base/a.h", '"base/../cli/output.h"', False),

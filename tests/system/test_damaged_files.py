@@ -138,7 +138,7 @@ def test_a_resource_past_the_limits_is_refused(file, at, value, cause):
 @pytest.mark.parametrize(
     ("sql", "cause"),
     [
-        ("kind = 99", "a record of the unknown kind 99; get a newer Frameproof"),
+        ("kind = 99", "a step of the unknown kind 99; get a newer Frameproof"),
         ("data = CAST(data || x'00' AS BLOB), checksum = NULL", "does not know; get a newer one"),
         ("data = zeroblob(length(data))", "is damaged: record"),
     ],
