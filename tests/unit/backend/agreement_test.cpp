@@ -35,6 +35,26 @@ void for_each_submission(const FrameFile& file, auto visitor) {
   }
 }
 
+// Only the tables read a pipeline's fixed state. The others must reckon with each vertex buffer
+// that is bound, and with a depth target whether or not the pipeline writes it.
+void leave_out_what_fixed_state_decides(const FrameFile& file, Reached& reached) {
+  for_each_submission(
+      file, [&](const steps::Submission& submission, const auto& event_of, StoredObjects& objects) {
+        interpret(tapes_of(submission), objects, [&](const Action& action) {
+          const auto uses = reached.find(event_of.at(action.number));
+          if (action.kind != ActionKind::Draw || uses == reached.end()) return;
+          for (const auto& [view, by] : action.state.vertices) {
+            if (const auto place = objects.locate(view.BufferLocation))
+              uses->second.try_emplace(place->buffer, false);
+          }
+          for (const Descriptor& view : action.state.targets.value) {
+            if (view.kind == DescriptorKind::Dsv && uses->second.contains(view.resource))
+              uses->second[view.resource] = false;
+          }
+        });
+      });
+}
+
 // The draws and dispatches that need no records, and that a replay runs.
 std::vector<int64_t> plain_work(const FrameFile& file) {
   std::vector<int64_t> events;
@@ -118,15 +138,19 @@ TEST(Agreement, TheSealTheChecksAndTheCutSeeEachCallAlike) {
   for (const fs::path& path : captures_to_agree_on()) {
     const FrameFile file = saved_capture(path);
     Reached sealed = by_the_seal(file);
-    const Reached checked = by_the_checks(file);
+    Reached checked = by_the_checks(file);
+    Reached cut;
     const std::vector<int64_t> events = plain_work(file);
-    for (const int64_t event : events | std::views::stride(events.size() / 40 + 1)) {
+    for (const int64_t event : events | std::views::stride(events.size() / 40 + 1))
+      cut[event] = by_the_cut(file, event);
+    for (Reached* each : {&sealed, &checked, &cut}) leave_out_what_fixed_state_decides(file, *each);
+    for (const auto& [event, reached] : cut) {
       SCOPED_TRACE(text("{}, event {}", path.string(), event));
+      EXPECT_EQ(reached, sealed[event]);
       if (checked.contains(event)) {
         EXPECT_EQ(checked.at(event), sealed[event]);
       }
-      EXPECT_EQ(by_the_cut(file, event), sealed[event]);
-      compared += sealed[event].size();
+      compared += reached.size();
     }
   }
   EXPECT_GT(compared, 100U);

@@ -29,7 +29,7 @@ class EditedChain : public testing::Test {
   static std::vector<int64_t> work_in(StepSource& source) {
     std::vector<int64_t> events;
     for_each_call(source, [&](const Action& action, int64_t event) {
-      if (action.runs_shaders()) events.push_back(event);
+      if (action.runs_shaders() && !action.counts.is_zero()) events.push_back(event);
     });
     return events;
   }

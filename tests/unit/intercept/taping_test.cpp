@@ -4,6 +4,7 @@
 
 #include "d3d12/api/calls.h"
 #include "d3d12/api/com.h"
+#include "d3d12/intercept/list_tape.h"
 #include "d3d12/intercept/recognition.h"
 #include "d3d12/intercept/wrappers.h"
 #include "intercept/wrapped_device.h"

@@ -183,6 +183,7 @@ TEST_F(States, AtTheStartDecideTheInitialContents) {
   const ObjectId large = buffer(kMiB);
   barrier(pending, kRead, kTarget, kAll, D3D12_RESOURCE_BARRIER_FLAG_BEGIN_ONLY);
   submit();
+  keeps_states = false;
   InitialContents contents(kMiB);
   const auto unknown = [&](uint64_t offset) {
     call(CopyBufferRegion{pointer_for<ID3D12Resource>(words), 0, pointer_for<ID3D12Resource>(large),
@@ -206,7 +207,7 @@ TEST_F(States, OfAliasesFollowTheBarrier) {
   const ObjectId before = texture(kUav);
   const ObjectId after = texture(kUav);
   resource(before)->info.heap = resource(after)->info.heap = ObjectId{7};
-  resource(after)->state.active = false;
+  set_active(*resource(after), false);
   const D3D12_RESOURCE_BARRIER barrier{.Type = D3D12_RESOURCE_BARRIER_TYPE_ALIASING,
                                        .Aliasing = {nullptr, pointer_for<ID3D12Resource>(after)}};
   call(ResourceBarrier{1, &barrier});

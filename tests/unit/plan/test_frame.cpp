@@ -123,7 +123,7 @@ TrackedResource* TestFrame::resource(ObjectId id) {
 std::vector<TrackedResource*> TestFrame::aliases(const TrackedResource& resource) {
   std::vector<TrackedResource*> all;
   for (auto& [id, other] : resources) {
-    if (&other != &resource && other.info.heap != ObjectId::None &&
+    if (id != resource.info.id && other.info.heap != ObjectId::None &&
         other.info.heap == resource.info.heap) {
       all.push_back(&other);
     }

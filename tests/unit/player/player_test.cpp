@@ -4,9 +4,14 @@
 
 #include "base/error.h"
 #include "d3d12/api/calls.h"
+#include "d3d12/api/unwrap.h"
 #include "intercept/fake_runtime.h"
 
 namespace fp {
+
+// The fake runtime is made of forwarders, and nothing here is wrapped.
+IUnknown* api::forward::unwrap(IUnknown* object) noexcept { return object; }
+
 namespace {
 
 using testing::ElementsAre;
