@@ -1,5 +1,6 @@
 #include "engine/cut_job.h"
 
+#include "engine/cut_choice.h"
 #include "store/staged_file.h"
 
 namespace fp {

@@ -1,9 +1,9 @@
 #include "launch/runtime_guard.h"
 
+#include <windows.h>
+
 #include <csignal>
 #include <utility>
-
-#include "base/error.h"
 
 namespace fp {
 namespace {

@@ -4,6 +4,7 @@
 #include "d3d12/api/calls.h"
 #include "d3d12/stored/respool.h"
 #include "d3d12/tables/seal.h"
+#include "store/derived_tables.h"
 
 namespace fp {
 namespace {

@@ -10,8 +10,22 @@ from pathlib import Path
 from product import RUNTIME
 
 PINS = Path(__file__).parents[1] / "pinned" / ("vkd3d-proton.txt" if RUNTIME else "wine.txt")
-TABLES = """submissions markers passes draws bindings uses possible_uses buffer_copies barriers
-    indirect_commands shader_records checkpoints contents gaps""".split()
+TABLES = [
+    "submissions",
+    "markers",
+    "passes",
+    "draws",
+    "bindings",
+    "uses",
+    "possible_uses",
+    "buffer_copies",
+    "barriers",
+    "indirect_commands",
+    "shader_records",
+    "checkpoints",
+    "contents",
+    "gaps",
+]
 
 
 def rows_of(file, table):

@@ -39,7 +39,9 @@ def frame(tmp_path):
             ("Dispatch", '{"X":1}', 1),
             ("Present", "{}", None),
         ]:
-            call_id = insert(db, "call_names", name=call, kind="state" if "Set" in call else "shaders")
+            call_id = insert(
+                db, "call_names", name=call, kind="state" if "Set" in call else "shaders"
+            )
             arguments_id = insert(db, "argument_sets", json=arguments)
             insert(db, "event_rows", call=call_id, arguments=arguments_id, marker=marker)
         insert(db, "passes", id=1, first_event=2, last_event=3, draws=2, marker=2)

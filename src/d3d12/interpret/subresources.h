@@ -1,8 +1,7 @@
 // The subresources of a resource, and how the bytes of a region are stored.
 #pragma once
 
-#include <tuple>
-
+#include "d3d12/api/direct3d.h"
 #include "model/region.h"
 
 namespace fp {

@@ -5,6 +5,7 @@
 
 #include "base/error.h"
 #include "base/log.h"
+#include "d3d12/record/object.h"
 
 namespace fp::record {
 namespace {

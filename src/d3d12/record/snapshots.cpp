@@ -13,6 +13,7 @@
 #include "d3d12/interpret/resource_states.h"
 #include "d3d12/plan/dispatch_inputs.h"
 #include "d3d12/plan/planner.h"
+#include "d3d12/record/live_host.h"
 
 namespace fp::record {
 namespace {

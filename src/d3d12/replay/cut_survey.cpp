@@ -6,6 +6,7 @@
 #include "d3d12/interpret/resource_states.h"
 #include "d3d12/interpret/subresources.h"
 #include "d3d12/plan/copies.h"
+#include "d3d12/stored/stored_objects.h"
 
 namespace fp::cutting {
 namespace {

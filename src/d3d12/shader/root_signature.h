@@ -5,7 +5,7 @@
 #include <vector>
 
 #include "base/bytes.h"
-#include "base/hash.h"
+#include "d3d12/api/direct3d.h"
 
 namespace fp {
 
