@@ -108,10 +108,12 @@ uint64_t root_view_bytes(const Reach& reach) {
 // A bound buffer may go unused, so vertices and indices promote nothing.
 void add_geometry(const Action& draw, const ListState& state, Accesses& out) {
   if (!draw.has_vertices) return;
-  for (const auto& [view, by] : state.vertices)
+  for (const auto& [view, by] : state.vertices) {
+    if (view.BufferLocation == 0) continue;
     out.add_address(view.BufferLocation, view.SizeInBytes,
                     reading(Role::Vertices, D3D12_RESOURCE_STATE_VERTEX_AND_CONSTANT_BUFFER,
                             Certainty::Indexed));
+  }
   if (const auto& view = state.indices.value; draw.indexed)
     out.add_address(view.BufferLocation, view.SizeInBytes,
                     reading(Role::Indices, D3D12_RESOURCE_STATE_INDEX_BUFFER, Certainty::Indexed));

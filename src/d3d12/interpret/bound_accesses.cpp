@@ -2,10 +2,14 @@
 
 namespace fp {
 
+// Room for these at once spares most draws a series of allocations.
+constexpr size_t kUsualAccesses = 16;
+
 BoundAccesses::Reached BoundAccesses::of(const Action& action, const CallRecords* records) {
   Accesses out(objects_);
   Reached reached;
   if (action.runs_shaders()) {
+    out.all().reserve(kUsualAccesses);
     reached.has_stray_table = !add(bindings_.of(action), out);
     add_geometry(action, action.state, out);
   } else if (action.kind == ActionKind::ClearOutput) {
@@ -41,6 +45,7 @@ void BoundAccesses::add_slots(const Binding& binding, Accesses& out) {
       {binding.heap->id, first, reach.count, reach.type, reach.written, reach.counted});
   if (is_new) {
     Accesses found(objects_);
+    found.all().reserve(kUsualAccesses);
     for (uint64_t index = first; index < end; ++index) {
       const Descriptor view = objects_.descriptor(binding.heap->id, index);
       if (!fits(view, reach)) continue;
