@@ -139,7 +139,7 @@ test("bad input stops it before it listens", async ({ view }) => {
   expect(refusal(made("verify.json"))).toContain("verify.json");
   expect(refusal(file, "--port", "70000")).toContain("0 to 65535");
   expect(refusal(file, "--port", new URL(await view(file)).port)).toContain("in use");
-  expect(refusal(file, "--report", made("absent.json"))).toContain("cannot read the report");
+  expect(refusal(file, "--report", made("absent.json"))).toContain("does not exist");
   expect(refusal(file, "--report", file)).toContain("not valid JSON");
   expect(refusal(made("slices.frame"), "--report", made("verify.json"))).toContain(
     "is not a report on",
