@@ -1,7 +1,7 @@
 // frameproof resources and resource: the buffers and textures, and the history of one.
 
-#include "cli/command.h"
 #include "inspect/resources.h"
+#include "cli/command.h"
 #include "report/json_text.h"
 #include "report/output.h"
 #include "store/frame_file.h"

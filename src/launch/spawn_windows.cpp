@@ -1,6 +1,6 @@
+#include "launch/spawn_windows.h"
 #include "base/error.h"
 #include "launch/process.h"
-#include "launch/spawn_windows.h"
 
 namespace fp {
 
