@@ -22,7 +22,9 @@ constexpr int kDeepestReport = 16;
 // One element for each capture that was verified.
 Json read_reports(const fs::path& path) {
   const std::string whole = decoded_text(read_file(path, kLargestReport));
-  if (nests_deeper_than(kDeepestReport, whole)) not_a_report(path, "it nests more than 16 deep");
+  const bool starts_as_json = trimmed(whole).find_first_of("[{") == 0;
+  if (starts_as_json && nests_deeper_than(kDeepestReport, whole))
+    not_a_report(path, "it nests more than 16 deep");
   Json json = Json::parse(whole, nullptr, false);
   if (json.is_discarded()) not_a_report(path, "it is not valid JSON");
   return json.is_array() ? json : Json::array({std::move(json)});
