@@ -14,11 +14,14 @@ std::string read_file(const std::filesystem::path& path, size_t limit) {
     bad_input("{} {}", path.string(),
               std::filesystem::exists(path, ignored) ? "is not a readable file" : "does not exist");
   }
+  const auto allow = [&](uint64_t size) {
+    if (size > limit) bad_input("{} is larger than {} MiB", path.string(), limit / kMiB);
+  };
+  // A pipe has no size.
+  if (std::filesystem::is_regular_file(path, ignored)) allow(std::filesystem::file_size(path));
   std::string bytes;
-  for (std::array<char, 4096> block; file.read(block.data(), block.size()).gcount() > 0;) {
-    bytes.append(block.data(), file.gcount());
-    if (bytes.size() > limit) bad_input("{} is larger than {} MiB", path.string(), limit / kMiB);
-  }
+  for (std::array<char, 4096> block; file.read(block.data(), block.size()).gcount() > 0;)
+    allow(bytes.append(block.data(), file.gcount()).size());
   return bytes;
 }
 

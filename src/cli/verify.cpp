@@ -56,7 +56,6 @@ class Verify : public Command {
     corpus_.runtime = runtime_.choice();
     if (corpus_.jobs < 1 || corpus_.jobs > kMostJobs) bad_input("--jobs takes 1 to {}", kMostJobs);
     if (timeout_ == 0U) bad_input("--timeout must be at least 1 second");
-    default_backend().check_rules(nullptr, corpus_.rules);
     return !is_one_file() || timeout_ || known_ || junit_ || html_ ? verify_corpus() : verify_one();
   }
 
@@ -80,6 +79,7 @@ class Verify : public Command {
   }
 
   ExitCode verify_corpus() {
+    default_backend().check_rules(nullptr, corpus_.rules);
     const CorpusShard shard = shard_ ? shard_from(*shard_) : CorpusShard{};
     const std::vector<fs::path> all = corpus_files(given_);
     check_reports(all);

@@ -36,10 +36,8 @@ Comparison::Comparison(const FrameFile& capture, CompareSettings wanted)
     for (size_t actual = expected + 1; actual < sides.size(); ++actual)
       pairs.push_back({expected, actual});
   }
-  Statement call = file.prepare("SELECT call FROM events WHERE id = ?");
   for (const CheckpointInfo& checkpoint : list_checkpoints(file)) {
-    rows.push_back({checkpoint, call.with(checkpoint.event).step() ? call.string(0) : "",
-                    std::vector<Result>(sides.size())});
+    rows.push_back({checkpoint, std::vector<Result>(sides.size())});
     rows.back().results[kLive].hash = checkpoint.blob;
     rows.back().unchanged = judge_.is_unchanged(checkpoint);
   }

@@ -56,7 +56,6 @@ struct Finding {
 
 struct Compared {
   CheckpointInfo checkpoint;
-  std::string call;
   std::vector<Result> results;    // By side.
   std::vector<Finding> findings;  // By pair.
   std::optional<bool> unchanged;  // As CheckpointJudge tells.

@@ -210,15 +210,14 @@ std::optional<FirstDifference> first_difference(const Comparison& comparison, bo
   } else if ((checkpoint.kind == "output" || checkpoint.kind == "transfer") &&
              !checkpoint.deferred &&
              !comparison.file.prepare("SELECT 1 FROM call_names WHERE name = ? AND kind = 'pass'")
-                  .with(first->row->call)
+                  .with(first->row->checkpoint.call)
                   .step()) {
     first->event = std::to_underlying(checkpoint.event);
     first->explanation = "The checkpoint follows that call directly.";
   } else {
     first->explanation = "This checkpoint follows no single draw or dispatch.";
   }
-  Statement call = comparison.file.prepare("SELECT call FROM events WHERE id = ?");
-  if (call.with(first->event).step()) first->call = call.string(0);
+  first->call = comparison.file.call_at(first->event);
   return first;
 }
 

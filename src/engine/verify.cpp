@@ -13,11 +13,10 @@ class Verifier : public ReadingSink {
  public:
   Verifier(const FrameFile& file, Replayer& replayer, Progress progress)
       : file_(file), replayer_(replayer), progress_(std::move(progress)), judge_(file) {
-    Statement call = file.prepare("SELECT call FROM events WHERE id = ?");
     for (const CheckpointInfo& each : list_checkpoints(file)) {
       const uint64_t id = std::to_underlying(each.id);
       result.checkpoints[id] = {.event = static_cast<int64_t>(each.event),
-                                .call = call.with(each.event).step() ? call.string(0) : "",
+                                .call = each.call,
                                 .resource = static_cast<int64_t>(each.resource),
                                 .resource_name = each.resource_name,
                                 .subresource = static_cast<int64_t>(each.subresource),

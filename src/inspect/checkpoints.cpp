@@ -18,7 +18,8 @@ Statement select_copies(const FrameFile& file, bool is_contents, std::string_vie
       text("SELECT c.id, c.event, {}, c.kind, c.resource, {} AS name_then, r.format, c.format, "
            "c.subresource, c.mip, c.slice, c.plane, c.start, c.width, c.height, c.depth, "
            "c.samples, c.size, "
-           "{}, c.blob FROM {} c LEFT JOIN resources r ON r.id = c.resource WHERE {} ORDER BY c.id",
+           "{}, c.blob, (SELECT call FROM events WHERE id = c.event) "
+           "FROM {} c LEFT JOIN resources r ON r.id = c.resource WHERE {} ORDER BY c.id",
            is_contents ? "NULL" : "c.pass", resource_name_sql("c.resource", "c.event"),
            is_contents ? "0, 0, 0" : "c.inferred, c.order_dependent, c.deferred",
            is_contents ? "contents" : "checkpoints", condition));
@@ -47,6 +48,7 @@ CheckpointInfo stored_row(const Statement& row, bool is_contents) {
           .order_dependent = row.number(19) != 0,
           .deferred = row.number(20) != 0,
           .blob = row.string(21),
+          .call = row.string(22),
           .is_contents = is_contents};
 }
 

@@ -33,6 +33,7 @@ struct CheckpointInfo {
   bool order_dependent = false;
   bool deferred = false;  // It was taken later than the call that wrote it.
   std::string blob;
+  std::string call;                    // That of its event.
   bool is_contents = false;            // Then `id` is one of `contents`.
   std::vector<std::string> viewed_as;  // If it is stored typeless: the formats of its views.
 

@@ -14,9 +14,9 @@ std::string MissingWrite::reason() const {
 }
 
 MissingWrite missing_write(const FrameFile& file, const ResourceChange& write) {
-  Statement call = file.prepare("SELECT call FROM events WHERE id = ?");
+  const std::string call = file.call_at(write.event);
   return {.event = write.event,
-          .call = call.with(write.event).step() ? call.string(0) : "event",
+          .call = call.empty() ? "event" : call,
           .kind = write.kind,
           .possible = write.type == ResourceChange::Type::PossibleWrite};
 }

@@ -45,7 +45,7 @@ Json compared_json(const Comparison& comparison, const Compared& row) {
   const CheckpointInfo& each = row.checkpoint;
   Json json{{"checkpoint", std::to_underlying(each.id)},
             {"event", std::to_underlying(each.event)},
-            {"call", row.call},
+            {"call", row.checkpoint.call},
             {"kind", each.kind},
             {"pass", or_null(each.pass)},
             {"resource", std::to_underlying(each.resource)},

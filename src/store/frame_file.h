@@ -24,6 +24,12 @@ class FrameFile {
   // Empty if the key is absent.
   std::string meta(std::string_view key) const;
 
+  // Its call's name. Empty if there is no such event.
+  std::string call_at(auto event) const {
+    Statement row = prepare("SELECT call FROM events WHERE id = ?");
+    return row.with(event).step() ? row.string(0) : "";
+  }
+
   // The rows of a table, whose name must not come from a user.
   int64_t count(std::string_view table) const;
 

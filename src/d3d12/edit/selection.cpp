@@ -102,9 +102,9 @@ std::string Selection::why_none(const Rule& rule) const {
   std::string why = text("no {} meets its selectors; `frameproof draws` lists them",
                          needs_a_draw(rule) ? "draw" : "draw or dispatch");
   if (events.size() != 1 || events[0].size() != 1) return why;
-  Statement call = file_.prepare("SELECT call FROM events WHERE id = ?");
-  if (!call.with(events[0].first).step()) return text("there is no event {}", events[0].first);
-  return text("event {} is {}, and {}", events[0].first, call.string(0), why);
+  const std::string call = file_.call_at(events[0].first);
+  if (call.empty()) return text("there is no event {}", events[0].first);
+  return text("event {} is {}, and {}", events[0].first, call, why);
 }
 
 }  // namespace fp::edit
