@@ -265,6 +265,55 @@ SCENE(records_with_addresses_before_a_plain_draw) {
   expect_passes({1, 1, 2});
 }
 
+// Statistics are counted over the whole list, and each draw's record is written right before it:
+// the first by a copy, the second by a shader, inside a split barrier.
+SCENE(records_that_are_written_in_an_open_query) {
+  need_records_that_change_state(kit);
+  const Target colour = kit.target("colour");
+  const Resource vertices = kit.upload(Words(4));
+  const auto record = [&](uint32_t value) {
+    return words_of(D3D12_VERTEX_BUFFER_VIEW{address(vertices), 16, 4}, value,
+                    D3D12_DRAW_ARGUMENTS{3, 1}, Words(3));
+  };
+  const Resource staged[]{kit.upload(record(5)), kit.upload(record(6))};
+  const Resource copied = kit.buffer("copied", Words(12));
+  const Resource computed = kit.buffer("computed", Words(12));
+  const Resource bystander = kit.buffer("bystander");
+  const Resource totals = kit.buffer("totals", Words(22));
+  const auto signature =
+      kit.command_signature({{D3D12_INDIRECT_ARGUMENT_TYPE_VERTEX_BUFFER_VIEW}, kValue, kDraw}, 48);
+  const auto heap = kit.query_heap(D3D12_QUERY_HEAP_TYPE_PIPELINE_STATISTICS);
+  constexpr auto kType = D3D12_QUERY_TYPE_PIPELINE_STATISTICS;
+
+  Kit::begin();
+  List& list = kit.list();
+  const auto execute = [&](const Resource& records, State written_in) {
+    list.barrier(records, written_in, kIndirect);
+    list->SetPipelineState(kit.graphics(shaders::scenes_paint));
+    list->ExecuteIndirect(signature.get(), 1, records.get(), 0, nullptr, 0);
+  };
+  list->BeginQuery(heap.get(), kType, 0);
+  list.bind(colour);
+  list.paint(1);
+  list->CopyBufferRegion(copied.get(), 0, staged[0].get(), 0, 48);
+  execute(copied, kCopyTo);
+  list.barrier(bystander, kCommon, kRead, kAll, D3D12_RESOURCE_BARRIER_FLAG_BEGIN_ONLY);
+  list.add_by_shader(computed, staged[1], 12);
+  execute(computed, kUav);
+  list.barrier(bystander, kCommon, kRead, kAll, D3D12_RESOURCE_BARRIER_FLAG_END_ONLY);
+  list->EndQuery(heap.get(), kType, 0);
+  list->ResolveQueryData(heap.get(), kType, 0, 1, totals.get(), 0);
+  kit.run(list);
+  kit.end();
+  for (const char* kind : {"transfer", "input"}) expect({kind, "copied", bytes_of(record(5))});
+  for (const char* kind : {"output", "input"}) expect({kind, "computed", bytes_of(record(6))});
+  expect({"target", "colour", filled(6, kTexels)});
+  expect_passes({3});
+  D3D12_QUERY_DATA_PIPELINE_STATISTICS found;
+  std::memcpy(&found, kit.read(totals, kCommon).data(), sizeof found);
+  require(found.IAVertices == 9);
+}
+
 // Draws two records inside a render pass; each counts its pixels in `words`.
 void execute_in_render_pass(Kit& kit, const Resource& words, const std::vector<Argument>& arguments,
                             const Words& both, uint32_t last_value) {

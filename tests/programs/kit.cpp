@@ -372,6 +372,13 @@ Com<ID3D12CommandQueue> Kit::make_queue(D3D12_COMMAND_LIST_TYPE type) const {
   return made;
 }
 
+Com<ID3D12QueryHeap> Kit::query_heap(D3D12_QUERY_HEAP_TYPE type, uint32_t count) const {
+  const D3D12_QUERY_HEAP_DESC desc{type, count};
+  Com<ID3D12QueryHeap> heap;
+  ok(device->CreateQueryHeap(&desc, heap.iid(), heap.out()));
+  return heap;
+}
+
 Com<ID3D12Fence> Kit::make_fence(uint64_t value) const {
   Com<ID3D12Fence> made;
   ok(device->CreateFence(value, D3D12_FENCE_FLAG_NONE, made.iid(), made.out()));

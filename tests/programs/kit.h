@@ -158,6 +158,7 @@ struct Kit {
   ID3D12PipelineState* compute(Shader shader);
 
   Com<ID3D12CommandQueue> make_queue(D3D12_COMMAND_LIST_TYPE type) const;
+  Com<ID3D12QueryHeap> query_heap(D3D12_QUERY_HEAP_TYPE type, uint32_t count = 1) const;
   Com<ID3D12Fence> make_fence(uint64_t value = 0) const;
   List& list(D3D12_COMMAND_LIST_TYPE type = D3D12_COMMAND_LIST_TYPE_DIRECT);
   void submit(const std::vector<List*>& lists, ID3D12CommandQueue* to = nullptr) const;

@@ -46,28 +46,6 @@ SCENE(ten_times_the_budget, "--budget 1MiB") {
   require(kit.read(large, kCommon) == large_with(15));
 }
 
-SCENE(outputs_give_way_in_a_query, "--budget 1MiB") {
-  const Resource large = kit.buffer("large", Words(kWordsInAQuarterMiB));
-  const Target colour = kit.target("colour");
-  const D3D12_QUERY_HEAP_DESC desc{D3D12_QUERY_HEAP_TYPE_OCCLUSION, 1};
-  Com<ID3D12QueryHeap> heap;
-  ok(kit.device->CreateQueryHeap(&desc, heap.iid(), heap.out()));
-  Kit::begin();
-  List& list = kit.list();
-  list->BeginQuery(heap.get(), D3D12_QUERY_TYPE_OCCLUSION, 0);
-  for (uint32_t i = 1; i <= 4; ++i) {
-    list.dispatch(shaders::scenes_add, large, 1);
-    i <= 2 ? expect({"output", "large", large_with(i)}) : expect_gap("budget", "large");
-  }
-  list.bind(colour);
-  list.paint(1);
-  expect({"target", "colour", filled(1, kTexels)});
-  list->EndQuery(heap.get(), D3D12_QUERY_TYPE_OCCLUSION, 0);
-  kit.run(list);
-  kit.end();
-  expect_passes({1});
-}
-
 SCENE(output_past_the_limit, "--output-limit 1KiB") {
   const Resource fits = kit.buffer("fits", Words(256));
   const Resource too_large = kit.buffer("too large", Words(257));

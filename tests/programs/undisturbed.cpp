@@ -6,13 +6,6 @@
 namespace scenes {
 namespace {
 
-Com<ID3D12QueryHeap> query_heap(const Kit& kit, D3D12_QUERY_HEAP_TYPE type) {
-  const D3D12_QUERY_HEAP_DESC desc{type, 1};
-  Com<ID3D12QueryHeap> heap;
-  ok(kit.device->CreateQueryHeap(&desc, heap.iid(), heap.out()));
-  return heap;
-}
-
 SCENE(predication_skips_no_copy) {
   const Target a = kit.target("a");
   const Target b = kit.target("b");
@@ -80,8 +73,8 @@ SCENE(queries_count_none_of_our_work) {
   const Resource samples = kit.make("samples", desc, kTarget);
   const Target plain = kit.target("plain");
   const Resource results = kit.buffer("results", Words(32, 0));
-  const auto occlusion = query_heap(kit, D3D12_QUERY_HEAP_TYPE_OCCLUSION);
-  const auto statistics = query_heap(kit, D3D12_QUERY_HEAP_TYPE_PIPELINE_STATISTICS);
+  const auto occlusion = kit.query_heap(D3D12_QUERY_HEAP_TYPE_OCCLUSION);
+  const auto statistics = kit.query_heap(D3D12_QUERY_HEAP_TYPE_PIPELINE_STATISTICS);
   auto pipeline = kit.graphics_desc(shaders::scenes_paint);
   pipeline.SampleDesc.Count = 4;
   Kit::begin();
@@ -116,7 +109,7 @@ SCENE(queries_count_none_of_our_work) {
 SCENE(timestamp_feeds_a_shader) {
   const Resource time = kit.buffer("time");
   const Resource words = kit.buffer("words");
-  const auto heap = query_heap(kit, D3D12_QUERY_HEAP_TYPE_TIMESTAMP);
+  const auto heap = kit.query_heap(D3D12_QUERY_HEAP_TYPE_TIMESTAMP);
   Kit::begin();
   List& list = kit.list();
   list->EndQuery(heap.get(), D3D12_QUERY_TYPE_TIMESTAMP, 0);

@@ -76,7 +76,7 @@ Call decode(ByteReader& in, Arena& arena, Translator& translator);
 std::string_view call_name(CallId id);
 
 // Why a call is followed while no capture runs. generator/d3d12.toml lists them.
-enum class Followed : uint8_t { States, Builds };
+enum class Followed : uint8_t { States, Builds, Queries };
 
 template <class T, Followed why>
 concept FollowedFor = T::followed == why;

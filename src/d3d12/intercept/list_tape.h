@@ -19,6 +19,9 @@ concept OneOf = (std::is_same_v<T, Choices> || ...);
 template <class T>
 concept MarkerCall = OneOf<T, api::list::BeginEvent, api::list::EndEvent>;
 
+template <class T>
+concept FollowedCall = requires { T::followed; };
+
 // The most bytes that a frequent call takes, or 0 for one that needs more than encoding.
 template <class T>
 size_t most_bytes(const T& call) {
@@ -31,10 +34,7 @@ size_t most_bytes(const T& call) {
   } else if constexpr (OneOf<T, IASetIndexBuffer>) {
     return kHead + sizeof *call.pView;
   } else {
-    return api::FollowedFor<T, api::Followed::States> ||
-                   api::FollowedFor<T, api::Followed::Builds> || MarkerCall<T>
-               ? 0
-               : api::kFixedSize<T>;
+    return FollowedCall<T> || MarkerCall<T> ? 0 : api::kFixedSize<T>;
   }
 }
 
@@ -81,6 +81,8 @@ class ListTape {
       return_room();
       if constexpr (api::FollowedFor<T, api::Followed::States>)
         tape->state_calls.push_back(tape->calls.size());
+      if constexpr (api::FollowedFor<T, api::Followed::Queries>)
+        tape->query_calls.push_back(tape->calls.size());
       if constexpr (api::FollowedFor<T, api::Followed::Builds>) tape->builds = true;
       if constexpr (OneOf<T, api::list::BeginEvent>)
         tape->open_markers.push_back(tape->calls.size());

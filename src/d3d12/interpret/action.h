@@ -1,5 +1,4 @@
 // What one call does. Only the interpreter looks at calls; all else works from these.
-// What a render pass does to each plane that it binds.
 #pragma once
 
 #include "d3d12/interpret/access.h"
@@ -8,6 +7,7 @@
 
 namespace fp {
 
+// What a render pass does to each plane that it binds.
 struct RenderPass {
   uint32_t begun_by = kNoCall;
   bool suspends = false;
@@ -23,7 +23,11 @@ struct Queries {
   ObjectId heap{};
   D3D12_QUERY_TYPE type{};
   Range indices;
+  uint32_t begun_by = kNoCall;  // Of one that is open, or that ends here.
 };
+
+// Of one result.
+uint64_t query_bytes(D3D12_QUERY_TYPE type);
 
 // What has begun in the submission, and has not ended.
 struct Scope {
@@ -37,11 +41,10 @@ struct Scope {
   std::optional<RenderPass> pass;  // Until its end takes effect.
   std::vector<uint32_t> markers;   // The calls that began them on this list.
   std::vector<Queries> queries;
-  std::set<std::pair<ObjectId, uint32_t>> split_barriers;  // By subresource.
 
   // Whether the submission could be split in two here.
-  bool may_split() const {
-    return place == Place::Outside && queries.empty() && split_barriers.empty();
+  bool may_split(bool in_queries) const {
+    return place == Place::Outside && (in_queries || queries.empty());
   }
 };
 

@@ -1,13 +1,13 @@
 // The resources that an action reaches through what is bound and through its records, its targets
 // aside.
-// Serves one submission, during which descriptors cannot change. A range of a table that is only
-// read is therefore reported once, however many draws use it.
 #pragma once
 
 #include "d3d12/interpret/bindings.h"
 
 namespace fp {
 
+// Serves one submission, during which descriptors cannot change. A range of a table that is only
+// read is therefore reported once, however many draws use it.
 class BoundAccesses {
  public:
   explicit BoundAccesses(Objects& objects) : objects_(objects), bindings_(objects) {}

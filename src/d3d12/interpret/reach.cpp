@@ -73,12 +73,12 @@ void add_parameter(uint32_t index, const RootParameter& parameter, const Pipelin
 void add_heaps(const PipelineShader& shader, std::vector<Reach>& all) {
   for (const auto type : {D3D12_DESCRIPTOR_RANGE_TYPE_SRV, D3D12_DESCRIPTOR_RANGE_TYPE_UAV,
                           D3D12_DESCRIPTOR_RANGE_TYPE_CBV, D3D12_DESCRIPTOR_RANGE_TYPE_SAMPLER}) {
-    const bool uav = type == D3D12_DESCRIPTOR_RANGE_TYPE_UAV;
+    const bool writes = type == D3D12_DESCRIPTOR_RANGE_TYPE_UAV && shader.info.writes_heap;
     all.push_back({.source = Reach::Source::WholeHeap,
                    .type = type,
                    .count = kUnbounded,
-                   .written = uav,
-                   .counted = uav,
+                   .written = writes,
+                   .counted = writes,
                    .certainty = Certainty::Inferred,
                    .shader = &shader});
   }

@@ -163,7 +163,8 @@ void StateTracker::set(TrackedResource& resource, uint32_t subresource, Subresou
   if (decays && remembers_) {
     const bool promotes_again = state.promoted && is_read_only(state.state);
     changes_.push_back({call_, resource.info.id, subresource,
-                        promotes_again ? D3D12_RESOURCE_STATE_COMMON : state.state});
+                        promotes_again ? D3D12_RESOURCE_STATE_COMMON : state.state,
+                        state.splitting ? std::optional(state.split_to) : std::nullopt});
   }
 }
 

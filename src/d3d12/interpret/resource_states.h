@@ -36,6 +36,7 @@ struct StateChange {
   ObjectId resource = ObjectId::None;
   uint32_t subresource = 0;
   D3D12_RESOURCE_STATES state{};
+  std::optional<D3D12_RESOURCE_STATES> split_to;  // A split barrier from `state` has begun.
 };
 
 class StateTracker {

@@ -56,12 +56,22 @@ void InputPlanning::keep_sizes(std::vector<Access> named) {
   at_.keep_contents(CopyKind::Query, named);
 }
 
+void InputPlanning::follow_scope(const Action& action) {
+  in_pass_ = action.scope.place != Scope::Place::Outside;
+  if (written_in_pass_.empty() || (in_pass_ && action.kind != ActionKind::Barrier)) return;
+  for (const auto& [memory, range] : std::exchange(written_in_pass_, {}))
+    unrun_[memory].add({range.first, range.second});
+}
+
 void InputPlanning::note_writes(std::span<const Access> accesses) {
   for (const Access& access : reads_addresses_ ? accesses : std::span<const Access>()) {
     if (!access.use.writes || access.is_structure() || !is_buffer(access.resource->info.desc))
       continue;
+    // A slot of an array that names a buffer in another state is stale.
+    if (access.use.shader && !copy_of_output(access, at_.request.queue_type)) continue;
     const auto [memory, range] = in_memory(access);
-    unrun_[memory].add(range);
+    in_pass_ ? void(written_in_pass_.emplace(memory, std::pair(range.first, range.end)))
+             : unrun_[memory].add(range);
   }
 }
 

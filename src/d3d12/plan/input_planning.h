@@ -24,6 +24,8 @@ class InputPlanning {
   // What a driver says of a structure's size differs from one driver to the next.
   void keep_sizes(std::vector<Access> named);
 
+  // Each action, before its writes.
+  void follow_scope(const Action& action);
   void note_writes(std::span<const Access> accesses);
   bool has_unrun_writes() const { return !unrun_.empty(); }
   void all_has_run() { unrun_.clear(); }
@@ -32,6 +34,10 @@ class InputPlanning {
   Planning& at_;
   bool reads_addresses_;
   std::map<ObjectId, RangeSet> unrun_;  // What was written, by heap for placed buffers.
+  // No call of a render pass may read what the pass writes, so that counts only from its end on, or
+  // from a barrier with which a program breaks the rule.
+  bool in_pass_ = false;
+  std::set<std::pair<ObjectId, std::pair<uint64_t, uint64_t>>> written_in_pass_;
   std::map<Region, std::expected<Bytes, std::string>> given_;  // For the current call.
 };
 

@@ -41,11 +41,14 @@ struct RestoredState {
   ObjectId resource = ObjectId::None;
   uint32_t subresource = 0;
   D3D12_RESOURCE_STATES state{};
+  // A split barrier from `state` is open. It is ended before the split, and begun again behind it.
+  bool splitting = false;
+  D3D12_RESOURCE_STATES split_to{};
 
   bool operator==(const RestoredState&) const = default;
 };
 
-// The submission is split here, so that readback memory can drain.
+// The submission is split here, so that readback memory can drain, or the CPU can read something.
 struct Split {
   uint32_t after = 0;                   // The call that it follows.
   uint32_t copy = 0;                    // The index of the first copy behind it.

@@ -1,5 +1,4 @@
 // What the planner is asked for, and what it gives back.
-// By query heap, the queries that have ended since the capture began.
 #pragma once
 
 #include "d3d12/interpret/interpreter.h"
@@ -10,6 +9,7 @@
 
 namespace fp {
 
+// By query heap, the queries that have ended since the capture began.
 using EndedQueries = std::map<ObjectId, RangeSet>;
 
 struct PlanRequest {

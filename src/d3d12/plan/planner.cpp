@@ -38,20 +38,21 @@ class Planner::Walk {
     const bool foreign = at.request.lists[action.list].foreign;
     if (action.starts_list) start_list(foreign);
     at.states.apply(action);
+    inputs.follow_scope(action);
+    query_splits_.see(action);
     action.unsupported ? at.skip(action.unsupported) : step(action, reading.records, foreign);
     if (action.ends_list && foreign) targets_.resume_copying();
 
     could_split_ = at.request.may_wait && at.request.queue_type != D3D12_COMMAND_LIST_TYPE_COPY &&
-                   !at.wanted.deferring() && action.scope.may_split();
+                   !at.wanted.deferring() && action.scope.may_split(summary_.splits_queries);
     may_split_.resize(action.number);
     may_split_.push_back(could_split_ && action.kind != ActionKind::Predicate);
     return std::nullopt;
   }
 
-  bool split_here() {
-    if (may_split_.empty() || !may_split_.back()) return false;
-    asked_splits_.push_back(may_split_.size() - 1);
-    return true;
+  std::optional<uint32_t> split_here() {
+    if (may_split_.empty() || !may_split_.back()) return std::nullopt;
+    return asked_splits_.emplace_back(may_split_.size() - 1);
   }
 
   Planned finish() {
@@ -76,6 +77,8 @@ class Planner::Walk {
   Planned take_part(std::span<const uint32_t> splits) {
     split_for_budget(at.result.plan, at.request.settings.budget, may_split_, at.states.changes());
     add_splits(at.result.plan, splits, at.states.changes());
+    add_splits(at.result.plan, query_splits_.needed(at.result.plan, may_split_),
+               at.states.changes());
     for (auto& [id, use] : at.result.uses) {
       const TrackedResource& now = *at.objects.resource(id);
       use.has_contents = at.objects.original(id).state.active || at.states.inherits_contents(id);
@@ -181,6 +184,7 @@ class Planner::Walk {
   BoundAccesses bound_;
   TransferPlanning transfers_;
   TargetPlanning targets_;
+  QuerySplits query_splits_;
   bool has_run_ = false;
   bool could_split_ = false;  // After the latest call.
   std::vector<bool> may_split_;
@@ -195,7 +199,7 @@ Planner::~Planner() = default;
 
 DraftObjects& Planner::objects() { return walk_->at.objects; }
 std::optional<Planner::Needs> Planner::add(const Action& action) { return walk_->add(action); }
-bool Planner::split_here() { return walk_->split_here(); }
+std::optional<uint32_t> Planner::split_here() { return walk_->split_here(); }
 Planned Planner::finish() { return walk_->finish(); }
 
 void Planner::give(const Copy& records, std::expected<Bytes, std::string> bytes) {

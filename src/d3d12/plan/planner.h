@@ -29,8 +29,9 @@ class Planner {
   // The copy is one of those needed, with its id.
   void give(const Copy& records, std::expected<Bytes, std::string> bytes);
 
-  // Asks for a split before the action that is added next. False if there can be none.
-  bool split_here();
+  // Asks for a split before the action that is added next, and gives the call that it follows.
+  // Empty if there can be none.
+  std::optional<uint32_t> split_here();
 
   Planned finish();
 

@@ -58,6 +58,9 @@ static void code_fields(FieldCoder& io, Copy& part) {
 static void code_fields(FieldCoder& io, RestoredState& part) {
   io.u64(part.resource);
   io.u32(part.subresource, part.state);
+  io.end_of_format_1();
+  io.u8(part.splitting);
+  io.u32(part.split_to);
 }
 
 static void code_fields(FieldCoder& io, Split& part) {

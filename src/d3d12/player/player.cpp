@@ -7,7 +7,7 @@
 #include "d3d12/player/barriers.h"
 #include "d3d12/player/call_translator.h"
 #include "d3d12/player/copy_point.h"
-#include "d3d12/player/predication.h"
+#include "d3d12/player/split_queries.h"
 
 namespace fp {
 namespace {
@@ -36,6 +36,7 @@ class Performance : public Playing {
         type_(type),
         plan_(plan),
         host_(host),
+        queries_(gpu, host),
         after_call_(lists.empty()),
         at_{.lists = lists, .calls = Interpreter(host.objects()), .predication = Predication(gpu)},
         submitted_(at_) {}
@@ -50,6 +51,7 @@ class Performance : public Playing {
     open_ = nullptr;
     batch_ = {.kept = {at_.predication.values()}, .bare = true};
     translator_.forget_views();
+    queries_.forget_parts();
     if (split_ > 0) {
       restore(plan_.splits[split_ - 1]);
       ++at_.number;
@@ -73,12 +75,16 @@ class Performance : public Playing {
         continue;
       }
       if (!spare_) spare_ = std::make_shared<OwnList>(gpu_, type_);
+      end_what_is_open(plan_.splits[split_]);
       submit_batch();
       submitted_ = at_;
-      if (++split_ == plan_.splits.size() && stops_at_last_split) return;
+      ++split_;
+      queries_.add_up();
+      if (split_ == plan_.splits.size() && stops_at_last_split) return;
     }
     submit_batch();
     ended_ = true;
+    queries_.add_up();
   }
 
   // False at the end of the last list.
@@ -97,9 +103,10 @@ class Performance : public Playing {
     const Action& action = at_.calls.next(arena_, untranslated_);
     if (!bare_) copy_now(host_.sees(action, at_.as_is));
     if (!at_.as_is && action.kind == ActionKind::State) at_.state_calls.push_back(action.encoded);
+    queries_.see(action);
     if (const api::Call* call = at_.as_is ? nullptr : adapted(action)) {
       host_.before(list(), action);
-      issue(*call);
+      issue(*call, action);
       host_.after(list(), action);
     }
     if (action.ends_list) {
@@ -113,6 +120,16 @@ class Performance : public Playing {
   const api::Call* adapted(const Action& action) {
     const api::Call* call = translator_.translate(action.call.bytes, host_);
     return call ? host_.adapt(list(), action, *call) : nullptr;
+  }
+
+  void issue(const api::Call& call, const Action& action) {
+    const auto* resolve = call.as<api::list::ResolveQueryData>();
+    if (resolve && !bare_ && touches_sums(action, host_.query_sums()))
+      return queries_.resolve(list(), *resolve, action.queries.heap, *batch_.transfers,
+                              at_.predication);
+    issue(call);
+    if (action.kind == ActionKind::EndQuery && !bare_)
+      queries_.ended(list(), action.queries, batch_);
   }
 
   void issue(const api::Call& call) {
@@ -145,14 +162,29 @@ class Performance : public Playing {
     at_.predication.resume(list());
   }
 
-  void restore(const Split& split) {
+  // With no `half`, from COMMON to their states. Otherwise that half of their split barriers.
+  void put_barriers(const Split& split, D3D12_RESOURCE_BARRIER_FLAGS half = {}) {
     Barriers barriers;
     for (const RestoredState& each : split.restored) {
-      if (auto* resource = static_cast<ID3D12Resource*>(host_.object(each.resource))) {
+      auto* const resource = static_cast<ID3D12Resource*>(host_.object(each.resource));
+      if (resource && !half)
         barriers.add(resource, each.subresource, D3D12_RESOURCE_STATE_COMMON, each.state);
-      }
+      if (resource && half && each.splitting)
+        barriers.add(resource, each.subresource, each.state, each.split_to, half);
     }
     barriers.flush(list());
+  }
+
+  void end_what_is_open(const Split& split) {
+    if (const std::vector<Queries>& open = at_.calls.last().scope.queries; !open.empty())
+      queries_.suspend(list(), open, batch_);
+    if (std::ranges::any_of(split.restored, &RestoredState::splitting))
+      put_barriers(split, D3D12_RESOURCE_BARRIER_FLAG_END_ONLY);
+  }
+
+  void restore(const Split& split) {
+    put_barriers(split);
+    put_barriers(split, D3D12_RESOURCE_BARRIER_FLAG_BEGIN_ONLY);
     Interpreter again(host_.objects());
     for (const ByteView encoded : at_.state_calls) {
       for (ByteReader in(encoded); !in.done(); arena_.release()) {
@@ -162,6 +194,7 @@ class Performance : public Playing {
     }
     at_.predication.decayed();
     at_.predication.resume(list());
+    queries_.resume(list(), at_.calls.last().scope.queries);
   }
 
   // The index behind this batch's last copy.
@@ -208,6 +241,7 @@ class Performance : public Playing {
   D3D12_COMMAND_LIST_TYPE type_;
   const Plan& plan_;
   PlayerHost& host_;
+  SplitQueries queries_;
 
   bool after_call_;  // Its copies and splits are still to come.
   Advance at_;

@@ -2,6 +2,7 @@
 // both run through here.
 #pragma once
 
+#include <map>
 #include <optional>
 #include <span>
 
@@ -25,6 +26,10 @@ struct Batch {
   std::vector<std::shared_ptr<void>> kept;
   bool bare = false;  // It has only the program's calls, since a fault came before it.
 };
+
+// By heap and index, the results of queries that were split. The heap has only the last part of
+// each, until it is begun again.
+using QuerySums = std::map<std::pair<ObjectId, uint64_t>, std::vector<uint64_t>>;
 
 // Where the objects come from, and where the work goes. An object or address that is gone is
 // translated to 0, and a call that needs the object is left out.
@@ -53,6 +58,10 @@ class PlayerHost : public api::Translator {
   // Returns once the next batch can have this much readback memory.
   virtual void make_room(uint64_t bytes) = 0;
   virtual void submit(Batch batch) = 0;
+  // Returns once all that was submitted has run.
+  virtual void wait_for_batches() = 0;
+  // They must outlast the submission, since a later one may resolve the queries.
+  virtual QuerySums& query_sums() = 0;
 };
 
 struct PlayedList {

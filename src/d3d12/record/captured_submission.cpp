@@ -40,7 +40,7 @@ void CapturedSubmission::run() {
   const Queue& queue = *queue_->as<Queue>();
   const std::vector<TapedList> tapes = tapes_of(lists_);
   LookUp look_up(live_);
-  Summary summary = summarise(tapes, live_, &look_up);
+  Summary summary = summarise(tapes, live_, &look_up, summed_queries().all_is_taped);
   last_calls_ = summary.last_calls;
   Planner planner({.queue_type = queue.desc.Type,
                    .lists = tapes,
@@ -107,7 +107,10 @@ void CapturedSubmission::start(bool planned_whole) {
   const bool may_pass = planned_whole && !were_held_ && !capture_.trail_;
   uint32_t first = 0;
   for (size_t i = 0; i < lists_.size() && may_pass; first = last_calls_[i++] + 1) {
-    if (!lists_[i].tape->builds && !inserts_between(record_.plan, first, last_calls_[i]))
+    const Tape& tape = *lists_[i].tape;
+    const bool may_get_sums = !tape.query_calls.empty() && !record_.plan.splits.empty();
+    if (!must_be_played(tape) && !may_get_sums &&
+        !inserts_between(record_.plan, first, last_calls_[i]))
       played_[i].as_is = lists_[i].real;
   }
   playing_ = work_.player().start(queue_->as<Queue>()->desc.Type, played_, record_.plan, host_);

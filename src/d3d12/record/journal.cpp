@@ -13,8 +13,6 @@ namespace {
 using namespace std::chrono_literals;
 
 constexpr uint64_t kMostQueuedBytes = 256 * kMiB;
-// With no batch finished for this long, the GPU hangs or waits for the thread that we hold up.
-constexpr auto kPatience = 120s;
 
 std::filesystem::path unfinished(std::filesystem::path path) { return path += ".part"; }
 

@@ -18,6 +18,9 @@
 
 namespace fp::record {
 
+// With no batch finished for this long, the GPU hangs or waits for the thread that we hold up.
+constexpr std::chrono::seconds kPatience{120};
+
 struct InFlight {
   std::shared_ptr<void> tools;  // Outlives the batch.
   Batch batch;

@@ -1,5 +1,6 @@
 #include "d3d12/record/live_host.h"
 
+#include "base/error.h"
 #include "d3d12/plan/copies.h"
 
 namespace fp::record {
@@ -124,6 +125,11 @@ void LiveHost::submit(Batch batch) {
   journal_.collect(std::move(work));
   // The program may write there as soon as it learns that the work is done.
   if (reads_mapped) journal_.drain_reads();
+}
+
+void LiveHost::wait_for_batches() {
+  if (!wait_for_fence(fence_.get(), value_, kPatience))
+    runtime_failed("the GPU finished nothing for two minutes");
 }
 
 D3D12_COMMAND_LIST_TYPE LiveHost::type() const {

@@ -4,11 +4,18 @@
 #include "d3d12/record/device_work.h"
 #include "d3d12/record/live_objects.h"
 #include "d3d12/record/structure_builds.h"
+#include "d3d12/record/summed_queries.h"
 #include "d3d12/record/trail.h"
 
 namespace fp::record {
 
 std::vector<PlayedList> played_lists(const std::vector<SubmittedList>& lists);
+
+// Whether it needs the player even with no plan: it builds an acceleration structure, or concerns a
+// query that was split.
+inline bool must_be_played(const Tape& tape) {
+  return tape.builds || summed_queries().concern(tape);
+}
 
 std::vector<TapedList> tapes_of(const std::vector<SubmittedList>& lists);
 
@@ -49,6 +56,8 @@ class LiveHost : public PlayerHost {
   void after(ID3D12GraphicsCommandList* list, const Action& action) override;
   void make_room(uint64_t bytes) override;
   void submit(Batch batch) override;
+  void wait_for_batches() override;
+  QuerySums& query_sums() override { return summed_queries().sums; }
 
   D3D12_COMMAND_LIST_TYPE type() const;
   std::shared_future<KeptBytes> keep(Copy& copy);

@@ -24,7 +24,7 @@ Bytes state_calls_of(const Tape& tape) {
 }  // namespace
 
 void Relay::play(const ObjectPtr& queue, const std::vector<SubmittedList>& lists, bool& submitted,
-                 const Plan& plan, std::function<void()> at_split, bool only_builds) {
+                 const Plan& plan, std::function<void()> at_split, bool only_if_needed) {
   LiveObjects live(queue->device, nullptr);
   live.find(queue->id);
   LiveHost host(in_flight_, work_on(queue->device), queue, live);
@@ -34,8 +34,8 @@ void Relay::play(const ObjectPtr& queue, const std::vector<SubmittedList>& lists
   host.keep_builds(lists);
   std::vector<PlayedList> played = played_lists(lists);
   std::vector<Bytes> excerpts(lists.size());
-  for (size_t i = 0; i < lists.size() && only_builds; ++i) {
-    if (!lists[i].tape->builds)
+  for (size_t i = 0; i < lists.size() && only_if_needed; ++i) {
+    if (!must_be_played(*lists[i].tape))
       played[i] = {excerpts[i] = state_calls_of(*lists[i].tape), lists[i].real};
   }
   host.play(played, plan);

@@ -1,6 +1,6 @@
 // Submits the program's lists from their tapes while no capture runs, to put breadcrumbs or splits
-// into them, or to keep the inputs of acceleration structures. It leaves the queues free to
-// overlap.
+// into them, to keep the inputs of acceleration structures, or to give split queries their sums. It
+// leaves the queues free to overlap.
 #pragma once
 
 #include "d3d12/record/device_work.h"
@@ -14,9 +14,9 @@ class Relay {
   explicit Relay(Trail* trail) : trail_(trail) {}
 
   // `submitted` is set once the runtime has any of the work, even if a fault follows. With
-  // `only_builds`, a list that makes no acceleration structure is submitted as it is.
+  // `only_if_needed`, a list is submitted as it is unless it must_be_played().
   void play(const ObjectPtr& queue, const std::vector<SubmittedList>& lists, bool& submitted,
-            const Plan& plan = {}, std::function<void()> at_split = {}, bool only_builds = false);
+            const Plan& plan = {}, std::function<void()> at_split = {}, bool only_if_needed = false);
 
   DeviceWork& work_on(const ObjectPtr& device);
   void drain() { in_flight_.drain(); }

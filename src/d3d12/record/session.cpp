@@ -8,6 +8,7 @@
 #include "base/text.h"
 #include "d3d12/api/calls.h"
 #include "d3d12/interpret/resource_states.h"
+#include "d3d12/record/live_host.h"
 #include "d3d12/record/queue_markers.h"
 #include "d3d12/record/stall_spool.h"
 
@@ -70,6 +71,7 @@ HRESULT Session::add(const ObjectPtr& queue, QueueWork work) {
   submissions_ += work.kind == Kind::Execute;
   work.number = submissions_;
   const bool must_pass = !std::ranges::all_of(work.lists, is_playable);
+  summed_queries().all_is_taped &= !must_pass;
   const HRESULT result = queues_.add(queue, std::move(work), plans());
   if (must_pass) release(queue);
   return result;
@@ -225,9 +227,9 @@ HRESULT Session::run(const ObjectPtr& queue, const QueueWork& work, bool was_hel
 
 HRESULT Session::run_early(const ObjectPtr& queue, const QueueWork& work) {
   bool submitted = false;
-  const auto builds = [](const SubmittedList& list) { return list.tape->builds; };
+  const auto needs_player = [](const SubmittedList& list) { return must_be_played(*list.tape); };
   if (work.kind == Kind::Execute && std::ranges::all_of(work.lists, is_taped) &&
-      (trail || std::ranges::any_of(work.lists, builds))) {
+      (trail || std::ranges::any_of(work.lists, needs_player))) {
     guarded([&] {
       if (!relay_) relay_.emplace(nullptr);
       relay_->play(queue, work.lists, submitted, {}, {}, !trail);

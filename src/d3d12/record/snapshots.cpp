@@ -48,7 +48,7 @@ void Snapshots::submit(const ObjectPtr& queue, const std::vector<SubmittedList>&
                    .settings = settings_,
                    .may_wait = !facts.blocked,
                    .only_splits = true},
-                  summarise(tapes, live, &look_up), live, {});
+                  summarise(tapes, live, &look_up, summed_queries().all_is_taped), live, {});
 
   const SnapshotSettings& wanted = settings_.snapshots;
   std::deque<Site> sites;
@@ -78,14 +78,14 @@ void Snapshots::submit(const ObjectPtr& queue, const std::vector<SubmittedList>&
   Planned planned = planner.finish();
   swap_states(planned.states, live);
 
-  const auto take_up_to_a_split = [&] {
-    for (bool at_split = false; !at_split && !sites.empty(); sites.pop_front()) {
-      at_split = sites.front().may_split;
+  // Some splits are there for the sake of queries, and have no site.
+  const auto take_up_to = [&](uint32_t split) {
+    for (; !sites.empty() && sites.front().split.value_or(0) <= split; sites.pop_front())
       take(queue, sites.front(), live);
-    }
   };
-  relay_.play(queue, lists, submitted, planned.plan, take_up_to_a_split);
-  take_up_to_a_split();
+  auto split = planned.plan.splits.begin();
+  relay_.play(queue, lists, submitted, planned.plan, [&] { take_up_to(split++->after); });
+  take_up_to(kNoCall);
   ended_ |= !wanted.keep_last && matches_ == wanted.limit;
 }
 
@@ -110,7 +110,7 @@ void Snapshots::take(const ObjectPtr& queue, Site& site, Objects& live) {
     const SnapshotSettings& wanted = settings_.snapshots;
     const uint64_t room = wanted.run_limit - (wanted.keep_last ? 0 : kept_bytes_);
     snapshot.bytes = capture_->snapshot(queue, site.list, site.mark.frame,
-                                        site.may_split ? std::optional(room) : std::nullopt);
+                                        site.split ? std::optional(room) : std::nullopt);
     kept_.push_back(snapshot);
     kept_bytes_ += snapshot.bytes;
     drop_the_oldest(journal, site.mark.number);

@@ -27,7 +27,7 @@ class Snapshots {
   struct Site {
     steps::Snapshot mark;
     steps::List list;  // Its bindings, and the dispatch.
-    bool may_split = false;
+    std::optional<uint32_t> split;  // The call behind which its inputs can be copied.
     std::vector<NewState> states;  // As a split before it leaves them.
   };
 

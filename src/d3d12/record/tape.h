@@ -18,6 +18,7 @@ struct Tape {
   // Where in `calls` those start that can leave a resource in another state: barriers, copies to
   // textures, and discards.
   std::vector<size_t> state_calls;
+  std::vector<size_t> query_calls;  // And those that begin or resolve queries.
   // A marker may span lists. This one ends so many that earlier lists began, and then leaves those
   // open whose BeginEvent starts at these places.
   size_t ended_markers = 0;
@@ -37,6 +38,7 @@ struct Tape {
 
   void forget_places() {
     state_calls.clear();
+    query_calls.clear();
     open_markers.clear();
     ended_markers = 0;
   }

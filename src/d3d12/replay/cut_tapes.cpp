@@ -196,7 +196,7 @@ steps::Submission first_calls(const steps::Submission& submission, uint32_t call
     if (pass) encode_alone(out, *pass, /*cut_start=*/false, unended);
     if (!action.ends_list && action.number + 1 < calls) return;
     if (!action.ends_list) {
-      for (const auto& [heap, type, indices] : action.scope.queries)
+      for (const auto& [heap, type, indices, begun_by] : action.scope.queries)
         api::encode(out, EndQuery{api::pointer_for<ID3D12QueryHeap>(heap), type,
                                   static_cast<UINT>(indices.first)});
       if (action.scope.place == Scope::Place::InPass) api::encode(out, EndRenderPass{});

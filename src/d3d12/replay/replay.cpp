@@ -67,6 +67,7 @@ class Replay : private PlayerHost {
     addressed_.emplace(gpu_, *objects_, source_, std::bind_front(&Replay::run_now, this),
                        std::bind_front(&ReplayObserver::unwritten, &observer_));
     ended_queries_.clear();
+    query_sums_.clear();
   }
 
   void step(const steps::Destroyed& body) {
@@ -189,7 +190,7 @@ class Replay : private PlayerHost {
   const api::Call* adapt(ID3D12GraphicsCommandList* list, const Action& action,
                          const api::Call& call) override {
     if (action.kind != ActionKind::State && plan_->is_left_out(action.number)) return nullptr;
-    const auto& [heap, type, indices] = action.queries;
+    const auto& [heap, type, indices, begun_by] = action.queries;
     if (action.kind == ActionKind::EndQuery) ended_queries_[heap].add(indices);
     // A runtime may wait for ever for a query of an earlier frame. The results are put back anyway.
     if (action.kind == ActionKind::ResolveQueries && !ended_queries_[heap].missing(indices).empty())
@@ -210,6 +211,8 @@ class Replay : private PlayerHost {
   }
 
   void make_room(uint64_t) override {}
+  void wait_for_batches() override {}
+  QuerySums& query_sums() override { return query_sums_; }
 
   void submit(Batch batch) override {
     if (batch.lists.empty()) return;
@@ -268,6 +271,7 @@ class Replay : private PlayerHost {
   ID3D12CommandQueue* queue_ = nullptr;
   const Plan* plan_ = nullptr;
   EndedQueries ended_queries_;
+  QuerySums query_sums_;
 
   Batch running_;
   std::optional<Breadcrumbs> marks_;

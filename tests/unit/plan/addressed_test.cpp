@@ -135,20 +135,35 @@ TEST_F(Addressed, RecordsThatAShaderWroteAreReadBehindASplit) {
   EXPECT_TRUE(last.uses.at(first).at_split);
 }
 
-TEST_F(Addressed, TheSplitGoesBeforeAQueryThatTheCallLiesIn) {
+TEST_F(Addressed, RecordsThatAreWrittenInAQueryAreRead) {
   put(records, 0, address(first));
-  write_records();
-  const uint32_t before = last_call();
   call(BeginQuery{});
-  execute(1);
+  write_records();
+  const uint32_t number = execute(1);
   call(EndQuery{});
+  finish();
+  ASSERT_EQ(plan.splits.size(), 2U);
+  EXPECT_EQ(std::pair(plan.splits[0].after, plan.splits[1].after),
+            std::pair(number - 1, number + 1));
+  EXPECT_TRUE(plan.gaps.empty() && plan.unreplayable.empty());
+}
+
+TEST_F(Addressed, TheSplitGoesBeforeARenderPassWhoseOwnWritesDoNotCount) {
+  put(records, 0, address(first));
+  dispatch(records);
+  const uint32_t before = last_call();
+  call(BeginRenderPass{});
+  dispatch(records, 512);
+  dispatch(records);
+  execute(1);
+  call(EndRenderPass{});
   finish();
   ASSERT_EQ(plan.splits.size(), 1U);
   EXPECT_EQ(plan.splits[0].after, before);
-  EXPECT_TRUE(plan.gaps.empty());
+  EXPECT_TRUE(plan.unreplayable.empty());
 }
 
-TEST_F(Addressed, TheSplitGoesBeforeASplitBarrierOfEitherKind) {
+TEST_F(Addressed, RecordsThatAreWrittenInASplitBarrierOfEitherKindAreRead) {
   for (const bool enhanced : {false, true}) {
     const ObjectId image = texture(kCommon);
     const auto half = [&](bool begins) {
@@ -170,9 +185,9 @@ TEST_F(Addressed, TheSplitGoesBeforeASplitBarrierOfEitherKind) {
     parts.clear();
     use_shader({{kUavs, 0, 0}});
     put(records, 0, address(first));
+    half(true);
     write_records();
     const uint32_t before = last_call();
-    half(true);
     execute(1);
     half(false);
     finish();
@@ -195,11 +210,11 @@ TEST_F(Addressed, PlanningChangesNoObject) {
   EXPECT_EQ(resource(image)->state.subresources[0].state, kRead);
 }
 
-TEST_F(Addressed, RecordsThatCannotBeReadAreAGap) {
-  call(BeginQuery{});
+TEST_F(Addressed, RecordsThatARenderPassWritesAndReadsAreAGap) {
+  call(BeginRenderPass{});
   write_records();
   const uint32_t number = execute(1);
-  call(EndQuery{});
+  call(EndRenderPass{});
   finish();
   EXPECT_EQ(plan.unreplayable, Numbers{number});
   EXPECT_EQ(plan.gaps.at(0).kind, GapKind::Unsupported);

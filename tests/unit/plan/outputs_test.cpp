@@ -242,20 +242,52 @@ TEST_F(Budget, ACutPutsBackWhatDecays) {
             (std::vector<RestoredState>{{words, 0, kUav}, {source, 0, kRead}}));
 }
 
-TEST_F(Budget, NoCutFallsInAQuery) {
+TEST_F(Budget, AQueryThatIsSplitGetsASplitBehindItsEnd) {
+  call(BeginQuery{.Index = 1});
+  call(EndQuery{.Index = 1});
   call(BeginQuery{});
   three_dispatches();
-  EXPECT_EQ(copied().size(), 2U);
-  EXPECT_TRUE(plan.splits.empty());
-  EXPECT_EQ(std::pair(plan.gaps.at(0).kind, plan.gaps.at(0).call),
-            std::pair(GapKind::Budget, dispatches[2]));
+  call(EndQuery{});
+  const uint32_t end = last_call();
+  EXPECT_EQ(copied().size(), 3U);
+  ASSERT_EQ(plan.splits.size(), 2U);
+  EXPECT_EQ(std::pair(plan.splits[0].after, plan.splits[1].after), std::pair(dispatches[1], end));
 }
 
-TEST_F(Budget, NoCutFallsInASplitBarrier) {
-  barrier(texture(kRead), kRead, kUav, kAll, D3D12_RESOURCE_BARRIER_FLAG_BEGIN_ONLY);
+TEST_F(Budget, ASplitBehindOneQueryCanSplitTheNext) {
+  call(BeginQuery{});
   three_dispatches();
+  call(BeginQuery{.Index = 1});
+  call(EndQuery{});
+  call(EndQuery{.Index = 1});
+  const uint32_t end = last_call();
+  EXPECT_EQ(copied().size(), 3U);
+  ASSERT_EQ(plan.splits.size(), 3U);
+  EXPECT_EQ(std::pair(plan.splits[1].after, plan.splits[2].after), std::pair(end - 1, end));
+}
+
+TEST_F(Budget, NoQueryIsSplitThatAForeignListMayResolve) {
+  call(BeginQuery{});
+  three_dispatches();
+  call(EndQuery{});
+  new_list(/*as_is=*/true);
   EXPECT_EQ(copied().size(), 2U);
   EXPECT_TRUE(plan.splits.empty());
+  EXPECT_TRUE(std::ranges::any_of(plan.gaps, [&](const Gap& gap) {
+    return gap.kind == GapKind::Budget && gap.call == dispatches[2];
+  }));
+}
+
+TEST_F(Budget, OnlyASplitBarrierThatWouldDecayIsBegunAgain) {
+  const ObjectId source = buffer();
+  barrier(texture(kRead), kRead, kUav, kAll, D3D12_RESOURCE_BARRIER_FLAG_BEGIN_ONLY);
+  barrier(source, kCommon, kRead, kAll, D3D12_RESOURCE_BARRIER_FLAG_BEGIN_ONLY);
+  three_dispatches();
+  EXPECT_EQ(copied().size(), 3U);
+  ASSERT_EQ(plan.splits.size(), 1U);
+  EXPECT_EQ(plan.splits[0].restored,
+            (std::vector<RestoredState>{
+                {words, 0, kUav}, {.resource = source, .splitting = true, .split_to = kRead}}));
 }
 
 TEST_F(Budget, OutputsGiveWayBeforeTargets) {

@@ -38,6 +38,8 @@ class Played : public testing::Test, public PlayerHost {
   void make_room(uint64_t) override {
     if (batches == fails_at_batch) runtime_failed("no room");
   }
+  void wait_for_batches() override { calls.emplace_back("wait"); }
+  QuerySums& query_sums() override { return sums; }
   void submit(Batch batch) override {
     ++batches;
     calls.emplace_back(batch.bare ? "submit bare" : "submit");
@@ -77,6 +79,7 @@ class Played : public testing::Test, public PlayerHost {
   Plan plan;
   std::vector<std::string> calls;
   std::map<uint64_t, Bytes> read;
+  QuerySums sums;
   int batches = 0;
   int fails_at_batch = -1;
 };
