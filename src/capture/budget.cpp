@@ -41,6 +41,11 @@ Load shrink(std::span<const CopyCost> group, size_t first, uint64_t budget,
 
 }  // namespace
 
+uint64_t budget_within(uint64_t free_memory, uint64_t usual) {
+  constexpr uint64_t kLeastBudget = 16 * kMiB;
+  return std::min(std::max(free_memory / 4 / kMiB * kMiB, kLeastBudget), usual);
+}
+
 FittedCopies fit_budget(std::span<const CopyCost> copies, uint64_t budget,
                         const std::vector<bool>& may_split) {
   // The first place from the copy before on, or else the copy's own call.

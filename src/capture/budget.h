@@ -23,6 +23,10 @@ struct FittedCopies {
   std::vector<size_t> dropped;
 };
 
+// A quarter of the memory that is free, so that the program, its driver and the spool's queue have
+// the rest. It is no more than `usual`.
+uint64_t budget_within(uint64_t free_memory, uint64_t usual);
+
 // `may_split` says for each call whether the submission can be split after it. Where it cannot,
 // outputs and transfers give way first. A copy that is larger than the budget, but can run alone,
 // is kept.

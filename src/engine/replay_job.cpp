@@ -17,7 +17,7 @@ Replayed ReplayJob::run(JobSite& site) const {
   if (!output) return result;
 
   // These describe the program's run, not this one.
-  auto meta = meta_without(original, {"adapter", "peak_readback"});
+  auto meta = meta_without(original, {"adapter", "budget", "peak_readback"});
   meta["replay_of"] = original.path().filename().string();
   for (const auto& [rule, events] : result.edits.rules) {
     std::string& all = meta["rules"];

@@ -39,7 +39,10 @@ struct CaptureSettings {
   bool whole_run = false;
   bool quit = false;  // Ends the program once a capture is on disk.
   uint64_t budget = 3072 * kMiB;
+  bool budget_is_given = false;  // If not, a capture takes less where memory is short.
   uint64_t output_limit = 64 * kMiB;
+  bool output_limit_is_given = false;  // If not, a larger buffer may be taken in pieces.
+  uint64_t capture_limit = kMiB * 1024 * 64;
   CheckpointFilter filter;
   SnapshotSettings snapshots;
   bool breadcrumbs = false;

@@ -64,13 +64,19 @@ constexpr SettingKey kKeys[] = {
      [](const Setting& s, CaptureSettings& into) {
        into.quit = read_switch(s.source, s.values[0]);
      }},
-    {"budget", Type::Value, "SIZE", "The most memory for copies from the GPU (3GiB)",
+    {"budget", Type::Value, "SIZE", "The most memory for copies from the GPU (3GiB, or less if memory is short)",
      [](const Setting& s, CaptureSettings& into) {
        into.budget = read_size(s.source, s.values[0]);
+       into.budget_is_given = true;
      }},
     {"output-limit", Type::Value, "SIZE", "Leave out any single output larger than this (64MiB)",
      [](const Setting& s, CaptureSettings& into) {
        into.output_limit = read_size(s.source, s.values[0]);
+       into.output_limit_is_given = true;
+     }},
+    {"capture-limit", Type::Value, "SIZE", "End a capture once it has copied this much (64GiB)",
+     [](const Setting& s, CaptureSettings& into) {
+       into.capture_limit = read_size(s.source, s.values[0]);
      }},
     {"kind", Type::List, "KIND",
      "Keep only checkpoints of this kind: target, output, transfer, input or present", apply_kinds},

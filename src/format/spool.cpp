@@ -28,6 +28,13 @@ struct ChunkHeader {
 };
 static_assert(sizeof(ChunkHeader) == 32);
 
+// A piece of later blobs; and a blob as its hash, followed by those of its pieces.
+constexpr uint32_t kPieceChunk = 0x10000;
+constexpr uint32_t kJoinedChunk = 0x10001;
+constexpr uint64_t kPieceBytes = kMiB / 4;
+// A few bytes of a spool can stand for this many.
+constexpr uint64_t kLargestJoinedBlob = 1024 * kMiB;
+
 bool read_into(std::ifstream& file, void* to, uint64_t size) {
   return static_cast<bool>(file.read(static_cast<char*>(to), static_cast<std::streamsize>(size)));
 }
@@ -46,6 +53,29 @@ void SpoolWriter::append(uint32_t kind, Hash hash, ByteView bytes) {
   header.check = header.expected_check();
   write(view_bytes(&header, sizeof header));
   write(bytes);
+}
+
+void SpoolWriter::append_blob(Hash hash, ByteView bytes) {
+  if (blobs_.insert(hash).second) append(kBlobChunk, hash, bytes);
+}
+
+void SpoolWriter::append_in_pieces(Hash hash, ByteView bytes) {
+  if (bytes.size() <= kPieceBytes || bytes.size() > kLargestJoinedBlob)
+    return append_blob(hash, bytes);
+  if (!blobs_.insert(hash).second) return;
+  std::vector<Hash> hashes{hash};
+  for (size_t start = 0; start < bytes.size(); start += kPieceBytes) {
+    const ByteView piece = bytes.subspan(start, std::min(kPieceBytes, bytes.size() - start));
+    hashes.push_back(hash_bytes(piece));
+    if (pieces_.insert(hashes.back()).second) append(kPieceChunk, hashes.back(), piece);
+  }
+  const ByteView list = view_bytes(hashes.data(), hashes.size() * sizeof(Hash));
+  append(kJoinedChunk, hash_bytes(list), list);
+}
+
+void SpoolWriter::forget_blobs() {
+  blobs_.clear();
+  pieces_.clear();
 }
 
 void SpoolWriter::flush() {
@@ -115,6 +145,43 @@ SpoolReader::SpoolReader(const std::filesystem::path& path) : file_(path, std::i
 }
 
 std::optional<Chunk> SpoolReader::next() {
+  const uint64_t left_before = left_;
+  std::optional<Chunk> chunk = next_as_written();
+  for (; chunk && chunk->kind == kPieceChunk; chunk = next_as_written())
+    pieces_[chunk->hash] = {file_.tellg() - std::ssize(chunk->bytes), chunk->bytes.size()};
+  if (chunk && chunk->kind == kJoinedChunk) chunk = joined(chunk->bytes);
+  if (chunk) return chunk;
+  file_.setstate(std::ios::failbit);
+  left_ = left_before;
+  return std::nullopt;
+}
+
+std::optional<Chunk> SpoolReader::joined(ByteView hashes) {
+  if (hashes.empty() || hashes.size() % sizeof(Hash) != 0) return std::nullopt;
+  std::vector<Hash> all(hashes.size() / sizeof(Hash));
+  std::memcpy(all.data(), hashes.data(), hashes.size());
+  const std::span<const Hash> parts = std::span(all).subspan(1);
+  uint64_t size = 0;
+  for (const Hash part : parts) {
+    const auto piece = pieces_.find(part);
+    if (piece == pieces_.end()) return std::nullopt;
+    size += piece->second.size;
+    if (size > kLargestJoinedBlob) return std::nullopt;
+  }
+  Chunk blob{kBlobChunk, all[0], Bytes(size)};
+  const std::streampos here = file_.tellg();
+  uint8_t* to = blob.bytes.data();
+  for (const Hash part : parts) {
+    const Piece& piece = pieces_[part];
+    file_.seekg(piece.start);
+    read_into(file_, to, piece.size);
+    to += piece.size;
+  }
+  if (!file_.seekg(here) || hash_bytes(blob.bytes) != blob.hash) return std::nullopt;
+  return blob;
+}
+
+std::optional<Chunk> SpoolReader::next_as_written() {
   ChunkHeader header;
   if (left_ >= sizeof header && read_into(file_, &header, sizeof header) &&
       header.check == header.expected_check() &&
@@ -126,7 +193,6 @@ std::optional<Chunk> SpoolReader::next() {
       return chunk;
     }
   }
-  file_.setstate(std::ios::failbit);
   return std::nullopt;
 }
 

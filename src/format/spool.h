@@ -4,6 +4,8 @@
 #include <filesystem>
 #include <fstream>
 #include <optional>
+#include <unordered_map>
+#include <unordered_set>
 
 #include "base/hash.h"
 
@@ -29,6 +31,12 @@ class SpoolWriter {
 
   // `hash` is that of `bytes`.
   void append(uint32_t kind, Hash hash, ByteView bytes);
+  // A blob, unless the spool has it.
+  void append_blob(Hash hash, ByteView bytes);
+  // The same for one that may be much like an earlier one: only its new pieces are written.
+  void append_in_pieces(Hash hash, ByteView bytes);
+  // What follows does not rely on any blob or piece that came before.
+  void forget_blobs();
   // Hands all to the operating system, so that it outlives the process.
   void flush();
   // Puts all on the disk, so that it outlives the machine's crash too.
@@ -47,6 +55,8 @@ class SpoolWriter {
   std::ofstream file_;
   uint64_t position_ = 0;
   uint64_t dropped_ = 0;
+  std::unordered_set<Hash> blobs_;
+  std::unordered_set<Hash> pieces_;
 };
 
 class SpoolReader {
@@ -56,12 +66,22 @@ class SpoolReader {
 
   uint32_t format() const { return format_; }
 
-  // Empty at the end, and from the first chunk on that is cut short or damaged.
+  // Empty at the end, and from the first chunk on that is cut short or damaged. A blob that was
+  // written in pieces comes whole.
   std::optional<Chunk> next();
   // Once next() gave nothing: the bytes that follow the last whole chunk.
   uint64_t bytes_left() const { return left_; }
 
  private:
+  struct Piece {
+    std::streampos start;
+    uint64_t size = 0;
+  };
+
+  std::optional<Chunk> next_as_written();
+  std::optional<Chunk> joined(ByteView hashes);
+
+  std::unordered_map<Hash, Piece> pieces_;
   std::ifstream file_;
   uint32_t format_ = 0;
   uint64_t left_ = 0;

@@ -3,6 +3,7 @@
 #include <array>
 
 #include "base/error.h"
+#include "base/free_memory.h"
 #include "format/setting_values.h"
 #include "format/standin_files.h"
 #include "launch/executable.h"
@@ -59,6 +60,7 @@ Environment standin_environment(const Settings& settings, const fs::path& spool_
     for (const std::string& more : {runtime, variable(kShared)}) {
       if (!more.empty()) shared.append(":").append(more);
     }
+    added[kLinuxProcessVariable] = windows_path(fs::canonical("/proc/self"));
   }
   if (!runtime.empty()) runtime = windows_path(runtime);
   added[kSpoolFolderVariable] = windows_path(spool_folder);

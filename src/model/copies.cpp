@@ -36,6 +36,7 @@ std::string_view kind_name(GapKind kind) {
     case GapKind::SnapshotLimit: return "snapshot_limit";
     case GapKind::Hang: return "hang";
     case GapKind::Undefined: return "undefined";
+    case GapKind::CaptureLimit: return "capture_limit";
   }
   return "unknown";
 }

@@ -53,6 +53,7 @@ enum class GapKind : uint8_t {
   SnapshotLimit = 9,
   Hang = 10,
   Undefined = 11,
+  CaptureLimit = 12,
 };
 
 std::string_view kind_name(GapKind kind);

@@ -3,8 +3,10 @@
 #include "base/text.h"
 #include "d3d12/interpret/bound_accesses.h"
 #include "d3d12/interpret/marker_text.h"
+#include "d3d12/plan/capture_limit.h"
 #include "d3d12/plan/copies.h"
 #include "d3d12/plan/input_planning.h"
+#include "d3d12/plan/output_planning.h"
 #include "d3d12/plan/splits.h"
 #include "d3d12/plan/target_planning.h"
 
@@ -17,6 +19,7 @@ class Planner::Walk {
         inputs(at, summary.reads_addresses),
         summary_(std::move(summary)),
         bound_(at.objects),
+        outputs_(at),
         transfers_(at),
         targets_(at, transfers_) {
     if (summary_.has_enhanced_barriers) at.wanted.assign_no_states();
@@ -37,11 +40,15 @@ class Planner::Walk {
 
     const bool foreign = at.request.lists[action.list].foreign;
     if (action.starts_list) start_list(foreign);
+    outputs_.see(action);
     at.states.apply(action);
     inputs.follow_scope(action);
     query_splits_.see(action);
     action.unsupported ? at.skip(action.unsupported) : step(action, reading.records, foreign);
-    if (action.ends_list && foreign) targets_.resume_copying();
+    if (action.ends_list && foreign) {
+      outputs_.end_runs();
+      targets_.resume_copying();
+    }
 
     could_split_ = at.request.may_wait && at.request.queue_type != D3D12_COMMAND_LIST_TYPE_COPY &&
                    !at.wanted.deferring() && action.scope.may_split(summary_.splits_queries);
@@ -58,6 +65,7 @@ class Planner::Walk {
   Planned finish() {
     at.number = may_split_.size();
     targets_.place_targets();
+    outputs_.end_runs();
     if (at.number > 0) at.wanted.resume(at.number - 1);
     transfers_.end_part();
     at.wanted.finish(at.result.plan, at.number);
@@ -75,6 +83,7 @@ class Planner::Walk {
 
  private:
   Planned take_part(std::span<const uint32_t> splits) {
+    keep_within(at.request.room, at.result.plan);
     split_for_budget(at.result.plan, at.request.settings.budget, may_split_, at.states.changes());
     add_splits(at.result.plan, splits, at.states.changes());
     add_splits(at.result.plan, query_splits_.needed(at.result.plan, may_split_),
@@ -94,6 +103,7 @@ class Planner::Walk {
       targets_.place_targets();
       at.passes.end_pass();
     }
+    outputs_.end_runs();
     transfers_.end_part();
     at.wanted.finish(at.result.plan, at.number - 1);
     Planned part = take_part(std::array{at.number - 1});
@@ -117,6 +127,7 @@ class Planner::Walk {
     if (!foreign) return;
     at.gap(GapKind::ForeignList,
            "the list gave out an interface that is not recorded, so it is copied only at its end");
+    outputs_.end_runs();
     targets_.stop_copying();
   }
 
@@ -166,7 +177,7 @@ class Planner::Walk {
     if (action.kind == ActionKind::Draw) targets_.draw_to_targets(action);
     if (reached.has_stray_table)
       at.gap(GapKind::WrongState, "its shader writes through a table that lies in no bound heap");
-    at.want_outputs(action.kind == ActionKind::ClearOutput ? action.named.all() : reached.accesses);
+    outputs_.want(action.kind == ActionKind::ClearOutput ? action.named.all() : reached.accesses);
   }
 
   void note(const std::vector<Access>& accesses) {
@@ -182,6 +193,7 @@ class Planner::Walk {
 
   Summary summary_;
   BoundAccesses bound_;
+  OutputPlanning outputs_;
   TransferPlanning transfers_;
   TargetPlanning targets_;
   QuerySplits query_splits_;

@@ -76,28 +76,6 @@ std::expected<Copy, Gap> Planning::within_limit(const Access& access,
                                   size, request.settings.output_limit)});
 }
 
-void Planning::want_outputs(const std::vector<Access>& accesses) {
-  // Two shaders, or two slots, may reach one region.
-  std::map<Region, std::expected<Copy, Gap>> outputs;
-  for (const Access& access : accesses) {
-    if (!access.use.writes || access.is_structure()) continue;
-    if (is_feedback_map(access.resource->info.desc)) {
-      note_incomparable(access, kFeedbackBytes);
-      continue;
-    }
-    if (!is_chosen(CopyKind::Output, access)) continue;
-    auto copy = copy_of_output(access, request.queue_type);
-    if (!copy) continue;
-    copy = within_limit(access, *copy);
-    auto& merged = outputs.try_emplace(access.region, *copy).first->second;
-    if (merged && *copy) {
-      merged->inferred &= (*copy)->inferred;
-      merged->order_dependent |= (*copy)->order_dependent;
-    }
-  }
-  for (const auto& [region, copy] : outputs) wanted.add(copy, number);
-}
-
 void Planning::note_structure(const Access& access) {
   note_addressed();
   if (!request.follows_inputs) return skip("acceleration structures are not followed here");

@@ -30,7 +30,6 @@ class Planning {
   // Bytes that no replay could compute again.
   void keep_contents(CopyKind kind, const std::vector<Access>& accesses);
   void note_incomparable(const Access& access, std::string_view what);
-  void want_outputs(const std::vector<Access>& accesses);
   bool is_chosen(CopyKind kind, const Access& access);
   std::expected<Copy, Gap> within_limit(const Access& access, std::expected<Copy, Gap> copy) const;
 

@@ -25,11 +25,15 @@ void WantedCopies::add(const std::expected<Copy, Gap>& wanted, uint32_t after) {
   } else {
     Copy& copy = copies_.emplace_back(*wanted);
     copy.after = std::max(after, earliest_);
-    const TrackedResource& resource = *resources_.resource(copy.region.resource);
-    if (!assigns_states_ && always_decays(resource.info) &&
-        resource.state.subresources[copy.region.subresource].promoted) {
-      copy.back = D3D12_RESOURCE_STATE_COMMON;
-    }
+    choose_way_back(copy);
+  }
+}
+
+void WantedCopies::choose_way_back(Copy& copy) {
+  const TrackedResource& resource = *resources_.resource(copy.region.resource);
+  if (!assigns_states_ && always_decays(resource.info) &&
+      resource.state.subresources[copy.region.subresource].promoted) {
+    copy.back = D3D12_RESOURCE_STATE_COMMON;
   }
 }
 

@@ -21,6 +21,9 @@ class WantedCopies {
   // that was merely promoted is left in COMMON.
   void assign_no_states() { assigns_states_ = false; }
 
+  // As add() does, for a copy that is added only after later calls have moved its resource.
+  void choose_way_back(Copy& copy);
+
   // From now on no copy can be made, as in a render pass, until resume().
   void defer() { deferring_ = true; }
   bool deferring() const { return deferring_; }

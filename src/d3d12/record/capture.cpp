@@ -2,10 +2,13 @@
 
 #include <algorithm>
 
+#include "base/free_memory.h"
 #include "base/text.h"
+#include "capture/budget.h"
 #include "capture/bulk.h"
 #include "d3d12/api/calls.h"
 #include "d3d12/interpret/subresources.h"
+#include "d3d12/plan/capture_limit.h"
 #include "d3d12/plan/checkpoint_filter.h"
 #include "d3d12/plan/copies.h"
 #include "d3d12/plan/dispatch_inputs.h"
@@ -23,20 +26,26 @@ ObjectPtr copier_for(const ObjectPtr& queue) {
   return type_of(queue) == D3D12_COMMAND_LIST_TYPE_DIRECT ? queue : nullptr;
 }
 
+CaptureSettings within_free_memory(CaptureSettings settings) {
+  if (!settings.budget_is_given) settings.budget = budget_within(free_memory(), settings.budget);
+  return settings;
+}
+
 bool is_blocked(const ObjectPtr& queue) { return queue && queue->as<Queue>()->blocked; }
 
 }  // namespace
 
 Capture::Capture(const CaptureSettings& settings, const std::filesystem::path& spool, Trail* trail)
-    : settings_(settings),
+    : settings_(within_free_memory(settings)),
       trail_(trail),
       journal_(std::make_shared<Journal>(spool)),
       described_(Changes::Followed),
-      initial_(settings.budget) {}
+      initial_(settings_.budget) {}
 
 void Capture::start_frames(uint64_t first_frame) {
   journal_->write(steps::Meta{"first_frame", text("{}", first_frame)});
   if (settings_.whole_run) journal_->write(steps::Meta{"whole_run", "1"});
+  journal_->write(steps::Meta{"budget", text("{}", settings_.budget)});
   journal_->drain();
 }
 
@@ -266,6 +275,7 @@ void Capture::save_cpu_writes(const ObjectPtr& queue, Object& buffer, const Reso
   for (CpuWrite& write : writes) {
     plan.copies.push_back(
         {++last_contents_, CopyKind::CpuWrite, {info.id, 0, write.offset, write.bytes.size()}});
+    spend(cost_in_capture(plan.copies.back()));
     journal_->write_data(plan.copies.back(), std::move(write.bytes));
   }
 }
@@ -274,7 +284,9 @@ void Capture::number(Plan& plan) {
   for (Copy& copy : plan.copies) {
     if (copy.kind == CopyKind::Predicate) continue;
     copy.id = ++(is_checkpoint(copy.kind) ? last_checkpoint_ : last_contents_);
+    spend(cost_in_capture(copy));
   }
+  if (std::ranges::contains(plan.gaps, GapKind::CaptureLimit, &Gap::kind)) room_ = 0;
 }
 
 void Capture::finish_step(DeviceWork& work) {

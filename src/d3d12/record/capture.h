@@ -42,6 +42,8 @@ class Capture {
   DeviceWork& work_on(const ObjectPtr& device);
   // Frees all that the tool made on it.
   void forget_device(ObjectId device);
+  // It has reached its limit, and is to end.
+  bool is_full() const { return room_ == 0; }
   // Nothing more is added to the capture.
   void stop();
 
@@ -67,10 +69,12 @@ class Capture {
                      const Uses& uses, steps::Contents contents);
   void save_cpu_writes(const ObjectPtr& queue, Object& buffer, const ResourceUse& use,
                        const RangeSet& saved, Plan& plan);
+  // Also takes the copies' costs from the capture's room.
   void number(Plan& plan);
+  void spend(uint64_t bytes) { room_ -= std::min(bytes, room_); }
   void finish_step(DeviceWork& work);
 
-  const CaptureSettings& settings_;
+  const CaptureSettings settings_;  // With the budget that it really has.
   Trail* trail_;
   std::shared_ptr<Journal> journal_;
   DescribedObjects described_;
@@ -84,6 +88,7 @@ class Capture {
   SavedStructures structures_{*journal_, described_, last_contents_};
   uint64_t work_written_ = 0;
   uint64_t peak_ = 0;
+  uint64_t room_ = settings_.capture_limit;
 };
 
 }  // namespace fp::record

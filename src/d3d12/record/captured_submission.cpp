@@ -32,8 +32,10 @@ CapturedSubmission::CapturedSubmission(Capture& capture, const ObjectPtr& queue,
       host_(*capture.journal_, work_, queue, live_) {
   host_.submitted = &submitted;
   live_.find(queue->id);
-  for (const SubmittedList& list : lists)
+  for (const SubmittedList& list : lists) {
     record_.lists.push_back({list.object->id, list.tape->calls.copy()});
+    capture.spend(list.tape->calls.size());
+  }
 }
 
 void CapturedSubmission::run() {
@@ -47,6 +49,8 @@ void CapturedSubmission::run() {
                    .settings = capture_.settings_,
                    .may_wait = !queue.blocked,
                    .follows_inputs = true,
+                   .shares_outputs = true,
+                   .room = capture_.room_,
                    .ended_queries = std::move(capture_.ended_queries_)},
                   std::move(summary), live_, open_marker_names(queue));
   try {

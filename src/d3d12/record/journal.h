@@ -8,7 +8,6 @@
 #include <list>
 #include <mutex>
 #include <thread>
-#include <unordered_set>
 
 #include "capture/kept_bytes.h"
 #include "d3d12/plan/steps.h"
@@ -49,9 +48,7 @@ class Journal {
   // Once all that was written is in it. A failure ends the spool.
   void with_spool(const std::function<void(SpoolWriter&)>& work);
   // What follows does not rely on any blob that came before.
-  void forget_blobs() {
-    with_spool([&](SpoolWriter&) { blobs_.clear(); });
-  }
+  void forget_blobs() { with_spool(&SpoolWriter::forget_blobs); }
 
   // Waits until `enough` holds, or nothing is left that is sure to finish.
   void wait_until(const std::function<bool()>& enough);
@@ -87,7 +84,6 @@ class Journal {
 
   std::filesystem::path path_;
   std::optional<SpoolWriter> spool_;
-  std::unordered_set<Hash> blobs_;
 
   std::mutex mutex_;
   std::condition_variable changed_;

@@ -154,6 +154,9 @@ void Session::tidy() {
       log_line("the capture failed: " + fault_);
       capture_->gap(GapKind::Fault, fault_);
       end();
+    } else if (capture_->is_full()) {
+      capture_->gap(GapKind::CaptureLimit, "the capture ends here, since it has reached its limit");
+      end();
     }
   }
   const bool frames_over =

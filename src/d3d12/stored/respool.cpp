@@ -36,7 +36,7 @@ void Respool::finish() {
 
 Hash Respool::append(uint32_t kind, ByteView bytes) {
   const Hash hash = hash_bytes(bytes);
-  if (kind != kBlobChunk || blobs_.insert(hash).second) spool_.append(kind, hash, bytes);
+  kind == kBlobChunk ? spool_.append_blob(hash, bytes) : spool_.append(kind, hash, bytes);
   return hash;
 }
 

@@ -31,7 +31,6 @@ class Respool {
 
   SpoolWriter spool_;
   StepSource& source_;
-  std::set<Hash> blobs_;
   std::set<Hash> shaders_;
 };
 

@@ -217,6 +217,84 @@ TEST_F(States, OfAliasesFollowTheBarrier) {
             std::pair(false, true));
 }
 
+class Runs : public Outputs {
+ protected:
+  Runs() {
+    settings.budget = UINT64_MAX;
+    use_shader({kRootUav});
+  }
+
+  using Placed = std::vector<std::tuple<uint32_t, uint64_t, uint64_t, bool>>;
+
+  // The call, the start and the size in MiB, and whether it is deferred.
+  Placed placed() {
+    copied();
+    Placed all;
+    for (const Copy& copy : plan.copies)
+      all.emplace_back(copy.after, copy.region.first / kMiB, copy.region.count / kMiB, copy.deferred);
+    return all;
+  }
+
+  const ObjectId arena = buffer(100 * kMiB);
+};
+
+TEST_F(Runs, RootViewsOfAHugeBufferShareCheckpointsUntilItIsMoved) {
+  dispatch(arena, 10 * kMiB);
+  const uint32_t last = dispatch(arena, 99 * kMiB);
+  barrier(arena, kUav, kRead);
+  barrier(arena, kRead, kUav);
+  const uint32_t alone = dispatch(arena, 98 * kMiB);
+  EXPECT_EQ(placed(), (Placed{{last, 10, 64, true}, {last, 74, 26, true}, {alone, 98, 2, false}}));
+  EXPECT_EQ(std::pair(plan.copies[0].from, plan.copies[0].back), std::pair(kUav, kUav));
+  EXPECT_TRUE(plan.gaps.empty());
+}
+
+TEST_F(Runs, OneCallAloneIsNotDeferred) {
+  const uint32_t only = dispatch(arena);
+  EXPECT_EQ(placed(), (Placed{{only, 0, 64, false}, {only, 64, 36, false}}));
+}
+
+TEST_F(Runs, ALimitThatWasGivenHolds) {
+  settings.output_limit_is_given = true;
+  dispatch(arena);
+  EXPECT_TRUE(placed().empty());
+  EXPECT_EQ(plan.gaps.at(0).kind, GapKind::OutputLimit);
+}
+
+TEST_F(Runs, StartOnceASubmissionHasTakenEnoughCallByCall) {
+  uint32_t last = 0;
+  for (int i = 0; i < 40; ++i) last = dispatch(arena, 36 * kMiB);
+  const uint32_t small = dispatch(words);
+  const Placed all = placed();
+  ASSERT_EQ(all.size(), 34U);
+  EXPECT_FALSE(std::get<bool>(all[31]));
+  EXPECT_EQ((Placed{all[32], all[33]}), (Placed{{last, 36, 64, true}, {small, 0, 0, false}}));
+}
+
+TEST_F(Runs, OneInARenderPassIsCopiedBehindIt) {
+  const uint32_t before = dispatch(arena, 35 * kMiB);
+  call(BeginRenderPass{});
+  dispatch(arena, 30 * kMiB);
+  dispatch(arena, 31 * kMiB);
+  call(EndRenderPass{});
+  const uint32_t end = last_call();
+  EXPECT_EQ(placed(), (Placed{{before, 35, 64, false},
+                              {before, 99, 1, false},
+                              {end, 30, 64, true},
+                              {end, 94, 6, true}}));
+}
+
+TEST_F(Runs, NoCheckpointIsTakenPastTheCapturesLimit) {
+  settings.capture_limit = 5 * kMiB;
+  const uint32_t first = dispatch(arena, 97 * kMiB);
+  const uint32_t second = dispatch(arena, 97 * kMiB);
+  dispatch(words);
+  EXPECT_EQ(placed(), (Placed{{first, 97, 3, false}}));
+  ASSERT_EQ(plan.gaps.size(), 1U);
+  EXPECT_EQ(std::pair(plan.gaps[0].kind, plan.gaps[0].call),
+            std::pair(GapKind::CaptureLimit, second));
+}
+
 class Budget : public Outputs {
  protected:
   // Three outputs of 1 KiB, of which two fit.

@@ -98,7 +98,13 @@ std::vector<TapedList> TestFrame::lists() const {
 Planned TestFrame::submit(D3D12_COMMAND_LIST_TYPE type) {
   call(api::list::Close{});
   const std::vector<TapedList> lists = this->lists();
-  Planner planner({type, lists, settings, may_wait, /*follows_inputs=*/bool(read)},
+  Planner planner({.queue_type = type,
+                   .lists = lists,
+                   .settings = settings,
+                   .may_wait = may_wait,
+                   .follows_inputs = bool(read),
+                   .shares_outputs = true,
+                   .room = settings.capture_limit},
                   summarise(lists, *this), *this, {});
   interpret(lists, planner.objects(), [&](const Action& action) {
     while (std::optional<Planner::Needs> needs = planner.add(action)) {

@@ -1,0 +1,127 @@
+#include "d3d12/plan/output_planning.h"
+
+#include "d3d12/api/calls.h"
+#include "d3d12/interpret/feedback.h"
+#include "d3d12/interpret/subresources.h"
+#include "d3d12/plan/copies.h"
+
+namespace fp {
+namespace {
+
+// So much of a submission's loose outputs is taken call by call.
+constexpr uint64_t kMostLooseBytes = 2048 * kMiB;
+// A call whose loose outputs have no more than this starts no run.
+constexpr uint64_t kSmallOutputs = kMiB;
+
+// A reserved resource may be far larger than all the memory behind it.
+bool can_be_taken_in_pieces(const ResourceInfo& resource) {
+  return is_buffer(resource.desc) && !resource.reserved;
+}
+
+std::array<ObjectId, 2> named_by(const Transition& barrier) { return {barrier.resource}; }
+std::array<ObjectId, 2> named_by(const Aliasing& barrier) {
+  return {barrier.before, barrier.after};
+}
+std::array<ObjectId, 2> named_by(const D3D12_TEXTURE_BARRIER& barrier) {
+  return {barrier.LayoutBefore == barrier.LayoutAfter ? ObjectId::None
+                                                      : api::id_of(barrier.pResource)};
+}
+std::array<ObjectId, 2> named_by(const D3D12_BUFFER_BARRIER& barrier) {
+  return {barrier.AccessBefore == barrier.AccessAfter ? ObjectId::None
+                                                      : api::id_of(barrier.pResource)};
+}
+// These stand between any two dispatches.
+std::array<ObjectId, 2> named_by(const UavBarrier&) { return {}; }
+std::array<ObjectId, 2> named_by(const GlobalBarrier&) { return {}; }
+
+}  // namespace
+
+std::map<Region, OutputPlanning::Output> OutputPlanning::outputs_of(
+    const std::vector<Access>& accesses) {
+  // Two shaders, or two slots, may reach one region.
+  std::map<Region, Output> outputs;
+  for (const Access& access : accesses) {
+    if (!access.use.writes || access.is_structure()) continue;
+    if (is_feedback_map(access.resource->info.desc)) {
+      at_.note_incomparable(access, kFeedbackBytes);
+      continue;
+    }
+    if (!at_.is_chosen(CopyKind::Output, access)) continue;
+    const auto copy = copy_of_output(access, at_.request.queue_type);
+    if (!copy) continue;
+    const bool loose = at_.request.shares_outputs && access.use.shader &&
+                       (access.by_address || access.use.certainty != Certainty::Declared);
+    Output& merged = outputs.try_emplace(access.region, &access, *copy, loose).first->second;
+    merged.loose &= loose;
+    if (merged.copy && *copy) {
+      merged.copy->inferred &= (*copy)->inferred;
+      merged.copy->order_dependent |= (*copy)->order_dependent;
+    }
+  }
+  return outputs;
+}
+
+void OutputPlanning::want(const std::vector<Access>& accesses) {
+  const std::map<Region, Output> outputs = outputs_of(accesses);
+  uint64_t bytes = 0;
+  for (const auto& [region, each] : outputs)
+    bytes += each.loose && each.copy ? each.copy->staging : 0;
+  const bool too_much = bytes > kSmallOutputs && loose_bytes_ + bytes > kMostLooseBytes;
+
+  for (const auto& [region, each] : outputs) {
+    const Place place{region.resource, region.subresource};
+    const std::expected<Copy, Gap> limited = at_.within_limit(*each.access, each.copy);
+    const bool in_pieces = !limited && each.copy && !at_.request.settings.output_limit_is_given &&
+                           can_be_taken_in_pieces(each.access->resource->info);
+    if (each.loose && (in_pieces || (limited && (too_much || runs_.contains(place))))) {
+      add_to_run(*each.copy);
+      continue;
+    }
+    end_runs(place, place);
+    if (each.loose && limited) loose_bytes_ += limited->staging;
+    at_.wanted.add(limited, at_.number);
+  }
+}
+
+void OutputPlanning::add_to_run(Copy copy) {
+  copy.after = at_.number;
+  at_.wanted.choose_way_back(copy);
+  const Region& region = copy.region;
+  Run& run = runs_.try_emplace({region.resource, region.subresource}, copy).first->second;
+  run.parts.add({region.first, region.first + region.count});
+  copy.deferred = run.latest.deferred || run.latest.after != copy.after;
+  copy.inferred &= run.latest.inferred;
+  copy.order_dependent |= run.latest.order_dependent;
+  run.latest = copy;
+}
+
+void OutputPlanning::see(const Action& action) {
+  if (runs_.empty()) return;
+  if (action.kind == ActionKind::BeginPass || action.kind == ActionKind::EndPass) return end_runs();
+  for (const Access& access : action.named.all()) end_runs_of(access.region.resource);
+  for (const AnyBarrier& each : action.barriers) {
+    for (const ObjectId id : std::visit([](const auto& one) { return named_by(one); }, each))
+      end_runs_of(id);
+  }
+}
+
+void OutputPlanning::end_runs() { end_runs({}, {ObjectId{UINT64_MAX}, UINT32_MAX}); }
+
+void OutputPlanning::end_runs(Place first, Place last) {
+  for (auto each = runs_.lower_bound(first); each != runs_.end() && each->first <= last;
+       each = runs_.erase(each)) {
+    Copy& copy = each->second.latest;
+    const D3D12_RESOURCE_DESC& desc = at_.objects.resource(copy.region.resource)->info.desc;
+    const uint64_t piece = is_buffer(desc) ? at_.request.settings.output_limit : UINT64_MAX;
+    for (Range left : each->second.parts.ranges()) {
+      for (; !left.empty(); left.first += copy.region.count) {
+        copy.region.first = left.first;
+        copy.region.count = std::min(piece, left.end - left.first);
+        copy.staging = staging_bytes(desc, copy.region);
+        at_.wanted.add(copy, copy.after);
+      }
+    }
+  }
+}
+
+}  // namespace fp
