@@ -10,8 +10,8 @@ namespace fp {
 // limits count if kLinuxProcessVariable is set.
 uint64_t free_memory();
 
-// Names the folder in /proc of the Linux process that started Wine, as a Windows program reaches it.
-// Wine's server opens a program's files, so /proc/self would be the server's own.
+// Names the folder in /proc of the Linux process that started Wine, as a Windows program reaches
+// it. Wine's server opens a program's files, so /proc/self would be the server's own.
 constexpr const char* kLinuxProcessVariable = "FRAMEPROOF_LINUX_PROCESS";
 
 // The same for Linux, from a process's folder in /proc. The rest of /proc and /sys lie around it.

@@ -64,7 +64,8 @@ constexpr SettingKey kKeys[] = {
      [](const Setting& s, CaptureSettings& into) {
        into.quit = read_switch(s.source, s.values[0]);
      }},
-    {"budget", Type::Value, "SIZE", "The most memory for copies from the GPU (3GiB, or less if memory is short)",
+    {"budget", Type::Value, "SIZE",
+     "The most memory for copies from the GPU (3GiB, or less if memory is short)",
      [](const Setting& s, CaptureSettings& into) {
        into.budget = read_size(s.source, s.values[0]);
        into.budget_is_given = true;

@@ -19,6 +19,15 @@ enum class CallId : uint16_t;
 // Holds decoded arguments, and all that they point to.
 using Arena = std::pmr::monotonic_buffer_resource;
 
+// For one call after another, released in between. A usual call then takes nothing from the heap.
+class CallArena : public Arena {
+ public:
+  CallArena() : Arena(room_, sizeof room_) {}
+
+ private:
+  std::byte room_[4096];
+};
+
 struct Call {
   CallId id{};
   const void* arguments = nullptr;

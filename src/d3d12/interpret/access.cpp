@@ -39,9 +39,8 @@ void Accesses::add_bytes(ObjectId id, uint64_t offset, uint64_t size, Use use) {
     use.state = kStructures;
     size = 1;
   }
-  for (const Region& region : buffer_regions(id, buffer->info.desc, offset, size)) {
-    all_.push_back({buffer, region, use});
-  }
+  if (const std::optional<Region> region = buffer_region(id, buffer->info.desc, offset, size))
+    all_.push_back({buffer, *region, use});
 }
 
 void Accesses::add_address(uint64_t address, uint64_t size, Use use) {
@@ -61,12 +60,14 @@ void Accesses::add_view(const Descriptor& view, Use use) {
   TrackedResource* resource = objects_->resource(view.resource);
   if (!resource) return;
   const D3D12_RESOURCE_DESC& desc = resource->info.desc;
-  for (const Region& region : view_regions(view, desc)) {
-    const bool read_only = is_read_only_plane(view, place_of(desc, region.subresource).plane);
+  const auto add = [&](const Region& region) {
+    const bool read_only = view.kind == DescriptorKind::Dsv &&
+                           is_read_only_plane(view, place_of(desc, region.subresource).plane);
     all_.push_back({resource, region,
                     read_only ? reading(use.role, D3D12_RESOURCE_STATE_DEPTH_READ) : use,
                     view_format(view)});
-  }
+  };
+  visit_regions(view, desc, std::cref(add));
 }
 
 void Accesses::add_targets(std::span<const Descriptor> views) {

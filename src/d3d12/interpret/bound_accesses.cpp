@@ -2,15 +2,13 @@
 
 namespace fp {
 
-// Room for these at once spares most draws a series of allocations.
-constexpr size_t kUsualAccesses = 16;
-
-BoundAccesses::Reached BoundAccesses::of(const Action& action, const CallRecords* records) {
+const BoundAccesses::Reached& BoundAccesses::of(const Action& action, const CallRecords* records) {
+  // The memory of the last result serves again.
   Accesses out(objects_);
-  Reached reached;
+  out.all() = std::exchange(reached_, {}).accesses;
+  out.all().clear();
   if (action.runs_shaders()) {
-    out.all().reserve(kUsualAccesses);
-    reached.has_stray_table = !add(bindings_.of(action), out);
+    reached_.has_stray_table = !add(bindings_.of(action), out);
     add_geometry(action, action.state, out);
   } else if (action.kind == ActionKind::ClearOutput) {
     // It reads a slot of the bound heap as well as its CPU descriptor.
@@ -18,9 +16,9 @@ BoundAccesses::Reached BoundAccesses::of(const Action& action, const CallRecords
     if (const auto index = heap ? heap->index_of(action.cleared_handle) : std::nullopt)
       objects_.descriptor(heap->id, *index);
   }
-  if (records) reached.lost_addresses = add_records(action, *records, out);
-  reached.accesses = std::move(out.all());
-  return reached;
+  if (records) reached_.lost_addresses = add_records(action, *records, out);
+  reached_.accesses = std::move(out.all());
+  return reached_;
 }
 
 bool BoundAccesses::add(std::span<const Binding> bindings, Accesses& out) {
@@ -44,16 +42,21 @@ void BoundAccesses::add_slots(const Binding& binding, Accesses& out) {
   const auto [known, is_new] = writes_.try_emplace(
       {binding.heap->id, first, reach.count, reach.type, reach.written, reach.counted});
   if (is_new) {
-    Accesses found(objects_);
-    found.all().reserve(kUsualAccesses);
+    const Use use = use_of(reach);
+    const auto before = std::ssize(out.all());
     for (uint64_t index = first; index < end; ++index) {
       const Descriptor view = objects_.descriptor(binding.heap->id, index);
       if (!fits(view, reach)) continue;
-      add_descriptor(view, use_of(reach), found);
-      add_counter(view, reach, use_of(reach), found);
+      add_descriptor(view, use, out);
+      add_counter(view, reach, use, out);
     }
-    for (const Access& access : found.all())
-      (access.use.writes || access.is_structure() ? known->second : out.all()).push_back(access);
+    const auto each_time = [](const Access& each) {
+      return each.use.writes || each.is_structure();
+    };
+    std::vector<Access>& all = out.all();
+    std::copy_if(all.begin() + before, all.end(), std::back_inserter(known->second), each_time);
+    if (!known->second.empty())
+      all.erase(std::remove_if(all.begin() + before, all.end(), each_time), all.end());
   }
   for (Access access : known->second) {
     access.use.certainty = reach.certainty;

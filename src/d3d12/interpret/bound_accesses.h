@@ -20,8 +20,9 @@ class BoundAccesses {
     size_t lost_addresses = 0;  // Of the records', so many lie in no buffer.
   };
 
-  // Takes any action, with its records if it is `addressed` and they could be read.
-  Reached of(const Action& action, const CallRecords* records = nullptr);
+  // Takes any action, with its records if it is `addressed` and they could be read. The result
+  // lasts until the next.
+  const Reached& of(const Action& action, const CallRecords* records = nullptr);
 
  private:
   // False for a stray table.
@@ -34,7 +35,9 @@ class BoundAccesses {
   // By heap, first slot, count, type and what the shader does: what it writes there, and the
   // acceleration structures.
   using Slots = std::tuple<ObjectId, uint64_t, uint32_t, D3D12_DESCRIPTOR_RANGE_TYPE, bool, bool>;
-  std::map<Slots, std::vector<Access>> writes_;
+  std::pmr::monotonic_buffer_resource memory_;
+  std::pmr::map<Slots, std::vector<Access>> writes_{&memory_};
+  Reached reached_;
 };
 
 }  // namespace fp

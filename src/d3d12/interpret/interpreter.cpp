@@ -54,8 +54,7 @@ const Action& Interpreter::see(const api::Call& call) {
 
 void interpret(std::span<const TapedList> lists, Objects& objects, const ActionVisitor& visitor,
                api::Translator* translator) {
-  std::array<std::byte, 4096> room;
-  api::Arena arena(room.data(), room.size());
+  api::CallArena arena;
   api::Translator untranslated;
   Interpreter calls(objects);
   for (const TapedList& list : lists) {

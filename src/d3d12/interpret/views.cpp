@@ -109,46 +109,50 @@ Cover texture_cover(const Descriptor& view) {
 }
 
 template <class View>
-std::vector<Region> element_regions(ObjectId id, const D3D12_RESOURCE_DESC& desc,
-                                    const View& view) {
+std::optional<Region> element_region(ObjectId id, const D3D12_RESOURCE_DESC& desc,
+                                     const View& view) {
   uint64_t size = plane_layout(view.Format, 0).block_bytes;
   if constexpr (requires { view.Buffer.StructureByteStride; }) {
     if (view.Format == DXGI_FORMAT_UNKNOWN) size = view.Buffer.StructureByteStride;
   }
   if (view.Buffer.FirstElement >= desc.Width) return {};
-  return buffer_regions(id, desc, view.Buffer.FirstElement * size, view.Buffer.NumElements * size);
+  return buffer_region(id, desc, view.Buffer.FirstElement * size, view.Buffer.NumElements * size);
+}
+
+std::optional<Region> viewed_bytes(const Descriptor& view, const D3D12_RESOURCE_DESC& desc) {
+  if (!view.has_desc) return whole_subresource(view.resource, desc, 0);
+  if (view.kind == DescriptorKind::Srv) return element_region(view.resource, desc, view.srv);
+  if (view.kind == DescriptorKind::Uav) return element_region(view.resource, desc, view.uav);
+  if (view.kind == DescriptorKind::Rtv) return element_region(view.resource, desc, view.rtv);
+  return std::nullopt;
 }
 
 }  // namespace
 
-std::vector<Region> buffer_regions(ObjectId id, const D3D12_RESOURCE_DESC& desc, uint64_t offset,
-                                   uint64_t size) {
+std::optional<Region> buffer_region(ObjectId id, const D3D12_RESOURCE_DESC& desc, uint64_t offset,
+                                    uint64_t size) {
   if (!is_buffer(desc) || offset >= desc.Width || size == 0) return {};
-  return {{id, 0, offset, std::min<uint64_t>(size, desc.Width - offset)}};
+  return Region{id, 0, offset, std::min<uint64_t>(size, desc.Width - offset)};
 }
 
-std::vector<Region> view_regions(const Descriptor& view, const D3D12_RESOURCE_DESC& desc) {
+void visit_regions(const Descriptor& view, const D3D12_RESOURCE_DESC& desc,
+                   const std::function<void(const Region&)>& visit) {
   if (is_buffer(desc)) {
-    if (!view.has_desc) return {whole_subresource(view.resource, desc, 0)};
-    if (view.kind == DescriptorKind::Srv) return element_regions(view.resource, desc, view.srv);
-    if (view.kind == DescriptorKind::Uav) return element_regions(view.resource, desc, view.uav);
-    if (view.kind == DescriptorKind::Rtv) return element_regions(view.resource, desc, view.rtv);
-    return {};
+    if (const std::optional<Region> region = viewed_bytes(view, desc)) visit(*region);
+    return;
   }
   const Cover cover = texture_cover(view);
-  std::vector<Region> regions;
-  for (auto plane = cover.planes.first; plane < cover.planes.end(plane_count(desc.Format));
-       ++plane) {
+  const uint32_t end_plane = cover.planes.end(plane_count(desc.Format));
+  for (auto plane = cover.planes.first; plane < end_plane; ++plane) {
     for (auto slice = cover.slices.first; slice < cover.slices.end(array_size(desc)); ++slice) {
       for (auto mip = cover.mips.first; mip < cover.mips.end(desc.MipLevels); ++mip) {
         const uint32_t subresource = subresource_at(desc, {mip, slice, plane});
         const uint32_t end = cover.depth.end(whole_subresource({}, desc, subresource).count);
         if (cover.depth.first >= end) continue;
-        regions.push_back({view.resource, subresource, cover.depth.first, end - cover.depth.first});
+        visit({view.resource, subresource, cover.depth.first, end - cover.depth.first});
       }
     }
   }
-  return regions;
 }
 
 bool is_read_only_plane(const Descriptor& view, uint32_t plane) {

@@ -1,7 +1,8 @@
 // The parts of a resource that a view covers.
 #pragma once
 
-#include <vector>
+#include <functional>
+#include <optional>
 
 #include "base/hash.h"
 #include "d3d12/api/descriptor.h"
@@ -11,11 +12,12 @@ namespace fp {
 
 // For a shader resource, unordered access, render target or depth-stencil view of a resource with
 // this description. Whatever lies outside the resource is left out.
-std::vector<Region> view_regions(const Descriptor& view, const D3D12_RESOURCE_DESC& desc);
+void visit_regions(const Descriptor& view, const D3D12_RESOURCE_DESC& desc,
+                   const std::function<void(const Region&)>& visit);
 
 // Empty if no byte of it is inside the buffer.
-std::vector<Region> buffer_regions(ObjectId id, const D3D12_RESOURCE_DESC& desc, uint64_t offset,
-                                   uint64_t size);
+std::optional<Region> buffer_region(ObjectId id, const D3D12_RESOURCE_DESC& desc, uint64_t offset,
+                                    uint64_t size);
 
 // Whether a depth-stencil view's flags keep it from writing the plane.
 bool is_read_only_plane(const Descriptor& view, uint32_t plane);

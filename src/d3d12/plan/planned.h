@@ -19,7 +19,7 @@ struct PlanRequest {
   bool may_wait = true;  // False where waiting for the GPU could last for ever.
   // Without it, no input is copied, and a call that needs records or a structure is a gap.
   bool follows_inputs = false;
-  bool only_splits = false;  // The plan copies nothing back.
+  bool only_splits = false;     // The plan copies nothing back.
   bool shares_outputs = false;  // Runs of calls may share checkpoints, as OutputPlanning says.
   uint64_t room = UINT64_MAX;   // For checkpoints, as cost_in_capture() counts them.
   EndedQueries ended_queries;

@@ -166,8 +166,9 @@ class Planner::Walk {
         at.result.scribbled.insert(place->buffer);
     }
     if (action.kind == ActionKind::Structure) inputs.keep_sizes(action.named.all());
-    const BoundAccesses::Reached reached =
-        action.addressed && !records ? BoundAccesses::Reached{} : bound_.of(action, records);
+    const BoundAccesses::Reached nothing;
+    const BoundAccesses::Reached& reached =
+        action.addressed && !records ? nothing : bound_.of(action, records);
     if (reached.lost_addresses > 0) {
       at.gap(GapKind::Unsupported, text("{} of the addresses in the call's records lie in no "
                                         "buffer, and are replayed as null",

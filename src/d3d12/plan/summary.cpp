@@ -2,9 +2,11 @@
 
 namespace fp {
 
-Summary summarise(std::span<const TapedList> lists, Objects& objects, api::Translator* translator, bool all_is_taped) {
-  Summary summary{.last_calls = std::vector<uint32_t>(lists.size()),
-                  .splits_queries = all_is_taped && std::ranges::none_of(lists, &TapedList::foreign)};
+Summary summarise(std::span<const TapedList> lists, Objects& objects, api::Translator* translator,
+                  bool all_is_taped) {
+  Summary summary{
+      .last_calls = std::vector<uint32_t>(lists.size()),
+      .splits_queries = all_is_taped && std::ranges::none_of(lists, &TapedList::foreign)};
   uint32_t stretch = 0;
   const auto see = [&](const Action& action) {
     summary.last_calls[action.list] = action.number;
@@ -12,7 +14,8 @@ Summary summarise(std::span<const TapedList> lists, Objects& objects, api::Trans
     summary.reads_addresses |= action.addressed;
     if (action.addressed && stretch < action.first_number())
       summary.reading_stretches.insert(stretch);
-    if (action.scope.may_split(summary.splits_queries) && (!lists[action.list].foreign || action.ends_list))
+    if (action.scope.may_split(summary.splits_queries) &&
+        (!lists[action.list].foreign || action.ends_list))
       stretch = action.number + 1;
   };
   interpret(lists, objects, see, translator);

@@ -39,7 +39,7 @@ class CallTranslator : private api::Translator {
 
   const Gpu& gpu_;
   api::Translator* source_ = nullptr;
-  api::Arena arena_;
+  api::CallArena arena_;
   api::Call call_;
   bool lacks_something_ = false;
   std::array<Heap, D3D12_DESCRIPTOR_HEAP_TYPE_NUM_TYPES> heaps_;

@@ -249,7 +249,7 @@ class Performance : public Playing {
   bool ended_ = false;
   bool bare_ = false;
   std::shared_ptr<OwnList> spare_;  // For going on bare, when no list may be had any more.
-  api::Arena arena_;
+  api::CallArena arena_;
   api::Translator untranslated_;
   Batch batch_;
   std::shared_ptr<OwnList> open_;

@@ -15,9 +15,11 @@ struct Described {
   std::optional<PipelineInfo> pipeline;
   std::optional<RootSignature> root_signature;
   std::optional<CommandSignatureInfo> command_signature;
-  std::unordered_map<uint32_t, Descriptor> slots;  // Of a descriptor heap, as last written.
-  std::map<Tile, TileMemory> tiles;                // Of a reserved resource, as last written.
-  std::set<Tile> known_tiles;                      // Those whose contents are in the capture.
+  // Of a descriptor heap, as last written. Neighbours are mostly used together.
+  static constexpr uint32_t kGroup = 16;
+  std::unordered_map<uint32_t, std::array<Descriptor, kGroup>> slots;
+  std::map<Tile, TileMemory> tiles;  // Of a reserved resource, as last written.
+  std::set<Tile> known_tiles;        // Those whose contents are in the capture.
 };
 
 // Only one DescribedObjects at a time can follow renamings and destructions.

@@ -163,8 +163,8 @@ void Journal::store(uint32_t kind, ByteView bytes, const std::optional<Copy>& co
   const Hash hash = hash_bytes(bytes);
   if (kind != kBlobChunk) return spool_->append(kind, hash, bytes);
   // A resource has many checkpoints, of which each may change little of it.
-  copy && is_checkpoint(copy->kind) ? spool_->append_in_pieces(hash, bytes)
-                                    : spool_->append_blob(hash, bytes);
+  copy&& is_checkpoint(copy->kind) ? spool_->append_in_pieces(hash, bytes)
+                                   : spool_->append_blob(hash, bytes);
   if (copy) store({is_checkpoint(copy->kind), copy->id, hash});
 }
 

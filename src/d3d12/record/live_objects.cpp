@@ -116,12 +116,13 @@ Descriptor LiveObjects::descriptor(ObjectId heap, uint32_t index) {
   }
   // A slot that no shader uses may name memory that is evicted, which a copy must not touch.
   if (Object* named = find(view.resource); named && !is_resident(*named)) return {};
-  find(view.second);
-  const auto [written, is_new] = owner.described->slots.try_emplace(index, view);
+  if (view.second != ObjectId::None) find(view.second);
+  Descriptor& written =
+      owner.described->slots[index / Described::kGroup][index % Described::kGroup];
   // Padding can only make a slot be written twice.
   // NOLINTNEXTLINE(bugprone-suspicious-memory-comparison)
-  if (is_new || std::memcmp(&written->second, &view, sizeof view) != 0) {
-    written->second = view;
+  if (std::memcmp(&written, &view, sizeof view) != 0) {
+    written = view;
     changed_slots_.push_back({heap, index, view});
   }
   return view;

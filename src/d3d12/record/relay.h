@@ -16,7 +16,8 @@ class Relay {
   // `submitted` is set once the runtime has any of the work, even if a fault follows. With
   // `only_if_needed`, a list is submitted as it is unless it must_be_played().
   void play(const ObjectPtr& queue, const std::vector<SubmittedList>& lists, bool& submitted,
-            const Plan& plan = {}, std::function<void()> at_split = {}, bool only_if_needed = false);
+            const Plan& plan = {}, std::function<void()> at_split = {},
+            bool only_if_needed = false);
 
   DeviceWork& work_on(const ObjectPtr& device);
   void drain() { in_flight_.drain(); }

@@ -26,9 +26,9 @@ class Snapshots {
   // A chosen dispatch, as the planner came upon it.
   struct Site {
     steps::Snapshot mark;
-    steps::List list;  // Its bindings, and the dispatch.
+    steps::List list;               // Its bindings, and the dispatch.
     std::optional<uint32_t> split;  // The call behind which its inputs can be copied.
-    std::vector<NewState> states;  // As a split before it leaves them.
+    std::vector<NewState> states;   // As a split before it leaves them.
   };
 
   struct Kept {

@@ -77,7 +77,7 @@ void BuildKeeper::add_piece(Range range, StructureBuild& build, std::vector<Copy
       return;
     }
     const Region region =
-        buffer_regions(place->buffer, buffer->info.desc, place->offset, range.end - at).at(0);
+        buffer_region(place->buffer, buffer->info.desc, place->offset, range.end - at).value();
     auto& bytes = unchanged_[region.resource][region];
     if (!bytes.valid()) {
       auto copy = copy_of_input(*buffer, region, type_);

@@ -86,7 +86,7 @@ std::expected<Bytes, std::string> AddressedCalls::read_own(uint64_t address, uin
   if (!place) return std::unexpected("they lie in no buffer");
   const ResourceInfo& info = stored_.resource(place->buffer)->info;
   auto* const buffer = static_cast<ID3D12Resource*>(objects_.object(info.id));
-  size = buffer_regions(info.id, info.desc, place->offset, size).at(0).count;
+  size = buffer_region(info.id, info.desc, place->offset, size).value().count;
   if (info.memory.Type == D3D12_HEAP_TYPE_UPLOAD) return read_mapped(buffer, place->offset, size);
   const Owned<ID3D12Resource> readback = gpu_.make_buffer(D3D12_HEAP_TYPE_READBACK, size);
   run_now_([&](ID3D12GraphicsCommandList* list) {

@@ -231,7 +231,8 @@ class Runs : public Outputs {
     copied();
     Placed all;
     for (const Copy& copy : plan.copies)
-      all.emplace_back(copy.after, copy.region.first / kMiB, copy.region.count / kMiB, copy.deferred);
+      all.emplace_back(copy.after, copy.region.first / kMiB, copy.region.count / kMiB,
+                       copy.deferred);
     return all;
   }
 
