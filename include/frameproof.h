@@ -14,7 +14,7 @@
 #include <windows.h>
 
 /* Not for direct use. It loads nothing: the tool's d3d12.dll lies beside the executable, and the
- * program has loaded it by the time it has a device. */
+ * program has loaded it by the time it has a device. Failing that, the tool's hook is there. */
 static inline int frameproof_call_(const char* name) {
   WCHAR path[2048];
   const DWORD room = sizeof path / sizeof path[0] - 16;
@@ -25,6 +25,8 @@ static inline int frameproof_call_(const char* name) {
   lstrcpyW(path + length, L"d3d12.dll");
   module = GetModuleHandleW(path);
   function = module ? GetProcAddress(module, name) : NULL;
+  module = function ? NULL : GetModuleHandleW(L"frameproof-hook.dll");
+  if (module) function = GetProcAddress(module, name);
   return function ? ((int (*)(void))(void (*)(void))function)() : 0;
 }
 

@@ -23,6 +23,8 @@ namespace {
 
 namespace fs = std::filesystem;
 
+constexpr std::string_view kSubfolderLeftOut = "programs in one subfolder will not be captured";
+
 // For the steps whose failure should cost the user neither the run nor its captures.
 template <class Step>
 void warn_on_failure(std::string_view consequence, const Step& step) {
@@ -83,6 +85,7 @@ class Run {
   }
 
   RunOutcome run_program(const Interrupts& interrupts) {
+    const std::vector<std::string> command = hooked_command(program_);
     std::vector<TemporaryInstallation> installations = install_standins();
     std::optional<ListedRun> listed;
     // A trigger waits for a Present, which a Linux program never makes.
@@ -96,7 +99,7 @@ class Run {
     }
 
     const auto environment_for = program_.native ? native_environment : standin_environment;
-    Process process(program_.command, environment_for(given_, spools_.path()));
+    Process process(command, environment_for(given_, spools_.path()));
     const int exit_code = wait_for(process, interrupts, [&] {
       seal_new_spools(false, [&] { return interrupts.count() > 1; });
     });
@@ -105,7 +108,7 @@ class Run {
                       [&] { installation.leave(); });
     }
     return {program_.executable.filename().string(), exit_code, interrupts.count() > 0,
-            spools_.progress(), spools_.dispatched_shaders()};
+            spools_.progress(), spools_.dispatched_shaders(), program_.wrapped};
   }
 
   std::vector<TemporaryInstallation> install_standins() const {
@@ -113,11 +116,15 @@ class Run {
     const fs::path standins = standins_folder();
     std::vector<TemporaryInstallation> installations;
     for (const fs::path& folder : program_.folders) {
-      if (installations.empty()) {
+      try {
         installations.emplace_back(folder, standins);
-      } else {
-        warn_on_failure("programs in one subfolder will not be captured",
-                        [&] { installations.emplace_back(folder, standins); });
+      } catch (const UnchangeableFolder& error) {
+        if (program_.wrapped && installations.empty()) throw;
+        // The hook needs no DLL in any folder.
+        if (program_.wrapped) print_note(text("{}: {}", kSubfolderLeftOut, error.what()));
+      } catch (const Error& error) {
+        if (installations.empty()) throw;
+        print_note(text("{}: {}", kSubfolderLeftOut, error.what()));
       }
     }
     return installations;

@@ -16,8 +16,9 @@ namespace fp {
 // it holds kInstalledFile.
 constexpr std::string_view kBookkeepingFolder = ".frameproof";
 constexpr std::string_view kInstalledFile = "installed";
-// Added to the name of a DLL that a stand-in took the place of, and chains to.
-constexpr std::string_view kChainedSuffix = ".before-frameproof";
+// Added to the name of a DLL that a stand-in took the place of, and chains to. It has no dot,
+// since a mod such as ReShade learns which DLL it stands for from what precedes the last.
+constexpr std::string_view kChainedSuffix = "-before-frameproof";
 // The spool folder of an installation, unless the settings name another.
 constexpr std::string_view kDefaultSpoolFolder = "frameproof-captures";
 

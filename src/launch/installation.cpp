@@ -33,10 +33,10 @@ auto change_folder(const fs::path& folder, const Change& change) {
     const auto turn = wait_for_turn(folder);
     return change();
   } catch (const fs::filesystem_error& error) {
-    bad_input(
+    throw UnchangeableFolder(text(
         "the folder {} cannot be changed: {}; Frameproof's DLLs go beside the program, so close "
         "programs that run from there, and make the folder writable or use a copy of it",
-        folder.string(), error.code().message());
+        folder.string(), error.code().message()));
   }
 }
 

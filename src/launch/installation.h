@@ -5,9 +5,15 @@
 #include <filesystem>
 #include <memory>
 
+#include "base/error.h"
 #include "launch/lock_file.h"
 
 namespace fp {
+
+// What all here throw where the system does not let them write.
+struct UnchangeableFolder : Error {
+  explicit UnchangeableFolder(const std::string& message) : Error(ExitCode::BadInput, message) {}
+};
 
 // `standins` is the folder that holds our DLLs.
 void install(const std::filesystem::path& folder, const std::filesystem::path& standins);

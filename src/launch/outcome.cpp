@@ -15,10 +15,17 @@ std::string why_no_capture(const RunOutcome& outcome, const CaptureSettings& set
         "checks the runtime",
         ended, static_cast<uint32_t>(progress.last_failure));
   }
+  if (progress.devices == 0 && outcome.wrapped) {
+    return text(
+        "{}, and never called Frameproof's d3d12.dll; it may use another graphics API, run from "
+        "another folder, or load the system's DLL by its full path, which is caught only if the "
+        "command starts with the .exe",
+        ended);
+  }
   if (progress.devices == 0) {
     return text(
         "{}, and never used Direct3D 12; if it has a choice of graphics APIs, choose that "
-        "one, and if it starts a program elsewhere, use `frameproof install` on that folder",
+        "one, and if it has a running client start a program, use `frameproof install` on that folder",
         ended);
   }
   const bool reached = settings.frame == 0 || progress.presents + 1 >= settings.frame;

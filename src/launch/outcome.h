@@ -16,6 +16,7 @@ struct RunOutcome {
   bool interrupted = false;
   std::optional<StandinProgress> progress;  // Empty if no stand-in was called.
   std::set<std::string> dispatched_shaders;
+  bool wrapped = false;  // As its Program is.
 };
 
 std::string why_no_capture(const RunOutcome& outcome, const CaptureSettings& settings);

@@ -62,11 +62,27 @@ fs::path locate(const std::string& word) {
 }
 
 // The first such word is the program: later ones are its arguments.
-size_t index_of_windows_program(const std::vector<std::string>& words) {
+std::optional<size_t> index_of_windows_program(const std::vector<std::string>& words) {
+  for (size_t i = 1; kThroughWine && i < words.size(); ++i) {
+    if (is_file(words[i]) && executable_kind(words[i]) != ExecutableKind::NotWindows) return i;
+  }
+  return std::nullopt;
+}
+
+// Proton is also given addresses, such as link2ea://launchgame/1. Steam shows no message, so the game
+// must start even if nothing can be found.
+Program game_with_no_executable(const std::vector<std::string>& words, const fs::path& given) {
+  const fs::path folder = fs::weakly_canonical(fs::absolute(given));
+  Program program{.executable = folder / folder.filename(),
+                  .command = words,
+                  .folders = direct3d_folders_below(folder),
+                  .wrapped = true};
+  if (holds_direct3d_program(folder)) program.folders.insert(program.folders.begin(), folder);
+  return program;
+}
+
+[[noreturn]] void refuse_for_lack_of_a_program(const std::vector<std::string>& words) {
   if (kThroughWine) {
-    for (size_t i = 1; i < words.size(); ++i) {
-      if (is_file(words[i]) && executable_kind(words[i]) != ExecutableKind::NotWindows) return i;
-    }
     for (size_t i = 1; i < words.size(); ++i) {
       if (has_extension(words[i], ".exe") && !is_file(words[i])) {
         bad_input("the program {} was not found; check its path", words[i]);
@@ -118,7 +134,10 @@ std::vector<fs::path> direct3d_folders_below(const fs::path& folder) {
 Program find_program(const std::vector<std::string>& words) {
   const fs::path first = locate(words[0]);
   if (is_native_program(first)) {
-    Program program{fs::absolute(first), {words.begin() + 1, words.end()}, words, {}, true};
+    Program program{.executable = fs::absolute(first),
+                    .arguments = {words.begin() + 1, words.end()},
+                    .command = words,
+                    .native = true};
     program.command[0] = program.executable.string();
     return program;
   }
@@ -126,9 +145,13 @@ Program find_program(const std::vector<std::string>& words) {
   if (wrapped && (has_extension(first, ".exe") || !find_on_path(words[0]))) {
     bad_input("{} is not a Windows program; give the path of a 64-bit .exe", words[0]);
   }
-  const size_t index = wrapped ? index_of_windows_program(words) : 0;
+  const std::optional<size_t> found = wrapped ? index_of_windows_program(words) : 0;
+  if (const std::string game = variable("STEAM_COMPAT_INSTALL_PATH"); !found && !game.empty())
+    return game_with_no_executable(words, game);
+  if (!found) refuse_for_lack_of_a_program(words);
+  const size_t index = *found;
 
-  Program program;
+  Program program{.wrapped = wrapped};
   // Windows looks for DLLs beside the name that it was given, even if that is a link.
   const fs::path named = fs::absolute(wrapped ? fs::path(words[index]) : first);
   const fs::path folder = fs::canonical(named.parent_path());
@@ -149,11 +172,16 @@ Program find_program(const std::vector<std::string>& words) {
   }
 
   program.command = words;
-  if (!wrapped) {
-    program.command[0] = program.executable.string();
-    program.command = windows_command(std::move(program.command));
-  }
+  if (!wrapped) program.command[0] = program.executable.string();
   return program;
+}
+
+std::vector<std::string> hooked_command(const Program& program) {
+  std::vector<std::string> command = program.command;
+  if (program.native || program.wrapped) return command;
+  windows_half_file("standins/frameproof-hook.dll");
+  command.insert(command.begin(), windows_half_file("standins/frameproof-start.exe").string());
+  return windows_command(std::move(command));
 }
 
 }  // namespace fp

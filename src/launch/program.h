@@ -13,6 +13,8 @@ struct Program {
   std::vector<std::string> command;
   // Its own folder, and if it may be a launcher, those below that hold Direct3D 12 programs.
   std::vector<std::filesystem::path> folders;
+  // Another command starts it, such as Proton's, so the hook cannot get in at its start.
+  bool wrapped = false;
   bool native = false;  // It is a Linux program, and needs no folder changed.
 };
 
@@ -20,6 +22,9 @@ struct Program {
 // first, as Steam's %command% does. Throws an Error that names the cause if the tool cannot be
 // loaded into it.
 Program find_program(const std::vector<std::string>& words);
+
+// The command that starts a Windows program with the hook in it, unless it is wrapped.
+std::vector<std::string> hooked_command(const Program& program);
 
 // The absolute folder that `path` names, or that holds the .exe that it names.
 std::filesystem::path program_folder(const std::filesystem::path& path);

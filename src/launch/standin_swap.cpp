@@ -22,7 +22,15 @@ bool same_bytes(const fs::path& first, const fs::path& second) {
 }
 
 std::optional<fs::path> find_chained(const fs::path& folder, std::string_view name) {
-  return find_ignoring_case(folder, text("{}{}", name, kChainedSuffix));
+  std::string chained = text("{}{}", name, kChainedSuffix);
+  if (auto found = find_ignoring_case(folder, chained)) return found;
+  // So a folder is left that the first release installed, and the user's DLL must not stay lost.
+  chained[name.size()] = '.';
+  return find_ignoring_case(folder, chained);
+}
+
+fs::path own_name(const fs::path& chained) {
+  return chained.native().substr(0, chained.native().size() - kChainedSuffix.size());
 }
 
 std::string two_versions(const fs::path& present, const fs::path& chained) {
@@ -39,6 +47,8 @@ bool is_standin(const fs::path& file) { return file_mentions(file, "frameprooffi
 
 void swap_in(const fs::path& folder, const fs::path& standins) {
   for (const std::string_view name : kNames) {
+    if (const auto chained = find_chained(folder, name))
+      fs::rename(*chained, own_name(*chained) += kChainedSuffix);
     const std::optional<fs::path> present = find_ignoring_case(folder, name);
     const bool ours = present && is_standin(*present);
     // A running program may have it loaded.
@@ -71,7 +81,7 @@ bool swap_out(const fs::path& folder) {
     if (chained && present) {
       conflict = two_versions(*present, *chained);
     } else if (chained) {
-      fs::rename(*chained, fs::path(*chained).replace_extension());
+      fs::rename(*chained, own_name(*chained));
       changed = true;
     }
   }

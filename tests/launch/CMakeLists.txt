@@ -13,7 +13,7 @@ add_executable(launch_launcher launcher.c)
 add_executable(launch_bystander bystander.c)
 target_link_options(launch_bystander PRIVATE -municode)
 
-add_library(launch_mod MODULE mod.c)
+add_library(launch_mod MODULE mod.cpp mod.def)
 set_target_properties(launch_mod PROPERTIES PREFIX ""
                       LIBRARY_OUTPUT_DIRECTORY ${CMAKE_RUNTIME_OUTPUT_DIRECTORY})
 

@@ -167,13 +167,29 @@ void** out(T*& pointer) {
   return reinterpret_cast<void**>(&pointer);
 }
 
+// The tool's hook changes the loaded DLL's exports, so the function's place is read from the file.
+PFN_D3D12_CREATE_DEVICE systems_own_create_device() {
+  constexpr const wchar_t* kPath = L"C:\\windows\\system32\\d3d12.dll";
+  constexpr DWORD kOrdinal = 101;
+  const HANDLE file =
+      CreateFileW(kPath, GENERIC_READ, FILE_SHARE_READ, nullptr, OPEN_EXISTING, 0, nullptr);
+  const HANDLE mapping = CreateFileMappingW(file, nullptr, PAGE_READONLY | SEC_IMAGE, 0, 0, nullptr);
+  const auto* image = static_cast<const char*>(MapViewOfFile(mapping, FILE_MAP_READ, 0, 0, 0));
+  const auto* headers = reinterpret_cast<const IMAGE_NT_HEADERS*>(
+      image + reinterpret_cast<const IMAGE_DOS_HEADER*>(image)->e_lfanew);
+  const auto* exports = reinterpret_cast<const IMAGE_EXPORT_DIRECTORY*>(
+      image + headers->OptionalHeader.DataDirectory[IMAGE_DIRECTORY_ENTRY_EXPORT].VirtualAddress);
+  const DWORD offset =
+      reinterpret_cast<const DWORD*>(image + exports->AddressOfFunctions)[kOrdinal - exports->Base];
+  return reinterpret_cast<PFN_D3D12_CREATE_DEVICE>(reinterpret_cast<char*>(LoadLibraryW(kPath)) +
+                                                   offset);
+}
+
 }  // namespace
 
 void start_state_checker() {
   if (GetEnvironmentVariableW(L"FRAMEPROOF_TEST_RUNTIME", nullptr, 0) > 0) return;
-  const HMODULE runtime = LoadLibraryW(L"C:\\windows\\system32\\d3d12.dll");
-  const auto create = reinterpret_cast<PFN_D3D12_CREATE_DEVICE>(
-      reinterpret_cast<void*>(GetProcAddress(runtime, "D3D12CreateDevice")));
+  const PFN_D3D12_CREATE_DEVICE create = systems_own_create_device();
   ID3D12Device* device = nullptr;
   ID3D12CommandQueue* queue = nullptr;
   ID3D12CommandAllocator* allocator = nullptr;

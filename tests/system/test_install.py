@@ -36,7 +36,8 @@ def test_the_programs_need_only_the_systems_libraries():
     for name in ("frameproof", "libframeproof-d3d12.so"):
         assert {"libc.so.6"} <= imports(BUILD / "linux/bin" / name) <= glibc
     windows = "advapi32 bcrypt d3d12 d3dcompiler_47 dxgi gdi32 kernel32 msvcrt ole32 shell32 user32"
-    for name in ("frameproof.exe", "particles.exe", "standins/d3d12.dll", "standins/dxgi.dll"):
+    standins = ["d3d12.dll", "dxgi.dll", "frameproof-hook.dll", "frameproof-start.exe"]
+    for name in ("frameproof.exe", "particles.exe", *(f"standins/{each}" for each in standins)):
         found = imports(WINDOWS / name)
         assert {"kernel32.dll"} <= found <= {f"{dll}.dll" for dll in [*windows.split(), "ws2_32"]}
 

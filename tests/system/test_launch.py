@@ -116,7 +116,7 @@ def test_captures_the_asked_frames_through_a_chained_dll(game):
     assert (meta["program"], meta["arguments"]) == (str(game / "presenter.exe"), "five-frames")
     assert not list(Path().glob("frameproof-spools*"))
     log = Path("state/frameproof/frameproof.log").read_text()
-    assert "dxgi.dll.before-frameproof" in log and "Made a device" in log
+    assert "dxgi.dll-before-frameproof" in log and "Made a device" in log
 
 
 def test_quit_ends_the_program(game):
@@ -144,6 +144,39 @@ def test_two_swap_chains_with_test_presents_and_resizes(game):
 def test_an_overlay_that_hooks_present(game):
     capture("--frame 3", game / "presenter.exe", "under-overlay")
     assert presented() == [bytes([0, 255, 0, 255]) + image(3)[4:]]
+
+
+def test_a_recorder_beneath_present_gets_the_runtimes_own_objects(game):
+    done = capture("--frame 3", game / "presenter.exe", "five-frames", env={"MOD_RECORDS": "1"})
+    assert done.stdout.count("the recorder got its own device and buffer") == 5
+    assert presented() == [image(3)]
+
+
+def test_a_compatibility_string_waits_for_the_first_call(game):
+    said = capture("--whole-run", game / "reloader.exe", "shimmed").stdout.splitlines()
+    assert said[0] == "loaded early 0"
+    assert said.count("the mod was told: a quirk") == 1
+    assert said.index("the mod was told: a quirk") < said.index("the mod ran")
+
+
+@pytest.mark.parametrize("launcher", [[], ["launcher.exe"]])
+def test_a_program_that_loads_the_systems_dlls_by_their_paths(game, launcher):
+    elsewhere = Path(shutil.copy(game / "reloader.exe", Path.cwd()))
+    words = [game / launcher[0], f"{elsewhere} system"] if launcher else [game / "reloader.exe", "system"]
+    capture("--frame 3", *words)
+    assert presented() == [image(3)]
+    assert query("out.frame", "SELECT value FROM meta WHERE key = 'runtime'")[0][0].startswith("system")
+    frameproof("verify", "out.frame")
+
+
+def test_a_folder_that_cannot_be_changed(game):
+    """Root may write anywhere, so a folder is in the way of the first file that the tool makes."""
+    (game / ".frameproof-lock").mkdir()
+    done = capture("", game / "presenter.exe", "captures-itself")
+    assert "the mod ran" in done.stdout and "header 1 1" in done.stdout
+    assert query("out.frame", "SELECT count(*) FROM checkpoints") == [(2,)]
+    assert "cannot be changed" in capture("", "env", "wine", game / "presenter.exe", code=2).stderr
+    (game / ".frameproof-lock").rmdir()
 
 
 def test_a_held_key_triggers_once(game):
@@ -234,6 +267,17 @@ def test_follows_a_launcher_in_a_command_shaped_like_steams(game):
     command = ["env", "AppId=1", proton, "waitforexitandrun", game / "launcher.exe"]
     frameproof("run", "--frame", "5", "--", *command, r"bin\presenter.exe five-frames")
     assert presented("launcher-1.frame") == [image(5)]
+
+
+def test_steam_starts_a_game_by_its_address(game):
+    proton = Path.cwd() / "proton"
+    proton.write_text('#!/bin/sh\nexec wine "$STEAM_COMPAT_INSTALL_PATH/bin/presenter.exe" five-frames\n')
+    proton.chmod(0o755)
+    command = [proton, "waitforexitandrun", "link2ea://launchgame/1"]
+    frameproof("run", "--frame", "5", "--", *command, env={"STEAM_COMPAT_INSTALL_PATH": game})
+    assert presented(f"{game.name}-1.frame") == [image(5)]
+    done = frameproof("run", "--", "echo", "started", env={"STEAM_COMPAT_INSTALL_PATH": "absent"})
+    assert done.stdout == "started\n"
 
 
 def test_the_windows_build_follows_a_launcher(game):

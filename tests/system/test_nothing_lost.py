@@ -78,8 +78,11 @@ def start_capture(out, program, seed):
     return process, wanted
 
 
-def child_of(process):
-    return int(Path(f"/proc/{process.pid}/task/{process.pid}/children").read_text().split()[0])
+def program_of(process):
+    """Wine detaches it from the starter, which makes it a child of the tool too."""
+    children = Path(f"/proc/{process.pid}/task/{process.pid}/children").read_text().split()
+    (found,) = (each for each in children if Path(f"/proc/{each}/comm").read_text() == "particles.exe\n")
+    return int(found)
 
 
 def check_cut_short(file, finished):
@@ -92,7 +95,7 @@ def check_cut_short(file, finished):
 def test_the_program_is_killed(out, program, seed):
     process, finished = start_capture(out, program, seed)
     assert out.read_bytes() == OLDER
-    os.kill(child_of(process), signal.SIGKILL)
+    os.kill(program_of(process), signal.SIGKILL)
     assert process.wait(120) == 3, process.stderr.read()
     check_cut_short(out, finished)
     assert list(out.parent.iterdir()) == [out]

@@ -23,6 +23,21 @@ class Device final : public Base {
 
   using Base::Base;
 
+  // Views at any byte offset are newer than our headers, and so are reported as absent.
+  HRESULT STDMETHODCALLTYPE CheckFeatureSupport(D3D12_FEATURE feature, void* data,
+                                                UINT size) final {
+    constexpr uint32_t kOptions22 = 65;
+    struct Options22 {
+      BOOL reorders_shaders;
+      BOOL has_byte_offset_views;
+    };
+    const HRESULT result = Base::CheckFeatureSupport(feature, data, size);
+    if (SUCCEEDED(result) && std::bit_cast<uint32_t>(feature) == kOptions22 &&
+        size >= sizeof(Options22))
+      static_cast<Options22*>(data)->has_byte_offset_views = FALSE;
+    return result;
+  }
+
   HRESULT STDMETHODCALLTYPE CreateCommandQueue(const D3D12_COMMAND_QUEUE_DESC* desc, REFIID iid,
                                                void** out) override {
     return adopt_queue({Base::CreateCommandQueue(desc, iid, out), iid, out});

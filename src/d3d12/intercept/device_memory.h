@@ -11,6 +11,7 @@ struct ResourceArguments {
   uint64_t heap_offset = 0;
   bool reserved = false;
   bool shared = false;
+  D3D12_HEAP_FLAGS heap_flags{};  // Of a committed resource.
   D3D12_RESOURCE_STATES state = D3D12_RESOURCE_STATE_COMMON;
   std::optional<D3D12_BARRIER_LAYOUT> layout;
   const D3D12_CLEAR_VALUE* clear = nullptr;
@@ -36,13 +37,13 @@ class DeviceMemory : public Base {
   using Base::Base;
 
   HRESULT STDMETHODCALLTYPE CreateHeap(const D3D12_HEAP_DESC* desc, REFIID iid, void** out) final {
-    return adopt_heap({Base::CreateHeap(desc, iid, out), iid, out});
+    return adopt_heap({Base::CreateHeap(desc, iid, out), iid, out}, desc);
   }
 
   HRESULT STDMETHODCALLTYPE CreateHeap1(const D3D12_HEAP_DESC* desc,
                                         ID3D12ProtectedResourceSession* session, REFIID iid,
                                         void** out) final {
-    return adopt_heap({Base::CreateHeap1(desc, session, iid, out), iid, out});
+    return adopt_heap({Base::CreateHeap1(desc, session, iid, out), iid, out}, desc);
   }
 
   HRESULT STDMETHODCALLTYPE OpenExistingHeapFromAddress(const void* address, REFIID iid,
@@ -72,7 +73,7 @@ class DeviceMemory : public Base {
       const D3D12_HEAP_PROPERTIES* heap, D3D12_HEAP_FLAGS flags, const D3D12_RESOURCE_DESC* desc,
       D3D12_RESOURCE_STATES state, const D3D12_CLEAR_VALUE* clear, REFIID iid, void** out) final {
     const HRESULT result = Base::CreateCommittedResource(heap, flags, desc, state, clear, iid, out);
-    return adopt_resource({result, iid, out}, {.state = state, .clear = clear});
+    return adopt_resource({result, iid, out}, {.heap_flags = flags, .state = state, .clear = clear});
   }
 
   HRESULT STDMETHODCALLTYPE CreateCommittedResource1(
@@ -81,7 +82,7 @@ class DeviceMemory : public Base {
       ID3D12ProtectedResourceSession* session, REFIID iid, void** out) final {
     const HRESULT result =
         Base::CreateCommittedResource1(heap, flags, desc, state, clear, session, iid, out);
-    return adopt_resource({result, iid, out}, {.state = state, .clear = clear});
+    return adopt_resource({result, iid, out}, {.heap_flags = flags, .state = state, .clear = clear});
   }
 
   HRESULT STDMETHODCALLTYPE CreateCommittedResource2(
@@ -90,7 +91,7 @@ class DeviceMemory : public Base {
       ID3D12ProtectedResourceSession* session, REFIID iid, void** out) final {
     const HRESULT result =
         Base::CreateCommittedResource2(heap, flags, desc, state, clear, session, iid, out);
-    return adopt_resource({result, iid, out}, {.state = state, .clear = clear});
+    return adopt_resource({result, iid, out}, {.heap_flags = flags, .state = state, .clear = clear});
   }
 
   HRESULT STDMETHODCALLTYPE CreateCommittedResource3(
@@ -102,7 +103,7 @@ class DeviceMemory : public Base {
                                                           format_count, formats, iid, out);
     return adopt_resource(
         {result, iid, out},
-        {.layout = layout, .clear = clear, .format_count = format_count, .formats = formats});
+        {.heap_flags = flags, .layout = layout, .clear = clear, .format_count = format_count, .formats = formats});
   }
 
   HRESULT STDMETHODCALLTYPE CreatePlacedResource(ID3D12Heap* heap, UINT64 offset,
@@ -174,16 +175,22 @@ class DeviceMemory : public Base {
   }
 
  private:
-  HRESULT adopt_heap(Answer answer) noexcept {
+  static record::ObjectPtr with_residency(record::ObjectPtr made, D3D12_HEAP_FLAGS flags) {
+    if (made && (flags & D3D12_HEAP_FLAG_CREATE_NOT_RESIDENT)) record::change_residency(*made, -1);
+    return made;
+  }
+
+  HRESULT adopt_heap(Answer answer, const D3D12_HEAP_DESC* desc = nullptr) noexcept {
     const record::ObjectPtr& device = this->object();
-    return adopt<ID3D12Heap>(answer, kHeap, device,
-                             [&](ID3D12Heap* real) { return record::add_heap(device, real); });
+    return adopt<ID3D12Heap>(answer, kHeap, device, [&](ID3D12Heap* real) {
+      return with_residency(record::add_heap(device, real), desc ? desc->Flags : D3D12_HEAP_FLAG_NONE);
+    });
   }
 
   HRESULT adopt_resource(Answer answer, const ResourceArguments& arguments) noexcept {
     const record::ObjectPtr& device = this->object();
     return adopt<ID3D12Resource>(answer, kResource, device, [&](ID3D12Resource* real) {
-      return record::add_resource(device, real, arguments.origin());
+      return with_residency(record::add_resource(device, real, arguments.origin()), arguments.heap_flags);
     });
   }
 };

@@ -6,6 +6,7 @@
 
 #include "d3d12/api/com.h"
 #include "d3d12/intercept/registry.h"
+#include "d3d12/intercept/tear_off.h"
 
 namespace fp::intercept {
 namespace {
@@ -57,6 +58,7 @@ class Sentinel final : public IUnknown {
   ~Sentinel() {
     for (const void* pointer : pointers_) forget_pointer(pointer, *wrapper_);
     wrapper_->destroyed = true;
+    free_tear_offs(*wrapper_);
     record::remove(*wrapper_->object());
     if (wrapper_->has_destructors) free_later(std::move(wrapper_));
   }

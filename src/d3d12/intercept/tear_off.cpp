@@ -23,7 +23,7 @@ struct TearOff : Routed {
   IUnknown* real = nullptr;
   // It takes pointers that it only gives back to the program, which must stay wrappers.
   std::atomic<bool> takes_contexts = false;
-  size_t count = 0;  // Under Table::mutex.
+  int64_t count = 0;  // Under Table::mutex.
 };
 
 struct Table {
@@ -63,7 +63,7 @@ ULONG STDMETHODCALLTYPE release(TearOff* self) noexcept {
   IUnknown* const real = self->real;
   {
     const std::lock_guard lock(table().mutex);
-    if (--self->count == 0) table().tear_offs.erase({owner.get(), real});
+    if (--self->count <= 0 && owner->destroyed) table().tear_offs.erase({owner.get(), real});
   }
   return real == owner->real_unknown() ? owner->release() : real->Release();
 }
@@ -118,7 +118,9 @@ IUnknown* tear_off(Wrapper& owner, REFIID iid, IUnknown* real) {
   log_once(iid);
   const std::lock_guard lock(table().mutex);
   TearOff& result = table().tear_offs[{&owner, real}];
-  if (result.count++ == 0) {
+  ++result.count;
+  if (!result.owner) {
+    owner.has_tear_offs = true;
     result.vtable = tear_off_vtable();
     result.router = route;
     result.owner = owner.shared_from_this();
@@ -126,6 +128,16 @@ IUnknown* tear_off(Wrapper& owner, REFIID iid, IUnknown* real) {
   }
   if (iid == kDestructionNotifier || iid == kInfoQueue1) result.takes_contexts = true;
   return reinterpret_cast<IUnknown*>(&result);
+}
+
+void free_tear_offs(Wrapper& owner) noexcept {
+  if (!owner.has_tear_offs) return;
+  const std::lock_guard lock(table().mutex);
+  auto& all = table().tear_offs;
+  for (auto each = all.lower_bound({&owner, nullptr});
+       each != all.end() && each->first.first == &owner;) {
+    each = each->second.count <= 0 ? all.erase(each) : std::next(each);
+  }
 }
 
 TornOff as_tear_off(const IUnknown* object) noexcept {

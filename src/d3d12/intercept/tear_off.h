@@ -10,7 +10,12 @@ namespace fp::intercept {
 // Takes over the reference on `real`, which is an `iid` of `owner`'s object, unless it throws.
 // Where `real` is the owner's own pointer, the interface is a newer version of the owner's, and the
 // methods that the two share go to the owner.
+// It lives as long as the owner does, even with no reference: vendors' libraries ask for an
+// interface once, release it, and keep the pointer.
 IUnknown* tear_off(Wrapper& owner, REFIID iid, IUnknown* real);
+
+// The owner's object is gone. Frees those that have no reference.
+void free_tear_offs(Wrapper& owner) noexcept;
 
 struct TornOff {
   Wrapper* owner = nullptr;

@@ -1,5 +1,6 @@
 #include "d3d12/intercept/wrapper.h"
 
+#include <algorithm>
 #include <utility>
 
 #include "base/log.h"
@@ -34,6 +35,11 @@ HRESULT Wrapper::hand_out(REFIID iid, void** inout) noexcept {
   auto* const given = static_cast<IUnknown*>(*inout);
   if (implements(iid)) {
     *inout = face_;
+  } else if (std::ranges::contains(kRefusedInterfaces, iid)) {
+    log_line("The program was refused an interface for video, or one that is too new to record.");
+    const std::shared_ptr<Wrapper> alive = weak_from_this().lock();
+    static_cast<IUnknown*>(std::exchange(*inout, nullptr))->Release();
+    return E_NOINTERFACE;
   } else {
     try {
       *inout = tear_off(*this, iid, given);

@@ -52,6 +52,7 @@ class Wrapper : public std::enable_shared_from_this<Wrapper> {
   std::atomic<bool> destroyed = false;
   // The runtime will run code of the program's while it destroys the object.
   std::atomic<bool> has_destructors = false;
+  std::atomic<bool> has_tear_offs = false;
 
  private:
   // The program now has a way to the runtime's object that the wrapper does not see.

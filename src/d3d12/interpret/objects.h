@@ -65,7 +65,9 @@ struct DescriptorHeapInfo {
   uint32_t increment = 1;
 
   std::optional<uint32_t> index_of(uint64_t gpu_handle) const {
-    if (gpu_handle < gpu_start || increment == 0) return std::nullopt;
+    // Another heap's handles may lie between this one's.
+    if (gpu_handle < gpu_start || increment == 0 || (gpu_handle - gpu_start) % increment != 0)
+      return std::nullopt;
     const uint64_t index = (gpu_handle - gpu_start) / increment;
     return index < desc.NumDescriptors ? std::optional<uint32_t>(index) : std::nullopt;
   }

@@ -18,6 +18,37 @@ void write_sampler(ID3D12Device* device, const D3D12_SAMPLER_DESC2& desc,
   device->CreateSampler(&older, slot);
 }
 
+// A null view must describe itself in full, and a view of a resource need not. Only the dimension,
+// which a shader relies on, and a target's format are kept.
+void make_null(Descriptor& view) {
+  constexpr DXGI_FORMAT kAnyFormat = DXGI_FORMAT_R32_UINT;
+  if (view.kind == DescriptorKind::Srv) {
+    auto& srv = view.srv = {kAnyFormat, view.srv.ViewDimension,
+                            D3D12_DEFAULT_SHADER_4_COMPONENT_MAPPING};
+    switch (srv.ViewDimension) {
+      case D3D12_SRV_DIMENSION_BUFFER: srv.Buffer.NumElements = 1; break;
+      case D3D12_SRV_DIMENSION_TEXTURE1DARRAY: srv.Texture1DArray = {0, 1, 0, 1}; break;
+      case D3D12_SRV_DIMENSION_TEXTURE2DARRAY: srv.Texture2DArray = {0, 1, 0, 1}; break;
+      case D3D12_SRV_DIMENSION_TEXTURE2DMSARRAY: srv.Texture2DMSArray = {0, 1}; break;
+      case D3D12_SRV_DIMENSION_TEXTURECUBEARRAY: srv.TextureCubeArray = {0, 1, 0, 1}; break;
+      default: srv.Texture2D = {0, 1};  // The others start as this one does.
+    }
+  } else if (view.kind == DescriptorKind::Uav) {
+    auto& uav = view.uav = {kAnyFormat, view.uav.ViewDimension};
+    switch (uav.ViewDimension) {
+      case D3D12_UAV_DIMENSION_BUFFER: uav.Buffer.NumElements = 1; break;
+      case D3D12_UAV_DIMENSION_TEXTURE2DMSARRAY: uav.Texture2DMSArray = {0, 1}; break;
+      case D3D12_UAV_DIMENSION_TEXTURE1DARRAY:
+      case D3D12_UAV_DIMENSION_TEXTURE2DARRAY:
+      case D3D12_UAV_DIMENSION_TEXTURE3D: uav.Texture2DArray = {0, 0, 1}; break;
+      default: break;
+    }
+  } else if (view.kind == DescriptorKind::Rtv) {
+    const DXGI_FORMAT format = view.rtv.Format;
+    view.rtv = {format == DXGI_FORMAT_UNKNOWN ? kAnyFormat : format, D3D12_RTV_DIMENSION_TEXTURE2D};
+  }
+}
+
 }  // namespace
 
 bool write_view(ID3D12Device* device, Descriptor view, api::Translator& translator,
@@ -28,6 +59,7 @@ bool write_view(ID3D12Device* device, Descriptor view, api::Translator& translat
   ID3D12Resource* resource = real(view.resource);
   const auto desc = [&](auto& member) { return view.has_desc ? &member : nullptr; };
   if (!resource && !view.has_desc && view.kind != DescriptorKind::Cbv) return false;
+  if (!resource && view.resource != ObjectId::None) make_null(view);
   switch (view.kind) {
     case DescriptorKind::Cbv:
       if (view.cbv.BufferLocation)
@@ -40,10 +72,12 @@ bool write_view(ID3D12Device* device, Descriptor view, api::Translator& translat
         view.srv.RaytracingAccelerationStructure.Location = translator.address(structure);
       device->CreateShaderResourceView(resource, desc(view.srv), slot);
       return true;
-    case DescriptorKind::Uav:
-      device->CreateUnorderedAccessView(resource, resource ? real(view.second) : nullptr,
-                                        desc(view.uav), slot);
+    case DescriptorKind::Uav: {
+      ID3D12Resource* const counter = resource ? real(view.second) : nullptr;
+      if (has_counter(view) && !counter) view.uav.Buffer.CounterOffsetInBytes = 0;
+      device->CreateUnorderedAccessView(resource, counter, desc(view.uav), slot);
       return true;
+    }
     case DescriptorKind::Rtv:
       device->CreateRenderTargetView(resource, desc(view.rtv), slot);
       return true;

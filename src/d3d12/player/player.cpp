@@ -51,7 +51,6 @@ class Performance : public Playing {
     open_ = nullptr;
     batch_ = {.kept = {at_.predication.values()}, .bare = true};
     translator_.forget_views();
-    queries_.forget_parts();
     if (split_ > 0) {
       restore(plan_.splits[split_ - 1]);
       ++at_.number;
@@ -84,7 +83,6 @@ class Performance : public Playing {
     }
     submit_batch();
     ended_ = true;
-    queries_.add_up();
   }
 
   // False at the end of the last list.
@@ -128,8 +126,6 @@ class Performance : public Playing {
       return queries_.resolve(list(), *resolve, action.queries.heap, *batch_.transfers,
                               at_.predication);
     issue(call);
-    if (action.kind == ActionKind::EndQuery && !bare_)
-      queries_.ended(list(), action.queries, batch_);
   }
 
   void issue(const api::Call& call) {
@@ -176,13 +172,14 @@ class Performance : public Playing {
   }
 
   void end_what_is_open(const Split& split) {
-    if (const std::vector<Queries>& open = at_.calls.last().scope.queries; !open.empty())
-      queries_.suspend(list(), open, batch_);
+    const std::vector<Queries>& open = at_.calls.last().scope.queries;
+    if (!open.empty() || queries_.has_parts()) queries_.suspend(list(), open, batch_);
     if (std::ranges::any_of(split.restored, &RestoredState::splitting))
       put_barriers(split, D3D12_RESOURCE_BARRIER_FLAG_END_ONLY);
   }
 
   void restore(const Split& split) {
+    queries_.resume(list(), at_.calls.last().scope.queries);
     put_barriers(split);
     put_barriers(split, D3D12_RESOURCE_BARRIER_FLAG_BEGIN_ONLY);
     Interpreter again(host_.objects());
@@ -194,7 +191,6 @@ class Performance : public Playing {
     }
     at_.predication.decayed();
     at_.predication.resume(list());
-    queries_.resume(list(), at_.calls.last().scope.queries);
   }
 
   // The index behind this batch's last copy.

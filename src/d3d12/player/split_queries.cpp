@@ -23,11 +23,12 @@ bool touches_sums(const Action& action, const QuerySums& sums) {
 }
 
 void SplitQueries::see(const Action& action) {
-  if (action.kind == ActionKind::BeginQuery) host_.query_sums().erase(slot_of(action.queries));
-}
-
-void SplitQueries::ended(ID3D12GraphicsCommandList* list, const Queries& query, Batch& batch) {
-  if (host_.query_sums().contains(slot_of(query))) keep_part(list, query, batch);
+  if (action.kind != ActionKind::BeginQuery && action.kind != ActionKind::EndQuery) return;
+  const auto slot = slot_of(action.queries);
+  std::erase_if(parts_, [&](const Queries& part) { return slot_of(part) == slot; });
+  if (action.kind == ActionKind::BeginQuery) host_.query_sums().erase(slot);
+  if (host_.query_sums().contains(slot) && heap_of(action.queries))
+    parts_.push_back(action.queries);
 }
 
 void SplitQueries::suspend(ID3D12GraphicsCommandList* list, std::span<const Queries> open,
@@ -35,7 +36,15 @@ void SplitQueries::suspend(ID3D12GraphicsCommandList* list, std::span<const Quer
   for (const Queries& query : open) {
     if (!heap_of(query)) continue;
     list->EndQuery(heap_of(query), query.type, query.indices.first);
-    keep_part(list, query, batch);
+    parts_.push_back(query);
+  }
+  while (results_.size() < parts_.size()) {
+    results_.push_back(
+        gpu_.make_buffer(D3D12_HEAP_TYPE_READBACK, sizeof(D3D12_QUERY_DATA_PIPELINE_STATISTICS1)));
+  }
+  for (const auto& [query, result] : std::views::zip(parts_, results_)) {
+    list->ResolveQueryData(heap_of(query), query.type, query.indices.first, 1, result.get(), 0);
+    batch.kept.push_back(result);
   }
 }
 
@@ -43,17 +52,6 @@ void SplitQueries::resume(ID3D12GraphicsCommandList* list, std::span<const Queri
   for (const Queries& query : open) {
     if (heap_of(query)) list->BeginQuery(heap_of(query), query.type, query.indices.first);
   }
-}
-
-void SplitQueries::keep_part(ID3D12GraphicsCommandList* list, const Queries& query, Batch& batch) {
-  if (parts_.size() == results_.size()) {
-    results_.push_back(
-        gpu_.make_buffer(D3D12_HEAP_TYPE_READBACK, sizeof(D3D12_QUERY_DATA_PIPELINE_STATISTICS1)));
-  }
-  const Owned<ID3D12Resource>& result = results_[parts_.size()];
-  list->ResolveQueryData(heap_of(query), query.type, query.indices.first, 1, result.get(), 0);
-  batch.kept.push_back(result);
-  parts_.push_back(query);
 }
 
 // Every result is a row of 64-bit counts.

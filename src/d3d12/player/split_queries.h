@@ -17,22 +17,20 @@ class SplitQueries {
 
   // Each action, also of a list that runs as it is.
   void see(const Action& action);
-  // Behind the program's EndQuery.
-  void ended(ID3D12GraphicsCommandList* list, const Queries& query, Batch& batch);
 
+  // Whether a query that was split has ended in this batch.
+  bool has_parts() const { return !parts_.empty(); }
+  // At a split. It also fetches those last parts, since an open query could count a resolve.
   void suspend(ID3D12GraphicsCommandList* list, std::span<const Queries> open, Batch& batch);
   void resume(ID3D12GraphicsCommandList* list, std::span<const Queries> open);
-  // Once a batch is submitted. It waits for the GPU if the batch ends a part of any query.
+  // Once the batch before a split is submitted. It waits for the GPU if that has any parts.
   void add_up();
-  // The batch that was being recorded will not run.
-  void forget_parts() { parts_.clear(); }
 
   // Runs the program's call, with a copy of the sum for each query that has one.
   void resolve(ID3D12GraphicsCommandList* list, const api::list::ResolveQueryData& call,
                ObjectId heap, Transfers& transfers, Predication& predication);
 
  private:
-  void keep_part(ID3D12GraphicsCommandList* list, const Queries& query, Batch& batch);
   ID3D12QueryHeap* heap_of(const Queries& query) {
     return static_cast<ID3D12QueryHeap*>(host_.object(query.heap));
   }

@@ -6,15 +6,35 @@
 namespace fp::record {
 namespace {
 
+// Only a heap's start plus a multiple of the increment is promised to be its own, so the handles of
+// two heaps may be interleaved.
+[[gnu::cold]] std::span<ShadowSlot> find_interleaved_slots(const HeapIndex& heaps, uint64_t handle) {
+  std::span<ShadowSlot> slots;
+  heaps.any_of([&](const DescriptorHeap& heap) {
+    const auto index = DescriptorHeapInfo{.desc = heap.info.desc,
+                                          .gpu_start = heap.cpu_start,
+                                          .increment = heap.info.increment}
+                           .index_of(handle);
+    if (index) slots = {heap.slots + *index, heap.slots + heap.info.desc.NumDescriptors};
+    return index.has_value();
+  });
+  return slots;
+}
+
 // From the handle's slot to its heap's end. The program keeps a heap alive while it uses its
 // handles.
 [[gnu::always_inline]] inline std::span<ShadowSlot> find_slots(Object& device,
                                                                D3D12_DESCRIPTOR_HEAP_TYPE type,
                                                                D3D12_CPU_DESCRIPTOR_HANDLE handle) {
-  const DescriptorHeap* heap = device.as<Device>()->heaps[type].find(handle.ptr);
-  if (!heap) return {};
-  const uint64_t index = (handle.ptr - heap->cpu_start) * heap->reciprocal >> 32;
-  return {heap->slots + index, heap->slots + heap->info.desc.NumDescriptors};
+  const HeapIndex& heaps = device.as<Device>()->heaps[type];
+  if (const DescriptorHeap* heap = heaps.find(handle.ptr)) [[likely]] {
+    const uint64_t offset = handle.ptr - heap->cpu_start;
+    const uint64_t index = offset * heap->reciprocal >> 32;
+    if (index * heap->info.increment == offset) [[likely]] {
+      return {heap->slots + index, heap->slots + heap->info.desc.NumDescriptors};
+    }
+  }
+  return find_interleaved_slots(heaps, handle.ptr);
 }
 
 }  // namespace

@@ -20,7 +20,7 @@ class HeapIndex {
   void add(Range handles, DescriptorHeap* heap);
   void remove(const DescriptorHeap* heap) noexcept;
 
-  // Null if it lies in none.
+  // The heap that starts last at or before it. Null if it lies past that one's end.
   DescriptorHeap* find(uint64_t handle) const noexcept {
     for (;; std::this_thread::yield()) {
       const uint64_t version = version_.load(std::memory_order_acquire);

@@ -149,7 +149,7 @@ struct DescriptorHeap : Child<forward::DescriptorHeap, family::DescriptorHeap> {
   }
 
   static inline std::atomic<size_t> made = 0;
-  size_t start = ++made << 20;
+  size_t start = next_heap_start ? std::exchange(next_heap_start, 0) : ++made << 20;
   D3D12_DESCRIPTOR_HEAP_DESC desc{};
 };
 
@@ -312,8 +312,10 @@ struct Device : Object<forward::Device<Counted<family::Device>>> {
     received.push_back(resource);
   }
   void CreateUnorderedAccessView(ID3D12Resource*, ID3D12Resource*,
-                                 const D3D12_UNORDERED_ACCESS_VIEW_DESC*,
-                                 D3D12_CPU_DESCRIPTOR_HANDLE) override {}
+                                 const D3D12_UNORDERED_ACCESS_VIEW_DESC* desc,
+                                 D3D12_CPU_DESCRIPTOR_HANDLE) override {
+    if (desc) latest_uav = *desc;
+  }
   void CopyDescriptors(UINT, const D3D12_CPU_DESCRIPTOR_HANDLE*, const UINT*, UINT,
                        const D3D12_CPU_DESCRIPTOR_HANDLE*, const UINT*,
                        D3D12_DESCRIPTOR_HEAP_TYPE) override {}

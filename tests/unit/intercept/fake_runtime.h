@@ -27,6 +27,10 @@ inline thread_local std::vector<const void*> received;
 // While this is set, a list's draws, copies, predicates and stencil values go into it, and buffers
 // are copied at once.
 inline thread_local std::vector<std::string>* noted_calls = nullptr;
+// Unless it is 0, the first handle of the descriptor heap that this thread makes next.
+inline thread_local size_t next_heap_start = 0;
+// The description of the latest unordered access view that this thread made.
+inline thread_local D3D12_UNORDERED_ACCESS_VIEW_DESC latest_uav{};
 inline std::atomic<int> live_objects = 0;
 
 // Each has one reference. The device has the versions up to ID3D12Device4, and gives the same root

@@ -1,6 +1,7 @@
 #include <barrier>
 #include <thread>
 
+#include "d3d12/intercept/known_guids.h"
 #include "d3d12/intercept/recognition.h"
 #include "d3d12/record/hold.h"
 #include "d3d12/record/registry.h"
@@ -179,6 +180,59 @@ TEST_F(Objects, AnUnknownInterfaceWorksAndLeadsBack) {
   ASSERT_EQ(call_method<HRESULT>(vendor, 0, &identity.iid(), identity.out()), S_OK);
   EXPECT_EQ(identity.get(), device.get());
   EXPECT_EQ(release_unknown(vendor), 3U);
+}
+
+TEST_F(Objects, AnUnknownInterfaceOutlivesItsLastReference) {
+  auto fence = make_fence();
+  const auto wrapper = watch(fence.get());
+  void* vendor = nullptr;
+  ASSERT_EQ(fence->QueryInterface(fake::kVendorIid, &vendor), S_OK);
+  release_unknown(vendor);
+  EXPECT_EQ(call_method<double>(vendor, 3, 1, 0.5F, 2, 0.25, 4, 8, 16, 32), 63.75);
+  fence = {};
+  EXPECT_TRUE(wrapper.expired());
+}
+
+TEST_F(Objects, WhatCannotBeRecordedIsRefused) {
+  for (const IID& iid : kRefusedInterfaces) {
+    real_device->AddRef();
+    void* given = real_device;
+    EXPECT_EQ(wrap_device(iid, &given, "Fake"), E_NOINTERFACE);
+    EXPECT_EQ(given, nullptr);
+  }
+  EXPECT_EQ(references(device.get()), 1U);
+}
+
+TEST_F(Objects, MemoryThatIsMadeEvictedIsResidentOnlyOnRequest) {
+  const D3D12_HEAP_DESC desc{
+      65536, {D3D12_HEAP_TYPE_DEFAULT}, 0, D3D12_HEAP_FLAG_CREATE_NOT_RESIDENT};
+  const auto heap = make<ID3D12Heap>(&ID3D12Device::CreateHeap, &desc);
+  const auto texture =
+      make<ID3D12Resource>(&ID3D12Device::CreateCommittedResource, &desc.Properties, desc.Flags,
+                           &kTexture, D3D12_RESOURCE_STATE_COMMON, nullptr);
+  EXPECT_EQ(recorded(heap.get())->residency, 0);
+  EXPECT_EQ(recorded(texture.get())->residency, 0);
+  EXPECT_EQ(recorded(make_texture().get())->residency, 1);
+}
+
+TEST_F(Objects, TheHandlesOfTwoHeapsMayBeInterleaved) {
+  constexpr auto kType = D3D12_DESCRIPTOR_HEAP_TYPE_RTV;
+  const D3D12_DESCRIPTOR_HEAP_DESC desc{kType, 4};
+  std::vector<std::pair<Com<ID3D12DescriptorHeap>, Com<ID3D12Resource>>> made;
+  for (const size_t start : {5, 6}) {
+    fake::next_heap_start = start;
+    made.emplace_back(make<ID3D12DescriptorHeap>(&ID3D12Device::CreateDescriptorHeap, &desc),
+                      make_texture());
+  }
+  const auto third_slot = [](size_t heap) {
+    return D3D12_CPU_DESCRIPTOR_HANDLE{5 + heap + 2 * size_t{fake::kIncrement}};
+  };
+  for (const size_t heap : {0, 1})
+    device->CreateRenderTargetView(made[heap].second.get(), nullptr, third_slot(heap));
+  for (const size_t heap : {0, 1}) {
+    EXPECT_EQ(record::read_descriptor(*recorded(device.get()), kType, third_slot(heap)).resource,
+              id(made[heap].second.get()));
+  }
 }
 
 TEST_F(Objects, ANewerVersionKeepsTheWrappersMethods) {

@@ -235,7 +235,7 @@ TEST_F(Installing, TwiceIsUndoneOnce) {
   write("ours/dxgi.dll", "FrameproofFindDxgiExport newer");
   install(game_, ours_);
   EXPECT_EQ(files()["dxgi.dll"], "FrameproofFindDxgiExport newer");
-  EXPECT_EQ(files()["DXGI.dll.before-frameproof"], "a mod");
+  EXPECT_EQ(files()["DXGI.dll-before-frameproof"], "a mod");
   EXPECT_TRUE(uninstall(game_));
   EXPECT_EQ(files(), untouched_);
   EXPECT_FALSE(uninstall(game_));
@@ -262,7 +262,16 @@ TEST_F(Installing, ARunLeavesAnInstallationInPlace) {
 TEST_F(Installing, ACrashBetweenTwoRenamesIsUndone) {
   write("game/.frameproof/incoming", "Frameproof");
   write("game/.frameproof/run-1", "");
+  fs::rename(game_ / "DXGI.dll", game_ / "DXGI.dll-before-frameproof");
+  EXPECT_TRUE(uninstall(game_));
+  EXPECT_EQ(files(), untouched_);
+}
+
+TEST_F(Installing, WhatTheFirstReleaseRenamedIsChainedToAndRestored) {
   fs::rename(game_ / "DXGI.dll", game_ / "DXGI.dll.before-frameproof");
+  write("game/dxgi.dll", "FrameproofFindDxgiExport older");
+  install(game_, ours_);
+  EXPECT_EQ(files()["DXGI.dll-before-frameproof"], "a mod");
   EXPECT_TRUE(uninstall(game_));
   EXPECT_EQ(files(), untouched_);
 }
@@ -270,9 +279,9 @@ TEST_F(Installing, ACrashBetweenTwoRenamesIsUndone) {
 TEST_F(Installing, NeitherVersionOfAnUpdatedModIsLost) {
   install(game_, ours_);
   write("game/dxgi.dll", "a newer mod");
-  EXPECT_TRUE(refuses([&] { uninstall(game_); }, "DXGI.dll.before-frameproof"));
+  EXPECT_TRUE(refuses([&] { uninstall(game_); }, "DXGI.dll-before-frameproof"));
   EXPECT_EQ(files()["dxgi.dll"], "a newer mod");
-  EXPECT_EQ(files()["DXGI.dll.before-frameproof"], "a mod");
+  EXPECT_EQ(files()["DXGI.dll-before-frameproof"], "a mod");
 }
 
 }  // namespace

@@ -5,6 +5,7 @@
 #include "base/error.h"
 #include "d3d12/api/calls.h"
 #include "d3d12/api/unwrap.h"
+#include "d3d12/player/descriptor_writer.h"
 #include "intercept/fake_runtime.h"
 
 namespace fp {
@@ -47,6 +48,7 @@ class Played : public testing::Test, public PlayerHost {
       read[each.copy.id] = batch.transfers->bytes(each.index);
   }
 
+  ID3D12Device* device() const { return device_.get(); }
   void tape(const auto&... each) { (api::encode(tape_, each), ...); }
 
   static Copy copy_after(uint32_t call, uint64_t id, CopyKind kind = CopyKind::Output,
@@ -116,6 +118,24 @@ TEST_F(Played, TellsOfACopyWhoseResourceIsGone) {
   plan.copies = {copy_after(0, 1, CopyKind::Output, ObjectId{2})};
   start()->play_to_the_end();
   EXPECT_THAT(calls, ElementsAre("draw 1", "unread 1", "submit"));
+}
+
+TEST_F(Played, AViewOfWhatIsGoneIsAValidNullView) {
+  const auto written = [&](ObjectId resource, const D3D12_UNORDERED_ACCESS_VIEW_DESC& desc) {
+    Descriptor view{.kind = DescriptorKind::Uav, .has_desc = true, .resource = resource};
+    view.second = ObjectId{3};
+    view.uav = desc;
+    EXPECT_TRUE(write_view(device(), view, *this, {}));
+    return fake::latest_uav;
+  };
+  const D3D12_UNORDERED_ACCESS_VIEW_DESC counted{.ViewDimension = D3D12_UAV_DIMENSION_BUFFER,
+                                                 .Buffer = {2, 6, 4, 4096}};
+  for (const ObjectId resource : {kBuffer, ObjectId{2}})
+    EXPECT_EQ(written(resource, counted).Buffer.CounterOffsetInBytes, 0U);
+  EXPECT_EQ(written(kBuffer, counted).Buffer.NumElements, 6U);
+  const auto null = written(ObjectId{2}, {.ViewDimension = D3D12_UAV_DIMENSION_TEXTURE3D});
+  EXPECT_EQ(std::tuple(null.Format, null.ViewDimension, null.Texture3D.WSize),
+            std::tuple(DXGI_FORMAT_R32_UINT, D3D12_UAV_DIMENSION_TEXTURE3D, 1U));
 }
 
 TEST_F(Played, RunsEachCallOnceAfterAFault) {

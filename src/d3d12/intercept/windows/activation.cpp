@@ -78,10 +78,6 @@ bool start_recorder() noexcept {
   return started;
 }
 
-fs::path standin_folder() {
-  std::wstring name(kLongestPath, 0);
-  name.resize(GetModuleFileNameW(pinned_own_module(), name.data(), kLongestPath));
-  return fs::path(name).parent_path();
-}
+fs::path standin_folder() { return fs::path(module_path(pinned_own_module())).parent_path(); }
 
 }  // namespace fp::standin

@@ -97,12 +97,12 @@ extern "C" HRESULT standin_D3D12GetInterface(REFCLSID kind, REFIID iid, void** o
 
 FRAMEPROOF_FORWARD(GetBehaviorValue, real_d3d12_export, 0)
 FRAMEPROOF_FORWARD(D3D12GetDebugInterface, real_d3d12_export, E_NOINTERFACE)
-FRAMEPROOF_FORWARD(SetAppCompatStringPointer, real_d3d12_export, 0)
 FRAMEPROOF_FORWARD(D3D12CoreCreateLayeredDevice, real_d3d12_export, E_NOTIMPL)
 FRAMEPROOF_FORWARD(D3D12CoreGetLayeredDeviceSize, real_d3d12_export, 0)
 FRAMEPROOF_FORWARD(D3D12CoreRegisterLayers, real_d3d12_export, E_NOTIMPL)
 FRAMEPROOF_FORWARD(D3D12CreateRootSignatureDeserializer, real_d3d12_export, E_NOTIMPL)
 FRAMEPROOF_FORWARD(D3D12CreateVersionedRootSignatureDeserializer, real_d3d12_export, E_NOTIMPL)
+FRAMEPROOF_FORWARD(D3D12CreateVersionedRootSignatureDeserializerFromSubobjectInLibrary, real_d3d12_export, E_NOTIMPL)
 FRAMEPROOF_FORWARD(D3D12EnableExperimentalFeatures, real_d3d12_export, E_NOINTERFACE)
 FRAMEPROOF_FORWARD(D3D12PIXEventsReplaceBlock, real_d3d12_export, 0)
 FRAMEPROOF_FORWARD(D3D12PIXGetThreadInfo, real_d3d12_export, 0)
@@ -110,6 +110,10 @@ FRAMEPROOF_FORWARD(D3D12PIXNotifyWakeFromFenceSignal, real_d3d12_export, 0)
 FRAMEPROOF_FORWARD(D3D12PIXReportCounter, real_d3d12_export, 0)
 FRAMEPROOF_FORWARD(D3D12SerializeRootSignature, real_d3d12_export, E_NOTIMPL)
 FRAMEPROOF_FORWARD(D3D12SerializeVersionedRootSignature, real_d3d12_export, E_NOTIMPL)
+
+extern "C" void standin_SetAppCompatStringPointer(Word size, Word text) {
+  d3d12_compat_string.keep(size, text);
+}
 
 extern "C" {
 // Data cannot be forwarded. Debuggers read it, and find the real one by its module.
@@ -124,6 +128,20 @@ extern "C" void* FrameproofFindDxgiExport(const char* name) {
   if (wanted == "CreateDXGIFactory2") return reinterpret_cast<void*>(create_factory2);
   return reinterpret_cast<void*>(real_dxgi_export(name));
 }
+
+// For the hook, which has caught a call to the export `name` of another DLL.
+extern "C" Word FrameproofServeCaughtCall(const char* name, AnyFunction original, Word a, Word b,
+                                          Word c, Word d) {
+  const CaughtCall caught(name, original);
+  const auto ours = as_function<AnyFunction>(
+      caught.name == "D3D12CreateDevice"   ? reinterpret_cast<void*>(standin_D3D12CreateDevice)
+      : caught.name == "D3D12GetInterface" ? reinterpret_cast<void*>(standin_D3D12GetInterface)
+                                           : FrameproofFindDxgiExport(name));
+  return ours(a, b, c, d, 0, 0, 0, 0, 0, 0);
+}
+
+// By this the hook knows a stand-in.
+extern "C" void FrameproofStandin() {}
 
 // For include/frameproof.h.
 extern "C" int FrameproofBeginCapture() { return start_recorder() && record::begin_capture(); }

@@ -5,22 +5,19 @@
 namespace fp::standin {
 namespace {
 
+CompatString compat_string;
+
 // By its full path, because the name alone may find the system's.
-HMODULE load_sibling() {
-  const auto path = static_cast<wchar_t*>(HeapAlloc(GetProcessHeap(), 0, 2 * (kLongestPath + 16)));
-  if (!path) return nullptr;
-  DWORD length = GetModuleFileNameW(pinned_own_module(), path, kLongestPath);
-  while (length > 0 && path[length - 1] != L'\\') --length;
-  lstrcpyW(path + length, L"d3d12.dll");
-  const HMODULE sibling = LoadLibraryW(path);
-  HeapFree(GetProcessHeap(), 0, path);
-  return sibling;
+AnyFunction ask_sibling(const char* name) {
+  const HMODULE sibling = LoadLibraryW(path_beside(pinned_own_module(), L"d3d12.dll").c_str());
+  const auto find = as_function<AnyFunction (*)(const char*)>(
+      GetProcAddress(sibling, "FrameproofFindDxgiExport"));
+  return find ? find(name) : nullptr;
 }
 
 AnyFunction find(const char* name) {
-  using Find = AnyFunction (*)(const char*);
-  const FARPROC found = GetProcAddress(load_sibling(), "FrameproofFindDxgiExport");
-  return found ? reinterpret_cast<Find>(reinterpret_cast<void*>(found))(name) : nullptr;
+  compat_string.pass_on(ask_sibling);
+  return ask_sibling(name);
 }
 
 }  // namespace
@@ -45,7 +42,13 @@ FRAMEPROOF_FORWARD(DXGIRevertToSxS, find, E_NOTIMPL)
 FRAMEPROOF_FORWARD(PIXBeginCapture, find, E_NOTIMPL)
 FRAMEPROOF_FORWARD(PIXEndCapture, find, E_NOTIMPL)
 FRAMEPROOF_FORWARD(PIXGetCaptureState, find, 0)
-FRAMEPROOF_FORWARD(SetAppCompatStringPointer, find, 0)
 FRAMEPROOF_FORWARD(UpdateHMDEmulationStatus, find, E_NOTIMPL)
+
+extern "C" void standin_SetAppCompatStringPointer(Word size, Word text) {
+  compat_string.keep(size, text);
+}
+
+// By this the hook knows a stand-in.
+extern "C" void FrameproofStandin() {}
 
 }  // namespace fp::standin

@@ -12,6 +12,7 @@ class Nesting {
   Nesting& operator=(const Nesting&) = delete;
   ~Nesting() { --depth_; }
 
+  static bool inside() { return depth_ > 0; }
   bool outermost() const { return depth_ == 1; }
 
  private:

@@ -2,6 +2,7 @@
 
 #include <atomic>
 
+#include "base/disk.h"
 #include "base/log.h"
 #include "base/text.h"
 #include "d3d12/intercept/windows/activation.h"
@@ -13,6 +14,8 @@ namespace fp::standin {
 namespace {
 
 namespace fs = std::filesystem;
+
+thread_local const CaughtCall* caught_call = nullptr;
 
 std::optional<fs::path> in_chosen_runtime(std::string_view name) {
   const CaptureSettings* const settings = active_settings();
@@ -72,15 +75,38 @@ AnyFunction find_export(const char* name) noexcept try {
   return nullptr;
 }
 
+AnyFunction caught_export(std::string_view name) {
+  const CaptureSettings* const settings = active_settings();
+  const bool counts = caught_call && (!settings || settings->runtime.empty());
+  return counts && caught_call->name == name ? caught_call->original : nullptr;
+}
+
 }  // namespace
 
-AnyFunction real_d3d12_export(const char* name) noexcept { return find_export<load_d3d12>(name); }
+CompatString d3d12_compat_string;
 
-AnyFunction real_dxgi_export(const char* name) noexcept { return find_export<load_dxgi>(name); }
+CaughtCall::CaughtCall(const char* name, AnyFunction original) : name(name), original(original) {
+  caught_call = this;
+}
+
+CaughtCall::~CaughtCall() { caught_call = nullptr; }
+
+AnyFunction real_d3d12_export(const char* name) noexcept {
+  if (const AnyFunction caught = caught_export(name)) return caught;
+  d3d12_compat_string.pass_on(find_export<load_d3d12>);
+  return find_export<load_d3d12>(name);
+}
+
+AnyFunction real_dxgi_export(const char* name) noexcept {
+  const AnyFunction caught = caught_export(name);
+  return caught ? caught : find_export<load_dxgi>(name);
+}
 
 std::string real_runtime_name() {
-  const fs::path path = real_path("d3d12.dll");
-  return path == in_system("d3d12.dll") ? system_runtime_name() : path.string();
+  const AnyFunction caught = caught_export("D3D12CreateDevice");
+  const fs::path path = caught ? fs::path(module_path(module_holding(reinterpret_cast<void*>(caught))))
+                               : real_path("d3d12.dll");
+  return is_same_file(path, in_system("d3d12.dll")) ? system_runtime_name() : path.string();
 }
 
 }  // namespace fp::standin

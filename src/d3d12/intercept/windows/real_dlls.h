@@ -15,9 +15,19 @@ AnyFunction real_dxgi_export(const char* name) noexcept;
 // For a capture to name it by: the path of its d3d12.dll, unless that is the system's.
 std::string real_runtime_name();
 
-template <class Function>
-Function as_function(AnyFunction any) {
-  return reinterpret_cast<Function>(reinterpret_cast<void*>(any));
-}
+extern CompatString d3d12_compat_string;
+
+// The hook has caught this thread's call to an export of another d3d12.dll or dxgi.dll. While this
+// lives, that one is the real export of the name, unless the `runtime` setting says otherwise.
+class CaughtCall {
+ public:
+  CaughtCall(const char* name, AnyFunction original);
+  CaughtCall(const CaughtCall&) = delete;
+  CaughtCall& operator=(const CaughtCall&) = delete;
+  ~CaughtCall();
+
+  std::string_view name;
+  AnyFunction original;
+};
 
 }  // namespace fp::standin

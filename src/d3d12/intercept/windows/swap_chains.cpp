@@ -49,11 +49,28 @@ std::optional<Queues> queues_of(IDXGIObject* chain) {
   return queues;
 }
 
+// A recorder or overlay that has hooked the runtime's own code runs inside our call to it. It works
+// with the runtime's device and queue, so it must get no wrapper.
+struct InDxgi;
+
+HRESULT in_dxgi(auto real, auto... arguments) {
+  const Nesting<InDxgi> nesting;
+  return real(arguments...);
+}
+
 HRESULT get_buffer(HRESULT (*real)(IDXGISwapChain*, UINT, REFIID, void**), IDXGISwapChain* chain,
                    UINT index, REFIID iid, void** buffer) {
   const HRESULT result = real(chain, index, iid, buffer);
   const std::optional<Queues> queues = SUCCEEDED(result) ? queues_of(chain) : std::nullopt;
   if (!queues) return result;
+  if (Nesting<InDxgi>::inside()) {
+    // The caller may also be the program's window procedure, so the buffer must still be known.
+    Com<ID3D12Resource> known;
+    void** const out = known.out();
+    if (SUCCEEDED(real(chain, index, known.iid(), out)))
+      intercept::wrap_back_buffer(queues->presenting(index), known.iid(), out);
+    return result;
+  }
   const HRESULT wrapped = intercept::wrap_back_buffer(queues->presenting(index), iid, buffer);
   return FAILED(wrapped) ? wrapped : result;
 }
@@ -61,7 +78,7 @@ HRESULT get_buffer(HRESULT (*real)(IDXGISwapChain*, UINT, REFIID, void**), IDXGI
 HRESULT get_device(HRESULT (*real)(IDXGIDeviceSubObject*, REFIID, void**),
                    IDXGIDeviceSubObject* chain, REFIID iid, void** device) {
   const HRESULT result = real(chain, iid, device);
-  if (FAILED(result) || !queues_of(chain)) return result;
+  if (FAILED(result) || Nesting<InDxgi>::inside() || !queues_of(chain)) return result;
   const HRESULT wrapped = intercept::rewrap(iid, device);
   return FAILED(wrapped) ? wrapped : result;
 }
@@ -82,7 +99,7 @@ HRESULT resize_buffers1(HRESULT (*real)(IDXGISwapChain3*, UINT, UINT, UINT, DXGI
     unwrapped[i] = unwrap(given[i]);
     queues->by_buffer[i] = QueueNote::of(given[i]);
   }
-  const HRESULT result = real(chain, count, width, height, format, flags, nodes, unwrapped.data());
+  const HRESULT result = in_dxgi(real, chain, count, width, height, format, flags, nodes, unwrapped.data());
   if (SUCCEEDED(result)) chain->SetPrivateData(kQueuesGuid, sizeof *queues, &*queues);
   return result;
 }
@@ -109,13 +126,15 @@ constexpr auto kPresent = [](auto real, auto* chain, UINT interval, UINT flags, 
   const Nesting<Presenting> nesting;
   const bool counts =
       nesting.outermost() && !(flags & DXGI_PRESENT_TEST) && announce_present(chain);
-  const HRESULT result = real(chain, interval, flags, rest...);
+  const HRESULT result = in_dxgi(real, chain, interval, flags, rest...);
   if (counts) {
     record::after_present();
     note_presents(record::presents());
   }
   return result;
 };
+
+constexpr auto kResize = [](auto real, auto... arguments) { return in_dxgi(real, arguments...); };
 
 void watch_swap_chain(IDXGISwapChain* chain, IUnknown* queue) noexcept try {
   const Queues queues{.created_with = QueueNote::of(queue)};
@@ -126,6 +145,7 @@ void watch_swap_chain(IDXGISwapChain* chain, IUnknown* queue) noexcept try {
     VtablePatch<&IDXGISwapChain::GetBuffer, get_buffer>::apply(face);
     VtablePatch<&IDXGISwapChain::GetDevice, get_device>::apply(face);
     VtablePatch<&IDXGISwapChain::Present, kPresent>::apply(face);
+    VtablePatch<&IDXGISwapChain::ResizeBuffers, kResize>::apply(face);
   }
   VtablePatch<&IDXGISwapChain1::Present1, kPresent>::apply(newest.get());
   VtablePatch<&IDXGISwapChain3::ResizeBuffers1, resize_buffers1>::apply(newest.get());
@@ -137,7 +157,7 @@ void watch_swap_chain(IDXGISwapChain* chain, IUnknown* queue) noexcept try {
 // another, the inner call sees the runtime's own queue and does nothing.
 constexpr auto kCreate = [](auto real, auto* factory, IUnknown* queue, auto... rest) {
   IUnknown* const real_queue = unwrap(queue);
-  const HRESULT result = real(factory, real_queue, rest...);
+  const HRESULT result = in_dxgi(real, factory, real_queue, rest...);
   auto* const chain = std::get<sizeof...(rest) - 1>(std::tuple(rest...));
   if (SUCCEEDED(result) && real_queue != queue && chain && *chain) watch_swap_chain(*chain, queue);
   return result;
