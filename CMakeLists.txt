@@ -57,7 +57,7 @@ if(WIN32)
 endif()
 add_subdirectory(bench EXCLUDE_FROM_ALL)
 
-# What the packages hold, without the test programs.
+# What the packages hold, but for the scenes of the self-test.
 add_custom_target(product DEPENDS frameproof)
 if(WIN32)
   add_dependencies(product standins particles)

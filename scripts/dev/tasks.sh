@@ -99,6 +99,7 @@ task_package() {
   local preset packages=$checkout/build/packages
   [[ $* == '' || $* == --check ]] || die "package takes only --check"
   build_presets product linux windows
+  build_presets scenes windows
   rm -rf "$packages"
   for preset in linux windows; do
     cpack --config "$checkout/build/$preset/CPackConfig.cmake" -B "$packages" >/dev/null

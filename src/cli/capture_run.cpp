@@ -107,8 +107,12 @@ class Run {
       warn_on_failure("the DLLs are still there, until `frameproof uninstall`",
                       [&] { installation.leave(); });
     }
-    return {program_.executable.filename().string(), exit_code, interrupts.count() > 0,
-            spools_.progress(), spools_.dispatched_shaders(), program_.wrapped};
+    return {program_.executable.filename().string(),
+            exit_code,
+            interrupts.count() > 0,
+            spools_.progress(),
+            spools_.dispatched_shaders(),
+            program_.wrapped};
   }
 
   std::vector<TemporaryInstallation> install_standins() const {

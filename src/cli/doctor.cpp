@@ -4,7 +4,9 @@
 
 #include "base/characters.h"
 #include "base/files.h"
+#include "base/version.h"
 #include "cli/capture_flags.h"
+#include "cli/replaying.h"
 #include "engine/backends.h"
 #include "engine/difference.h"
 #include "engine/runtime_jobs.h"
@@ -16,6 +18,8 @@
 #include "launch/standin_swap.h"
 #include "launch/twin.h"
 #include "report/output.h"
+#include "report/self_test_report.h"
+#include "store/staged_file.h"
 
 namespace fp {
 namespace {
@@ -87,6 +91,7 @@ void diagnose_runtime(const std::string& runtime, std::vector<Diagnosis>& all) {
     const RanOn on = Worker(default_backend(), {runtime}, {.quiet = true}).run(OpenJob());
     all.push_back({"runtime", runtime.empty() ? "the system's d3d12.dll" : runtime, ""});
     all.push_back({"adapter", on.adapter, ""});
+    if (!on.driver.empty()) all.push_back({"driver", on.driver, ""});
   } catch (const Error& error) {
     all.push_back(
         {"runtime", error.what(),
@@ -99,12 +104,20 @@ class Doctor : public Command {
     static constexpr std::string_view kKeys[] = {"runtime"};
     usage.positional("DIR", folder_, "A program's folder, to check too").required = false;
     declare_settings(usage, flags_, kKeys);
+    usage.flag("--self-test", self_test_,
+               "Also capture and verify the programs that come with the tool");
+    usage.option("-o,--output", "FILE", output_,
+                 "With --self-test: its report (frameproof-self-test.json)");
     usage.json_flag(json_);
     usage.example("doctor");
     usage.example("doctor Game/Binaries/Win64");
+    usage.example("doctor --self-test");
   }
 
   ExitCode run() override {
+    if (output_ && !self_test_) bad_input("--output is for the report of --self-test");
+    const fs::path report_file = output_.value_or("frameproof-self-test.json");
+    if (self_test_) check_outputs({}, {report_file});
     const fs::path folder = folder_ ? program_folder(*folder_) : fs::path();
     const CaptureSettings settings = resolve_settings(gather_settings(flags_, folder));
     std::vector<Diagnosis> all = {diagnose_standins()};
@@ -119,23 +132,35 @@ class Doctor : public Command {
     } catch (const Error& error) {
       all.push_back({"wine", "not working", error.what()});
     }
-    const bool fine = std::ranges::all_of(all, &std::string::empty, &Diagnosis::remedy);
-    if (json_) {
-      Json checks = Json::array();
-      for (const auto& [check, found, remedy] : all) {
-        checks.push_back(
-            {{"check", check}, {"ok", remedy.empty()}, {"found", found}, {"remedy", remedy}});
-      }
-      print_json({{"ok", fine}, {"checks", checks}});
-    } else {
-      for (const auto& [check, found, remedy] : all) {
-        print_line(escaped(text("{:<8}{:<11}{}", remedy.empty() ? "ok" : "WRONG", check, found)));
-        if (!remedy.empty()) print_line(escaped(text("{:<19}{}", "", remedy)));
-      }
+    Json report{{"ok", std::ranges::all_of(all, &std::string::empty, &Diagnosis::remedy)}};
+    for (const auto& [check, found, remedy] : all) {
+      report["checks"].push_back(
+          {{"check", check}, {"ok", remedy.empty()}, {"found", found}, {"remedy", remedy}});
+      if (json_) continue;
+      print_line(escaped(text("{:<8}{:<11}{}", remedy.empty() ? "ok" : "WRONG", check, found)));
+      if (!remedy.empty()) print_line(escaped(text("{:<19}{}", "", remedy)));
     }
-    return fine ? ExitCode::Fine : ExitCode::Difference;
+    if (self_test_) add_self_test(settings.runtime, report, report_file);
+    if (json_) print_json(report);
+    return report["ok"] ? ExitCode::Fine : ExitCode::Difference;
   }
 
+  void add_self_test(const std::string& runtime, Json& report, const fs::path& file) const {
+    report["version"] = tool_version();
+    report["system"] = kThroughWine ? "linux" : "windows";
+    run_self_test(runtime, [&](const SelfTestCase& done) {
+      report["self_test"].push_back(self_test_json(done));
+      if (done.outcome == SelfTestCase::Outcome::Failed) report["ok"] = false;
+      if (!json_) print_line(self_test_line(done));
+      flush_output();
+    });
+    write_whole_file(file,
+                     bytes_of_text(report.dump(2, ' ', false, Json::error_handler_t::replace)));
+    print_note(text("wrote {}, which you can attach to a bug report", file.string()));
+  }
+
+  bool self_test_ = false;
+  std::optional<fs::path> output_;
   std::optional<fs::path> folder_;
   Settings flags_;
 };

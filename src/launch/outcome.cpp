@@ -25,7 +25,8 @@ std::string why_no_capture(const RunOutcome& outcome, const CaptureSettings& set
   if (progress.devices == 0) {
     return text(
         "{}, and never used Direct3D 12; if it has a choice of graphics APIs, choose that "
-        "one, and if it has a running client start a program, use `frameproof install` on that folder",
+        "one, and if it has a running client start a program, use `frameproof install` on that "
+        "folder",
         ended);
   }
   const bool reached = settings.frame == 0 || progress.presents + 1 >= settings.frame;

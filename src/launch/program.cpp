@@ -69,8 +69,8 @@ std::optional<size_t> index_of_windows_program(const std::vector<std::string>& w
   return std::nullopt;
 }
 
-// Proton is also given addresses, such as link2ea://launchgame/1. Steam shows no message, so the game
-// must start even if nothing can be found.
+// Proton is also given addresses, such as link2ea://launchgame/1. Steam shows no message, so the
+// game must start even if nothing can be found.
 Program game_with_no_executable(const std::vector<std::string>& words, const fs::path& given) {
   const fs::path folder = fs::weakly_canonical(fs::absolute(given));
   Program program{.executable = folder / folder.filename(),

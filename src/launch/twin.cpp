@@ -33,6 +33,15 @@ fs::path windows_half_file(std::string_view name) {
       name, own.string());
 }
 
+fs::path sample_file(std::string_view name) {
+  const fs::path own = own_executable().parent_path();
+  std::error_code ignored;
+  for (const fs::path& folder : {own / "sample", own.parent_path() / "share/frameproof/sample"}) {
+    if (fs::exists(folder / name, ignored)) return folder / name;
+  }
+  return windows_half_file(name);
+}
+
 fs::path standins_folder() {
   windows_half_file("standins/dxgi.dll");
   return windows_half_file("standins/d3d12.dll").parent_path();

@@ -19,6 +19,9 @@ std::filesystem::path installed_libraries();
 // build tree ../../windows/bin. Throws an Error that says how to get the file if it is absent.
 std::filesystem::path windows_half_file(std::string_view name);
 
+// A Windows program that comes with the tool, as "particles.exe". Throws an Error if it is absent.
+std::filesystem::path sample_file(std::string_view name);
+
 // The folder that holds both stand-in DLLs.
 std::filesystem::path standins_folder();
 

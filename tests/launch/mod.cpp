@@ -1,6 +1,6 @@
-// A mod's dxgi.dll, with three exports. As ReShade does, it passes calls on only if its file's name,
-// less the extension, is that of the system's DLL.
-// With MOD_RECORDS set it is also a recorder, which hooks the runtime's own Present as OBS does.
+// A mod's dxgi.dll, with three exports. As ReShade does, it passes calls on only if its file's
+// name, less the extension, is that of the system's DLL. With MOD_RECORDS set it is also a
+// recorder, which hooks the runtime's own Present as OBS does.
 #include <filesystem>
 
 #include "../faulty/hook.h"

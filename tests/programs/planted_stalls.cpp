@@ -82,5 +82,29 @@ SCENE(waits_for_ever) {
   kit.run(behind);
 }
 
+// Three dispatches as `accumulates` has them. Two lie inside a query and a split barrier.
+SCENE(accumulates_in_open_scopes) {
+  const Accumulator sums(kit);
+  const Target colour = kit.target("colour");
+  const Resource result = kit.buffer("result");
+  const auto heap = kit.query_heap(D3D12_QUERY_HEAP_TYPE_OCCLUSION);
+  List& list = sums.bound_list();
+  list.bind(colour);
+  list->BeginQuery(heap.get(), D3D12_QUERY_TYPE_OCCLUSION, 0);
+  list.barrier(result, kCommon, kCopyTo, kAll, D3D12_RESOURCE_BARRIER_FLAG_BEGIN_ONLY);
+  list.paint(1);
+  list.dispatch(shaders::faults_accumulate, sums.words, 1);
+  list.dispatch(shaders::scenes_add, sums.words, 100);
+  list.paint(2);
+  list.dispatch(shaders::faults_accumulate, {}, 2);
+  list.paint(3);
+  list.barrier(result, kCommon, kCopyTo, kAll, D3D12_RESOURCE_BARRIER_FLAG_END_ONLY);
+  list->EndQuery(heap.get(), D3D12_QUERY_TYPE_OCCLUSION, 0);
+  list->ResolveQueryData(heap.get(), D3D12_QUERY_TYPE_OCCLUSION, 0, 1, result.get(), 0);
+  list.dispatch(shaders::faults_accumulate, {}, 4);
+  kit.run(list);
+  report("samples", first_word(kit.read(result, kCommon)));
+}
+
 }  // namespace
 }  // namespace scenes

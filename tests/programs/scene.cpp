@@ -110,7 +110,12 @@ int main(int count, char** words) {
   require(scene != all_scenes().end());
   if (count > 2) given_seed = std::strtoul(words[2], nullptr, 10);
 #ifdef _WIN32
-  start_state_checker();
+  // `doctor --self-test` sets it, on runtimes whose vtables the checker must not patch.
+  if (const wchar_t* statements = _wgetenv(L"SCENE_STATEMENTS")) {
+    require(_wfreopen(statements, L"w", stdout) != nullptr);
+  } else {
+    start_state_checker();
+  }
 #endif
   {
     Kit kit;

@@ -3,10 +3,9 @@
 import shutil
 
 import pytest
+from engine import DENO, FRAMES, deno_variables, prepare
 from findings import check
 from product import RUNTIME_FLAGS, capture, checkpoint_bytes, frameproof, query, run_bare, verify
-
-from engine import DENO, FRAMES, deno_variables, prepare
 
 pytestmark = pytest.mark.usefixtures("usual_heaps")
 

@@ -98,6 +98,12 @@ def test_snapshots_see_earlier_work_and_change_nothing(tmp_path, shader):
     } == FINAL_VALUES
 
 
+def test_snapshots_inside_a_query_and_a_split_barrier_have_their_inputs(tmp_path, shader):
+    file, done = run(tmp_path, ["--before", shader], "accumulates_in_open_scopes")
+    assert seen(done) == {"samples": 3 * 16}
+    assert inputs(file) == {number: INPUTS[number] for number in (1, 2, 3)}
+
+
 def test_limits_hold_and_atomic_images_come_first(tmp_path, shader):
     flags = ["--before", f"{shader},0123", "--limit", 2, "--image-limit", 64, "--run-limit", 208]
     file, done = run(tmp_path, flags, "accumulates", code=3)

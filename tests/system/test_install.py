@@ -1,5 +1,6 @@
 """`cmake --install` of this build, and the man page."""
 
+import json
 import os
 import re
 import subprocess
@@ -8,7 +9,7 @@ from urllib.request import ProxyHandler, build_opener
 
 import pytest
 from installed import check_cmake_package, check_files, check_sample, imports
-from product import BUILD, WINDOWS, execute, frameproof, query
+from product import BUILD, WINDOWS, execute, frameproof, on_faulty_runtime, query
 
 from samples import CHAIN, SPOOL, command_names
 
@@ -29,6 +30,23 @@ def test_an_installation_is_whole_and_works_through_a_link(prefix, tmp_path):
         prefix / "share/frameproof/sample/particles.exe",
         lambda *words: execute(*words, cwd=tmp_path).stdout,
     )
+
+
+def test_the_self_test_passes_and_writes_its_report(prefix, tmp_path):
+    done = execute(prefix / "bin/frameproof", "doctor", "--self-test", "--json", cwd=tmp_path)
+    report = json.loads((tmp_path / "frameproof-self-test.json").read_text())
+    assert report == json.loads(done.stdout) and report["ok"]
+    outcomes = {case["name"]: case["outcome"] for case in report["self_test"]}
+    assert outcomes["the sample"] == outcomes["chain"] == "passed"
+    assert outcomes["layouts_beside_legacy_states"] == "skipped"
+
+
+def test_the_self_test_fails_a_runtime_whose_wrong_results_replay(tmp_path):
+    words = ["doctor", "--self-test", "-o", tmp_path / "report.json"]
+    done = on_faulty_runtime("drop:DrawInstanced", *words, code=1)
+    assert "failed  chain: " in done.stdout
+    report = json.loads((tmp_path / "report.json").read_text())
+    assert not report["ok"] and "wrote" in report["self_test"][1]["log"]
 
 
 def test_the_programs_need_only_the_systems_libraries():

@@ -162,10 +162,16 @@ def test_a_compatibility_string_waits_for_the_first_call(game):
 @pytest.mark.parametrize("launcher", [[], ["launcher.exe"]])
 def test_a_program_that_loads_the_systems_dlls_by_their_paths(game, launcher):
     elsewhere = Path(shutil.copy(game / "reloader.exe", Path.cwd()))
-    words = [game / launcher[0], f"{elsewhere} system"] if launcher else [game / "reloader.exe", "system"]
+    words = (
+        [game / launcher[0], f"{elsewhere} system"]
+        if launcher
+        else [game / "reloader.exe", "system"]
+    )
     capture("--frame 3", *words)
     assert presented() == [image(3)]
-    assert query("out.frame", "SELECT value FROM meta WHERE key = 'runtime'")[0][0].startswith("system")
+    assert query("out.frame", "SELECT value FROM meta WHERE key = 'runtime'")[0][0].startswith(
+        "system"
+    )
     frameproof("verify", "out.frame")
 
 
@@ -271,7 +277,9 @@ def test_follows_a_launcher_in_a_command_shaped_like_steams(game):
 
 def test_steam_starts_a_game_by_its_address(game):
     proton = Path.cwd() / "proton"
-    proton.write_text('#!/bin/sh\nexec wine "$STEAM_COMPAT_INSTALL_PATH/bin/presenter.exe" five-frames\n')
+    proton.write_text(
+        '#!/bin/sh\nexec wine "$STEAM_COMPAT_INSTALL_PATH/bin/presenter.exe" five-frames\n'
+    )
     proton.chmod(0o755)
     command = [proton, "waitforexitandrun", "link2ea://launchgame/1"]
     frameproof("run", "--frame", "5", "--", *command, env={"STEAM_COMPAT_INSTALL_PATH": game})

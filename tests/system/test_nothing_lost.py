@@ -81,7 +81,9 @@ def start_capture(out, program, seed):
 def program_of(process):
     """Wine detaches it from the starter, which makes it a child of the tool too."""
     children = Path(f"/proc/{process.pid}/task/{process.pid}/children").read_text().split()
-    (found,) = (each for each in children if Path(f"/proc/{each}/comm").read_text() == "particles.exe\n")
+    (found,) = (
+        each for each in children if Path(f"/proc/{each}/comm").read_text() == "particles.exe\n"
+    )
     return int(found)
 
 

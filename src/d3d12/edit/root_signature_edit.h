@@ -4,6 +4,7 @@
 #include <optional>
 #include <span>
 
+#include "d3d12/api/direct3d.h"
 #include "base/hash.h"
 
 namespace fp::edit {

@@ -73,7 +73,8 @@ class DeviceMemory : public Base {
       const D3D12_HEAP_PROPERTIES* heap, D3D12_HEAP_FLAGS flags, const D3D12_RESOURCE_DESC* desc,
       D3D12_RESOURCE_STATES state, const D3D12_CLEAR_VALUE* clear, REFIID iid, void** out) final {
     const HRESULT result = Base::CreateCommittedResource(heap, flags, desc, state, clear, iid, out);
-    return adopt_resource({result, iid, out}, {.heap_flags = flags, .state = state, .clear = clear});
+    return adopt_resource({result, iid, out},
+                          {.heap_flags = flags, .state = state, .clear = clear});
   }
 
   HRESULT STDMETHODCALLTYPE CreateCommittedResource1(
@@ -82,7 +83,8 @@ class DeviceMemory : public Base {
       ID3D12ProtectedResourceSession* session, REFIID iid, void** out) final {
     const HRESULT result =
         Base::CreateCommittedResource1(heap, flags, desc, state, clear, session, iid, out);
-    return adopt_resource({result, iid, out}, {.heap_flags = flags, .state = state, .clear = clear});
+    return adopt_resource({result, iid, out},
+                          {.heap_flags = flags, .state = state, .clear = clear});
   }
 
   HRESULT STDMETHODCALLTYPE CreateCommittedResource2(
@@ -91,7 +93,8 @@ class DeviceMemory : public Base {
       ID3D12ProtectedResourceSession* session, REFIID iid, void** out) final {
     const HRESULT result =
         Base::CreateCommittedResource2(heap, flags, desc, state, clear, session, iid, out);
-    return adopt_resource({result, iid, out}, {.heap_flags = flags, .state = state, .clear = clear});
+    return adopt_resource({result, iid, out},
+                          {.heap_flags = flags, .state = state, .clear = clear});
   }
 
   HRESULT STDMETHODCALLTYPE CreateCommittedResource3(
@@ -101,9 +104,11 @@ class DeviceMemory : public Base {
       REFIID iid, void** out) final {
     const HRESULT result = Base::CreateCommittedResource3(heap, flags, desc, layout, clear, session,
                                                           format_count, formats, iid, out);
-    return adopt_resource(
-        {result, iid, out},
-        {.heap_flags = flags, .layout = layout, .clear = clear, .format_count = format_count, .formats = formats});
+    return adopt_resource({result, iid, out}, {.heap_flags = flags,
+                                               .layout = layout,
+                                               .clear = clear,
+                                               .format_count = format_count,
+                                               .formats = formats});
   }
 
   HRESULT STDMETHODCALLTYPE CreatePlacedResource(ID3D12Heap* heap, UINT64 offset,
@@ -183,14 +188,16 @@ class DeviceMemory : public Base {
   HRESULT adopt_heap(Answer answer, const D3D12_HEAP_DESC* desc = nullptr) noexcept {
     const record::ObjectPtr& device = this->object();
     return adopt<ID3D12Heap>(answer, kHeap, device, [&](ID3D12Heap* real) {
-      return with_residency(record::add_heap(device, real), desc ? desc->Flags : D3D12_HEAP_FLAG_NONE);
+      return with_residency(record::add_heap(device, real),
+                            desc ? desc->Flags : D3D12_HEAP_FLAG_NONE);
     });
   }
 
   HRESULT adopt_resource(Answer answer, const ResourceArguments& arguments) noexcept {
     const record::ObjectPtr& device = this->object();
     return adopt<ID3D12Resource>(answer, kResource, device, [&](ID3D12Resource* real) {
-      return with_residency(record::add_resource(device, real, arguments.origin()), arguments.heap_flags);
+      return with_residency(record::add_resource(device, real, arguments.origin()),
+                            arguments.heap_flags);
     });
   }
 };

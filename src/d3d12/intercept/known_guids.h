@@ -15,7 +15,8 @@ constexpr IID kInfoQueue1 = {
 constexpr IID kRefusedInterfaces[] = {
     // ID3D12Device15, which makes views and query heaps by methods that are newer than our headers.
     {0x76cff76f, 0x1e9b, 0x4450, {0x8c, 0xdc, 0x34, 0xf1, 0xaf, 0x78, 0x8e, 0x5b}},
-    // ID3D12VideoDevice and its versions 1 to 4. Video lists have no wrapper, so they would hand the
+    // ID3D12VideoDevice and its versions 1 to 4. Video lists have no wrapper, so they would hand
+    // the
     // runtime those of the program's resources.
     {0x1f052807, 0x0b46, 0x4acc, {0x8a, 0x89, 0x36, 0x4f, 0x79, 0x37, 0x18, 0xa4}},
     {0x981611ad, 0xa144, 0x4c83, {0x98, 0x90, 0xf3, 0x0e, 0x26, 0xd6, 0x58, 0xab}},

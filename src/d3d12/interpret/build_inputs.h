@@ -3,6 +3,7 @@
 
 #include <optional>
 
+#include "d3d12/api/direct3d.h"
 #include "model/range_map.h"
 
 namespace fp {

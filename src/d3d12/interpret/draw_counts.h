@@ -1,6 +1,7 @@
 // The counts of a draw or a dispatch.
 #pragma once
 
+#include "d3d12/api/direct3d.h"
 #include "model/action.h"
 
 namespace fp {

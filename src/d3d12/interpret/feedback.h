@@ -1,6 +1,8 @@
 // Sampler feedback maps. Their bytes are opaque, so none is ever copied.
 #pragma once
 
+#include "d3d12/api/direct3d.h"
+
 namespace fp {
 
 constexpr const char* kFeedbackBytes = "sampler feedback";

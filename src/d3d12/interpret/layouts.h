@@ -5,6 +5,7 @@
 #include <tuple>
 #include <vector>
 
+#include "d3d12/api/direct3d.h"
 #include "base/hash.h"
 
 namespace fp {

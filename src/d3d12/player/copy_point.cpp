@@ -66,6 +66,12 @@ void mark_splits(ID3D12GraphicsCommandList* list, const std::vector<Job>& jobs,
   barriers.flush(list);
 }
 
+void put_enhanced(ID3D12GraphicsCommandList* list, const D3D12_BARRIER_GROUP& group) {
+  const auto newer = query<ID3D12GraphicsCommandList7>(list);
+  if (!newer) runtime_failed("this runtime lacks enhanced barriers, which the frame uses");
+  newer->Barrier(1, &group);
+}
+
 void change_layouts(ID3D12GraphicsCommandList* list, const std::vector<Job>& jobs, auto way) {
   LayoutBarriers barriers;
   std::set<std::pair<ID3D12Resource*, uint32_t>> seen;
@@ -75,14 +81,17 @@ void change_layouts(ID3D12GraphicsCommandList* list, const std::vector<Job>& job
       (barriers.*way)(job.resource, subresource, job.copy->layouts);
     }
   }
-  for (const D3D12_BARRIER_GROUP& round : barriers.rounds()) {
-    const auto newer = query<ID3D12GraphicsCommandList7>(list);
-    if (!newer) runtime_failed("this runtime lacks enhanced barriers, which the frame uses");
-    newer->Barrier(1, &round);
-  }
+  for (const D3D12_BARRIER_GROUP& round : barriers.rounds()) put_enhanced(list, round);
 }
 
 }  // namespace
+
+void finish_all_accesses(ID3D12GraphicsCommandList* list) {
+  const D3D12_GLOBAL_BARRIER all{D3D12_BARRIER_SYNC_ALL, D3D12_BARRIER_SYNC_ALL,
+                                 D3D12_BARRIER_ACCESS_COMMON, D3D12_BARRIER_ACCESS_COMMON};
+  put_enhanced(list,
+               {.Type = D3D12_BARRIER_TYPE_GLOBAL, .NumBarriers = 1, .pGlobalBarriers = &all});
+}
 
 void read_mapped_copies(std::span<const Copy> copies, PlayerHost& host, Batch& batch) {
   for (const Copy& copy : copies) {

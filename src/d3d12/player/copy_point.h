@@ -12,6 +12,9 @@ inline bool needs_list(const Copy& copy) {
 
 void read_mapped_copies(std::span<const Copy> copies, PlayerHost& host, Batch& batch);
 
+// Under enhanced barriers, a buffer may be named in a legacy one only after this.
+void finish_all_accesses(ID3D12GraphicsCommandList* list);
+
 // Adds what it reads to `batch`.
 void make_copies(const Gpu& gpu, ID3D12GraphicsCommandList* list, std::span<const Copy> copies,
                  PlayerHost& host, Batch& batch);

@@ -3,6 +3,8 @@
 
 #include <cstdint>
 
+#include "d3d12/api/direct3d.h"
+
 namespace fp {
 
 struct CopyQuirks {

@@ -23,8 +23,8 @@ void write_sampler(ID3D12Device* device, const D3D12_SAMPLER_DESC2& desc,
 void make_null(Descriptor& view) {
   constexpr DXGI_FORMAT kAnyFormat = DXGI_FORMAT_R32_UINT;
   if (view.kind == DescriptorKind::Srv) {
-    auto& srv = view.srv = {kAnyFormat, view.srv.ViewDimension,
-                            D3D12_DEFAULT_SHADER_4_COMPONENT_MAPPING};
+    auto& srv =
+        view.srv = {kAnyFormat, view.srv.ViewDimension, D3D12_DEFAULT_SHADER_4_COMPONENT_MAPPING};
     switch (srv.ViewDimension) {
       case D3D12_SRV_DIMENSION_BUFFER: srv.Buffer.NumElements = 1; break;
       case D3D12_SRV_DIMENSION_TEXTURE1DARRAY: srv.Texture1DArray = {0, 1, 0, 1}; break;

@@ -22,6 +22,7 @@ struct Advance {
   std::vector<ByteView> state_calls;  // Of this list so far, with their Views.
   Predication predication;
   uint32_t number = 0;
+  bool has_enhanced_barriers = false;
 };
 
 // One submission on its way to the host.
@@ -102,6 +103,7 @@ class Performance : public Playing {
     if (!bare_) copy_now(host_.sees(action, at_.as_is));
     if (!at_.as_is && action.kind == ActionKind::State) at_.state_calls.push_back(action.encoded);
     queries_.see(action);
+    at_.has_enhanced_barriers |= std::ranges::any_of(action.barriers, is_enhanced);
     if (const api::Call* call = at_.as_is ? nullptr : adapted(action)) {
       host_.before(list(), action);
       issue(*call, action);
@@ -154,6 +156,7 @@ class Performance : public Playing {
     read_mapped_copies(copies, host_, batch_);
     if (std::ranges::none_of(copies, needs_list)) return;
     at_.predication.suspend(list());
+    if (at_.has_enhanced_barriers) finish_all_accesses(list());
     make_copies(gpu_, list(), copies, host_, batch_);
     at_.predication.resume(list());
   }

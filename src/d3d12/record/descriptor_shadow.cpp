@@ -8,13 +8,14 @@ namespace {
 
 // Only a heap's start plus a multiple of the increment is promised to be its own, so the handles of
 // two heaps may be interleaved.
-[[gnu::cold]] std::span<ShadowSlot> find_interleaved_slots(const HeapIndex& heaps, uint64_t handle) {
+[[gnu::cold]] std::span<ShadowSlot> find_interleaved_slots(const HeapIndex& heaps,
+                                                           uint64_t handle) {
   std::span<ShadowSlot> slots;
   heaps.any_of([&](const DescriptorHeap& heap) {
-    const auto index = DescriptorHeapInfo{.desc = heap.info.desc,
-                                          .gpu_start = heap.cpu_start,
-                                          .increment = heap.info.increment}
-                           .index_of(handle);
+    const auto index =
+        DescriptorHeapInfo{
+            .desc = heap.info.desc, .gpu_start = heap.cpu_start, .increment = heap.info.increment}
+            .index_of(handle);
     if (index) slots = {heap.slots + *index, heap.slots + heap.info.desc.NumDescriptors};
     return index.has_value();
   });

@@ -4,6 +4,7 @@
 #include <set>
 #include <string>
 
+#include "d3d12/api/direct3d.h"
 #include "store/frame_file.h"
 
 namespace fp {

@@ -108,8 +108,20 @@ TEST_F(Outputs, IncludeStreamOutputOnlyOfAPipelineThatStreams) {
   EXPECT_EQ(copied(), (Regions{{words, 0, 0, 64}, {words, 0, 512, 4}}));
 }
 
-TEST_F(Outputs, PastTheLimitAreAGap) {
+TEST_F(Outputs, PastTheDefaultLimitAreSharedAndComeInPieces) {
+  settings.output_limit = 600;
+  use_shader({kRootUav});
+  dispatch(words, 24);
+  const uint32_t last = dispatch(words, 20);
+  EXPECT_EQ(copied(), (Regions{{words, 0, 20, 600}, {words, 0, 620, 404}}));
+  for (const Copy& copy : plan.copies)
+    EXPECT_EQ(std::pair(copy.after, copy.deferred), std::pair(last, true));
+  EXPECT_TRUE(plan.gaps.empty());
+}
+
+TEST_F(Outputs, PastAGivenLimitAreAGap) {
   settings.output_limit = 1000;
+  settings.output_limit_is_given = true;
   use_shader({kRootUav});
   dispatch(words, 24);
   const uint32_t too_large = dispatch(words, 20);

@@ -42,8 +42,8 @@ inline std::wstring path_beside(HMODULE module, const wchar_t* name) {
 using Word = uintptr_t;
 using AnyFunction = Word (*)(Word, Word, Word, Word, Word, Word, Word, Word, Word, Word);
 
-// Windows' compatibility shims call SetAppCompatStringPointer before any DllMain, when no DLL may be
-// loaded. So its arguments wait for the program's first call that needs the real DLL.
+// Windows' compatibility shims call SetAppCompatStringPointer before any DllMain, when no DLL may
+// be loaded. So its arguments wait for the program's first call that needs the real DLL.
 class CompatString {
  public:
   void keep(Word size, Word text) {

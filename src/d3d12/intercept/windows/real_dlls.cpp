@@ -104,8 +104,9 @@ AnyFunction real_dxgi_export(const char* name) noexcept {
 
 std::string real_runtime_name() {
   const AnyFunction caught = caught_export("D3D12CreateDevice");
-  const fs::path path = caught ? fs::path(module_path(module_holding(reinterpret_cast<void*>(caught))))
-                               : real_path("d3d12.dll");
+  const fs::path path = caught
+                            ? fs::path(module_path(module_holding(reinterpret_cast<void*>(caught))))
+                            : real_path("d3d12.dll");
   return is_same_file(path, in_system("d3d12.dll")) ? system_runtime_name() : path.string();
 }
 

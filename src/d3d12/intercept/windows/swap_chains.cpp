@@ -99,7 +99,8 @@ HRESULT resize_buffers1(HRESULT (*real)(IDXGISwapChain3*, UINT, UINT, UINT, DXGI
     unwrapped[i] = unwrap(given[i]);
     queues->by_buffer[i] = QueueNote::of(given[i]);
   }
-  const HRESULT result = in_dxgi(real, chain, count, width, height, format, flags, nodes, unwrapped.data());
+  const HRESULT result =
+      in_dxgi(real, chain, count, width, height, format, flags, nodes, unwrapped.data());
   if (SUCCEEDED(result)) chain->SetPrivateData(kQueuesGuid, sizeof *queues, &*queues);
   return result;
 }

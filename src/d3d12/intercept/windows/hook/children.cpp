@@ -19,8 +19,9 @@ void load_hook_into(const PROCESS_INFORMATION& child) {
   void* const there =
       VirtualAllocEx(child.hProcess, nullptr, size, MEM_RESERVE | MEM_COMMIT, PAGE_READWRITE);
   if (there && WriteProcessMemory(child.hProcess, there, path.c_str(), size, nullptr)) {
-    QueueUserAPC(as_function<PAPCFUNC>(GetProcAddress(GetModuleHandleW(L"kernel32.dll"), "LoadLibraryW")),
-                 child.hThread, reinterpret_cast<ULONG_PTR>(there));
+    QueueUserAPC(
+        as_function<PAPCFUNC>(GetProcAddress(GetModuleHandleW(L"kernel32.dll"), "LoadLibraryW")),
+        child.hThread, reinterpret_cast<ULONG_PTR>(there));
   }
 }
 

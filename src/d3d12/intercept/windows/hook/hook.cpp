@@ -49,8 +49,8 @@ Word catch_call(Word a, Word b, Word c, Word d) {
   const Nesting<Caught> nesting;
   has_caught_a_call = true;
   using Serve = Word (*)(const char*, AnyFunction, Word, Word, Word, Word);
-  const auto serve =
-      as_function<Serve>(nesting.outermost() ? standin_export("FrameproofServeCaughtCall") : nullptr);
+  const auto serve = as_function<Serve>(
+      nesting.outermost() ? standin_export("FrameproofServeCaughtCall") : nullptr);
   return serve ? serve(name, original, a, b, c, d) : original(a, b, c, d, 0, 0, 0, 0, 0, 0);
 }
 
@@ -71,7 +71,8 @@ void catch_exports(HMODULE module) {
   for (const char* name : kCaughtNames) {
     if (caught_count == caught_exports.size()) return;
     void* const catcher = reinterpret_cast<void*>(kCatchers[caught_count]);
-    caught_exports[caught_count] = {module, name, as_function<AnyFunction>(GetProcAddress(module, name))};
+    caught_exports[caught_count] = {module, name,
+                                    as_function<AnyFunction>(GetProcAddress(module, name))};
     const void* const original = redirect_export(module, name, catcher);
     if (!original) continue;
     ++caught_count;
@@ -95,7 +96,8 @@ void CALLBACK dll_came_or_went(ULONG reason, const LoadedDll* dll, void*) {
 void watch_modules() {
   using Register = NTSTATUS (*)(ULONG, decltype(&dll_came_or_went), void*, void**);
   void* cookie = nullptr;
-  as_function<Register>(GetProcAddress(GetModuleHandleW(L"ntdll.dll"), "LdrRegisterDllNotification"))(
+  as_function<Register>(
+      GetProcAddress(GetModuleHandleW(L"ntdll.dll"), "LdrRegisterDllNotification"))(
       0, dll_came_or_went, nullptr, &cookie);
   for (const HMODULE module : loaded_modules()) catch_exports(module);
 }

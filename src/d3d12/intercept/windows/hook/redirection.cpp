@@ -77,7 +77,8 @@ std::vector<HMODULE> loaded_modules() {
   constexpr size_t kMostModules = 4096;
   std::vector<HMODULE> modules(kMostModules);
   DWORD bytes = 0;
-  K32EnumProcessModules(GetCurrentProcess(), modules.data(), kMostModules * sizeof(HMODULE), &bytes);
+  K32EnumProcessModules(GetCurrentProcess(), modules.data(), kMostModules * sizeof(HMODULE),
+                        &bytes);
   modules.resize(std::min(bytes / sizeof(HMODULE), kMostModules));
   return modules;
 }
