@@ -18,14 +18,14 @@ constexpr GUID kGraphProperties{
     0x065acf71, 0xf863, 0x4b89, {0x82, 0xf4, 0x02, 0xe4, 0xd5, 0x88, 0x67, 0x57}};
 
 template <class Interface>
-Com<Interface> query(IUnknown* object, const GUID& iid) {
+Com<Interface> ask_for(IUnknown* object, const GUID& iid) {
   Com<Interface> found;
   ok(object->QueryInterface(iid, found.out()));
   return found;
 }
 
 auto graph_list(const List& list) {
-  return query<ID3D12GraphicsCommandList10>(list.list.get(), kList10);
+  return ask_for<ID3D12GraphicsCommandList10>(list.list.get(), kList10);
 }
 
 // Two records, each a slot and a value. The graph adds the value there and to the next slot.
@@ -46,7 +46,7 @@ struct Graph {
         D3D12_WORK_GRAPH_DESC{wide("graph"), D3D12_WORK_GRAPH_FLAG_INCLUDE_ALL_AVAILABLE_NODES});
     object = parts.make(D3D12_STATE_OBJECT_TYPE_EXECUTABLE);
     D3D12_WORK_GRAPH_MEMORY_REQUIREMENTS needs{};
-    query<ID3D12WorkGraphProperties>(object.get(), kGraphProperties)
+    ask_for<ID3D12WorkGraphProperties>(object.get(), kGraphProperties)
         ->GetWorkGraphMemoryRequirements(0, &needs);
     size = std::max(needs.MinSizeInBytes, UINT64{256});
     backing =
@@ -57,7 +57,7 @@ struct Graph {
             const D3D12_GPU_VIRTUAL_ADDRESS_RANGE_AND_STRIDE& local = {}) const {
     D3D12_SET_PROGRAM_DESC program{.Type = D3D12_PROGRAM_TYPE_WORK_GRAPH,
                                    .WorkGraph = {{}, flags, {address(backing), size}, local}};
-    query<ID3D12StateObjectProperties1>(object.get(), kProperties1)
+    ask_for<ID3D12StateObjectProperties1>(object.get(), kProperties1)
         ->GetProgramIdentifier(&program.WorkGraph.ProgramIdentifier, wide("graph"));
     graph_list(list)->SetProgram(&program);
     list->SetComputeRootUnorderedAccessView(kWords, address(words));

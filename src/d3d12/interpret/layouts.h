@@ -5,8 +5,8 @@
 #include <tuple>
 #include <vector>
 
-#include "d3d12/api/direct3d.h"
 #include "base/hash.h"
+#include "d3d12/api/direct3d.h"
 
 namespace fp {
 

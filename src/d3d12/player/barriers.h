@@ -4,8 +4,8 @@
 #include <set>
 #include <vector>
 
-#include "d3d12/api/direct3d.h"
 #include "base/hash.h"
+#include "d3d12/api/direct3d.h"
 
 namespace fp {
 

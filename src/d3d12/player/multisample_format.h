@@ -3,9 +3,9 @@
 
 #include <array>
 
-#include "d3d12/api/direct3d.h"
 #include "base/bytes.h"
 #include "base/hash.h"
+#include "d3d12/api/direct3d.h"
 #include "d3d12/player/copy_quirks.h"
 
 namespace fp {
