@@ -28,12 +28,17 @@ TABLES = [
 ]
 
 
+def pinned(row):
+    row.pop("blob", None)  # Each scene holds the bytes to values of its own.
+    if row.get("kind") == "scratch":
+        del row["size"]  # The driver chooses it.
+    return list(row.values())
+
+
 def rows_of(file, table):
-    """Without the bytes themselves, which each scene holds to values of its own."""
     with closing(sqlite3.connect(file)) as database:
-        found = database.execute(f"SELECT * FROM {table}")
-        kept = [at for at, column in enumerate(found.description) if column[0] != "blob"]
-        return sorted(repr([row[at] for at in kept]) for row in found)
+        database.row_factory = sqlite3.Row
+        return sorted(repr(pinned(dict(row))) for row in database.execute(f"SELECT * FROM {table}"))
 
 
 def hold_to_pins(file, scene):
