@@ -3,6 +3,7 @@
 #include <sstream>
 
 #include "base/files.h"
+#include "base/text.h"
 #include "engine/backends.h"
 #include "engine/verify.h"
 #include "inspect/checkpoints.h"
@@ -62,9 +63,7 @@ void hold_to_statements(const FrameFile& file, const SceneStatements& said) {
     runtime_failed("it has {} checkpoints, and should have {}", found.size(),
                    said.checkpoints.size());
   for (size_t i = 0; i < found.size(); ++i) {
-    std::string digits;
-    for (const uint8_t byte : file.blob(found[i].blob)) digits += text("{:02x}", byte);
-    if (digits != said.checkpoints[i])
+    if (hex_text(file.blob(found[i].blob)) != said.checkpoints[i])
       runtime_failed("checkpoint {} does not hold what the scene computed", found[i].id);
   }
 }

@@ -59,8 +59,9 @@ void InputPlanning::keep_sizes(std::vector<Access> named) {
 void InputPlanning::follow_scope(const Action& action) {
   in_pass_ = action.scope.place != Scope::Place::Outside;
   if (written_in_pass_.empty() || (in_pass_ && action.kind != ActionKind::Barrier)) return;
-  for (const auto& [memory, range] : std::exchange(written_in_pass_, {}))
-    unrun_[memory].add({range.first, range.second});
+  for (const auto& [memory, written] : std::exchange(written_in_pass_, {})) {
+    for (const Range range : written.ranges()) unrun_[memory].add(range);
+  }
 }
 
 void InputPlanning::note_writes(std::span<const Access> accesses) {
@@ -70,8 +71,7 @@ void InputPlanning::note_writes(std::span<const Access> accesses) {
     // A slot of an array that names a buffer in another state is stale.
     if (access.use.shader && !copy_of_output(access, at_.request.queue_type)) continue;
     const auto [memory, range] = in_memory(access);
-    in_pass_ ? void(written_in_pass_.emplace(memory, std::pair(range.first, range.end)))
-             : unrun_[memory].add(range);
+    (in_pass_ ? written_in_pass_ : unrun_)[memory].add(range);
   }
 }
 

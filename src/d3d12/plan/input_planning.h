@@ -37,7 +37,7 @@ class InputPlanning {
   // No call of a render pass may read what the pass writes, so that counts only from its end on, or
   // from a barrier with which a program breaks the rule.
   bool in_pass_ = false;
-  std::set<std::pair<ObjectId, std::pair<uint64_t, uint64_t>>> written_in_pass_;
+  std::map<ObjectId, RangeSet> written_in_pass_;
   std::map<Region, std::expected<Bytes, std::string>> given_;  // For the current call.
 };
 

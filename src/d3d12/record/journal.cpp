@@ -74,7 +74,7 @@ void Journal::wait_until(const std::function<bool()>& enough) {
                        (!gave_up_ && std::ranges::any_of(in_flight_, sure_to_finish)))) {
     if (changed_.wait_for(lock, kPatience) == std::cv_status::timeout) {
       gave_up_ = true;
-      failure_ = "the GPU finished nothing for two minutes";
+      failure_ = kOutOfPatience;
     }
   }
 }
@@ -163,8 +163,11 @@ void Journal::store(uint32_t kind, ByteView bytes, const std::optional<Copy>& co
   const Hash hash = hash_bytes(bytes);
   if (kind != kBlobChunk) return spool_->append(kind, hash, bytes);
   // A resource has many checkpoints, of which each may change little of it.
-  copy&& is_checkpoint(copy->kind) ? spool_->append_in_pieces(hash, bytes)
-                                   : spool_->append_blob(hash, bytes);
+  if (copy && is_checkpoint(copy->kind)) {
+    spool_->append_in_pieces(hash, bytes);
+  } else {
+    spool_->append_blob(hash, bytes);
+  }
   if (copy) store({is_checkpoint(copy->kind), copy->id, hash});
 }
 

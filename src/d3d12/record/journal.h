@@ -19,6 +19,7 @@ namespace fp::record {
 
 // With no batch finished for this long, the GPU hangs or waits for the thread that we hold up.
 constexpr std::chrono::seconds kPatience{120};
+constexpr const char* kOutOfPatience = "the GPU finished nothing for two minutes";
 
 struct InFlight {
   std::shared_ptr<void> tools;  // Outlives the batch.

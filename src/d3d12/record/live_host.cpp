@@ -128,8 +128,7 @@ void LiveHost::submit(Batch batch) {
 }
 
 void LiveHost::wait_for_batches() {
-  if (!wait_for_fence(fence_.get(), value_, kPatience))
-    runtime_failed("the GPU finished nothing for two minutes");
+  if (!wait_for_fence(fence_.get(), value_, kPatience)) runtime_failed("{}", kOutOfPatience);
 }
 
 D3D12_COMMAND_LIST_TYPE LiveHost::type() const {

@@ -53,10 +53,10 @@ std::optional<Queues> queues_of(IDXGIObject* chain) {
 // with the runtime's device and queue, so it must get no wrapper.
 struct InDxgi;
 
-HRESULT in_dxgi(auto real, auto... arguments) {
+constexpr auto kInDxgi = [](auto real, auto... arguments) {
   const Nesting<InDxgi> nesting;
   return real(arguments...);
-}
+};
 
 HRESULT get_buffer(HRESULT (*real)(IDXGISwapChain*, UINT, REFIID, void**), IDXGISwapChain* chain,
                    UINT index, REFIID iid, void** buffer) {
@@ -100,7 +100,7 @@ HRESULT resize_buffers1(HRESULT (*real)(IDXGISwapChain3*, UINT, UINT, UINT, DXGI
     queues->by_buffer[i] = QueueNote::of(given[i]);
   }
   const HRESULT result =
-      in_dxgi(real, chain, count, width, height, format, flags, nodes, unwrapped.data());
+      kInDxgi(real, chain, count, width, height, format, flags, nodes, unwrapped.data());
   if (SUCCEEDED(result)) chain->SetPrivateData(kQueuesGuid, sizeof *queues, &*queues);
   return result;
 }
@@ -127,15 +127,13 @@ constexpr auto kPresent = [](auto real, auto* chain, UINT interval, UINT flags, 
   const Nesting<Presenting> nesting;
   const bool counts =
       nesting.outermost() && !(flags & DXGI_PRESENT_TEST) && announce_present(chain);
-  const HRESULT result = in_dxgi(real, chain, interval, flags, rest...);
+  const HRESULT result = kInDxgi(real, chain, interval, flags, rest...);
   if (counts) {
     record::after_present();
     note_presents(record::presents());
   }
   return result;
 };
-
-constexpr auto kResize = [](auto real, auto... arguments) { return in_dxgi(real, arguments...); };
 
 void watch_swap_chain(IDXGISwapChain* chain, IUnknown* queue) noexcept try {
   const Queues queues{.created_with = QueueNote::of(queue)};
@@ -146,7 +144,7 @@ void watch_swap_chain(IDXGISwapChain* chain, IUnknown* queue) noexcept try {
     VtablePatch<&IDXGISwapChain::GetBuffer, get_buffer>::apply(face);
     VtablePatch<&IDXGISwapChain::GetDevice, get_device>::apply(face);
     VtablePatch<&IDXGISwapChain::Present, kPresent>::apply(face);
-    VtablePatch<&IDXGISwapChain::ResizeBuffers, kResize>::apply(face);
+    VtablePatch<&IDXGISwapChain::ResizeBuffers, kInDxgi>::apply(face);
   }
   VtablePatch<&IDXGISwapChain1::Present1, kPresent>::apply(newest.get());
   VtablePatch<&IDXGISwapChain3::ResizeBuffers1, resize_buffers1>::apply(newest.get());
@@ -158,7 +156,7 @@ void watch_swap_chain(IDXGISwapChain* chain, IUnknown* queue) noexcept try {
 // another, the inner call sees the runtime's own queue and does nothing.
 constexpr auto kCreate = [](auto real, auto* factory, IUnknown* queue, auto... rest) {
   IUnknown* const real_queue = unwrap(queue);
-  const HRESULT result = in_dxgi(real, factory, real_queue, rest...);
+  const HRESULT result = kInDxgi(real, factory, real_queue, rest...);
   auto* const chain = std::get<sizeof...(rest) - 1>(std::tuple(rest...));
   if (SUCCEEDED(result) && real_queue != queue && chain && *chain) watch_swap_chain(*chain, queue);
   return result;
