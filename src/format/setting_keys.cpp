@@ -79,6 +79,11 @@ constexpr SettingKey kKeys[] = {
      [](const Setting& s, CaptureSettings& into) {
        into.capture_limit = read_size(s.source, s.values[0]);
      }},
+    {"sift-limit", Type::Value, "SIZE",
+     "Let the GPU search this much in a submission for what each call changed (16GiB)",
+     [](const Setting& s, CaptureSettings& into) {
+       into.sift_limit = read_size(s.source, s.values[0]);
+     }},
     {"kind", Type::List, "KIND",
      "Keep only checkpoints of this kind: target, output, transfer, input or present", apply_kinds},
     {"marker", Type::List, "TEXT", "Keep only checkpoints inside a marker whose name holds TEXT",

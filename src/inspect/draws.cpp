@@ -39,6 +39,7 @@ constexpr std::string_view kCheckpoints = R"(
       AND resource IN (SELECT resource FROM uses WHERE event = ?1 AND writes
                        UNION SELECT resource FROM possible_uses WHERE event = ?1 AND writes)
       AND event = (SELECT min(event) FROM checkpoints WHERE resource = c.resource AND event >= ?1)
+      AND NOT EXISTS (SELECT 1 FROM unchanged u WHERE u.resource = c.resource AND u.event = ?1)
   ORDER BY c.id)";
 
 constexpr std::string_view kBindings = R"(

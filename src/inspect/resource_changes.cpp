@@ -1,11 +1,13 @@
 #include "inspect/resource_changes.h"
 
 #include <algorithm>
+#include <map>
 #include <tuple>
 #include <utility>
 
 #include "format/texel_format.h"
 #include "inspect/given_ids.h"
+#include "model/range_set.h"
 
 namespace fp {
 namespace {
@@ -142,6 +144,35 @@ void add_changes(const FrameFile& file, Statement& row, ObjectId resource,
   }
 }
 
+// Takes out of the shaders' writes what the GPU showed them to have left as it was.
+void leave_out_unchanged(const FrameFile& file, std::span<const ObjectId> group,
+                         std::vector<ResourceChange>& changes) {
+  std::map<uint64_t, RangeSet> unchanged;  // By event.
+  Statement row = file.prepare(
+      "SELECT event, mip, plane, slice + start, count FROM unchanged WHERE resource = ?");
+  for (const ObjectId resource : group) {
+    std::optional<MemoryPlace> place;
+    for (row.with(resource); row.step();) {
+      if (!place) place = memory_place(file, resource);
+      const uint64_t first =
+          place->start + place->first_of(row.number(1), row.number(2)) + row.number(3);
+      unchanged[row.number(0)].add({first, first + row.number(4)});
+    }
+  }
+  if (unchanged.empty()) return;
+  for (ResourceChange& change : std::exchange(changes, {})) {
+    const auto seen = unchanged.find(change.event);
+    if (seen == unchanged.end() || (change.kind != "read_write" && change.kind != "counter")) {
+      changes.push_back(std::move(change));
+      continue;
+    }
+    for (const Range rest : seen->second.missing({change.start, change.end})) {
+      ResourceChange& part = changes.emplace_back(change);
+      std::tie(part.start, part.end) = std::pair(rest.first, rest.end);
+    }
+  }
+}
+
 }  // namespace
 
 uint64_t MemoryPlace::slices_at(uint64_t mip) const {
@@ -184,6 +215,7 @@ std::vector<ResourceChange> ChangeReader::changes_of(std::span<const ObjectId> g
   if (!row_) row_.emplace(file_.prepare(kChanges));
   std::vector<ResourceChange> changes;
   for (const ObjectId resource : group) add_changes(file_, *row_, resource, only_event_, changes);
+  leave_out_unchanged(file_, group, changes);
   // Within a phase, a copy shows the bytes whatever else happened to them.
   std::ranges::stable_sort(changes, {}, [](const ResourceChange& change) {
     return std::tuple(change.event, change.phase, change.is_copy(),

@@ -20,6 +20,11 @@ void CopyTables::add(const Gap& gap, std::optional<int64_t> event) {
                std::string_view(gap.reason));
 }
 
+void CopyTables::add_unchanged(int64_t event, const Region& region, const SubresourcePlace& place) {
+  file_.insert("INTO unchanged", event, region.resource, place.mip, place.slice, place.plane,
+               region.first, region.count);
+}
+
 void CopyTables::add(const CopyRow& copy) {
   const Key key{is_checkpoint(copy.kind), copy.id};
   waiting_[key].copy = copy;

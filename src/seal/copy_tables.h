@@ -31,6 +31,7 @@ class CopyTables {
   void set_name(ObjectId resource, std::string_view name) { set_name_.run(name, resource); }
   void add_pass(EventPlace first, int64_t last, uint32_t draws);
   void add(const Gap& gap, std::optional<int64_t> event);
+  void add_unchanged(int64_t event, const Region& region, const SubresourcePlace& place);
   // A copy and its bytes, or why there are none, arrive apart and in either order.
   void add(const CopyRow& copy);
   void add_bytes(Key copy, std::expected<Hash, std::string> blob);

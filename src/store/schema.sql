@@ -117,6 +117,18 @@ CREATE TABLE checkpoints (
 CREATE INDEX checkpoints_by_event ON checkpoints (event);
 CREATE INDEX checkpoints_by_resource ON checkpoints (resource, subresource);
 
+-- What a call can write, and was seen to leave as it was.
+CREATE TABLE unchanged (
+  event INTEGER NOT NULL,
+  resource INTEGER NOT NULL REFERENCES resources,
+  mip INTEGER NOT NULL,
+  slice INTEGER NOT NULL,
+  plane INTEGER NOT NULL,
+  start INTEGER NOT NULL,
+  count INTEGER NOT NULL
+);
+CREATE INDEX unchanged_by_resource ON unchanged (resource, event);
+
 -- Bytes that replay puts into a resource instead of computing them.
 CREATE TABLE contents (
   id INTEGER PRIMARY KEY,

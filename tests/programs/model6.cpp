@@ -30,8 +30,13 @@ void dispatch_on_heap(Kit& kit, Shader shader, const Resource& sums = {}) {
   kit.end();
 }
 
-SCENE(directly_indexed_heap) {
+SCENE(heap_slot_that_a_root_constant_names) {
   dispatch_on_heap(kit, shaders::model6_add_to_slot);
+  expect({.kind = "output", .resource = "far", .bytes = filled(8, 4), .inferred = true});
+}
+
+SCENE(directly_indexed_heap) {
+  dispatch_on_heap(kit, shaders::model6_add_to_any_slot);
   expect({.kind = "output", .resource = "near", .bytes = filled(0, 4), .inferred = true});
   expect({.kind = "output", .resource = "far", .bytes = filled(8, 4), .inferred = true});
 }

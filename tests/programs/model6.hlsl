@@ -1,5 +1,6 @@
 // The shaders of model6.cpp.
 // compile: add_to_slot cs_6_6
+// compile: add_to_any_slot cs_6_6
 // compile: add_from_slot cs_6_6
 
 cbuffer Arguments : register(b0) {
@@ -11,6 +12,13 @@ cbuffer Arguments : register(b0) {
 [numthreads(4, 1, 1)]
 void add_to_slot(uint3 id : SV_DispatchThreadID) {
   RWStructuredBuffer<uint> words = ResourceDescriptorHeap[slot];
+  words[id.x] += value;
+}
+
+[RootSignature("RootFlags(CBV_SRV_UAV_HEAP_DIRECTLY_INDEXED), RootConstants(num32BitConstants=2, b0)")]
+[numthreads(4, 1, 1)]
+void add_to_any_slot(uint3 id : SV_DispatchThreadID) {
+  RWStructuredBuffer<uint> words = ResourceDescriptorHeap[slot + id.y];
   words[id.x] += value;
 }
 

@@ -80,8 +80,11 @@ void add_to_image(uint3 id : SV_DispatchThreadID) { image[id.xy] += value; }
 [numthreads(4, 1, 1)]
 void add_to_table(uint3 id : SV_DispatchThreadID) { table_words[id.x] += value + words[id.x]; }
 
+// Its bytecode does not show which of them it writes.
 [numthreads(4, 1, 1)]
-void add_to_any(uint3 id : SV_DispatchThreadID) { InterlockedAdd(any_words[index][id.x], value); }
+void add_to_any(uint3 id : SV_DispatchThreadID) {
+  InterlockedAdd(any_words[index + id.y][id.x], value);
+}
 
 [numthreads(1, 1, 1)]
 void append() { table_words[table_words.IncrementCounter()] = value; }

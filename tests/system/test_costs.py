@@ -25,7 +25,7 @@ MIB = 2**20
 @pytest.fixture(scope="module")
 def arena(tmp_path_factory):
     file = tmp_path_factory.mktemp("arena") / "arena.frame"
-    capture(file, [], SCENES, "root_views_into_an_arena")
+    capture(file, ["--sift-limit", "1"], SCENES, "root_views_into_an_arena")
     return file
 
 
@@ -60,6 +60,92 @@ def test_a_cut_from_a_shared_run_starts_from_the_right_bytes(arena, tmp_path, nu
     assert struct.unpack_from("<I", checkpoint_bytes(small, checkpoint), number * MIB - start) == (
         number,
     )
+
+
+def word_after(file, event, name, index):
+    place = ["--resource", name, "--after", event, "--offset", 4 * index, "--count", 1]
+    shown = json.loads(frameproof("buffer", file, *place, "--layout", "uint word", "--json").stdout)
+    return shown["rows"][0]["values"][0]
+
+
+def test_each_write_to_a_named_slot_is_kept_with_its_dispatch(tmp_path):
+    file = tmp_path / "out.frame"
+    capture(file, [], SCENES, "words_in_buffers_that_constants_name")
+    events = dispatches(file)
+    rows = query(
+        file,
+        "SELECT event, name, start, size, c.id FROM checkpoints c"
+        " JOIN resources r ON r.id = resource WHERE NOT deferred ORDER BY event",
+    )
+    assert [row[:2] for row in rows] == [(e, f"buffer {n % 80}") for n, e in enumerate(events)]
+    assert all(start <= 2000 * n < start + size for n, (_, _, start, size, _) in enumerate(rows))
+    assert query(file, "SELECT sum(size) FROM checkpoints")[0][0] < 2 * 80 * MIB
+    for after, stored, value in [(250, 250, 1250), (249, 250, 7), (260, 250, 1250), (260, 90, 1090)]:
+        assert word_after(file, events[after], f"buffer {stored % 80}", 500 * stored) == value
+    assert verify(file)["differs"] == 0
+
+
+# The resource, the word and the value of each dispatch. One stores what is there already, and
+# predication skips another.
+STORES = [
+    ("buffer 0", 0, 11),
+    ("buffer 1", 6_000_000, 12),
+    ("image 4", 37 + 36, 13),
+    None,
+    ("buffer 0", 0, 15),
+    ("image 3", 37, 16),
+    None,
+    ("buffer 2", 3_000_000, 18),
+]
+
+
+@pytest.fixture(scope="module", params=["stores_anywhere", "stores_anywhere_on_a_compute_queue"])
+def anywhere(request, tmp_path_factory):
+    file = tmp_path_factory.mktemp("anywhere") / "anywhere.frame"
+    capture(file, [], SCENES, request.param)
+    return file
+
+
+def test_the_gpu_finds_what_each_call_changed(anywhere):
+    rows = query(
+        anywhere,
+        "SELECT event, name, start, size, c.id FROM checkpoints c"
+        " JOIN resources r ON r.id = resource WHERE NOT deferred ORDER BY event",
+    )
+    made = [(event, *each) for event, each in zip(dispatches(anywhere), STORES, strict=True) if each]
+    assert [row[:2] for row in rows] == [each[:2] for each in made]
+    for (_, name, start, size, checkpoint), (_, _, word, value) in zip(rows, made, strict=True):
+        assert size <= 4096
+        expected = [7 if name.startswith("buffer") else 0x07070707] * (size // 4)
+        expected[word - start // 4] = value
+        assert checkpoint_bytes(anywhere, checkpoint) == struct.pack(f"<{size // 4}I", *expected)
+    assert verify(anywhere)["identical"] == len(made) + 5
+
+
+def test_what_a_call_was_seen_to_leave_alone_is_known_after_it(anywhere):
+    events = dispatches(anywhere)
+    assert [word_after(anywhere, event, "buffer 0", 0) for event in events] == [11] * 4 + [15] * 4
+    assert [word_after(anywhere, events[n], "buffer 2", 3_000_000) for n in (6, 7)] == [7, 18]
+    for after, value in [(1, 0x07070707), (3, 13)]:
+        place = ["--resource", "image 4", "--after", events[after], 36, 1]
+        shown = json.loads(frameproof("pixel", anywhere, *place, "--json").stdout)
+        assert (shown["source"], shown["value"]) == ("live", [value])
+
+
+def test_a_capture_of_a_replay_claims_nothing_that_only_the_live_run_showed(anywhere, tmp_path):
+    again = tmp_path / "again.frame"
+    frameproof("replay", anywhere, "-o", again, *RUNTIME_FLAGS)
+    assert word_after(again, dispatches(again)[1], "buffer 0", 0) is None
+
+
+def test_past_the_limit_on_sifting_a_run_shares_its_checkpoint(tmp_path):
+    file = tmp_path / "out.frame"
+    capture(file, ["--sift-limit", "800MiB"], SCENES, "root_views_into_an_arena")
+    events = dispatches(file)
+    kept = query(file, "SELECT event, start, size FROM checkpoints WHERE NOT deferred")
+    assert kept == [(events[n], (n + 1) * MIB, 4096) for n in range(10)]
+    assert [word_after(file, events[n], "arena", 20 * MIB // 4) for n in (9, 10)] == [0, None]
+    assert verify(file)["identical"] == 12
 
 
 def test_the_spool_holds_only_the_pieces_that_changed(tmp_path):

@@ -180,20 +180,20 @@ void fence_waits(Rig& rig, DXGI_FORMAT /*format*/) {
 void root_signature_bytes(Rig& /*rig*/, DXGI_FORMAT /*format*/) {
   const D3D12_DESCRIPTOR_RANGE twin{D3D12_DESCRIPTOR_RANGE_TYPE_SRV, 1};
   D3D12_ROOT_PARAMETER parameters[4]{};
-  parameters[kSampleConstants] = {.ParameterType = D3D12_ROOT_PARAMETER_TYPE_32BIT_CONSTANTS,
-                                  .Constants = {.Num32BitValues = kSampleConstantCount}};
-  parameters[kSampleTwin] = {.ParameterType = D3D12_ROOT_PARAMETER_TYPE_DESCRIPTOR_TABLE,
+  parameters[kOwnConstants] = {.ParameterType = D3D12_ROOT_PARAMETER_TYPE_32BIT_CONSTANTS,
+                                  .Constants = {.Num32BitValues = kOwnConstantCount}};
+  parameters[kOwnTexture] = {.ParameterType = D3D12_ROOT_PARAMETER_TYPE_DESCRIPTOR_TABLE,
                              .DescriptorTable = {1, &twin}};
-  parameters[kSampleSource] = {.ParameterType = D3D12_ROOT_PARAMETER_TYPE_SRV,
+  parameters[kOwnSource] = {.ParameterType = D3D12_ROOT_PARAMETER_TYPE_SRV,
                                .Descriptor = {.ShaderRegister = 1}};
-  parameters[kSamplePacked] = {.ParameterType = D3D12_ROOT_PARAMETER_TYPE_UAV};
+  parameters[kOwnOutput] = {.ParameterType = D3D12_ROOT_PARAMETER_TYPE_UAV};
   const D3D12_ROOT_SIGNATURE_DESC desc{std::size(parameters), parameters};
   Com<ID3DBlob> blob;
   check(D3D12SerializeRootSignature(&desc, D3D_ROOT_SIGNATURE_VERSION_1_0,
                                     reinterpret_cast<ID3DBlob**>(blob.out()), nullptr),
         "serializing a root signature");
   const auto* words = static_cast<const uint32_t*>(blob->GetBufferPointer());
-  expect_bytes(sample_root_signature(), view_bytes(words, blob->GetBufferSize()),
+  expect_bytes(serialized_own_root_signature(), view_bytes(words, blob->GetBufferSize()),
                text("the root signature with the checksum {:#010x}, {:#010x}, {:#010x}, {:#010x}",
                     words[1], words[2], words[3], words[4]));
 }

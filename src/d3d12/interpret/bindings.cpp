@@ -3,6 +3,28 @@
 #include "d3d12/interpret/views.h"
 
 namespace fp {
+namespace {
+
+std::optional<std::set<uint64_t>> find_changed_slots(const Binding& binding, const RootState& root) {
+  const Reach& reach = *binding.reach;
+  if (reach.changed_at.empty()) return std::nullopt;
+  const auto [first, end] = binding.slots();
+  std::set<uint64_t> slots;
+  for (const auto& [parameter, word, addend] : reach.changed_at) {
+    uint32_t index = addend;
+    if (parameter) {
+      const RootArgument* constant = root.find(*parameter, word);
+      if (!constant || constant->type != D3D12_ROOT_PARAMETER_TYPE_32BIT_CONSTANTS)
+        return std::nullopt;
+      index += constant->value;
+    }
+    if (index >= reach.first_register && first + (index - reach.first_register) < end)
+      slots.insert(first + (index - reach.first_register));
+  }
+  return slots;
+}
+
+}  // namespace
 
 Range Binding::slots() const {
   if (!first_slot) return {};
@@ -19,6 +41,7 @@ std::span<const Binding> Bindings::of(const ListState& state, const RootState& r
     each.set_by = argument->by;
   }
   find_slots(state);
+  for (Binding& each : found_) each.changed_slots = find_changed_slots(each, root);
   return found_;
 }
 

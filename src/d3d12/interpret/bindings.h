@@ -15,6 +15,8 @@ struct Binding {
   uint32_t set_by = kNoCall;
   const DescriptorHeapInfo* heap = nullptr;  // The bound one of its type, for a reach into a heap.
   std::optional<uint64_t> first_slot;        // Empty unless the table starts in that heap.
+  // Where root constants show it, the only ones of its slots that the shader can change.
+  std::optional<std::set<uint64_t>> changed_slots;
 
   // Those that lie inside the heap.
   Range slots() const;

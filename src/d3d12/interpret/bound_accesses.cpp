@@ -28,7 +28,7 @@ bool BoundAccesses::add(std::span<const Binding> bindings, Accesses& out) {
     if (reach.source == Reach::Source::RootView) {
       out.add_address(each.argument, root_view_bytes(reach), use_of(reach));
     } else if (each.first_slot) {
-      add_slots(each, out);
+      add_table(each, out);
     } else if (each.argument != 0 && reach.written && reach.certainty != Certainty::Inferred) {
       is_whole = false;
     }
@@ -36,16 +36,23 @@ bool BoundAccesses::add(std::span<const Binding> bindings, Accesses& out) {
   return is_whole;
 }
 
-void BoundAccesses::add_slots(const Binding& binding, Accesses& out) {
-  const Reach& reach = *binding.reach;
-  const auto [first, end] = binding.slots();
-  const auto [known, is_new] = writes_.try_emplace(
-      {binding.heap->id, first, reach.count, reach.type, reach.written, reach.counted});
+void BoundAccesses::add_table(const Binding& binding, Accesses& out) {
+  const ObjectId heap = binding.heap->id;
+  if (!binding.changed_slots) return add_slots(heap, binding.slots(), *binding.reach, out);
+  add_slots(heap, binding.slots(), binding.reach->only_read(), out);
+  for (const uint64_t slot : *binding.changed_slots)
+    add_slots(heap, {slot, slot + 1}, *binding.reach, out);
+}
+
+void BoundAccesses::add_slots(ObjectId heap, Range slots, const Reach& reach, Accesses& out) {
+  const auto [first, end] = slots;
+  const auto [known, is_new] =
+      writes_.try_emplace({heap, first, end, reach.type, reach.written, reach.counted});
   if (is_new) {
     const Use use = use_of(reach);
     const auto before = std::ssize(out.all());
     for (uint64_t index = first; index < end; ++index) {
-      const Descriptor view = objects_.descriptor(binding.heap->id, index);
+      const Descriptor view = objects_.descriptor(heap, index);
       if (!fits(view, reach)) continue;
       add_descriptor(view, use, out);
       add_counter(view, reach, use, out);

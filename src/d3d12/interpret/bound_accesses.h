@@ -27,14 +27,15 @@ class BoundAccesses {
  private:
   // False for a stray table.
   bool add(std::span<const Binding> bindings, Accesses& out);
-  void add_slots(const Binding& binding, Accesses& out);
+  void add_table(const Binding& binding, Accesses& out);
+  void add_slots(ObjectId heap, Range slots, const Reach& reach, Accesses& out);
   size_t add_records(const Action& action, const CallRecords& records, Accesses& out);
 
   Objects& objects_;
   Bindings bindings_;
-  // By heap, first slot, count, type and what the shader does: what it writes there, and the
+  // By heap, first and end slot, type and what the shader does: what it writes there, and the
   // acceleration structures.
-  using Slots = std::tuple<ObjectId, uint64_t, uint32_t, D3D12_DESCRIPTOR_RANGE_TYPE, bool, bool>;
+  using Slots = std::tuple<ObjectId, uint64_t, uint64_t, D3D12_DESCRIPTOR_RANGE_TYPE, bool, bool>;
   std::pmr::monotonic_buffer_resource memory_;
   std::pmr::map<Slots, std::vector<Access>> writes_{&memory_};
   Reached reached_;

@@ -45,8 +45,27 @@ std::optional<Reach> overlap(const RootRange& range, const ShaderBinding& bindin
                .first_register = first};
 }
 
-void add_parameter(uint32_t index, const RootParameter& parameter, const PipelineShader& shader,
+// Empty if any of them comes from memory.
+std::vector<RootIndex> in_root(const UniformIndices& indices, const RootSignature& signature,
+                               Stage stage) {
+  std::vector<RootIndex> all;
+  for (const auto& [word, addend] : indices) {
+    RootIndex& index = all.emplace_back(RootIndex{.addend = addend});
+    if (!word) continue;
+    const auto holder = std::ranges::find_if(signature.parameters, [&](const RootParameter& each) {
+      return word->index < each.constant_count && is_visible(each.visibility, stage) &&
+             each.ranges.at(0).space == word->space && each.ranges.at(0).first == word->buffer;
+    });
+    if (holder == signature.parameters.end()) return {};
+    index.parameter = holder - signature.parameters.begin();
+    index.word = word->index;
+  }
+  return all;
+}
+
+void add_parameter(uint32_t index, const RootSignature& signature, const PipelineShader& shader,
                    std::vector<Reach>& all) {
+  const RootParameter& parameter = signature.parameters[index];
   if (shader.readable && !is_visible(parameter.visibility, shader.info.stage)) return;
   for (const RootRange& range : parameter.ranges) {
     const std::vector<ShaderBinding> anything{{range.type, range.space, 0, kUnbounded}};
@@ -56,6 +75,8 @@ void add_parameter(uint32_t index, const RootParameter& parameter, const Pipelin
       reach->parameter = index;
       reach->shader = &shader;
       reach->atomic = binding.atomic;
+      if (binding.count > 1)
+        reach->changed_at = in_root(binding.changed_at, signature, shader.info.stage);
       if (parameter.type == D3D12_ROOT_PARAMETER_TYPE_32BIT_CONSTANTS) {
         reach->source = Reach::Source::Constants;
         reach->count = std::min<uint32_t>(parameter.constant_count, D3D12_MAX_ROOT_COST);
@@ -70,7 +91,7 @@ void add_parameter(uint32_t index, const RootParameter& parameter, const Pipelin
   }
 }
 
-void add_heaps(const PipelineShader& shader, std::vector<Reach>& all) {
+void add_heaps(const PipelineShader& shader, const RootSignature& signature, std::vector<Reach>& all) {
   for (const auto type : {D3D12_DESCRIPTOR_RANGE_TYPE_SRV, D3D12_DESCRIPTOR_RANGE_TYPE_UAV,
                           D3D12_DESCRIPTOR_RANGE_TYPE_CBV, D3D12_DESCRIPTOR_RANGE_TYPE_SAMPLER}) {
     const bool writes = type == D3D12_DESCRIPTOR_RANGE_TYPE_UAV && shader.info.writes_heap;
@@ -81,10 +102,18 @@ void add_heaps(const PipelineShader& shader, std::vector<Reach>& all) {
                    .counted = writes,
                    .certainty = Certainty::Inferred,
                    .shader = &shader});
+    if (writes)
+      all.back().changed_at = in_root(shader.info.heap_changed_at, signature, shader.info.stage);
   }
 }
 
 }  // namespace
+
+Reach Reach::only_read() const {
+  Reach read = *this;
+  read.written = read.counted = false;
+  return read;
+}
 
 std::vector<Reach> reach_of(const PipelineInfo& pipeline, const RootSignature& signature) {
   // A local signature may have more parameters than a list can bind.
@@ -94,8 +123,8 @@ std::vector<Reach> reach_of(const PipelineInfo& pipeline, const RootSignature& s
   std::vector<Reach> all;
   for (const auto& shader : pipeline.shaders) {
     for (uint32_t index = 0; index < parameters; ++index)
-      add_parameter(index, signature.parameters[index], *shader, all);
-    if (shader->info.indexes_heaps && !local) add_heaps(*shader, all);
+      add_parameter(index, signature, *shader, all);
+    if (shader->info.indexes_heaps && !local) add_heaps(*shader, signature, all);
   }
   return all;
 }

@@ -6,6 +6,13 @@
 
 namespace fp {
 
+// A register, or a slot of the heap: a word of root constants plus a number, or that number alone.
+struct RootIndex {
+  std::optional<uint32_t> parameter;
+  uint32_t word = 0;
+  uint32_t addend = 0;
+};
+
 // Registers of one shader that one root parameter feeds.
 struct Reach {
   enum class Source : uint8_t { Table, RootView, Constants, WholeHeap };
@@ -22,6 +29,9 @@ struct Reach {
   uint32_t space = 0;
   uint32_t first_register = 0;
   bool atomic = false;
+  std::vector<RootIndex> changed_at;  // Of several slots, the only ones that it changes; or empty.
+
+  Reach only_read() const;
 
   bool in_heap() const { return source == Source::Table || source == Source::WholeHeap; }
 };

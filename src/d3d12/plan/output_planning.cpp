@@ -4,6 +4,7 @@
 #include "d3d12/interpret/feedback.h"
 #include "d3d12/interpret/subresources.h"
 #include "d3d12/plan/copies.h"
+#include "d3d12/plan/sifting.h"
 
 namespace fp {
 namespace {
@@ -12,6 +13,14 @@ namespace {
 constexpr uint64_t kMostLooseBytes = 2048 * kMiB;
 // A call whose loose outputs have no more than this starts no run.
 constexpr uint64_t kSmallOutputs = kMiB;
+// Sifting starts once a submission's loose outputs come to this much.
+constexpr uint64_t kUnsiftedBytes = 64 * kMiB;
+// For one call. The GPU needs twice as much memory.
+constexpr uint64_t kMostSiftedBytes = 256 * kMiB;
+// The barriers around a sifted copy cost about as much as copying this.
+constexpr uint64_t kLeastSiftingCost = 64 * 1024;
+
+uint64_t sifting_cost(const Copy& copy) { return std::max(sifted_bytes(copy), kLeastSiftingCost); }
 
 // A reserved resource may be far larger than all the memory behind it.
 bool can_be_taken_in_pieces(const ResourceInfo& resource) {
@@ -61,20 +70,43 @@ std::map<Region, OutputPlanning::Output> OutputPlanning::outputs_of(
   return outputs;
 }
 
-void OutputPlanning::want(const std::vector<Access>& accesses) {
+// Another order of threads can change other bytes, so a replay could not be held to those alone.
+bool OutputPlanning::Output::can_be_sifted() const {
+  return loose && copy && !copy->order_dependent &&
+         access->resource->info.desc.SampleDesc.Count == 1;
+}
+
+bool OutputPlanning::affords_sifting(const std::map<Region, Output>& outputs) const {
+  uint64_t bytes = 0;
+  uint64_t cost = 0;
+  for (const auto& [region, each] : outputs) {
+    bytes += each.can_be_sifted() ? sifted_bytes(*each.copy) : 0;
+    cost += each.can_be_sifted() ? sifting_cost(*each.copy) : 0;
+  }
+  const CaptureSettings& settings = at_.request.settings;
+  return at_.request.sifts && bytes > kLeastSiftingCost && loose_bytes_ + bytes > kUnsiftedBytes &&
+         bytes <= std::min(kMostSiftedBytes, settings.budget / 4) &&
+         sifting_cost_ + cost <= settings.sift_limit;
+}
+
+void OutputPlanning::want(const std::vector<Access>& accesses, bool may_split) {
   const std::map<Region, Output> outputs = outputs_of(accesses);
   uint64_t bytes = 0;
   for (const auto& [region, each] : outputs)
     bytes += each.loose && each.copy ? each.copy->staging : 0;
   const bool too_much = bytes > kSmallOutputs && loose_bytes_ + bytes > kMostLooseBytes;
+  const bool sifts = may_split && affords_sifting(outputs);
 
   for (const auto& [region, each] : outputs) {
     const Place place{region.resource, region.subresource};
     const std::expected<Copy, Gap> limited = at_.within_limit(*each.access, each.copy);
     const bool in_pieces = !limited && each.copy && !at_.request.settings.output_limit_is_given &&
                            can_be_taken_in_pieces(each.access->resource->info);
-    if (each.loose && (in_pieces || (limited && (too_much || runs_.contains(place))))) {
-      add_to_run(*each.copy);
+    const auto run = runs_.find(place);
+    const bool shares_already = run != runs_.end() && !run->second.sifts;
+    const bool sifted = sifts && each.can_be_sifted() && !shares_already;
+    if (each.loose && (in_pieces || (limited && (sifted || too_much || shares_already)))) {
+      add_to_run(*each.copy, sifted);
       continue;
     }
     end_runs(place, place);
@@ -83,11 +115,16 @@ void OutputPlanning::want(const std::vector<Access>& accesses) {
   }
 }
 
-void OutputPlanning::add_to_run(Copy copy) {
+void OutputPlanning::add_to_run(Copy copy, bool sifted) {
   copy.after = at_.number;
   at_.wanted.choose_way_back(copy);
   const Region& region = copy.region;
   Run& run = runs_.try_emplace({region.resource, region.subresource}, copy).first->second;
+  run.sifts = sifted;
+  if (sifted) {
+    run.sifted.push_back(copy);
+    sifting_cost_ += sifting_cost(copy);
+  }
   run.parts.add({region.first, region.first + region.count});
   copy.deferred = run.latest.deferred || run.latest.after != copy.after;
   copy.inferred &= run.latest.inferred;
@@ -111,6 +148,11 @@ void OutputPlanning::end_runs(Place first, Place last) {
   for (auto each = runs_.lower_bound(first); each != runs_.end() && each->first <= last;
        each = runs_.erase(each)) {
     Copy& copy = each->second.latest;
+    // The checkpoint of a run with one call shows what that did.
+    for (const Copy& sifted : each->second.sifted) {
+      if (copy.deferred) at_.result.plan.sifted.push_back(sifted);
+      if (!copy.deferred) sifting_cost_ -= sifting_cost(sifted);
+    }
     const D3D12_RESOURCE_DESC& desc = at_.objects.resource(copy.region.resource)->info.desc;
     const uint64_t piece = is_buffer(desc) ? at_.request.settings.output_limit : UINT64_MAX;
     for (Range left : each->second.parts.ranges()) {

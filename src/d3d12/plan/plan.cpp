@@ -14,6 +14,7 @@ void Plan::append(Plan next) {
   join(unreplayable, next.unreplayable);
   join(addressed, next.addressed);
   join(records, next.records);
+  join(sifted, next.sifted);
 }
 
 void Plan::leave_out(uint32_t call) {

@@ -55,6 +55,12 @@ struct Split {
   std::vector<RestoredState> restored;  // What decays at the split.
 };
 
+// The GPU showed that a call which can write there changed nothing.
+struct Unchanged {
+  uint32_t call = 0;
+  Region region;
+};
+
 struct Plan {
   std::vector<Copy> copies;  // In the order in which they run.
   std::vector<Split> splits;
@@ -64,6 +70,10 @@ struct Plan {
   // Calls that read records, or use acceleration structures.
   std::vector<uint32_t> addressed;
   std::vector<Copy> records;  // Read while it was planned, in the order of their readers.
+  // Outputs of which only what their call changes is read back, in the order of the calls. A split
+  // follows the last. They are never stored: with_findings() makes copies and `unchanged` of them.
+  std::vector<Copy> sifted;
+  std::vector<Unchanged> unchanged;
 
   // Adds the part that follows this one.
   void append(Plan next);

@@ -21,6 +21,7 @@ struct PlanRequest {
   bool follows_inputs = false;
   bool only_splits = false;     // The plan copies nothing back.
   bool shares_outputs = false;  // Runs of calls may share checkpoints, as OutputPlanning says.
+  bool sifts = false;           // Their calls may also be sifted.
   uint64_t room = UINT64_MAX;   // For checkpoints, as cost_in_capture() counts them.
   EndedQueries ended_queries;
 };

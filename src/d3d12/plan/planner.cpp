@@ -7,6 +7,7 @@
 #include "d3d12/plan/copies.h"
 #include "d3d12/plan/input_planning.h"
 #include "d3d12/plan/output_planning.h"
+#include "d3d12/plan/sifting.h"
 #include "d3d12/plan/splits.h"
 #include "d3d12/plan/target_planning.h"
 
@@ -50,8 +51,7 @@ class Planner::Walk {
       targets_.resume_copying();
     }
 
-    could_split_ = at.request.may_wait && at.request.queue_type != D3D12_COMMAND_LIST_TYPE_COPY &&
-                   !at.wanted.deferring() && action.scope.may_split(summary_.splits_queries);
+    could_split_ = may_split_after(action);
     may_split_.resize(action.number);
     may_split_.push_back(could_split_ && action.kind != ActionKind::Predicate);
     return std::nullopt;
@@ -82,10 +82,17 @@ class Planner::Walk {
   InputPlanning inputs;
 
  private:
+  bool may_split_after(const Action& action) const {
+    return at.request.may_wait && at.request.queue_type != D3D12_COMMAND_LIST_TYPE_COPY &&
+           !at.wanted.deferring() && action.scope.may_split(summary_.splits_queries);
+  }
+
   Planned take_part(std::span<const uint32_t> splits) {
     keep_within(at.request.room, at.result.plan);
     split_for_budget(at.result.plan, at.request.settings.budget, may_split_, at.states.changes());
     add_splits(at.result.plan, splits, at.states.changes());
+    std::ranges::stable_sort(at.result.plan.sifted, {}, &Copy::after);
+    add_splits(at.result.plan, sift_places(at.result.plan.sifted), at.states.changes());
     add_splits(at.result.plan, query_splits_.needed(at.result.plan, may_split_),
                at.states.changes());
     for (auto& [id, use] : at.result.uses) {
@@ -178,7 +185,7 @@ class Planner::Walk {
     if (action.kind == ActionKind::Draw) targets_.draw_to_targets(action);
     if (reached.has_stray_table)
       at.gap(GapKind::WrongState, "its shader writes through a table that lies in no bound heap");
-    outputs_.want(action.kind == ActionKind::ClearOutput ? action.named.all() : reached.accesses);
+    outputs_.want(action.kind == ActionKind::ClearOutput ? action.named.all() : reached.accesses, may_split_after(action));
   }
 
   void note(const std::vector<Access>& accesses) {

@@ -77,6 +77,11 @@ static void code_fields(FieldCoder& io, Gap& part) {
   io.bytes(part.reason);
 }
 
+static void code_fields(FieldCoder& io, Unchanged& part) {
+  io.u32(part.call);
+  io.part(part.region);
+}
+
 static void code_fields(FieldCoder& io, Plan& part) {
   io.parts(part.copies);
   io.parts(part.splits);
@@ -85,6 +90,8 @@ static void code_fields(FieldCoder& io, Plan& part) {
   io.u32s(part.unreplayable);
   io.u32s(part.addressed);
   io.parts(part.records);
+  io.end_of_format_1();
+  io.parts(part.unchanged);
 }
 
 static void code_fields(FieldCoder& io, RootRange& part) {

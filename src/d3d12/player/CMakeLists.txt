@@ -1,2 +1,2 @@
 add_layer(player plan)
-embed_shaders(player multisample.hlsl)
+embed_shaders(player multisample.hlsl sift.hlsl)

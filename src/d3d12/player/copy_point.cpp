@@ -105,7 +105,7 @@ void read_mapped_copies(std::span<const Copy> copies, PlayerHost& host, Batch& b
 }
 
 void make_copies(const Gpu& gpu, ID3D12GraphicsCommandList* list, std::span<const Copy> copies,
-                 PlayerHost& host, Batch& batch) {
+                 PlayerHost& host, Batch& batch, const CopyReader& read) {
   std::vector<Job> jobs;
   bool any_read = false;
   for (const Copy& copy : copies) {
@@ -132,13 +132,15 @@ void make_copies(const Gpu& gpu, ID3D12GraphicsCommandList* list, std::span<cons
   change_layouts(list, jobs, &LayoutBarriers::to_common);
   mark_splits(list, jobs, D3D12_RESOURCE_BARRIER_FLAG_END_ONLY);
   if (any_read) move_all(list, jobs, [](const Job&) { return D3D12_RESOURCE_STATE_COPY_SOURCE; });
+  const auto read_back = [&](const Copy& copy, ID3D12Resource* resource) {
+    batch.reads.push_back({copy, copy.kind == CopyKind::Tile
+                                     ? tiles.read(resource, copy.region)
+                                     : batch.transfers->read(list, resource, copy.region)});
+  };
   for (const Job& job : jobs) {
     try {
       if (!job.reads) continue;
-      const Copy& copy = *job.copy;
-      batch.reads.push_back({copy, copy.kind == CopyKind::Tile
-                                       ? tiles.read(job.resource, copy.region)
-                                       : batch.transfers->read(list, job.resource, copy.region)});
+      read ? read(*job.copy, job.resource) : read_back(*job.copy, job.resource);
     } catch (const Error& error) {
       host.read_failed(*job.copy, error.what());
     }

@@ -15,8 +15,11 @@ void read_mapped_copies(std::span<const Copy> copies, PlayerHost& host, Batch& b
 // Under enhanced barriers, a buffer may be named in a legacy one only after this.
 void finish_all_accesses(ID3D12GraphicsCommandList* list);
 
-// Adds what it reads to `batch`.
+// Is called while the resource is in COPY_SOURCE.
+using CopyReader = std::function<void(const Copy&, ID3D12Resource*)>;
+
+// Adds what it reads to `batch`, unless it is given another way to `read`.
 void make_copies(const Gpu& gpu, ID3D12GraphicsCommandList* list, std::span<const Copy> copies,
-                 PlayerHost& host, Batch& batch);
+                 PlayerHost& host, Batch& batch, const CopyReader& read = {});
 
 }  // namespace fp

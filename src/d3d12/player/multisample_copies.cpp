@@ -67,7 +67,7 @@ void begin_drawing(List* list, ID3D12RootSignature* root_signature,
 }
 
 void draw_sample(List* list, const SampleConstants& constants) {
-  list->SetGraphicsRoot32BitConstants(kSampleConstants, kSampleConstantCount, &constants, 0);
+  list->SetGraphicsRoot32BitConstants(kOwnConstants, kOwnConstantCount, &constants, 0);
   list->DrawInstanced(3, 1, 0, 0);
 }
 
@@ -97,12 +97,12 @@ void pack_samples(List* list, Twin& twin, SampleConstants constants, ID3D12Resou
   twin.move_to(list, D3D12_RESOURCE_STATE_NON_PIXEL_SHADER_RESOURCE);
   transition(list, packed, D3D12_RESOURCE_STATE_COMMON, D3D12_RESOURCE_STATE_UNORDERED_ACCESS);
   bind_heap(list, twin);
-  list->SetComputeRootDescriptorTable(kSampleTwin, twin.shader_view());
+  list->SetComputeRootDescriptorTable(kOwnTexture, twin.shader_view());
   const uint32_t words = constants.row_pitch / sizeof(uint32_t);
   for (; constants.sample < rows.shape.samples; ++constants.sample) {
-    list->SetComputeRoot32BitConstants(kSampleConstants, kSampleConstantCount, &constants, 0);
+    list->SetComputeRoot32BitConstants(kOwnConstants, kOwnConstantCount, &constants, 0);
     list->SetComputeRootUnorderedAccessView(
-        kSamplePacked, packed->GetGPUVirtualAddress() + constants.sample * rows.layer_pitch);
+        kOwnOutput, packed->GetGPUVirtualAddress() + constants.sample * rows.layer_pitch);
     list->Dispatch((words + kPackGroupSize - 1) / kPackGroupSize, rows.shape.rows, 1);
   }
   transition(list, packed, D3D12_RESOURCE_STATE_UNORDERED_ACCESS, D3D12_RESOURCE_STATE_COPY_SOURCE);
@@ -168,7 +168,7 @@ void MultisampleCopies::search_depth24(List* list, const Subject& subject, Twin&
   list->OMSetRenderTargets(1, &found_view, FALSE, &depth_view);
   bind_heap(list, depth);
   begin_drawing(list, pipelines_.root_signature(), subject.desc);
-  list->SetGraphicsRootDescriptorTable(kSampleTwin, depth.shader_view());
+  list->SetGraphicsRootDescriptorTable(kOwnTexture, depth.shader_view());
 
   const auto guess = [&](int32_t distance) {
     for (uint32_t sample = 0; sample < subject.desc.SampleDesc.Count; ++sample) {
@@ -207,7 +207,7 @@ void MultisampleCopies::write(List* list, const Subject& subject, ByteView bytes
   for (ID3D12PipelineState* const pass : passes) {
     prologue->SetPipelineState(pass);
     for (constants.sample = 0; constants.sample < rows.shape.samples; ++constants.sample) {
-      prologue->SetGraphicsRootShaderResourceView(kSampleSource,
+      prologue->SetGraphicsRootShaderResourceView(kOwnSource,
                                                   source + constants.sample * rows.layer_pitch);
       draw_sample(prologue, constants);
     }

@@ -5,30 +5,6 @@
 namespace fp {
 namespace {
 
-consteval uint32_t tag(const char (&name)[5]) {
-  return name[0] | name[1] << 8 | name[2] << 16 | name[3] << 24;
-}
-
-// Written out because the player cannot link a serializer. tests/transfers compares it with what
-// D3D12SerializeRootSignature makes, and prints the checksum that belongs here.
-// clang-format off
-constexpr uint32_t kRootSignature[] = {
-    // The container: checksum, version, size, and one part with its offset, tag and size.
-    tag("DXBC"), 0xab927c32, 0xe4e656ba, 0x03e212fc, 0x013aefaa, 1, 172, 1, 36, tag("RTS0"), 128,
-    // Version, the count and offset of parameters and of static samplers, and flags.
-    D3D_ROOT_SIGNATURE_VERSION_1_0, 4, 24, 0, 128, D3D12_ROOT_SIGNATURE_FLAG_NONE,
-    // Each SampleParameter, with the offset of its line below.
-    D3D12_ROOT_PARAMETER_TYPE_32BIT_CONSTANTS, D3D12_SHADER_VISIBILITY_ALL, 72,
-    D3D12_ROOT_PARAMETER_TYPE_DESCRIPTOR_TABLE, D3D12_SHADER_VISIBILITY_ALL, 84,
-    D3D12_ROOT_PARAMETER_TYPE_SRV, D3D12_SHADER_VISIBILITY_ALL, 112,
-    D3D12_ROOT_PARAMETER_TYPE_UAV, D3D12_SHADER_VISIBILITY_ALL, 120,
-    0, 0, kSampleConstantCount,                          // b0
-    1, 92, D3D12_DESCRIPTOR_RANGE_TYPE_SRV, 1, 0, 0, 0,  // One range, of t0.
-    1, 0,                                                // t1
-    0, 0,                                                // u0
-};
-// clang-format on
-
 template <size_t Size>
 D3D12_SHADER_BYTECODE code(const unsigned char (&bytes)[Size]) {
   return {bytes, Size};
@@ -91,20 +67,13 @@ D3D12_GRAPHICS_PIPELINE_STATE_DESC drawing_desc(const SamplePipeline& wanted,
 
 }  // namespace
 
-ByteView sample_root_signature() { return view_bytes(kRootSignature, sizeof kRootSignature); }
-
 ID3D12PipelineState* SamplePipelines::get(const SamplePipeline& wanted) {
   const std::scoped_lock lock(mutex_);
   Owned<ID3D12PipelineState>& pipeline = pipelines_[wanted];
   if (pipeline) return pipeline.get();
 
   ID3D12Device* const device = gpu_.device();
-  if (!root_signature_) {
-    root_signature_ = gpu_.make<ID3D12RootSignature>(
-        "making the root signature for multisampled copies", [&](const IID& iid, void** out) {
-          return device->CreateRootSignature(0, kRootSignature, sizeof kRootSignature, iid, out);
-        });
-  }
+  if (!root_signature_) root_signature_ = make_own_root_signature(gpu_);
   pipeline = gpu_.make<ID3D12PipelineState>(
       "making a pipeline for multisampled copies", [&](const IID& iid, void** out) {
         if (wanted.job == SampleJob::PackIntegers || wanted.job == SampleJob::PackFloats) {

@@ -1,15 +1,13 @@
-// The root signature and pipelines of multisample.hlsl, each made when first needed.
+// The pipelines of multisample.hlsl, each made when first needed.
 #pragma once
 
 #include <map>
 #include <mutex>
 
-#include "d3d12/player/gpu.h"
 #include "d3d12/player/multisample_format.h"
+#include "d3d12/player/own_root_signature.h"
 
 namespace fp {
-
-enum SampleParameter : uint8_t { kSampleConstants, kSampleTwin, kSampleSource, kSamplePacked };
 
 // The constant buffer of multisample.hlsl.
 struct SampleConstants {
@@ -22,7 +20,8 @@ struct SampleConstants {
   int32_t argument = 0;
 };
 
-constexpr uint32_t kSampleConstantCount = sizeof(SampleConstants) / sizeof(uint32_t);
+static_assert(sizeof(SampleConstants) == kOwnConstantCount * sizeof(uint32_t));
+
 constexpr uint32_t kPackGroupSize = 64;
 
 enum class SampleJob {
@@ -45,9 +44,6 @@ struct SamplePipeline {
 
   auto operator<=>(const SamplePipeline&) const = default;
 };
-
-// The serialized root signature.
-ByteView sample_root_signature();
 
 // Safe on any thread. What it returns lives as long as it does.
 class SamplePipelines {

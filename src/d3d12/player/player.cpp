@@ -7,6 +7,7 @@
 #include "d3d12/player/barriers.h"
 #include "d3d12/player/call_translator.h"
 #include "d3d12/player/copy_point.h"
+#include "d3d12/player/sifter.h"
 #include "d3d12/player/split_queries.h"
 
 namespace fp {
@@ -28,7 +29,7 @@ struct Advance {
 // One submission on its way to the host.
 class Performance : public Playing {
  public:
-  Performance(const Gpu& gpu, TransferTools& tools, CallTranslator& translator,
+  Performance(const Gpu& gpu, TransferTools& tools, CallTranslator& translator, std::shared_ptr<Sieve>& sieve,
               D3D12_COMMAND_LIST_TYPE type, std::span<const PlayedList> lists, const Plan& plan,
               PlayerHost& host)
       : gpu_(gpu),
@@ -38,12 +39,15 @@ class Performance : public Playing {
         plan_(plan),
         host_(host),
         queries_(gpu, host),
+        sifter_(gpu, tools, sieve, plan, host),
         after_call_(lists.empty()),
         at_{.lists = lists, .calls = Interpreter(host.objects()), .predication = Predication(gpu)},
         submitted_(at_) {}
 
   void play_to_the_last_split() override { play(true); }
   void play_to_the_end() override { play(false); }
+
+  const std::vector<SiftFinding>& findings() const override { return sifter_.findings(); }
 
   void play_the_rest_bare() override {
     if (ended_) return;
@@ -62,6 +66,7 @@ class Performance : public Playing {
 
  private:
   void play(bool stops_at_last_split) {
+    if (stops_at_last_split && split_ == plan_.splits.size()) return;
     if (split_ == 0) start_batch();
     while (after_call_ || issue_next()) {
       if (!batch_.transfers) {
@@ -80,6 +85,7 @@ class Performance : public Playing {
       submitted_ = at_;
       ++split_;
       queries_.add_up();
+      sifter_.read_changes(type_);
       if (split_ == plan_.splits.size() && stops_at_last_split) return;
     }
     submit_batch();
@@ -104,11 +110,14 @@ class Performance : public Playing {
     if (!at_.as_is && action.kind == ActionKind::State) at_.state_calls.push_back(action.encoded);
     queries_.see(action);
     at_.has_enhanced_barriers |= std::ranges::any_of(action.barriers, is_enhanced);
+    const bool sifts = !bare_ && sifter_.comes_to(at_.number);
+    if (sifts) between_calls([&] { sifter_.copy_before(list(), batch_); });
     if (const api::Call* call = at_.as_is ? nullptr : adapted(action)) {
       host_.before(list(), action);
       issue(*call, action);
       host_.after(list(), action);
     }
+    if (sifts) between_calls([&] { sifter_.copy_after(list(), batch_); });
     if (action.ends_list) {
       at_.state_calls.clear();
       close_list();
@@ -154,10 +163,14 @@ class Performance : public Playing {
 
   void copy_now(std::span<const Copy> copies) {
     read_mapped_copies(copies, host_, batch_);
-    if (std::ranges::none_of(copies, needs_list)) return;
+    if (std::ranges::any_of(copies, needs_list))
+      between_calls([&] { make_copies(gpu_, list(), copies, host_, batch_); });
+  }
+
+  void between_calls(const std::function<void()>& copy) {
     at_.predication.suspend(list());
     if (at_.has_enhanced_barriers) finish_all_accesses(list());
-    make_copies(gpu_, list(), copies, host_, batch_);
+    copy();
     at_.predication.resume(list());
   }
 
@@ -241,6 +254,7 @@ class Performance : public Playing {
   const Plan& plan_;
   PlayerHost& host_;
   SplitQueries queries_;
+  Sifter sifter_;
 
   bool after_call_;  // Its copies and splits are still to come.
   Advance at_;
@@ -264,6 +278,7 @@ struct Player::State {
   Gpu gpu;
   TransferTools tools;
   CallTranslator translator;
+  std::shared_ptr<Sieve> sieve;
 };
 
 Player::Player(const Gpu& gpu, uint64_t budget) : state_(std::make_unique<State>(gpu, budget)) {}
@@ -274,7 +289,7 @@ StagingPool& Player::readback() { return state_->tools.readback(); }
 std::unique_ptr<Playing> Player::start(D3D12_COMMAND_LIST_TYPE type,
                                        std::span<const PlayedList> lists, const Plan& plan,
                                        PlayerHost& host) {
-  return std::make_unique<Performance>(state_->gpu, state_->tools, state_->translator, type, lists,
+  return std::make_unique<Performance>(state_->gpu, state_->tools, state_->translator, state_->sieve, type, lists,
                                        plan, host);
 }
 

@@ -8,7 +8,7 @@
 
 #include "d3d12/api/call.h"
 #include "d3d12/interpret/action.h"
-#include "d3d12/plan/plan.h"
+#include "d3d12/plan/sifting.h"
 #include "d3d12/player/transfers.h"
 
 namespace fp {
@@ -80,6 +80,8 @@ class Playing {
   virtual void play_to_the_end() = 0;
   // After any exception: submits the calls that were not submitted yet, with no copy and no split.
   virtual void play_the_rest_bare() = 0;
+  // Of the sifted copies before the latest split.
+  virtual const std::vector<SiftFinding>& findings() const = 0;
 };
 
 // Serves one device, and one thread at a time.

@@ -75,6 +75,20 @@ struct Transfers::State {
         upload(tools.upload, 0),
         multisample(tools.gpu, tools.quirks, tools.pipelines, tools.views, queue_type) {}
 
+  StagedRows copy_out(ID3D12GraphicsCommandList* list, ID3D12Resource* resource,
+                      const D3D12_RESOURCE_DESC& desc, const Region& region, auto place) {
+    if (is_buffer(desc)) {
+      StagedRows rows = buffer_row(desc, region);
+      place(rows);
+      list->CopyBufferRegion(rows.buffer, rows.offset, resource, region.first, region.count);
+      return rows;
+    }
+    TextureCopy copy(tools.gpu.device(), tools.quirks, desc, region);
+    place(copy.rows());
+    copy.read(list, resource);
+    return copy.rows();
+  }
+
   TransferTools::State& tools;
   StagingArena readback;
   StagingArena upload;
@@ -91,19 +105,27 @@ Transfers::~Transfers() = default;
 size_t Transfers::read(ID3D12GraphicsCommandList* list, ID3D12Resource* resource,
                        const Region& region) {
   const D3D12_RESOURCE_DESC desc = checked_desc(resource, region);
-  StagedRows rows;
-  if (is_buffer(desc)) {
-    rows = buffer_row(desc, region);
-    state_->readback.place(rows);
-    list->CopyBufferRegion(rows.buffer, rows.offset, resource, region.first, region.count);
-  } else if (desc.SampleDesc.Count > 1) {
-    rows = state_->multisample.read(list, {resource, desc, region}, state_->readback);
-  } else {
-    TextureCopy copy(state_->tools.gpu.device(), state_->tools.quirks, desc, region);
-    state_->readback.place(copy.rows());
-    copy.read(list, resource);
-    rows = copy.rows();
-  }
+  const auto place = [&](StagedRows& rows) { state_->readback.place(rows); };
+  state_->reads.push_back(
+      desc.SampleDesc.Count > 1
+          ? state_->multisample.read(list, {resource, desc, region}, state_->readback)
+          : state_->copy_out(list, resource, desc, region, place));
+  return state_->reads.size() - 1;
+}
+
+StagedRows Transfers::stage(ID3D12GraphicsCommandList* list, ID3D12Resource* resource,
+                            const Region& region, ID3D12Resource* buffer, uint64_t offset) {
+  const auto place = [&](StagedRows& rows) {
+    rows.buffer = buffer;
+    rows.offset = align_up(offset, rows.offset_multiple);
+  };
+  return state_->copy_out(list, resource, checked_desc(resource, region), region, place);
+}
+
+size_t Transfers::read(ID3D12GraphicsCommandList* list, const StagedRows& staged) {
+  StagedRows rows = staged;
+  state_->readback.place(rows);
+  list->CopyBufferRegion(rows.buffer, rows.offset, staged.buffer, staged.offset, rows.size());
   state_->reads.push_back(rows);
   return state_->reads.size() - 1;
 }

@@ -6,7 +6,7 @@
 
 #include "base/bytes.h"
 #include "d3d12/player/gpu.h"
-#include "d3d12/player/staging_pool.h"
+#include "d3d12/player/staging_arena.h"
 #include "model/region.h"
 
 namespace fp {
@@ -38,6 +38,12 @@ class Transfers {
   // The subresource is in COPY_SOURCE. Returns the index to give to bytes(). Throws an Error if the
   // region cannot be copied; nothing was recorded then.
   size_t read(ID3D12GraphicsCommandList* list, ID3D12Resource* resource, const Region& region);
+
+  // The same in two steps, for a region with one sample: into a buffer of the caller's, which has
+  // room for its staging_bytes() from `offset` on, and from there back.
+  StagedRows stage(ID3D12GraphicsCommandList* list, ID3D12Resource* resource, const Region& region,
+                   ID3D12Resource* buffer, uint64_t offset);
+  size_t read(ID3D12GraphicsCommandList* list, const StagedRows& staged);
 
   // Bytes of a buffer in a readback heap. They are read only when bytes() asks.
   size_t read_mapped(ID3D12Resource* buffer, const Region& region);

@@ -281,11 +281,16 @@ void Capture::save_cpu_writes(const ObjectPtr& queue, Object& buffer, const Reso
 }
 
 void Capture::number(Plan& plan) {
+  // The checkpoint of its run comes behind each sifted copy.
+  auto sifted = plan.sifted.begin();
   for (Copy& copy : plan.copies) {
+    for (; sifted != plan.sifted.end() && sifted->after <= copy.after; ++sifted)
+      sifted->id = ++last_checkpoint_;
     if (copy.kind == CopyKind::Predicate) continue;
     copy.id = ++(is_checkpoint(copy.kind) ? last_checkpoint_ : last_contents_);
     spend(cost_in_capture(copy));
   }
+  plan.sifted.erase(sifted, plan.sifted.end());  // A limit has left their runs out.
   if (std::ranges::contains(plan.gaps, GapKind::CaptureLimit, &Gap::kind)) room_ = 0;
 }
 

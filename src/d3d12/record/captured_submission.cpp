@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "d3d12/plan/capture_limit.h"
 #include "d3d12/record/queue_markers.h"
 
 namespace fp::record {
@@ -50,6 +51,8 @@ void CapturedSubmission::run() {
                    .may_wait = !queue.blocked,
                    .follows_inputs = true,
                    .shares_outputs = true,
+                   // It runs calls before their step is written, which breadcrumbs must name.
+                   .sifts = !capture_.trail_,
                    .room = capture_.room_,
                    .ended_queries = std::move(capture_.ended_queries_)},
                   std::move(summary), live_, open_marker_names(queue));
@@ -60,11 +63,12 @@ void CapturedSubmission::run() {
     });
     Planned last = planner.finish();
     add(last);
+    if (!record_.plan.sifted.empty()) play_to_the_last_split();
     swap_states(last.states, live_);
     capture_.ended_queries_ = std::move(last.ended_queries);
     capture_.write_changes();
     if (auto changed = live_.take_descriptors(); !changed.slots.empty()) capture_.write(changed);
-    place_ = capture_.write_work(record_);
+    place_ = write_record();
     if (!playing_) start(true);
     playing_->play_to_the_end();
   } catch (const std::exception&) {
@@ -79,8 +83,7 @@ void CapturedSubmission::run() {
 void CapturedSubmission::meet(Planner::Needs needs, Planner& planner) {
   if (needs.part) {
     add(*needs.part);
-    if (!playing_) start(false);
-    playing_->play_to_the_last_split();
+    play_to_the_last_split();
   }
   for (Copy& copy : needs.records) {
     auto bytes = host_.read_now(copy.region);
@@ -88,6 +91,20 @@ void CapturedSubmission::meet(Planner::Needs needs, Planner& planner) {
     if (bytes) capture_.journal_->write_data(copy, *bytes);
     planner.give(copy, std::move(bytes));
   }
+}
+
+void CapturedSubmission::play_to_the_last_split() {
+  if (!playing_) start(false);
+  playing_->play_to_the_last_split();
+}
+
+PlaceInCapture CapturedSubmission::write_record() {
+  if (record_.plan.sifted.empty()) return capture_.write_work(record_);
+  for (const SiftFinding& each : playing_->findings()) {
+    if (!each.changed.empty()) capture_.spend(cost_in_capture(each.checkpoint()));
+  }
+  return capture_.write_work(steps::Submission{record_.queue, record_.lists,
+                                               with_findings(record_.plan, playing_->findings())});
 }
 
 void CapturedSubmission::add(Planned& part) {

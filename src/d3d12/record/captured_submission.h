@@ -18,6 +18,8 @@ class CapturedSubmission {
 
  private:
   void meet(Planner::Needs needs, Planner& planner);
+  void play_to_the_last_split();
+  PlaceInCapture write_record();
   void add(Planned& part);
   void start(bool planned_whole);
 

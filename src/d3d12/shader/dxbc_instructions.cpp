@@ -13,9 +13,12 @@ constexpr uint32_t field(uint32_t token, uint32_t mask) {
   return (token & mask) >> std::countr_zero(mask);
 }
 
-// Opcodes and operands alike continue for as long as a token's top bit is set.
-void skip_extensions(ByteReader& reader, uint32_t token) {
-  while ((token & D3D10_SB_OPCODE_EXTENDED_MASK) != 0) token = reader.get<uint32_t>();
+// Opcodes and operands alike continue for as long as a token's top bit is set. Gives the bits that
+// any of those further tokens has.
+uint32_t skip_extensions(ByteReader& reader, uint32_t token) {
+  uint32_t bits = 0;
+  while ((token & D3D10_SB_OPCODE_EXTENDED_MASK) != 0) bits |= token = reader.get<uint32_t>();
+  return bits;
 }
 
 void decode_components(uint32_t token, Operand& operand) {
@@ -35,14 +38,18 @@ void decode_components(uint32_t token, Operand& operand) {
 // An instruction has at most 127 tokens, which bounds the recursion.
 Operand read_operand(ByteReader& reader, std::vector<Operand>& index_operands) {
   const auto token = reader.get<uint32_t>();
-  skip_extensions(reader, token);
-  Operand operand{.type = field(token, D3D10_SB_OPERAND_TYPE_MASK)};
+  constexpr uint32_t kModifiers =
+      D3D10_SB_OPERAND_MODIFIER_MASK | D3D11_SB_OPERAND_MIN_PRECISION_MASK;
+  Operand operand{.type = field(token, D3D10_SB_OPERAND_TYPE_MASK),
+                  .modified = (skip_extensions(reader, token) & kModifiers) != 0};
   const bool is_vector =
       field(token, D3D10_SB_OPERAND_NUM_COMPONENTS_MASK) == D3D10_SB_OPERAND_4_COMPONENT;
   if (is_vector) decode_components(token, operand);
 
   if (operand.type == D3D10_SB_OPERAND_TYPE_IMMEDIATE32) {
-    reader.take((is_vector ? 4 : 1) * sizeof(uint32_t));
+    operand.literal.fill(reader.get<uint32_t>());
+    for (size_t lane = 1; is_vector && lane < operand.literal.size(); ++lane)
+      operand.literal[lane] = reader.get<uint32_t>();
   } else if (operand.type == D3D10_SB_OPERAND_TYPE_IMMEDIATE64) {
     reader.take((is_vector ? 2 : 1) * sizeof(uint64_t));
   }
@@ -55,6 +62,7 @@ Operand read_operand(ByteReader& reader, std::vector<Operand>& index_operands) {
         [[fallthrough]];
       case D3D10_SB_OPERAND_INDEX_RELATIVE:
         index_operands.push_back(read_operand(reader, index_operands));
+        operand.added[i] = index_operands.size() - 1;
         break;
       default: bad_input("an operand's index is not a 32-bit number");
     }
@@ -101,7 +109,8 @@ Instruction read_declaration(uint32_t token, ByteReader body) {
 }
 
 Instruction read_instruction(uint32_t token, ByteReader body) {
-  Instruction instruction{.opcode = field(token, D3D10_SB_OPCODE_TYPE_MASK)};
+  Instruction instruction{.opcode = field(token, D3D10_SB_OPCODE_TYPE_MASK),
+                          .saturates = (token & D3D10_SB_INSTRUCTION_SATURATE_MASK) != 0};
   skip_extensions(body, token);
   if (instruction.opcode == D3D11_SB_OPCODE_INTERFACE_CALL) body.take(kTokenSize);  // The method.
   while (!body.done()) {

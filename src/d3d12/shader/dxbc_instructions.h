@@ -2,6 +2,7 @@
 #pragma once
 
 #include <array>
+#include <optional>
 #include <vector>
 
 #include "base/bytes.h"
@@ -22,11 +23,16 @@ struct Operand {
   std::array<uint32_t, 3> index{};
   Components mask = 0;                         // Only a destination has one.
   std::array<uint8_t, 4> swizzle{0, 1, 2, 3};  // The component that a source gives to each lane.
+  // For each index, the one of the instruction's `index_operands` that is added to it.
+  std::array<std::optional<uint8_t>, 3> added{};
+  std::array<uint32_t, 4> literal{};  // Of one that is 32-bit numbers, for each lane.
+  bool modified = false;              // It is negated, made absolute or of less precision.
 };
 
 struct Instruction {
   uint32_t opcode = 0;     // A D3D10_SB_OPCODE_TYPE.
   uint32_t dimension = 0;  // A D3D10_SB_RESOURCE_DIMENSION, in the declaration of a typed resource.
+  bool saturates = false;
   std::vector<Operand> operands;
   std::vector<Operand> index_operands;  // Those inside the others' indices, as r0.x in x1[r0.x].
   ByteView rest;                        // What follows a declaration's operand.

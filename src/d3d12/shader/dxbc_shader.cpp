@@ -6,7 +6,7 @@
 
 #include "base/error.h"
 #include "d3d12/shader/dxbc_flow.h"
-#include "d3d12/shader/dxbc_instructions.h"
+#include "d3d12/shader/dxbc_indices.h"
 #include "d3d12/shader/program_fields.h"
 #include "format/byte_stream.h"
 
@@ -42,6 +42,10 @@ bool has_ranges(uint32_t version) {
   return major == 5 && minor >= 1;
 }
 
+bool is_changed_array(const ShaderBinding& binding) {
+  return binding.count > 1 && (binding.written || binding.counted);
+}
+
 bool takes_turns(const Instruction& instruction) {
   const uint32_t opcode = instruction.opcode;
   return is_atomic_with_result(opcode) || is_exchange(opcode) || changes_counter(opcode);
@@ -55,6 +59,7 @@ ShaderInfo read_dxbc_shader(ByteView part) {
   ShaderInfo info{.stage = stage_of_version(program.version)};
 
   std::map<uint32_t, size_t> binding_of_uav;
+  std::map<uint32_t, uint32_t> constant_spaces;
   for (const Instruction& declaration : program.declarations) {
     const auto type = operand_range(declaration.operands.front());
     if (!type) continue;
@@ -62,6 +67,7 @@ ShaderInfo read_dxbc_shader(ByteView part) {
     if (type == D3D12_DESCRIPTOR_RANGE_TYPE_UAV) binding_of_uav[id] = info.bindings.size();
     info.bindings.push_back(ranged ? binding_of_range(*type, space_of(declaration), first, last)
                                    : binding_of_range(*type, 0, id, id));
+    if (type == D3D12_DESCRIPTOR_RANGE_TYPE_CBV) constant_spaces[id] = info.bindings.back().space;
     if (declaration.opcode == D3D11_SB_OPCODE_DCL_UNORDERED_ACCESS_VIEW_STRUCTURED)
       info.bindings.back().stride = ByteReader(declaration.rest).get<uint32_t>();
   }
@@ -77,6 +83,10 @@ ShaderInfo read_dxbc_shader(ByteView part) {
       info.bindings[found->second].atomic |=
           is_atomic(instruction.opcode) || is_atomic_with_result(instruction.opcode);
     }
+  }
+  if (std::ranges::any_of(info.bindings, is_changed_array)) {
+    for (auto& [id, indices] : changed_indices(program, constant_spaces))
+      info.bindings[binding_of_uav.at(id)].changed_at = std::move(indices);
   }
   info.order_dependent = std::ranges::any_of(info.bindings, &ShaderBinding::counted);
   if (std::ranges::any_of(program.instructions, takes_turns))

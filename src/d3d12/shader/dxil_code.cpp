@@ -168,6 +168,7 @@ class ModuleReader {
   // These three tell whether it has a result.
   bool read_plain(Instruction& added) {
     constexpr uint64_t kExchangeOperation = 0;
+    constexpr uint64_t kAddOperation = 0;
     const RecordShape shape = shape_of(stream_.id());
     const auto fields = stream_.fields();
     size_t field = 0;
@@ -178,6 +179,8 @@ class ModuleReader {
       if (shape.fields.substr(letter + 1) != "*") ++letter;
     }
     if (added.code == AtomicModify) added.exchanges = field_at(fields, field) == kExchangeOperation;
+    if (added.code == BinaryOperation) added.adds = field_at(fields, field) == kAddOperation;
+    if (added.code == ExtractValue) added.member = field_at(fields, field);
     if (added.code == Branch) added.blocks = {field_at(fields, 0)};
     if (added.code == Branch && fields.size() > 1) added.blocks.push_back(fields[1]);
     for (size_t i = 2; added.code == Switch && i < fields.size(); i += 2)

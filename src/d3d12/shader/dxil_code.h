@@ -50,6 +50,8 @@ struct Instruction {
   std::vector<ValueId> operands;  // Of a call, its arguments. An access has its pointer first.
   std::vector<uint64_t> blocks;   // Where a branch can go, or where a phi's operands come from.
   bool exchanges = false;         // Of an AtomicModify.
+  bool adds = false;              // Of a BinaryOperation.
+  uint32_t member = 0;            // Of an ExtractValue.
   std::string_view callee;
 
   ValueId operand(size_t index) const {

@@ -131,7 +131,7 @@ ShaderInfo read_dxil_shader(const Container& container, ByteView program) {
     return info;
   const DxilMetadata metadata(bitcode_of(program));
   const dxil::Referents referents(code, metadata, info.bindings);
-  dxil::find_uav_uses(code, referents, info);
+  dxil::find_uav_uses(code, referents, dxil::IndexTracer(code, metadata), info);
   if (has_atomics) follow_order(dxil::flow_of(code, metadata, referents, info.stage), info);
   return info;
 }

@@ -4,8 +4,9 @@
 
 namespace fp::dxil {
 
-void find_uav_uses(const Code& code, const Referents& referents, ShaderInfo& info) {
+void find_uav_uses(const Code& code, const Referents& referents, const IndexTracer& indices, ShaderInfo& info) {
   std::map<uint32_t, std::set<HandleUse>> uses;  // By binding.
+  std::map<uint32_t, std::set<std::optional<UniformIndex>>> changed;
   bool changes_unknown = false;
   for (const auto& function : code.functions) {
     for (const Instruction& instruction : function) {
@@ -13,7 +14,10 @@ void find_uav_uses(const Code& code, const Referents& referents, ShaderInfo& inf
       const HandleUse use = handle_use(instruction);
       for (const ValueId operand : instruction.operands) {
         for (const OrderFlow::Place& place : referents.of(operand)) {
-          if (place.kind == OrderFlow::Kind::Uav) uses[place.index].insert(use);
+          if (place.kind != OrderFlow::Kind::Uav) continue;
+          uses[place.index].insert(use);
+          if (use != HandleUse::Describes && use != HandleUse::Reads)
+            changed[place.index].insert(indices.index_of(operand));
         }
       }
       if (use != HandleUse::Stores && use != HandleUse::Atomic && use != HandleUse::Counts)
@@ -31,11 +35,12 @@ void find_uav_uses(const Code& code, const Referents& referents, ShaderInfo& inf
     if (changes_unknown || found.empty() || found.contains(HandleUse::Unknown)) continue;
     binding.written = binding.atomic || found.contains(HandleUse::Stores);
     binding.counted = found.contains(HandleUse::Counts);
+    binding.changed_at = all_or_none(changed[index]);
   }
-  std::set<HandleUse>& heap = uses[info.bindings.size()];
-  heap.erase(HandleUse::Describes);
-  heap.erase(HandleUse::Reads);
-  info.writes_heap = changes_unknown || !heap.empty();
+  const uint32_t heap = info.bindings.size();
+  info.writes_heap = changes_unknown || !changed[heap].empty();
+  if (!changes_unknown && !uses[heap].contains(HandleUse::Unknown))
+    info.heap_changed_at = all_or_none(changed[heap]);
 }
 
 }  // namespace fp::dxil

@@ -32,6 +32,15 @@ std::string_view stage_name(Stage stage) {
   return "lib";
 }
 
+UniformIndices all_or_none(const std::set<std::optional<UniformIndex>>& indices) {
+  UniformIndices all;
+  for (const std::optional<UniformIndex>& index : indices) {
+    if (!index) return {};
+    all.push_back(*index);
+  }
+  return all;
+}
+
 void reach_everything(ShaderInfo& info) {
   for (ShaderBinding& binding : info.bindings) {
     if (binding.type != D3D12_DESCRIPTOR_RANGE_TYPE_UAV) continue;

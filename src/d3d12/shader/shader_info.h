@@ -1,6 +1,8 @@
 // What a shader's bytecode says about the resources that it can reach.
 #pragma once
 
+#include <optional>
+#include <set>
 #include <string_view>
 #include <vector>
 
@@ -34,6 +36,27 @@ struct OrderReach {
   uint32_t stored_bytes = 0;
 };
 
+// A register of an array, or a slot of the heap, that all threads of a call agree on: a number, or
+// a word of a constant buffer plus a number.
+struct UniformIndex {
+  struct Word {
+    uint32_t space = 0;
+    uint32_t buffer = 0;  // Its register.
+    uint32_t index = 0;
+
+    auto operator<=>(const Word&) const = default;
+  };
+
+  std::optional<Word> word;
+  uint32_t addend = 0;
+
+  auto operator<=>(const UniformIndex&) const = default;
+};
+
+// Empty if any of them is not known.
+using UniformIndices = std::vector<UniformIndex>;
+UniformIndices all_or_none(const std::set<std::optional<UniformIndex>>& indices);
+
 struct ShaderBinding {
   D3D12_DESCRIPTOR_RANGE_TYPE type{};
   uint32_t space = 0;
@@ -47,6 +70,7 @@ struct ShaderBinding {
   bool atomic = false;
   uint32_t stride = 0;  // For a structured UAV.
   OrderReach order;
+  UniformIndices changed_at;  // For an array of UAVs: the only ones that it stores to or counts with.
 };
 
 struct ShaderInfo {
@@ -59,6 +83,7 @@ struct ShaderInfo {
 
   // With `indexes_heaps`: false only where the instructions show that it changes no UAV there.
   bool writes_heap = true;
+  UniformIndices heap_changed_at;
   OrderReach order_in_heap;
   uint8_t order_in_targets = 0;  // A bit for each colour of a pixel shader.
   // In anything else that it hands on: vertices, payloads, depth, or which samples it covers.

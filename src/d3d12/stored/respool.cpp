@@ -4,16 +4,22 @@ namespace fp {
 
 void Respool::add(const Step& step) {
   std::vector<Copy> copies;
+  Bytes stored = step.bytes;
   step.visit([&]<class Typed>(const Typed& body) {
     if constexpr (requires { body.plan; }) {
       copies = body.plan.copies;
       copies.insert(copies.end(), body.plan.records.begin(), body.plan.records.end());
     }
+    if constexpr (std::is_same_v<Typed, steps::Submission>) {
+      // Only the live run was seen to leave those as they were.
+      steps::Submission again = body;
+      if (!std::exchange(again.plan.unchanged, {}).empty()) stored = packed(again);
+    }
     if constexpr (std::is_same_v<Typed, steps::Created>) {
       for (const Hash hash : shaders_named(body)) add_shader(hash);
     }
   });
-  append(std::to_underlying(step.kind), step.bytes);
+  append(std::to_underlying(step.kind), stored);
   for (const Copy& copy : copies) {
     if (is_checkpoint(copy.kind) || copy.kind == CopyKind::Predicate) continue;
     const std::optional<Bytes> bytes = source_.contents(copy.id);

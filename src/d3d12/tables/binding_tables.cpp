@@ -64,6 +64,9 @@ void BindingTables::add(int64_t event, const Action& action, bool skipped) {
     const Reach& reach = *each.reach;
     if (reach.in_heap()) {
       key.push_back(each.argument);
+      if (reach.changed_at.empty()) continue;
+      key.push_back(each.changed_slots ? each.changed_slots->size() : UINT64_MAX);
+      if (each.changed_slots) std::ranges::copy(*each.changed_slots, std::back_inserter(key));
     } else if (reach.source == Reach::Source::Constants) {
       BindingRow& row = from_root.emplace_back(row_for(reach));
       row.kind = "constants";
@@ -203,17 +206,25 @@ void BindingTables::add_geometry(const Action& draw, const ListState& state, Row
 void BindingTables::add_table(const Binding& binding, bool skipped, Rows& listed,
                               std::vector<int64_t>& possible) {
   const Reach& reach = *binding.reach;
+  const Reach others = binding.changed_slots ? reach.only_read() : reach;
+  const std::set<uint64_t> changed = binding.changed_slots.value_or(std::set<uint64_t>{});
+  const auto [first, end] = binding.slots();
   if (reach.count > kLongestListedArray) {
     BindingRow& row = listed.emplace_back(row_for(reach));
     row.slots = reach.count == kUnbounded ? std::nullopt : std::optional(reach.count);
     row.status = skipped ? BindingStatus::NotCaptured : BindingStatus::Array;
-    if (const auto set = skipped ? std::nullopt : set_of_array(binding)) possible.push_back(*set);
+    if (skipped || first >= end) return;
+    const auto add_set = [&](Range slots, const Reach& how) {
+      if (const auto set = set_of_array(binding.heap->id, slots, how)) possible.push_back(*set);
+    };
+    add_set({first, end}, others);
+    for (const uint64_t slot : changed) add_set({slot, slot + 1}, reach);
     return;
   }
-  const auto [first, end] = binding.slots();
   for (uint32_t i = 0; i < reach.count; ++i) {
     if (!skipped && first + i < end) {
-      add_slot(row_for(reach, i), reach, objects_.descriptor(binding.heap->id, first + i), listed);
+      const Reach& how = changed.contains(first + i) ? reach : others;
+      add_slot(row_for(how, i), how, objects_.descriptor(binding.heap->id, first + i), listed);
       continue;
     }
     listed.emplace_back(row_for(reach, i)).status = skipped ? BindingStatus::NotCaptured
@@ -223,15 +234,13 @@ void BindingTables::add_table(const Binding& binding, bool skipped, Rows& listed
   }
 }
 
-std::optional<int64_t> BindingTables::set_of_array(const Binding& binding) {
-  const Reach& reach = *binding.reach;
-  const auto [first, end] = binding.slots();
-  if (first >= end) return std::nullopt;
-  const auto [known, is_new] = arrays_.try_emplace(
-      {binding.heap->id, first, reach.count, reach.type, reach.written, reach.counted});
+std::optional<int64_t> BindingTables::set_of_array(ObjectId heap, Range range, const Reach& reach) {
+  const auto [first, end] = range;
+  const auto [known, is_new] =
+      arrays_.try_emplace({heap, first, end, reach.type, reach.written, reach.counted});
   if (!is_new) return known->second;
   Rows held;
-  const std::map<uint32_t, Descriptor>& slots = objects_.slots(binding.heap->id);
+  const std::map<uint32_t, Descriptor>& slots = objects_.slots(heap);
   for (auto slot = slots.lower_bound(first); slot != slots.end() && slot->first < end; ++slot)
     add_slot({.kind = binding_kind(reach.type), .writes = reach.written}, reach, slot->second,
              held);

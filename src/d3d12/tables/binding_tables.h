@@ -39,7 +39,7 @@ class BindingTables {
   void add_geometry(const Action& draw, const ListState& state, Rows& rows);
   void add_table(const Binding& binding, bool skipped, Rows& listed,
                  std::vector<int64_t>& possible);
-  std::optional<int64_t> set_of_array(const Binding& binding);
+  std::optional<int64_t> set_of_array(ObjectId heap, Range slots, const Reach& reach);
   void add_slot(BindingRow row, const Reach& reach, const Descriptor& view, Rows& rows);
 
   SealedObjects& objects_;
@@ -47,7 +47,7 @@ class BindingTables {
   // These last for one submission.
   std::optional<Bindings> bindings_;
   std::map<std::vector<uint64_t>, TableSets> tables_;
-  using Slots = std::tuple<ObjectId, uint64_t, uint32_t, D3D12_DESCRIPTOR_RANGE_TYPE, bool, bool>;
+  using Slots = std::tuple<ObjectId, uint64_t, uint64_t, D3D12_DESCRIPTOR_RANGE_TYPE, bool, bool>;
   std::map<Slots, std::optional<int64_t>> arrays_;
 };
 

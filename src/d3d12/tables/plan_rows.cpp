@@ -68,13 +68,19 @@ void PlanRows::add(const Plan& plan, std::span<const EventPlace> places) {
   };
   std::ranges::for_each(plan.copies, add_copy);
   std::ranges::for_each(plan.records, add_copy);
+  for (const auto& [call, region] : plan.unchanged)
+    tables_.add_unchanged(place(call).event, region, place_of(desc_of(region), region.subresource));
+}
+
+const D3D12_RESOURCE_DESC& PlanRows::desc_of(const Region& region) const {
+  const auto known = resources_.find(region.resource);
+  if (known == resources_.end())
+    bad_input("the spool is damaged: a copy names an unknown resource");
+  return known->second;
 }
 
 CopyRow PlanRows::row_of(const Copy& copy) const {
-  const auto known = resources_.find(copy.region.resource);
-  if (known == resources_.end())
-    bad_input("the spool is damaged: a copy names an unknown resource");
-  const D3D12_RESOURCE_DESC& desc = known->second;
+  const D3D12_RESOURCE_DESC& desc = desc_of(copy.region);
   const bool tile = copy.kind == CopyKind::Tile;
   return {
       .id = copy.id,

@@ -16,6 +16,7 @@ class PlanRows {
   void add(const Plan& plan, std::span<const EventPlace> places);
 
  private:
+  const D3D12_RESOURCE_DESC& desc_of(const Region& region) const;
   CopyRow row_of(const Copy& copy) const;
 
   FrameWriter& file_;

@@ -33,6 +33,22 @@ TEST(CompiledShader, DxilShowsWhichUavIsChangedAtomically) {
   }
 }
 
+TEST(CompiledShader, ShowsTheIndicesThatComeFromOneConstant) {
+  using Word = UniformIndex::Word;
+  const std::map<uint32_t, UniformIndices> expected{
+      {1, {{.word = Word{.space = 3, .buffer = 2, .index = 4}, .addend = 7}}},
+      {2, {{.addend = 3}, {.word = Word{.space = 3, .buffer = 2, .index = 5}}}},
+      {9, {{.word = Word{.index = 11}}}}};
+  for (const char* name : {"indices51.store", "indices60.store", "indices66.store"}) {
+    std::map<uint32_t, UniformIndices> by_space;
+    for (const ShaderBinding& binding : read_shader(compiled(name)).bindings) {
+      if (!binding.changed_at.empty()) by_space[binding.space] = binding.changed_at;
+    }
+    EXPECT_EQ(by_space, expected) << name;
+  }
+  EXPECT_TRUE(read_shader(compiled("handles.writes_heap")).heap_changed_at.empty());
+}
+
 // Its UAVs, in the order of their registers.
 std::string uses_text(const std::string& name) {
   ShaderInfo info = read_shader(compiled("handles." + name));
