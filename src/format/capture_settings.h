@@ -43,7 +43,7 @@ struct CaptureSettings {
   uint64_t output_limit = 64 * kMiB;
   bool output_limit_is_given = false;  // If not, a larger buffer may be taken in pieces.
   uint64_t capture_limit = kMiB * 1024 * 64;
-  uint64_t sift_limit = kMiB * 1024 * 16;
+  uint64_t sift_limit = kMiB * 1024 * 8;
   CheckpointFilter filter;
   SnapshotSettings snapshots;
   bool breadcrumbs = false;

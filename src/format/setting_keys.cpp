@@ -80,7 +80,7 @@ constexpr SettingKey kKeys[] = {
        into.capture_limit = read_size(s.source, s.values[0]);
      }},
     {"sift-limit", Type::Value, "SIZE",
-     "Let the GPU search this much in a submission for what each call changed (16GiB)",
+     "Let the GPU search this much in a submission for what each call changed (8GiB)",
      [](const Setting& s, CaptureSettings& into) {
        into.sift_limit = read_size(s.source, s.values[0]);
      }},

@@ -1,4 +1,5 @@
-// The shaders of planted_costs.cpp. Each stores one word in one of an array's resources.
+// The shaders of planted_costs.cpp. Each stores one word.
+// compile: copy_to_place cs_5_1 -Qstrip_reflect
 // compile: store_in_named cs_5_1 -Qstrip_reflect
 // compile: store_in_any cs_5_1 -Qstrip_reflect
 // compile: store_in_any_image cs_5_1 -Qstrip_reflect
@@ -8,6 +9,12 @@ cbuffer Arguments : register(b0) {
   uint index;
   uint place;
 };
+
+RWStructuredBuffer<uint> words : register(u1);
+StructuredBuffer<uint> source : register(t0);
+
+[numthreads(1, 1, 1)]
+void copy_to_place() { words[place] = source[index]; }
 
 RWStructuredBuffer<uint> any_words[] : register(u0, space1);
 RWTexture2D<uint> any_image[] : register(u0, space1);

@@ -80,6 +80,28 @@ void store_anywhere(Kit& kit, D3D12_COMMAND_LIST_TYPE type) {
 SCENE(stores_anywhere) { store_anywhere(kit, D3D12_COMMAND_LIST_TYPE_DIRECT); }
 SCENE(stores_anywhere_on_a_compute_queue) { store_anywhere(kit, D3D12_COMMAND_LIST_TYPE_COMPUTE); }
 
+// Submission N copies 100 + N from N MiB into a mapped ring, to N MiB and 128 KiB into the arena.
+// By then the CPU has also changed the ring's last word, which no shader reads.
+SCENE(root_views_at_places_that_constants_name) {
+  constexpr uint32_t kRingWords = 2 << 20;
+  const Resource ring = kit.upload(Words(kRingWords, 7));
+  const Resource arena = kit.make(
+      "arena", buffer_desc(kArenaBytes, D3D12_RESOURCE_FLAG_ALLOW_UNORDERED_ACCESS), kCommon);
+  Kit::begin();
+  for (uint32_t number = 0; number < 4; ++number) {
+    const uint64_t offset = uint64_t{number} << 20;
+    write(ring, {100 + number}, offset + 4 * 16383);
+    write(ring, {number}, 4 * (kRingWords - 1));
+    List& list = kit.list();
+    list->SetComputeRootShaderResourceView(kSource, address(ring) + offset);
+    list->SetComputeRootUnorderedAccessView(kWords, address(arena) + offset);
+    list->SetComputeRoot32BitConstant(kArguments, 32768, 2);
+    list.dispatch(shaders::costs_copy_to_place, {}, 0, 16383);
+    kit.run(list);
+  }
+  kit.end();
+}
+
 // Twenty passes, each in a submission of its own, which change a corner of a target of 4 MiB.
 SCENE(small_changes_to_a_large_target) {
   auto desc = texture_desc(D3D12_RESOURCE_FLAG_ALLOW_RENDER_TARGET);

@@ -129,7 +129,7 @@ def test_what_a_call_was_seen_to_leave_alone_is_known_after_it(anywhere):
     for after, value in [(1, 0x07070707), (3, 13)]:
         place = ["--resource", "image 4", "--after", events[after], 36, 1]
         shown = json.loads(frameproof("pixel", anywhere, *place, "--json").stdout)
-        assert (shown["source"], shown["value"]) == ("live", [value])
+        assert (shown["source"], shown["history"][0]["value"]) == ("live", [value])
 
 
 def test_a_capture_of_a_replay_claims_nothing_that_only_the_live_run_showed(anywhere, tmp_path):
@@ -146,6 +146,18 @@ def test_past_the_limit_on_sifting_a_run_shares_its_checkpoint(tmp_path):
     assert kept == [(events[n], (n + 1) * MIB, 4096) for n in range(10)]
     assert [word_after(file, events[n], "arena", 20 * MIB // 4) for n in (9, 10)] == [0, None]
     assert verify(file)["identical"] == 12
+
+
+def test_a_root_view_ends_where_its_bytecode_shows(tmp_path):
+    file = tmp_path / "out.frame"
+    capture(file, [], SCENES, "root_views_at_places_that_constants_name")
+    rows = query(file, "SELECT event, start, size, deferred FROM checkpoints")
+    assert rows == [(event, n * MIB, 192 * 1024, 0) for n, event in enumerate(dispatches(file))]
+    found = [struct.unpack_from("<I", checkpoint_bytes(file, n + 1), 128 * 1024) for n in range(4)]
+    assert found == [(100,), (101,), (102,), (103,)]
+    written = query(file, "SELECT start, size FROM contents WHERE kind = 'cpu_write' ORDER BY id")
+    assert written == [(0, 8 * MIB), *((n * MIB + 60 * 1024, 4096) for n in (1, 2, 3))]
+    assert verify(file)["identical"] == 4
 
 
 def test_the_spool_holds_only_the_pieces_that_changed(tmp_path):

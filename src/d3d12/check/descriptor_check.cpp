@@ -69,7 +69,7 @@ bool DescriptorCheck::add_shaders(const CheckedCall& call, std::vector<Touch>& o
     } else if (in_table) {
       whole &= add_table(place, out);
     } else {
-      add_address(place, binding.argument, root_view_bytes(reach), out);
+      add_address(place, binding.argument, binding.root_view_bytes, out);
     }
   }
   return whole;

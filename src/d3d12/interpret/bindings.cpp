@@ -5,23 +5,34 @@
 namespace fp {
 namespace {
 
-std::optional<std::set<uint64_t>> find_changed_slots(const Binding& binding, const RootState& root) {
-  const Reach& reach = *binding.reach;
-  if (reach.changed_at.empty()) return std::nullopt;
-  const auto [first, end] = binding.slots();
-  std::set<uint64_t> slots;
-  for (const auto& [parameter, word, addend] : reach.changed_at) {
-    uint32_t index = addend;
-    if (parameter) {
-      const RootArgument* constant = root.find(*parameter, word);
-      if (!constant || constant->type != D3D12_ROOT_PARAMETER_TYPE_32BIT_CONSTANTS)
-        return std::nullopt;
-      index += constant->value;
-    }
-    if (index >= reach.first_register && first + (index - reach.first_register) < end)
-      slots.insert(first + (index - reach.first_register));
+// Empty if a constant is not set.
+std::vector<uint32_t> values_of(std::span<const RootIndex> indices, const RootState& root) {
+  std::vector<uint32_t> values;
+  for (const auto& [parameter, word, addend] : indices) {
+    uint32_t& value = values.emplace_back(addend);
+    if (!parameter) continue;
+    const RootArgument* constant = root.find(*parameter, word);
+    if (!constant || constant->type != D3D12_ROOT_PARAMETER_TYPE_32BIT_CONSTANTS) return {};
+    value += constant->value;
   }
-  return slots;
+  return values;
+}
+
+void narrow(Binding& binding, const RootState& root) {
+  const Reach& reach = *binding.reach;
+  if (const auto used = values_of(reach.used_at, root); !used.empty()) {
+    // Only large buffers gain, and a small one is better seen whole.
+    constexpr uint64_t kGrain = 64 * 1024;
+    constexpr uint64_t kWidestAccess = 4 * sizeof(uint64_t);
+    const uint64_t end = (uint64_t{std::ranges::max(used)} + 1) * reach.stride + kWidestAccess;
+    binding.root_view_bytes = align_up(end, kGrain);
+  }
+  const auto [first, end] = binding.slots();
+  for (const uint32_t index : values_of(reach.changed_at, root)) {
+    if (!binding.changed_slots) binding.changed_slots.emplace();
+    if (index >= reach.first_register && first + (index - reach.first_register) < end)
+      binding.changed_slots->insert(first + (index - reach.first_register));
+  }
 }
 
 }  // namespace
@@ -41,7 +52,7 @@ std::span<const Binding> Bindings::of(const ListState& state, const RootState& r
     each.set_by = argument->by;
   }
   find_slots(state);
-  for (Binding& each : found_) each.changed_slots = find_changed_slots(each, root);
+  for (Binding& each : found_) narrow(each, root);
   return found_;
 }
 
@@ -58,7 +69,11 @@ void Bindings::start(const ListState& state, const RootSignature* signature) {
   if (!pipeline || !signature) return;
   const auto [known, is_new] = reaches_.try_emplace({pipeline, signature});
   if (is_new) known->second = reach_of(*pipeline, *signature);
-  for (const Reach& reach : known->second) found_.push_back({&reach});
+  for (const Reach& reach : known->second) {
+    found_.push_back({&reach});
+    if (reach.type == D3D12_DESCRIPTOR_RANGE_TYPE_CBV)
+      found_.back().root_view_bytes = kLargestConstantBuffer;
+  }
 }
 
 void Bindings::find_slots(const ListState& state) {
@@ -121,11 +136,6 @@ void add_counter(const Descriptor& view, const Reach& reach, Use use, Accesses& 
   if (!reach.counted || !has_counter(view)) return;
   use.writes = true;
   out.add_bytes(view.second, view.uav.Buffer.CounterOffsetInBytes, sizeof(uint32_t), use);
-}
-
-uint64_t root_view_bytes(const Reach& reach) {
-  return reach.type == D3D12_DESCRIPTOR_RANGE_TYPE_CBV ? kLargestConstantBuffer
-                                                       : Accesses::kToTheEnd;
 }
 
 // A bound buffer may go unused, so vertices and indices promote nothing.

@@ -17,6 +17,8 @@ struct Binding {
   std::optional<uint64_t> first_slot;        // Empty unless the table starts in that heap.
   // Where root constants show it, the only ones of its slots that the shader can change.
   std::optional<std::set<uint64_t>> changed_slots;
+  // A root view has no size. This is as far as its shader can get from the address.
+  uint64_t root_view_bytes = Accesses::kToTheEnd;
 
   // Those that lie inside the heap.
   Range slots() const;
@@ -54,9 +56,6 @@ bool fits(const Descriptor& view, const Reach& reach);
 // These two take a descriptor that fits.
 void add_descriptor(const Descriptor& view, Use use, Accesses& out);
 void add_counter(const Descriptor& view, const Reach& reach, Use use, Accesses& out);
-
-// A root view has no size, so it is taken to be as large as it can be.
-uint64_t root_view_bytes(const Reach& reach);
 
 // The vertex, index and stream-output buffers of a draw, in a state that may be a record's.
 void add_geometry(const Action& draw, const ListState& state, Accesses& out);

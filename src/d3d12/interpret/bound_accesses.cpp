@@ -26,7 +26,7 @@ bool BoundAccesses::add(std::span<const Binding> bindings, Accesses& out) {
   for (const Binding& each : bindings) {
     const Reach& reach = *each.reach;
     if (reach.source == Reach::Source::RootView) {
-      out.add_address(each.argument, root_view_bytes(reach), use_of(reach));
+      out.add_address(each.argument, each.root_view_bytes, use_of(reach));
     } else if (each.first_slot) {
       add_table(each, out);
     } else if (each.argument != 0 && reach.written && reach.certainty != Certainty::Inferred) {

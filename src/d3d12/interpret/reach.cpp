@@ -75,13 +75,14 @@ void add_parameter(uint32_t index, const RootSignature& signature, const Pipelin
       reach->parameter = index;
       reach->shader = &shader;
       reach->atomic = binding.atomic;
-      if (binding.count > 1)
-        reach->changed_at = in_root(binding.changed_at, signature, shader.info.stage);
+      reach->changed_at = in_root(binding.changed_at, signature, shader.info.stage);
       if (parameter.type == D3D12_ROOT_PARAMETER_TYPE_32BIT_CONSTANTS) {
         reach->source = Reach::Source::Constants;
         reach->count = std::min<uint32_t>(parameter.constant_count, D3D12_MAX_ROOT_COST);
       } else if (parameter.type != D3D12_ROOT_PARAMETER_TYPE_DESCRIPTOR_TABLE) {
         reach->source = Reach::Source::RootView;
+        reach->used_at = in_root(binding.used_at.indices, signature, shader.info.stage);
+        reach->stride = binding.used_at.stride;
       }
       // A library lists the bindings of all its shaders, and few of them may run.
       if (shader.info.stage == Stage::Library)

@@ -6,7 +6,7 @@
 
 namespace fp {
 
-// A register, or a slot of the heap: a word of root constants plus a number, or that number alone.
+// A word of root constants plus a number, or that number alone.
 struct RootIndex {
   std::optional<uint32_t> parameter;
   uint32_t word = 0;
@@ -30,6 +30,8 @@ struct Reach {
   uint32_t first_register = 0;
   bool atomic = false;
   std::vector<RootIndex> changed_at;  // Of several slots, the only ones that it changes; or empty.
+  std::vector<RootIndex> used_at;  // Of a root view, the only elements that it uses; or empty.
+  uint32_t stride = 0;
 
   Reach only_read() const;
 

@@ -29,6 +29,8 @@ struct PlanRequest {
 // What a submission may read or write of one resource.
 struct ResourceUse {
   RangeSet parts;  // Bytes of a buffer, or subresources of a texture.
+  // From the first root view on, which an edit may make a shader read more of. It is kept once.
+  std::optional<uint64_t> offered_from;
   bool written = false;
   bool read_mapped = false;  // A checkpoint reads it through a mapping.
   bool has_contents = true;  // False if another placed resource had its memory at the start.

@@ -34,6 +34,10 @@ void Planning::note_use(const Access& access) {
       (is_new && !fills && access.use.certainty != Certainty::Inferred)) {
     use.parts.add(parts_of(access));
   }
+  if (access.by_address && access.use.shader &&
+      access.use.state != D3D12_RESOURCE_STATE_VERTEX_AND_CONSTANT_BUFFER) {
+    use.offered_from = std::min(use.offered_from.value_or(UINT64_MAX), region.first);
+  }
   use.written |= access.use.writes;
   states.use(access);
 }

@@ -106,6 +106,7 @@ void Capture::restart() {
   described_.forget_all();
   initial_ = InitialContents(settings_.budget);
   pages_ = {};
+  offered_.clear();
   ended_queries_.clear();
   structures_.forget_all();
   journal_->write(steps::Restart{});
@@ -178,6 +179,7 @@ void Capture::write_changes() {
   for (const ObjectId destroyed : described_.write_changes(*journal_)) {
     initial_.forget(destroyed);
     pages_.forget(destroyed);
+    offered_.erase(destroyed);
   }
 }
 
@@ -190,9 +192,14 @@ void Capture::save_contents(const ObjectPtr& queue, LiveObjects& live, const Use
                             std::map<ObjectId, RangeSet>& saved) {
   steps::Contents by_cpu;
   steps::Contents by_gpu;
-  for (const auto& [id, use] : uses) {
+  for (auto [id, use] : uses) {
     Object& object = *live.find(id);
     Resource& resource = *object.as<Resource>();
+    if (use.offered_from) {
+      uint64_t& kept_from = offered_.try_emplace(id, resource.tracked.info.desc.Width).first->second;
+      use.parts.add({*use.offered_from, kept_from});
+      kept_from = std::min(kept_from, *use.offered_from);
+    }
     const auto [before, is_first] = saved.try_emplace(id);
     if (is_mappable_buffer(resource.tracked.info)) {
       save_cpu_writes(queue, object, use, before->second, by_cpu.plan);

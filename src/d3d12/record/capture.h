@@ -80,6 +80,7 @@ class Capture {
   DescribedObjects described_;
   InitialContents initial_;
   MappedPages pages_;
+  std::map<ObjectId, uint64_t> offered_;  // By buffer, the lowest `offered_from` so far.
   std::map<ObjectId, std::shared_ptr<DeviceWork>> devices_;
   std::map<ObjectId, bool> knows_markers_;  // By queue. False once they changed unseen.
   EndedQueries ended_queries_;

@@ -1,9 +1,12 @@
 #include "d3d12/shader/dxbc_indices.h"
 
 #include <algorithm>
+#include <map>
+#include <ranges>
 #include <set>
 
 #include "d3d12/shader/dxbc_control_flow.h"
+#include "format/byte_stream.h"
 
 namespace fp::dxbc {
 namespace {
@@ -14,8 +17,8 @@ constexpr int64_t kMostSteps = 1'000'000;
 
 class IndexTracer {
  public:
-  IndexTracer(const Program& program, const std::map<uint32_t, uint32_t>& constant_spaces)
-      : code_(program.instructions), constant_spaces_(constant_spaces) {
+  IndexTracer(const Program& program, bool has_ranges, const std::map<uint32_t, uint32_t>& constant_spaces)
+      : code_(program.instructions), has_ranges_(has_ranges), constant_spaces_(constant_spaces) {
     const auto next = successors(code_);
     previous_.resize(next.size());
     for (size_t from = 0; from < next.size(); ++from) {
@@ -26,21 +29,16 @@ class IndexTracer {
   std::optional<UniformIndex> register_of(const Operand& uav, size_t at) {
     const UniformIndex fixed{.addend = uav.index[1]};
     if (!uav.added[1]) return fixed;
-    return sum(fixed, value_of(code_[at].index_operands[*uav.added[1]], 0, at, kLongestChain));
+    return sum(fixed, value_of(code_[at].index_operands[*uav.added[1]], 0, at));
   }
 
- private:
-  static std::optional<UniformIndex> sum(std::optional<UniformIndex> a,
-                                         std::optional<UniformIndex> b) {
-    if (!a || !b || (a->word && b->word)) return std::nullopt;
-    return UniformIndex{.word = a->word ? a->word : b->word, .addend = a->addend + b->addend};
-  }
-
-  std::optional<UniformIndex> value_of(const Operand& source, size_t lane, size_t at, int chain) {
+  std::optional<UniformIndex> value_of(const Operand& source, size_t lane, size_t at, int chain = kLongestChain) {
     if (source.modified || source.added != Operand{}.added) return std::nullopt;
     if (source.type == D3D10_SB_OPERAND_TYPE_IMMEDIATE32)
       return UniformIndex{.addend = source.literal[lane]};
-    const auto [id, buffer, row] = source.index;
+    const uint32_t id = source.index[0];
+    const uint32_t buffer = source.index[has_ranges_ ? 1 : 0];
+    const uint32_t row = source.index[has_ranges_ ? 2 : 1];
     const uint8_t component = source.swizzle[lane];
     if (source.type == D3D10_SB_OPERAND_TYPE_CONSTANT_BUFFER && constant_spaces_.contains(id))
       return UniformIndex{.word = {{constant_spaces_.at(id), buffer, row * 4 + component}}};
@@ -57,6 +55,13 @@ class IndexTracer {
     if (wrote.opcode == D3D10_SB_OPCODE_IADD && wrote.operands.size() == 3)
       return sum(operand(1), operand(2));
     return std::nullopt;
+  }
+
+ private:
+  static std::optional<UniformIndex> sum(std::optional<UniformIndex> a,
+                                         std::optional<UniformIndex> b) {
+    if (!a || !b || (a->word && b->word)) return std::nullopt;
+    return UniformIndex{.word = a->word ? a->word : b->word, .addend = a->addend + b->addend};
   }
 
   // The instruction that was the last to write that component on every way to `at`.
@@ -85,28 +90,72 @@ class IndexTracer {
   }
 
   const std::vector<Instruction>& code_;
+  bool has_ranges_;
   const std::map<uint32_t, uint32_t>& constant_spaces_;
   std::vector<std::vector<size_t>> previous_;
   int64_t steps_left_ = kMostSteps;
 };
 
+// The operand that says where in a raw or structured buffer. Null for any other use of one.
+const Operand* place_operand(const Instruction& instruction) {
+  const uint32_t opcode = instruction.opcode;
+  const bool loads = opcode == D3D11_SB_OPCODE_LD_RAW || opcode == D3D11_SB_OPCODE_LD_STRUCTURED;
+  const size_t position = is_atomic_with_result(opcode) ? 2 : 1;
+  return (loads || is_store(opcode)) && position < instruction.operands.size()
+             ? &instruction.operands[position]
+             : nullptr;
+}
+
+// 0 if it is of no raw or structured buffer.
+uint32_t stride_of(const Instruction& declaration) {
+  switch (declaration.opcode) {
+    case D3D11_SB_OPCODE_DCL_RESOURCE_RAW:
+    case D3D11_SB_OPCODE_DCL_UNORDERED_ACCESS_VIEW_RAW: return 1;
+    case D3D11_SB_OPCODE_DCL_RESOURCE_STRUCTURED:
+    case D3D11_SB_OPCODE_DCL_UNORDERED_ACCESS_VIEW_STRUCTURED:
+      return ByteReader(declaration.rest).get<uint32_t>();
+    default: return 0;
+  }
+}
+
 }  // namespace
 
-std::map<uint32_t, UniformIndices> changed_indices(
-    const Program& program, const std::map<uint32_t, uint32_t>& constant_spaces) {
-  IndexTracer tracer(program, constant_spaces);
-  std::map<uint32_t, std::set<std::optional<UniformIndex>>> found;
+void find_indices(const Program& program, bool has_ranges,
+                  std::span<const Instruction* const> declarations,
+                  std::span<ShaderBinding> bindings) {
+  struct Traced {
+    ShaderBinding* binding;
+    std::set<std::optional<UniformIndex>> found;
+  };
+  std::map<std::pair<uint32_t, uint32_t>, Traced> traced;  // By the operand's type and id.
+  std::map<uint32_t, uint32_t> constant_spaces;
+  for (const auto& [declaration, binding] : std::views::zip(declarations, bindings)) {
+    const Operand& declared = declaration->operands.front();
+    if (binding.type == D3D12_DESCRIPTOR_RANGE_TYPE_CBV)
+      constant_spaces[declared.index[0]] = binding.space;
+    binding.used_at.stride = stride_of(*declaration);
+    if (binding.count > 1 ? binding.written || binding.counted : binding.used_at.stride != 0)
+      traced[{declared.type, declared.index[0]}].binding = &binding;
+  }
+  if (traced.empty()) return;
+
+  IndexTracer tracer(program, has_ranges, constant_spaces);
   for (size_t at = 0; at < program.instructions.size(); ++at) {
     const Instruction& instruction = program.instructions[at];
-    if (!is_store(instruction.opcode) && !changes_counter(instruction.opcode)) continue;
     for (const Operand& operand : instruction.operands) {
-      if (operand.type == D3D11_SB_OPERAND_TYPE_UNORDERED_ACCESS_VIEW)
-        found[operand.index[0]].insert(tracer.register_of(operand, at));
+      const auto each = traced.find({operand.type, operand.index[0]});
+      if (each == traced.end() || each->second.found.contains(std::nullopt)) continue;
+      auto& [binding, found] = each->second;
+      if (binding->count == 1) {
+        const Operand* place = place_operand(instruction);
+        found.insert(place ? tracer.value_of(*place, 0, at) : std::nullopt);
+      } else if (is_store(instruction.opcode) || changes_counter(instruction.opcode)) {
+        found.insert(tracer.register_of(operand, at));
+      }
     }
   }
-  std::map<uint32_t, UniformIndices> all;
-  for (const auto& [id, indices] : found) all[id] = all_or_none(indices);
-  return all;
+  for (const auto& [binding, found] : traced | std::views::values)
+    (binding->count == 1 ? binding->used_at.indices : binding->changed_at) = all_or_none(found);
 }
 
 }  // namespace fp::dxbc

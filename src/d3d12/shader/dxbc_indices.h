@@ -1,16 +1,16 @@
-// Follows the index of a UAV in an array back to the constants that it comes from, in model 5.1.
+// Follows the indices of a program of shader model 4.0 to 5.1 back to the constants that they come
+// from.
 #pragma once
-
-#include <map>
 
 #include "d3d12/shader/dxbc_instructions.h"
 #include "d3d12/shader/shader_info.h"
 
 namespace fp::dxbc {
 
-// By the id of each range of UAVs that is changed. `constant_spaces` is by the id of each range of
-// constant buffers. Throws an Error for bad input.
-std::map<uint32_t, UniformIndices> changed_indices(
-    const Program& program, const std::map<uint32_t, uint32_t>& constant_spaces);
+// Fills in `changed_at` and `used_at`. Each binding is that of the declaration beside it. Throws an
+// Error for bad input.
+void find_indices(const Program& program, bool has_ranges,
+                  std::span<const Instruction* const> declarations,
+                  std::span<ShaderBinding> bindings);
 
 }  // namespace fp::dxbc

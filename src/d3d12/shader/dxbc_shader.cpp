@@ -42,10 +42,6 @@ bool has_ranges(uint32_t version) {
   return major == 5 && minor >= 1;
 }
 
-bool is_changed_array(const ShaderBinding& binding) {
-  return binding.count > 1 && (binding.written || binding.counted);
-}
-
 bool takes_turns(const Instruction& instruction) {
   const uint32_t opcode = instruction.opcode;
   return is_atomic_with_result(opcode) || is_exchange(opcode) || changes_counter(opcode);
@@ -59,7 +55,7 @@ ShaderInfo read_dxbc_shader(ByteView part) {
   ShaderInfo info{.stage = stage_of_version(program.version)};
 
   std::map<uint32_t, size_t> binding_of_uav;
-  std::map<uint32_t, uint32_t> constant_spaces;
+  std::vector<const Instruction*> declarations;
   for (const Instruction& declaration : program.declarations) {
     const auto type = operand_range(declaration.operands.front());
     if (!type) continue;
@@ -67,7 +63,7 @@ ShaderInfo read_dxbc_shader(ByteView part) {
     if (type == D3D12_DESCRIPTOR_RANGE_TYPE_UAV) binding_of_uav[id] = info.bindings.size();
     info.bindings.push_back(ranged ? binding_of_range(*type, space_of(declaration), first, last)
                                    : binding_of_range(*type, 0, id, id));
-    if (type == D3D12_DESCRIPTOR_RANGE_TYPE_CBV) constant_spaces[id] = info.bindings.back().space;
+    declarations.push_back(&declaration);
     if (declaration.opcode == D3D11_SB_OPCODE_DCL_UNORDERED_ACCESS_VIEW_STRUCTURED)
       info.bindings.back().stride = ByteReader(declaration.rest).get<uint32_t>();
   }
@@ -84,10 +80,7 @@ ShaderInfo read_dxbc_shader(ByteView part) {
           is_atomic(instruction.opcode) || is_atomic_with_result(instruction.opcode);
     }
   }
-  if (std::ranges::any_of(info.bindings, is_changed_array)) {
-    for (auto& [id, indices] : changed_indices(program, constant_spaces))
-      info.bindings[binding_of_uav.at(id)].changed_at = std::move(indices);
-  }
+  find_indices(program, ranged, declarations, info.bindings);
   info.order_dependent = std::ranges::any_of(info.bindings, &ShaderBinding::counted);
   if (std::ranges::any_of(program.instructions, takes_turns))
     follow_order(flow_of(program, info.stage, binding_of_uav), info);

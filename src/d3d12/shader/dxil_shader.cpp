@@ -123,15 +123,17 @@ ShaderInfo read_dxil_shader(const Container& container, ByteView program) {
                                    D3D_SHADER_REQUIRES_SAMPLER_DESCRIPTOR_HEAP_INDEXING)) != 0;
   }
   const dxil::Code code(bitcode_of(program));
-  const auto is_uav = [](const ShaderBinding& binding) {
-    return binding.type == D3D12_DESCRIPTOR_RANGE_TYPE_UAV;
+  const auto is_view = [](const ShaderBinding& binding) {
+    return binding.type <= D3D12_DESCRIPTOR_RANGE_TYPE_UAV;
   };
   const bool has_atomics = dxil::meets_order(code);
-  if (!has_atomics && !info.indexes_heaps && std::ranges::none_of(info.bindings, is_uav))
+  if (!has_atomics && !info.indexes_heaps && std::ranges::none_of(info.bindings, is_view))
     return info;
   const DxilMetadata metadata(bitcode_of(program));
   const dxil::Referents referents(code, metadata, info.bindings);
-  dxil::find_uav_uses(code, referents, dxil::IndexTracer(code, metadata), info);
+  const dxil::IndexTracer indices(code, metadata);
+  dxil::find_uav_uses(code, referents, indices, info);
+  if (info.stage != Stage::Library) indices.find_places(info.bindings);
   if (has_atomics) follow_order(dxil::flow_of(code, metadata, referents, info.stage), info);
   return info;
 }

@@ -35,7 +35,7 @@ void find_uav_uses(const Code& code, const Referents& referents, const IndexTrac
     if (changes_unknown || found.empty() || found.contains(HandleUse::Unknown)) continue;
     binding.written = binding.atomic || found.contains(HandleUse::Stores);
     binding.counted = found.contains(HandleUse::Counts);
-    binding.changed_at = all_or_none(changed[index]);
+    if (binding.count > 1) binding.changed_at = all_or_none(changed[index]);
   }
   const uint32_t heap = info.bindings.size();
   info.writes_heap = changes_unknown || !changed[heap].empty();

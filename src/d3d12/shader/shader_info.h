@@ -36,8 +36,7 @@ struct OrderReach {
   uint32_t stored_bytes = 0;
 };
 
-// A register of an array, or a slot of the heap, that all threads of a call agree on: a number, or
-// a word of a constant buffer plus a number.
+// An index that all threads of a call agree on: a number, or a word of a constant buffer plus one.
 struct UniformIndex {
   struct Word {
     uint32_t space = 0;
@@ -57,6 +56,12 @@ struct UniformIndex {
 using UniformIndices = std::vector<UniformIndex>;
 UniformIndices all_or_none(const std::set<std::optional<UniformIndex>>& indices);
 
+// The only places at which a raw or structured buffer is read or changed.
+struct UniformPlaces {
+  UniformIndices indices;
+  uint32_t stride = 1;  // 1 for a raw buffer.
+};
+
 struct ShaderBinding {
   D3D12_DESCRIPTOR_RANGE_TYPE type{};
   uint32_t space = 0;
@@ -71,6 +76,7 @@ struct ShaderBinding {
   uint32_t stride = 0;  // For a structured UAV.
   OrderReach order;
   UniformIndices changed_at;  // For an array of UAVs: the only ones that it stores to or counts with.
+  UniformPlaces used_at;
 };
 
 struct ShaderInfo {

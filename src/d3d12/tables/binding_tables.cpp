@@ -144,7 +144,7 @@ BindingRow BindingTables::root_view(const Binding& binding) {
   const uint32_t declared = named ? named->size : 0;
   const bool constants = reach.type == D3D12_DESCRIPTOR_RANGE_TYPE_CBV;
   describe_address(objects_, binding.argument,
-                   constants && declared != 0 ? declared : root_view_bytes(reach), row);
+                   constants && declared != 0 ? declared : binding.root_view_bytes, row);
   row.detail = constants && declared == 0 ? R"({"root":true,"unsized":true})" : R"({"root":true})";
   if (!constants && declared != 0) row.stride = declared;
   return row;

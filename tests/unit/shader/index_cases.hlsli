@@ -17,6 +17,16 @@ RWByteAddressBuffer by_sum[] : register(u0, space7);
 RWByteAddressBuffer by_list[] : register(u0, space8);
 RWStructuredBuffer<uint> by_counter[] : register(u0, space9);
 
+struct Item {
+  uint4 words[3];
+};
+
+ByteAddressBuffer at_number : register(t1, space1);
+StructuredBuffer<Item> at_word : register(t2, space2);
+StructuredBuffer<Item> at_thread : register(t3, space3);
+RWByteAddressBuffer stored_at_word : register(u4, space10);
+RWByteAddressBuffer added_at_thread : register(u4, space11);
+
 [numthreads(1, 1, 1)]
 void store(uint thread : SV_GroupID) {
   if (a != ~0u) by_word[a + 2].Store(0, by_word[NonUniformResourceIndex(thread)].Load(0));
@@ -32,4 +42,9 @@ void store(uint thread : SV_GroupID) {
   by_sum[a + b].Store(0, 1);
   by_list[listed[a].x].Store(0, 1);
   by_counter[listed[2].w].IncrementCounter();
+
+  stored_at_word.Store(b, at_number.Load(64) + at_word[a + 1].words[thread].y +
+                              at_thread[0].words[0].x + at_thread[thread].words[0].x);
+  added_at_thread.Store(0, 1);
+  added_at_thread.InterlockedAdd(thread, 1);
 }

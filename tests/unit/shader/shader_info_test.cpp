@@ -49,6 +49,23 @@ TEST(CompiledShader, ShowsTheIndicesThatComeFromOneConstant) {
   EXPECT_TRUE(read_shader(compiled("handles.writes_heap")).heap_changed_at.empty());
 }
 
+TEST(CompiledShader, ShowsThePlacesThatComeFromOneConstant) {
+  using Word = UniformIndex::Word;
+  using Places = std::map<uint32_t, std::pair<UniformIndices, uint32_t>>;
+  const Places expected{
+      {1, {{{.addend = 64}}, 1}},
+      {2, {{{.word = Word{.space = 3, .buffer = 2, .index = 4}, .addend = 1}}, 48}},
+      {10, {{{.word = Word{.space = 3, .buffer = 2, .index = 5}}}, 1}}};
+  for (const char* name : {"indices51.store", "indices60.store", "indices66.store"}) {
+    Places by_space;
+    for (const ShaderBinding& binding : read_shader(compiled(name)).bindings) {
+      const auto& [indices, stride] = binding.used_at;
+      if (!indices.empty()) by_space[binding.space] = {indices, stride};
+    }
+    EXPECT_EQ(by_space, expected) << name;
+  }
+}
+
 // Its UAVs, in the order of their registers.
 std::string uses_text(const std::string& name) {
   ShaderInfo info = read_shader(compiled("handles." + name));
