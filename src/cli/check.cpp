@@ -42,6 +42,9 @@ void print_findings(const Json& report) {
                     count_text(count, "draw or dispatch", "draws or dispatches")));
   }
   if (report["enhanced_barriers"] == true) print_line("Not checked: enhanced barriers.");
+  if (report["debug_layer"] == false)
+    print_line(
+        "Not checked: the debug layer was asked for, but the runtime had none to listen to.");
   if (const uint64_t gaps = report["gaps"]; gaps > 0) {
     print_line(text("The capture has {}; `frameproof info` says why.", count_text(gaps, "gap")));
   }
@@ -51,7 +54,7 @@ class Check : public Command {
   void declare(Usage& usage) override {
     usage.positional("FILE", file_, "The capture");
     usage.option("--kind", "KIND", kinds_,
-                 "Only descriptors, sync or values, or one kind, as missing_uav_barrier");
+                 "Only descriptors, sync, values or debug_layer, or one kind, as nan");
     usage.option(
         "--shader", "HASH[-HASH]", shaders_,
         "Only draws and dispatches with a shader whose hash starts so, or is in the range");

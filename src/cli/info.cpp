@@ -12,10 +12,16 @@ namespace {
 
 constexpr size_t kGapsShown = 20;
 
-constexpr std::pair<const char*, const char*> kMetaLabels[] = {
-    {"program", "program"}, {"arguments", "arguments"},     {"api", "API"},
-    {"adapter", "adapter"}, {"driver", "driver"},           {"runtime", "runtime"},
-    {"created", "created"}, {"tool_version", "Frameproof"}, {"first_frame", "first frame"}};
+constexpr std::pair<const char*, const char*> kMetaLabels[] = {{"program", "program"},
+                                                               {"arguments", "arguments"},
+                                                               {"api", "API"},
+                                                               {"adapter", "adapter"},
+                                                               {"driver", "driver"},
+                                                               {"runtime", "runtime"},
+                                                               {"sdk", "SDK"},
+                                                               {"created", "created"},
+                                                               {"tool_version", "Frameproof"},
+                                                               {"first_frame", "first frame"}};
 
 void print_field(std::string_view label, std::string_view value) {
   print_line(text("{:<13}{}", label, escaped(value)));

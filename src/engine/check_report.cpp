@@ -44,12 +44,32 @@ Json findings_json(const FrameFile& file, std::span<const Finding> findings) {
   return all;
 }
 
+// What the layer says as a list is submitted may be about the capture's own copies in it.
+void add_messages(const FrameFile& file, const CheckFilter& filter, std::span<const int64_t> chosen,
+                  Findings& findings) {
+  Statement row = file.prepare(
+      "SELECT event, severity != 'warning' AND call != 'ExecuteCommandLists', number, severity, "
+      "text"
+      " FROM messages JOIN events e ON e.id = event ORDER BY event");
+  while (row.step()) {
+    const int64_t event = row.integer(0);
+    const bool is_chosen = !filter.limits_events() || std::ranges::binary_search(chosen, event);
+    findings.add({.kind = FindingKind::DebugLayer,
+                  .certain = row.integer(1) != 0,
+                  .at = {.event = event, .chosen = is_chosen},
+                  .detail = row.number(2)},
+                 [&] { return text("{} {}: {}", row.string(3), row.number(2), row.string(4)); });
+  }
+}
+
 }  // namespace
 
 Json check_report(const FrameFile& file, const CheckFilter& filter, uint64_t limit) {
   Findings findings;
   const CheckedCalls calls = backend_of(file).check_calls(file, filter, findings);
   const uint64_t checkpoints = check_values(file, filter, calls.chosen, findings);
+  add_messages(file, filter, calls.chosen, findings);
+  const std::string layer = file.meta("debug_layer");
 
   std::vector<Finding> all = findings.sorted();
   std::erase_if(all, [&](const Finding& finding) {
@@ -64,6 +84,7 @@ Json check_report(const FrameFile& file, const CheckFilter& filter, uint64_t lim
            {{"events", events}, {"draws", calls.chosen.size()}, {"checkpoints", checkpoints}}},
           {"draws_checked_in_part", calls.in_part},
           {"enhanced_barriers", calls.has_enhanced_barriers},
+          {"debug_layer", layer.empty() ? Json() : Json(layer == "heard")},
           {"gaps", file.count("gaps")},
           {"findings",
            findings_json(file, std::span(all).first(std::min<uint64_t>(limit, all.size())))}};

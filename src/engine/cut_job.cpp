@@ -41,7 +41,8 @@ CutFile CutJob::run(JobSite& site) const {
   CutSummary summary = site.load(whole)->cut(request, may_run, choose_for_cut, spool.temporary());
 
   // These are only true of the whole.
-  auto meta = meta_without(whole, {"whole_run", "budget", "peak_readback", "first_frame"});
+  auto meta =
+      meta_without(whole, {"whole_run", "budget", "peak_readback", "first_frame", "debug_layer"});
   // Bytes that were a replay's in the original are no more the live run's in a cut of it.
   const auto has_replayed = [&](const char* key) {
     return meta[key].size() > json_array({}).size();

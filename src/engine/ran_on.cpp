@@ -7,12 +7,13 @@
 namespace fp {
 
 RanOn captured_on(const FrameFile& file) {
-  return {file.meta("runtime"), file.meta("adapter"), file.meta("driver")};
+  return {file.meta("runtime"), file.meta("adapter"), file.meta("driver"), file.meta("sdk")};
 }
 
 std::string ran_on_text(const RanOn& on) {
   const auto known = [](const std::string& part) { return part.empty() ? "unknown" : part; };
-  return text("{}, adapter {}, driver {}", known(on.runtime), known(on.adapter), known(on.driver));
+  return text("{}{}, adapter {}, driver {}", known(on.runtime),
+              on.sdk.empty() ? "" : ", SDK " + on.sdk, known(on.adapter), known(on.driver));
 }
 
 std::string runs_text(const RanOn& captured, const RanOn& replayed) {
@@ -21,11 +22,12 @@ std::string runs_text(const RanOn& captured, const RanOn& replayed) {
 }
 
 Json ran_on_json(const RanOn& on) {
-  return {{"runtime", on.runtime}, {"adapter", on.adapter}, {"driver", on.driver}};
+  return {{"runtime", on.runtime}, {"adapter", on.adapter}, {"driver", on.driver}, {"sdk", on.sdk}};
 }
 
 RanOn ran_on_from(const Json& object) {
-  return {object.value("runtime", ""), object.value("adapter", ""), object.value("driver", "")};
+  return {object.value("runtime", ""), object.value("adapter", ""), object.value("driver", ""),
+          object.value("sdk", "")};
 }
 
 }  // namespace fp

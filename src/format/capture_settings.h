@@ -47,9 +47,10 @@ struct CaptureSettings {
   CheckpointFilter filter;
   SnapshotSettings snapshots;
   bool breadcrumbs = false;
-  uint32_t watchdog = 10;   // Seconds without progress that count as a hang.
-  std::string runtime;      // A folder with another d3d12.dll to use. Empty for the program's own.
-  std::string key = "F12";  // The key that triggers a capture, or "none".
+  bool debug_layer = false;  // Switches it on. Its messages are kept wherever it is on.
+  uint32_t watchdog = 10;    // Seconds without progress that count as a hang.
+  std::string runtime;       // A folder with another d3d12.dll to use. Empty for the program's own.
+  std::string key = "F12";   // The key that triggers a capture, or "none".
 };
 
 }  // namespace fp

@@ -120,6 +120,11 @@ constexpr SettingKey kKeys[] = {
      [](const Setting& s, CaptureSettings& into) {
        into.breadcrumbs = read_switch(s.source, s.values[0]);
      }},
+    {"debug-layer", Type::Switch, "",
+     "Switch the runtime's debug layer on; `check` shows its messages",
+     [](const Setting& s, CaptureSettings& into) {
+       into.debug_layer = read_switch(s.source, s.values[0]);
+     }},
     {"watchdog", Type::Value, "SECONDS",
      "With --breadcrumbs: so long with no progress is a hang (10)",
      [](const Setting& s, CaptureSettings& into) {

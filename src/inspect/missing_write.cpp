@@ -8,6 +8,7 @@ std::string MissingWrite::reason() const {
   if (kind == "tile") return "the tiles of a reserved texture are not decoded";
   if (kind == "gap") return text("it may have changed in the gap at event {}", event);
   if (kind == "aliasing") return text("{} {} passed its memory between resources", call, event);
+  if (kind == "overlap") return text("{} {} wrote another resource in its memory", call, event);
   if (kind == "discard") return text("{} {} discarded it", call, event);
   return text("no checkpoint holds what {} {} {}", call, event,
               possible ? "may have written" : "wrote");

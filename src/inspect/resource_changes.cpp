@@ -144,6 +144,29 @@ void add_changes(const FrameFile& file, Statement& row, ObjectId resource,
   }
 }
 
+// The writes to other resources in the same memory. Buffers need none of each other's here.
+void add_overlaps(const FrameFile& file, ObjectId resource, std::vector<ResourceChange>& changes) {
+  Statement others = file.prepare(R"(
+    SELECT b.resource FROM placements a CROSS JOIN placements b ON b.heap = a.heap
+      AND b.start > a.start - (SELECT max(size) FROM placements WHERE heap = a.heap)
+      AND b.start < a.start + a.size
+    WHERE a.resource = ?1 AND b.resource != ?1 AND b.start + b.size > a.start AND EXISTS
+      (SELECT 1 FROM resources WHERE id IN (?1, b.resource) AND dimension != 'buffer'))");
+  if (!others.with(resource).step()) return;
+  const MemoryPlace place = memory_place(file, resource);
+  const uint64_t size = place.is_buffer ? place.size : place.first_of(0, place.planes);
+  Statement writes = file.prepare("SELECT event FROM uses WHERE resource = ? AND writes");
+  do {
+    for (writes.with(others.integer(0)); writes.step();) {
+      changes.push_back({.type = ResourceChange::Type::PossibleWrite,
+                         .event = writes.number(0),
+                         .kind = "overlap",
+                         .start = place.start,
+                         .end = place.start + size});
+    }
+  } while (others.step());
+}
+
 // Takes out of the shaders' writes what the GPU showed them to have left as it was.
 void leave_out_unchanged(const FrameFile& file, std::span<const ObjectId> group,
                          std::vector<ResourceChange>& changes) {
@@ -214,13 +237,20 @@ std::vector<std::vector<ObjectId>> overlapping_groups(const FrameFile& file, int
 std::vector<ResourceChange> ChangeReader::changes_of(std::span<const ObjectId> group) {
   if (!row_) row_.emplace(file_.prepare(kChanges));
   std::vector<ResourceChange> changes;
-  for (const ObjectId resource : group) add_changes(file_, *row_, resource, only_event_, changes);
+  for (const ObjectId resource : group) {
+    add_changes(file_, *row_, resource, only_event_, changes);
+    add_overlaps(file_, resource, changes);
+  }
   leave_out_unchanged(file_, group, changes);
   // Within a phase, a copy shows the bytes whatever else happened to them.
   std::ranges::stable_sort(changes, {}, [](const ResourceChange& change) {
     return std::tuple(change.event, change.phase, change.is_copy(),
                       change.type == ResourceChange::Type::PossibleWrite);
   });
+  const auto adds_nothing = [](const ResourceChange& a, const ResourceChange& b) {
+    return a.kind == "overlap" && b.kind == "overlap" && a.start == b.start && a.end == b.end;
+  };
+  changes.erase(std::ranges::unique(changes, adds_nothing).begin(), changes.end());
   return changes;
 }
 

@@ -35,7 +35,7 @@ struct ResourceChange {
   Type type = Type::Write;
   uint64_t event = 0;
   Phase phase = Phase::During;
-  std::string kind;  // As in its table, or "aliasing", "mapping" or "gap".
+  std::string kind;  // As in its table, or "aliasing", "overlap", "mapping" or "gap".
   std::optional<uint64_t> pass;
   uint64_t start = 0;
   uint64_t end = 0;

@@ -26,6 +26,7 @@ enum class FindingKind : uint8_t {
   Nan,
   Infinity,
   CounterUnderflow,
+  DebugLayer,
 };
 
 struct FindingKindName {
@@ -34,7 +35,7 @@ struct FindingKindName {
 };
 
 // In the order of FindingKind.
-constexpr std::array<FindingKindName, 12> kFindingKinds{{
+constexpr std::array<FindingKindName, 13> kFindingKinds{{
     {"unwritten_descriptor", "descriptors"},
     {"wrong_descriptor_type", "descriptors"},
     {"out_of_heap", "descriptors"},
@@ -47,6 +48,7 @@ constexpr std::array<FindingKindName, 12> kFindingKinds{{
     {"nan", "values"},
     {"infinity", "values"},
     {"counter_underflow", "values"},
+    {"debug_layer", "debug_layer"},
 }};
 
 struct EventSite {

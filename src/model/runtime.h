@@ -23,8 +23,9 @@ struct RanOn {
   std::string runtime;
   std::string adapter;
   std::string driver;
+  std::string sdk;  // The version of the API that the runtime says it implements.
 
-  FP_FIELDS(runtime, adapter, driver)
+  FP_FIELDS(runtime, adapter, driver, sdk)
 };
 
 struct RuntimeRequest {

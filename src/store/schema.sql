@@ -177,6 +177,15 @@ CREATE TABLE stalls (
 CREATE TABLE placements (
   resource INTEGER PRIMARY KEY REFERENCES resources,
   heap INTEGER NOT NULL,
-  start INTEGER NOT NULL
+  start INTEGER NOT NULL,
+  size INTEGER NOT NULL
 );
-CREATE INDEX placements_by_heap ON placements (heap);
+CREATE INDEX placements_by_heap ON placements (heap, start);
+CREATE INDEX placements_by_size ON placements (heap, size);
+
+CREATE TABLE messages (
+  event INTEGER NOT NULL REFERENCES event_rows,
+  severity TEXT NOT NULL,
+  number INTEGER NOT NULL,
+  text TEXT NOT NULL
+);

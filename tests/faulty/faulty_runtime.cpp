@@ -11,9 +11,11 @@
 #include <string>
 
 #include "d3d12/api/com.h"
+#include "debug_layer.h"
 #include "failing_calls.h"
 #include "hook.h"
 #include "spoiled_draws.h"
+#include "stricter_rules.h"
 #include "wrong_calls.h"
 
 namespace {
@@ -110,7 +112,8 @@ void install_hooks(ID3D12Device* device) {
   device->CreateCommandList(0, desc.Type, allocator.get(), nullptr, list.iid(), list.out());
   device->CreateFence(0, {}, fence.iid(), fence.out());
 
-  if (make_calls_wrong(list.get(), fault) ||
+  if (fault == "debug-layer") return add_debug_layer(device, queue.get(), list.get());
+  if (make_rules_stricter(device, list.get(), fault) || make_calls_wrong(list.get(), fault) ||
       make_calls_fail({device, queue.get(), list.get(), fence.get()}, fault)) {
     return;
   }
@@ -153,10 +156,22 @@ extern "C" HRESULT faulty_D3D12CreateDevice(IUnknown* adapter, D3D_FEATURE_LEVEL
 }
 
 extern "C" HRESULT faulty_D3D12GetDebugInterface(REFIID iid, void** out) {
-  if (iid != Com<ID3D12DeviceRemovedExtendedDataSettings>::iid()) return E_NOINTERFACE;
-  *out = &dred_settings;
+  *out = nullptr;
+  if (iid == Com<ID3D12DeviceRemovedExtendedDataSettings>::iid()) *out = &dred_settings;
+  if (iid == Com<ID3D12Debug>::iid()) *out = debug_interface();
+  return *out ? S_OK : E_NOINTERFACE;
+}
+
+extern "C" HRESULT faulty_D3D12EnableExperimentalFeatures(UINT count, const IID* features, void*,
+                                                          UINT*) {
+  constexpr uint32_t kShaderModels = 0x76f5573e;
+  if (count != 1 || features->Data1 != kShaderModels) return E_NOINTERFACE;
+  allow_experimental_shaders();
   return S_OK;
 }
+
+// It counts once this DLL has a device's first method.
+extern "C" const UINT faulty_D3D12SDKVersion = 618;
 
 extern "C" HRESULT faulty_D3D12SerializeRootSignature(const D3D12_ROOT_SIGNATURE_DESC* desc,
                                                       D3D_ROOT_SIGNATURE_VERSION version,

@@ -6,6 +6,11 @@
 #include <array>
 #include <bit>
 
+// In the compiler's ABI, a pointer to a virtual method starts with its offset plus one.
+size_t vtable_index(auto method) {
+  return (std::bit_cast<std::array<size_t, 2>>(method)[0] - 1) / sizeof(void*);
+}
+
 template <auto kMethod, class = decltype(kMethod)>
 struct Hook;
 
@@ -15,9 +20,7 @@ struct Hook<kMethod, Result (Class::*)(Args...)> {
   static inline Function real = nullptr;
 
   static void install(Class* object, Function hook) {
-    // In the compiler's ABI, a pointer to a virtual method starts with its offset plus one.
-    const size_t offset = std::bit_cast<std::array<size_t, 2>>(kMethod)[0] - 1;
-    Function* const slot = *reinterpret_cast<Function**>(object) + offset / sizeof(Function);
+    Function* const slot = *reinterpret_cast<Function**>(object) + vtable_index(kMethod);
     if (real) return;
     DWORD protection = 0;
     VirtualProtect(reinterpret_cast<void*>(slot), sizeof *slot, PAGE_EXECUTE_READWRITE,

@@ -55,9 +55,11 @@ void store_anywhere(Kit& kit, D3D12_COMMAND_LIST_TYPE type) {
   const std::vector<Resource> buffers = buffers_in_slots(kit, 3, kWordsInEach);
   auto desc = texture_desc(D3D12_RESOURCE_FLAG_ALLOW_UNORDERED_ACCESS);
   desc.Width = 37;
-  const std::array images{kit.texture("image 3", desc, kUav, 7), kit.texture("image 4", desc, kUav, 7)};
+  const std::array images{kit.texture("image 3", desc, kUav, 7),
+                          kit.texture("image 4", desc, kUav, 7)};
   for (uint32_t i = 0; i < images.size(); ++i)
-    kit.device->CreateUnorderedAccessView(images[i].get(), nullptr, nullptr, kit.views.at(3 + i).cpu);
+    kit.device->CreateUnorderedAccessView(images[i].get(), nullptr, nullptr,
+                                          kit.views.at(3 + i).cpu);
   const Resource zeroes = kit.buffer("zeroes");
   const auto queue = kit.make_queue(type);
   Kit::begin();

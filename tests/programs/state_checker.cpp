@@ -23,6 +23,7 @@ constexpr UINT kEverySubresource = D3D12_RESOURCE_BARRIER_ALL_SUBRESOURCES;
 struct Recording {
   std::vector<std::function<void()>> steps;
   std::vector<std::pair<ID3D12Resource*, UINT>> targets;
+  int open_queries = 0;
 };
 
 struct Checker {
@@ -30,6 +31,7 @@ struct Checker {
   StateModel model;
   std::map<const void*, Recording> lists;
   std::map<SIZE_T, std::pair<ID3D12Resource*, UINT>> target_views;
+  std::map<SIZE_T, ID3D12Resource*> viewed;  // By a target or depth view of any part.
   unsigned accepted = 0;
 };
 
@@ -91,15 +93,57 @@ void copy(CheckedList* list, ID3D12Resource* to, UINT to_part, ID3D12Resource* f
   use(list, to, to_part, D3D12_RESOURCE_STATE_COPY_DEST);
 }
 
+void fill(CheckedList* list, ID3D12Resource* resource) {
+  checker().lists[list].steps.emplace_back([=] { checker().model.set_filled(resource, true); });
+}
+
+void check_side(const D3D12_TEXTURE_COPY_LOCATION& side, bool is_whole) {
+  if (side.Type == D3D12_TEXTURE_COPY_TYPE_PLACED_FOOTPRINT) {
+    const auto& [offset, footprint] = side.PlacedFootprint;
+    insist(offset % D3D12_TEXTURE_DATA_PLACEMENT_ALIGNMENT == 0 &&
+               footprint.RowPitch % D3D12_TEXTURE_DATA_PITCH_ALIGNMENT == 0,
+           "a footprint that is not aligned", offset, footprint.RowPitch);
+    return;
+  }
+  D3D12_RESOURCE_DESC desc;
+  side.pResource->lpVtbl->GetDesc(side.pResource, &desc);
+  insist(
+      is_whole ||
+          (desc.SampleDesc.Count == 1 && !(desc.Flags & D3D12_RESOURCE_FLAG_ALLOW_DEPTH_STENCIL)),
+      "a copy of a part of depth or of a multisampled texture", desc.Flags, desc.SampleDesc.Count);
+}
+
+void change_residency(UINT count, ID3D12Pageable* const* objects, int change) {
+  for (const ID3D12Pageable* object : std::span(objects, count))
+    checker().model.change_residency(object, change);
+}
+
 void hook_device(ID3D12DeviceVtbl& device) {
   hook(device.CreateCommittedResource,
-       [](auto, auto, auto, auto desc, auto state, auto, auto&, auto out) {
+       [](auto, auto, auto flags, auto desc, auto state, auto, auto&, auto out) {
          if (desc) add_resource(*desc, state, out);
+         if (out && (flags & D3D12_HEAP_FLAG_CREATE_NOT_RESIDENT))
+           checker().model.change_residency(*out, -1);
        });
-  hook(device.CreatePlacedResource,
-       [](auto, auto, auto, auto desc, auto state, auto, auto&, auto out) {
-         if (desc) add_resource(*desc, state, out);
-       });
+  hook(device.CreatePlacedResource, [](auto, auto heap, auto, auto desc, auto state, auto, auto&,
+                                       auto out) {
+    if (!desc || !out || !*out) return;
+    add_resource(*desc, state, out);
+    checker().model.place(*out, heap);
+    checker().model.set_filled(*out, !(desc->Flags & (D3D12_RESOURCE_FLAG_ALLOW_RENDER_TARGET |
+                                                      D3D12_RESOURCE_FLAG_ALLOW_DEPTH_STENCIL)));
+  });
+  hook(device.CreateHeap, [](auto, auto desc, auto&, auto out) {
+    if (!desc || !out) return;
+    checker().model.change_residency(*out, 0);
+    if (desc->Flags & D3D12_HEAP_FLAG_CREATE_NOT_RESIDENT)
+      checker().model.change_residency(*out, -1);
+  });
+  hook(device.MakeResident,
+       [](auto, UINT count, auto objects) { change_residency(count, objects, 1); });
+  hook(device.Evict, [](auto, UINT count, auto objects) { change_residency(count, objects, -1); });
+  hook(device.CreateDepthStencilView,
+       [](auto, auto resource, auto, auto slot) { checker().viewed[slot.ptr] = resource; });
   hook(device.CreateReservedResource, [](auto, auto desc, auto state, auto, auto&, auto out) {
     if (desc) add_resource(*desc, state, out);
   });
@@ -109,6 +153,7 @@ void hook_device(ID3D12DeviceVtbl& device) {
   // Only a view with no description is followed: it has the first subresource.
   hook(device.CreateRenderTargetView, [](auto, auto resource, auto desc, auto slot) {
     checker().target_views[slot.ptr] = {desc ? nullptr : resource, 0};
+    checker().viewed[slot.ptr] = resource;
   });
 }
 
@@ -128,11 +173,30 @@ void hook_list(ID3D12GraphicsCommandListVtbl& methods) {
   });
   hook(methods.CopyBufferRegion,
        [](auto list, auto to, auto, auto from, auto, auto) { copy(list, to, 0, from, 0); });
-  hook(methods.CopyTextureRegion, [](auto list, auto to, auto, auto, auto, auto from, auto) {
+  hook(methods.CopyTextureRegion, [](auto list, auto to, UINT x, UINT y, UINT z, auto from,
+                                     auto box) {
+    for (const auto* side : {to, from}) check_side(*side, !box && (x | y | z) == 0);
     const auto part = [](auto side) {
       return side->Type == D3D12_TEXTURE_COPY_TYPE_SUBRESOURCE_INDEX ? side->SubresourceIndex : 0;
     };
     copy(list, to->pResource, part(to), from->pResource, part(from));
+  });
+  hook(methods.ClearRenderTargetView, [](auto list, auto view, auto, UINT rectangles, auto) {
+    if (rectangles == 0) fill(list, checker().viewed[view.ptr]);
+  });
+  hook(methods.ClearDepthStencilView,
+       [](auto list, auto view, auto, auto, auto, UINT rectangles, auto) {
+         if (rectangles == 0) fill(list, checker().viewed[view.ptr]);
+       });
+  hook(methods.DiscardResource, [](auto list, auto resource, auto) { fill(list, resource); });
+  hook(methods.BeginQuery,
+       [](auto list, auto, auto, auto) { ++checker().lists[list].open_queries; });
+  hook(methods.EndQuery, [](auto list, auto, auto type, auto) {
+    checker().lists[list].open_queries -= type != D3D12_QUERY_TYPE_TIMESTAMP;
+  });
+  hook(methods.Close, [](auto list) {
+    const int open = checker().lists[list].open_queries;
+    insist(open == 0, "a list that is closed with a query open", open, 0);
   });
   hook(methods.SetPredication, [](auto list, auto buffer, auto, auto) {
     use(list, buffer, 0, D3D12_RESOURCE_STATE_PREDICATION);
@@ -153,7 +217,7 @@ void hook_queue(ID3D12CommandQueueVtbl& methods) {
   hook(methods.ExecuteCommandLists, [](ID3D12CommandQueue* queue, UINT count, auto lists) {
     D3D12_COMMAND_QUEUE_DESC desc;
     queue->lpVtbl->GetDesc(queue, &desc);
-    checker().model.start_submission(desc.Type == D3D12_COMMAND_LIST_TYPE_COPY);
+    checker().model.start_submission(desc.Type);
     for (ID3D12CommandList* list : std::span(lists, count)) {
       for (const auto& step : checker().lists[list].steps) step();
       ++checker().accepted;

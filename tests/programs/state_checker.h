@@ -1,5 +1,6 @@
-// Checks the resource states in every list that reaches the system's runtime, the tool's lists
-// included. It shares no code with the tool. A broken rule ends the program with a message.
+// Checks the resource states, residency, copies and queries of every list that reaches the system's
+// runtime, the tool's lists included. It shares no code with the tool. A broken rule ends the
+// program with a message.
 #pragma once
 
 namespace scenes {

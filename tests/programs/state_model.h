@@ -7,6 +7,9 @@
 
 namespace scenes {
 
+// Ends the program with a message unless the rule holds.
+void insist(bool holds, const char* rule, uint64_t actual, uint64_t asked);
+
 class StateModel {
  public:
   enum class Sort : uint8_t { Texture, BufferOrSimultaneous, Fixed };
@@ -17,7 +20,14 @@ class StateModel {
                   uint32_t halves);
   void use(const void* resource, uint32_t subresource, uint32_t state);
 
-  void start_submission(bool on_copy_queue) { on_copy_queue_ = on_copy_queue; }
+  // A placed target allows no copy from it before a clear, a discard or a copy has filled it.
+  void set_filled(const void* resource, bool filled);
+  // `memory` is a heap, or the committed resource itself.
+  void place(const void* resource, const void* memory);
+  // With 0, it is new.
+  void change_residency(const void* memory, int change);
+
+  void start_submission(uint32_t list_type) { list_type_ = list_type; }
   void end_submission();
 
  private:
@@ -31,12 +41,15 @@ class StateModel {
   struct Tracked {
     Sort sort;
     std::vector<Subresource> subresources;
+    const void* memory = nullptr;
+    bool filled = true;
   };
 
   void each(const void* resource, uint32_t subresource, auto step);
 
   std::map<const void*, Tracked> resources_;
-  bool on_copy_queue_ = false;
+  std::map<const void*, int> evictions_;
+  uint32_t list_type_ = 0;
 };
 
 }  // namespace scenes

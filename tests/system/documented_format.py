@@ -42,6 +42,8 @@ def read(stream, kind):
 
 
 def read_fields(stream, fields):
+    if stream.version == 1:
+        fields = fields.partition(";")[0]
     return {name: read(stream, kind) for kind, name in re.findall(r"([\w\[\]]+) (\w+)", fields)}
 
 

@@ -80,7 +80,12 @@ def test_each_write_to_a_named_slot_is_kept_with_its_dispatch(tmp_path):
     assert [row[:2] for row in rows] == [(e, f"buffer {n % 80}") for n, e in enumerate(events)]
     assert all(start <= 2000 * n < start + size for n, (_, _, start, size, _) in enumerate(rows))
     assert query(file, "SELECT sum(size) FROM checkpoints")[0][0] < 2 * 80 * MIB
-    for after, stored, value in [(250, 250, 1250), (249, 250, 7), (260, 250, 1250), (260, 90, 1090)]:
+    for after, stored, value in [
+        (250, 250, 1250),
+        (249, 250, 7),
+        (260, 250, 1250),
+        (260, 90, 1090),
+    ]:
         assert word_after(file, events[after], f"buffer {stored % 80}", 500 * stored) == value
     assert verify(file)["differs"] == 0
 
@@ -112,7 +117,9 @@ def test_the_gpu_finds_what_each_call_changed(anywhere):
         "SELECT event, name, start, size, c.id FROM checkpoints c"
         " JOIN resources r ON r.id = resource WHERE NOT deferred ORDER BY event",
     )
-    made = [(event, *each) for event, each in zip(dispatches(anywhere), STORES, strict=True) if each]
+    made = [
+        (event, *each) for event, each in zip(dispatches(anywhere), STORES, strict=True) if each
+    ]
     assert [row[:2] for row in rows] == [each[:2] for each in made]
     for (_, name, start, size, checkpoint), (_, _, word, value) in zip(rows, made, strict=True):
         assert size <= 4096

@@ -359,3 +359,18 @@ def test_doctor_passes_here_and_notices_a_missing_wine():
     checks = json.loads(frameproof("doctor", "--json").stdout)["checks"]
     assert {"wine", "overrides", "runtime", "adapter"} <= {check["check"] for check in checks}
     assert "install Wine 10" in frameproof("doctor", code=1, env={"WINE": "absent"}).stdout
+
+
+@pytest.mark.parametrize("way", ["bare", "installed", "hooked"])
+def test_vendors_libraries_refuse_a_wrapper_and_serve_all_else(tmp_path, way):
+    program = shutil.copy(PROGRAMS / "vendor_user.exe", tmp_path)
+    for name in ("nvapi64.dll", "amdxc64.dll"):
+        shutil.copy(PROGRAMS / "vendor.dll", tmp_path / name)
+    if way == "installed":
+        frameproof("install", tmp_path)
+    if way == "hooked":
+        done = capture("--frame 1", program, "C:\\windows\\system32\\d3d12.dll")
+    else:
+        done = execute("wine", program, env=OVERRIDES)
+    nvapi, ags = (0, "0") if way == "bare" else (-104, "0x80004002")
+    assert f"NVAPI {nvapi}, sum 54321, unknown 0, AGS {ags}" in done.stdout

@@ -181,11 +181,11 @@ void root_signature_bytes(Rig& /*rig*/, DXGI_FORMAT /*format*/) {
   const D3D12_DESCRIPTOR_RANGE twin{D3D12_DESCRIPTOR_RANGE_TYPE_SRV, 1};
   D3D12_ROOT_PARAMETER parameters[4]{};
   parameters[kOwnConstants] = {.ParameterType = D3D12_ROOT_PARAMETER_TYPE_32BIT_CONSTANTS,
-                                  .Constants = {.Num32BitValues = kOwnConstantCount}};
+                               .Constants = {.Num32BitValues = kOwnConstantCount}};
   parameters[kOwnTexture] = {.ParameterType = D3D12_ROOT_PARAMETER_TYPE_DESCRIPTOR_TABLE,
                              .DescriptorTable = {1, &twin}};
   parameters[kOwnSource] = {.ParameterType = D3D12_ROOT_PARAMETER_TYPE_SRV,
-                               .Descriptor = {.ShaderRegister = 1}};
+                            .Descriptor = {.ShaderRegister = 1}};
   parameters[kOwnOutput] = {.ParameterType = D3D12_ROOT_PARAMETER_TYPE_UAV};
   const D3D12_ROOT_SIGNATURE_DESC desc{std::size(parameters), parameters};
   Com<ID3DBlob> blob;

@@ -19,12 +19,10 @@ namespace {
 class Direct3dDevice : public Device {
  public:
   explicit Direct3dDevice(const RuntimeRequest& request)
-      : request_(request),
-        runtime_(
-            open_runtime(locate_runtime(request.runtime), request.adapter, request.breadcrumbs)) {}
+      : request_(request), options_{.dred = request.breadcrumbs}, runtime_(open()) {}
 
   RanOn ran_on() const override {
-    RanOn on{request_.runtime, runtime_.adapter.name, runtime_.adapter.driver};
+    RanOn on{request_.runtime, runtime_.adapter.name, runtime_.adapter.driver, runtime_.sdk};
 #ifdef _WIN32
     if (locate_runtime(on.runtime).kind == RuntimePlace::Kind::System)
       on.runtime = system_runtime_name();
@@ -33,17 +31,32 @@ class Direct3dDevice : public Device {
   }
 
   std::set<std::string> lacks(const FrameFile& file) override {
-    return find_lacks(file, runtime_.device.get());
+    return find_lacks(file, device_for(file));
   }
 
   std::unique_ptr<Replayer> load(const FrameFile& file, const Rules& rules) override {
+    ID3D12Device* const device = device_for(file);
     return make_replayer(
-        file, rules, runtime_.device.get(), ran_on(),
+        file, rules, device, ran_on(),
         {.breadcrumbs = request_.breadcrumbs, .watchdog = std::chrono::seconds(request_.watchdog)});
   }
 
  private:
+  OpenRuntime open() const {
+    return open_runtime(locate_runtime(request_.runtime), request_.adapter, options_);
+  }
+
+  ID3D12Device* device_for(const FrameFile& file) {
+    if (!options_.experimental_shaders && !file.meta(steps::kExperimentalShaders).empty()) {
+      options_.experimental_shaders = true;
+      runtime_ = {};  // Switching them on would remove a device that is still there.
+      runtime_ = open();
+    }
+    return runtime_.device.get();
+  }
+
   RuntimeRequest request_;
+  DeviceOptions options_;
   OpenRuntime runtime_;
 };
 

@@ -13,8 +13,10 @@ constexpr std::array kLastingGaps{GapKind::OutputLimit, GapKind::Budget,      Ga
 ReplayCapture::ReplayCapture(const FrameFile& file, StepSource& source,
                              const std::filesystem::path& spool)
     : respool_(spool, source) {
-  if (const std::string first = file.meta("first_frame"); !first.empty())
-    respool_.write(steps::Meta{"first_frame", first});
+  for (const char* key : {"first_frame", steps::kExperimentalShaders}) {
+    if (const std::string value = file.meta(key); !value.empty())
+      respool_.write(steps::Meta{key, value});
+  }
   Statement row = file.prepare("SELECT event, kind, resource, reason FROM gaps ORDER BY event, id");
   while (row.step()) {
     for (const GapKind kind : kLastingGaps) {
@@ -25,7 +27,7 @@ ReplayCapture::ReplayCapture(const FrameFile& file, StepSource& source,
 }
 
 void ReplayCapture::add(const Step& step) {
-  if (step.kind == steps::Kind::Stall) return;
+  if (step.kind == steps::Kind::Stall || step.kind == steps::Kind::Messages) return;
   step.visit([&](const auto& body) {
     if constexpr (requires { body.plan; }) {
       for (const Gap& gap : body.plan.gaps) planned_gaps_.emplace(gap.kind, gap.reason);
@@ -47,6 +49,7 @@ void ReplayCapture::finish(const RanOn& on) {
   respool_.write(steps::Meta{"runtime", on.runtime});
   respool_.write(steps::Meta{"adapter", on.adapter});
   respool_.write(steps::Meta{"driver", on.driver});
+  if (!on.sdk.empty()) respool_.write(steps::Meta{"sdk", on.sdk});
   add_gaps_up_to(INT64_MAX);
   respool_.finish();
 }

@@ -5,6 +5,7 @@
 #include "d3d12/edit/looped_steps.h"
 #include "d3d12/replay/cut.h"
 #include "d3d12/replay/frame_timer.h"
+#include "d3d12/replay/overlaps.h"
 #include "d3d12/replay/readings.h"
 
 namespace fp {
@@ -59,7 +60,9 @@ class Direct3dReplayer : public Replayer {
         options_(options),
         stored_(file),
         edits_(compiled({file, edit::read_rules(rules)})),
-        steps_(stored_, edits_) {}
+        steps_(stored_, edits_) {
+    options_.overlapping = overlapping_textures(file);
+  }
 
  private:
   std::set<std::string> replay(const ReplayRequest& request) override {

@@ -6,6 +6,7 @@
 #include "d3d12/api/com.h"
 #include "d3d12/intercept/adoption.h"
 #include "d3d12/intercept/com_bases.h"
+#include "d3d12/record/ran_on.h"
 
 namespace fp::intercept {
 namespace {
@@ -38,6 +39,13 @@ class DeviceFactory final
     if (!answer.needs_wrapper()) return answer.result;
     const HRESULT wrapped = wrap_device(iid, out, adapter_name(adapter, answer.object()));
     return FAILED(wrapped) ? wrapped : answer.result;
+  }
+
+  HRESULT STDMETHODCALLTYPE EnableExperimentalFeatures(UINT count, const IID* features,
+                                                       void* details, UINT* sizes) override {
+    const HRESULT result = real()->EnableExperimentalFeatures(count, features, details, sizes);
+    if (SUCCEEDED(result)) record::note_experimental_features({features, features ? count : 0});
+    return result;
   }
 
   HRESULT STDMETHODCALLTYPE GetConfigurationInterface(REFCLSID type, REFIID iid,

@@ -53,6 +53,7 @@ struct ListState {
   std::array<Set<D3D12_STREAM_OUTPUT_BUFFER_VIEW>, D3D12_SO_BUFFER_SLOT_COUNT> streams;
   Set<std::vector<Descriptor>> targets;
   Set<ObjectId> predicate;
+  SamplePattern sample_pattern;
 
   // The rest of what draws use. The values are those that the tables show.
   std::vector<Set<api::CallId>> fixed;  // The latest call of each method.

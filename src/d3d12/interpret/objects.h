@@ -2,6 +2,7 @@
 #pragma once
 
 #include <algorithm>
+#include <array>
 #include <memory>
 #include <optional>
 #include <set>
@@ -46,9 +47,21 @@ struct SubresourceState {
   bool operator==(const SubresourceState&) const = default;
 };
 
+// The arguments of SetSamplePositions. With no samples, they are where the runtime puts them.
+struct SamplePattern {
+  uint8_t samples = 0;
+  uint8_t pixels = 0;
+  std::array<std::array<int8_t, 2>, 16> positions{};
+
+  bool operator==(const SamplePattern&) const = default;
+};
+
 struct ResourceState {
   std::vector<SubresourceState> subresources;
-  bool active = true;  // False once another placed resource has taken its memory.
+  bool active = true;  // False once another placed resource has taken its memory, and for a placed
+                       // target until its first use.
+  // Of depth: the pattern that was set at its latest barrier, and must be at the next.
+  SamplePattern sample_pattern;
 
   bool operator==(const ResourceState&) const = default;
 };

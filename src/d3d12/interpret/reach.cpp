@@ -92,7 +92,8 @@ void add_parameter(uint32_t index, const RootSignature& signature, const Pipelin
   }
 }
 
-void add_heaps(const PipelineShader& shader, const RootSignature& signature, std::vector<Reach>& all) {
+void add_heaps(const PipelineShader& shader, const RootSignature& signature,
+               std::vector<Reach>& all) {
   for (const auto type : {D3D12_DESCRIPTOR_RANGE_TYPE_SRV, D3D12_DESCRIPTOR_RANGE_TYPE_UAV,
                           D3D12_DESCRIPTOR_RANGE_TYPE_CBV, D3D12_DESCRIPTOR_RANGE_TYPE_SAMPLER}) {
     const bool writes = type == D3D12_DESCRIPTOR_RANGE_TYPE_UAV && shader.info.writes_heap;

@@ -30,7 +30,7 @@ struct Reach {
   uint32_t first_register = 0;
   bool atomic = false;
   std::vector<RootIndex> changed_at;  // Of several slots, the only ones that it changes; or empty.
-  std::vector<RootIndex> used_at;  // Of a root view, the only elements that it uses; or empty.
+  std::vector<RootIndex> used_at;     // Of a root view, the only elements that it uses; or empty.
   uint32_t stride = 0;
 
   Reach only_read() const;

@@ -48,8 +48,8 @@ bool has_fixed_state(const TrackedResource& resource) {
              D3D12_RESOURCE_STATE_RAYTRACING_ACCELERATION_STRUCTURE;
 }
 
-bool needs_initialising(const TrackedResource& resource) {
-  return resource.info.desc.Flags &
+bool needs_initialising(const ResourceInfo& resource) {
+  return resource.desc.Flags &
          (D3D12_RESOURCE_FLAG_ALLOW_RENDER_TARGET | D3D12_RESOURCE_FLAG_ALLOW_DEPTH_STENCIL);
 }
 
@@ -89,11 +89,13 @@ ResourceState state_at_creation(const ResourceInfo& resource, D3D12_RESOURCE_STA
   }
   const bool has_layout = layout != D3D12_BARRIER_LAYOUT_COMMON && !always_decays(resource);
   const SubresourceState each = has_layout ? under({layout}) : SubresourceState{state};
-  return {std::vector(std::max(subresource_count(resource.desc), 1U), each)};
+  return {.subresources = std::vector(std::max(subresource_count(resource.desc), 1U), each),
+          .active = resource.heap == ObjectId::None || !needs_initialising(resource)};
 }
 
 void StateTracker::apply(const Action& action) {
   call_ = action.number;
+  if (!action.barriers.empty()) sample_pattern_ = action.state.sample_pattern;
   for (const AnyBarrier& each : action.barriers)
     std::visit([&](const auto& barrier) { apply(barrier); }, each);
   if (action.kind != ActionKind::Transfer && action.kind != ActionKind::Discard) return;
@@ -156,6 +158,8 @@ void StateTracker::touch(TrackedResource& resource) {
 void StateTracker::set(TrackedResource& resource, uint32_t subresource, SubresourceState state) {
   touch(resource);
   resource.state.subresources[subresource] = state;
+  if (!state.promoted && (resource.info.desc.Flags & D3D12_RESOURCE_FLAG_ALLOW_DEPTH_STENCIL))
+    resource.state.sample_pattern = sample_pattern_;
   const bool decays = always_decays(resource.info);
   if (decays || state.promoted || queue_type_ == D3D12_COMMAND_LIST_TYPE_COPY) {
     decaying_.emplace_back(&resource, subresource);
@@ -189,7 +193,7 @@ void StateTracker::apply(const Aliasing& barrier) {
       before ? resources_.aliases(*before) : resources_.inactive();
   for (TrackedResource* heir : heirs) {
     set_active(*heir, true);
-    if (remembers_ && !needs_initialising(*heir)) heirs_.insert(heir->info.id);
+    if (remembers_ && !needs_initialising(heir->info)) heirs_.insert(heir->info.id);
   }
   if (before && !heirs.empty()) set_active(*before, false);
 }

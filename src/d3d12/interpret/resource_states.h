@@ -21,7 +21,7 @@ bool always_decays(const ResourceInfo& resource);
 
 // Once it takes its memory, a target must be cleared, discarded or copied to. Anything else may be
 // used as it is.
-bool needs_initialising(const TrackedResource& resource);
+bool needs_initialising(const ResourceInfo& resource);
 
 ResourceState state_at_creation(const ResourceInfo& resource, D3D12_RESOURCE_STATES state,
                                 D3D12_BARRIER_LAYOUT layout);
@@ -85,6 +85,7 @@ class StateTracker {
   D3D12_COMMAND_LIST_TYPE queue_type_;
   bool remembers_;
   uint32_t call_ = 0;
+  SamplePattern sample_pattern_;  // At the latest barrier.
   std::vector<std::pair<TrackedResource*, uint32_t>> decaying_;
   size_t before_global_barrier_ = 0;  // So many of `decaying_`.
   std::set<ObjectId> heirs_;

@@ -131,7 +131,16 @@ void interpret(const OMSetDepthBounds&, Action& action) { set_unshown(action); }
 void interpret(const RSSetDepthBias&, Action& action) { set_unshown(action); }
 void interpret(const RSSetShadingRate&, Action& action) { set_unshown(action); }
 void interpret(const SetProtectedResourceSession&, Action& action) { set_unshown(action); }
-void interpret(const SetSamplePositions&, Action& action) { set_unshown(action); }
 void interpret(const SetViewInstanceMask&, Action& action) { set_unshown(action); }
+
+void interpret(const SetSamplePositions& call, Action& action) {
+  SamplePattern& pattern = set_unshown(action).sample_pattern = {};
+  const uint64_t count = uint64_t{call.NumSamplesPerPixel} * call.NumPixels;
+  if (!call.pSamplePositions || count == 0 || count > pattern.positions.size()) return;
+  pattern.samples = call.NumSamplesPerPixel;
+  pattern.pixels = call.NumPixels;
+  for (uint64_t i = 0; i < count; ++i)
+    pattern.positions[i] = {call.pSamplePositions[i].X, call.pSamplePositions[i].Y};
+}
 
 }  // namespace fp

@@ -53,7 +53,8 @@ std::expected<Copy, Gap> copy_from(const TrackedResource& resource, const Region
       .splitting = state.splitting,
       .read_only = resource.info.back_buffer,
       .layouts = state.layouts,
-      .staging = staging_bytes(desc, region)};
+      .staging = staging_bytes(desc, region),
+      .sample_pattern = states.sample_pattern};
 }
 
 std::optional<std::expected<Copy, Gap>> copy_of_output(const Access& access,
@@ -114,6 +115,7 @@ std::expected<Copy, Gap> copy_of_input(const TrackedResource& buffer, const Regi
 void take_states(Copy& copy, const Copy& other) {
   std::tie(copy.from, copy.back, copy.depth_state, copy.splitting, copy.layouts) =
       std::tie(other.from, other.back, other.depth_state, other.splitting, other.layouts);
+  copy.sample_pattern = other.sample_pattern;
 }
 
 std::expected<Copy, Gap> copy_of_predicate(const Access& access,

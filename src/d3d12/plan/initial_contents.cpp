@@ -53,6 +53,7 @@ void InitialContents::add_unknown(const TrackedResource& resource, const Resourc
   if (is_empty && !use.active) return;
 
   RangeSet& known = known_[info.id];
+  for (const Range& range : use.replaced.ranges()) known.add(range);
   for (const Range& range : wanted.ranges()) {
     for (const auto [first, end] : is_empty ? std::vector<Range>{} : known.missing(range)) {
       for (uint64_t at = first; at < end; at += piece) {

@@ -8,7 +8,7 @@
 #include <tuple>
 #include <vector>
 
-#include "d3d12/interpret/layouts.h"
+#include "d3d12/interpret/objects.h"
 #include "model/copies.h"
 #include "model/region.h"
 
@@ -29,9 +29,10 @@ struct Copy {
   uint32_t pass = 0;       // From 1 within the plan, or 0.
   bool inferred = false;
   bool order_dependent = false;
-  bool deferred = false;  // An output or input that could not be taken next to its call.
-  Layouts layouts;        // It leaves these for COMMON first, and comes back to them last.
-  uint64_t staging = 0;   // The most readback memory that it takes.
+  bool deferred = false;         // An output or input that could not be taken next to its call.
+  Layouts layouts;               // It leaves these for COMMON first, and comes back to them last.
+  uint64_t staging = 0;          // The most readback memory that it takes.
+  SamplePattern sample_pattern;  // To set for a copy outside the program's lists. It is not stored.
 
   // The GPU cannot copy from a readback heap, so the CPU reads it once the batch has run.
   bool is_mapped() const { return kind == CopyKind::Transfer && staging == 0; }

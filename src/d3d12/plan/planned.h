@@ -28,13 +28,14 @@ struct PlanRequest {
 
 // What a submission may read or write of one resource.
 struct ResourceUse {
-  RangeSet parts;  // Bytes of a buffer, or subresources of a texture.
+  RangeSet parts;     // Bytes of a buffer, or subresources of a texture.
+  RangeSet replaced;  // Of a placed texture: the subresources whose first use fills them.
   // From the first root view on, which an edit may make a shader read more of. It is kept once.
   std::optional<uint64_t> offered_from;
   bool written = false;
-  bool read_mapped = false;  // A checkpoint reads it through a mapping.
-  bool has_contents = true;  // False if another placed resource had its memory at the start.
-  bool active = true;        // At the end of this part.
+  bool read_mapped = false;               // A checkpoint reads it through a mapping.
+  bool has_contents = true;               // False if it was not active at the start.
+  bool active = true;                     // At the end of this part.
   std::optional<ResourceState> at_split;  // As the parts that have run left it, if any has.
 };
 

@@ -95,9 +95,15 @@ class Planner::Walk {
     add_splits(at.result.plan, sift_places(at.result.plan.sifted), at.states.changes());
     add_splits(at.result.plan, query_splits_.needed(at.result.plan, may_split_),
                at.states.changes());
+    const auto was_active = [&](const TrackedResource* resource) {
+      return at.objects.original(resource->info.id).state.active;
+    };
     for (auto& [id, use] : at.result.uses) {
       const TrackedResource& now = *at.objects.resource(id);
-      use.has_contents = at.objects.original(id).state.active || at.states.inherits_contents(id);
+      // A clear goes unseen while no capture runs, so a target may have been in use all along.
+      use.has_contents =
+          was_active(&now) || at.states.inherits_contents(id) ||
+          (now.state.active && std::ranges::none_of(at.objects.aliases(now), was_active));
       use.active = now.state.active;
       use.at_split = at.states.state_at_split(now);
     }
@@ -143,6 +149,7 @@ class Planner::Walk {
     const std::vector<Access>& named = action.named.all();
     if (action.runs_shaders() || action.has_records()) transfers_.end_runs();
     if (action.has_records()) inputs.want(action, records);
+    at.note_replaced(action);
     note(named);
     switch (action.kind) {
       case ActionKind::Draw:
@@ -185,7 +192,8 @@ class Planner::Walk {
     if (action.kind == ActionKind::Draw) targets_.draw_to_targets(action);
     if (reached.has_stray_table)
       at.gap(GapKind::WrongState, "its shader writes through a table that lies in no bound heap");
-    outputs_.want(action.kind == ActionKind::ClearOutput ? action.named.all() : reached.accesses, may_split_after(action));
+    outputs_.want(action.kind == ActionKind::ClearOutput ? action.named.all() : reached.accesses,
+                  may_split_after(action));
   }
 
   void note(const std::vector<Access>& accesses) {

@@ -42,6 +42,26 @@ void Planning::note_use(const Access& access) {
   states.use(access);
 }
 
+// A placed target allows no copy before it is first filled. And to put back what one texture held
+// would spoil another in the same memory.
+void Planning::note_replaced(const Action& action) {
+  const bool begins = action.kind == ActionKind::BeginPass;
+  const bool fills = action.whole || action.kind == ActionKind::Discard || begins;
+  if (!fills || action.state.is_predicated()) return;
+  for (const Access& access : begins ? action.scope.pass->cleared : action.named.all()) {
+    const ResourceInfo& info = access.resource->info;
+    if (!access.use.writes || info.heap == ObjectId::None || is_buffer(info.desc) ||
+        access.region != whole_subresource(info.id, info.desc, access.region.subresource)) {
+      continue;
+    }
+    ResourceUse& use = result.uses[info.id];
+    if (!use.parts.overlaps(parts_of(access)) &&
+        (needs_initialising(info) || !objects.aliases(*access.resource).empty())) {
+      use.replaced.add(parts_of(access));
+    }
+  }
+}
+
 void Planning::note(const std::vector<Access>& accesses) {
   for (const Access& access : accesses) {
     note_use(access);

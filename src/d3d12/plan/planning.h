@@ -24,6 +24,8 @@ class Planning {
   void note_addressed();
 
   void note_use(const Access& access);
+  // Each action, before its uses.
+  void note_replaced(const Action& action);
   // For all but a draw's own targets.
   void note(const std::vector<Access>& accesses);
 

@@ -5,6 +5,7 @@
 #include <span>
 
 #include "d3d12/plan/plan.h"
+#include "model/range_map.h"
 
 namespace fp {
 

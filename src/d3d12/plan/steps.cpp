@@ -141,6 +141,11 @@ static void code_fields(FieldCoder& io, steps::Marker& part) {
   io.bytes(part.data);
 }
 
+static void code_fields(FieldCoder& io, steps::Message& part) {
+  io.u32(part.call, part.severity, part.number);
+  io.bytes(part.text);
+}
+
 static void code_fields(FieldCoder& io, steps::Meta& step) {
   io.bytes(step.key);
   io.bytes(step.value);
@@ -257,6 +262,8 @@ static void code_fields(FieldCoder& io, steps::OpenMarkers& step) {
   io.u64(step.queue);
   io.parts(step.markers);
 }
+
+static void code_fields(FieldCoder& io, steps::Messages& step) { io.parts(step.all); }
 
 template <class Typed>
 static Typed read_record(ByteView bytes, uint32_t format) {

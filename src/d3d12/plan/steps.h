@@ -36,7 +36,11 @@ enum class Kind : uint8_t {
   Exported = 22,
   Structure = 23,
   OpenMarkers = 24,
+  Messages = 25,
 };
+
+// A key of `meta`: the program switched on the shader models that need no signature.
+constexpr const char* kExperimentalShaders = "experimental_shaders";
 
 struct Meta {
   static constexpr Kind kind = Kind::Meta;
@@ -184,6 +188,19 @@ struct OpenMarkers {
   std::vector<Marker> markers;
 };
 
+struct Message {
+  uint32_t call = 0;      // Or kNoCall, for the submission as a whole.
+  uint32_t severity = 0;  // A D3D12_MESSAGE_SEVERITY.
+  uint32_t number = 0;    // A D3D12_MESSAGE_ID.
+  std::string text;
+};
+
+// What the debug layer said of the latest submission.
+struct Messages {
+  static constexpr Kind kind = Kind::Messages;
+  std::vector<Message> all;
+};
+
 struct Present {
   static constexpr Kind kind = Kind::Present;
   ObjectId queue{};
@@ -234,7 +251,8 @@ struct End {
 #define FP_EACH_STEP(X)                                                                          \
   X(Meta) X(Resource) X(Heap) X(DescriptorHeap) X(Queue) X(Created) X(Shader) X(Name) X(Destroyed) \
   X(Restart) X(Descriptors) X(Contents) X(Submission) X(QueueCall) X(Present) X(Data) X(Missed)    \
-  X(End) X(Tiles) X(Snapshot) X(Stall) X(Exported) X(Structure) X(OpenMarkers)
+  X(End) X(Tiles) X(Snapshot) X(Stall) X(Exported) X(Structure) X(OpenMarkers)           \
+  X(Messages)
 // clang-format on
 
 }  // namespace fp::steps

@@ -34,7 +34,7 @@ void TargetPlanning::barrier(const Aliasing& barrier) {
   const auto lost = [](const Access& target) { return !target.resource->state.active; };
   if (std::ranges::any_of(at_.passes.drawn(), lost)) at_.passes.end_pass();
   const TrackedResource* after = at_.objects.resource(barrier.after);
-  if (!after || needs_initialising(*after)) return;
+  if (!after || needs_initialising(after->info)) return;
   Accesses whole(at_.objects);
   whole.add_whole(after->info.id, {});
   at_.keep_contents(CopyKind::Undefined, whole.all());
@@ -52,7 +52,7 @@ void TargetPlanning::barrier(const D3D12_TEXTURE_BARRIER& barrier) {
   if (!leaves_garbage(barrier)) return;
   for (const Access& each : covered.all())
     at_.passes.written(texture->info.id, each.region.subresource);
-  if ((barrier.Flags & D3D12_TEXTURE_BARRIER_FLAG_DISCARD) || !needs_initialising(*texture)) {
+  if ((barrier.Flags & D3D12_TEXTURE_BARRIER_FLAG_DISCARD) || !needs_initialising(texture->info)) {
     at_.keep_contents(CopyKind::Undefined, covered.all());
   }
 }

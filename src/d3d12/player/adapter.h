@@ -11,6 +11,9 @@ struct IUnknown;
 
 namespace fp {
 
+constexpr IID kExperimentalShaderModels{
+    0x76f5573e, 0xf13a, 0x40f5, {0xb2, 0x97, 0x81, 0xce, 0x9e, 0x18, 0x93, 0x3f}};
+
 #ifdef _WIN32
 // Empty for what is not one of DXGI's adapters.
 Adapter describe_dxgi_adapter(IUnknown* adapter);
@@ -18,6 +21,9 @@ Adapter describe_dxgi_adapter(IUnknown* adapter);
 // For a runtime that translates to Vulkan, the device that really runs: Wine's DXGI makes a name up
 // for one that it does not know. Else DXGI's `adapter`. `device` is the runtime's own.
 Adapter describe_running_adapter(IUnknown* device, IUnknown* adapter);
+
+// D3D12SDKVersion of the DLL that really implements the device, or empty.
+std::string sdk_version(IUnknown* device);
 
 bool is_under_wine();
 // "system", or under Wine "system (Wine 10.0)".

@@ -21,12 +21,21 @@ auto wine_version_function() {
   return exported_by<const char* (*)()>(GetModuleHandleW(L"ntdll.dll"), "wine_get_version");
 }
 
-// Wine's runtime is vkd3d, inside the DLL that holds the device's vtable.
-VulkanHandles vkd3d_handles(IUnknown* device) {
+HMODULE library_at(const void* address) {
   HMODULE library = nullptr;
   GetModuleHandleExW(
       GET_MODULE_HANDLE_EX_FLAG_FROM_ADDRESS | GET_MODULE_HANDLE_EX_FLAG_UNCHANGED_REFCOUNT,
-      *reinterpret_cast<const wchar_t**>(device), &library);
+      static_cast<const wchar_t*>(address), &library);
+  return library;
+}
+
+const void* const* vtable_of(IUnknown* object) {
+  return *reinterpret_cast<const void* const**>(object);
+}
+
+// Wine's runtime is vkd3d, inside the DLL that holds the device's vtable.
+VulkanHandles vkd3d_handles(IUnknown* device) {
+  const HMODULE library = library_at(static_cast<const void*>(vtable_of(device)));
   const auto owner = exported_by<void* (*)(IUnknown*)>(library, "vkd3d_instance_from_device");
   const auto instance =
       exported_by<VkInstance (*)(void*)>(library, "vkd3d_instance_get_vk_instance");
@@ -70,6 +79,12 @@ Adapter describe_running_adapter(IUnknown* device, IUnknown* adapter) {
   const auto get_properties = vulkan.physical ? properties_function(vulkan.instance) : nullptr;
   return get_properties ? describe_vulkan_device(vulkan.physical, get_properties)
                         : describe_dxgi_adapter(adapter);
+}
+
+std::string sdk_version(IUnknown* device) {
+  const auto* version =
+      exported_by<const UINT*>(library_at(vtable_of(device)[0]), "D3D12SDKVersion");
+  return version ? text("{}", *version) : "";
 }
 
 bool is_under_wine() { return wine_version_function() != nullptr; }

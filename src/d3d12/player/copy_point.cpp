@@ -1,7 +1,9 @@
 #include "d3d12/player/copy_point.h"
 
 #include <algorithm>
+#include <bit>
 #include <deque>
+#include <ranges>
 #include <utility>
 
 #include "base/error.h"
@@ -167,6 +169,22 @@ void make_copies(const Gpu& gpu, ID3D12GraphicsCommandList* list, std::span<cons
   move_all(list, jobs, [](const Job& job) { return job.copy->back; });
   mark_splits(list, jobs, D3D12_RESOURCE_BARRIER_FLAG_BEGIN_ONLY);
   change_layouts(list, jobs, &LayoutBarriers::from_common);
+}
+
+void make_copies_alone(const Gpu& gpu, ID3D12GraphicsCommandList* list,
+                       std::span<const Copy> copies, PlayerHost& host, Batch& batch) {
+  const auto are_alike = [](const Copy& a, const Copy& b) {
+    return a.sample_pattern == b.sample_pattern;
+  };
+  for (const auto alike : copies | std::views::chunk_by(are_alike)) {
+    const SamplePattern& pattern = alike.front().sample_pattern;
+    const auto newer = pattern.samples ? query<ID3D12GraphicsCommandList1>(list)
+                                       : Com<ID3D12GraphicsCommandList1>();
+    auto positions = std::bit_cast<std::array<D3D12_SAMPLE_POSITION, 16>>(pattern.positions);
+    if (newer) newer->SetSamplePositions(pattern.samples, pattern.pixels, positions.data());
+    make_copies(gpu, list, alike, host, batch);
+    if (newer) newer->SetSamplePositions(0, 0, nullptr);
+  }
 }
 
 }  // namespace fp

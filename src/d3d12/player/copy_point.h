@@ -15,6 +15,10 @@ void read_mapped_copies(std::span<const Copy> copies, PlayerHost& host, Batch& b
 // Under enhanced barriers, a buffer may be named in a legacy one only after this.
 void finish_all_accesses(ID3D12GraphicsCommandList* list);
 
+// For a list with no calls of the program's: each copy is made with its own sample pattern set.
+void make_copies_alone(const Gpu& gpu, ID3D12GraphicsCommandList* list,
+                       std::span<const Copy> copies, PlayerHost& host, Batch& batch);
+
 // Is called while the resource is in COPY_SOURCE.
 using CopyReader = std::function<void(const Copy&, ID3D12Resource*)>;
 

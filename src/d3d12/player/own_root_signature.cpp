@@ -29,7 +29,9 @@ constexpr uint32_t kRootSignature[] = {
 
 }  // namespace
 
-ByteView serialized_own_root_signature() { return view_bytes(kRootSignature, sizeof kRootSignature); }
+ByteView serialized_own_root_signature() {
+  return view_bytes(kRootSignature, sizeof kRootSignature);
+}
 
 Owned<ID3D12RootSignature> make_own_root_signature(const Gpu& gpu) {
   return gpu.make<ID3D12RootSignature>("making a root signature", [&](const IID& iid, void** out) {

@@ -29,9 +29,9 @@ struct Advance {
 // One submission on its way to the host.
 class Performance : public Playing {
  public:
-  Performance(const Gpu& gpu, TransferTools& tools, CallTranslator& translator, std::shared_ptr<Sieve>& sieve,
-              D3D12_COMMAND_LIST_TYPE type, std::span<const PlayedList> lists, const Plan& plan,
-              PlayerHost& host)
+  Performance(const Gpu& gpu, TransferTools& tools, CallTranslator& translator,
+              std::shared_ptr<Sieve>& sieve, D3D12_COMMAND_LIST_TYPE type,
+              std::span<const PlayedList> lists, const Plan& plan, PlayerHost& host)
       : gpu_(gpu),
         tools_(tools),
         translator_(translator),
@@ -40,6 +40,7 @@ class Performance : public Playing {
         host_(host),
         queries_(gpu, host),
         sifter_(gpu, tools, sieve, plan, host),
+        has_lists_(!lists.empty()),
         after_call_(lists.empty()),
         at_{.lists = lists, .calls = Interpreter(host.objects()), .predication = Predication(gpu)},
         submitted_(at_) {}
@@ -163,8 +164,9 @@ class Performance : public Playing {
 
   void copy_now(std::span<const Copy> copies) {
     read_mapped_copies(copies, host_, batch_);
-    if (std::ranges::any_of(copies, needs_list))
-      between_calls([&] { make_copies(gpu_, list(), copies, host_, batch_); });
+    if (std::ranges::none_of(copies, needs_list)) return;
+    if (!has_lists_) return make_copies_alone(gpu_, list(), copies, host_, batch_);
+    between_calls([&] { make_copies(gpu_, list(), copies, host_, batch_); });
   }
 
   void between_calls(const std::function<void()>& copy) {
@@ -256,6 +258,7 @@ class Performance : public Playing {
   SplitQueries queries_;
   Sifter sifter_;
 
+  bool has_lists_;
   bool after_call_;  // Its copies and splits are still to come.
   Advance at_;
   Advance submitted_;
@@ -289,8 +292,8 @@ StagingPool& Player::readback() { return state_->tools.readback(); }
 std::unique_ptr<Playing> Player::start(D3D12_COMMAND_LIST_TYPE type,
                                        std::span<const PlayedList> lists, const Plan& plan,
                                        PlayerHost& host) {
-  return std::make_unique<Performance>(state_->gpu, state_->tools, state_->translator, state_->sieve, type, lists,
-                                       plan, host);
+  return std::make_unique<Performance>(state_->gpu, state_->tools, state_->translator,
+                                       state_->sieve, type, lists, plan, host);
 }
 
 }  // namespace fp

@@ -13,7 +13,9 @@ namespace {
 
 constexpr uint32_t kGroupsInRow = 1024;
 
-uint64_t bytes_of_marks(uint64_t compared) { return (compared / kSiftGrain + 1) * sizeof(uint32_t); }
+uint64_t bytes_of_marks(uint64_t compared) {
+  return (compared / kSiftGrain + 1) * sizeof(uint32_t);
+}
 
 }  // namespace
 

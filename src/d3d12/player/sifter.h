@@ -32,7 +32,9 @@ class Sifter {
     bool is_buffer = false;
   };
 
-  std::span<const Copy> of_call() const { return std::span(plan_.sifted).subspan(first_, end_ - first_); }
+  std::span<const Copy> of_call() const {
+    return std::span(plan_.sifted).subspan(first_, end_ - first_);
+  }
   void make_room();
   std::vector<Staged> stage(ID3D12GraphicsCommandList* list, std::span<const Copy> copies,
                             ID3D12Resource* into, Batch& batch);

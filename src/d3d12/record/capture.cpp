@@ -45,6 +45,7 @@ Capture::Capture(const CaptureSettings& settings, const std::filesystem::path& s
 void Capture::start_frames(uint64_t first_frame) {
   journal_->write(steps::Meta{"first_frame", text("{}", first_frame)});
   if (settings_.whole_run) journal_->write(steps::Meta{"whole_run", "1"});
+  if (settings_.debug_layer) journal_->write(steps::Meta{"debug_layer", "unheard"});
   journal_->write(steps::Meta{"budget", text("{}", settings_.budget)});
   journal_->drain();
 }
@@ -71,6 +72,7 @@ void Capture::missed_work(const ObjectPtr& queue) {
 
 uint64_t Capture::snapshot(const ObjectPtr& queue, const steps::List& list, uint64_t frame,
                            std::optional<uint64_t> room) {
+  const MutedDebugLayer muted(queue->device->real_as<ID3D12Device>());
   journal_->forget_blobs();
   described_.forget_shaders();
   restart();
@@ -118,6 +120,7 @@ PlaceInCapture Capture::queue_call(const ObjectPtr& queue, ByteView encoded) {
 }
 
 void Capture::present(const ObjectPtr& queue, ObjectId back_buffer) {
+  const MutedDebugLayer muted(queue->device->real_as<ID3D12Device>());
   LiveObjects live(queue->device, &described_);
   live.find(queue->id);
   write_open_markers(queue);
@@ -175,6 +178,12 @@ void Capture::write_open_markers(const ObjectPtr& queue) {
   if (!is_first || !open.markers.empty()) write(open);
 }
 
+void Capture::write_messages(MutedDebugLayer& layer) {
+  if (layer.is_heard() && !std::exchange(heard_debug_layer_, true))
+    journal_->write(steps::Meta{"debug_layer", "heard"});
+  if (const steps::Messages messages = layer.take(); !messages.all.empty()) write(messages);
+}
+
 void Capture::write_changes() {
   for (const ObjectId destroyed : described_.write_changes(*journal_)) {
     initial_.forget(destroyed);
@@ -196,13 +205,14 @@ void Capture::save_contents(const ObjectPtr& queue, LiveObjects& live, const Use
     Object& object = *live.find(id);
     Resource& resource = *object.as<Resource>();
     if (use.offered_from) {
-      uint64_t& kept_from = offered_.try_emplace(id, resource.tracked.info.desc.Width).first->second;
+      uint64_t& kept_from =
+          offered_.try_emplace(id, resource.tracked.info.desc.Width).first->second;
       use.parts.add({*use.offered_from, kept_from});
       kept_from = std::min(kept_from, *use.offered_from);
     }
     const auto [before, is_first] = saved.try_emplace(id);
     if (is_mappable_buffer(resource.tracked.info)) {
-      save_cpu_writes(queue, object, use, before->second, by_cpu.plan);
+      save_cpu_writes(queue, live, object, use, before->second, by_cpu.plan);
       for (const Range& range : use.parts.ranges()) before->second.add(range);
     } else if (resource.tracked.info.reserved) {
       const steps::Tiles changes = save_tiles(described_.describe(object.shared_from_this()), use,
@@ -257,8 +267,8 @@ void Capture::copy_contents(const ObjectPtr& queue, const ObjectPtr& copier, Liv
   host.play({}, plan);
 }
 
-void Capture::save_cpu_writes(const ObjectPtr& queue, Object& buffer, const ResourceUse& use,
-                              const RangeSet& saved, Plan& plan) {
+void Capture::save_cpu_writes(const ObjectPtr& queue, LiveObjects& live, Object& buffer,
+                              const ResourceUse& use, const RangeSet& saved, Plan& plan) {
   const ResourceInfo& info = buffer.as<Resource>()->tracked.info;
   // The GPU never reads a readback heap, but a checkpoint holds the bytes that a copy leaves out.
   if (info.memory.Type == D3D12_HEAP_TYPE_READBACK && !use.read_mapped) return;
@@ -274,7 +284,20 @@ void Capture::save_cpu_writes(const ObjectPtr& queue, Object& buffer, const Reso
   std::vector<Range> unsaved;
   for (const Range& range : ranges)
     std::ranges::copy(saved.missing(range), std::back_inserter(unsaved));
-  std::vector<CpuWrite> writes = pages_.changes(info, static_cast<const uint8_t*>(mapped), unsaved);
+  // The CPU reads the GPU's own memory so slowly that a copy soon pays.
+  constexpr uint64_t kLeastCopied = 32 * 1024;
+  const bool is_on_gpu = info.memory.Type == D3D12_HEAP_TYPE_GPU_UPLOAD ||
+                         info.memory.MemoryPoolPreference == D3D12_MEMORY_POOL_L1;
+  std::expected<Bytes, std::string> copied;
+  const auto read = [&](Range range) -> const uint8_t* {
+    const Region region{info.id, 0, range.first, range.end - range.first};
+    if (is_on_gpu && region.count >= kLeastCopied) {
+      copied = LiveHost(*journal_, work_on(queue->device), queue, live).read_now(region);
+      if (copied) return copied->data();
+    }
+    return static_cast<const uint8_t*>(mapped) + range.first;
+  };
+  std::vector<CpuWrite> writes = pages_.changes(info, read, unsaved);
   const D3D12_RANGE nothing{};
   real->Unmap(0, &nothing);
   if (use.written) pages_.forget(info, ranges);

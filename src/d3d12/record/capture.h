@@ -3,6 +3,7 @@
 #pragma once
 
 #include "d3d12/plan/initial_contents.h"
+#include "d3d12/record/debug_layer.h"
 #include "d3d12/record/device_work.h"
 #include "d3d12/record/mapped_pages.h"
 #include "d3d12/record/saved_structures.h"
@@ -61,14 +62,15 @@ class Capture {
   }
   void write_open_markers(const ObjectPtr& queue);
   void write_changes();
+  void write_messages(MutedDebugLayer& layer);
   // `saved` is what earlier parts of the same submission used, and grows.
   void save_contents(const ObjectPtr& queue, LiveObjects& live, const Uses& uses,
                      std::map<ObjectId, RangeSet>& saved);
   void save_contents(const ObjectPtr& queue, LiveObjects& live, const Uses& uses);
   void copy_contents(const ObjectPtr& queue, const ObjectPtr& copier, LiveObjects& live,
                      const Uses& uses, steps::Contents contents);
-  void save_cpu_writes(const ObjectPtr& queue, Object& buffer, const ResourceUse& use,
-                       const RangeSet& saved, Plan& plan);
+  void save_cpu_writes(const ObjectPtr& queue, LiveObjects& live, Object& buffer,
+                       const ResourceUse& use, const RangeSet& saved, Plan& plan);
   // Also takes the copies' costs from the capture's room.
   void number(Plan& plan);
   void spend(uint64_t bytes) { room_ -= std::min(bytes, room_); }
@@ -89,6 +91,7 @@ class Capture {
   SavedStructures structures_{*journal_, described_, last_contents_};
   uint64_t work_written_ = 0;
   uint64_t peak_ = 0;
+  bool heard_debug_layer_ = false;
   uint64_t room_ = settings_.capture_limit;
 };
 

@@ -27,11 +27,13 @@ CapturedSubmission::CapturedSubmission(Capture& capture, const ObjectPtr& queue,
       queue_(queue),
       lists_(lists),
       were_held_(were_held),
+      debug_layer_(queue->device->real_as<ID3D12Device>()),
       work_(capture.work_on(queue->device)),
       live_(queue->device, &capture.described_),
       record_{queue->id},
       host_(*capture.journal_, work_, queue, live_) {
   host_.submitted = &submitted;
+  host_.debug_layer = &debug_layer_;
   live_.find(queue->id);
   for (const SubmittedList& list : lists) {
     record_.lists.push_back({list.object->id, list.tape->calls.copy()});
@@ -75,6 +77,7 @@ void CapturedSubmission::run() {
     if (playing_) playing_->play_the_rest_bare();
     throw;
   }
+  capture_.write_messages(debug_layer_);
   host_.finish_builds();
   for (const ObjectId id : scribbled_) capture_.initial_.forget(id);
   capture_.finish_step(work_);
@@ -125,7 +128,9 @@ void CapturedSubmission::start(bool planned_whole) {
   if (capture_.trail_) host_.leave_trail(*capture_.trail_, lists_, std::move(place_));
   host_.keep_builds(lists_);
   played_ = played_lists(lists_);
-  const bool may_pass = planned_whole && !were_held_ && !capture_.trail_;
+  // The debug layer speaks of a call as it is recorded.
+  const bool may_pass =
+      planned_whole && !were_held_ && !capture_.trail_ && !debug_layer_.is_heard();
   uint32_t first = 0;
   for (size_t i = 0; i < lists_.size() && may_pass; first = last_calls_[i++] + 1) {
     const Tape& tape = *lists_[i].tape;

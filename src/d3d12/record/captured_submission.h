@@ -27,6 +27,7 @@ class CapturedSubmission {
   const ObjectPtr& queue_;
   const std::vector<SubmittedList>& lists_;
   bool were_held_;
+  MutedDebugLayer debug_layer_;
   DeviceWork& work_;
   LiveObjects live_;
   std::vector<uint32_t> last_calls_;

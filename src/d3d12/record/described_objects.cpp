@@ -36,11 +36,8 @@ Described& DescribedObjects::describe(const ObjectPtr& object) {
   } else if (const auto* descriptors = object->as<DescriptorHeap>()) {
     add(steps::DescriptorHeap{descriptors->info});
   } else if (const auto* queue = object->as<Queue>()) {
-    const std::string& adapter = object->device->as<Device>()->adapter;
-    const auto [runtime, driver] = behind_adapter(adapter);
-    add(steps::Meta{"runtime", runtime});
-    add(steps::Meta{"adapter", adapter});
-    add(steps::Meta{"driver", driver});
+    for (const steps::Meta& fact : facts_of_adapter(object->device->as<Device>()->adapter))
+      add(fact);
     add(steps::Queue{object->id, object->device->id, queue->desc});
   } else if (const auto* creation = object->as<Creation>()) {
     describe_created(*creation, described);

@@ -100,7 +100,12 @@ void LiveHost::read_failed(const Copy& copy, const std::string& why) {
   if (copy.kind != CopyKind::Kept) journal_.write_failure(copy, why);
 }
 
+void LiveHost::before(ID3D12GraphicsCommandList*, const Action& action) {
+  if (debug_layer) debug_layer->comes_to(action.number);
+}
+
 void LiveHost::after(ID3D12GraphicsCommandList* list, const Action& action) {
+  if (debug_layer) debug_layer->comes_to(std::nullopt);
   if (marks_) marks_->mark(list, action);
 }
 
@@ -117,7 +122,9 @@ void LiveHost::submit(Batch batch) {
   batch.kept.push_back(marks_);
   const bool reads_mapped = std::ranges::any_of(
       batch.reads, [](const Batch::Read& each) { return each.copy.is_mapped(); });
+  if (debug_layer) debug_layer->comes_to(kNoCall);
   InFlight work = work_.submit(queue_, std::move(batch));
+  if (debug_layer) debug_layer->comes_to(std::nullopt);
   if (submitted) *submitted = true;
   fence_ = work.fence;
   value_ = work.value;

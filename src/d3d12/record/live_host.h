@@ -1,6 +1,7 @@
 // Gives the player the program's own objects, and its batches to the program's queue.
 #pragma once
 
+#include "d3d12/record/debug_layer.h"
 #include "d3d12/record/device_work.h"
 #include "d3d12/record/live_objects.h"
 #include "d3d12/record/structure_builds.h"
@@ -40,7 +41,8 @@ class LiveHost : public PlayerHost {
 
   bool* submitted = nullptr;             // Is set once the runtime has any of the work.
   uint64_t most_in_flight = UINT64_MAX;  // Readback memory, if less than the budget is to be used.
-  std::function<void()> at_split;        // Runs between the batches.
+  MutedDebugLayer* debug_layer = nullptr;  // Is told which of the calls are the program's.
+  std::function<void()> at_split;          // Runs between the batches.
 
  private:
   void* object(ObjectId id) override;
@@ -53,6 +55,7 @@ class LiveHost : public PlayerHost {
   void write_failed(const Copy&, const std::string&) override {}
   Objects& objects() override { return builds_ ? *builds_ : no_objects(); }
   std::vector<Copy> sees(const Action& action, bool as_is) override;
+  void before(ID3D12GraphicsCommandList* list, const Action& action) override;
   void after(ID3D12GraphicsCommandList* list, const Action& action) override;
   void make_room(uint64_t bytes) override;
   void submit(Batch batch) override;

@@ -27,19 +27,28 @@ std::vector<Range> pages_of(const ResourceInfo& buffer, const std::vector<Range>
 
 }  // namespace
 
-std::vector<CpuWrite> MappedPages::changes(const ResourceInfo& buffer, const uint8_t* mapped,
+std::vector<CpuWrite> MappedPages::changes(const ResourceInfo& buffer, const Read& read,
                                            const std::vector<Range>& ranges) {
   auto& known = hashes_[memory_of(buffer)];
   std::vector<CpuWrite> writes;
   std::array<uint8_t, kPage> copy{};
+  const auto start_of = [&](uint64_t page) {
+    return std::min<uint64_t>(std::max(page * kPage, buffer.heap_offset) - buffer.heap_offset,
+                              buffer.desc.Width);
+  };
   for (const Range& pages : pages_of(buffer, ranges)) {
+    Range held;
+    const uint8_t* source = nullptr;
     for (uint64_t page = pages.first; page < pages.end; ++page) {
-      const uint64_t first = std::max(page * kPage, buffer.heap_offset) - buffer.heap_offset;
-      const uint64_t end =
-          std::min<uint64_t>((page + 1) * kPage - buffer.heap_offset, buffer.desc.Width);
+      const uint64_t first = start_of(page);
+      const uint64_t end = start_of(page + 1);
+      if (end > held.end) {
+        held = {first, start_of(std::min(pages.end, page + kLongestRun / kPage))};
+        source = read(held);
+      }
       // Read once: the memory may be write-combined, and another thread may be filling its other
       // end.
-      std::memcpy(copy.data(), mapped + first, end - first);
+      std::memcpy(copy.data(), source + (first - held.first), end - first);
       const ByteView bytes(copy.data(), end - first);
       const Page now{hash_bytes(bytes), buffer.heap_offset + first};
       if (std::exchange(known[page], now) == now) continue;

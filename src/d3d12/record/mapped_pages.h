@@ -1,6 +1,7 @@
 // Finds what the CPU wrote to mapped buffers, by comparing pages with their hashes.
 #pragma once
 
+#include <functional>
 #include <unordered_map>
 
 #include "d3d12/interpret/objects.h"
@@ -16,8 +17,11 @@ struct CpuWrite {
 // Pages are kept by heap and offset, since placed buffers may overlap.
 class MappedPages {
  public:
+  // Gives those bytes of the buffer, which last until it is called again.
+  using Read = std::function<const uint8_t*(Range)>;
+
   // The runs of pages that touch `ranges` and differ from when they were last asked for.
-  std::vector<CpuWrite> changes(const ResourceInfo& buffer, const uint8_t* mapped,
+  std::vector<CpuWrite> changes(const ResourceInfo& buffer, const Read& read,
                                 const std::vector<Range>& ranges);
 
   // The GPU wrote there.

@@ -1,14 +1,18 @@
 #include "d3d12/record/ran_on.h"
 
+#include <algorithm>
+#include <atomic>
 #include <map>
 #include <mutex>
+
+#include "d3d12/player/adapter.h"
 
 namespace fp::record {
 namespace {
 
 struct Adapters {
   std::mutex mutex;
-  std::map<std::string, RuntimeAndDriver> by_name;
+  std::map<std::string, RanOn> by_name;
 };
 
 // Never destroyed, since a program may submit work as it exits.
@@ -17,16 +21,28 @@ Adapters& adapters() {
   return *all;
 }
 
+std::atomic<bool> has_experimental_shaders = false;
+
 }  // namespace
 
-void note_adapter(const std::string& adapter, RuntimeAndDriver on) {
+void note_adapter(RanOn on) {
   const std::scoped_lock lock(adapters().mutex);
-  adapters().by_name[adapter] = std::move(on);
+  RanOn& known = adapters().by_name[on.adapter];
+  known = std::move(on);
 }
 
-RuntimeAndDriver behind_adapter(const std::string& adapter) {
+void note_experimental_features(std::span<const IID> features) noexcept {
+  has_experimental_shaders = std::ranges::contains(features, kExperimentalShaderModels);
+}
+
+std::vector<steps::Meta> facts_of_adapter(const std::string& adapter) {
   const std::scoped_lock lock(adapters().mutex);
-  return adapters().by_name[adapter];
+  const RanOn& on = adapters().by_name[adapter];
+  std::vector<steps::Meta> facts{
+      {"runtime", on.runtime}, {"adapter", adapter}, {"driver", on.driver}};
+  if (!on.sdk.empty()) facts.push_back({"sdk", on.sdk});
+  if (has_experimental_shaders) facts.push_back({steps::kExperimentalShaders, "1"});
+  return facts;
 }
 
 }  // namespace fp::record

@@ -1,20 +1,18 @@
 // The runtime and the drivers that the program runs on, for a capture's `meta` table.
 #pragma once
 
-#include <string>
+#include <span>
 
-#include "base/hash.h"
+#include "d3d12/plan/steps.h"
+#include "model/runtime.h"
 
 namespace fp::record {
 
-struct RuntimeAndDriver {
-  std::string runtime;
-  std::string driver;
-};
-
 // Whoever loaded the runtime tells this, for each adapter that gets a device.
-void note_adapter(const std::string& adapter, RuntimeAndDriver on);
-// Empty for an adapter that nobody has told of.
-RuntimeAndDriver behind_adapter(const std::string& adapter);
+void note_adapter(RanOn on);
+// The runtime has switched these on, and all others off.
+void note_experimental_features(std::span<const IID> features) noexcept;
+
+std::vector<steps::Meta> facts_of_adapter(const std::string& adapter);
 
 }  // namespace fp::record

@@ -32,6 +32,7 @@ void Registry::add(const ObjectPtr& object, Range extent) {
     if (info.address)
       object->device->as<Device>()->addresses.add(id, info.address, info.desc.Width);
     if (resource->heap) resource->heap->as<Heap>()->placed[id] = extent;
+    if (!resource->tracked.state.active) inactive_.insert(id);
   } else if (auto* heap = object->as<DescriptorHeap>()) {
     heap->info.id = id;
   } else if (object->as<Queue>()) {

@@ -38,6 +38,7 @@ void follow_states(const ObjectPtr& queue, const std::vector<SubmittedList>& lis
       ByteReader in(list.tape->calls.view().subspan(offset));
       states.apply(calls.see(api::decode(in, arena, untranslated)));
     }
+    if (calls.last().state.sample_pattern.samples != 0) calls = Interpreter(resources);
   }
   states.decay();
 }

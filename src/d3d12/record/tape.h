@@ -16,7 +16,7 @@ struct Tape {
   // a pipeline, and then by the bundle's Close.
   ByteWriter calls;
   // Where in `calls` those start that can leave a resource in another state: barriers, copies to
-  // textures, and discards.
+  // textures, discards, and the sample positions that a barrier on depth depends on.
   std::vector<size_t> state_calls;
   std::vector<size_t> query_calls;  // And those that begin or resolve queries.
   // A marker may span lists. This one ends so many that earlier lists began, and then leaves those

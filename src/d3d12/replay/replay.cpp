@@ -63,7 +63,7 @@ class Replay : private PlayerHost {
 
   void step(const steps::Restart&) {
     addressed_.reset();
-    objects_.emplace(gpu_.device(), source_);
+    objects_.emplace(gpu_.device(), source_, options_.overlapping);
     addressed_.emplace(gpu_, *objects_, source_, std::bind_front(&Replay::run_now, this),
                        std::bind_front(&ReplayObserver::unwritten, &observer_));
     ended_queries_.clear();

@@ -44,6 +44,7 @@ struct ReplayOptions {
   std::chrono::seconds watchdog{120};
   // With neither this nor checkpoints, what a discard or an aliasing barrier left is not put back.
   bool undefined_contents = true;
+  std::set<ObjectId> overlapping;  // The textures that go into their heaps, where they fit.
 };
 
 // Runs the capture from its start. Throws an Error for a damaged file or a failed runtime.

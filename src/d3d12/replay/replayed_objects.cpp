@@ -6,23 +6,11 @@
 #include "d3d12/interpret/resource_states.h"
 #include "d3d12/interpret/subresources.h"
 #include "d3d12/interpret/views.h"
-#include "d3d12/plan/initial_contents.h"
 #include "d3d12/player/descriptor_writer.h"
 #include "d3d12/player/gpu.h"
 
 namespace fp {
 namespace {
-
-// The flags that decide what a frame computes. The others concern placement and sharing.
-const D3D12_RESOURCE_FLAGS kKeptFlags =
-    D3D12_RESOURCE_FLAG_ALLOW_RENDER_TARGET | D3D12_RESOURCE_FLAG_ALLOW_DEPTH_STENCIL |
-    D3D12_RESOURCE_FLAG_ALLOW_UNORDERED_ACCESS | D3D12_RESOURCE_FLAG_DENY_SHADER_RESOURCE |
-    D3D12_RESOURCE_FLAG_ALLOW_SIMULTANEOUS_ACCESS |
-    D3D12_RESOURCE_FLAG_RAYTRACING_ACCELERATION_STRUCTURE;
-
-D3D12_HEAP_PROPERTIES on_any_node(D3D12_HEAP_PROPERTIES memory) {
-  return {memory.Type, memory.CPUPageProperty, memory.MemoryPoolPreference};
-}
 
 const IID& made_by(const api::Call& call) {
   if (call.as<api::device::CreateRootSignature>() ||
@@ -47,11 +35,13 @@ void ReplayedObjects::add(const steps::Resource& body) {
     bad_input("the capture is damaged: resource {} has the wrong number of states", info.id);
   }
   const bool fixed = has_fixed_state({info, {body.states}});
+  const Com<IUnknown> placed = memory_.place_texture(body);
+  if (placed) objects_[info.id] = placed;
   // The step before a feedback map's has made it.
-  if (!is_feedback_map(info.desc) || !object(info.id)) {
+  if (!placed && (!is_feedback_map(info.desc) || !object(info.id))) {
     Com<IUnknown> made;
-    check(create_resource(info, fixed ? body.states[0].state : D3D12_RESOURCE_STATE_COMMON,
-                          made.out()),
+    check(memory_.create(info, fixed ? body.states[0].state : D3D12_RESOURCE_STATE_COMMON,
+                         made.out()),
           making("resource", info.id));
     objects_[info.id] = made;
   }
@@ -60,7 +50,7 @@ void ReplayedObjects::add(const steps::Resource& body) {
     structure_buffers_.insert(info.id);
   if (info.address) addresses_[info.device].add(info.id, info.address, info.desc.Width);
 
-  for (uint32_t index = 0; !fixed && index < body.states.size(); ++index) {
+  for (uint32_t index = 0; !fixed && !placed && index < body.states.size(); ++index) {
     const auto move = [&](D3D12_RESOURCE_STATES from, D3D12_RESOURCE_STATES to,
                           D3D12_RESOURCE_BARRIER_FLAGS flags) {
       if (from == to) return;
@@ -78,56 +68,6 @@ void ReplayedObjects::add(const steps::Resource& body) {
     move(D3D12_RESOURCE_STATE_COMMON, now.state, D3D12_RESOURCE_BARRIER_FLAG_NONE);
     if (now.splitting) move(now.state, now.split_to, D3D12_RESOURCE_BARRIER_FLAG_BEGIN_ONLY);
   }
-}
-
-HRESULT ReplayedObjects::create_resource(const ResourceInfo& info, D3D12_RESOURCE_STATES state,
-                                         void** out) {
-  const IID& iid = Com<ID3D12Resource>::iid();
-  D3D12_RESOURCE_DESC desc = info.desc;
-  desc.Flags &= kKeptFlags;
-  desc.Alignment = 0;
-  if (info.reserved) return device_->CreateReservedResource(&desc, state, nullptr, iid, out);
-  if (!is_buffer(desc)) {
-    desc.Layout = D3D12_TEXTURE_LAYOUT_UNKNOWN;
-  } else if (info.heap != ObjectId::None) {
-    // Only a buffer with the flag for tight alignment can lie at any other offset.
-    const bool aligned = info.heap_offset % D3D12_DEFAULT_RESOURCE_PLACEMENT_ALIGNMENT == 0;
-    if (!aligned) desc.Flags = info.desc.Flags;
-    return device_->CreatePlacedResource(heap(info.heap), info.heap_offset, &desc, state, nullptr,
-                                         iid, out);
-  }
-  const D3D12_HEAP_PROPERTIES memory = is_mappable_buffer(info)
-                                           ? on_any_node(info.memory)
-                                           : D3D12_HEAP_PROPERTIES{D3D12_HEAP_TYPE_DEFAULT};
-  const D3D12_CLEAR_VALUE* clear = info.clear_value.empty() ? nullptr : info.clear_value.data();
-  if (info.castable_formats.empty() || is_buffer(desc)) {
-    return device_->CreateCommittedResource(&memory, D3D12_HEAP_FLAG_NONE, &desc, state, clear, iid,
-                                            out);
-  }
-  const auto newer = query<ID3D12Device10>(device_);
-  if (!newer) runtime_failed("this runtime lacks castable formats, which the frame uses");
-  const D3D12_RESOURCE_DESC1 newer_desc{
-      desc.Dimension, 0,           desc.Width,      desc.Height, desc.DepthOrArraySize,
-      desc.MipLevels, desc.Format, desc.SampleDesc, desc.Layout, desc.Flags};
-  return newer->CreateCommittedResource3(
-      &memory, D3D12_HEAP_FLAG_NONE, &newer_desc, D3D12_BARRIER_LAYOUT_COMMON, clear, nullptr,
-      info.castable_formats.size(), info.castable_formats.data(), iid, out);
-}
-
-ID3D12Heap* ReplayedObjects::heap(ObjectId id) {
-  const auto captured = heaps_.find(id);
-  if (captured == heaps_.end())
-    bad_input("the capture is damaged: a resource names an unknown heap");
-  Com<IUnknown>& made = objects_[id];
-  if (!made) {
-    const D3D12_HEAP_DESC desc{
-        align_up(captured->second.SizeInBytes, D3D12_DEFAULT_RESOURCE_PLACEMENT_ALIGNMENT),
-        on_any_node(captured->second.Properties), 0,
-        captured->second.Flags &
-            (D3D12_HEAP_FLAG_DENY_BUFFERS | D3D12_HEAP_FLAG_ALLOW_ONLY_BUFFERS)};
-    check(device_->CreateHeap(&desc, Com<ID3D12Heap>::iid(), made.out()), making("heap", id));
-  }
-  return static_cast<ID3D12Heap*>(made.get());
 }
 
 void ReplayedObjects::add(const steps::DescriptorHeap& body) {
@@ -193,7 +133,7 @@ uint64_t ReplayedObjects::structure_size(uint64_t captured) const {
 void ReplayedObjects::give_structure_memory(uint64_t captured, uint64_t size) {
   const ResourceInfo info{.desc = buffer_desc(size, D3D12_RESOURCE_FLAG_ALLOW_UNORDERED_ACCESS)};
   Com<ID3D12Resource> buffer;
-  check(create_resource(info, D3D12_RESOURCE_STATE_RAYTRACING_ACCELERATION_STRUCTURE, buffer.out()),
+  check(memory_.create(info, D3D12_RESOURCE_STATE_RAYTRACING_ACCELERATION_STRUCTURE, buffer.out()),
         "making memory for an acceleration structure");
   StructureMemory& memory = structures_[{current_device_, captured}];
   memory.owner = addresses_[current_device_].find(captured).value_or(BufferPlace{}).buffer;
@@ -219,6 +159,7 @@ void ReplayedObjects::add(const steps::Destroyed& body) {
   descriptor_heaps_.erase(body.id);
   queue_devices_.erase(body.id);
   objects_.erase(body.id);
+  memory_.forget(body.id);
 }
 
 void ReplayedObjects::map_tiles(const steps::Tiles& body, ID3D12CommandQueue* queue) {
@@ -232,8 +173,8 @@ void ReplayedObjects::map_tiles(const steps::Tiles& body, ID3D12CommandQueue* qu
     const D3D12_TILE_RANGE_FLAGS flags =
         maps ? D3D12_TILE_RANGE_FLAG_NONE : D3D12_TILE_RANGE_FLAG_NULL;
     queue->UpdateTileMappings(static_cast<ID3D12Resource*>(object(info->id)), 1, &start, &size,
-                              maps ? heap(memory.heap) : nullptr, 1, &flags, &memory.index,
-                              &size.NumTiles, D3D12_TILE_MAPPING_FLAG_NONE);
+                              maps ? memory_.heap(memory.heap, info->desc) : nullptr, 1, &flags,
+                              &memory.index, &size.NumTiles, D3D12_TILE_MAPPING_FLAG_NONE);
   }
 }
 

@@ -6,18 +6,18 @@
 #include <unordered_map>
 
 #include "d3d12/api/com.h"
+#include "d3d12/replay/replayed_memory.h"
 #include "d3d12/stored/step_source.h"
 
 namespace fp {
 
-// A placed buffer keeps its heap and offset, so that overlapping buffers share their bytes. Every
-// placed texture gets memory of its own, since its size differs from one driver to the next.
 class ReplayedObjects : public api::Translator {
  public:
-  ReplayedObjects(ID3D12Device* device, StepSource& source) : device_(device), source_(source) {}
+  ReplayedObjects(ID3D12Device* device, StepSource& source, std::set<ObjectId> overlapping = {})
+      : device_(device), source_(source), memory_(device, std::move(overlapping)) {}
 
   void add(const steps::Resource& body);
-  void add(const steps::Heap& body) { heaps_[body.id] = body.desc; }
+  void add(const steps::Heap& body) { memory_.add(body); }
   void add(const steps::DescriptorHeap& body);
   void add(const steps::Queue& body);
   void add(const steps::Created& body);
@@ -62,14 +62,12 @@ class ReplayedObjects : public api::Translator {
   using DeviceAddress = std::pair<ObjectId, uint64_t>;
 
   void write_slot(const steps::Slot& slot);
-  ID3D12Heap* heap(ObjectId id);
-  HRESULT create_resource(const ResourceInfo& info, D3D12_RESOURCE_STATES state, void** out);
 
   ID3D12Device* device_;
   StepSource& source_;
+  ReplayedMemory memory_;
   std::unordered_map<ObjectId, Com<IUnknown>> objects_;
   std::unordered_map<ObjectId, ResourceInfo> resources_;
-  std::unordered_map<ObjectId, D3D12_HEAP_DESC> heaps_;
   std::unordered_map<ObjectId, DescriptorHeap> descriptor_heaps_;
   std::unordered_map<ObjectId, ObjectId> queue_devices_;
   std::map<ObjectId, AddressMap> addresses_;  // By captured device.

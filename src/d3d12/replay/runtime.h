@@ -27,12 +27,20 @@ struct RuntimePlace {
 struct OpenRuntime {
   Com<ID3D12Device> device;  // A proxy: see runtime_proxy.h.
   Adapter adapter;
+  std::string sdk;
+};
+
+// What must be switched on before a device is made.
+struct DeviceOptions {
+  bool dred = false;
+  bool experimental_shaders = false;
 };
 
 std::vector<Adapter> list_adapters(const RuntimePlace& place);
 
 // `adapter` is as pick_adapter takes it, or empty for the runtime's own choice.
-OpenRuntime open_runtime(const RuntimePlace& place, const std::string& adapter, bool with_dred);
+OpenRuntime open_runtime(const RuntimePlace& place, const std::string& adapter,
+                         DeviceOptions options);
 
 // By its number in the list, or by a part of its name that no other has, in any case.
 size_t pick_adapter(const std::vector<Adapter>& adapters, const std::string& wanted);

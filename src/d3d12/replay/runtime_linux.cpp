@@ -102,7 +102,7 @@ std::vector<Adapter> list_adapters(const RuntimePlace& place) {
 }
 
 OpenRuntime open_runtime(const RuntimePlace& place, const std::string& adapter,
-                         bool /*with_dred*/) {
+                         DeviceOptions /*options*/) {
   // Else vkd3d-proton keeps a cache in the current folder.
   setenv("VKD3D_SHADER_CACHE_PATH", "0", /*replace=*/0);
   // It would also tell of every feature that it finds.

@@ -5,6 +5,7 @@
 
 // clang-format on
 
+#include <cstdio>
 #include <cstring>
 #include <fstream>
 
@@ -99,9 +100,17 @@ std::vector<Com<IUnknown>> adapters_of(IDXGIFactory4* factory, Kind kind) {
   return all;
 }
 
+// Other runtimes than Microsoft's need no leave to run such shaders.
+void note_refusal(HRESULT enabled) {
+  if (SUCCEEDED(enabled) || is_under_wine()) return;
+  std::fputs(
+      "frameproof: the frame uses experimental shader models, which need Windows' developer mode\n",
+      stderr);
+}
+
 // Only the system's d3d12.dll can start the Agility SDK's core.
-HRESULT create_in_agility_sdk(const fs::path& file, HMODULE core, IUnknown* adapter, bool with_dred,
-                              void** device) {
+HRESULT create_in_agility_sdk(const fs::path& file, HMODULE core, IUnknown* adapter,
+                              DeviceOptions options, void** device) {
   constexpr CLSID kSdkConfiguration{
       0x7cda6aca, 0xa03e, 0x49c8, {0x94, 0x58, 0x03, 0x34, 0xd2, 0x0e, 0x07, 0xce}};
   const auto* const version = find<const UINT*>(core, "D3D12SDKVersion");
@@ -123,29 +132,44 @@ HRESULT create_in_agility_sdk(const fs::path& file, HMODULE core, IUnknown* adap
       configuration->CreateDeviceFactory(*version, (folder.make_preferred() / "").string().c_str(),
                                          factory.iid(), factory.out()),
       text("loading version {} of the Agility SDK", *version));
-  if (with_dred) {
+  if (options.dred) {
     switch_dred_on(find<PFN_D3D12_GET_DEBUG_INTERFACE>(system, "D3D12GetDebugInterface"));
     factory->InitializeFromGlobalState();
   }
-  return factory->CreateDevice(adapter, D3D_FEATURE_LEVEL_11_0, Com<ID3D12Device>::iid(), device);
+  if (options.experimental_shaders)
+    note_refusal(
+        factory->EnableExperimentalFeatures(1, &kExperimentalShaderModels, nullptr, nullptr));
+  const HRESULT result =
+      factory->CreateDevice(adapter, D3D_FEATURE_LEVEL_11_0, Com<ID3D12Device>::iid(), device);
+  const std::string running = SUCCEEDED(result) ? sdk_version(static_cast<IUnknown*>(*device)) : "";
+  if (!running.empty() && running != text("{}", *version)) {
+    runtime_failed("Windows ran its own Direct3D 12, of version {}, since {} is no newer: {}",
+                   running, file.string(), *version);
+  }
+  return result;
 }
 
-HRESULT create_device(const RuntimePlace& place, HMODULE library, IUnknown* adapter, bool with_dred,
-                      void** device) {
+HRESULT create_device(const RuntimePlace& place, HMODULE library, IUnknown* adapter,
+                      DeviceOptions options, void** device) {
   const InRuntime inside("D3D12CreateDevice");
   if (place.kind == Kind::Core) {
     const HRESULT result = create_in_proton_core(
         find<PFN_D3D12_GET_INTERFACE>(library, "D3D12GetInterface"), adapter, device);
     if (result != E_NOINTERFACE) return result;
-    return create_in_agility_sdk(place.file, library, adapter, with_dred, device);
+    return create_in_agility_sdk(place.file, library, adapter, options, device);
   }
   const auto create = find<PFN_D3D12_CREATE_DEVICE>(library, "D3D12CreateDevice");
   if (!create) {
     bad_input("{} is not a Direct3D 12 runtime: it has no function that makes a device",
               place.file.string());
   }
-  if (with_dred)
+  if (options.dred)
     switch_dred_on(find<PFN_D3D12_GET_DEBUG_INTERFACE>(library, "D3D12GetDebugInterface"));
+  if (options.experimental_shaders) {
+    const auto enable = find<decltype(&D3D12EnableExperimentalFeatures)>(
+        library, "D3D12EnableExperimentalFeatures");
+    note_refusal(enable ? enable(1, &kExperimentalShaderModels, nullptr, nullptr) : E_NOINTERFACE);
+  }
   return create(adapter, D3D_FEATURE_LEVEL_11_0, Com<ID3D12Device>::iid(), device);
 }
 
@@ -156,7 +180,7 @@ std::vector<Adapter> described(const RuntimePlace& place, const Libraries& libra
   for (const Com<IUnknown>& adapter : adapters) {
     Com<IUnknown> device;
     if (with_devices && is_under_wine())
-      create_device(place, libraries.d3d12, adapter.get(), false, device.out());
+      create_device(place, libraries.d3d12, adapter.get(), {}, device.out());
     all.push_back(device ? describe_running_adapter(device.get(), adapter.get())
                          : describe_dxgi_adapter(adapter.get()));
   }
@@ -170,17 +194,19 @@ std::vector<Adapter> list_adapters(const RuntimePlace& place) {
   return described(place, libraries, adapters_of(libraries.factory, place.kind), true);
 }
 
-OpenRuntime open_runtime(const RuntimePlace& place, const std::string& adapter, bool with_dred) {
+OpenRuntime open_runtime(const RuntimePlace& place, const std::string& adapter,
+                         DeviceOptions options) {
   const Libraries libraries = load(place);
   const std::vector<Com<IUnknown>> adapters = adapters_of(libraries.factory, place.kind);
   const size_t index = pick_adapter(described(place, libraries, adapters, !adapter.empty()),
                                     adapter.empty() ? "0" : adapter);
   void* device = nullptr;
-  check(create_device(place, libraries.d3d12, adapters[index].get(), with_dred, &device),
+  check(create_device(place, libraries.d3d12, adapters[index].get(), options, &device),
         "making a Direct3D 12 device");
   const Adapter running =
       describe_running_adapter(static_cast<IUnknown*>(device), adapters[index].get());
-  return {proxy_for(device, Convention::Native), running};
+  const std::string sdk = sdk_version(static_cast<IUnknown*>(device));
+  return {proxy_for(device, Convention::Native), running, sdk};
 }
 
 }  // namespace fp

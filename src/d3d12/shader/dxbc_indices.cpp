@@ -15,9 +15,10 @@ namespace {
 constexpr int kLongestChain = 4;
 constexpr int64_t kMostSteps = 1'000'000;
 
-class IndexTracer {
+class RegisterTracer {
  public:
-  IndexTracer(const Program& program, bool has_ranges, const std::map<uint32_t, uint32_t>& constant_spaces)
+  RegisterTracer(const Program& program, bool has_ranges,
+                 const std::map<uint32_t, uint32_t>& constant_spaces)
       : code_(program.instructions), has_ranges_(has_ranges), constant_spaces_(constant_spaces) {
     const auto next = successors(code_);
     previous_.resize(next.size());
@@ -32,7 +33,8 @@ class IndexTracer {
     return sum(fixed, value_of(code_[at].index_operands[*uav.added[1]], 0, at));
   }
 
-  std::optional<UniformIndex> value_of(const Operand& source, size_t lane, size_t at, int chain = kLongestChain) {
+  std::optional<UniformIndex> value_of(const Operand& source, size_t lane, size_t at,
+                                       int chain = kLongestChain) {
     if (source.modified || source.added != Operand{}.added) return std::nullopt;
     if (source.type == D3D10_SB_OPERAND_TYPE_IMMEDIATE32)
       return UniformIndex{.addend = source.literal[lane]};
@@ -107,7 +109,7 @@ const Operand* place_operand(const Instruction& instruction) {
 }
 
 // 0 if it is of no raw or structured buffer.
-uint32_t stride_of(const Instruction& declaration) {
+uint32_t declared_stride(const Instruction& declaration) {
   switch (declaration.opcode) {
     case D3D11_SB_OPCODE_DCL_RESOURCE_RAW:
     case D3D11_SB_OPCODE_DCL_UNORDERED_ACCESS_VIEW_RAW: return 1;
@@ -133,13 +135,13 @@ void find_indices(const Program& program, bool has_ranges,
     const Operand& declared = declaration->operands.front();
     if (binding.type == D3D12_DESCRIPTOR_RANGE_TYPE_CBV)
       constant_spaces[declared.index[0]] = binding.space;
-    binding.used_at.stride = stride_of(*declaration);
+    binding.used_at.stride = declared_stride(*declaration);
     if (binding.count > 1 ? binding.written || binding.counted : binding.used_at.stride != 0)
       traced[{declared.type, declared.index[0]}].binding = &binding;
   }
   if (traced.empty()) return;
 
-  IndexTracer tracer(program, has_ranges, constant_spaces);
+  RegisterTracer tracer(program, has_ranges, constant_spaces);
   for (size_t at = 0; at < program.instructions.size(); ++at) {
     const Instruction& instruction = program.instructions[at];
     for (const Operand& operand : instruction.operands) {

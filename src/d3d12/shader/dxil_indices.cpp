@@ -26,7 +26,7 @@ uint32_t stride_of(const DxilMetadata& metadata, DxilMetadata::Id resource) {
 }
 
 bool has_place(const Instruction& instruction) {
-  constexpr std::array kOperations{"bufferLoad",  "rawBufferLoad", "bufferStore", "rawBufferStore"};
+  constexpr std::array kOperations{"bufferLoad", "rawBufferLoad", "bufferStore", "rawBufferStore"};
   return std::ranges::contains(kOperations, instruction.operation());
 }
 
@@ -125,7 +125,8 @@ std::optional<UniformIndex::Word> IndexTracer::word_of(ValueId value) const {
   const std::optional<uint32_t> buffer = code_.integer(index_operand(creation));
   const std::optional<uint32_t> row = code_.integer(load.operand(2));
   if (!range || !buffer || !row) return std::nullopt;
-  return UniformIndex::Word{.space = range->space, .buffer = *buffer, .index = *row * 4 + extraction.member};
+  return UniformIndex::Word{
+      .space = range->space, .buffer = *buffer, .index = *row * 4 + extraction.member};
 }
 
 }  // namespace fp::dxil

@@ -37,7 +37,7 @@ class IndexTracer {
   const Code& code_;
   std::map<ValueId, const Instruction*> makers_;
   std::map<std::pair<uint32_t, uint32_t>, Register> ranges_;  // By type and id.
-  std::map<Register, uint32_t> strides_;  // Of raw and structured buffers.
+  std::map<Register, uint32_t> strides_;                      // Of raw and structured buffers.
 };
 
 }  // namespace fp::dxil

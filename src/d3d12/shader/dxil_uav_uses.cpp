@@ -4,7 +4,8 @@
 
 namespace fp::dxil {
 
-void find_uav_uses(const Code& code, const Referents& referents, const IndexTracer& indices, ShaderInfo& info) {
+void find_uav_uses(const Code& code, const Referents& referents, const IndexTracer& indices,
+                   ShaderInfo& info) {
   std::map<uint32_t, std::set<HandleUse>> uses;  // By binding.
   std::map<uint32_t, std::set<std::optional<UniformIndex>>> changed;
   bool changes_unknown = false;

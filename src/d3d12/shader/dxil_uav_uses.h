@@ -7,6 +7,7 @@
 namespace fp::dxil {
 
 // A UAV whose handles cannot be followed stays as the container declares it, which is written.
-void find_uav_uses(const Code& code, const Referents& referents, const IndexTracer& indices, ShaderInfo& info);
+void find_uav_uses(const Code& code, const Referents& referents, const IndexTracer& indices,
+                   ShaderInfo& info);
 
 }  // namespace fp::dxil

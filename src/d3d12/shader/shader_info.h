@@ -75,7 +75,8 @@ struct ShaderBinding {
   bool atomic = false;
   uint32_t stride = 0;  // For a structured UAV.
   OrderReach order;
-  UniformIndices changed_at;  // For an array of UAVs: the only ones that it stores to or counts with.
+  UniformIndices
+      changed_at;  // For an array of UAVs: the only ones that it stores to or counts with.
   UniformPlaces used_at;
 };
 

@@ -85,7 +85,8 @@ void AllTables::take(const steps::Resource& resource) {
   plans_.add(info);
   objects_.add(resource);
   if (info.heap != ObjectId::None)
-    file_.insert("OR IGNORE INTO placements", info.id, info.heap, info.heap_offset);
+    file_.insert("OR IGNORE INTO placements", info.id, info.heap, info.heap_offset,
+                 info.heap_bytes);
 }
 
 void AllTables::take(const steps::Created& created) {
@@ -114,6 +115,15 @@ void AllTables::take(const steps::OpenMarkers& open) {
   events_.set_open_markers(open.queue, all);
 }
 
+void AllTables::take(const steps::Messages& messages) {
+  constexpr std::array<std::string_view, 3> kSeverities{"corruption", "error", "warning"};
+  for (const auto& [call, severity, number, said] : messages.all) {
+    file_.insert("INTO messages", call < places_.size() ? places_[call].event : execute_,
+                 kSeverities[std::min<size_t>(severity, kSeverities.size() - 1)], number,
+                 std::string_view(said));
+  }
+}
+
 void AllTables::take(const steps::Contents& contents) {
   plans_.add(contents.plan, std::array{next_event()});
 }
@@ -128,15 +138,16 @@ void AllTables::take(const steps::Submission& submission) {
   objects_.use_queue(queue);
   events_.begin_submission(queue, execute_call(submission));
   draws_.start_submission(submission.plan, copies_.passes() + 1);
-  std::vector<EventPlace> places;  // A View, which is no event, falls on the call before it.
+  execute_ = events_.events();
+  places_.clear();
   interpret(tapes_of(submission), objects_, [&](const Action& action) {
-    places.resize(action.number, {events_.events()});
-    draws_.add(places.emplace_back(events_.add(queue, event_call(action))).event, action);
+    places_.resize(action.number, {events_.events()});
+    draws_.add(places_.emplace_back(events_.add(queue, event_call(action))).event, action);
   });
   draws_.end_submission(events_.events());
   events_.end_submission(queue, queue_type_name(objects_.queue_type(queue)),
                          submission.lists.size());
-  plans_.add(submission.plan, places);
+  plans_.add(submission.plan, places_);
 }
 
 void AllTables::take(const steps::QueueCall& call) {

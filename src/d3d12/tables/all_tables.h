@@ -46,6 +46,7 @@ class AllTables {
   void take(const steps::Exported& exported);
   void take(const steps::Name& name);
   void take(const steps::OpenMarkers& open);
+  void take(const steps::Messages& messages);
 
   void take(const steps::Contents& contents);
   void take(const steps::Structure& structure);
@@ -66,6 +67,8 @@ class AllTables {
   DrawTables draws_;
   StallTable stalls_;
   std::unordered_map<ObjectId, std::string> names_;
+  int64_t execute_ = 0;             // These two are of the latest submission.
+  std::vector<EventPlace> places_;  // A View, which is no event, falls on the call before it.
 
   int64_t records_ = 0;  // That must be kept.
   uint64_t snapshots_ = 0;

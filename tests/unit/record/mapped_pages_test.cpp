@@ -13,7 +13,8 @@ TEST(MappedPages, ReportOnlyUsedPagesThatChanged) {
   MappedPages pages;
   const auto changes = [&](const ResourceInfo& buffer, const std::vector<Range>& used) {
     std::vector<Range> runs;
-    for (const auto& [offset, bytes] : pages.changes(buffer, &memory[buffer.heap_offset], used)) {
+    const auto read = [&](Range range) { return &memory[buffer.heap_offset + range.first]; };
+    for (const auto& [offset, bytes] : pages.changes(buffer, read, used)) {
       runs.push_back({offset, offset + bytes.size()});
     }
     return runs;

@@ -19,7 +19,7 @@ TEST(Runtime, AnAdapterIsPickedByNumberOrByPartOfItsName) {
 }
 
 OpenRuntime open_libvkd3d() {
-  return open_runtime({RuntimePlace::Kind::Library, "libvkd3d.so.1"}, "llvmpipe", false);
+  return open_runtime({RuntimePlace::Kind::Library, "libvkd3d.so.1"}, "llvmpipe", {});
 }
 
 TEST(Runtime, AShadersModelAndFeaturesAreHeldToTheClaims) {

@@ -56,7 +56,8 @@ std::string introduce(IUnknown* device) {
   dladdr(real_export<void*>("D3D12CreateDevice"), &runtime);
   void* const physical = proton_physical_device(device);
   const Adapter adapter = physical ? describe_vulkan_adapter(physical) : Adapter{};
-  record::note_adapter(adapter.name, {runtime.dli_fname, adapter.driver});
+  record::note_adapter(
+      {.runtime = runtime.dli_fname, .adapter = adapter.name, .driver = adapter.driver});
   return adapter.name;
 }
 

@@ -1,7 +1,7 @@
 # The two DLLs that go beside a program, and the hook that leads to them from anywhere.
 folder_sources(sources ${CMAKE_CURRENT_SOURCE_DIR})
 list(FILTER sources EXCLUDE REGEX "dxgi_exports")
-add_library(standin_d3d12 MODULE ${sources} d3d12.def)
+add_library(standin_d3d12 MODULE ${sources} hook/redirection.cpp hook/vendors.cpp d3d12.def)
 target_link_libraries(standin_d3d12 PRIVATE intercept launch)
 compile_in_batches(standin_d3d12)
 target_precompile_headers(standin_d3d12 REUSE_FROM precompiled)
@@ -14,7 +14,7 @@ foreach(name d3d12 dxgi)
                         LIBRARY_OUTPUT_DIRECTORY ${CMAKE_RUNTIME_OUTPUT_DIRECTORY}/standins)
 endforeach()
 
-add_library(standin_hook MODULE hook/children.cpp hook/hook.cpp hook/redirection.cpp)
+add_library(standin_hook MODULE hook/children.cpp hook/hook.cpp hook/redirection.cpp hook/vendors.cpp)
 compile_in_batches(standin_hook)
 add_executable(standin_start hook/starter.cpp)
 foreach(name hook start)

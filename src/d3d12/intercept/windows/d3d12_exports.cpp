@@ -4,9 +4,13 @@
 #include <dxgi1_4.h>
 // clang-format on
 
+#include <mutex>
+
 #include "base/log.h"
 #include "base/text.h"
+#include "d3d12/intercept/registry.h"
 #include "d3d12/intercept/windows/activation.h"
+#include "d3d12/intercept/windows/hook/vendors.h"
 #include "d3d12/intercept/windows/nesting.h"
 #include "d3d12/intercept/windows/progress.h"
 #include "d3d12/intercept/windows/real_dlls.h"
@@ -14,12 +18,23 @@
 #include "d3d12/intercept/wrappers.h"
 #include "d3d12/player/adapter.h"
 #include "d3d12/player/removal.h"
+#include "d3d12/player/vulkan_device.h"
 #include "d3d12/record/ran_on.h"
 
 namespace fp::standin {
 namespace {
 
 struct MakingDevice;
+
+// Proton's NVAPI and AGS ask a device for interfaces, as any other caller does.
+std::atomic<bool> vendors_take_wrappers = false;
+
+void switch_debug_layer_on() {
+  const auto get =
+      as_function<PFN_D3D12_GET_DEBUG_INTERFACE>(real_d3d12_export("D3D12GetDebugInterface"));
+  Com<ID3D12Debug> debug;
+  if (get && SUCCEEDED(get(debug.iid(), debug.out()))) debug->EnableDebugLayer();
+}
 
 HRESULT watched(HRESULT result, void** factory) {
   if (SUCCEEDED(result) && factory && *factory && active_settings()) {
@@ -55,7 +70,11 @@ std::string introduce_device(IUnknown* given, ID3D12Device* device) try {
   auto adapter = given ? query<IDXGIAdapter>(given) : Com<IDXGIAdapter>();
   if (!adapter && factory) factory->EnumAdapterByLuid(luid, adapter.iid(), adapter.out());
   const Adapter described = describe_running_adapter(device, adapter.get());
-  record::note_adapter(described.name, {real_runtime_name(), described.driver});
+  record::note_adapter({.runtime = real_runtime_name(),
+                        .adapter = described.name,
+                        .driver = described.driver,
+                        .sdk = sdk_version(device)});
+  vendors_take_wrappers = proton_handles(device).physical != nullptr;
   log_line(text("Made a device on the adapter '{}'", described.name));
   return described.name;
 } catch (const std::exception&) {
@@ -73,6 +92,9 @@ extern "C" HRESULT standin_D3D12CreateDevice(IUnknown* adapter, D3D_FEATURE_LEVE
     switch_dred_on(
         as_function<PFN_D3D12_GET_DEBUG_INTERFACE>(real_d3d12_export("D3D12GetDebugInterface")));
   }
+  // Once there is a device, that would remove it.
+  static std::once_flag first_device;
+  if (wanted && active_settings()->debug_layer) std::call_once(first_device, switch_debug_layer_on);
   const HRESULT result = real ? real(adapter, level, iid, device) : DXGI_ERROR_UNSUPPORTED;
   if (!wanted) return result;
   if (FAILED(result) || !*device) {
@@ -95,6 +117,15 @@ extern "C" HRESULT standin_D3D12GetInterface(REFCLSID kind, REFIID iid, void** o
   return FAILED(wrapped) ? wrapped : result;
 }
 
+extern "C" HRESULT standin_D3D12EnableExperimentalFeatures(UINT count, const IID* features,
+                                                           void* details, UINT* sizes) {
+  const auto real = as_function<decltype(&standin_D3D12EnableExperimentalFeatures)>(
+      real_d3d12_export("D3D12EnableExperimentalFeatures"));
+  const HRESULT result = real ? real(count, features, details, sizes) : E_NOINTERFACE;
+  if (SUCCEEDED(result)) record::note_experimental_features({features, features ? count : 0});
+  return result;
+}
+
 FRAMEPROOF_FORWARD(GetBehaviorValue, real_d3d12_export, 0)
 FRAMEPROOF_FORWARD(D3D12GetDebugInterface, real_d3d12_export, E_NOINTERFACE)
 FRAMEPROOF_FORWARD(D3D12CoreCreateLayeredDevice, real_d3d12_export, E_NOTIMPL)
@@ -104,7 +135,6 @@ FRAMEPROOF_FORWARD(D3D12CreateRootSignatureDeserializer, real_d3d12_export, E_NO
 FRAMEPROOF_FORWARD(D3D12CreateVersionedRootSignatureDeserializer, real_d3d12_export, E_NOTIMPL)
 FRAMEPROOF_FORWARD(D3D12CreateVersionedRootSignatureDeserializerFromSubobjectInLibrary,
                    real_d3d12_export, E_NOTIMPL)
-FRAMEPROOF_FORWARD(D3D12EnableExperimentalFeatures, real_d3d12_export, E_NOINTERFACE)
 FRAMEPROOF_FORWARD(D3D12PIXEventsReplaceBlock, real_d3d12_export, 0)
 FRAMEPROOF_FORWARD(D3D12PIXGetThreadInfo, real_d3d12_export, 0)
 FRAMEPROOF_FORWARD(D3D12PIXNotifyWakeFromFenceSignal, real_d3d12_export, 0)
@@ -137,8 +167,26 @@ extern "C" Word FrameproofServeCaughtCall(const char* name, AnyFunction original
   const auto ours = as_function<AnyFunction>(
       caught.name == "D3D12CreateDevice"   ? reinterpret_cast<void*>(standin_D3D12CreateDevice)
       : caught.name == "D3D12GetInterface" ? reinterpret_cast<void*>(standin_D3D12GetInterface)
-                                           : FrameproofFindDxgiExport(name));
+      : caught.name == "D3D12EnableExperimentalFeatures"
+          ? reinterpret_cast<void*>(standin_D3D12EnableExperimentalFeatures)
+          : FrameproofFindDxgiExport(name));
   return ours(a, b, c, d, 0, 0, 0, 0, 0, 0);
+}
+
+// For the hook too, which guards the vendors' libraries while no stand-in is loaded yet.
+extern "C" bool FrameproofKeepsFromVendors(void* object) {
+  if (vendors_take_wrappers || intercept::real_if_face(object) == object) return false;
+  static std::once_flag first_refusal;
+  std::call_once(first_refusal, [] {
+    log_line(
+        "NVAPI or AGS was given a Direct3D 12 object. The program is told that it lacks support.");
+  });
+  return true;
+}
+
+extern "C" BOOL WINAPI DllMain(HINSTANCE, DWORD reason, void*) {
+  if (reason == DLL_PROCESS_ATTACH) guard_vendors(FrameproofKeepsFromVendors);
+  return TRUE;
 }
 
 // By this the hook knows a stand-in.

@@ -32,6 +32,11 @@ inline std::wstring module_path(HMODULE module) {
   return path;
 }
 
+inline bool has_name(HMODULE module, const wchar_t* name) {
+  const std::wstring path = module_path(module);
+  return lstrcmpiW(&path[path.rfind(L'\\') + 1], name) == 0;
+}
+
 inline std::wstring path_beside(HMODULE module, const wchar_t* name) {
   std::wstring path = module_path(module);
   return path.erase(path.rfind(L'\\') + 1) + name;

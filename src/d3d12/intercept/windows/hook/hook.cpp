@@ -2,23 +2,22 @@
 // whichever d3d12.dll and dxgi.dll the process loads. It loads the stand-in only at the first.
 #include <windows.h>
 
-#include <winternl.h>
-
 #include <algorithm>
 #include <array>
 #include <utility>
 
 #include "d3d12/intercept/windows/hook/children.h"
 #include "d3d12/intercept/windows/hook/redirection.h"
+#include "d3d12/intercept/windows/hook/vendors.h"
 #include "d3d12/intercept/windows/nesting.h"
 #include "d3d12/intercept/windows/own_module.h"
 
 namespace fp::standin {
 namespace {
 
-constexpr const char* kCaughtNames[] = {"D3D12CreateDevice", "D3D12GetInterface",
-                                        "CreateDXGIFactory", "CreateDXGIFactory1",
-                                        "CreateDXGIFactory2"};
+constexpr const char* kCaughtNames[] = {
+    "D3D12CreateDevice", "D3D12GetInterface",  "D3D12EnableExperimentalFeatures",
+    "CreateDXGIFactory", "CreateDXGIFactory1", "CreateDXGIFactory2"};
 
 struct Caught {
   HMODULE module = nullptr;
@@ -27,7 +26,7 @@ struct Caught {
 };
 
 // They are filled under the loader's lock. There is room for six of each DLL.
-std::array<Caught, 32> caught_exports;
+std::array<Caught, 36> caught_exports;
 size_t caught_count = 0;
 std::atomic<bool> has_caught_a_call = false;
 
@@ -59,9 +58,7 @@ constexpr auto kCatchers = []<size_t... kIndices>(std::index_sequence<kIndices..
 }(std::make_index_sequence<caught_exports.size()>());
 
 bool is_runtime(HMODULE module) {
-  const std::wstring path = module_path(module);
-  const wchar_t* const name = &path[path.rfind(L'\\') + 1];
-  return (lstrcmpiW(name, L"d3d12.dll") == 0 || lstrcmpiW(name, L"dxgi.dll") == 0) &&
+  return (has_name(module, L"d3d12.dll") || has_name(module, L"dxgi.dll")) &&
          !GetProcAddress(module, "FrameproofStandin");
 }
 
@@ -80,26 +77,11 @@ void catch_exports(HMODULE module) {
   }
 }
 
-// As LdrRegisterDllNotification is documented.
-struct LoadedDll {
-  ULONG flags;
-  const UNICODE_STRING* path;
-  const UNICODE_STRING* name;
-  HMODULE module;
-};
-
-void CALLBACK dll_came_or_went(ULONG reason, const LoadedDll* dll, void*) {
-  constexpr ULONG kLoaded = 1;
-  if (reason == kLoaded) catch_exports(dll->module);
-}
-
-void watch_modules() {
-  using Register = NTSTATUS (*)(ULONG, decltype(&dll_came_or_went), void*, void**);
-  void* cookie = nullptr;
-  as_function<Register>(
-      GetProcAddress(GetModuleHandleW(L"ntdll.dll"), "LdrRegisterDllNotification"))(
-      0, dll_came_or_went, nullptr, &cookie);
-  for (const HMODULE module : loaded_modules()) catch_exports(module);
+bool keeps_from_vendors(void* object) {
+  if (!has_caught_a_call) return false;
+  static const auto ask =
+      as_function<bool (*)(void*)>(standin_export("FrameproofKeepsFromVendors"));
+  return ask && ask(object);
 }
 
 int call_standin(const char* name) {
@@ -122,7 +104,8 @@ extern "C" BOOL WINAPI DllMain(HINSTANCE, DWORD reason, void*) {
   if (reason == DLL_PROCESS_ATTACH) {
     pinned_own_module();
     follow_children();
-    watch_modules();
+    watch_modules(catch_exports);
+    guard_vendors(keeps_from_vendors);
   }
   return TRUE;
 }

@@ -1,6 +1,7 @@
 #include "d3d12/intercept/windows/hook/redirection.h"
 
 #include <psapi.h>
+#include <winternl.h>
 
 #include <array>
 #include <cstring>
@@ -53,7 +54,30 @@ DWORD make_jump(const Image& image, const void* to) {
   return 0;
 }
 
+// As LdrRegisterDllNotification is documented.
+struct LoadedDll {
+  ULONG flags;
+  const UNICODE_STRING* path;
+  const UNICODE_STRING* name;
+  HMODULE module;
+};
+
+void CALLBACK dll_came_or_went(ULONG reason, const LoadedDll* dll, void* see) {
+  constexpr ULONG kLoaded = 1;
+  if (reason == kLoaded) as_function<void (*)(HMODULE)>(see)(dll->module);
+}
+
 }  // namespace
+
+void watch_modules(void (*see)(HMODULE)) {
+  using Register = NTSTATUS (*)(ULONG, decltype(&dll_came_or_went), void*, void**);
+  pinned_own_module();
+  void* cookie = nullptr;
+  as_function<Register>(
+      GetProcAddress(GetModuleHandleW(L"ntdll.dll"), "LdrRegisterDllNotification"))(
+      0, dll_came_or_went, reinterpret_cast<void*>(see), &cookie);
+  for (const HMODULE module : loaded_modules()) see(module);
+}
 
 void* redirect_export(HMODULE module, const char* name, void* to) {
   const Image image(module);

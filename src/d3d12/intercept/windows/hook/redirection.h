@@ -10,6 +10,9 @@ namespace fp::standin {
 
 std::vector<HMODULE> loaded_modules();
 
+// Calls `see` with each module that is loaded, now or later, under the loader's lock.
+void watch_modules(void (*see)(HMODULE));
+
 // Those who look the function up from now on get `to`. Gives what they got before, or null if the
 // module has no such function of its own.
 void* redirect_export(HMODULE module, const char* name, void* to);
