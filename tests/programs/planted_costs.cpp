@@ -104,6 +104,26 @@ SCENE(root_views_at_places_that_constants_name) {
   kit.end();
 }
 
+// An image of 65 MiB is cleared to 5. Then 1, 0 and 2 are added to its corner.
+SCENE(image_past_the_default_limit) {
+  auto desc = texture_desc(D3D12_RESOURCE_FLAG_ALLOW_UNORDERED_ACCESS);
+  desc.Width = 4096;
+  desc.Height = 4160;
+  const Resource image = kit.make("image", desc, kUav);
+  const Slot visible = kit.views.next(), hidden = kit.cpu_views.next();
+  for (const Slot slot : {visible, hidden})
+    kit.device->CreateUnorderedAccessView(image.get(), nullptr, nullptr, slot.cpu);
+  Kit::begin();
+  List& list = kit.list();
+  list->ClearUnorderedAccessViewUint(visible.gpu, hidden.cpu, image.get(), Words(4, 5).data(), 0,
+                                     nullptr);
+  list.uav_barrier();
+  list->SetComputeRootDescriptorTable(kUavTable, visible.gpu);
+  for (const uint32_t value : {1, 0, 2}) list.dispatch(shaders::scenes_add_to_image, {}, value);
+  kit.run(list);
+  kit.end();
+}
+
 // Twenty passes, each in a submission of its own, which change a corner of a target of 4 MiB.
 SCENE(small_changes_to_a_large_target) {
   auto desc = texture_desc(D3D12_RESOURCE_FLAG_ALLOW_RENDER_TARGET);

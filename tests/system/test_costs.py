@@ -62,6 +62,17 @@ def test_a_cut_from_a_shared_run_starts_from_the_right_bytes(arena, tmp_path, nu
     )
 
 
+def test_an_image_past_the_default_limit_is_known_after_each_call(tmp_path):
+    file = tmp_path / "out.frame"
+    capture(file, [], SCENES, "image_past_the_default_limit")
+    ((clear,),) = query(file, "SELECT event FROM uses WHERE kind = 'clear'")
+    for event, value in zip([clear, *dispatches(file)], [5, 6, 6, 8], strict=True):
+        place = ["--resource", "image", 0, 0, "--after", event]
+        shown = json.loads(frameproof("pixel", file, *place, "--json").stdout)
+        assert (shown["source"], shown["history"][0]["value"]) == ("live", [value])
+    assert verify(file)["gaps"] == 0
+
+
 def word_after(file, event, name, index):
     place = ["--resource", name, "--after", event, "--offset", 4 * index, "--count", 1]
     shown = json.loads(frameproof("buffer", file, *place, "--layout", "uint word", "--json").stdout)

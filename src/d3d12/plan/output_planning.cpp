@@ -22,9 +22,12 @@ constexpr uint64_t kLeastSiftingCost = 64 * 1024;
 
 uint64_t sifting_cost(const Copy& copy) { return std::max(sifted_bytes(copy), kLeastSiftingCost); }
 
-// A reserved resource may be far larger than all the memory behind it.
-bool can_be_taken_in_pieces(const ResourceInfo& resource) {
-  return is_buffer(resource.desc) && !resource.reserved;
+// A buffer is then taken in pieces, and an image whole. A reserved resource may be far larger than
+// all the memory behind it.
+bool may_pass_the_limit(const ResourceInfo& resource, const Copy& copy,
+                        const PlanRequest& request) {
+  return request.shares_outputs && !request.settings.output_limit_is_given && !resource.reserved &&
+         (is_buffer(resource.desc) || copy.staging <= request.settings.budget / 2);
 }
 
 std::array<ObjectId, 2> named_by(const Transition& barrier) { return {barrier.resource}; }
@@ -59,7 +62,8 @@ std::map<Region, OutputPlanning::Output> OutputPlanning::outputs_of(
     const auto copy = copy_of_output(access, at_.request.queue_type);
     if (!copy) continue;
     const bool loose = at_.request.shares_outputs && access.use.shader &&
-                       (access.by_address || access.use.certainty != Certainty::Declared);
+                       (access.by_address || access.use.certainty != Certainty::Declared ||
+                        !at_.within_limit(access, *copy));
     Output& merged = outputs.try_emplace(access.region, &access, *copy, loose).first->second;
     merged.loose &= loose;
     if (merged.copy && *copy) {
@@ -100,13 +104,14 @@ void OutputPlanning::want(const std::vector<Access>& accesses, bool may_split) {
   for (const auto& [region, each] : outputs) {
     const Place place{region.resource, region.subresource};
     const std::expected<Copy, Gap> limited = at_.within_limit(*each.access, each.copy);
-    const bool in_pieces = !limited && each.copy && !at_.request.settings.output_limit_is_given &&
-                           can_be_taken_in_pieces(each.access->resource->info);
+    const bool is_large = !limited && each.copy &&
+                          may_pass_the_limit(each.access->resource->info, *each.copy, at_.request);
     const auto run = runs_.find(place);
     const bool shares_already = run != runs_.end() && !run->second.sifts;
     const bool sifted = sifts && each.can_be_sifted() && !shares_already;
-    if (each.loose && (in_pieces || (limited && (sifted || too_much || shares_already)))) {
+    if (is_large || (each.loose && limited && (sifted || too_much || shares_already))) {
       add_to_run(*each.copy, sifted);
+      if (!each.loose) end_runs(place, place);
       continue;
     }
     end_runs(place, place);

@@ -267,6 +267,27 @@ TEST_F(Runs, OneCallAloneIsNotDeferred) {
   EXPECT_EQ(placed(), (Placed{{only, 0, 64, false}, {only, 64, 36, false}}));
 }
 
+TEST_F(Runs, AHugeViewInATableIsSharedToo) {
+  slots[0] = {DescriptorKind::Uav, true, arena};
+  slots[0].uav = {.ViewDimension = D3D12_UAV_DIMENSION_BUFFER, .Buffer = {0, 20 * kMiB, 4}};
+  use_shader({{kUavs, 0, 1}});
+  dispatch();
+  const uint32_t last = dispatch();
+  EXPECT_EQ(placed(), (Placed{{last, 0, 64, true}, {last, 64, 16, true}}));
+}
+
+TEST_F(Runs, AnImagePastTheLimitMustFitHalfTheBudget) {
+  settings.output_limit = 100;
+  slots[0] = view(DescriptorKind::Uav, texture(kUav));
+  for (const uint64_t budget : {8192, 2048}) {
+    settings.budget = budget;
+    use_shader({{kUavs, 0, 1}});
+    dispatch();
+    EXPECT_EQ(copied().size(), budget == 8192 ? 1U : 0U);
+  }
+  EXPECT_EQ(plan.gaps.at(0).kind, GapKind::OutputLimit);
+}
+
 TEST_F(Runs, ALimitThatWasGivenHolds) {
   settings.output_limit_is_given = true;
   dispatch(arena);
