@@ -2,6 +2,8 @@
 // compile: library lib_6_3
 #include "ray_locals.hlsl"
 
+// A state object's own takes its place.
+GlobalRootSignature just_words = {"UAV(u1), RootConstants(num32BitConstants=3, b0)"};
 LocalRootSignature one_constant = {"RootConstants(num32BitConstants=1, b0, space=2)"};
 LocalRootSignature constant_and_views = {
     "RootConstants(num32BitConstants=1, b0, space=2), SRV(t0, space=2),"

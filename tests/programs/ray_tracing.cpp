@@ -363,6 +363,28 @@ SCENE(local_arguments_from_the_library) {
   cast_with_local_arguments(kit, Subobjects(kit).library(shaders::ray_subobjects_library).make());
 }
 
+SCENE(root_signature_from_a_library) {
+  need_rays(kit);
+  const D3D12_SHADER_BYTECODE library = bytecode(shaders::ray_subobjects_library);
+  Com<ID3D12RootSignature> signature;
+  ok(kit.device->CreateRootSignature(0, library.pShaderBytecode, library.BytecodeLength,
+                                     signature.iid(), signature.out()));
+  const D3D12_COMPUTE_PIPELINE_STATE_DESC desc{signature.get(), bytecode(shaders::scenes_add)};
+  Com<ID3D12PipelineState> pipeline;
+  ok(kit.device->CreateComputePipelineState(&desc, pipeline.iid(), pipeline.out()));
+  const Resource words = kit.buffer("words");
+  Kit::begin();
+  List& list = kit.list();
+  list->SetComputeRootSignature(signature.get());
+  list->SetPipelineState(pipeline.get());
+  list->SetComputeRootUnorderedAccessView(0, address(words));
+  list->SetComputeRoot32BitConstant(1, 6, 0);
+  list->Dispatch(1, 1, 1);
+  kit.run(list);
+  kit.end();
+  expect({"output", "words", filled(6, 4)});
+}
+
 SCENE(inline_ray_query) {
   need_rays(kit, D3D12_RAYTRACING_TIER_1_1);
   const ThreeTriangles old(kit);

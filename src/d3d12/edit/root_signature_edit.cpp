@@ -59,7 +59,9 @@ Bytes with_root_views(ByteView container, std::span<const AddedView> views) {
               views.size() * kViewCost);
   }
 
-  const ByteView part = Container(container).part("RTS0").value();
+  const std::optional<ByteView> found = Container(container).part("RTS0");
+  if (!found) bad_input("a root signature that a library declares cannot be added to");
+  const ByteView part = *found;
   std::vector<uint32_t> words(align_up(part.size(), sizeof(uint32_t)) / sizeof(uint32_t));
   std::memcpy(words.data(), part.data(), part.size());
   const bool has_flags = words[0] >= D3D_ROOT_SIGNATURE_VERSION_1_1;

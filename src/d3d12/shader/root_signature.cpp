@@ -2,6 +2,7 @@
 
 #include "base/error.h"
 #include "d3d12/shader/container.h"
+#include "d3d12/shader/library.h"
 #include "d3d12/shader/shader_info.h"
 
 namespace fp {
@@ -117,8 +118,12 @@ RootSignature read_bare_root_signature(ByteView part) { return Parser(part).read
 RootSignature read_root_signature(ByteView container) {
   try {
     const std::optional<ByteView> part = Container(container).part("RTS0");
-    if (!part) bad_input("its container has no RTS0 part");
-    return Parser(*part).read();
+    if (part) return Parser(*part).read();
+    std::vector<Library::Signature> declared = read_library(container).signatures;
+    std::erase_if(declared, [](const Library::Signature& each) { return each.local; });
+    if (declared.size() != 1)
+      bad_input("its container has no RTS0 part, and declares {} global ones", declared.size());
+    return std::move(declared[0].signature);
   } catch (const Error& error) {
     bad_input("cannot read a root signature: {}", error.what());
   }
