@@ -12,8 +12,8 @@ RanOn captured_on(const FrameFile& file) {
 
 std::string ran_on_text(const RanOn& on) {
   const auto known = [](const std::string& part) { return part.empty() ? "unknown" : part; };
-  return text("{}{}, adapter {}, driver {}", known(on.runtime),
-              on.sdk.empty() ? "" : ", SDK " + on.sdk, known(on.adapter), known(on.driver));
+  return text("{}, adapter {}, driver {}{}", known(on.runtime), known(on.adapter), known(on.driver),
+              on.sdk.empty() ? "" : ", SDK " + on.sdk);
 }
 
 std::string runs_text(const RanOn& captured, const RanOn& replayed) {

@@ -11,6 +11,7 @@ from written_frame import ROOT, xxh128
 TEXT = (ROOT / "docs/format.md").read_text()
 RECORDS = dict(re.findall(r"^\| (\d+) \| \w+ \| ?`?([^`|]*)`? \|", TEXT, re.M))
 PARTS = dict(re.findall(r"^\| ([A-Z]\w+) \| `([^`]*)` \|", TEXT, re.M))
+FIELD = re.compile(r"([\w\[\]]+) (\w+)")
 # Direct3D's structures are only measured: the sum of their members' widths.
 SIZES = {"bool": 1, "u8": 1, "u16": 2, "u32": 4, "u64": 8, "Id": 8, "Hash": 16}
 SIZES |= {"D3D12_RESOURCE_DESC": 48, "D3D12_HEAP_PROPERTIES": 20, "D3D12_HEAP_DESC": 40}
@@ -42,9 +43,11 @@ def read(stream, kind):
 
 
 def read_fields(stream, fields):
-    if stream.version == 1:
-        fields = fields.partition(";")[0]
-    return {name: read(stream, kind) for kind, name in re.findall(r"([\w\[\]]+) (\w+)", fields)}
+    first, _, appended = fields.partition(";")
+    values = {name: read(stream, kind) for kind, name in FIELD.findall(first)}
+    if stream.version > 1 and stream.tell() < len(stream.getvalue()):
+        values |= {name: read(stream, kind) for kind, name in FIELD.findall(appended)}
+    return values
 
 
 def read_whole(data, fields, version):

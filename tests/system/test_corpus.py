@@ -44,7 +44,7 @@ def test_a_bad_file_does_not_stop_the_rest(corpus, tmp_path):
     html = page.read_text()
     assert "b &lt;&amp;&gt; damaged" in html and "&lt;b&gt;plain" in html and "<b>" not in html
     for side in ("captured_on", "replayed_on"):
-        for name in reports[2][side].values():
+        for name in map(reports[2][side].get, ("runtime", "adapter", "driver")):
             assert name and name in html and name in suite[2].findtext("system-out")
 
 

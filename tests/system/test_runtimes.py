@@ -61,12 +61,13 @@ def test_the_sample_differs_on_libvkd3d_only_by_rounding(particles):
 def test_reports_and_captures_name_what_they_ran_on(particles, tmp_path):
     def meta(file):
         rows = "SELECT key, value FROM meta WHERE key IN ('runtime', 'adapter', 'driver')"
-        return dict(query(file, rows))
+        return dict(query(file, rows), sdk="")
 
     adapters = report("adapters", *LIBVKD3D)
     adapter = next(each for each in adapters if "llvmpipe" in each["name"])
     assert adapter["software"] and "Mesa" in adapter["driver"]
     here = {"runtime": "libvkd3d.so.1", "adapter": adapter["name"], "driver": adapter["driver"]}
+    here["sdk"] = ""
     again, small = tmp_path / "again.frame", tmp_path / "small.frame"
     for words in (
         ["replay", particles, "-o", again, "--adapter", "LLVMpipe"],
@@ -142,8 +143,8 @@ def test_all_lacks_are_listed_before_anything_runs(tmp_path, scene, lack):
 @pytest.mark.parametrize(
     "fault, message",
     [
-        ("crash", "crashed with SIGSEGV, while the runtime was in CreateCommandAllocator"),
-        ("hang", "the runtime hung: CreateCommandAllocator has not returned"),
+        ("crash", "crashed with SIGSEGV, while the runtime was in CheckFeatureSupport"),
+        ("hang", "the runtime hung: CheckFeatureSupport has not returned"),
         ("exit", "ended with code 0, before the replay did"),
         ("kill", "ended with code 137, before the replay did"),
     ],

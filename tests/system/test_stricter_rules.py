@@ -84,7 +84,7 @@ def test_reports_name_the_version_of_the_sdk_that_ran(tmp_path):
     assert query(file, "SELECT value FROM meta WHERE key = 'sdk'") == [("618",)]
     report = json.loads(frameproof("verify", file, "--json").stdout)
     assert (report["captured_on"]["sdk"], report["replayed_on"]["sdk"]) == ("618", "")
-    assert re.search("Replayed on .*, SDK 618,", on_faulty_runtime("print", "verify", file).stdout)
+    assert re.search("Replayed on .*, SDK 618\n", on_faulty_runtime("print", "verify", file).stdout)
 
 
 def test_a_replay_switches_on_the_experimental_shaders_that_the_program_did(tmp_path):

@@ -33,7 +33,7 @@ def result(saved):
 
 
 def names(on):
-    assert all(on.values())
+    assert on["runtime"] and on["adapter"] and on["driver"]
     return "{runtime}, adapter {adapter}, driver {driver}".format(**on)
 
 

@@ -256,8 +256,8 @@ def test_constants_follow_copies_and_overlaps_and_are_never_guessed(tmp_path):
     file = tmp_path / "written.frame"
     with open_frame(file) as db:
         ring, alias, constants = (add_resource(db, name, None, width=32) for name in "abc")
-        insert(db, "placements", ring, 99, 0)
-        insert(db, "placements", alias, 99, 8)
+        insert(db, "placements", ring, 99, 0, 32)
+        insert(db, "placements", alias, 99, 8, 32)
 
         def write(event, start, size):
             row = {"event": event, "resource": constants, "kind": "copy", "writes": 1}

@@ -32,10 +32,11 @@ export interface RanOn {
   runtime: string;
   adapter: string;
   driver: string;
+  sdk?: string;
 }
 
-export const ranOnText = ({ runtime, adapter, driver }: RanOn) =>
-  `${runtime || "unknown"}, adapter ${adapter || "unknown"}, driver ${driver || "unknown"}`;
+export const ranOnText = ({ runtime, adapter, driver, sdk }: RanOn) =>
+  `${runtime || "unknown"}, adapter ${adapter || "unknown"}, driver ${driver || "unknown"}${sdk ? `, SDK ${sdk}` : ""}`;
 
 /** A write that the report says nothing about. */
 export interface LeftOut {
