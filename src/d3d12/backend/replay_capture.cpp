@@ -1,5 +1,7 @@
 #include "d3d12/backend/replay_capture.h"
 
+#include "d3d12/plan/run_facts.h"
+
 namespace fp {
 namespace {
 
@@ -46,10 +48,7 @@ void ReplayCapture::add_gaps_up_to(int64_t event) {
 }
 
 void ReplayCapture::finish(const RanOn& on) {
-  respool_.write(steps::Meta{"runtime", on.runtime});
-  respool_.write(steps::Meta{"adapter", on.adapter});
-  respool_.write(steps::Meta{"driver", on.driver});
-  if (!on.sdk.empty()) respool_.write(steps::Meta{"sdk", on.sdk});
+  for (const steps::Meta& fact : facts_of_run(on)) respool_.write(fact);
   add_gaps_up_to(INT64_MAX);
   respool_.finish();
 }

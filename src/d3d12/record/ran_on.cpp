@@ -5,6 +5,7 @@
 #include <map>
 #include <mutex>
 
+#include "d3d12/plan/run_facts.h"
 #include "d3d12/player/adapter.h"
 
 namespace fp::record {
@@ -37,10 +38,9 @@ void note_experimental_features(std::span<const IID> features) noexcept {
 
 std::vector<steps::Meta> facts_of_adapter(const std::string& adapter) {
   const std::scoped_lock lock(adapters().mutex);
-  const RanOn& on = adapters().by_name[adapter];
-  std::vector<steps::Meta> facts{
-      {"runtime", on.runtime}, {"adapter", adapter}, {"driver", on.driver}};
-  if (!on.sdk.empty()) facts.push_back({"sdk", on.sdk});
+  const RanOn& on =
+      adapters().by_name.try_emplace(adapter, RanOn{.adapter = adapter}).first->second;
+  std::vector<steps::Meta> facts = facts_of_run(on);
   if (has_experimental_shaders) facts.push_back({steps::kExperimentalShaders, "1"});
   return facts;
 }

@@ -1,12 +1,12 @@
 #include "d3d12/replay/overlaps.h"
 
+#include "d3d12/interpret/subresources.h"
 #include "d3d12/stored/step_source.h"
 
 namespace fp {
 namespace {
 
 struct Placed {
-  ObjectId id{};
   Range bytes;
   bool is_texture = false;
   bool holds_data = false;
@@ -55,9 +55,8 @@ class OverlapSurvey {
     const ResourceInfo& info = resource.info;
     if (!heap_of_.contains(info.id)) return;
     Placed& added = heaps_[heap_of_[info.id]][info.id] = {
-        .id = info.id,
         .bytes = {info.heap_offset, info.heap_offset + info.heap_bytes},
-        .is_texture = info.desc.Dimension != D3D12_RESOURCE_DIMENSION_BUFFER};
+        .is_texture = !is_buffer(info.desc)};
     unused_.insert(&added);
     if (added.is_texture) textures_.insert(info.id);
   }

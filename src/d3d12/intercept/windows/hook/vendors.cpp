@@ -2,50 +2,11 @@
 
 #include <array>
 
+#include "d3d12/intercept/numbered_jumps.h"
 #include "d3d12/intercept/windows/hook/redirection.h"
 #include "d3d12/intercept/windows/own_module.h"
 
-// NVAPI's functions have any arguments, which C++ cannot pass on. Each guard is 16 bytes that put
-// its index in eax; the shared part keeps the argument registers on the stack while it asks where
-// to go.
-asm(R"(
-  .text
-  .balign 16
-fp_nvapi_guards:
-  .set fp_guard, 0
-  .rept 1024
-  mov $fp_guard, %eax
-  jmp fp_guard_and_jump
-  .balign 16
-  .set fp_guard, fp_guard + 1
-  .endr
-  .seh_proc fp_guard_and_jump
-fp_guard_and_jump:
-  sub $136, %rsp
-  .seh_stackalloc 136
-  .seh_endprologue
-  mov %rcx, 32(%rsp)
-  mov %rdx, 40(%rsp)
-  mov %r8, 48(%rsp)
-  mov %r9, 56(%rsp)
-  .irp n, 0, 1, 2, 3
-  movups %xmm\n, 64 + 16 * \n(%rsp)
-  .endr
-  mov %eax, %edx
-  call fp_nvapi_function
-  mov 32(%rsp), %rcx
-  mov 40(%rsp), %rdx
-  mov 48(%rsp), %r8
-  mov 56(%rsp), %r9
-  .irp n, 0, 1, 2, 3
-  movups 64 + 16 * \n(%rsp), %xmm\n
-  .endr
-  add $136, %rsp
-  rex.W jmp *%rax
-  .seh_endproc
-)");
-
-extern "C" const char fp_nvapi_guards[1024][16];
+FP_NUMBERED_JUMPS(fp_nvapi_guards, 1024, fp_nvapi_function);
 
 namespace fp::standin {
 namespace {
@@ -95,9 +56,10 @@ void guard_library(HMODULE module) {
 
 }  // namespace
 
-extern "C" [[gnu::used]] const void* fp_nvapi_function(void* first_argument, uint32_t index) {
-  return is_refused(first_argument) ? reinterpret_cast<const void*>(nvapi_not_supported)
-                                    : nvapi_functions[index].load();
+extern "C" [[gnu::used]] const void* fp_nvapi_function(void** arguments, size_t /*count*/,
+                                                       size_t index) {
+  return is_refused(arguments[0]) ? reinterpret_cast<const void*>(nvapi_not_supported)
+                                  : nvapi_functions[index].load();
 }
 
 void guard_vendors(bool (*must_refuse)(void* object)) {
