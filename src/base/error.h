@@ -29,4 +29,10 @@ template <class... Args>
   throw Error(ExitCode::RuntimeFailed, text(pattern, args...));
 }
 
+// The answer cannot be known. The message says why.
+template <class... Args>
+[[noreturn]] void unknowable(std::format_string<const Args&...> pattern, const Args&... args) {
+  throw Error(ExitCode::Incomplete, text(pattern, args...));
+}
+
 }  // namespace fp

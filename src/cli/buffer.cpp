@@ -1,11 +1,12 @@
 // frameproof buffer: a buffer's bytes as typed rows.
 
 #include "base/characters.h"
-#include "cli/command.h"
+#include "cli/asking.h"
 #include "inspect/buffer_rows.h"
 #include "inspect/given_ids.h"
 #include "report/checkpoint_text.h"
 #include "report/output.h"
+#include "report/provenance_text.h"
 
 namespace fp {
 namespace {
@@ -30,11 +31,12 @@ std::string heading(const Json& page) {
       resource_text(page["resource"].get<ObjectId>(), page["resource_name"].get<std::string>()),
       first, first + page["rows"].size() - 1, page["total_rows"].get<uint64_t>(),
       page["stride"].get<uint64_t>(),
-      layout == "reflection" ? "as in shader " + page["shader"].get<std::string>()
-                             : "as " + layout);
+      layout == "reflection"     ? "as in shader " + page["shader"].get<std::string>()
+      : layout == "input_layout" ? "as a draw reads it"
+                                 : "as " + layout);
 }
 
-void print_rows(const Json& page) {
+void print_rows(const Json& page, const std::string& hint) {
   const bool words = page["layout"] == "words";
   std::vector<Column> columns = {{"ROW", Align::Right}, {"BYTE", Align::Right}};
   std::vector<bool> doubles;
@@ -58,8 +60,9 @@ void print_rows(const Json& page) {
   }
   table.print();
   for (const Json& write : page["missing"]) {
-    print_note("some bytes are unknown: " + write["reason"].get<std::string>());
+    print_note("some bytes are unknown: " + write["reason"].get<std::string>() + hint);
   }
+  print_provenance(page["replay"]);
 }
 
 class Buffer : public Command {
@@ -70,11 +73,13 @@ class Buffer : public Command {
     usage.option("--resource", "ID", resource_, "Read the buffer of this id or name, at an event");
     usage.option("--event", "N", query_.event, "As this event found it, before it ran");
     usage.option("--after", "N", query_.after, "As this event left it");
+    declare_command(usage, query_.command);
     usage.option("--layout", "TEXT", query_.layout,
                  "A row's members in HLSL, in place of reflection");
     usage.option("--offset", "N", query_.offset, "The byte of the buffer at which row 0 starts");
     usage.option("--first", "N", query_.first, "The first row to show");
     usage.option("--count", "N", query_.count, "How many rows to show: 100, and at most 100000");
+    redo_.declare(usage);
     usage.json_flag(json_);
     usage.example("buffer game.frame --checkpoint 3");
     usage.example("buffer game.frame --resource Particles --event 120 --first 500 --count 20");
@@ -84,13 +89,15 @@ class Buffer : public Command {
   ExitCode run() override {
     const FrameFile file(file_);
     if (resource_) query_.resource = resource_from_word(file, *resource_);
-    const Json page = Json::parse(buffer_rows_json(file, query_));
-    json_ ? print_json(page) : print_rows(page);
-    return ExitCode::Fine;
+    const Json page = Json::parse(buffer_rows_json(file, query_, redo_.redo(file)));
+    json_ ? print_json(page) : print_rows(page, redo_.hint());
+    // Rows that are unknown in part are still an answer.
+    return exit_code_of_answer({}, page["replay"]);
   }
 
   std::optional<std::string> resource_;
   BufferQuery query_;
+  RedoFlags redo_;
 };
 
 const Registration<Buffer> buffer_registration("buffer", "Show a buffer as typed rows");

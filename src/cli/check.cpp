@@ -26,17 +26,27 @@ void print_finding(const Json& finding) {
   print_line("");
 }
 
-void print_findings(const Json& report) {
+void print_findings(const Json& report, bool is_filtered) {
   for (const Json& finding : report["findings"]) print_finding(finding);
   const uint64_t certain = report["certain"];
   const uint64_t possible = report["possible"];
-  print_line(text("{} in {} and {}{}.",
+  print_line(text("{} in {}{}.",
                   certain + possible == 0 ? "No finding"
                                           : text("{} certain and {}", certain,
                                                  count_text(possible, "possible finding")),
                   count_text(report["checked"]["events"], "event"),
-                  count_text(report["checked"]["checkpoints"], "checkpoint"),
                   certain + possible > report["findings"].size() ? "; --limit shows more" : ""));
+  const uint64_t searched = report["checked"]["checkpoints"];
+  const uint64_t checkpoints = report["checkpoints"];
+  print_line(text(
+      "Searched for NaNs, infinities and counters: {} of {}.{}", searched,
+      count_text(checkpoints, "checkpoint"),
+      searched == checkpoints ? ""
+      : is_filtered
+          ? " The others hold no floats, or the filter leaves them out."
+          : " The others hold integers, normalised values, or bytes that no view gives a type."));
+  print_line(
+      "Not checked: what shaders do as they run, such as the index that picks a descriptor.");
   if (const uint64_t count = report["draws_checked_in_part"]; count > 0) {
     print_line(text("Not checked: all that {} can reach, as through an unbounded array.",
                     count_text(count, "draw or dispatch", "draws or dispatches")));
@@ -70,7 +80,7 @@ class Check : public Command {
     for (const std::string& list : kinds_) filter_.add_kinds(list);
     for (const std::string& list : shaders_) filter_.add_shaders(list);
     const Json report = check_report(FrameFile(file_), filter_, limit_);
-    json_ ? print_json(report) : print_findings(report);
+    json_ ? print_json(report) : print_findings(report, filter_.limits_events() || !kinds_.empty());
     if (report["certain"] != 0 || report["possible"] != 0) return ExitCode::Difference;
     const bool nothing = report["checked"]["events"] == 0;
     if (nothing && filter_.limits_events()) {

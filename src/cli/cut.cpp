@@ -1,8 +1,9 @@
 // frameproof cut
 
-#include "cli/replaying.h"
+#include "cli/asking.h"
 #include "engine/backends.h"
 #include "engine/cut_job.h"
+#include "inspect/given_ids.h"
 #include "report/output.h"
 #include "report/seal_report.h"
 #include "report/verify_report.h"
@@ -14,6 +15,7 @@ class CutCommand : public Command {
   void declare(Usage& usage) override {
     usage.positional("FILE", file_, "The capture");
     usage.option("--event", "N", event_, "The draw or dispatch to keep");
+    declare_command(usage, command_);
     usage.option("--pass", "N", pass_, "The pass to keep");
     usage.flag("--with-dependencies", with_dependencies_,
                "Keep the work that feeds it, instead of that work's results");
@@ -31,6 +33,8 @@ class CutCommand : public Command {
     const FrameFile file(file_);
     CutRequest request = event_ ? cut_of_event(file, *event_) : cut_of_pass(file, *pass_);
     request.with_dependencies = with_dependencies_;
+    if (command_ && !event_) bad_input("--command goes with --event N");
+    if ((request.command = command_)) require_command(file, *event_, *command_);
     check_outputs({file_}, {output_});
 
     ProgressBar bar;
@@ -75,7 +79,9 @@ class CutCommand : public Command {
     const auto first = std::to_underlying(cut.first_event);
     const auto last = std::to_underlying(cut.last_event);
     print_line(text("{} is {} of the cut, which has {} of the capture's {}.",
-                    event_ ? text("Event {}", *event_) : text("Pass {}", *pass_),
+                    command_ ? text("Command {} of event {}", *command_, *event_)
+                    : event_ ? text("Event {}", *event_)
+                             : text("Pass {}", *pass_),
                     first == last ? text("event {}", first) : text("events {} to {}", first, last),
                     size_text(std::filesystem::file_size(output_)),
                     size_text(std::filesystem::file_size(file_))));
@@ -91,6 +97,7 @@ class CutCommand : public Command {
 
   std::filesystem::path output_;
   std::optional<uint64_t> event_;
+  std::optional<uint64_t> command_;
   std::optional<uint64_t> pass_;
   RuntimeFlags runtime_;
   bool with_dependencies_ = false;

@@ -9,7 +9,8 @@ namespace fp {
 namespace {
 
 // A marker's name heads its first listed event, so a filtered list keeps its context.
-void print_events(EventReader& events, const MarkerTree& markers) {
+void print_events(const FrameFile& file, EventReader& events, const MarkerTree& markers) {
+  ArgumentWords words(file);
   Table table({{"EVENT", Align::Right, 6}, {"CALL"}});
   std::vector<MarkerId> open;
   while (const std::optional<EventInfo> event = events.next()) {
@@ -22,8 +23,8 @@ void print_events(EventReader& events, const MarkerTree& markers) {
       }
       open = std::move(path);
     }
-    table.add({text("{}", event->id), text("{:{}}{}({})", "", 2 * open.size(), event->call,
-                                           arguments_text(event->arguments))});
+    table.add({text("{}", event->id),
+               text("{:{}}{}({})", "", 2 * open.size(), event->call, words.of(*event))});
   }
   table.print();
 }
@@ -43,7 +44,7 @@ class Events : public Command {
     const FrameFile file(file_);
     const MarkerTree markers(file);
     EventReader events(file, filter_);
-    json_ ? print_as_json(events, markers) : print_events(events, markers);
+    json_ ? print_as_json(events, markers) : print_events(file, events, markers);
     return ExitCode::Fine;
   }
 

@@ -1,14 +1,17 @@
 // frameproof export: writes checkpoints and contents as pictures, or as their exact bytes.
 
 #include "base/characters.h"
-#include "cli/command.h"
+#include "cli/asking.h"
 #include "format/setting_values.h"
+#include "inspect/buffer_contents.h"
 #include "inspect/given_ids.h"
 #include "inspect/image_files.h"
+#include "inspect/overlay_image.h"
 #include "inspect/reading_formats.h"
 #include "inspect/resource_copies.h"
 #include "report/output.h"
 #include "report/progress.h"
+#include "report/provenance_text.h"
 #include "store/staged_file.h"
 
 namespace fp {
@@ -97,7 +100,8 @@ void print_files(const Exports& result) {
 Json exports_json(const Exports& result) {
   Json files = Json::array();
   for (const Written& file : result.files) {
-    files.push_back({{file.copy.is_contents ? "contents" : "checkpoint", file.copy.id},
+    files.push_back({{file.copy.is_contents ? "contents" : "checkpoint",
+                      file.copy.bytes ? Json() : Json(file.copy.id)},
                      {"path", file.path.string()},
                      {"size", file.size}});
     if (file.copy.viewed_as.size() > 1) files.back()["viewed_as"] = file.copy.viewed_as;
@@ -116,8 +120,9 @@ class Export : public Command {
     usage.option("--contents", "ID", contents_, "Write this row of contents");
     usage.option("--resource", "ID", resource_, "Write the initial contents of this id or name");
     usage.option("--subresource", "N", subresource_, "Which subresource of --resource, or else 0");
-    usage.option("--event", "N", event_, "With --resource: the texture as this event found it");
-    usage.option("--after", "N", after_, "With --resource: the texture as this event left it");
+    moment_.declare(usage);
+    usage.option("--overlay", "KIND", overlay_,
+                 "With a draw: highlight, wireframe, depth, stencil or overdraw");
     usage.option("--format", "NAME", format_, "Read it as a view of this format would");
     usage.option("--sample", "N", sample_, "Which sample of a multisampled image");
     usage.flag("--all", all_, "Write a PNG of every checkpoint that is an image");
@@ -125,11 +130,14 @@ class Export : public Command {
         .option("-o,--output", "OUT", output_,
                 "A .png, .exr, .dds or .raw file, or with --all a folder")
         .required = true;
+    redo_.declare(usage);
     usage.json_flag(json_);
     usage.example("export game.frame --checkpoint 3 -o shadow.png");
     usage.example("export game.frame --checkpoint 5 --sample 2 -o depth.exr");
     usage.example("export game.frame --resource Bricks --subresource 1 -o bricks.dds");
     usage.example("export game.frame --resource Resolved --event 412 -o input.png");
+    usage.example(
+        "export game.frame --resource 16 --after 412 --overlay depth --runtime system -o z.png");
     usage.example("export game.frame --all -o pictures");
   }
 
@@ -146,9 +154,12 @@ class Export : public Command {
     if (all_ && sample_) bad_input("--sample does not go with --all, which writes sample 0");
     if (all_ && format_) bad_input("--format does not go with --all; export one image with it");
     if (subresource_ && !resource_) bad_input("--subresource goes with --resource");
-    if ((event_ || after_) && !resource_) bad_input("--event and --after go with --resource");
+    if ((moment_.event || moment_.after) && !resource_)
+      bad_input("--event and --after go with --resource");
+    if (overlay_ && !moment_.event && !moment_.after)
+      bad_input("--overlay goes with --resource, and a draw as --after N");
     const FrameFile file(file_);
-    if (const auto moment = given_moment(file, event_, after_)) return export_at(file, *moment);
+    if (const auto moment = moment_.in(file)) return export_at(file, *moment);
     const Exports result = all_ ? export_all(file, output_) : export_one(file, chosen(file));
     json_ ? print_json(exports_json(result)) : print_files(result);
     return result.skipped.empty() ? ExitCode::Fine : ExitCode::Incomplete;
@@ -159,22 +170,81 @@ class Export : public Command {
     return {.files = {save(file, pieces, sample_, output_)}};
   }
 
-  ExitCode export_at(const FrameFile& file, Moment moment) const {
-    const HeldImage held = held_subresource(file, moment, resource_from_word(file, *resource_),
-                                            subresource_.value_or(0));
+  ExitCode export_at(const FrameFile& file, Moment moment) {
+    check_outputs({file_}, {output_});
+    BufferContents contents(file, redo_.redo(file));
+    const ObjectId resource = resource_from_word(file, *resource_);
+    const HeldImage held = contents.origins().place_of(resource).is_buffer
+                               ? whole_buffer(contents, moment, resource)
+                               : image_at(contents.origins(), moment, resource);
     const Exports result = held.copy ? export_one(file, {*held.copy}) : Exports{};
+    Json json = exports_json(result);
+    const Json origin = held_image_json(held);
+    for (const char* key : {"source", "missing", "reason", "replay"}) json[key] = origin[key];
     if (json_) {
-      Json json = exports_json(result);
-      json["source"] = held.copy ? "live" : "unknown";
-      json["missing"] = missing_json(held.missing);
       print_json(json);
     } else if (held.copy) {
       print_files(result);
+      print_provenance(json["replay"]);
     } else {
-      print_note("nothing was written, since the image is unknown: " +
-                 unknown_reason(held.missing));
+      print_note(text("nothing was written, since it is unknown: {}{}", held.reason(),
+                      held.missing || overlay_ ? redo_.hint() : ""));
     }
-    return held.copy ? ExitCode::Fine : ExitCode::Incomplete;
+    return exit_code_of_answer(json["source"], json["replay"]);
+  }
+
+  HeldImage whole_buffer(BufferContents& contents, Moment moment, ObjectId buffer) const {
+    if (overlay_) bad_input("resource {} is a buffer, which has no overlay", buffer);
+    BufferBytes all = contents.at(moment, buffer, 0, UINT64_MAX);
+    if (!all.missing.empty())
+      return {.missing = missing_write(contents.origins().file(), all.missing.back())};
+    if (!all.holds(0, all.bytes.size()))
+      return {.why_unknown = "the capture holds only parts of it, which `frameproof buffer` shows"};
+    return {.copy = CheckpointInfo{.kind = "buffer",
+                                   .resource = buffer,
+                                   .width = all.bytes.size(),
+                                   .height = 1,
+                                   .depth = 1,
+                                   .samples = 1,
+                                   .size = all.bytes.size(),
+                                   .bytes = std::make_shared<Bytes>(std::move(all.bytes))},
+            .provenance = std::move(all.provenance)};
+  }
+
+  HeldImage image_at(Origins& origins, Moment moment, ObjectId texture) {
+    const FrameFile& file = origins.file();
+    ImageSlice image = whole_image(origins, texture, subresource_.value_or(0));
+    if (!overlay_) return held_image(origins, moment, image, redo_.redo(file));
+
+    image.all_slices = false;
+    const Overlay kind = overlay_named(*overlay_);
+    Redone<Bytes> marks =
+        draw_overlay(origins, kind, moment, image, sample_.value_or(0), redo_.redo(file));
+    if (!marks.value) return {.why_unknown = std::move(marks.why_unknown)};
+    CheckpointInfo made = image_like(origins, moment.event, image);
+    made.format = "R8_UINT";
+    if (lower_case(output_.extension().string()) == ".png") {
+      HeldImage under = held_image(origins, moment, image, redo_.redo(file));
+      if (!under.copy) return under;
+      if (format_) read_as(*under.copy, *format_);
+      Picture picture =
+          make_picture(*under.copy, checkpoint_bytes(file, *under.copy, sample_.value_or(0)));
+      paint_overlay(picture, kind, *marks.value);
+      made.format = "R8G8B8A8_UNORM";
+      marks.value->clear();
+      for (const auto pixel :
+           picture.rgb | std::views::chunk(3) | std::views::take(made.width * made.height))
+        marks.value->insert(marks.value->end(), {pixel[0], pixel[1], pixel[2], UINT8_MAX});
+    }
+    sample_.reset();
+    format_.reset();
+    made.resource_format = made.format;
+    made.viewed_as.clear();
+    made.plane = 0;
+    made.samples = 1;
+    made.size = marks.value->size();
+    made.bytes = std::make_shared<Bytes>(std::move(*marks.value));
+    return {.copy = std::move(made), .provenance = std::move(marks.provenance)};
   }
 
   fs::path output_;
@@ -183,7 +253,9 @@ class Export : public Command {
   std::optional<std::string> resource_;
   std::optional<uint64_t> subresource_;
   std::optional<uint64_t> sample_;
-  std::optional<uint64_t> event_, after_;
+  MomentFlags moment_;
+  RedoFlags redo_;
+  std::optional<std::string> overlay_;
   std::optional<std::string> format_;
   bool all_ = false;
 };

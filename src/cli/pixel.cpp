@@ -1,13 +1,16 @@
-// frameproof pixel: one texel at every saved state of its resource.
+// frameproof pixel: one texel at every saved state of its resource, or draw by draw.
 #include <algorithm>
 
 #include "base/characters.h"
 #include "base/text.h"
-#include "cli/command.h"
+#include "cli/asking.h"
 #include "inspect/given_ids.h"
+#include "inspect/pixel_draws.h"
 #include "inspect/pixel_history.h"
 #include "report/checkpoint_text.h"
 #include "report/output.h"
+#include "report/pixel_draws_text.h"
+#include "report/provenance_text.h"
 
 namespace fp {
 namespace {
@@ -81,35 +84,64 @@ class Pixel : public Command {
     usage.option("--slice", "N", query_.slice, "The slice of an array or a volume");
     usage.option("--plane", "N", query_.plane, "The plane: 1 is stencil, or chroma");
     usage.option("--sample", "N", query_.sample, "The sample of a multisampled texture");
-    usage.option("--event", "N", event_, "Only as this event found it, before it ran");
-    usage.option("--after", "N", after_, "Only as this event left it");
+    moment_.declare(usage);
+    usage.flag("--draws", draws_, "List each draw, clear and copy over it, with their fragments");
     usage.option("--format", "NAME", query_.format, "Read it as a view of this format would");
+    redo_.declare(usage);
     usage.json_flag(json_);
     usage.example("pixel game.frame --resource 16 640 360");
     usage.example("pixel game.frame --resource \"Scene depth\" 12 40 --plane 1");
     usage.example("pixel game.frame --resource 16 640 360 --event 412");
+    usage.example("pixel game.frame --resource 16 640 360 --draws --runtime system");
   }
 
   ExitCode run() override {
     const FrameFile file(file_);
     query_.resource = resource_from_word(file, resource_);
-    query_.moment = given_moment(file, event_, after_);
-    const PixelHistory history = pixel_history(file, query_);
+    query_.moment = moment_.in(file);
+    Redo* const redo = redo_.redo(file);
+    const PixelHistory history = pixel_history(file, query_, draws_ ? nullptr : redo);
+    Json json = pixel_history_json(history);
+    if (draws_) return list_draws(file, history, redo, json);
     if (json_) {
-      print_line(pixel_history_json(history));
+      print_json(json);
     } else if (history.steps.empty() && !history.missing.empty()) {
-      print_note("that texel is unknown: " + history.missing.back().reason());
+      print_note(text("that texel is unknown: {}{}",
+                      query_.moment ? history.why_unknown : history.missing.back().reason(),
+                      query_.moment ? redo_.hint() : ""));
     } else if (history.steps.empty()) {
       print_note("no contents or checkpoint holds that texel; `frameproof resource` lists them");
     } else {
       print_history(history);
+      print_provenance(provenance_json(history.provenance));
     }
-    return query_.moment && history.steps.empty() ? ExitCode::Incomplete : ExitCode::Fine;
+    return query_.moment ? exit_code_of_answer(json["source"], json["replay"]) : ExitCode::Fine;
+  }
+
+  ExitCode list_draws(const FrameFile& file, const PixelHistory& history, Redo* redo, Json& json) {
+    const Json& draws = json["draws"] = pixel_draws_json(file, query_, redo, redo_.bar().updater());
+    redo_.bar().erase();
+    ExitCode code = ExitCode::Fine;
+    for (const Json& draw : draws)
+      code = std::max(code,
+                      exit_code_of_answer(draw["note"].is_null() ? draw["source"] : Json("unknown"),
+                                          draw["replay"]));
+    if (json_) {
+      print_json(json);
+      return code;
+    }
+    print_line(escaped(text("{} at {}, {}", resource_text(query_.resource, history.resource_name),
+                            query_.x, query_.y)));
+    print_pixel_draws(draws);
+    if (code == ExitCode::Incomplete && !redo) print_note("some of it is unknown" + redo_.hint());
+    return code;
   }
 
   std::string resource_;
   PixelQuery query_;
-  std::optional<uint64_t> event_, after_;
+  MomentFlags moment_;
+  RedoFlags redo_;
+  bool draws_ = false;
 };
 
 const Registration<Pixel> pixel_registration("pixel", "Follow one texel through the frame");

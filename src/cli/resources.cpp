@@ -2,6 +2,7 @@
 
 #include "inspect/resources.h"
 #include "cli/command.h"
+#include "inspect/given_ids.h"
 #include "report/json_text.h"
 #include "report/output.h"
 #include "store/frame_file.h"
@@ -108,18 +109,19 @@ class ListResources : public Command {
 class ShowResource : public Command {
   void declare(Usage& usage) override {
     usage.positional("FILE", file_, "The capture");
-    usage.positional("ID", id_, "A resource, as `resources` lists them");
+    usage.positional("ID", id_, "A resource's id or name, as `resources` lists them");
     usage.json_flag(json_);
     usage.example("resource game.frame 16");
   }
 
   ExitCode run() override {
-    const Json resource = resource_json(FrameFile(file_), id_);
+    const FrameFile file(file_);
+    const Json resource = resource_json(file, std::to_underlying(resource_from_word(file, id_)));
     json_ ? print_json(resource) : print_resource(resource);
     return ExitCode::Fine;
   }
 
-  uint64_t id_ = 0;
+  std::string id_;
 };
 
 const Registration<ListResources> resources_registration("resources",

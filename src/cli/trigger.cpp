@@ -39,6 +39,14 @@ std::vector<Listener> choose_listeners(const std::optional<fs::path>& folder) {
   return chosen;
 }
 
+void require_one_running(const std::vector<Listener>& chosen, bool has_folder) {
+  if (std::ranges::count(chosen, true, &Listener::running) < 2) return;
+  std::string folders;
+  for (const Listener& listener : chosen) folders += "\n  " + listener.program_folder.string();
+  bad_input("{} programs are waiting, so none was asked; {}add --all:{}", chosen.size(),
+            has_folder ? "" : "name the folder of one, or ", folders);
+}
+
 // An installation's program may not be running, and must not find the request at its next start.
 void keep_those_that_answer(std::vector<Listener>& asked) {
   const auto answered = [](const Listener& listener) {
@@ -56,12 +64,14 @@ void keep_those_that_answer(std::vector<Listener>& asked) {
 class Trigger : public Command {
   void declare(Usage& usage) override {
     usage.positional("DIR", folder_, "Ask only the program in this folder").required = false;
+    usage.flag("--all", all_, "Ask every program that waits, where there are several");
     usage.json_flag(json_);
     usage.example("trigger");
   }
 
   ExitCode run() override {
     std::vector<Listener> asked = choose_listeners(folder_);
+    if (!all_) require_one_running(asked, folder_.has_value());
     std::erase_if(asked, [](const Listener& listener) {
       return !std::ofstream(listener.spool_folder / kTriggerFile);
     });
@@ -84,6 +94,7 @@ class Trigger : public Command {
   }
 
   std::optional<fs::path> folder_;
+  bool all_ = false;
 };
 
 const Registration<Trigger> trigger_registration("trigger", "Ask a running program for a capture");

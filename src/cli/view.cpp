@@ -2,7 +2,7 @@
 #include <array>
 #include <limits>
 
-#include "cli/command.h"
+#include "cli/asking.h"
 #include "report/output.h"
 #include "server/routes.h"
 #include "server/system.h"
@@ -23,7 +23,9 @@ class View : public Command {
     usage.flag("--no-open", no_open_, "Print the address, and start no browser");
     usage.option("--report", "VERIFY.json", report_, "Lay a report of `verify --json` over it");
     usage.option("--times", "RESULT.json", times_, "Show a saved result of `time` on the events");
+    redo_.declare(usage);
     usage.example("view game.frame");
+    usage.example("view game.frame --runtime system");
     usage.example("view good.frame bad.frame");
     usage.example("view game.frame --report verify.json --port 8080 --no-open");
   }
@@ -34,9 +36,10 @@ class View : public Command {
     }
     std::vector<ViewedFile> files = open_for_viewing(captures_, report_);
     for (const std::filesystem::path& result : times_) attach_times(files, result);
+    Workbench bench(std::move(files), redo_.choice());
     const std::string token = new_token();
     const auto answer = [&](const ViewRequest& request) {
-      if (request.path.starts_with("/api/")) return answer_api(files, request);
+      if (request.path.starts_with("/api/")) return answer_api(bench, request);
       return request.method == "GET" ? page_file(request.path, token) : std::nullopt;
     };
     serve_viewer(static_cast<uint16_t>(port_), token, answer, [&](const std::string& url) {
@@ -54,6 +57,7 @@ class View : public Command {
   std::vector<std::filesystem::path> times_;
   uint32_t port_ = 0;
   bool no_open_ = false;
+  RedoFlags redo_;
 };
 
 const Registration<View> view_registration("view", "Explore captures in a browser");

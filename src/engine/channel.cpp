@@ -8,9 +8,10 @@
 namespace fp {
 namespace {
 constexpr size_t kMessageHead = sizeof(MessageKind) + sizeof(uint64_t);
+constexpr uint64_t kLargeBody = 64 * 1024;
 }  // namespace
 
-Channel::Channel(const std::filesystem::path& folder, End end) : folder_(folder) {
+Channel::Channel(const std::filesystem::path& folder, End end) : folder_(folder), end_(end) {
   const std::filesystem::path jobs = folder / "jobs";
   const std::filesystem::path replies = folder / "replies";
   if (end == End::Client) write_unflushed(replies, {});
@@ -19,8 +20,14 @@ Channel::Channel(const std::filesystem::path& folder, End end) : folder_(folder)
   if (!in_ || !out_) bad_input("the temporary folder {} cannot be used", folder.string());
 }
 
+std::filesystem::path Channel::body_file(End from, uint64_t number) const {
+  return folder_ / text("{}-{}", from == End::Client ? "job" : "reply", number);
+}
+
 void Channel::send(MessageKind kind, ByteView body) {
   const Bytes head = packed(std::pair(kind, uint64_t{body.size()}));
+  if (body.size() >= kLargeBody)
+    write_unflushed(body_file(end_, large_sent_++), std::exchange(body, {}));
   for (const ByteView part : {ByteView(head), body})
     out_.write(reinterpret_cast<const char*>(part.data()), std::ssize(part));
   if (!out_.flush())
@@ -42,6 +49,17 @@ std::optional<Message> Channel::receive() {
   };
   if (!has(kMessageHead)) return std::nullopt;
   const auto [kind, size] = unpacked<std::pair<MessageKind, uint64_t>>(received_);
+  if (size >= kLargeBody) {
+    received_.clear();
+    const std::filesystem::path file =
+        body_file(end_ == End::Client ? End::Worker : End::Client, large_received_++);
+    Bytes body(size);
+    if (!std::ifstream(file, std::ios::binary)
+             .read(reinterpret_cast<char*>(body.data()), std::ssize(body)))
+      bad_input("the temporary file {} cannot be read", file.string());
+    std::filesystem::remove(file);
+    return Message{kind, std::move(body)};
+  }
   if (!has(kMessageHead + size)) return std::nullopt;
   received_.erase(received_.begin(), received_.begin() + kMessageHead);
   return Message{kind, std::exchange(received_, {})};

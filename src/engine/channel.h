@@ -1,5 +1,6 @@
 // Messages between a worker and the process that started it. Each way is a file that only grows:
-// Wine passes on no handle but the standard three, which a runtime may print to.
+// Wine passes on no handle but the standard three, which a runtime may print to. A large body
+// has a file of its own, which goes once it is read.
 #pragma once
 
 #include <filesystem>
@@ -49,7 +50,12 @@ class Channel {
   std::optional<Message> receive();
 
  private:
+  std::filesystem::path body_file(End from, uint64_t number) const;
+
   std::filesystem::path folder_;
+  End end_;
+  uint64_t large_sent_ = 0;
+  uint64_t large_received_ = 0;
   std::ofstream out_;
   std::ifstream in_;
   std::streamoff read_ = 0;

@@ -82,6 +82,7 @@ Json check_report(const FrameFile& file, const CheckFilter& filter, uint64_t lim
           {"possible", all.size() - certain},
           {"checked",
            {{"events", events}, {"draws", calls.chosen.size()}, {"checkpoints", checkpoints}}},
+          {"checkpoints", file.count("checkpoints")},
           {"draws_checked_in_part", calls.in_part},
           {"enhanced_barriers", calls.has_enhanced_barriers},
           {"debug_layer", layer.empty() ? Json() : Json(layer == "heard")},

@@ -1,6 +1,7 @@
 #include "engine/cut_job.h"
 
 #include "engine/cut_choice.h"
+#include "engine/stretches.h"
 #include "store/staged_file.h"
 
 namespace fp {
@@ -38,11 +39,13 @@ CutRequest cut_of_pass(const FrameFile& file, uint64_t pass) {
 CutFile CutJob::run(JobSite& site) const {
   const FrameFile whole(file);
   const StagedFile spool(output);  // Never committed, so it is removed.
-  CutSummary summary = site.load(whole)->cut(request, may_run, choose_for_cut, spool.temporary());
+  BufferContents buffers(whole);
+  CutSummary summary = site.load(whole)->cut(request, may_run, choose_for_cut,
+                                             live_bytes_in(buffers), spool.temporary());
 
   // These are only true of the whole.
-  auto meta =
-      meta_without(whole, {"whole_run", "budget", "peak_readback", "first_frame", "debug_layer"});
+  auto meta = meta_without(whole, {"whole_run", "budget", "peak_readback", "first_frame",
+                                   "debug_layer", "cut_original_command"});
   // Bytes that were a replay's in the original are no more the live run's in a cut of it.
   const auto has_replayed = [&](const char* key) {
     return meta[key].size() > json_array({}).size();
@@ -54,6 +57,7 @@ CutFile CutJob::run(JobSite& site) const {
       json_array({std::to_underlying(request.first), std::to_underlying(request.last)});
   meta["cut_events"] =
       json_array({std::to_underlying(summary.first_event), std::to_underlying(summary.last_event)});
+  if (request.command) meta["cut_original_command"] = std::to_string(*request.command);
   meta["cut_with_dependencies"] = request.with_dependencies ? "1" : "0";
   meta["cut_replayed_contents"] = json_array(summary.replayed_contents);
   meta["cut_replayed_checkpoints"] = json_array(summary.replayed_checkpoints);

@@ -5,6 +5,7 @@
 #include "base/error.h"
 #include "engine/backends.h"
 #include "engine/ran_on.h"
+#include "engine/redo_here.h"
 
 namespace fp {
 
@@ -16,12 +17,12 @@ Device& JobSite::device() {
   return *device_;
 }
 
-std::unique_ptr<Replayer> JobSite::load(const FrameFile& file, const Rules& rules) {
+void JobSite::require_runtime_for(const FrameFile& file, Purpose purpose) {
   if (&backend_of(file) != &backend)
     bad_input("{} is a capture of {}; run it apart from those of {}", file.path().string(),
               file.meta("api"), backend.api());
   std::string lacks;
-  for (const std::string& lack : device().lacks(file)) lacks += "\n  " + lack;
+  for (const std::string& lack : device().lacks(file, purpose)) lacks += "\n  " + lack;
   if (!lacks.empty()) {
     runtime_failed(
         "nothing was run, since the frame needs what this runtime lacks:{}\n"
@@ -29,7 +30,24 @@ std::unique_ptr<Replayer> JobSite::load(const FrameFile& file, const Rules& rule
         lacks, ran_on_text(captured_on(file)), ran_on_text(device().ran_on()));
   }
   channel_.send(MessageKind::Opened, packed(std::pair(captured_on(file), device().ran_on())));
+}
+
+std::unique_ptr<Replayer> JobSite::load(const FrameFile& file, const Rules& rules) {
+  redo_.reset();
+  require_runtime_for(file, Purpose::Replay);
   return device().load(file, rules);
+}
+
+Redo& JobSite::redo(const std::string& file) {
+  const std::pair state(file, std::filesystem::last_write_time(file));
+  if (std::exchange(redone_file_, state) != state) redo_.reset();
+  if (redo_) return *redo_;
+  auto capture = std::make_unique<FrameFile>(file);
+  require_runtime_for(*capture, Purpose::Probe);
+  std::unique_ptr<Prober> prober = device().probe(*capture);
+  redo_ = std::make_unique<RedoHere>(std::move(capture), std::move(prober), device().ran_on(),
+                                     progress());
+  return *redo_;
 }
 
 Progress JobSite::progress() {

@@ -1,4 +1,5 @@
 #include "engine/prior_contents.h"
+#include "inspect/held_image.h"
 
 #include <algorithm>
 
@@ -64,18 +65,7 @@ std::optional<std::string> PriorContents::find_hash(const CheckpointInfo& checkp
   return to_hex(
       hash_bytes(checkpoint.is_buffer()
                      ? buffers_.at(before, checkpoint.resource, extent.start, extent.count).bytes
-                     : slices_from(origins)));
-}
-
-Bytes PriorContents::slices_from(const std::vector<Origin>& origins) const {
-  Bytes all;
-  for (const Origin& origin : origins) {
-    const Bytes volume = file_.blob(origin.copy->blob);
-    const uint64_t slice = volume.size() / (origin.copy->end - origin.copy->start);
-    const ByteView part = ByteView(volume).subspan(origin.from * slice, origin.count * slice);
-    all.insert(all.end(), part.begin(), part.end());
-  }
-  return all;
+                     : joined_slices(file_, origins)));
 }
 
 }  // namespace fp

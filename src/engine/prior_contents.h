@@ -25,7 +25,6 @@ class PriorContents {
 
   Extent extent_of(const CheckpointInfo& checkpoint);
   std::optional<std::string> find_hash(const CheckpointInfo& checkpoint);
-  Bytes slices_from(const std::vector<Origin>& origins) const;
 
   const FrameFile& file_;
   BufferContents buffers_;

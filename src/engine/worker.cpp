@@ -54,14 +54,20 @@ Bytes Worker::exchange(ByteView job, const PartTaker& take_part) {
     if (kind == MessageKind::Progress && options_.progress)
       std::apply(options_.progress, unpacked<std::tuple<std::string, uint64_t, uint64_t>>(body));
     busy_ = kind != MessageKind::Result && kind != MessageKind::Failed;
-    if (kind == MessageKind::Failed) fail(unpacked<Failure>(body));
+    if (kind == MessageKind::Failed) {
+      auto failure = unpacked<Failure>(body);
+      runtime_failed_ = failure.code == ExitCode::RuntimeFailed;
+      fail(std::move(failure));
+    }
     if (!busy_) return std::move(body);
   }
 }
 
 Message Worker::next_message() {
   for (std::optional<int> exit_code;; exit_code = child_->wait(kReplyPeriod)) {
-    if (interrupts_.count() > options_.interrupts_to_ignore) throw Interrupted();
+    if (interrupts_.count() > options_.interrupts_to_ignore ||
+        (options_.is_stopped && options_.is_stopped()))
+      throw Interrupted();
     timed_out_ =
         options_.time_limit && std::chrono::steady_clock::now() - start_ >= options_.time_limit;
     if (timed_out_)

@@ -16,7 +16,8 @@ struct WorkerOptions {
   bool quiet = false;    // What the runtime prints is dropped. Otherwise it goes to standard error.
   TimeLimit time_limit;  // For all of its jobs together.
   Progress progress;
-  int interrupts_to_ignore = 0;  // As Interrupts counts them.
+  int interrupts_to_ignore = 0;      // As Interrupts counts them.
+  std::function<bool()> is_stopped;  // Is asked all the time, and acts as an interrupt does.
 };
 
 class Worker {
@@ -39,6 +40,8 @@ class Worker {
   // Empty until a job has a device for its capture.
   const RanOn& replayed_on() const { return runs_.second; }
   bool timed_out() const { return timed_out_; }
+  // False once a job was stopped, or its runtime has failed.
+  bool takes_jobs() const { return !busy_ && !runtime_failed_; }
 
  private:
   Bytes exchange(ByteView job, const PartTaker& take_part);
@@ -57,6 +60,7 @@ class Worker {
   bool started_ = false;
   bool busy_ = false;
   bool timed_out_ = false;
+  bool runtime_failed_ = false;
 };
 
 // The other end. Empty unless the command line is a worker's, which then takes jobs until it is

@@ -3,6 +3,7 @@
 #include "base/version.h"
 #include "engine/cut_job.h"
 #include "engine/readings.h"
+#include "engine/redo_jobs.h"
 #include "engine/replay_job.h"
 #include "engine/runtime_jobs.h"
 #include "engine/time_job.h"
@@ -42,9 +43,10 @@ void take_jobs(Channel& channel, const std::filesystem::path& folder) {
   channel.send(MessageKind::Started);
   for (Message job; (job = await_message(channel)).kind == MessageKind::Job;) {
     try {
-      channel.send(MessageKind::Result,
-                   run_one_of<AdaptersJob, CutJob, DisassembleJob, OpenJob, ReadJob, ReplayJob,
-                              TimeJob, VerifyJob>(job.body, site));
+      channel.send(
+          MessageKind::Result,
+          run_one_of<AdaptersJob, BytesJob, CutJob, DisassembleJob, FollowJob, OpenJob, OverlayJob,
+                     ReadJob, ReplayJob, TimeJob, VerifyJob, VerticesJob>(job.body, site));
     } catch (const std::exception&) {
       const Failure failure = current_failure();
       channel.send(MessageKind::Failed, packed(failure));

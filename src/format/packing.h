@@ -64,6 +64,9 @@ void unpack(ByteReader& in, T& value) {
       unpack(in, key);
       unpack(in, value[key]);
     }
+  } else if constexpr (std::is_same_v<T, std::vector<uint8_t>>) {
+    const ByteView bytes = in.take(in.get<uint64_t>());
+    value.assign(bytes.begin(), bytes.end());
   } else {
     value.clear();
     for (auto left = in.get<uint64_t>(); left > 0; --left) {

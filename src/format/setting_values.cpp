@@ -87,6 +87,20 @@ uint32_t read_key(std::string_view source, std::string_view value) {
       source, value);
 }
 
+std::string with_home(std::string_view source, const std::string& path) {
+  if (path != "~" && !path.starts_with("~/") && !path.starts_with("~\\")) return path;
+  // Wine keeps the Linux home under a name of its own, behind a prefix for the kernel.
+  for (const char* name : {"WINEHOMEDIR", "USERPROFILE", "HOME"}) {
+    const char* const found =
+        std::getenv(name);  // NOLINT(concurrency-mt-unsafe): nothing sets these.
+    std::string_view home = found ? found : "";
+    if (home.starts_with("\\??\\")) home.remove_prefix(4);
+    if (!home.empty()) return text("{}/{}", home, path.substr(std::min<size_t>(path.size(), 2)));
+  }
+  bad_input("{} starts with ~, and no variable names the home folder; write the whole path",
+            source);
+}
+
 std::vector<std::string> split_list(std::string_view list) {
   std::vector<std::string> items(1);
   for (size_t i = 0; i < list.size(); ++i) {

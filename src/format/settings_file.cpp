@@ -9,6 +9,7 @@
 
 #include "base/error.h"
 #include "format/setting_keys.h"
+#include "format/setting_values.h"
 #include "format/standin_files.h"
 
 namespace fp {
@@ -34,6 +35,23 @@ std::string read_text(const fs::path& path) {
   return decoded_text(content);
 }
 
+constexpr std::string_view kBackslashHint =
+    "in double quotes a backslash starts an escape, as in \\n; use single quotes, or forward "
+    "slashes";
+
+// The parser only tells what it took the start of a value for.
+std::string true_cause(std::string_view line, std::string_view description) {
+  const size_t equals = line.find('=');
+  const std::string_view value =
+      equals == std::string_view::npos
+          ? ""
+          : trimmed(line.substr(equals + 1, line.find('#') - equals - 1));
+  if (value.starts_with('"') && value.contains('\\')) return std::string(kBackslashHint);
+  if (value.empty() || value.find_first_of("\"'[{") == 0 || description.contains("redefine"))
+    return std::string(description);
+  return text("text needs quotes, as in {} = '{}'", trimmed(line.substr(0, equals)), value);
+}
+
 toml::table parse(const fs::path& path) {
   const std::string content = read_text(path);
   size_t dots = 0;
@@ -46,7 +64,10 @@ toml::table parse(const fs::path& path) {
   try {
     return toml::parse(content);
   } catch (const toml::parse_error& error) {
-    bad_input("{}, line {}: {}", path.string(), error.source().begin.line, error.description());
+    const uint32_t number = error.source().begin.line;
+    const std::vector<std::string_view> lines = lines_of(content);
+    bad_input("{}, line {}: {}", path.string(), number,
+              true_cause(number - 1 < lines.size() ? lines[number - 1] : "", error.description()));
   }
 }
 
@@ -80,9 +101,13 @@ Settings settings_in_folder(const fs::path& folder) {
     } else {
       setting.values = {scalar_text(node, setting.source)};
     }
-    // Under Wine, /a/b is a whole path too, though it has no drive.
-    if (key->type == SettingKey::Type::Path && !fs::path(setting.values[0]).has_root_directory()) {
-      setting.values[0] = (folder / setting.values[0]).string();
+    if (key->type == SettingKey::Type::Path) {
+      std::string& given = setting.values[0];
+      if (std::ranges::any_of(given, [](unsigned char letter) { return std::iscntrl(letter); }))
+        bad_input("{} holds a control character: {}", setting.source, kBackslashHint);
+      given = with_home(setting.source, given);
+      // Under Wine, /a/b is a whole path too, though it has no drive.
+      if (!fs::path(given).has_root_directory()) given = (folder / given).string();
     }
     settings.push_back(std::move(setting));
   }

@@ -76,7 +76,8 @@ Json ActionFacts::of(const LinedEvent& action) {
   if (arguments_.with(action.event).step()) facts["calls"] = stored_json(arguments_.string(0));
   drop_run_values(facts["calls"]);
   for (uses_.with(action.event); uses_.step();) {
-    facts["calls"]["uses"].push_back(part_facts(row_json(uses_)));
+    Json& use = facts["calls"]["uses"].emplace_back(part_facts(row_json(uses_)));
+    if (facts["calls"].contains("pQueryHeap")) use.erase("start");
   }
   if (action.is_draw) add_draw(draws_.describe(action.event), facts);
   return facts;
@@ -169,12 +170,14 @@ Json ActionFacts::part_facts(const Json& row) const {
 // NOLINTNEXTLINE(misc-no-recursion): stored_json bounds the depth.
 void ActionFacts::drop_run_values(Json& arguments) const {
   if (!arguments.is_structured()) return;
+  // Programs go round a ring of queries.
+  const bool is_query = arguments.is_object() && arguments.contains("pQueryHeap");
   for (const auto& item : arguments.items()) {
     const std::string& key = item.key();
     Json& value = item.value();
     if (value.is_number_unsigned() && (key.starts_with('p') || key.ends_with("Buffer"))) {
       value = label(value);
-    } else if (key.ends_with("Offset") ||
+    } else if (key.ends_with("Offset") || (is_query && key.ends_with("Index")) ||
                (value.is_string() && value.get_ref<std::string&>().starts_with("0x"))) {
       value = nullptr;
     } else {

@@ -71,13 +71,15 @@ Json binding_origin(Origins& origins, Moment moment, const Json& binding) {
 
 }  // namespace
 
-void add_binding_origins(Origins& origins, uint64_t event, Json& binding) {
+void add_binding_origins(Origins& origins, Moment draw, Json& binding) {
   const bool has_bytes =
       !binding["resource"].is_null() && binding["kind"] != "acceleration_structure";
-  Json before = has_bytes ? binding_origin(origins, {.event = event}, binding) : Json();
-  Json after = has_bytes && binding["writes"] == true
-                   ? binding_origin(origins, {.event = event, .after = true}, binding)
-                   : Json();
+  Json before = has_bytes ? binding_origin(origins, draw, binding) : Json();
+  Json after =
+      has_bytes && binding["writes"] == true
+          ? binding_origin(origins, {.event = draw.event, .after = true, .command = draw.command},
+                           binding)
+          : Json();
   binding["before"] = std::move(before);
   binding["after"] = std::move(after);
 }

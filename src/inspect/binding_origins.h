@@ -8,6 +8,6 @@ namespace fp {
 
 // Gives a row of `bindings` the keys "before" and "after", which docs/draws.md describes. Each is
 // null where no resource is bound, and the second where the draw does not write it.
-void add_binding_origins(Origins& origins, uint64_t event, Json& binding);
+void add_binding_origins(Origins& origins, Moment draw, Json& binding);
 
 }  // namespace fp

@@ -35,6 +35,36 @@ class ReflectedLayouts {
 
 }  // namespace
 
+std::optional<BoundLayout> geometry_layout(const FrameFile& file, const LayoutQuestion& question) {
+  Statement row = file.prepare(R"(
+    SELECT b.kind, slot, start, size, stride, format, input_layout FROM bindings b
+    JOIN draw_rows USING (event) JOIN pipelines p ON p.id = pipeline
+    WHERE resource = ?1 AND b.kind IN ('vertex_buffer', 'index_buffer') AND stride > 0
+      AND start < ?4 AND start + size > ?3 AND (?5 IS NULL OR (?5 - start) % stride = 0)
+    ORDER BY abs(event - ?2), b.kind DESC, start LIMIT 1)");
+  const std::optional<uint64_t>& offset = question.offset;
+  const uint64_t first = offset.value_or(question.start);
+  if (!row.with(question.buffer, question.event, first, offset ? *offset + 1 : question.end, offset)
+           .step())
+    return std::nullopt;
+  BoundLayout bound{.layout = {.size = row.number(4)},
+                    .start = row.number(2),
+                    .end = row.number(2) + row.number(3)};
+  if (bound.start < first) bound.start += align_up(first - bound.start, bound.layout.size);
+  if (row.string(0) == "index_buffer") {
+    bound.layout.fields.push_back(vertex_field("index", row.string(5), 0));
+  } else {
+    for (const Json& element : stored_json(row.string(6))) {
+      if (element.at("slot") == row.number(1))
+        bound.layout.fields.push_back(
+            vertex_field(semantic_name(element), element.at("format"), element.at("offset")));
+    }
+  }
+  const bool has_rows =
+      !bound.layout.fields.empty() && bound.start < std::min(bound.end, question.end);
+  return has_rows ? std::optional(bound) : std::nullopt;
+}
+
 std::optional<BoundLayout> bound_layout(const FrameFile& file, const LayoutQuestion& question) {
   const std::optional<uint64_t>& offset = question.offset;
   Statement row = file.prepare(kLayoutBindings);

@@ -24,4 +24,7 @@ struct LayoutQuestion {
 // Empty if no reflection tells. A constant buffer has one row.
 std::optional<BoundLayout> bound_layout(const FrameFile& file, const LayoutQuestion& question);
 
+// The same for a buffer of vertices or indices, by the input layout of the nearest draw.
+std::optional<BoundLayout> geometry_layout(const FrameFile& file, const LayoutQuestion& question);
+
 }  // namespace fp

@@ -56,7 +56,19 @@ BufferBytes BufferContents::at(Moment moment, ObjectId buffer, uint64_t start, u
     std::fill_n(result.known.begin() + static_cast<ptrdiff_t>(origin.at), origin.count, true);
   }
   for (const auto& [event, write] : missing) result.missing.push_back(*write);
+  if (redo_ && !missing.empty())
+    add_redone(moment, {.resource = buffer, .first = start, .count = size}, result);
   return result;
+}
+
+void BufferContents::add_redone(Moment moment, const Region& region, BufferBytes& into) {
+  Redone<PartlyKnown> redone = redo_->bytes(moment, region);
+  if (!redone.value) return;
+  into.bytes = std::move(redone.value->bytes);
+  for (const auto& [first, size] : redone.value->known)
+    std::fill_n(into.known.begin() + static_cast<ptrdiff_t>(first), size, true);
+  into.provenance = std::move(redone.provenance);
+  if (redone.why_unknown.empty()) into.missing.clear();
 }
 
 }  // namespace fp

@@ -51,7 +51,8 @@ RowSource find_source(const FrameFile& file, const BufferQuery& query) {
   if (query.contents) return source_of(find_contents(file, *query.contents));
   const uint64_t id = std::to_underlying(*query.resource);
   require_id(file, "resources", "resource", id);
-  const Moment moment = given_moment(file, query.event, query.after).value_or(Moment{});
+  const Moment moment =
+      given_moment(file, query.event, query.after, query.command).value_or(Moment{});
   Statement row = file.prepare(text("SELECT {}, dimension, width FROM resources WHERE id = ?1",
                                     resource_name_sql("?1", "?2")));
   row.with(id, moment.event).step();
@@ -81,18 +82,22 @@ ValueLayout four_words() {
 RowLayout choose_layout(const FrameFile& file, const BufferQuery& query, const RowSource& source) {
   if (query.layout)
     return {"given", {.layout = parse_layout(*query.layout), .start = source.start}};
-  const std::optional<BoundLayout> bound = bound_layout(file, {.buffer = source.resource,
-                                                               .event = source.moment.event,
-                                                               .start = source.start,
-                                                               .end = source.end,
-                                                               .offset = query.offset});
-  if (bound) return {"reflection", *bound};
+  const LayoutQuestion question{.buffer = source.resource,
+                                .event = source.moment.event,
+                                .start = source.start,
+                                .end = source.end,
+                                .offset = query.offset};
+  if (const std::optional<BoundLayout> bound = bound_layout(file, question))
+    return {"reflection", *bound};
+  if (const std::optional<BoundLayout> bound = geometry_layout(file, question))
+    return {"input_layout", *bound};
   return {"words", {.layout = four_words(), .start = source.start}};
 }
 
 BufferBytes read_bytes(const FrameFile& file, const RowSource& source, uint64_t start,
-                       uint64_t size) {
-  if (!source.copy) return BufferContents(file).at(source.moment, source.resource, start, size);
+                       uint64_t size, Redo* redo) {
+  if (!source.copy)
+    return BufferContents(file, redo).at(source.moment, source.resource, start, size);
   const Bytes all = checkpoint_bytes(file, *source.copy, std::nullopt);
   const ByteView part =
       ByteView(all).subspan(start - source.start, std::min(size, source.end - start));
@@ -101,7 +106,7 @@ BufferBytes read_bytes(const FrameFile& file, const RowSource& source, uint64_t 
 
 }  // namespace
 
-std::string buffer_rows_json(const FrameFile& file, const BufferQuery& query) {
+std::string buffer_rows_json(const FrameFile& file, const BufferQuery& query, Redo* redo) {
   if (query.count == 0 || query.count > kMostBufferRows) {
     bad_input("--count is {}; give from 1 to {} rows", query.count, kMostBufferRows);
   }
@@ -137,8 +142,10 @@ std::string buffer_rows_json(const FrameFile& file, const BufferQuery& query) {
         {{"name", field.name}, {"type", field.type}, {"offset", field.offset}});
   }
   const uint64_t start = offset + query.first * stride;
-  const BufferBytes bytes = read_bytes(file, source, start, std::min(count * stride, end - start));
-  page["source"] = bytes.holds(0, bytes.known.size()) ? "live" : "unknown";
+  const BufferBytes bytes =
+      read_bytes(file, source, start, std::min(count * stride, end - start), redo);
+  page["source"] = source_name(bytes.holds(0, bytes.known.size()), bytes.provenance);
+  page["replay"] = provenance_json(bytes.provenance);
   page["missing"] = Json::array();
   for (const ResourceChange& write : bytes.missing) {
     page["missing"].push_back(missing_json(missing_write(file, write)));

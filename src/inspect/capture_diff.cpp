@@ -45,7 +45,7 @@ class Comparison {
   Comparison(const FrameFile& a, const FrameFile& b, uint64_t limit)
       : a_(a), b_(b), limit_(limit) {}
 
-  Json run(const std::vector<EventPair>& pairs) {
+  Json run(const std::vector<EventPair>& pairs, const std::function<void()>& at_each) {
     // A pass's results come after the last of its draws that both have.
     std::map<uint64_t, const EventPair*> pass_ends;
     for (const EventPair& pair : pairs) {
@@ -54,6 +54,7 @@ class Comparison {
     uint64_t events = 0;
     for (const EventPair& pair : pairs) {
       now_ = &pair;
+      if (at_each) at_each();
       if (!pair.a || !pair.b) {
         report("calls", pair.a ? "only in A" : "only in B", pair.a ? Json(pair.a->call) : Json(),
                pair.b ? Json(pair.b->call) : Json());
@@ -182,8 +183,9 @@ class Comparison {
 
 }  // namespace
 
-Json diff_json(const FrameFile& a, const FrameFile& b, uint64_t limit) {
-  return Comparison(a, b, limit).run(line_up(a, b));
+Json diff_json(const FrameFile& a, const FrameFile& b, uint64_t limit,
+               const std::function<void()>& at_each) {
+  return Comparison(a, b, limit).run(line_up(a, b), at_each);
 }
 
 }  // namespace fp

@@ -1,6 +1,7 @@
 // Lines up two captures by markers and order, and finds what changed.
 #pragma once
 
+#include <functional>
 #include "inspect/json_rows.h"
 
 namespace fp {
@@ -13,6 +14,8 @@ namespace fp {
 // `changes` are the first `limit` of `total`, in the order of the frame. `kind` is "calls",
 // "state", "constants", "shaders" or "results". `a` and `b` are any JSON. Where only one capture
 // has the event, the other's is null. `checkpoints` and `passes` are those that line up.
-Json diff_json(const FrameFile& a, const FrameFile& b, uint64_t limit);
+// `at_each` is called for each event, and may throw to end the work.
+Json diff_json(const FrameFile& a, const FrameFile& b, uint64_t limit,
+               const std::function<void()>& at_each = {});
 
 }  // namespace fp

@@ -98,13 +98,14 @@ std::vector<CheckpointInfo> copies_of_resource(const FrameFile& file, ObjectId r
 }
 
 std::string copy_name(const CheckpointInfo& checkpoint) {
+  if (checkpoint.id == CheckpointId::None) return checkpoint.kind;
   return text("{} {}", checkpoint.is_contents ? "contents" : "checkpoint", checkpoint.id);
 }
 
 Bytes checkpoint_bytes(const FrameFile& file, const CheckpointInfo& checkpoint,
                        std::optional<uint64_t> sample) {
   const std::string name = copy_name(checkpoint);
-  Bytes bytes = file.blob(checkpoint.blob);
+  Bytes bytes = checkpoint.bytes ? *checkpoint.bytes : file.blob(checkpoint.blob);
   if (bytes.size() != checkpoint.size || checkpoint.samples == 0 ||
       bytes.size() % checkpoint.samples != 0) {
     file_is_damaged(file.path().string(), text("{} has the wrong number of bytes", name));

@@ -37,6 +37,9 @@ struct CheckpointInfo {
   bool is_contents = false;            // Then `id` is one of `contents`.
   std::vector<std::string> viewed_as;  // If it is stored typeless: the formats of its views.
 
+  // Of an image that is in no table, since it was redone or put together from tiles. It has no id.
+  std::shared_ptr<const Bytes> bytes;
+
   bool is_buffer() const { return format.empty(); }
   bool is_tile() const { return kind == "tile"; }
 };

@@ -1,15 +1,45 @@
 #include "inspect/draw_records.h"
 
+#include "format/texel_format.h"
+#include "inspect/given_ids.h"
 #include "store/frame_file.h"
 #include "store/resource_names.h"
 
 namespace fp {
+namespace {
+
+void set_by_command(const Json& argument, Json& binding) {
+  const Json& kind = argument.at("kind");
+  const bool is_root = argument.contains("parameter");
+  if (is_root ? argument["parameter"] != binding["parameter"]
+              : kind != binding["kind"] || argument.value("slot", Json()) != binding["slot"]) {
+    return;
+  }
+  if (kind == "constants") {
+    size_t word = argument.at("first");
+    for (const Json& value : argument.at("words")) {
+      if (word < binding["detail"].size()) binding["detail"][word++] = value;
+    }
+    return;
+  }
+  for (const char* key : {"resource", "resource_name", "start", "size", "stride", "format"}) {
+    if (argument.contains(key)) binding[key] = argument[key];
+  }
+  if (kind == "index_buffer")
+    binding["stride"] =
+        plane_layout(format_or_unknown(binding["format"].get<std::string>()), 0).block_bytes;
+  binding["status"] = binding["resource"].is_null() ? "unbound" : "bound";
+  binding["detail"] = is_root ? Json{{"root", true}, {"unsized", true}} : Json();
+}
+
+}  // namespace
 
 DrawRecords::DrawRecords(const FrameFile& file)
-    : commands_(file.prepare(
+    : file_(file),
+      commands_(file.prepare(
           "SELECT number, call, vertices, instances, first_vertex, first_index, first_instance,"
           R"( groups_x, groups_y, groups_z, sets AS "sets:json")"
-          " FROM indirect_commands WHERE event = ? ORDER BY number LIMIT ?")),
+          " FROM indirect_commands WHERE event = ? AND number >= ? ORDER BY number LIMIT ?")),
       records_(file.prepare(
           text("SELECT command, kind, number, export, resource, {} AS resource_name, start,"
                R"( sets AS "sets:json" FROM (SELECT rowid AS turn, *,)"
@@ -22,8 +52,20 @@ DrawRecords::DrawRecords(const FrameFile& file)
                             " FROM pipeline_exports WHERE pipeline = ? ORDER BY name")),
       name_(file.prepare("SELECT " + resource_name_sql("?1", "?2"))) {}
 
-Json DrawRecords::commands(uint64_t event, uint64_t limit) {
-  return with_names(event, rows_json(commands_.with(event, limit)));
+Json DrawRecords::commands(uint64_t event, uint64_t limit, uint64_t first) {
+  return with_names(event, rows_json(commands_.with(event, first, limit)));
+}
+
+void DrawRecords::take_command(uint64_t event, uint64_t command, Json& draw, Json& bindings) {
+  require_command(file_, event, command);
+  const Json row = commands(event, 1, command).at(0);
+  draw["command"] = command;
+  for (const auto& [key, value] : row.items()) {
+    if (key != "number" && key != "sets") draw[key] = value;
+  }
+  for (const Json& argument : row["sets"]) {
+    for (Json& binding : bindings) set_by_command(argument, binding);
+  }
 }
 
 void DrawRecords::describe(uint64_t event, uint64_t pipeline, Json& draw) {

@@ -14,13 +14,16 @@ class DrawRecords {
  public:
   explicit DrawRecords(const FrameFile& file);
 
-  Json commands(uint64_t event, uint64_t limit);
+  Json commands(uint64_t event, uint64_t limit, uint64_t first = 0);
+  // Gives the draw that command's counts, and its bindings what the command sets.
+  void take_command(uint64_t event, uint64_t command, Json& draw, Json& bindings);
   // Adds "indirect_commands", "shader_records", "shader_record_count" and "exports".
   void describe(uint64_t event, uint64_t pipeline, Json& draw);
 
  private:
   Json with_names(uint64_t event, Json rows);
 
+  const FrameFile& file_;
   Statement commands_, records_, record_count_, exports_, name_;
 };
 

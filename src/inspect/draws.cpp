@@ -45,8 +45,8 @@ constexpr std::string_view kCheckpoints = R"(
 constexpr std::string_view kBindings = R"(
   SELECT kind, stage, slot, space, slots, b.name AS name, resource, {} AS resource_name,
     writes AS "writes:bool", b.format AS format, start, size, stride, first_mip, b.mips AS mips,
-    first_slice, b.slices AS slices, first_plane, planes, detail AS "detail:json", status,
-    view AS "view:json"
+    first_slice, b.slices AS slices, first_plane, planes, detail AS "detail:json", status, view AS "view:json",
+    parameter, descriptor_heap, descriptor
   FROM bindings b WHERE event = ?
   ORDER BY instr('as ms vs hs ds gs ps cs', stage),
     instr('target depth_target index_buffer vertex_buffer stream_output constants constant_buffer'
@@ -119,15 +119,15 @@ void for_each_draw(const FrameFile& file, const DrawQuery& query,
 }
 
 struct DrawReader::State {
-  explicit State(const FrameFile& capture)
+  State(const FrameFile& capture, Redo* redo)
       : file(capture),
         markers(file),
-        buffers(file),
+        buffers(file, redo),
         records(file),
         draw(file.prepare(text(
             R"(SELECT {}, (SELECT arguments FROM events WHERE id = event) AS "arguments:json",)"
             R"( d.state AS "state:json", p.state AS "pipeline_state:json",)"
-            R"( input_layout AS "input_layout:json" FROM {} WHERE event = ?)",
+            R"( input_layout AS "input_layout:json", root_signature FROM {} WHERE event = ?)",
             kDrawColumns, kDrawTables))),
         shaders(file.prepare("SELECT stage, shader AS hash FROM pipeline_shaders WHERE pipeline = ?"
                              " ORDER BY instr('as ms vs hs ds gs ps cs', stage), shader")),
@@ -158,11 +158,15 @@ struct DrawReader::State {
     if (binding["kind"] == "constants") {
       bytes = bytes_of_words(binding["detail"]);
     } else if (!binding["resource"].is_null()) {
+      // A command gives a root view no size.
+      if (binding["size"].is_null())
+        binding["size"] = layout ? layout->size : kLargestConstantBuffer;
       const bool unsized = !layout && binding["detail"].contains("unsized");
       bytes = buffers.before(event, binding["resource"].get<ObjectId>(), binding["start"],
                              std::min(binding["size"].get<uint64_t>(),
                                       unsized ? kConstantAlignment : kLargestConstantBuffer));
     }
+    if (bytes.provenance) binding["replay"] = provenance_json(bytes.provenance);
     binding["values"] = layout ? values_json(*layout, bytes) : Json();
     if (!layout) binding["words"] = words_of_bytes(bytes);
   }
@@ -175,10 +179,11 @@ struct DrawReader::State {
   std::map<std::tuple<std::string, uint64_t, uint64_t>, ValueLayout> layouts;
 };
 
-DrawReader::DrawReader(const FrameFile& file) : state_(std::make_unique<State>(file)) {}
+DrawReader::DrawReader(const FrameFile& file, Redo* redo)
+    : state_(std::make_unique<State>(file, redo)) {}
 DrawReader::~DrawReader() = default;
 
-Json DrawReader::describe(uint64_t event) try {
+Json DrawReader::describe(uint64_t event, std::optional<uint64_t> command) try {
   State& state = *state_;
   if (!state.draw.with(event).step()) not_a_draw(state.file, event);
   Json draw = draw_row(state.draw, state.markers);
@@ -187,6 +192,7 @@ Json DrawReader::describe(uint64_t event) try {
   };
   Json shaders = rows_json(state.shaders.with(id("pipeline")));
   Json bindings = rows_json(state.bindings.with(event));
+  if (command) state.records.take_command(event, *command, draw, bindings);
   for (Json& binding : bindings) {
     if (binding["kind"] == "constants" || binding["kind"] == "constant_buffer") {
       state.add_constants(event, shaders, binding);
@@ -201,10 +207,16 @@ Json DrawReader::describe(uint64_t event) try {
   file_is_damaged(state_->file.path().string(), text("draw {}: {}", event, error.what()));
 }
 
-Json draw_json(const FrameFile& file, uint64_t event) try {
-  Json draw = DrawReader(file).describe(event);
+Json draw_json(const FrameFile& file, uint64_t event, std::optional<uint64_t> command,
+               Redo* redo) try {
+  Json draw = DrawReader(file, redo).describe(event, command);
   Origins origins(file, event);
-  for (Json& binding : draw["bindings"]) add_binding_origins(origins, event, binding);
+  for (Json& binding : draw["bindings"])
+    add_binding_origins(origins, {.event = event, .command = command}, binding);
+  Statement signature = file.prepare("SELECT layout FROM root_signatures WHERE id = ?");
+  const bool is_known = draw["root_signature"].is_number() &&
+                        signature.with(draw["root_signature"].get<int64_t>()).step();
+  draw["root_layout"] = is_known ? stored_json(signature.string(0)) : Json();
   return draw;
 } catch (const Json::exception& error) {
   file_is_damaged(file.path().string(), text("a binding: {}", error.what()));

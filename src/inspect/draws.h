@@ -31,15 +31,17 @@ void for_each_draw(const FrameFile& file, const DrawQuery& query,
 // It then has "words": [1065353216, null], with null for what is unknown.
 // DrawRecords and add_binding_origins add their keys too.
 // An event that is no draw throws an Error that names the nearest ones.
-Json draw_json(const FrameFile& file, uint64_t event);
+// With a `command` of an indirect call, the counts and the bindings are that command's.
+Json draw_json(const FrameFile& file, uint64_t event,
+               std::optional<uint64_t> command = std::nullopt, Redo* redo = nullptr);
 
 // The same for many draws of one file, without the bindings' origins.
 class DrawReader {
  public:
-  explicit DrawReader(const FrameFile& file);
+  explicit DrawReader(const FrameFile& file, Redo* redo = nullptr);
   ~DrawReader();
 
-  Json describe(uint64_t event);
+  Json describe(uint64_t event, std::optional<uint64_t> command = std::nullopt);
 
  private:
   struct State;

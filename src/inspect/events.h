@@ -32,7 +32,19 @@ class EventReader {
   Statement rows_;
 };
 
-// An event's arguments for people to read: {"Count":3,"Box":{"x":1}} gives Count=3, Box={x=1}.
-std::string arguments_text(std::string_view json);
+// Words the arguments of events for people: {"Count":3,"Box":{"x":1}} gives Count=3, Box={x=1}.
+// Objects get their names, an address its buffer and offset, a handle its slot or its resource, and
+// a marker its text.
+class ArgumentWords {
+ public:
+  explicit ArgumentWords(const FrameFile& file);
+  std::string of(const EventInfo& event);
+
+ private:
+  std::string object_text(uint64_t id, EventId event);
+  std::string run_value_text(std::string_view quoted, EventId event);
+
+  Statement marker_, object_, run_value_;
+};
 
 }  // namespace fp

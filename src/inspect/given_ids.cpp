@@ -17,6 +17,15 @@ void require_id(const FrameFile& file, std::string_view table, std::string_view 
             range.integer(0), range.integer(1));
 }
 
+void require_command(const FrameFile& file, uint64_t event, uint64_t command) {
+  Statement row = file.prepare("SELECT count(*) FROM indirect_commands WHERE event = ?");
+  row.with(event).step();
+  if (row.number(0) == 0) bad_input("event {} has no indirect commands that are known", event);
+  if (command >= row.number(0))
+    bad_input("event {} has no command {}: they run from 0 to {}", event, command,
+              row.number(0) - 1);
+}
+
 ObjectId resource_from_word(const FrameFile& file, const std::string& word) {
   if (word.find_first_not_of("0123456789") == std::string::npos) {
     const uint64_t id = read_count("a resource's id", word, 0, INT64_MAX);

@@ -12,13 +12,17 @@ namespace {
 // Finding what two lists share takes quadratic time at worst, so it looks only so far at once.
 constexpr size_t kLookAhead = 1024;
 
+// The calls on a buffer that a rule added only carry out its edit.
 constexpr std::string_view kLinedEvents = R"(
-  SELECT e.id, call, marker, submission, queue_type, d.event, pass,
+  WITH added AS (SELECT id FROM resources WHERE name GLOB 'Frameproof: *')
+SELECT e.id, call, marker, submission, queue_type, d.event, pass,
          call || ' ' || coalesce(p.name, '') || ' ' || coalesce(vertices, ''),
          call IN (SELECT name FROM call_names WHERE kind = 'fence')
   FROM events e LEFT JOIN submissions s ON s.id = submission LEFT JOIN draw_rows d ON d.event = e.id
   LEFT JOIN pipelines p ON p.id = pipeline
   WHERE call IN (SELECT name FROM call_names WHERE kind NOT IN ('nothing', 'state', 'marker'))
+  AND e.id NOT IN (SELECT event FROM barriers WHERE resource IN added
+                   UNION SELECT event FROM call_uses WHERE resource IN added)
   ORDER BY e.id)";
 
 using Groups = std::map<std::vector<std::string>, std::vector<LinedEvent>>;

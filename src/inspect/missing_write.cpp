@@ -5,7 +5,8 @@
 namespace fp {
 
 std::string MissingWrite::reason() const {
-  if (kind == "tile") return "the tiles of a reserved texture are not decoded";
+  if (kind == "tile")
+    return "its tiles are multisampled, or were mapped over bytes that are not known";
   if (kind == "gap") return text("it may have changed in the gap at event {}", event);
   if (kind == "aliasing") return text("{} {} passed its memory between resources", call, event);
   if (kind == "overlap") return text("{} {} wrote another resource in its memory", call, event);

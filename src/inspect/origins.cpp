@@ -55,11 +55,14 @@ struct Origins::Piece {
 };
 
 std::optional<Moment> given_moment(const FrameFile& file, std::optional<uint64_t> event,
-                                   std::optional<uint64_t> after) {
+                                   std::optional<uint64_t> after, std::optional<uint64_t> command) {
   if (event && after) bad_input("give --event N or --after N, not both");
+  if (command && !event && !after) bad_input("--command goes with --event N or --after N");
   if (!event && !after) return std::nullopt;
-  const Moment moment{.event = after ? *after : *event, .after = after.has_value()};
+  const Moment moment{
+      .event = after ? *after : *event, .after = after.has_value(), .command = command};
   require_id(file, "events", "event", moment.event);
+  if (command) require_command(file, moment.event, *command);
   return moment;
 }
 
@@ -91,18 +94,25 @@ std::vector<Origin> Origins::trace(Moment moment, ObjectId resource, uint64_t st
   const Piece whole = piece_at(moment, resource, start, count);
   std::vector<Origin> found;
   for (const Origin& origin : look_back(whole)) {
-    origin.missing ? look_ahead(whole, origin, found) : found.push_back(origin);
+    // No copy is made between the commands of one call.
+    const bool may_be_later =
+        origin.missing && !(moment.command && origin.missing->event == moment.event);
+    may_be_later ? look_ahead(whole, origin, found) : found.push_back(origin);
   }
   std::ranges::sort(found, {}, &Origin::at);
   return found;
 }
 
+size_t Origins::changes_until(Moment moment, ObjectId resource) {
+  return piece_at(moment, resource, 0, 0).done;
+}
+
 Origins::Piece Origins::piece_at(Moment moment, ObjectId resource, uint64_t start, uint64_t count) {
   const IndexedChanges& changes = changes_of(resource);
   const auto later = std::ranges::partition_point(changes.all, [&](const ResourceChange& change) {
-    return change.event < moment.event ||
-           (change.event == moment.event &&
-            (moment.after || change.phase == ResourceChange::Phase::Before));
+    using enum ResourceChange::Phase;
+    const ResourceChange::Phase last = moment.command ? During : moment.after ? After : Before;
+    return std::pair(change.event, change.phase) <= std::pair(moment.event, last);
   });
   const uint64_t first = place_of(resource).start + start;
   return {.changes = &changes,

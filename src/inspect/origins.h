@@ -7,18 +7,15 @@
 
 #include "inspect/range_index.h"
 #include "inspect/resource_changes.h"
+#include "model/moment.h"
 
 namespace fp {
 
-// As an event found things, or as it left them.
-struct Moment {
-  uint64_t event = 0;
-  bool after = false;
-};
-
-// From the flags --event and --after. Empty with neither. Both, or a wrong id, throw an Error.
+// From the flags --event, --after and --command. Empty with neither. Both, or a wrong id, throw an
+// Error.
 std::optional<Moment> given_moment(const FrameFile& file, std::optional<uint64_t> event,
-                                   std::optional<uint64_t> after);
+                                   std::optional<uint64_t> after,
+                                   std::optional<uint64_t> command = std::nullopt);
 
 // Where a run of bytes, or of slices, comes from. With neither a copy nor a missing write, the
 // capture never saw it.
@@ -48,6 +45,9 @@ class Origins {
   const FrameFile& file() const { return file_; }
   const MemoryPlace& place_of(ObjectId resource);
   const IndexedChanges& changes_of(ObjectId resource);
+
+  // How many of those have happened by then.
+  size_t changes_until(Moment moment, ObjectId resource);
 
   // They cover the range, in order. It counts as in MemoryPlace, from the resource's own start.
   std::vector<Origin> trace(Moment moment, ObjectId resource, uint64_t start, uint64_t count);

@@ -3,7 +3,6 @@
 #include <cmath>
 
 #include "base/error.h"
-#include "inspect/held_image.h"
 #include "inspect/json_rows.h"
 #include "inspect/markers.h"
 #include "inspect/reading_formats.h"
@@ -34,50 +33,6 @@ std::string check_query(const FrameFile& file, const PixelQuery& query) {
   return row.string(0);
 }
 
-// An array's copy has one slice and no start, and a volume's is all of slice 0.
-uint64_t first_slice(const CheckpointInfo& copy) { return copy.slice + copy.start; }
-
-bool holds_pixel(const CheckpointInfo& copy, const PixelQuery& query) {
-  return !copy.is_buffer() && copy.mip == query.mip && copy.plane == query.plane &&
-         query.slice >= first_slice(copy) && query.slice - first_slice(copy) < copy.depth &&
-         query.x < copy.width && query.y < copy.height && copy_layout(copy).block_bytes != 0;
-}
-
-PixelStep read_step(const CheckpointInfo& copy, ByteView sample, const PixelQuery& query) {
-  require_image_size(copy, sample);
-  const PlaneLayout layout = copy_layout(copy);
-  const uint64_t at =
-      (query.slice - first_slice(copy)) * image_bytes(layout, copy.width, copy.height) +
-      query.y / layout.block_height * image_bytes(layout, copy.width, 1) +
-      query.x / layout.block_width * layout.block_bytes;
-  const ByteView bytes = sample.subspan(at, layout.block_bytes);
-  PixelStep step{.copy = copy, .bytes = {bytes.begin(), bytes.end()}};
-  const std::optional<BlockDecoder> decoder = BlockDecoder::of(layout.format);
-  if (!decoder || is_typeless(copy.format)) return step;
-
-  TexelBlock block{};
-  decoder->decode(bytes, block);
-  const Texel& texel =
-      block[query.y % layout.block_height * layout.block_width + query.x % layout.block_width];
-  step.channels = decoder->channels();
-  step.integer = decoder->is_integer();
-  for (const char letter : step.channels) {
-    const double value = texel[channel_index(letter)];
-    step.value.push_back(step.integer ? value : static_cast<float>(value));
-  }
-  return step;
-}
-
-// Bytes can change in padding, or for another texel of the block. Values can differ because the
-// same bytes are viewed in another format.
-bool differs(const PixelStep& before, const PixelStep& after) {
-  if (before.bytes == after.bytes) return false;
-  if (before.copy.format != after.copy.format || after.value.empty()) return true;
-  return !std::ranges::equal(before.value, after.value, [&](double one, double other) {
-    return channel_word(one, after.integer) == channel_word(other, after.integer);
-  });
-}
-
 // A pass gets the markers around all its draws, so that none of them is blamed for the rest.
 void name_event(const FrameFile& file, const MarkerTree& markers, PixelStep& step) {
   Statement row = file.prepare(
@@ -95,21 +50,9 @@ void name_event(const FrameFile& file, const MarkerTree& markers, PixelStep& ste
   step.markers.resize(std::ranges::mismatch(last, first).in1 - last.begin());
 }
 
-Json value_json(const PixelStep& step) {
-  Json channels;
-  for (const double value : step.value) {
-    if (step.integer) {
-      channels.push_back(static_cast<int64_t>(value));
-    } else {
-      channels.push_back(std::isfinite(value) ? Json(value) : Json(channel_text(value, false)));
-    }
-  }
-  return channels;
-}
-
 Json step_json(const PixelStep& step) {
   const CheckpointInfo& copy = step.copy;
-  Json json = {{"checkpoint", copy.is_contents ? Json() : Json(copy.id)},
+  Json json = {{"checkpoint", copy.is_contents || copy.bytes ? Json() : Json(copy.id)},
                {"contents", copy.is_contents ? Json(copy.id) : Json()},
                {"kind", copy.kind},
                {"event", copy.event},
@@ -207,9 +150,8 @@ class PixelFollower {
 
 }  // namespace
 
-PixelHistory pixel_history(const FrameFile& file, const PixelQuery& query) {
-  const ImageSlice image{
-      .resource = query.resource, .mip = query.mip, .slice = query.slice, .plane = query.plane};
+PixelHistory pixel_history(const FrameFile& file, const PixelQuery& query, Redo* redo) {
+  const ImageSlice image = query.image();
   Origins origins(file);
   const std::vector<const ResourceChange*> changes = changes_of_image(origins, image);
   PixelHistory history{.query = query, .resource_name = check_query(file, query)};
@@ -218,7 +160,9 @@ PixelHistory pixel_history(const FrameFile& file, const PixelQuery& query) {
     follower.follow(changes);
     return history;
   }
-  const HeldImage held = held_image(origins, *query.moment, image);
+  const HeldImage held = held_image(origins, *query.moment, image, redo);
+  history.provenance = held.provenance;
+  if (!held.copy) history.why_unknown = held.reason();
   if (held.copy && holds_pixel(*held.copy, query)) follower.add(*held.copy);
   if (held.missing) history.missing.push_back(*held.missing);
   return history;
@@ -231,7 +175,7 @@ std::string channel_text(double value, bool integer) {
   return text("{}", static_cast<float>(value));
 }
 
-std::string pixel_history_json(const PixelHistory& history) {
+Json pixel_history_json(const PixelHistory& history) {
   const PixelQuery& query = history.query;
   Json steps = Json::array();
   Json missing = Json::array();
@@ -256,8 +200,10 @@ std::string pixel_history_json(const PixelHistory& history) {
                 {"history", steps},
                 {"missing", missing},
                 {"format_note", or_null(history.format_note)}};
-  if (query.moment) whole["source"] = steps.empty() ? "unknown" : "live";
-  return whole.dump(2, ' ', true, Json::error_handler_t::replace);
+  if (!query.moment) return whole;
+  whole["source"] = source_name(!steps.empty(), history.provenance);
+  whole["replay"] = provenance_json(history.provenance);
+  return whole;
 }
 
 }  // namespace fp

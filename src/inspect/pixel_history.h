@@ -2,6 +2,7 @@
 #pragma once
 
 #include "inspect/checkpoints.h"
+#include "inspect/held_image.h"
 #include "inspect/missing_write.h"
 #include "inspect/origins.h"
 
@@ -17,6 +18,10 @@ struct PixelQuery {
   uint64_t sample = 0;
   std::optional<Moment> moment;       // Only the step that holds the texel then.
   std::optional<std::string> format;  // To read every step in.
+
+  ImageSlice image() const {
+    return {.resource = resource, .mip = mip, .slice = slice, .plane = plane};
+  }
 };
 
 struct PixelStep {
@@ -39,16 +44,27 @@ struct PixelHistory {
   std::vector<PixelStep> steps;
   std::vector<MissingWrite> missing;  // Those after the last step.
   std::optional<std::string> format_note;
+  // Of a query with a moment.
+  std::optional<Provenance> provenance;
+  std::string why_unknown;
 };
 
 // A wrong resource or coordinate throws an Error that gives the valid range.
-PixelHistory pixel_history(const FrameFile& file, const PixelQuery& query);
+PixelHistory pixel_history(const FrameFile& file, const PixelQuery& query, Redo* redo = nullptr);
+
+// The parts of that, for one image. `sample` is one sample's bytes of a copy that holds the pixel.
+bool holds_pixel(const CheckpointInfo& copy, const PixelQuery& query);
+PixelStep read_step(const CheckpointInfo& copy, ByteView sample, const PixelQuery& query);
+// One texel's bytes, read as those of `like`. Empty if there are none.
+std::optional<PixelStep> lone_texel(CheckpointInfo like, const Bytes& bytes);
+bool differs(const PixelStep& before, const PixelStep& after);
+Json value_json(const PixelStep& step);
 
 // The shortest text that gives the integer or 32-bit float back, or "NaN", "Infinity" or
 // "-Infinity".
 std::string channel_text(double value, bool integer);
 
 // docs/commands.md has the keys.
-std::string pixel_history_json(const PixelHistory& history);
+Json pixel_history_json(const PixelHistory& history);
 
 }  // namespace fp

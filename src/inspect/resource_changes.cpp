@@ -20,7 +20,7 @@ constexpr uint64_t kMostMips = 32;
 // contents. Of draws, only the events from ?3 to ?4 are wanted.
 constexpr std::string_view kChanges = R"(
   SELECT iif(kind = 'tile', 2, 0), iif(kind IN ('query', 'undefined'), 2, 0), event, kind, NULL,
-      start, size, mip, 1, iif(kind = 'tile', NULL, slice + start), iif(kind = 'tile', NULL, depth),
+      start, size, mip, 1, iif(kind = 'tile', slice, slice + start), iif(kind = 'tile' AND ?5, NULL, depth),
       plane, 1, id, blob, 0, 0, 0
     FROM contents WHERE resource = ?1 AND kind NOT IN ('geometry', 'records')
       AND NOT (?2 AND kind = 'tile')
@@ -111,7 +111,7 @@ void add_changes(const FrameFile& file, Statement& row, ObjectId resource,
   };
   std::optional<WritableTimes> writable;
   const auto [from, to] = checkpoints_around(file, resource, place, only_event);
-  for (row.with(resource, place.is_buffer, from, to); row.step();) {
+  for (row.with(resource, place.is_buffer, from, to, place.is_volume); row.step();) {
     ResourceChange change{.type = static_cast<ResourceChange::Type>(row.number(0)),
                           .event = row.number(2),
                           .phase = static_cast<ResourceChange::Phase>(row.number(1)),
@@ -200,6 +200,20 @@ void leave_out_unchanged(const FrameFile& file, std::span<const ObjectId> group,
 
 uint64_t MemoryPlace::slices_at(uint64_t mip) const {
   return is_volume ? std::max<uint64_t>(slices >> std::min(mip, kMostMips), 1) : slices;
+}
+
+uint64_t MemoryPlace::first_of(const Region& region) const {
+  if (is_buffer) return region.first;
+  const uint64_t index = region.subresource / std::max<uint64_t>(mips, 1);
+  return first_of(region.subresource - index * mips, index / layers()) + index % layers() +
+         region.first;
+}
+
+Region MemoryPlace::slice_at(ObjectId texture, uint64_t mip, uint64_t slice, uint64_t plane) const {
+  return {.resource = texture,
+          .subresource =
+              static_cast<uint32_t>(mip + mips * (plane * layers() + (is_volume ? 0 : slice))),
+          .first = is_volume ? slice : 0};
 }
 
 MemoryPlace memory_place(const FrameFile& file, ObjectId resource) {

@@ -5,6 +5,7 @@
 #include <vector>
 
 #include "format/ids.h"
+#include "model/region.h"
 #include "store/frame_file.h"
 
 namespace fp {
@@ -23,6 +24,10 @@ struct MemoryPlace {
 
   uint64_t slices_at(uint64_t mip) const;
   uint64_t first_of(uint64_t mip, uint64_t plane) const { return (plane * mips + mip) * slices; }
+  uint64_t layers() const { return is_volume ? 1 : std::max<uint64_t>(slices, 1); }
+  // Where the region starts, from the resource's own start.
+  uint64_t first_of(const Region& region) const;
+  Region slice_at(ObjectId texture, uint64_t mip, uint64_t slice, uint64_t plane) const;
 };
 
 // A wrong id throws an Error that gives the valid range.

@@ -27,6 +27,16 @@ std::vector<CheckpointInfo> initial_contents(const FrameFile& file, ObjectId res
                                              uint64_t subresource) {
   const uint64_t id = std::to_underlying(resource);
   std::vector<CheckpointInfo> all = copies_of_resource(file, resource);
+  const auto tile = std::ranges::find_if(all, [&](const CheckpointInfo& copy) {
+    return copy.is_tile() && copy.subresource == subresource;
+  });
+  if (tile != all.end()) {
+    Origins origins(file);
+    const HeldImage held = held_image(origins, {.event = std::to_underlying(tile->event)},
+                                      whole_image(origins, resource, subresource));
+    if (!held.copy) bad_input("resource {} has no image: {}", id, held.reason());
+    return {*held.copy};
+  }
   std::erase_if(all, [](const CheckpointInfo& copy) { return copy.kind != "initial"; });
   if (all.empty()) {
     bad_input(
@@ -50,32 +60,14 @@ std::vector<CheckpointInfo> initial_contents(const FrameFile& file, ObjectId res
   return all;
 }
 
-HeldImage held_subresource(const FrameFile& file, Moment moment, ObjectId texture,
-                           uint64_t subresource) {
-  Origins origins(file);
+ImageSlice whole_image(Origins& origins, ObjectId texture, uint64_t subresource) {
   const MemoryPlace& place = origins.place_of(texture);
   const uint64_t mips = std::max<uint64_t>(place.mips, 1);
-  const uint64_t layers = place.is_volume ? 1 : std::max<uint64_t>(place.slices, 1);
-  ImageSlice image{.resource = texture,
-                   .mip = subresource % mips,
-                   .slice = subresource / mips % layers,
-                   .plane = subresource / mips / layers};
-  HeldImage held = held_image(origins, moment, image);
-  if (!place.is_volume) return held;
-  const std::vector<Origin> parts = origins.trace(
-      moment, texture, place.first_of(image.mip, image.plane), place.slices_at(image.mip));
-  if (const auto lost = std::ranges::find(parts, nullptr, &Origin::copy); lost != parts.end()) {
-    image.slice = lost->at;
-    return held_image(origins, moment, image);
-  }
-  if (parts.size() > 1) {
-    bad_input(
-        "the slices of resource {} lie in {} copies by then; `frameproof pixel --slice` names "
-        "each, "
-        "for --checkpoint ID or --contents ID",
-        texture, parts.size());
-  }
-  return held;
+  return {.resource = texture,
+          .mip = subresource % mips,
+          .slice = subresource / mips % place.layers(),
+          .plane = subresource / mips / place.layers(),
+          .all_slices = true};
 }
 
 }  // namespace fp

@@ -1,4 +1,4 @@
-// Chooses the copies that hold a whole subresource, at the capture's start or at a moment.
+// Chooses the copies that hold a whole subresource at the capture's start.
 #pragma once
 
 #include "inspect/held_image.h"
@@ -9,8 +9,6 @@ namespace fp {
 std::vector<CheckpointInfo> initial_contents(const FrameFile& file, ObjectId resource,
                                              uint64_t subresource);
 
-// Throws an Error for a buffer, a wrong subresource, or a volume that lies in several copies.
-HeldImage held_subresource(const FrameFile& file, Moment moment, ObjectId texture,
-                           uint64_t subresource);
+ImageSlice whole_image(Origins& origins, ObjectId texture, uint64_t subresource);
 
 }  // namespace fp

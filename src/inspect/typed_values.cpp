@@ -8,6 +8,7 @@
 #include "base/error.h"
 #include "format/byte_stream.h"
 #include "format/texel_decode.h"
+#include "format/texel_format.h"
 
 namespace fp {
 namespace {
@@ -135,6 +136,30 @@ ValueLayout layout_of(const Json& binding) {
   }
 }
 
+std::string semantic_name(const Json& element) {
+  const Json& index = element.at("index");
+  return element.at("semantic").get<std::string>() + (index == 0 ? "" : index.dump());
+}
+
+ValueField vertex_field(std::string name, const std::string& format, uint64_t offset) {
+  std::optional<TexelDecoder> decoder = TexelDecoder::of(format_or_unknown(format));
+  if (!decoder) bad_input("{} has the format {}, which is not decoded", name, format);
+  const ScalarType scalar = decoder->type() == ChannelType::Uint   ? ScalarType::Uint
+                            : decoder->type() == ChannelType::Sint ? ScalarType::Int
+                                                                   : ScalarType::Float;
+  return {.name = std::move(name),
+          .type = format,
+          .offset = offset,
+          .scalar = scalar,
+          .columns = static_cast<uint32_t>(decoder->channel_count()),
+          .format = std::move(decoder)};
+}
+
+Json number_json(double value, bool is_integer) {
+  return is_integer ? Json(static_cast<int64_t>(value))
+                    : real_json(shortest(static_cast<float>(value)));
+}
+
 const Json* reflected_binding(const Json& reflection, std::string_view kind, uint64_t slot,
                               uint64_t space) {
   if (!reflection.contains("bindings")) return nullptr;
@@ -153,6 +178,13 @@ const Json* reflected_binding(const Json& reflection, std::string_view kind, uin
 Json field_value(const ValueField& field, const BufferBytes& bytes, uint64_t base) {
   const uint32_t size = scalar_bytes(field.scalar);
   Json values = Json::array();
+  if (field.format) {
+    if (!bytes.holds(base + field.offset, field.format->texel_bytes())) return nullptr;
+    const Texel texel = field.format->decode(ByteView(bytes.bytes).subspan(base + field.offset));
+    for (const double each : std::span(texel).first(field.columns))
+      values.push_back(number_json(each, field.scalar != ScalarType::Float));
+    return values.size() == 1 ? values[0] : values;
+  }
   for (uint64_t element = 0; element < std::max(field.elements, 1U); ++element) {
     for (uint64_t row = 0; row < field.rows; ++row) {
       for (uint64_t column = 0; column < field.columns; ++column) {

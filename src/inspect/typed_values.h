@@ -1,6 +1,7 @@
 // Reads bytes as named, typed values, by a layout from a shader's reflection.
 #pragma once
 
+#include "format/texel_decode.h"
 #include "inspect/buffer_contents.h"
 #include "inspect/json_rows.h"
 
@@ -36,6 +37,7 @@ struct ValueField {
   uint32_t element_stride = 0;
   uint32_t row_stride = 0;
   uint32_t column_stride = 4;
+  std::optional<TexelDecoder> format;  // Of a vertex's element, in place of `scalar`.
 };
 
 struct ValueLayout {
@@ -46,6 +48,15 @@ struct ValueLayout {
 // `binding` is one of the `bindings` of a shader's reflection. It has no fields if that has no
 // `members`. Throws an Error if it is damaged, or has more than 65,536 scalars.
 ValueLayout layout_of(const Json& binding);
+
+// As "TEXCOORD1", for an element of an input layout or of a signature.
+std::string semantic_name(const Json& element);
+
+// Throws an Error for a format that vertices cannot have.
+ValueField vertex_field(std::string name, const std::string& format, uint64_t offset);
+
+// A number, or the text of one that JSON cannot spell. What is no integer is a 32-bit float.
+Json number_json(double value, bool is_integer);
 
 // The one of a reflection's `bindings` that covers the register, or null. `kind` is as in the table
 // of bindings. `reflection` may be null.

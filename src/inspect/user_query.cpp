@@ -94,12 +94,14 @@ UserQuery::UserQuery(const std::filesystem::path& capture, const std::string& sq
 
 void UserQuery::limit(const QueryLimits& limits) {
   constexpr int kStepsBetweenChecks = 100;
-  allowed_time_ = limits.time;
+  limits_ = limits;
   deadline_ = std::chrono::steady_clock::now() + limits.time;
   sqlite3* const database = file_.database().handle();
   sqlite3_limit(database, SQLITE_LIMIT_LENGTH, limits.value_bytes);
   const auto is_late = [](void* query) -> int {
-    return std::chrono::steady_clock::now() > static_cast<UserQuery*>(query)->deadline_;
+    const UserQuery& own = *static_cast<UserQuery*>(query);
+    return std::chrono::steady_clock::now() > own.deadline_ ||
+           (own.limits_.is_abandoned && own.limits_.is_abandoned());
   };
   sqlite3_progress_handler(database, kStepsBetweenChecks, is_late, this);
 }
@@ -110,7 +112,7 @@ std::optional<std::vector<SqlValue>> UserQuery::next() {
   } catch (const Error&) {
     if (sqlite3_errcode(file_.database().handle()) != SQLITE_INTERRUPT) throw;
     bad_input("the query was stopped after {} seconds; `frameproof sql` has no time limit",
-              allowed_time_.count());
+              limits_.time.count());
   }
   std::vector<SqlValue> values;
   values.reserve(columns_.size());

@@ -5,6 +5,7 @@
 #include <variant>
 #include <vector>
 
+#include <functional>
 #include "store/frame_file.h"
 
 namespace fp {
@@ -13,8 +14,9 @@ namespace fp {
 using SqlValue = std::variant<std::monostate, int64_t, double, std::string>;
 
 struct QueryLimits {
-  std::chrono::seconds time;  // For the whole query.
-  int value_bytes = 0;        // Of any one text or blob that it makes.
+  std::chrono::seconds time;           // For the whole query.
+  int value_bytes = 0;                 // Of any one text or blob that it makes.
+  std::function<bool()> is_abandoned;  // Is asked now and then.
 };
 
 class UserQuery {
@@ -34,7 +36,7 @@ class UserQuery {
   FrameFile file_;  // Its own connection, since the restrictions stay on it.
   Statement rows_;
   std::vector<std::string> columns_;
-  std::chrono::seconds allowed_time_{};
+  QueryLimits limits_{};
   std::chrono::steady_clock::time_point deadline_;
 };
 

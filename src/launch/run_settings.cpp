@@ -44,6 +44,7 @@ Settings gather_settings(const Settings& flags, const fs::path& program_folder, 
     if (setting.key != "runtime" && setting.key != "folder") continue;
     std::string& path = setting.values[0];
     if (path.empty()) bad_input("{} is empty; name a folder", setting.source);
+    path = with_home(setting.source, path);
     const auto find_runtime = native ? native_runtime : runtime_folder;
     path = (setting.key == "runtime" ? find_runtime(setting) : fs::absolute(path)).string();
   }

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "model/check_filter.h"
+#include "model/probing.h"
 #include "model/readings.h"
 #include "model/rules.h"
 #include "model/sealing.h"
@@ -35,12 +36,15 @@ class Replayer {
   // Surveys the frame, and writes what `choose` keeps of it. Without `may_run` the chosen calls are
   // never run, and get no checkpoint that the live run lacks.
   virtual CutSummary cut(const CutRequest& request, bool may_run, Choice (*choose)(const Survey&),
-                         const std::filesystem::path& spool) = 0;
+                         const LiveBytes& live, const std::filesystem::path& spool) = 0;
 
   // Whether an event that a rule changed can write the checkpoint. Known once it is read.
   virtual bool is_edited(uint64_t checkpoint) const = 0;
   virtual EditResults edits() const = 0;
 };
+
+// A Prober runs each indirect command as a call of its own, and so needs less of a runtime.
+enum class Purpose : uint8_t { Replay, Probe };
 
 class Device {
  public:
@@ -48,8 +52,9 @@ class Device {
 
   virtual RanOn ran_on() const = 0;
   // What the capture needs and this lacks, found without running any of it.
-  virtual std::set<std::string> lacks(const FrameFile& file) = 0;
+  virtual std::set<std::string> lacks(const FrameFile& file, Purpose purpose) = 0;
   virtual std::unique_ptr<Replayer> load(const FrameFile& file, const Rules& rules) = 0;
+  virtual std::unique_ptr<Prober> probe(const FrameFile& file) = 0;
 };
 
 class Backend {

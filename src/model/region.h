@@ -4,6 +4,7 @@
 #include <directx/dxgiformat.h>
 
 #include "format/ids.h"
+#include "format/packing.h"
 
 namespace fp {
 
@@ -15,6 +16,7 @@ struct Region {
   uint64_t count = 1;
 
   auto operator<=>(const Region&) const = default;
+  FP_FIELDS(resource, subresource, first, count)
 };
 
 struct SubresourcePlace {
@@ -35,6 +37,11 @@ struct Shape {
   uint32_t rows = 1;
 
   uint64_t bytes() const { return row_bytes * rows * depth * samples; }
+  // One texel's bytes among those of a single slice, in a format that has no blocks.
+  ByteView texel(ByteView all, uint64_t x, uint64_t y, uint64_t sample) const {
+    const uint64_t size = row_bytes / width;
+    return all.subspan((sample * rows + y) * row_bytes + x * size, size);
+  }
 };
 
 }  // namespace fp

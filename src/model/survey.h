@@ -16,7 +16,8 @@ struct CutRequest {
   EventId last{};
   bool with_dependencies = false;
 
-  FP_FIELDS(first, last, with_dependencies)
+  std::optional<uint64_t> command;  // Of the one event, an indirect call.
+  FP_FIELDS(first, last, with_dependencies, command)
 };
 
 // A call of a submission, or a copy of a Contents step.

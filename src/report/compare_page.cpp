@@ -4,6 +4,7 @@
 #include "engine/ran_on.h"
 #include "inspect/difference_pictures.h"
 #include "inspect/image_files.h"
+#include "report/base64.h"
 #include "report/checkpoint_text.h"
 #include "report/compare_report.h"
 #include "report/html.h"
@@ -22,19 +23,6 @@ constexpr std::string_view kStyle =
     ".images{display:grid;grid-template-columns:repeat(3,minmax(0,1fr))}"
     ".images img{width:100%;max-height:80vh;object-fit:contain;image-rendering:pixelated}"
     ".finding{white-space:pre-wrap}";
-
-std::string base64(ByteView bytes) {
-  constexpr std::string_view kDigits =
-      "ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuvwxyz0123456789+/";
-  std::string digits;
-  for (size_t at = 0; at < bytes.size(); at += 3) {
-    const size_t count = std::min<size_t>(3, bytes.size() - at);
-    uint32_t group = 0;
-    for (size_t i = 0; i < 3; ++i) group = group << 8 | (i < count ? bytes[at + i] : 0);
-    for (size_t i = 0; i < 4; ++i) digits += i <= count ? kDigits[group >> (18 - 6 * i) & 63] : '=';
-  }
-  return digits;
-}
 
 std::string element(std::string_view tag, std::string_view words, std::string_view style = {}) {
   const size_t longest = tag == "td" ? kLongestCell : kLongestText;

@@ -3,6 +3,7 @@
 #include <bit>
 #include <cmath>
 
+#include <ranges>
 #include "base/characters.h"
 #include "base/text.h"
 #include "report/output.h"
@@ -30,19 +31,26 @@ std::string thread_text(const Thread& thread) {
   return text("{},{},{}", thread[0], thread[1], thread[2]);
 }
 
+// One note for each cause, about the first event that has it.
 std::vector<std::string> prints_left_out(const EditResults& edits) {
   std::vector<std::string> notes;
-  for (const auto& [event, found] : edits.prints) {
-    if (found.outside) {
-      notes.push_back(
-          text("At event {0} other threads printed too, such as {1}; to see it, add threads={1}",
-               event, thread_text(*found.outside)));
-    }
-    if (found.overflowed) {
-      notes.push_back(text("At event {} thread {} printed more than the {} values that are kept",
-                           event, thread_text(*found.overflowed), kPrintsPerThread));
-    }
-  }
+  const auto add = [&](std::optional<Thread> EventPrints::* cause, auto words) {
+    auto events = edits.prints | std::views::filter([&](const auto& each) {
+                    return (each.second.*cause).has_value();
+                  });
+    if (events.empty()) return;
+    const auto others = std::ranges::distance(events) - 1;
+    notes.push_back(text("At event {}{} {}", events.front().first,
+                         others > 0 ? text(", and {} more,", others) : "",
+                         words(thread_text(*(events.front().second.*cause)))));
+  };
+  add(&EventPrints::outside, [](const std::string& thread) {
+    return text("other threads printed too, such as {0}; to see it, add threads={0}", thread);
+  });
+  add(&EventPrints::overflowed, [](const std::string& thread) {
+    return text("thread {} printed more than the {} values that are kept", thread,
+                kPrintsPerThread);
+  });
   return notes;
 }
 

@@ -4,6 +4,7 @@
 
 #include "base/characters.h"
 #include "base/text.h"
+#include "format/texel_format.h"
 #include "report/output.h"
 
 namespace fp {
@@ -42,7 +43,12 @@ std::string part_text(const Json& row) {
   add("byte", row["start"], row["size"]);
   add("mip", row["first_mip"], row["mips"]);
   add("slice", row["first_slice"], row["slices"]);
-  if (row.value("first_plane", Json()) > 0) add("plane", row["first_plane"], row["planes"]);
+  if (row.value("first_plane", Json()) > 0) {
+    const Json format = row.value("format", Json());
+    const bool is_stencil =
+        format.is_string() && has_stencil(format_or_unknown(format.get<std::string>()));
+    is_stencil ? parts.push_back("stencil") : add("plane", row["first_plane"], row["planes"]);
+  }
   return joined(parts, ", ");
 }
 

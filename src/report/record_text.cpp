@@ -1,5 +1,6 @@
 #include "report/record_text.h"
 
+#include <ranges>
 #include "base/text.h"
 #include "report/json_text.h"
 #include "report/output.h"
@@ -53,8 +54,9 @@ std::string start_text(const Json& command) {
 }
 
 void print_commands(const Json& draw) {
+  constexpr size_t kShownCommands = 10;
   Table table({{"NUMBER", Align::Right}, {"CALL"}, {"WORK"}, {"FROM"}, {"SETS"}});
-  for (const Json& command : draw["indirect_commands"]) {
+  for (const Json& command : draw["indirect_commands"] | std::views::take(kShownCommands)) {
     add_with_arguments(table,
                        {plain_text(command["number"]), plain_text(command["call"]),
                         work_text(command), start_text(command)},
@@ -62,7 +64,10 @@ void print_commands(const Json& draw) {
   }
   print_heading("Commands");
   table.print();
-  note_rest(draw["indirect_commands"], draw["commands"], "indirect_commands");
+  if (draw["commands"] > kShownCommands)
+    print_line(text("... and {} more, which the table indirect_commands lists",
+                    draw["commands"].get<uint64_t>() - kShownCommands));
+  print_line("--command N shows one as a draw of its own.");
 }
 
 void print_shader_records(const Json& draw) {

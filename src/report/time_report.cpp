@@ -26,6 +26,7 @@ std::string share_text(int64_t part, int64_t whole) {
   return whole == 0 ? "-" : text("{:.1f}%", 100 * microseconds(part) / microseconds(whole));
 }
 
+// Passes and dispatches come first. All other work follows, with one row for each call.
 void print_parts(const TimeResult& result) {
   Table table({{"Events", Align::Right},
                {"Work"},
@@ -34,10 +35,23 @@ void print_parts(const TimeResult& result) {
                {"Share", Align::Right},
                {"Marker"}});
   const int64_t sum = result.sum_of_parts();
-  for (const TimedRow& part : result.parts) {
+  const auto add = [&](const TimedRow& part) {
     table.add({events_text(part), timed_work_text(part), time_text(part.time.median),
                range_text(part.time.q1, part.time.q3), share_text(part.time.median, sum),
                part.marker});
+  };
+  std::map<std::string, std::vector<const TimedRow*>> others;
+  for (const TimedRow& part : result.parts)
+    part.kind == "other" ? others[part.call].push_back(&part) : add(part);
+  for (const auto& [call, parts] : others) {
+    if (parts.size() == 1) {
+      add(*parts[0]);
+      continue;
+    }
+    int64_t medians = 0;
+    for (const TimedRow* part : parts) medians += part->time.median;
+    table.add({"", text("{}, {} times", call, parts.size()), time_text(medians), "",
+               share_text(medians, sum)});
   }
   table.print();
   print_line("");

@@ -3,7 +3,6 @@
 #include "format/texel_format.h"
 
 namespace fp {
-namespace {
 
 std::string_view status_name(BindingStatus status) {
   switch (status) {
@@ -17,8 +16,6 @@ std::string_view status_name(BindingStatus status) {
   }
   return "array";
 }
-
-}  // namespace
 
 std::optional<int64_t> BindingSets::set_of(std::span<const BindingRow> rows) {
   if (rows.empty()) return std::nullopt;
@@ -37,7 +34,8 @@ std::optional<int64_t> BindingSets::set_of(std::span<const BindingRow> rows) {
     file_.insert("INTO binding_rows", known->second, row.kind, row.stage, row.slot, row.space,
                  row.slots, row.name, part.resource, row.writes, format, part.start, part.size,
                  row.stride, part.first_mip, part.mips, part.first_slice, part.slices, row.detail,
-                 part.first_plane, part.planes, status_name(row.status), view_json_(row));
+                 part.first_plane, part.planes, status_name(row.status), view_json_(row),
+                 row.parameter, row.heap, row.descriptor);
   }
   const auto [set, is_new] = sets_.try_emplace(
       hash_bytes(view_bytes(ids.data(), ids.size() * sizeof(int64_t))), sets_.size() + 1);

@@ -31,6 +31,8 @@ struct UseRow {
 // docs/tables.md says what each means.
 enum class BindingStatus : uint8_t { Bound, Null, Unbound, Invalid, NotCaptured, Indirect, Array };
 
+std::string_view status_name(BindingStatus status);
+
 struct BindingRow {
   ResourcePart part;
   std::string_view kind;
@@ -45,8 +47,12 @@ struct BindingRow {
   BindingStatus status = BindingStatus::Bound;
   std::string view;  // Encoded, since most rows repeat and never need view_json.
 
+  std::optional<uint32_t> parameter;
+  // Of an array that is too long to list: where it starts.
+  std::optional<ObjectId> heap;
+  std::optional<uint64_t> descriptor;
   FP_FIELDS(part, kind, stage, slot, space, slots, name, writes, format, stride, detail, status,
-            view)
+            view, parameter, heap, descriptor)
 };
 
 class BindingSets {

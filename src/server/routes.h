@@ -3,13 +3,11 @@
 #pragma once
 
 #include "server/server.h"
-#include "server/viewed_files.h"
+#include "server/workbench.h"
 
 namespace fp {
 
-// Each request opens its capture anew, so requests share nothing.
-std::optional<ViewReply> answer_api(const std::vector<ViewedFile>& files,
-                                    const ViewRequest& request);
+std::optional<ViewReply> answer_api(Workbench& bench, const ViewRequest& request);
 
 // The files of the page, which are built into the program. It passes `token` on when it asks for
 // the others.

@@ -5,7 +5,10 @@
 #include <algorithm>
 #include <memory>
 
+#include <chrono>
 #include "base/error.h"
+#include "engine/failure.h"
+#include "launch/process.h"
 
 namespace fp {
 namespace {
@@ -13,6 +16,9 @@ namespace {
 constexpr const char* kLoopback = "127.0.0.1";
 constexpr const char* kPlainText = "text/plain; charset=utf-8";
 constexpr size_t kLargestBody = size_t{1} << 20;
+constexpr std::chrono::milliseconds kWatchPeriod{20};
+// Requests that wait for the runtime must leave room for the one that stops it.
+constexpr size_t kThreads = 32;
 
 // Takes the same time wherever the two differ.
 bool is_same_secret(std::string_view given, std::string_view secret) {
@@ -60,13 +66,24 @@ void send_error(httplib::Response& response, int status, const std::string& mess
   send(response, {kPlainText, message});
 }
 
-void answer(const ViewHandler& handler, const httplib::Request& request,
-            httplib::Response& response) {
+// Asking the socket takes a system call, so it is done only now and then.
+std::function<bool()> departure_of(const httplib::Request& request, const Interrupts& interrupts) {
+  using Clock = std::chrono::steady_clock;
+  return [&, next = Clock::time_point(), left = false]() mutable {
+    if (left || Clock::now() < next) return left;
+    next = Clock::now() + kWatchPeriod;
+    return left = interrupts.count() > 0 || request.is_connection_closed();
+  };
+}
+
+void answer(const ViewHandler& handler, const Interrupts& interrupts,
+            const httplib::Request& request, httplib::Response& response) {
   try {
     std::optional<ViewReply> reply = handler({request.method,
                                               request.path,
                                               {request.params.begin(), request.params.end()},
-                                              request.body});
+                                              request.body,
+                                              departure_of(request, interrupts)});
     if (!reply) {
       return send_error(response, httplib::NotFound_404,
                         text("there is no route {} {}", request.method, request.path));
@@ -74,6 +91,8 @@ void answer(const ViewHandler& handler, const httplib::Request& request,
     send(response, std::move(*reply));
   } catch (const Error& error) {
     send_error(response, httplib::BadRequest_400, error.what());
+  } catch (const Interrupted&) {
+    send_error(response, httplib::Conflict_409, "the work was stopped");
   } catch (const std::exception& error) {
     send_error(response, httplib::InternalServerError_500, error.what());
   }
@@ -94,7 +113,9 @@ void keep_port_private(socket_t socket) {
 
 void serve_viewer(uint16_t port, const std::string& token, const ViewHandler& handler,
                   const std::function<void(const std::string& url)>& listening) {
+  const Interrupts interrupts;
   httplib::Server server;
+  server.new_task_queue = [] { return new httplib::ThreadPool(kThreads); };
   server.set_socket_options(keep_port_private);
   server.set_tcp_nodelay(true);
   server.set_payload_max_length(kLargestBody);
@@ -117,7 +138,7 @@ void serve_viewer(uint16_t port, const std::string& token, const ViewHandler& ha
     return httplib::Server::HandlerResponse::Handled;
   });
   const auto route = [&](const httplib::Request& request, httplib::Response& response) {
-    answer(handler, request, response);
+    answer(handler, interrupts, request, response);
   };
   server.Get(".*", route).Post(".*", route);
 
@@ -131,6 +152,12 @@ void serve_viewer(uint16_t port, const std::string& token, const ViewHandler& ha
         kLoopback, port);
   }
   listening(text("http://{}:{}/?token={}", kLoopback, bound, token));
+  // Ending in order lets a worker and the edited captures go too.
+  const std::jthread watcher([&](const std::stop_token& ended) {
+    for (; !ended.stop_requested(); std::this_thread::sleep_for(kWatchPeriod)) {
+      if (interrupts.count() > 0 && server.is_running()) return server.stop();
+    }
+  });
   if (!server.listen_after_bind()) runtime_failed("the viewer's server stopped listening");
 }
 

@@ -13,6 +13,7 @@ struct ViewRequest {
   std::string path;
   std::map<std::string, std::string> parameters;
   std::string body;
+  std::function<bool()> is_abandoned;  // Whether its client has left. It is cheap.
 };
 
 struct ViewReply {
@@ -24,8 +25,8 @@ struct ViewReply {
 // Empty if there is no such route. Many threads call it at once. An Error that it throws is sent.
 using ViewHandler = std::function<std::optional<ViewReply>(const ViewRequest&)>;
 
-// Listens on loopback until the process is interrupted. Port 0 takes any that is free. Only a
-// request that carries `token` reaches `handler`. `listening` gets the page's URL.
+// Listens on loopback until the process is interrupted, and then returns. Port 0 takes any free
+// one. Only a request that carries `token` reaches `handler`. `listening` gets the page's URL.
 void serve_viewer(uint16_t port, const std::string& token, const ViewHandler& handler,
                   const std::function<void(const std::string& url)>& listening);
 

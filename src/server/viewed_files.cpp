@@ -2,7 +2,10 @@
 
 #include <fstream>
 
+#include <charconv>
 #include "base/files.h"
+#include "inspect/pixel_history.h"
+#include "inspect/texel_image.h"
 #include "report/time_json.h"
 #include "store/frame_file.h"
 
@@ -30,10 +33,28 @@ Json read_reports(const fs::path& path) {
   return json.is_array() ? json : Json::array({std::move(json)});
 }
 
+// A report has a differing texel as bytes, and only the capture says what they mean.
+void add_values(const FrameFile& file, Json& finding) {
+  if (finding.value("unit", "") != "texels") return;
+  const CheckpointInfo copy =
+      find_checkpoint(file, CheckpointId{finding.at("checkpoint").get<uint64_t>()});
+  const PlaneLayout layout = copy_layout(copy);
+  for (const std::string key : {"captured", "replayed"}) {
+    const std::string hex = finding.at(key);
+    Bytes bytes(hex.size() / 2);
+    for (size_t i = 0; i < bytes.size(); ++i)
+      std::from_chars(&hex[2 * i], &hex[2 * i + 2], bytes[i], 16);
+    if (bytes.empty() || layout.block_width != 1 || bytes.size() != layout.block_bytes) continue;
+    for (const PixelStep step = *lone_texel(copy, bytes); const double value : step.value)
+      finding[key + "_value"].push_back(channel_text(value, step.integer));
+  }
+}
+
 // Copies of a capture are the same capture, so of several reports on it the one that names this
 // very file is preferred.
 bool attach_report(const Json& reports, ViewedFile& file) {
-  const std::string identity = to_hex(FrameFile(file.path).identity());
+  const FrameFile capture(file.path);
+  const std::string identity = to_hex(capture.identity());
   const Json* chosen = nullptr;
   for (const Json& report : reports) {
     if (report.contains("error") || report.at("capture") != identity) continue;
@@ -42,8 +63,12 @@ bool attach_report(const Json& reports, ViewedFile& file) {
       chosen = &report;
   }
   if (!chosen) return false;
-  for (const Json& each : chosen->at("checkpoints")) std::ignore = each.at("verdict");
-  file.report = chosen->dump();
+  Json report = *chosen;
+  for (Json& each : report.at("checkpoints")) {
+    std::ignore = each.at("verdict");
+    add_values(capture, each);
+  }
+  file.report = report.dump();
   return true;
 }
 

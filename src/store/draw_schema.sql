@@ -39,14 +39,16 @@ CREATE TABLE draw_rows (
   groups_y INTEGER,
   groups_z INTEGER,
   commands INTEGER,
-  program TEXT
+  program TEXT,
+  root_signature INTEGER
 );
 CREATE INDEX draws_by_pass ON draw_rows (pass);
 CREATE INDEX draws_by_pipeline ON draw_rows (pipeline);
 CREATE VIEW draws AS
   SELECT d.event AS event, c.name AS call, d.kind AS kind, indirect, pass, e.marker AS marker, pipeline,
          indexed_draw, vertices, instances, first_vertex, first_index, first_instance,
-         groups_x, groups_y, groups_z, commands, program, s.topology AS topology, s.json AS state
+         groups_x, groups_y, groups_z, commands, program, s.topology AS topology, s.json AS state,
+         root_signature
   FROM draw_rows d JOIN event_rows e ON e.id = d.event JOIN call_names c ON c.id = e.call
   LEFT JOIN draw_states s ON s.id = d.state;
 
@@ -101,7 +103,10 @@ CREATE TABLE binding_rows (
   first_plane INTEGER,
   planes INTEGER,
   status TEXT,
-  view TEXT
+  view TEXT,
+  parameter INTEGER,
+  descriptor_heap INTEGER,
+  descriptor INTEGER
 );
 CREATE INDEX bindings_by_resource ON binding_rows (resource);
 -- One buffer often holds the constants of every draw, and a search for its writers skips those.
@@ -121,7 +126,8 @@ CREATE TABLE draw_sets (
 CREATE INDEX draw_sets_by_set ON draw_sets (binding_set);
 CREATE VIEW bindings AS
   SELECT event, kind, stage, slot, space, slots, name, resource, writes, format, start, size, stride,
-         first_mip, mips, first_slice, slices, detail, first_plane, planes, status, view
+         first_mip, mips, first_slice, slices, detail, first_plane, planes, status, view,
+         parameter, descriptor_heap, descriptor
   FROM draw_sets d JOIN binding_sets s ON s.id = d.binding_set JOIN binding_rows b ON b.id = s.binding
   WHERE possible = 0;
 
@@ -175,3 +181,56 @@ CREATE TABLE barriers (
   state_after TEXT
 );
 CREATE INDEX barriers_by_resource ON barriers (resource, event);
+
+-- The texels that a clear, a copy or a resolve writes. One that has no row may write all of them.
+CREATE TABLE written_rects (
+  event INTEGER NOT NULL REFERENCES event_rows,
+  x INTEGER NOT NULL,
+  y INTEGER NOT NULL,
+  width INTEGER NOT NULL,
+  height INTEGER NOT NULL
+);
+CREATE INDEX written_rects_by_event ON written_rects (event);
+
+CREATE TABLE root_signatures (id INTEGER PRIMARY KEY, layout TEXT NOT NULL);
+
+CREATE TABLE descriptor_heaps (id INTEGER PRIMARY KEY, kind TEXT NOT NULL, slots INTEGER NOT NULL);
+
+CREATE TABLE descriptor_views (
+  id INTEGER PRIMARY KEY,
+  kind TEXT NOT NULL,
+  resource INTEGER REFERENCES resources,
+  format TEXT,
+  start INTEGER,
+  size INTEGER,
+  stride INTEGER,
+  first_mip INTEGER,
+  mips INTEGER,
+  first_slice INTEGER,
+  slices INTEGER,
+  detail TEXT,
+  status TEXT NOT NULL,
+  view TEXT
+);
+
+CREATE TABLE descriptor_rows (
+  heap INTEGER NOT NULL REFERENCES descriptor_heaps,
+  slot INTEGER NOT NULL,
+  event INTEGER NOT NULL,
+  content INTEGER NOT NULL REFERENCES descriptor_views,
+  PRIMARY KEY (heap, slot, event)
+) WITHOUT ROWID;
+
+CREATE VIEW descriptors AS
+  SELECT heap, slot, event, kind, resource, format, start, size, stride, first_mip, mips,
+         first_slice, slices, detail, status, view
+  FROM descriptor_rows JOIN descriptor_views v ON v.id = content;
+
+-- What an address or a handle among the arguments stands for, from that event on.
+CREATE TABLE run_values (
+  value INTEGER NOT NULL,
+  event INTEGER NOT NULL,
+  object INTEGER,
+  place INTEGER,
+  PRIMARY KEY (value, event)
+) WITHOUT ROWID;

@@ -77,7 +77,8 @@ CREATE TABLE resources (
   slices INTEGER NOT NULL,
   mips INTEGER NOT NULL,
   samples INTEGER NOT NULL,
-  memory TEXT NOT NULL
+  memory TEXT NOT NULL,
+  byte_size INTEGER
 );
 
 -- The hash also names the blob that holds the bytecode, unless `blob` was changed to try another.

@@ -1,6 +1,7 @@
 // Pipeline streams, mesh and amplification shaders, variable-rate shading and sampler feedback.
 #include "shaders/newer_stages.h"
 
+#include <bit>
 #include "kit.h"
 
 namespace scenes {
@@ -58,6 +59,36 @@ SCENE(pipeline_streams) {
   expect({"target", "colour", filled(4, kTexels)});
   expect_passes({1});
   require_same(kit.read(words, kCommon), filled(3, 4));
+  require_same(kit.read(colour.resource, kTarget), filled(4, kTexels));
+}
+
+SCENE(out_of_depth_bounds) {
+  if (!kit.features<D3D12_FEATURE_DATA_D3D12_OPTIONS2>(D3D12_FEATURE_D3D12_OPTIONS2)
+           .DepthBoundsTestSupported)
+    skip("this runtime has no depth bounds test");
+  const Target colour = kit.target("colour");
+  const Target depth = kit.depth_stencil("depth");
+  const D3D12_DEPTH_STENCIL_DESC1 bounded{.DepthFunc = D3D12_COMPARISON_FUNC_ALWAYS,
+                                          .DepthBoundsTestEnable = TRUE};
+  const auto pipeline = from_stream(
+      kit, words_of(drawing_parts(kit, shaders::scenes_paint),
+                    part<D3D12_PIPELINE_STATE_SUBOBJECT_TYPE_VS>(bytecode(shaders::scenes_cover)),
+                    part<D3D12_PIPELINE_STATE_SUBOBJECT_TYPE_DEPTH_STENCIL1>(bounded),
+                    part<D3D12_PIPELINE_STATE_SUBOBJECT_TYPE_DEPTH_STENCIL_FORMAT>(
+                        DXGI_FORMAT_D32_FLOAT_S8X24_UINT)));
+  Kit::begin();
+  List& list = kit.list();
+  list->OMSetRenderTargets(1, &colour.view, FALSE, &depth.view);
+  list.newer()->OMSetDepthBounds(0.5, 1);
+  list.draw(pipeline.get(), 4);
+  list.newer()->OMSetDepthBounds(0, 0.5);
+  list.draw(pipeline.get(), 5);
+  kit.run(list);
+  kit.end();
+  expect({"target", "colour", filled(4, kTexels)});
+  expect({"target", "depth", filled(std::bit_cast<uint32_t>(1.0F), kTexels)});
+  expect({"target", "depth", Bytes(kTexels), 1});
+  expect_passes({2});
   require_same(kit.read(colour.resource, kTarget), filled(4, kTexels));
 }
 

@@ -1,8 +1,14 @@
-"""Starts a real engine: three.js on Deno, with the scene in tests/engine."""
+"""Starts a real engine: three.js on Deno, with the scene in tests/engine.
+
+As a script, it captures a frame of that into the file that it is given.
+"""
 
 import json
 import os
+import sys
 from pathlib import Path
+
+from product import capture
 
 NPM = Path(os.environ["FRAMEPROOF_NPM"])
 DENO = NPM / "node_modules/@deno/win32-x64/deno.exe"
@@ -34,3 +40,9 @@ def prepare(folder):
     allowed = ["--allow-ffi", "--allow-read", "--allow-write", "--no-remote", "--no-npm"]
     flags = ["--unstable-webgpu", *allowed, f"--import-map=file:///Z:{folder}/imports.json"]
     return ["run", *flags, f"Z:{MAIN}", FRAMES, f"Z:{folder}/picture.raw"]
+
+
+if __name__ == "__main__":  # For the viewer's tests.
+    file = Path(sys.argv[1])
+    arguments = prepare(file.parent / "program")
+    capture(file, ["--frame", FRAMES], DENO, *arguments, added=deno_variables(file.parent))

@@ -32,6 +32,8 @@ def pinned(row):
     row.pop("blob", None)  # Each scene holds the bytes to values of its own.
     if row.get("kind") == "scratch":
         del row["size"]  # The driver chooses it.
+    if row.get("kind") in ("records", "geometry"):
+        del row["id"]  # Their order follows the addresses that the driver chose.
     return list(row.values())
 
 

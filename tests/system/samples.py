@@ -22,17 +22,29 @@ def command_names():
 
 def reading_commands(like=CHAIN):
     """The words after FILE for each command that needs no runtime. The ids are those of `like`."""
-    ((draw, image, buffer, resource, shader),) = query(
+    ((draw, mesh, image, buffer, resource, shader),) = query(
         like,
         "SELECT (SELECT max(event) FROM draws),"
+        " (SELECT max(event) FROM draws WHERE kind = 'draw'),"
         " (SELECT max(id) FROM checkpoints WHERE format NOT NULL),"
         " (SELECT max(id) FROM checkpoints WHERE format IS NULL),"
         " (SELECT max(resource) FROM checkpoints WHERE format NOT NULL),"
         " (SELECT min(hash) FROM shaders)",
     )
-    plain = ("info", "events", "passes", "checkpoints", "draws", "resources", "shaders", "check")
+    plain = (
+        "info",
+        "events",
+        "passes",
+        "checkpoints",
+        "draws",
+        "resources",
+        "shaders",
+        "check",
+        "descriptors",
+    )
     return dict.fromkeys(plain, ()) | {
         "draw": (draw,),
+        "mesh": (mesh,),
         "resource": (resource,),
         "shader": (shader,),
         "find": ("e",),

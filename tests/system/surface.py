@@ -82,8 +82,9 @@ def names_in_source():
     header = (ROOT / "include/frameproof.h").read_text()
     for function in re.findall(r"^static inline (int \w+[a-z]\(.*?\))", header, re.M):
         yield f"header {function}"
-    for route in re.findall(r'"(\w+ /api/\w+)"', (ROOT / "src/server/routes.cpp").read_text()):
-        yield f"route {route}"
+    for source in (ROOT / "src/server").glob("*routes.cpp"):
+        for route in re.findall(r'"(\w+ /api/\w+)"', source.read_text()):
+            yield f"route {route}"
 
 
 def current(folder):

@@ -174,8 +174,8 @@ def test_prints_are_tagged_by_thread(frame, tmp_path):
         for line, kind, numbers in [(5, "uint", [5 + x]), (6, "float", [x / 2, "inf"])]
         + [(7, "int", [-x])]
     ] + [(shade, [2, 1, 0], 4, "float", [2.5, 1.5, i]) for i in range(16)]
-    outside, _, too_many = report["prints_left_out"]
-    assert "threads=0,0,0" in outside
+    outside, too_many = report["prints_left_out"]
+    assert "and 1 more" in outside and "threads=0,0,0" in outside
     assert "thread 2,1,0 printed more than the 16" in too_many
     assert report["runs"] == 2
 

@@ -7,6 +7,8 @@ from engine import DENO, FRAMES, deno_variables, prepare
 from findings import check
 from product import RUNTIME_FLAGS, capture, checkpoint_bytes, frameproof, query, run_bare, verify
 
+from samples import json_of
+
 pytestmark = pytest.mark.usefixtures("usual_heaps")
 
 READ = "SELECT 1 FROM uses JOIN resources ON id = resource WHERE NOT writes AND "
@@ -47,3 +49,11 @@ def test_the_picture_is_the_same_bare_idle_and_captured_and_verifies(tmp_path):
         assert query(file, sql), f"the frame has no {feature}"
     assert verify(file, "--strict")["identical"] == checkpoints
     assert check(file, "--certain")["findings"] == []
+
+    # wgpu calls every input LOC. The knot's normals come first, and its positions second.
+    ((knot,),) = query(file, "SELECT max(event) FROM draws WHERE vertices = 2304")
+    assert json_of("mesh", file, knot)["position"] == "LOC1"
+    pixel = ["--resource", "output-msaa", 120, 70, "--sample", 3, "--draws"]
+    draws = json_of("pixel", file, *pixel, *(RUNTIME_FLAGS or ["--runtime", "system"]))["draws"]
+    (changer,) = [each for each in draws if each["kind"] == "draw" and each["changed"]]
+    assert (changer["event"], changer["replay"]["agrees"]) == (knot, True)

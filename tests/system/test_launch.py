@@ -210,6 +210,38 @@ def test_each_trigger_makes_a_file_and_spares_an_existing_one(game, presenting):
     assert "no program is waiting" in frameproof("trigger", code=2).stderr
 
 
+def test_trigger_lists_several_programs_unless_all_are_meant(game, presenting):
+    folders = game, game / "bin"
+    runs = [presenting(FRAMEPROOF, "run", "--", folder / "presenter.exe") for folder in folders]
+    assert all(str(each) in frameproof("trigger", code=2).stderr for each in folders)
+    asked = json.loads(frameproof("trigger", "--all", "--json").stdout)["triggered"]
+    assert sorted(asked) == list(map(str, folders))
+    for process in runs:
+        read_until(process.stderr, "wrote ")
+        finish(process)
+
+
+@pytest.mark.parametrize(
+    ("line", "cause"),
+    [("key = F9", "as in key = 'F9'"), (r'folder = "caps\new"', "a backslash starts an escape")],
+)
+def test_a_slip_in_the_settings_gets_its_true_cause(game, line, cause):
+    settings = game / "frameproof.toml"
+    settings.write_text(line + "\n")
+    done = frameproof("run", "--", game / "presenter.exe", "five-frames", code=2)
+    settings.unlink()
+    assert cause in done.stderr
+
+
+def test_a_tilde_in_the_settings_is_the_home_folder(game):
+    settings = game / "frameproof.toml"
+    home = os.path.relpath(Path.cwd(), Path.home())
+    settings.write_text(f'frame = 2\nfolder = "~/{home}/caps"\n')
+    frameproof("run", "--", game / "presenter.exe", "five-frames")
+    settings.unlink()
+    assert len(list(Path("caps").glob("*.frame"))) == 1
+
+
 def test_two_runs_share_a_folder_and_ctrl_c_restores_it(game, presenting):
     first = presenting(FRAMEPROOF, "capture", "-o", "first.frame", "--", game / "presenter.exe")
     capture("--frame 1", game / "presenter.exe", "five-frames")

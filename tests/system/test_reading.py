@@ -266,12 +266,14 @@ def test_export_all(frame, tmp_path):
     assert "checkpoint 1 was left out" in run("export", frame, "--all", "-o", folder, code=3)
 
 
-def test_pixel_decodes_no_tile(frame):
+def test_pixel_takes_no_value_from_a_tile_that_it_cannot_place(frame):
     with open_frame(frame) as db:
         sky = add_resource(db, "Sky", "R32_UINT")
         add_copy(db, sky, b"a tile", "tile", 1, width=6)
         add_copy(db, sky, b"abcd", "output", 4, format="R32_UINT")
-    assert "reserved texture are not decoded" in run("pixel", frame, "--resource", sky, 0, 0)
+    found = run_json("pixel", frame, "--resource", sky, 0, 0)
+    assert [step["kind"] for step in found["history"]] == ["output"]
+    assert [write["kind"] for write in found["missing"]] == ["tile"]
 
 
 def test_pixel_names_what_changed_it(frame):

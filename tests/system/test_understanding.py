@@ -148,6 +148,33 @@ def test_a_resource_has_its_history(good):
     assert len(ask("draws", good, "--resource", pool["id"])) == 2
 
 
+def test_text_names_what_ids_and_addresses_stand_for(good):
+    events = frameproof("events", good).stdout
+    for words in (
+        "BeginEvent('Ground')",
+        "'Ground vertices'",
+        "view of 17 'Scene depth'",
+        " of heap ",
+    ):
+        assert words in events
+    assert "0x" not in events
+    assert ask("resource", good, "hdr colour")["name"] == "HDR colour"
+    assert f" of {len(ask('checkpoints', good))} checkpoints" in frameproof("check", good).stdout
+
+
+def test_vertices_follow_their_layout_and_state_is_whole(good):
+    (ground,) = ask("draws", good, "--marker", "ground")
+    rows = ask("buffer", good, "--resource", "ground vertices", "--event", ground["event"])
+    assert (rows["layout"], rows["rows"][0]["values"]) == (
+        "input_layout",
+        [[120, 0, 120], [0, 1, 0]],
+    )
+    mesh = ask("mesh", good, ground["event"])
+    assert (mesh["source"], mesh["position"]) == ("live", "POSITION")
+    assert [each["index"] for each in mesh["vertices"]] == [0, 1, 2, 0, 2, 3]
+    assert "FILTER_COMPARISON" in frameproof("draw", good, ground["event"], "--state").stdout
+
+
 def test_a_shader_has_reflection_and_text(good):
     (listed,) = [shader for shader in ask("shaders", good) if shader["stage"] == "cs"]
     shader = ask("shader", good, listed["hash"][:8].upper())
@@ -219,7 +246,7 @@ def test_an_unbounded_table_is_one_row_and_constants_are_words(tmp_path):
     constants, table = draw["bindings"]
     assert (constants["values"], constants["words"][:2]) == (None, [5, 9])
     assert (table["space"], table["slots"], table["resource"]) == (1, None, None)
-    assert "0x00000009" in frameproof("draw", file, draw["event"]).stdout
+    assert "5i  9i" in frameproof("draw", file, draw["event"]).stdout
     (writable,) = ask("resources", file, "--name", "writable")
     assert "may_write" in [
         step["action"] for step in ask("resource", file, writable["id"])["history"]
@@ -369,7 +396,7 @@ def test_the_manual_walks_to_the_planted_bug(good, bad):
         words = [{"good.frame": good, "bad.frame": bad}.get(word, word) for word in command.split()]
         printed = frameproof(*words, code=int(words[0] == "diff")).stdout
         # The last digits of what was drawn depend on the runtime.
-        blur = (lambda line: line) if words[0] != "pixel" else without_values
+        blur = without_values if words[0] in ("pixel", "mesh") else (lambda line: line)
         lines = iter(blur(" ".join(line.split())) for line in printed.splitlines())
         for line in shown.splitlines():
             assert line == "..." or blur(" ".join(line.split())) in lines, f"{line}\n{printed}"
@@ -388,7 +415,7 @@ def test_the_manuals_queries_have_answers(good):
 
 def test_the_manual_has_every_column(good):
     sections = re.split(
-        r"^(?=### `|\| `\w+` \| `id`|\| `\w+` \| `(?:event|hash)`)", TABLES, flags=re.M
+        r"^(?=### `|\| `\w+` \| `(?:id|event|hash|heap|value)`)", TABLES, flags=re.M
     )
     with closing(sqlite3.connect(good)) as db:
         for (table,) in db.execute("SELECT name FROM sqlite_schema WHERE type != 'index'"):

@@ -7,7 +7,7 @@ target_link_libraries(precompiled_tests PRIVATE GTest::gmock)
 
 add_custom_target(unit_tests)
 foreach(layer format model store inspect launch engine api shader interpret plan player record intercept
-              tables replay backend)
+              tables replay probe backend)
   folder_sources(sources ${CMAKE_CURRENT_SOURCE_DIR}/${layer})
   if(sources)
     add_executable(${layer}_tests ${sources})

@@ -1,4 +1,4 @@
-add_layer(backend check edit replay tables)
+add_layer(backend check probe tables)
 if(WIN32)
   target_link_libraries(backend PRIVATE d3dcompiler)
 endif()

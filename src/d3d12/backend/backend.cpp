@@ -7,6 +7,7 @@
 #include "d3d12/edit/edited_steps.h"
 #include "d3d12/edit/hlsl_compiler.h"
 #include "d3d12/player/adapter.h"
+#include "d3d12/probe/prober.h"
 #include "d3d12/replay/lacks.h"
 #include "d3d12/replay/pipeline_order.h"
 #include "d3d12/replay/uncompared.h"
@@ -30,18 +31,27 @@ class Direct3dDevice : public Device {
     return on;
   }
 
-  std::set<std::string> lacks(const FrameFile& file) override {
-    return find_lacks(file, device_for(file));
+  std::set<std::string> lacks(const FrameFile& file, Purpose purpose) override {
+    const RanOn here = ran_on();
+    return find_lacks(file, device_for(file), purpose,
+                      file.meta("runtime") == here.runtime && file.meta("adapter") == here.adapter);
   }
 
   std::unique_ptr<Replayer> load(const FrameFile& file, const Rules& rules) override {
     ID3D12Device* const device = device_for(file);
-    return make_replayer(
-        file, rules, device, ran_on(),
-        {.breadcrumbs = request_.breadcrumbs, .watchdog = std::chrono::seconds(request_.watchdog)});
+    return make_replayer(file, rules, device, ran_on(), replay_options());
+  }
+
+  std::unique_ptr<Prober> probe(const FrameFile& file) override {
+    return probe::make_prober(file, device_for(file), replay_options());
   }
 
  private:
+  ReplayOptions replay_options() const {
+    return {.breadcrumbs = request_.breadcrumbs,
+            .watchdog = std::chrono::seconds(request_.watchdog)};
+  }
+
   OpenRuntime open() const {
     return open_runtime(locate_runtime(request_.runtime), request_.adapter, options_);
   }
@@ -84,10 +94,12 @@ class Direct3d : public Backend {
     const std::vector<edit::Rule> all = edit::read_rules(rules);
     if (!file || all.empty()) return;
     edit::Edits edits(*file, all);
-    if (edits.has_hlsl() && !edit::can_compile_hlsl()) return;
-    edits.compile();
+    edits.may_compile = edit::can_compile_hlsl();
     FileSteps steps(*file);
-    const edit::EditedSteps can_be_applied(steps, edits);
+    try {
+      const edit::EditedSteps can_be_applied(steps, edits);
+    } catch (const edit::NeedsCompiler&) {  // NOLINT(bugprone-empty-catch): the worker will tell.
+    }
   }
 
   RuntimeHost host_for(const std::string& runtime) const override {

@@ -10,7 +10,7 @@ Disassembly disassemble_shader(ByteView shader);
 
 bool is_dxil(ByteView shader);
 
-// `create_instance` is the library's DxcCreateInstance.
-Disassembly disassemble_dxil(void* create_instance, ByteView shader);
+// Empty if there is no dxcompiler.
+std::optional<Disassembly> disassemble_dxil(ByteView shader);
 
 }  // namespace fp

@@ -5,22 +5,13 @@
 #include <cstring>
 
 #include "base/text.h"
+#include "d3d12/edit/dxc.h"
 
 namespace fp {
 namespace {
 
-// Null if there is none.
-void* find_dxcompiler() {
-  SetDllDirectoryW(L"");  // Leaves the current folder out of the search.
-  const HMODULE library = LoadLibraryW(L"dxcompiler.dll");
-  SetDllDirectoryW(nullptr);
-  return library ? reinterpret_cast<void*>(GetProcAddress(library, "DxcCreateInstance")) : nullptr;
-}
-
 Disassembly from_dxil(ByteView shader) {
-  static void* const create = find_dxcompiler();
-  if (create) return disassemble_dxil(create, shader);
-  return {"", "DXIL needs dxcompiler.dll, beside frameproof.exe or on the PATH"};
+  return disassemble_dxil(shader).value_or(Disassembly{"", text("DXIL needs {}", dxc::kWhereFrom)});
 }
 
 Disassembly from_dxbc(ByteView shader) {
@@ -28,8 +19,7 @@ Disassembly from_dxbc(ByteView shader) {
   ID3DBlob* blob = nullptr;
   const HRESULT code = D3DDisassemble(shader.data(), shader.size(), 0, nullptr, &blob);
   if (SUCCEEDED(code)) {
-    const auto* letters = static_cast<const char*>(blob->GetBufferPointer());
-    result.text.assign(letters, strnlen(letters, blob->GetBufferSize()));
+    result.text = dxc::text_in(blob);
     blob->Release();
   }
   if (result.text.empty())

@@ -3,6 +3,7 @@
 #include "d3d12/backend/replay_capture.h"
 #include "d3d12/edit/edited_steps.h"
 #include "d3d12/edit/looped_steps.h"
+#include "d3d12/edit/singled_command.h"
 #include "d3d12/replay/cut.h"
 #include "d3d12/replay/frame_timer.h"
 #include "d3d12/replay/overlaps.h"
@@ -45,11 +46,6 @@ class Watcher : public ReplayObserver {
   bool reads_prints_ = false;
 };
 
-edit::Edits compiled(edit::Edits edits) {
-  edits.compile();
-  return edits;
-}
-
 class Direct3dReplayer : public Replayer {
  public:
   Direct3dReplayer(const FrameFile& file, const Rules& rules, ID3D12Device* device, RanOn on,
@@ -59,7 +55,7 @@ class Direct3dReplayer : public Replayer {
         on_(std::move(on)),
         options_(options),
         stored_(file),
-        edits_(compiled({file, edit::read_rules(rules)})),
+        edits_(file, edit::read_rules(rules)),
         steps_(stored_, edits_) {
     options_.overlapping = overlapping_textures(file);
   }
@@ -96,9 +92,13 @@ class Direct3dReplayer : public Replayer {
   }
 
   CutSummary cut(const CutRequest& request, bool may_run, Choice (*choose)(const Survey&),
-                 const std::filesystem::path& spool) override {
-    const cutting::SurveyedSteps survey = cutting::survey_for_cut(steps_, request);
-    return write_cut(steps_, survey, choose(survey), may_run, device_, options_, spool);
+                 const LiveBytes& live, const std::filesystem::path& spool) override {
+    std::optional<edit::SingledCommand> singled;
+    if (request.command)
+      singled.emplace(steps_, std::to_underlying(request.first), *request.command, live);
+    StepSource& source = singled ? static_cast<StepSource&>(*singled) : steps_;
+    const cutting::SurveyedSteps survey = cutting::survey_for_cut(source, request);
+    return write_cut(source, survey, choose(survey), may_run, device_, options_, spool);
   }
 
   bool is_edited(uint64_t checkpoint) const override { return steps_.is_edited(checkpoint); }

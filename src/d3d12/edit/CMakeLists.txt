@@ -1,4 +1,5 @@
 add_layer(edit stored)
+embed_shaders(edit solid.hlsl)
 if(WIN32)
   target_link_libraries(edit PRIVATE d3dcompiler)
 endif()

@@ -1,4 +1,5 @@
 #include "d3d12/edit/container_writer.h"
+#include <algorithm>
 
 #include <array>
 #include <bit>
@@ -62,23 +63,36 @@ uint32_t tag_word(std::string_view tag) {
 
 }  // namespace
 
-Bytes write_container(std::initializer_list<ContainerPart> parts) {
+Bytes write_container(const std::vector<Container::Part>& parts) {
   constexpr size_t kSizeAt = 6;
   std::vector<uint32_t> words{tag_word("DXBC"), 0, 0, 0, 0, 1, 0};
   words.push_back(parts.size());
   size_t offset_at = words.size();
   words.resize(words.size() + parts.size());
-  for (const ContainerPart& part : parts) {
+  for (const Container::Part& part : parts) {
     words[offset_at++] = words.size() * sizeof(uint32_t);
     words.push_back(tag_word(part.tag));
-    words.push_back(part.words.size_bytes());
-    words.insert(words.end(), part.words.begin(), part.words.end());
+    words.push_back(align_up(part.data.size(), kWord));
+    const size_t first = words.size();
+    words.resize(first + words.back() / kWord);
+    std::ranges::copy(part.data, reinterpret_cast<uint8_t*>(words.data() + first));
   }
   words[kSizeAt] = words.size() * sizeof(uint32_t);
   const Digest digest = checksum(std::span(words).subspan(kUnsummedWords));
   std::memcpy(&words[1], digest.data(), sizeof digest);
   const ByteView bytes = view_bytes(words.data(), words[kSizeAt]);
   return {bytes.begin(), bytes.end()};
+}
+
+Bytes with_parts(const Container& shader, const std::vector<Container::Part>& parts) {
+  constexpr std::array<std::string_view, 5> kOfOldProgram{"HASH", "STAT", "ILDB", "ILDN", "RTS0"};
+  std::vector<Container::Part> all;
+  for (const Container::Part& own : shader.parts()) {
+    const auto given = std::ranges::find(parts, own.tag, &Container::Part::tag);
+    if (!std::ranges::contains(kOfOldProgram, own.tag))
+      all.push_back(given == parts.end() ? own : *given);
+  }
+  return write_container(all);
 }
 
 }  // namespace fp::edit

@@ -4,7 +4,6 @@
 #include <fstream>
 
 #include "base/files.h"
-#include "d3d12/edit/hlsl_compiler.h"
 #include "d3d12/edit/rule_parser.h"
 #include "d3d12/edit/selection.h"
 #include "d3d12/shader/library.h"
@@ -40,16 +39,14 @@ void load_shader(Edit& edit, bool draws) {
   const std::string bytes = read_file(path, kLargestShader);
   if (!bytes.starts_with("DXBC")) {
     edit.stage = stage_of_hlsl(edit.rule, draws);
+    edit.shader = HlslSource{path, decoded_text(bytes), edit.rule.replacement.entry, edit.stage};
     return;
   }
-  edit.shader.assign(bytes.begin(), bytes.end());
-  edit.stage = read_shader(edit.shader).stage;
+  edit.stage = read_shader(edit.shader.emplace<Bytes>(bytes.begin(), bytes.end())).stage;
   if (edit.stage == Stage::Library ||
       edit.stage != edit.rule.replacement.stage.value_or(edit.stage))
     bad_input("{} is compiled as {}", path.string(), stage_name(edit.stage));
 }
-
-bool is_hlsl(const Edit& edit) { return edit.rule.verb == Verb::Replace && edit.shader.empty(); }
 
 }  // namespace
 
@@ -87,17 +84,14 @@ Edits::Edits(const FrameFile& file, const std::vector<Rule>& rules) {
   }
 }
 
-bool Edits::has_hlsl() const { return std::ranges::any_of(all, is_hlsl); }
-
-void Edits::compile() {
-  for (Edit& edit : all) {
-    if (!is_hlsl(edit)) continue;
-    try {
-      edit.shader = compile_hlsl(shader_path(edit.rule), edit.rule.replacement.entry, edit.stage);
-    } catch (const Error& error) {
-      edit.rule.refuse(error.what());
-    }
-  }
+const Bytes& Edits::compiled(const HlslSource& source, const Dialect& dialect) const {
+  if (!may_compile) throw NeedsCompiler();
+  Bytes& bytecode =
+      compiled_[{source.file.string(), source.text, source.entry, source.stage, dialect}];
+  if (bytecode.empty())
+    bytecode =
+        dialect.dxil_model.empty() ? compile_to_dxbc(source) : compile_to_dxil(source, dialect);
+  return bytecode;
 }
 
 }  // namespace fp::edit

@@ -3,6 +3,8 @@
 
 #include <span>
 
+#include <variant>
+#include "d3d12/edit/hlsl_compiler.h"
 #include "d3d12/edit/rule.h"
 #include "model/rules.h"
 #include "store/frame_file.h"
@@ -15,20 +17,28 @@ std::vector<Rule> read_rules(const Rules& given);
 
 struct Edit {
   Rule rule;
-  Bytes shader;  // Of a replacement. Empty while it is HLSL.
   Stage stage{};
+  std::variant<Bytes, HlslSource> shader;  // Of a replacement.
 };
+
+// Is thrown where HLSL would be compiled, while `Edits::may_compile` is off.
+struct NeedsCompiler : std::exception {};
 
 struct Edits {
   // Refuses a rule that selects nothing, or whose file cannot be used.
   Edits(const FrameFile& file, const std::vector<Rule>& rules);
 
-  bool has_hlsl() const;
-  void compile();
+  // Each source is compiled once for each dialect.
+  const Bytes& compiled(const HlslSource& source, const Dialect& dialect) const;
 
+  bool may_compile = true;
   std::vector<Edit> all;
   std::map<int64_t, std::vector<uint32_t>> by_event;  // Indices into `all`.
   uint64_t first_id = 0;                              // For the objects and copies that are added.
+
+ private:
+  mutable std::map<std::tuple<std::string, std::string, std::string, Stage, Dialect>, Bytes>
+      compiled_;
 };
 
 }  // namespace fp::edit

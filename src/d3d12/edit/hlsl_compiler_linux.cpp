@@ -5,11 +5,11 @@ namespace fp::edit {
 
 bool can_compile_hlsl() { return false; }
 
-Bytes compile_hlsl(const std::filesystem::path& file, const std::string&, Stage) {
+Bytes compile_to_dxbc(const HlslSource& source) {
   bad_input(
-      "{} is not bytecode, and a replay on a Linux runtime has no HLSL compiler; compile it with "
-      "dxc, fxc or vkd3d-compiler, and name the result",
-      file.string());
+      "{} is not bytecode, and a replay on a Linux runtime has no HLSL compiler for DXBC; compile "
+      "it with fxc or vkd3d-compiler, and name the result",
+      source.file.string());
 }
 
 }  // namespace fp::edit

@@ -5,21 +5,15 @@
 #include <cstring>
 #include <deque>
 
-#include "base/files.h"
-#include "d3d12/api/com.h"
-#include "d3d12/edit/edits.h"
-#include "d3d12/edit/print_header.h"
-#include "format/setting_values.h"
+#include "base/error.h"
+#include "d3d12/edit/dxc.h"
 
 namespace fp::edit {
 namespace {
 
-// It also ends a file that includes itself.
-constexpr size_t kMostIncludes = 1024;
-
 class Sources : public ID3DInclude {
  public:
-  explicit Sources(const std::filesystem::path& main) { add(main); }
+  explicit Sources(const HlslSource& main) : files_{{main.file.parent_path(), main.text}} {}
 
   const std::string& main() const { return files_.front().text; }
 
@@ -30,8 +24,8 @@ class Sources : public ID3DInclude {
       const auto from = std::ranges::find(
           files_, parent, [](const File& file) -> const void* { return file.text.data(); });
       const std::filesystem::path folder = (from == files_.end() ? files_.front() : *from).folder;
-      const std::string_view found =
-          lower_case(name) == "frameproof.hlsli" ? kPrintHeader : add(folder / name).c_str();
+      const std::filesystem::path path = folder / name;
+      const std::string& found = files_.emplace_back(path.parent_path(), read_hlsl(path)).text;
       *data = found.data();
       *size = found.size();
       return S_OK;
@@ -51,11 +45,6 @@ class Sources : public ID3DInclude {
     std::string text;
   };
 
-  const std::string& add(const std::filesystem::path& path) {
-    return files_.emplace_back(path.parent_path(), decoded_text(read_file(path, kLargestShader)))
-        .text;
-  }
-
   std::deque<File> files_;
 };
 
@@ -63,8 +52,9 @@ class Sources : public ID3DInclude {
 
 bool can_compile_hlsl() { return true; }
 
-Bytes compile_hlsl(const std::filesystem::path& file, const std::string& entry, Stage stage) {
-  Sources sources(file);
+Bytes compile_to_dxbc(const HlslSource& source) {
+  const auto& [file, code_text, entry, stage] = source;
+  Sources sources(source);
   Com<ID3DBlob> code, messages;
   const HRESULT result = D3DCompile(
       sources.main().data(), sources.main().size(), file.string().c_str(), nullptr, &sources,
@@ -73,12 +63,8 @@ Bytes compile_hlsl(const std::filesystem::path& file, const std::string& entry, 
       reinterpret_cast<ID3DBlob**>(messages.out()));
   if (!sources.failure.empty()) bad_input("{}: {}", file.string(), sources.failure);
   if (FAILED(result) || !code) {
-    std::string said = text("error {:#010x}", static_cast<uint32_t>(result));
-    if (messages) {
-      const auto* letters = static_cast<const char*>(messages->GetBufferPointer());
-      said.assign(letters, strnlen(letters, messages->GetBufferSize()));
-      said.erase(said.find_last_not_of("\r\n") + 1);
-    }
+    const std::string said = messages ? std::string(trimmed(dxc::text_in(messages.get())))
+                                      : text("error {:#010x}", static_cast<uint32_t>(result));
     bad_input("{} does not compile as {}_5_1:\n{}", file.string(), stage_name(stage), said);
   }
   const ByteView bytes = view_bytes(code->GetBufferPointer(), code->GetBufferSize());

@@ -3,7 +3,7 @@
 #include <algorithm>
 
 #include "d3d12/api/calls.h"
-#include "d3d12/shader/container.h"
+#include "d3d12/shader/stage_facts.h"
 
 #define PART(name) D3D12_PIPELINE_STATE_SUBOBJECT_TYPE_##name
 
@@ -15,70 +15,6 @@ using namespace api::device;
 // In the order of Stage.
 constexpr std::array kShaderParts{PART(VS), PART(HS), PART(DS), PART(GS),
                                   PART(PS), PART(CS), PART(AS), PART(MS)};
-
-// What a stream that lacks the part gets.
-constexpr D3D12_RASTERIZER_DESC kDefaultRasterizer{
-    .FillMode = D3D12_FILL_MODE_SOLID, .CullMode = D3D12_CULL_MODE_BACK, .DepthClipEnable = TRUE};
-constexpr D3D12_DEPTH_STENCILOP_DESC kKeepStencil{D3D12_STENCIL_OP_KEEP, D3D12_STENCIL_OP_KEEP,
-                                                  D3D12_STENCIL_OP_KEEP,
-                                                  D3D12_COMPARISON_FUNC_ALWAYS};
-constexpr D3D12_DEPTH_STENCIL_DESC kDefaultDepth{TRUE,
-                                                 D3D12_DEPTH_WRITE_MASK_ALL,
-                                                 D3D12_COMPARISON_FUNC_LESS,
-                                                 FALSE,
-                                                 D3D12_DEFAULT_STENCIL_READ_MASK,
-                                                 D3D12_DEFAULT_STENCIL_WRITE_MASK,
-                                                 kKeepStencil,
-                                                 kKeepStencil};
-
-void set_blend(D3D12_RENDER_TARGET_BLEND_DESC& target, Blend blend) {
-  const D3D12_BLEND kept = blend == Blend::Off   ? D3D12_BLEND_ZERO
-                           : blend == Blend::Add ? D3D12_BLEND_ONE
-                                                 : D3D12_BLEND_INV_SRC_ALPHA;
-  target = {blend != Blend::Off,
-            FALSE,
-            blend == Blend::Alpha ? D3D12_BLEND_SRC_ALPHA : D3D12_BLEND_ONE,
-            kept,
-            D3D12_BLEND_OP_ADD,
-            D3D12_BLEND_ONE,
-            kept,
-            D3D12_BLEND_OP_ADD,
-            D3D12_LOGIC_OP_NOOP,
-            target.RenderTargetWriteMask};
-}
-
-// Each is false if there is no such part.
-bool set_rasterizer(auto* desc, const FixedState& state) {
-  if (!desc) return false;
-  desc->CullMode = state.cull.value_or(desc->CullMode);
-  desc->FillMode = state.fill.value_or(desc->FillMode);
-  desc->DepthClipEnable = state.depth_clip.value_or(desc->DepthClipEnable);
-  return true;
-}
-
-bool set_depth(auto* desc, const FixedState& state) {
-  if (!desc) return false;
-  // While the test is off its other members may hold anything, and nothing is written.
-  if (!desc->DepthEnable && (state.depth_test == true || state.depth_func || state.depth_write)) {
-    desc->DepthEnable = TRUE;
-    desc->DepthFunc =
-        state.depth_test == true ? D3D12_COMPARISON_FUNC_LESS : D3D12_COMPARISON_FUNC_ALWAYS;
-    desc->DepthWriteMask = D3D12_DEPTH_WRITE_MASK_ZERO;
-  }
-  desc->DepthFunc = state.depth_func.value_or(desc->DepthFunc);
-  if (state.depth_test == false) desc->DepthFunc = D3D12_COMPARISON_FUNC_ALWAYS;
-  if (state.depth_write) {
-    desc->DepthWriteMask =
-        *state.depth_write ? D3D12_DEPTH_WRITE_MASK_ALL : D3D12_DEPTH_WRITE_MASK_ZERO;
-  }
-  desc->StencilEnable = state.stencil_test.value_or(desc->StencilEnable);
-  for (auto* face : {&desc->FrontFace, &desc->BackFace}) {
-    if (!desc->StencilEnable || face->StencilFunc != 0) continue;
-    face->StencilFailOp = face->StencilDepthFailOp = face->StencilPassOp = D3D12_STENCIL_OP_KEEP;
-    face->StencilFunc = D3D12_COMPARISON_FUNC_ALWAYS;
-  }
-  return true;
-}
 
 }  // namespace
 
@@ -103,6 +39,10 @@ PipelineEdit::PipelineEdit(ByteView call, StepSource& shaders) : source_(shaders
               {PART(DS), &desc.DS},
               {PART(GS), &desc.GS},
               {PART(PS), &desc.PS},
+              {PART(STREAM_OUTPUT), &desc.StreamOutput},
+              {PART(SAMPLE_MASK), &desc.SampleMask},
+              {PART(IB_STRIP_CUT_VALUE), &desc.IBStripCutValue},
+              {PART(PRIMITIVE_TOPOLOGY), &desc.PrimitiveTopologyType},
               {PART(BLEND), &desc.BlendState},
               {PART(RASTERIZER), &desc.RasterizerState},
               {PART(DEPTH_STENCIL), &desc.DepthStencilState},
@@ -115,33 +55,22 @@ PipelineEdit::PipelineEdit(ByteView call, StepSource& shaders) : source_(shaders
 
 ByteView PipelineEdit::shader(Hash hash) { return shaders_.emplace_back(source_.shader(hash)); }
 
-template <class T>
-T* PipelineEdit::find(Type type) {
-  const auto found = std::ranges::find(parts_, type, &api::StreamSubobject::Type);
-  // The arena holds it, and is this object's own.
-  return found == parts_.end() ? nullptr : static_cast<T*>(const_cast<void*>(found->pDesc));
-}
-
-template <class T>
-T& PipelineEdit::find_or_add(Type type, const T& initial) {
-  if (T* found = find<T>(type)) return *found;
-  T* added = std::pmr::polymorphic_allocator<>(&arena_).new_object<T>(initial);
-  parts_.insert(parts_.begin(), {type, added});
-  return *added;
-}
-
-D3D12_BLEND_DESC& PipelineEdit::blend() {
-  D3D12_BLEND_DESC initial{};
-  for (D3D12_RENDER_TARGET_BLEND_DESC& target : initial.RenderTarget) {
-    target.RenderTargetWriteMask = D3D12_COLOR_WRITE_ENABLE_ALL;
-    set_blend(target, Blend::Off);
-  }
-  return find_or_add(PART(BLEND), initial);
-}
-
-bool PipelineEdit::has_shader(Stage stage) {
+ByteView PipelineEdit::bytecode(Stage stage) {
   const auto* found = find<D3D12_SHADER_BYTECODE>(kShaderParts.at(std::to_underlying(stage)));
-  return found && found->BytecodeLength != 0;
+  return found ? view_bytes(found->pShaderBytecode, found->BytecodeLength) : ByteView();
+}
+
+Dialect PipelineEdit::dialect() {
+  Dialect all;
+  for (size_t stage = 0; stage < kShaderParts.size(); ++stage) {
+    if (!has_shader(static_cast<Stage>(stage))) continue;
+    const Container shader(bytecode(static_cast<Stage>(stage)));
+    all.dxil_model = std::max(all.dxil_model, dxil_model(shader));
+    if (const auto features = shader.part("SFI0"))
+      all.has_16_bit_types |=
+          (ByteReader(*features).get<uint64_t>() & D3D_SHADER_FEATURE_NATIVE_16BIT_OPS) != 0;
+  }
+  return all;
 }
 
 bool PipelineEdit::mixes_dxbc_and_dxil() {
@@ -174,37 +103,28 @@ void PipelineEdit::set_shader(Stage stage, ByteView bytecode) {
       bytecode.data(), bytecode.size()};
 }
 
-void PipelineEdit::set_state(const FixedState& state) {
-  if ((state.cull || state.fill || state.depth_clip) &&
-      !set_rasterizer(find<D3D12_RASTERIZER_DESC2>(PART(RASTERIZER2)), state) &&
-      !set_rasterizer(find<D3D12_RASTERIZER_DESC1>(PART(RASTERIZER1)), state)) {
-    set_rasterizer(&find_or_add(PART(RASTERIZER), kDefaultRasterizer), state);
-  }
-  const auto* depth_format = find<DXGI_FORMAT>(PART(DEPTH_STENCIL_FORMAT));
-  if (depth_format && *depth_format != DXGI_FORMAT_UNKNOWN &&
-      (state.depth_test || state.depth_write || state.depth_func || state.stencil_test) &&
-      !set_depth(find<D3D12_DEPTH_STENCIL_DESC2>(PART(DEPTH_STENCIL2)), state) &&
-      !set_depth(find<D3D12_DEPTH_STENCIL_DESC1>(PART(DEPTH_STENCIL1)), state)) {
-    set_depth(&find_or_add(PART(DEPTH_STENCIL), kDefaultDepth), state);
-  }
-  if (!state.blend && !state.write_mask) return;
-  for (D3D12_RENDER_TARGET_BLEND_DESC& target : blend().RenderTarget) {
-    if (state.blend) set_blend(target, *state.blend);
-    target.RenderTargetWriteMask = state.write_mask.value_or(target.RenderTargetWriteMask);
-  }
+DXGI_FORMAT PipelineEdit::depth_format() {
+  const auto* format = find<DXGI_FORMAT>(PART(DEPTH_STENCIL_FORMAT));
+  return format ? *format : DXGI_FORMAT_UNKNOWN;
 }
 
-void PipelineEdit::write_plainly() {
-  set_state({.blend = Blend::Off});
-  blend().AlphaToCoverageEnable = FALSE;
+void PipelineEdit::set_targets(std::span<const DXGI_FORMAT> colours, DXGI_FORMAT depth) {
+  D3D12_RT_FORMAT_ARRAY& array = find_or_add(PART(RENDER_TARGET_FORMATS), D3D12_RT_FORMAT_ARRAY{});
+  array = {.NumRenderTargets = static_cast<UINT>(colours.size())};
+  std::ranges::copy(colours, array.RTFormats);
+  find_or_add(PART(DEPTH_STENCIL_FORMAT), depth) = depth;
 }
 
-Bytes PipelineEdit::encoded() const {
+Bytes PipelineEdit::encoded() {
   ByteWriter out;
   if (const auto* compute = call_.as<CreateComputePipelineState>()) {
     api::encode(out, *compute);
   } else if (const auto* graphics = call_.as<CreateGraphicsPipelineState>()) {
-    api::encode(out, *graphics);
+    D3D12_GRAPHICS_PIPELINE_STATE_DESC desc = *graphics->pDesc;
+    const auto& formats = *find<D3D12_RT_FORMAT_ARRAY>(PART(RENDER_TARGET_FORMATS));
+    desc.NumRenderTargets = formats.NumRenderTargets;
+    std::ranges::copy(formats.RTFormats, desc.RTVFormats);
+    api::encode(out, CreateGraphicsPipelineState{&desc});
   } else {
     Bytes stream(api::stream_size(parts_));
     api::join_stream(parts_, stream.data());

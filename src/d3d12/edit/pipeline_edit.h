@@ -4,6 +4,7 @@
 #include <deque>
 
 #include "d3d12/api/subobjects.h"
+#include "d3d12/edit/hlsl_compiler.h"
 #include "d3d12/edit/rule.h"
 #include "d3d12/stored/step_source.h"
 
@@ -14,8 +15,15 @@ class PipelineEdit : private api::Translator {
   PipelineEdit(ByteView call, StepSource& shaders);
 
   bool mixes_dxbc_and_dxil();
-  bool has_shader(Stage stage);
+  Dialect dialect();
+  // Empty if it has none.
+  ByteView bytecode(Stage stage);
+  bool has_shader(Stage stage) { return !bytecode(stage).empty(); }
   std::vector<DXGI_FORMAT> targets();
+  DXGI_FORMAT depth_format();
+  D3D12_CULL_MODE cull_mode();
+  // With no depth target, its tests are off.
+  D3D12_DEPTH_STENCIL_DESC2 tests();
 
   void set_root_signature(ObjectId signature);
   // The bytes must outlive this.
@@ -23,8 +31,18 @@ class PipelineEdit : private api::Translator {
   void set_state(const FixedState& state);
   // What a pixel shader writes reaches the targets as it is.
   void write_plainly();
+  void set_targets(std::span<const DXGI_FORMAT> colours, DXGI_FORMAT depth);
+  void set_tests(const D3D12_DEPTH_STENCIL_DESC2& tests);
+  void scale_depth_bias(int factor);
 
-  Bytes encoded() const;
+  D3D12_BLEND_DESC& blend();
+  UINT& sample_mask();
+  D3D12_PRIMITIVE_TOPOLOGY_TYPE& topology_type();
+  D3D12_INDEX_BUFFER_STRIP_CUT_VALUE& strip_cut();
+  // What it points to must outlive this.
+  D3D12_STREAM_OUTPUT_DESC& stream_output();
+
+  Bytes encoded();
 
  private:
   using Type = D3D12_PIPELINE_STATE_SUBOBJECT_TYPE;
@@ -33,10 +51,23 @@ class PipelineEdit : private api::Translator {
 
   // Null if there is none. A description's members stand in for the parts of a stream.
   template <class T>
-  T* find(Type type);
+  T* find(Type type) {
+    const auto found = std::ranges::find(parts_, type, &api::StreamSubobject::Type);
+    // The arena holds it, and is this object's own.
+    return found == parts_.end() ? nullptr : static_cast<T*>(const_cast<void*>(found->pDesc));
+  }
+
   template <class T>
-  T& find_or_add(Type type, const T& initial);
-  D3D12_BLEND_DESC& blend();
+  T& find_or_add(Type type, const T& initial) {
+    if (T* found = find<T>(type)) return *found;
+    T* added = std::pmr::polymorphic_allocator<>(&arena_).new_object<T>(initial);
+    parts_.insert(parts_.begin(), {type, added});
+    return *added;
+  }
+
+  // Each shows the part in whichever of its forms the pipeline has.
+  void with_rasterizer(auto use);
+  void with_depth_stencil(auto use);
 
   StepSource& source_;
   api::Arena arena_;

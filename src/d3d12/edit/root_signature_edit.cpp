@@ -12,6 +12,7 @@ namespace fp::edit {
 namespace {
 
 constexpr uint32_t kViewCost = 2;
+constexpr size_t kFlagsWord = 5;
 constexpr size_t kParameterWords = 3;  // Its type, its visibility and the offset of the rest.
 
 uint32_t cost_of(const RootParameter& parameter) {
@@ -50,7 +51,8 @@ std::vector<FlaggedRange> without(const std::vector<FlaggedRange>& ranges, const
 }  // namespace
 
 // All is found through offsets, so what changes is written again at the end.
-Bytes with_root_views(ByteView container, std::span<const AddedView> views) {
+Bytes with_root_views(ByteView container, std::span<const AddedView> views,
+                      D3D12_ROOT_SIGNATURE_FLAGS flags) {
   const RootSignature signature = read_root_signature(container);
   uint64_t cost = views.size() * kViewCost;
   for (const RootParameter& parameter : signature.parameters) cost += cost_of(parameter);
@@ -87,10 +89,10 @@ Bytes with_root_views(ByteView container, std::span<const AddedView> views) {
     parameters.back() = end();
     words.push_back(ranges.size());
     words.push_back(end() + sizeof(uint32_t));
-    for (const auto& [range, flags] : ranges) {
+    for (const auto& [range, range_flags] : ranges) {
       words.insert(words.end(),
                    {static_cast<uint32_t>(range.type), range.count, range.first, range.space});
-      if (has_flags) words.push_back(flags);
+      if (has_flags) words.push_back(range_flags);
       words.push_back(range.offset);
     }
   }
@@ -105,7 +107,8 @@ Bytes with_root_views(ByteView container, std::span<const AddedView> views) {
   words[1] = parameters.size() / kParameterWords;
   words[2] = end();
   words.insert(words.end(), parameters.begin(), parameters.end());
-  return write_container({{"RTS0", words}});
+  words[kFlagsWord] |= flags;
+  return write_container({{"RTS0", bytes_of_words(words)}});
 }
 
 }  // namespace fp::edit

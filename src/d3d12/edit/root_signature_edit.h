@@ -1,4 +1,4 @@
-// Adds root views to a serialised root signature. Its own parameters keep their numbers.
+// Adds root views and flags to a serialised root signature. Its own parameters keep their numbers.
 #pragma once
 
 #include <optional>
@@ -19,6 +19,7 @@ struct AddedView {
 };
 
 // Throws an Error for bad input, or if there is no room.
-Bytes with_root_views(ByteView container, std::span<const AddedView> views);
+Bytes with_root_views(ByteView container, std::span<const AddedView> views,
+                      D3D12_ROOT_SIGNATURE_FLAGS flags = {});
 
 }  // namespace fp::edit

@@ -4,8 +4,12 @@
 #include <bit>
 #include <cmath>
 
+#include <ranges>
+#include "d3d12/edit/bitcode_tree.h"
 #include "d3d12/edit/container_writer.h"
+#include "d3d12/shader/dxil_codes.h"
 #include "format/texel_format.h"
+#include "shaders/solid.h"
 
 namespace fp::edit {
 namespace {
@@ -36,9 +40,7 @@ uint32_t literal(double value, D3D_REGISTER_COMPONENT_TYPE type) {
                           : std::clamp<double>(value, INT32_MIN, INT32_MAX));
 }
 
-}  // namespace
-
-Bytes solid_shader(const Colour& colour, std::span<const DXGI_FORMAT> targets) {
+Bytes solid_dxbc(const Colour& colour, std::span<const DXGI_FORMAT> targets) {
   const uint32_t count = targets.size() - std::ranges::count(targets, DXGI_FORMAT_UNKNOWN);
   const uint32_t name_at = kSignatureHeaderBytes + count * kElementBytes;
   const std::vector<uint32_t> inputs{0, kSignatureHeaderBytes};
@@ -59,7 +61,58 @@ Bytes solid_shader(const Colour& colour, std::span<const DXGI_FORMAT> targets) {
   program.insert(program.end(), moves.begin(), moves.end());
   program.push_back(kReturn);
   program[1] = program.size();
-  return write_container({{"ISGN", inputs}, {"OSGN", outputs}, {"SHEX", program}});
+  return write_container({{"ISGN", bytes_of_words(inputs)},
+                          {"OSGN", bytes_of_words(outputs)},
+                          {"SHEX", bytes_of_words(program)}});
+}
+
+// solid.hlsl, with the colour in place of its four numbers.
+Bytes solid_dxil(const Colour& colour) {
+  const Container shader(shaders::solid_main);
+  const ByteView program = shader.part("DXIL").value();
+  BitcodeNode module = read_module(program);
+  for (BitcodeNode& function : module.children) {
+    for (BitcodeNode& block : function.children) {
+      if (!block.is_block_of(dxil::ConstantsBlock)) continue;
+      for (BitcodeNode& constant : block.children) {
+        if (constant.id != dxil::Real) continue;
+        const auto channel =
+            static_cast<size_t>(std::bit_cast<float>(static_cast<uint32_t>(constant.fields[0]))) -
+            1;
+        constant.fields[0] = literal(colour.at(channel), D3D_REGISTER_COMPONENT_FLOAT32);
+      }
+    }
+  }
+  return with_parts(shader, {{"DXIL", with_module(program, module)}});
+}
+
+HlslSource solid_hlsl(const Colour& colour, std::span<const DXGI_FORMAT> targets) {
+  std::vector<std::string> outputs;
+  std::string body;
+  for (const auto [slot, format] : std::views::enumerate(targets)) {
+    if (format == DXGI_FORMAT_UNKNOWN) continue;
+    const D3D_REGISTER_COMPONENT_TYPE type = component_type(format);
+    const char* const scalar = type == D3D_REGISTER_COMPONENT_FLOAT32  ? "float"
+                               : type == D3D_REGISTER_COMPONENT_UINT32 ? "uint"
+                                                                       : "int";
+    outputs.push_back(text("out {0}4 o{1} : SV_Target{1}", scalar, slot));
+    body += text("o{} = as{}(uint4({}u, {}u, {}u, {}u));", slot, scalar, literal(colour[0], type),
+                 literal(colour[1], type), literal(colour[2], type), literal(colour[3], type));
+  }
+  return {"solid.hlsl", text("void main({}) {{ {} }}", joined(outputs, ", "), body), "main",
+          Stage::Pixel};
+}
+
+}  // namespace
+
+std::variant<Bytes, HlslSource> solid_shader(const Colour& colour,
+                                             std::span<const DXGI_FORMAT> targets, bool dxil) {
+  if (!dxil) return solid_dxbc(colour, targets);
+  const auto takes_floats = [](DXGI_FORMAT format) {
+    return component_type(format) == D3D_REGISTER_COMPONENT_FLOAT32;
+  };
+  if (std::ranges::all_of(targets, takes_floats)) return solid_dxil(colour);
+  return solid_hlsl(colour, targets);
 }
 
 }  // namespace fp::edit

@@ -1,13 +1,17 @@
-// Assembles a pixel shader that writes one colour, so that no compiler is needed.
+// Makes a pixel shader that writes one colour, where it can with no compiler.
 #pragma once
 
 #include <span>
 
+#include <variant>
+#include "d3d12/edit/hlsl_compiler.h"
 #include "d3d12/edit/rule.h"
 
 namespace fp::edit {
 
-// DXBC. An integer target gets the nearest whole numbers.
-Bytes solid_shader(const Colour& colour, std::span<const DXGI_FORMAT> targets);
+// An integer target gets the nearest whole numbers. In DXIL that takes a compiler, and so gives
+// HLSL.
+std::variant<Bytes, HlslSource> solid_shader(const Colour& colour,
+                                             std::span<const DXGI_FORMAT> targets, bool dxil);
 
 }  // namespace fp::edit

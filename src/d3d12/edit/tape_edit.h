@@ -23,6 +23,12 @@ class TapeEdit {
   void insert_before(uint32_t number, const api::CallType auto& call) {
     add(changes_[number].before, call);
   }
+  // Encoded calls that name no view. The copies that followed it follow the last.
+  void replace_by(uint32_t number, std::vector<Bytes> calls) {
+    changes_[number].itself = {std::move(calls.back())};
+    calls.pop_back();
+    changes_[number].before = std::move(calls);
+  }
   // These come behind the copies that follow the call.
   void insert_after(uint32_t number, const api::CallType auto& call) {
     add(changes_[number].after, call);

@@ -7,6 +7,7 @@
 #include "d3d12/edit/pipeline_edit.h"
 #include "d3d12/edit/prints.h"
 #include "d3d12/edit/solid_shader.h"
+#include "d3d12/interpret/direct_calls.h"
 #include "d3d12/interpret/reach.h"
 
 namespace fp::edit {
@@ -66,11 +67,10 @@ void require_captured(const ShaderInfo& shader, const PipelineInfo& original,
   }
 }
 
-template <class Call>
-Bytes encoded(const Call& call) {
-  ByteWriter out;
-  api::encode(out, call);
-  return out.copy();
+const Bytes& bytecode_of(const std::variant<Bytes, HlslSource>& shader, const Edits& edits,
+                         const Dialect& dialect) {
+  const auto* source = std::get_if<HlslSource>(&shader);
+  return source ? edits.compiled(*source, dialect) : std::get<Bytes>(shader);
 }
 
 template <class Call>
@@ -169,7 +169,7 @@ Variant Variants::make(ObjectId pipeline, ObjectId signature, const std::vector<
     if (draft.pipeline.mixes_dxbc_and_dxil()) {
       bad_input(
           "pipeline {} would mix DXBC and DXIL, which runtimes refuse; replace its shader with "
-          "bytecode from the compiler that made the others",
+          "HLSL, or with bytecode from the compiler that made the others",
           std::to_underlying(pipeline));
     }
     if (!draft.views.empty()) variant.signature = extended_signature(signature, draft.views);
@@ -192,13 +192,15 @@ bool Variants::apply(const Edit& edit, Draft& draft) {
   } else if (rule.verb == Verb::Solid) {
     const std::vector<DXGI_FORMAT> targets = draft.pipeline.targets();
     if (targets.empty()) return false;
-    replace(rule, Stage::Pixel, solid_shader(rule.colour, targets), draft);
+    const Dialect dialect = draft.pipeline.dialect();
+    const auto solid = solid_shader(rule.colour, targets, !dialect.dxil_model.empty());
+    replace(rule, Stage::Pixel, bytecode_of(solid, edits_, dialect), draft);
     draft.pipeline.write_plainly();
   } else {
     const bool adds_pixel_shader =
         edit.stage == Stage::Pixel && !draft.pipeline.has_shader(Stage::Compute);
     if (!draft.pipeline.has_shader(edit.stage) && !adds_pixel_shader) return false;
-    replace(rule, edit.stage, edit.shader, draft);
+    replace(rule, edit.stage, bytecode_of(edit.shader, edits_, draft.pipeline.dialect()), draft);
   }
   return draft.changed = true;
 }
@@ -270,7 +272,8 @@ ObjectId Variants::extended_signature(ObjectId original, std::span<const AddedVi
   const auto call = decoded<api::device::CreateRootSignature>(call_of(original), arena);
   const Bytes blob =
       with_root_views(view_bytes(call.pBlobWithRootSignature, call.blobLengthInBytes), views);
-  return create(encoded(api::device::CreateRootSignature{call.nodeMask, blob.data(), blob.size()}));
+  return create(
+      encoded_call(api::device::CreateRootSignature{call.nodeMask, blob.data(), blob.size()}));
 }
 
 ObjectId Variants::command_signature(ObjectId original, ObjectId root_signature) {
@@ -278,7 +281,7 @@ ObjectId Variants::command_signature(ObjectId original, ObjectId root_signature)
   auto call = decoded<api::device::CreateCommandSignature>(call_of(original), arena);
   if (!call.pRootSignature) return original;
   call.pRootSignature = api::pointer_for<ID3D12RootSignature>(root_signature);
-  return create(encoded(call));
+  return create(encoded_call(call));
 }
 
 const Bytes& Variants::call_of(ObjectId id) const {

@@ -71,6 +71,10 @@ struct Meaning {
   bool whole = false;           // Of a transfer or a clear: it leaves no part of a region out.
   uint64_t cleared_handle = 0;  // Of a ClearOutput: its view in the bound heap.
 
+  // Of one that writes only some texels: a clear's rectangles, or the one of a copy or a resolve.
+  std::span<const D3D12_RECT> cleared_rects;
+  std::optional<D3D12_RECT> written_rect;
+
   DrawCounts counts;
   bool has_vertices = false;  // Of a draw: it is fed from the vertex buffers.
   bool indexed = false;

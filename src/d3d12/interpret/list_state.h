@@ -62,6 +62,11 @@ struct ListState {
   std::vector<D3D12_RECT> scissors;
   std::array<float, 4> blend_factor{1, 1, 1, 1};
   uint32_t stencil_reference = 0;
+  uint32_t back_stencil_reference = 0;
+  std::array<float, 2> depth_bounds{0, 1};
+  std::optional<uint32_t> view_instance_mask;
+  std::optional<D3D12_SHADING_RATE> shading_rate;
+  std::optional<std::array<float, 3>> depth_bias;               // Until the next pipeline is set.
   std::optional<D3D12_INDEX_BUFFER_STRIP_CUT_VALUE> strip_cut;  // Until the next pipeline is set.
 
   ObjectId pipeline_id(Objects& objects) const;

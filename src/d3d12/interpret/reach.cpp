@@ -7,20 +7,6 @@
 namespace fp {
 namespace {
 
-bool is_visible(D3D12_SHADER_VISIBILITY visibility, Stage stage) {
-  if (stage == Stage::Compute || stage == Stage::Library) return true;
-  switch (visibility) {
-    case D3D12_SHADER_VISIBILITY_VERTEX: return stage == Stage::Vertex;
-    case D3D12_SHADER_VISIBILITY_HULL: return stage == Stage::Hull;
-    case D3D12_SHADER_VISIBILITY_DOMAIN: return stage == Stage::Domain;
-    case D3D12_SHADER_VISIBILITY_GEOMETRY: return stage == Stage::Geometry;
-    case D3D12_SHADER_VISIBILITY_PIXEL: return stage == Stage::Pixel;
-    case D3D12_SHADER_VISIBILITY_AMPLIFICATION: return stage == Stage::Amplification;
-    case D3D12_SHADER_VISIBILITY_MESH: return stage == Stage::Mesh;
-    default: return true;
-  }
-}
-
 uint64_t end_of(uint32_t first, uint32_t count) {
   return count == kUnbounded ? UINT64_MAX : uint64_t{first} + count;
 }
@@ -115,6 +101,20 @@ Reach Reach::only_read() const {
   Reach read = *this;
   read.written = read.counted = false;
   return read;
+}
+
+bool is_visible(D3D12_SHADER_VISIBILITY visibility, Stage stage) {
+  if (stage == Stage::Compute || stage == Stage::Library) return true;
+  switch (visibility) {
+    case D3D12_SHADER_VISIBILITY_VERTEX: return stage == Stage::Vertex;
+    case D3D12_SHADER_VISIBILITY_HULL: return stage == Stage::Hull;
+    case D3D12_SHADER_VISIBILITY_DOMAIN: return stage == Stage::Domain;
+    case D3D12_SHADER_VISIBILITY_GEOMETRY: return stage == Stage::Geometry;
+    case D3D12_SHADER_VISIBILITY_PIXEL: return stage == Stage::Pixel;
+    case D3D12_SHADER_VISIBILITY_AMPLIFICATION: return stage == Stage::Amplification;
+    case D3D12_SHADER_VISIBILITY_MESH: return stage == Stage::Mesh;
+    default: return true;
+  }
 }
 
 std::vector<Reach> reach_of(const PipelineInfo& pipeline, const RootSignature& signature) {

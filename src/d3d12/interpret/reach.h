@@ -38,6 +38,8 @@ struct Reach {
   bool in_heap() const { return source == Source::Table || source == Source::WholeHeap; }
 };
 
+bool is_visible(D3D12_SHADER_VISIBILITY visibility, Stage stage);
+
 // Shader by shader.
 std::vector<Reach> reach_of(const PipelineInfo& pipeline, const RootSignature& signature);
 

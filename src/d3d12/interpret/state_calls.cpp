@@ -51,6 +51,7 @@ void interpret(const ClearState& call, Action& action) {
 void interpret(const SetPipelineState& call, Action& action) {
   set_pipeline(action, {.plain = api::id_of(call.pPipelineState)});
   action.state.strip_cut.reset();
+  action.state.depth_bias.reset();
 }
 
 void interpret(const SetPipelineState1& call, Action& action) {
@@ -115,10 +116,12 @@ void interpret(const OMSetBlendFactor& call, Action& action) {
 
 void interpret(const OMSetStencilRef& call, Action& action) {
   set_fixed(action).stencil_reference = call.StencilRef;
+  action.state.back_stencil_reference = call.StencilRef;
 }
 
 void interpret(const OMSetFrontAndBackStencilRef& call, Action& action) {
-  set_unshown(action).stencil_reference = call.FrontStencilRef;
+  set_fixed(action).stencil_reference = call.FrontStencilRef;
+  action.state.back_stencil_reference = call.BackStencilRef;
 }
 
 void interpret(const RSSetShadingRateImage& call, Action& action) {
@@ -127,11 +130,23 @@ void interpret(const RSSetShadingRateImage& call, Action& action) {
                          reading(Role::ShadingRate, D3D12_RESOURCE_STATE_SHADING_RATE_SOURCE));
 }
 
-void interpret(const OMSetDepthBounds&, Action& action) { set_unshown(action); }
-void interpret(const RSSetDepthBias&, Action& action) { set_unshown(action); }
-void interpret(const RSSetShadingRate&, Action& action) { set_unshown(action); }
+void interpret(const OMSetDepthBounds& call, Action& action) {
+  set_fixed(action).depth_bounds = {call.Min, call.Max};
+}
+
+void interpret(const RSSetDepthBias& call, Action& action) {
+  set_fixed(action).depth_bias = {call.DepthBias, call.DepthBiasClamp, call.SlopeScaledDepthBias};
+}
+
+void interpret(const RSSetShadingRate& call, Action& action) {
+  set_unshown(action).shading_rate = call.baseShadingRate;
+}
+
 void interpret(const SetProtectedResourceSession&, Action& action) { set_unshown(action); }
-void interpret(const SetViewInstanceMask&, Action& action) { set_unshown(action); }
+
+void interpret(const SetViewInstanceMask& call, Action& action) {
+  set_fixed(action).view_instance_mask = call.Mask;
+}
 
 void interpret(const SetSamplePositions& call, Action& action) {
   SamplePattern& pattern = set_unshown(action).sample_pattern = {};

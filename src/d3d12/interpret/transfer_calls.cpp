@@ -74,8 +74,25 @@ void add_resolve(const auto& call, Accesses& out) {
   for (Access& side : out.all()) side.format = call.Format;
 }
 
+// Empty unless both are textures whose blocks have the same size.
+std::optional<Shape> shape_of_source(const Action& action) {
+  const std::vector<Access>& sides = action.named.all();
+  if (sides.size() != 2 || is_buffer(sides[0].resource->info.desc)) return std::nullopt;
+  const auto block = [](const Access& side) {
+    return plane_layout(side.resource->info.desc.Format, 0).block_width;
+  };
+  if (block(sides[0]) != block(sides[1])) return std::nullopt;
+  return shape_of(sides[0].resource->info.desc, sides[0].region);
+}
+
+D3D12_RECT rect_at(uint32_t x, uint32_t y, uint64_t width, uint64_t height) {
+  return {static_cast<LONG>(x), static_cast<LONG>(y), static_cast<LONG>(x + width),
+          static_cast<LONG>(y + height)};
+}
+
 void clear_target(const auto& call, Action& action) {
   Accesses& out = transfers(action, call.NumRects == 0);
+  action.cleared_rects = elements(call.pRects, call.NumRects);
   if (action.views.size() == 1)
     out.add_view(action.views[0], target_use(action.views[0], Role::Clear));
 }
@@ -83,6 +100,7 @@ void clear_target(const auto& call, Action& action) {
 void clear_output(const auto& call, Action& action) {
   action.kind = ActionKind::ClearOutput;
   action.whole = call.NumRects == 0;
+  action.cleared_rects = elements(call.pRects, call.NumRects);
   action.cleared_handle = call.ViewGPUHandleInCurrentHeap.ptr;
   if (action.views.size() == 1)
     action.named.add_view(action.views[0],
@@ -107,6 +125,16 @@ void interpret(const CopyTextureRegion& call, Action& action) {
   Accesses& out = transfers(action);
   add_location(call.pSrc, kCopyFrom, out);
   add_location(call.pDst, kCopyTo, out);
+  if (!call.pSrc || !call.pDst || call.pDst->Type != D3D12_TEXTURE_COPY_TYPE_SUBRESOURCE_INDEX)
+    return;
+  std::optional<Shape> from = shape_of_source(action);
+  if (call.pSrc->Type == D3D12_TEXTURE_COPY_TYPE_PLACED_FOOTPRINT) {
+    const D3D12_SUBRESOURCE_FOOTPRINT& placed = call.pSrc->PlacedFootprint.Footprint;
+    from = {.width = placed.Width, .height = placed.Height};
+  }
+  if (const D3D12_BOX* box = call.pSrcBox; box && from)
+    from = {.width = box->right - box->left, .height = box->bottom - box->top};
+  if (from) action.written_rect = rect_at(call.DstX, call.DstY, from->width, from->height);
 }
 
 void interpret(const CopyResource& call, Action& action) {
@@ -138,6 +166,10 @@ void interpret(const ResolveSubresource& call, Action& action) {
 
 void interpret(const ResolveSubresourceRegion& call, Action& action) {
   add_resolve(call, transfers(action));
+  if (const D3D12_RECT* from = call.pSrcRect) {
+    action.written_rect = rect_at(call.DstX, call.DstY, int64_t{from->right} - from->left,
+                                  int64_t{from->bottom} - from->top);
+  }
 }
 
 void interpret(const ClearRenderTargetView& call, Action& action) { clear_target(call, action); }

@@ -1,2 +1,2 @@
 add_layer(player plan)
-embed_shaders(player multisample.hlsl sift.hlsl)
+embed_shaders(player indirect_trial.hlsl multisample.hlsl sift.hlsl)

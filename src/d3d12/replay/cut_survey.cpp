@@ -130,6 +130,10 @@ class Surveyor {
     const bool is_end = event == request_.first || event == request_.last;
     const bool is_inside = action.kind == ActionKind::Draw && event > request_.first;
     const bool left_out = plan_->is_left_out(action.number);
+    if (addressed && is_end && action.indirect && !action.indirect->traces)
+      refuse(
+          "finds addresses in buffers, and cannot be cut whole; choose one of its commands with "
+          "--command");
     if (addressed && (is_end || is_inside))
       refuse(text(
           "({}) finds addresses in buffers or uses an acceleration structure, and cannot be cut",

@@ -4,6 +4,7 @@
 
 #include "base/error.h"
 #include "d3d12/api/call_interfaces.h"
+#include "d3d12/player/indirect_trial.h"
 #include "d3d12/replay/claims.h"
 #include "d3d12/replay/replayed_objects.h"
 
@@ -28,10 +29,11 @@ class LackSurvey {
   LackSurvey(const FrameFile& file, ID3D12Device* device)
       : file_(file), device_(device), source_(file), trials_(device, source_) {}
 
-  std::set<std::string> run() {
+  std::set<std::string> run(Purpose purpose, bool ran_here) {
     survey_list_calls();
     survey_resources();
     survey_pipelines();
+    if (purpose == Purpose::Replay) survey_command_signatures(ran_here);
     return lacks_;
   }
 
@@ -169,6 +171,20 @@ class LackSurvey {
     });
   }
 
+  void survey_command_signatures(bool ran_here) {
+    bool changes_bindings = false;
+    bool refused = false;
+    for_each<steps::Created>([&](const auto& created) {
+      ByteReader in(created.call);
+      const auto* made = decode(in).template as<api::device::CreateCommandSignature>();
+      if (!made || !made->pDesc || made->pDesc->NumArgumentDescs < 2) return;
+      changes_bindings = true;
+      refused |= !can_make(created);
+    });
+    if (refused || (changes_bindings && !ran_here && !obeys_indirect_bindings(device_)))
+      lacks_.insert("ExecuteIndirect with commands that change bindings");
+  }
+
   const FrameFile& file_;
   ID3D12Device* device_;
   FileSteps source_;
@@ -182,8 +198,9 @@ class LackSurvey {
 
 }  // namespace
 
-std::set<std::string> find_lacks(const FrameFile& file, ID3D12Device* device) {
-  return LackSurvey(file, device).run();
+std::set<std::string> find_lacks(const FrameFile& file, ID3D12Device* device, Purpose purpose,
+                                 bool ran_here) {
+  return LackSurvey(file, device).run(purpose, ran_here);
 }
 
 }  // namespace fp

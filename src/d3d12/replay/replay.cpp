@@ -27,7 +27,7 @@ D3D12_COMMAND_LIST_TYPE type_of(ID3D12CommandQueue* queue) {
   return queue->GetDesc(&desc)->Type;
 }
 
-class Replay : private PlayerHost {
+class Replay : public StepRunner, private PlayerHost {
  public:
   Replay(StepSource& source, ID3D12Device* device, ReplayObserver& observer,
          const ReplayOptions& options)
@@ -41,19 +41,18 @@ class Replay : private PlayerHost {
           "making a fence");
   }
 
-  void run() {
-    source_.rewind();
-    while (observer_.wants_more()) {
-      const std::optional<Step> next = source_.next();
-      if (!next) break;
-      observer_.reached(*next);
-      events_ = next->events;
-      addressed_->follow(*next);
-      next->visit([&](const auto& body) { step(body); });
-    }
+  void run(const Step& next) override {
+    events_ = next.events;
+    addressed_->follow(next);
+    next.visit([&](const auto& body) { step(body); });
   }
 
-  bool stalled() const { return stalled_; }
+  void run(const steps::Submission& submission, std::vector<int64_t> events) override {
+    events_ = std::move(events);
+    step(submission);
+  }
+
+  bool stalled() const override { return stalled_; }
 
  private:
   // Each submission finishes before the next starts, so signals and waits have nothing to order.
@@ -95,7 +94,7 @@ class Replay : private PlayerHost {
     for (const steps::List& list : body.lists) lists.push_back({list.calls});
     ID3D12CommandQueue* const queue = objects_->use_queue(body.queue);
     play_first_barriers();
-    addressed_->start(body, options_.checkpoints);
+    addressed_->start(body, options_.checkpoints && options_.own_records);
     if (options_.breadcrumbs) marks_.emplace(gpu_, type_of(queue));
     submission_ = &body;
     finished_calls_ = issued_calls_ = 0;
@@ -286,13 +285,23 @@ class Replay : private PlayerHost {
 
 }  // namespace
 
+std::shared_ptr<StepRunner> make_runner(StepSource& source, ID3D12Device* device,
+                                        ReplayObserver& observer, const ReplayOptions& options) {
+  return {new Replay(source, device, observer, options), [](StepRunner* ended) {
+            if (!ended->stalled()) delete ended;
+          }};
+}
+
 void replay(StepSource& source, ID3D12Device* device, ReplayObserver& observer,
             const ReplayOptions& options) {
-  // Releasing what a hung GPU still uses could wait for ever.
-  const auto end = [](Replay* ended) {
-    if (!ended->stalled()) delete ended;
-  };
-  std::unique_ptr<Replay, decltype(end)>(new Replay(source, device, observer, options))->run();
+  const std::shared_ptr<StepRunner> runner = make_runner(source, device, observer, options);
+  source.rewind();
+  while (observer.wants_more()) {
+    const std::optional<Step> next = source.next();
+    if (!next) break;
+    observer.reached(*next);
+    runner->run(*next);
+  }
 }
 
 }  // namespace fp

@@ -44,8 +44,24 @@ struct ReplayOptions {
   std::chrono::seconds watchdog{120};
   // With neither this nor checkpoints, what a discard or an aliasing barrier left is not put back.
   bool undefined_contents = true;
+  // With checkpoints, the records that the replay's own buffers hold, in place of the captured.
+  bool own_records = true;
   std::set<ObjectId> overlapping;  // The textures that go into their heaps, where they fit.
 };
+
+// Runs each step as it is given. Either method throws an Error as replay() does.
+class StepRunner {
+ public:
+  virtual ~StepRunner() = default;
+  virtual void run(const Step& step) = 0;
+  virtual void run(const steps::Submission& submission, std::vector<int64_t> events) = 0;
+  // Releasing what a hung GPU still uses could wait for ever.
+  virtual bool stalled() const = 0;
+};
+
+// `source` only gives the bytes that steps name. The arguments must outlive the result.
+std::shared_ptr<StepRunner> make_runner(StepSource& source, ID3D12Device* device,
+                                        ReplayObserver& observer, const ReplayOptions& options);
 
 // Runs the capture from its start. Throws an Error for a damaged file or a failed runtime.
 void replay(StepSource& source, ID3D12Device* device, ReplayObserver& observer,

@@ -13,20 +13,21 @@ namespace fp {
 // Borrows its bytes. The checksum is left for the runtime to judge.
 class Container {
  public:
-  // Throws an Error for bad input.
-  explicit Container(ByteView bytes);
-
-  std::optional<ByteView> part(std::string_view tag) const;
-
-  // Without whatever followed the container in the bytes given.
-  ByteView bytes() const { return bytes_; }
-
- private:
   struct Part {
     std::string_view tag;
     ByteView data;
   };
 
+  // Throws an Error for bad input.
+  explicit Container(ByteView bytes);
+
+  std::optional<ByteView> part(std::string_view tag) const;
+  const std::vector<Part>& parts() const { return parts_; }
+
+  // Without whatever followed the container in the bytes given.
+  ByteView bytes() const { return bytes_; }
+
+ private:
   ByteView bytes_;
   std::vector<Part> parts_;
 };

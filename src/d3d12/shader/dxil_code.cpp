@@ -12,41 +12,6 @@ namespace {
 
 using Entry = Bitstream::Entry;
 
-// A letter for each leading field: `v` a value, `t` a value that its type follows if it is defined
-// further on, and `-` anything else. A final `*` repeats the letter before it.
-struct RecordShape {
-  std::string_view fields;
-  bool has_result = false;
-};
-
-RecordShape shape_of(uint64_t code) {
-  switch (code) {
-    case Unreachable:
-    case Fence: return {"", false};
-    case Return: return {"t", false};
-    case Branch: return {"--v", false};
-    case Switch: return {"-v", false};
-    case Store:
-    case AtomicStore: return {"tt", false};
-    case Alloca: return {"", true};
-    case Cast:
-    case Load:
-    case AtomicLoad:
-    case ExtractValue: return {"t", true};
-    case BinaryOperation:
-    case Compare:
-    case AtomicModify: return {"tv", true};
-    case ExtractElement:
-    case InsertValue: return {"tt", true};
-    case InsertElement:
-    case Select: return {"tvt", true};
-    case ShuffleVector: return {"tvv", true};
-    case CompareExchange: return {"ttv", true};
-    case ElementPointer: return {"--t*", true};
-    default: bad_input("its bitcode has instruction {}, which DXIL does not allow", code);
-  }
-}
-
 struct TypeRecord {
   uint64_t code = 0;
   std::vector<uint64_t> signature;  // Of a function: its result's type, then its parameters'.
@@ -238,6 +203,34 @@ class ModuleReader {
 };
 
 }  // namespace
+
+RecordShape shape_of(uint64_t code) {
+  switch (code) {
+    case Unreachable:
+    case Fence: return {"", false};
+    case Return: return {"t", false};
+    case Branch: return {"--v", false};
+    case Switch: return {"-v", false};
+    case Store:
+    case AtomicStore: return {"tt", false};
+    case Alloca: return {"", true};
+    case Cast:
+    case Load:
+    case AtomicLoad:
+    case ExtractValue: return {"t", true};
+    case BinaryOperation:
+    case Compare:
+    case AtomicModify: return {"tv", true};
+    case ExtractElement:
+    case InsertValue: return {"tt", true};
+    case InsertElement:
+    case Select: return {"tvt", true};
+    case ShuffleVector: return {"tvv", true};
+    case CompareExchange: return {"ttv", true};
+    case ElementPointer: return {"--t*", true};
+    default: bad_input("its bitcode has instruction {}, which DXIL does not allow", code);
+  }
+}
 
 std::string_view Instruction::operation() const {
   constexpr std::string_view kPrefix = "dx.op.";

@@ -44,6 +44,16 @@ enum InstructionCode : uint8_t {
   CompareExchange = 46
 };
 
+// A letter for each leading field: `v` a value, `t` a value that its type follows if it is defined
+// further on, and `-` anything else. A final `*` repeats the letter before it.
+struct RecordShape {
+  std::string_view fields;
+  bool has_result = false;
+};
+
+// For any instruction but a call and a phi. Throws an Error for one that DXIL does not allow.
+RecordShape shape_of(uint64_t code);
+
 struct Instruction {
   InstructionCode code{};
   ValueId result = kNoValue;

@@ -12,12 +12,14 @@ enum BlockId : uint8_t {
   FunctionBlock = 12,
   SymbolsBlock = 14,
   MetadataBlock = 15,
+  AttachmentsBlock = 16,
   TypesBlock = 17
 };
 enum ModuleCode : uint8_t { GlobalVariable = 7, FunctionHeader = 8, OldAlias = 9, Alias = 14 };
 enum TypeCode : uint8_t {
   TypeCount = 1,
   VoidType = 2,
+  FloatType = 3,
   OpaqueType = 6,
   IntegerType = 7,
   PointerType = 8,
@@ -33,7 +35,9 @@ enum TypeCode : uint8_t {
 enum ConstantCode : uint8_t {
   SetConstantType = 1,
   NullConstant = 2,
+  Undefined = 3,
   Integer = 4,
+  Real = 6,
   Aggregate = 7,
   ConstantCast = 11,
   ConstantPointer = 12,

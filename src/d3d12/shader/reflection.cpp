@@ -6,8 +6,11 @@
 #include "base/error.h"
 #include "d3d12/api/json_writer.h"
 #include "d3d12/shader/container.h"
+#include "d3d12/shader/program_fields.h"
 #include "d3d12/shader/reflection_dxbc.h"
 #include "d3d12/shader/reflection_dxil.h"
+#include "d3d12/shader/signature.h"
+#include "d3d12/shader/stage_facts.h"
 
 namespace fp {
 namespace {
@@ -98,36 +101,28 @@ void write_binding(const ReflectedBinding& binding, api::JsonWriter& json) {
   json.close('}');
 }
 
-// Later forms of a signature put a stream before each element, and a precision after it.
-struct SignatureForm {
-  std::string_view tag;
-  size_t words_before = 0;
-  size_t words_after = 0;
-};
-
-void write_signature(ByteView part, const SignatureForm& form, api::JsonWriter& json) {
-  // In the order of D3D_REGISTER_COMPONENT_TYPE, whose first is unknown.
-  static constexpr std::array kComponents = {"float",   "uint", "int",      "float",   "uint16_t",
-                                             "int16_t", "half", "uint64_t", "int64_t", "double"};
-  ByteReader header(part);
-  const auto count = header.get<uint32_t>();
-  if (count > kMostMembers) bad_input("a signature has more than {} elements", kMostMembers);
-  ByteReader in = reader_at(part, header.get<uint32_t>());
-  for (uint32_t i = 0; i < count; ++i) {
-    in.take(form.words_before * kWord);
+void write_signature(const char* key, const std::vector<SignatureElement>& elements,
+                     const std::set<uint32_t>& feeding_position, api::JsonWriter& json) {
+  json.key(key).open('[');
+  for (const SignatureElement& each : elements) {
     json.open('{');
-    json.key("semantic").string(name_at(part, in.get<uint32_t>()));
-    put_number(json, "index", in.get<uint32_t>());
-    in.take(kWord);
-    const auto component = in.get<uint32_t>();
-    const auto place = in.get<uint32_t>();
-    json.key("register").literal(place == UINT32_MAX ? "null" : std::to_string(place));
-    const int columns = std::popcount(in.get<uint32_t>() & 0xfU);
-    const std::string scalar = kComponents[component < kComponents.size() ? component : 0];
-    json.key("type").string(columns > 1 ? scalar + std::to_string(columns) : scalar);
+    json.key("semantic").string(each.semantic);
+    put_number(json, "index", each.index);
+    const std::optional<uint32_t> place = each.register_number;
+    json.key("register").literal(place ? std::to_string(*place) : "null");
+    const int columns = std::popcount(each.mask);
+    json.key("type").string(columns > 1 ? text("{}{}", each.scalar, columns) : each.scalar);
+    if (place && feeding_position.contains(*place)) json.key("feeds_position").literal("true");
     json.close('}');
-    in.take(form.words_after * kWord);
   }
+  json.close(']');
+}
+
+bool is_vertex_shader(const Container& parts) {
+  return std::ranges::any_of(std::array{"DXIL", "SHEX", "SHDR"}, [&](std::string_view tag) {
+    const std::optional<ByteView> program = parts.part(tag);
+    return program && stage_of_version(ByteReader(*program).get<uint32_t>()) == Stage::Vertex;
+  });
 }
 
 std::optional<std::vector<ReflectedBinding>> reflected_bindings(const Container& parts) {
@@ -172,15 +167,9 @@ Reflection read_reflection(ByteView container) {
     }
     json.close(']');
   }
-  const auto signature = [&](const char* key, std::initializer_list<SignatureForm> forms) {
-    json.key(key).open('[');
-    for (const SignatureForm& form : forms) {
-      if (const auto part = parts.part(form.tag)) write_signature(*part, form, json);
-    }
-    json.close(']');
-  };
-  signature("inputs", {{"ISGN"}, {"ISG1", 1, 1}});
-  signature("outputs", {{"OSGN"}, {"OSG5", 1}, {"OSG1", 1, 1}});
+  write_signature("inputs", inputs_of(parts),
+                  is_vertex_shader(parts) ? position_inputs(parts) : std::set<uint32_t>(), json);
+  write_signature("outputs", outputs_of(parts), {}, json);
   json.close('}');
   reflection.json = json.take();
   return reflection;

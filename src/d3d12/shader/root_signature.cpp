@@ -41,16 +41,43 @@ class Parser {
     }
     const auto count = header.get<uint32_t>();
     const auto offset = header.get<uint32_t>();
-    header.take(2 * sizeof(uint32_t));  // The static samplers' count and offset.
-
+    const auto samplers = header.get<uint32_t>();
+    const auto samplers_at = header.get<uint32_t>();
     RootSignature signature;
     signature.flags = static_cast<D3D12_ROOT_SIGNATURE_FLAGS>(header.get<uint32_t>() & kKnownFlags);
     ByteReader parameters = reader_at(part_, offset);
     for (uint32_t i = 0; i < count; ++i) signature.parameters.push_back(read_parameter(parameters));
+    ByteReader rest = reader_at(part_, samplers > 0 ? samplers_at : 0);
+    for (uint32_t i = 0; i < samplers; ++i) signature.samplers.push_back(read_sampler(rest));
     return signature;
   }
 
  private:
+  StaticSampler read_sampler(ByteReader& reader) const {
+    StaticSampler sampler;
+    D3D12_SAMPLER_DESC2& desc = sampler.desc;
+    // Up to its border, it is laid out as any sampler is.
+    constexpr size_t kBeforeBorder = offsetof(D3D12_SAMPLER_DESC2, FloatBorderColor);
+    std::memcpy(&desc, reader.take(kBeforeBorder).data(), kBeforeBorder);
+    const auto border =
+        read_enum(reader, D3D12_STATIC_BORDER_COLOR_OPAQUE_WHITE_UINT, "border colour");
+    desc.MinLOD = reader.get<float>();
+    desc.MaxLOD = reader.get<float>();
+    sampler.slot = reader.get<uint32_t>();
+    sampler.space = reader.get<uint32_t>();
+    sampler.visibility = read_enum(reader, D3D12_SHADER_VISIBILITY_MESH, "shader visibility");
+    if (version_ >= D3D_ROOT_SIGNATURE_VERSION_1_2) desc.Flags = reader.get<D3D12_SAMPLER_FLAGS>();
+
+    const bool whole = border >= D3D12_STATIC_BORDER_COLOR_OPAQUE_BLACK_UINT;
+    const bool white = border == D3D12_STATIC_BORDER_COLOR_OPAQUE_WHITE ||
+                       border == D3D12_STATIC_BORDER_COLOR_OPAQUE_WHITE_UINT;
+    const uint32_t one = whole ? 1 : std::bit_cast<uint32_t>(1.0F);
+    if (whole) desc.Flags |= D3D12_SAMPLER_FLAG_UINT_BORDER_COLOR;
+    std::ranges::fill(desc.UintBorderColor, white ? one : 0);
+    if (border != D3D12_STATIC_BORDER_COLOR_TRANSPARENT_BLACK) desc.UintBorderColor[3] = one;
+    return sampler;
+  }
+
   RootParameter read_parameter(ByteReader& reader) {
     RootParameter parameter;
     parameter.type = read_enum(reader, D3D12_ROOT_PARAMETER_TYPE_UAV, "type of parameter");

@@ -25,9 +25,17 @@ struct RootParameter {
   uint32_t constant_count = 0;
 };
 
+struct StaticSampler {
+  D3D12_SAMPLER_DESC2 desc{};
+  uint32_t slot = 0;
+  uint32_t space = 0;
+  D3D12_SHADER_VISIBILITY visibility{};
+};
+
 struct RootSignature {
   std::vector<RootParameter> parameters;
   D3D12_ROOT_SIGNATURE_FLAGS flags{};
+  std::vector<StaticSampler> samplers;  // A state object's steps do not keep these.
 };
 
 // Reads versions 1.0 to 1.2 from a container, which may be a shader's. Throws an Error for bad

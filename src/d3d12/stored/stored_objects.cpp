@@ -74,6 +74,7 @@ void StoredObjects::add(const steps::Exported& exported) {
 }
 
 void StoredObjects::add(const steps::Descriptors& descriptors) {
+  device_ = descriptors.device;
   for (const steps::Slot& slot : descriptors.slots) {
     slots_[slot.heap][slot.index] = slot.descriptor;
   }

@@ -89,9 +89,20 @@ void AllTables::take(const steps::Resource& resource) {
                  info.heap_bytes);
 }
 
+void AllTables::take(const steps::DescriptorHeap& heap) {
+  objects_.add(heap);
+  descriptors_.add(heap);
+}
+
+void AllTables::take(const steps::Descriptors& descriptors) {
+  objects_.add(descriptors);
+  descriptors_.add(descriptors, next_event().event);
+}
+
 void AllTables::take(const steps::Created& created) {
   pipelines_.add(created);
   objects_.add(created);
+  descriptors_.add_root_signature(created.id);
 }
 
 void AllTables::take(const steps::Exported& exported) {
@@ -140,10 +151,14 @@ void AllTables::take(const steps::Submission& submission) {
   draws_.start_submission(submission.plan, copies_.passes() + 1);
   execute_ = events_.events();
   places_.clear();
-  interpret(tapes_of(submission), objects_, [&](const Action& action) {
-    places_.resize(action.number, {events_.events()});
-    draws_.add(places_.emplace_back(events_.add(queue, event_call(action))).event, action);
-  });
+  interpret(
+      tapes_of(submission), objects_,
+      [&](const Action& action) {
+        places_.resize(action.number, {events_.events()});
+        draws_.add(places_.emplace_back(events_.add(queue, event_call(action))).event, action);
+        descriptors_.add(events_.events(), action);
+      },
+      &descriptors_);
   draws_.end_submission(events_.events());
   events_.end_submission(queue, queue_type_name(objects_.queue_type(queue)),
                          submission.lists.size());

@@ -1,6 +1,7 @@
 // Takes a capture's steps in order, and hands each to the tables that it fills.
 #pragma once
 
+#include "d3d12/tables/descriptor_rows.h"
 #include "d3d12/tables/draw_tables.h"
 #include "d3d12/tables/plan_rows.h"
 #include "d3d12/tables/stall_table.h"
@@ -42,6 +43,8 @@ class AllTables {
   void take(const steps::Stall& stall);
   void take(const steps::End&);
   void take(const steps::Resource& resource);
+  void take(const steps::DescriptorHeap& heap);
+  void take(const steps::Descriptors& descriptors);
   void take(const steps::Created& created);
   void take(const steps::Exported& exported);
   void take(const steps::Name& name);
@@ -63,6 +66,7 @@ class AllTables {
   PlanRows plans_{file_, copies_};
   PipelineTables pipelines_;
   SealedObjects objects_;
+  DescriptorRows descriptors_{file_, objects_};
   ReadCopies read_;
   DrawTables draws_;
   StallTable stalls_;

@@ -12,30 +12,6 @@
 namespace fp {
 namespace {
 
-std::string sampler_json(const D3D12_SAMPLER_DESC2& sampler) {
-  api::JsonWriter json;
-  json.open('{');
-  json.key("Filter").string(api::enum_text(sampler.Filter));
-  json.key("AddressU").string(api::enum_text(sampler.AddressU));
-  json.key("AddressV").string(api::enum_text(sampler.AddressV));
-  json.key("AddressW").string(api::enum_text(sampler.AddressW));
-  json.key("MipLODBias").real(sampler.MipLODBias);
-  json.key("MaxAnisotropy").literal(std::to_string(sampler.MaxAnisotropy));
-  json.key("ComparisonFunc").string(api::enum_text(sampler.ComparisonFunc));
-  json.key("BorderColor").open('[');
-  for (size_t i = 0; i < std::size(sampler.UintBorderColor); ++i) {
-    (sampler.Flags & D3D12_SAMPLER_FLAG_UINT_BORDER_COLOR)
-        ? json.literal(std::to_string(sampler.UintBorderColor[i]))
-        : json.real(sampler.FloatBorderColor[i]);
-  }
-  json.close(']');
-  json.key("MinLOD").real(sampler.MinLOD);
-  json.key("MaxLOD").real(sampler.MaxLOD);
-  json.key("Flags").string(api::enum_text(sampler.Flags));
-  json.close('}');
-  return json.take();
-}
-
 uint32_t structure_stride(const Descriptor& view) {
   if (!view.has_desc) return 0;
   if (view.kind == DescriptorKind::Srv) return view.srv.Buffer.StructureByteStride;
@@ -75,6 +51,30 @@ void describe_resource_view(Objects& objects, const Descriptor& view, BindingRow
 }
 
 }  // namespace
+
+std::string sampler_json(const D3D12_SAMPLER_DESC2& sampler) {
+  api::JsonWriter json;
+  json.open('{');
+  json.key("Filter").string(api::enum_text(sampler.Filter));
+  json.key("AddressU").string(api::enum_text(sampler.AddressU));
+  json.key("AddressV").string(api::enum_text(sampler.AddressV));
+  json.key("AddressW").string(api::enum_text(sampler.AddressW));
+  json.key("MipLODBias").real(sampler.MipLODBias);
+  json.key("MaxAnisotropy").literal(std::to_string(sampler.MaxAnisotropy));
+  json.key("ComparisonFunc").string(api::enum_text(sampler.ComparisonFunc));
+  json.key("BorderColor").open('[');
+  for (size_t i = 0; i < std::size(sampler.UintBorderColor); ++i) {
+    (sampler.Flags & D3D12_SAMPLER_FLAG_UINT_BORDER_COLOR)
+        ? json.literal(std::to_string(sampler.UintBorderColor[i]))
+        : json.real(sampler.FloatBorderColor[i]);
+  }
+  json.close(']');
+  json.key("MinLOD").real(sampler.MinLOD);
+  json.key("MaxLOD").real(sampler.MaxLOD);
+  json.key("Flags").string(api::enum_text(sampler.Flags));
+  json.close('}');
+  return json.take();
+}
 
 ResourcePart part_of(std::span<const Access> accesses) {
   if (accesses.empty()) return {};

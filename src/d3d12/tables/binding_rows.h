@@ -22,6 +22,8 @@ void describe_address(Objects& objects, uint64_t address, uint64_t size, Binding
 // Fills in the part, status, format, stride, detail and view.
 void describe_view(Objects& objects, const Descriptor& view, BindingRow& row);
 
+std::string sampler_json(const D3D12_SAMPLER_DESC2& sampler);
+
 // Every field of the view's description, in one flat object. Empty if the row has none.
 std::optional<std::string> view_json(const BindingRow& row);
 

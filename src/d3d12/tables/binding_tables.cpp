@@ -85,6 +85,7 @@ void BindingTables::add(int64_t event, const Action& action, bool skipped) {
     for (const Binding& each : all) {
       if (each.reach->in_heap()) add_table(each, skipped, listed, tables->second.possible);
     }
+    add_static_samplers(action, listed);
     tables->second.listed = sets_.set_of(listed);
   }
   if (action.kind == ActionKind::Draw)
@@ -114,6 +115,28 @@ void BindingTables::follow_records(int64_t event, const Action& action, const Ca
   for (const int64_t set : possible) sets_.add(event, /*possible=*/true, set);
 }
 
+void BindingTables::add_static_samplers(const Action& action, Rows& rows) {
+  const RootSignature* signature = objects_.root_signature(action.root().signature.value);
+  if (!signature || !action.pipeline()) return;
+  for (const auto& shader : action.pipeline()->shaders) {
+    for (const StaticSampler& sampler : signature->samplers) {
+      const auto is_fed = [&](const ShaderBinding& each) {
+        return each.type == D3D12_DESCRIPTOR_RANGE_TYPE_SAMPLER && each.space == sampler.space &&
+               sampler.slot >= each.first && sampler.slot - each.first < each.count;
+      };
+      if (!is_visible(sampler.visibility, shader->info.stage) ||
+          std::ranges::none_of(shader->info.bindings, is_fed))
+        continue;
+      BindingRow& row = rows.emplace_back(row_for({.type = D3D12_DESCRIPTOR_RANGE_TYPE_SAMPLER,
+                                                   .shader = shader.get(),
+                                                   .space = sampler.space,
+                                                   .first_register = sampler.slot}));
+      row.parameter.reset();
+      row.detail = sampler_json(sampler.desc);
+    }
+  }
+}
+
 const NamedBinding* BindingTables::named_at(const Reach& reach, uint32_t index) const {
   const uint32_t slot = reach.first_register + index;
   for (const NamedBinding& named : objects_.names_in(reach.shader->hash)) {
@@ -128,6 +151,7 @@ BindingRow BindingTables::row_for(const Reach& reach, uint32_t index) const {
   BindingRow row{
       .kind = binding_kind(reach.type), .stage = reach.shader->stage(), .writes = reach.written};
   if (reach.source == Reach::Source::WholeHeap) return row;
+  row.parameter = reach.parameter;
   row.slot = reach.first_register + index;
   row.space = reach.space;
   if (const NamedBinding* named = named_at(reach, index); named && !named->name.empty()) {
@@ -214,6 +238,8 @@ void BindingTables::add_table(const Binding& binding, bool skipped, Rows& listed
     row.slots = reach.count == kUnbounded ? std::nullopt : std::optional(reach.count);
     row.status = skipped ? BindingStatus::NotCaptured : BindingStatus::Array;
     if (skipped || first >= end) return;
+    row.heap = binding.heap->id;
+    row.descriptor = first;
     const auto add_set = [&](Range slots, const Reach& how) {
       if (const auto set = set_of_array(binding.heap->id, slots, how)) possible.push_back(*set);
     };

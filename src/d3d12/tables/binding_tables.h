@@ -35,6 +35,7 @@ class BindingTables {
   const NamedBinding* named_at(const Reach& reach, uint32_t index) const;
   BindingRow row_for(const Reach& reach, uint32_t index = 0) const;
   BindingRow root_view(const Binding& binding);
+  void add_static_samplers(const Action& action, Rows& rows);
   Rows fixed_rows(const Action& draw, bool skipped);
   void add_geometry(const Action& draw, const ListState& state, Rows& rows);
   void add_table(const Binding& binding, bool skipped, Rows& listed,

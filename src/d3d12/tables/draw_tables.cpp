@@ -36,6 +36,26 @@ std::string state_json(const ListState& state) {
   for (const float factor : state.blend_factor) out.real(factor);
   out.close(']');
   out.key("stencil_reference").literal(std::to_string(state.stencil_reference));
+  if (state.back_stencil_reference != state.stencil_reference)
+    out.key("back_stencil_reference").literal(std::to_string(state.back_stencil_reference));
+  const auto put_reals = [&](const char* key, std::span<const float> values) {
+    out.key(key).open('[');
+    for (const float value : values) out.real(value);
+    out.close(']');
+  };
+  put_reals("depth_bounds", state.depth_bounds);
+  if (state.depth_bias) put_reals("depth_bias", *state.depth_bias);
+  if (state.view_instance_mask)
+    out.key("view_instance_mask").literal(std::to_string(*state.view_instance_mask));
+  if (state.shading_rate) out.key("shading_rate").string(api::enum_text(*state.shading_rate));
+  if (const SamplePattern& pattern = state.sample_pattern; pattern.samples > 0) {
+    out.key("sample_positions").open('[');
+    for (const int8_t each :
+         std::span(pattern.positions).first(size_t{pattern.samples} * pattern.pixels) |
+             std::views::join)
+      out.literal(std::to_string(each));
+    out.close(']');
+  }
   if (state.strip_cut) out.key("strip_cut").string(api::enum_text(*state.strip_cut));
   out.close('}');
   return out.take();
@@ -78,7 +98,10 @@ void DrawTables::add(int64_t event, const Action& action) {
                action.pipeline() ? std::optional(action.state.pipeline_id(objects_)) : std::nullopt,
                draws ? std::optional(state_id(action.state)) : std::nullopt, action.indexed,
                counts.vertices, counts.instances, counts.first_vertex, counts.first_index,
-               counts.first_instance, counts.x, counts.y, counts.z, commands, program_name(action));
+               counts.first_instance, counts.x, counts.y, counts.z, commands, program_name(action),
+               action.root().signature.value == ObjectId::None
+                   ? std::nullopt
+                   : std::optional(action.root().signature.value));
   bindings_.add(event, action, plan_->is_left_out(action.number));
 }
 

@@ -17,6 +17,14 @@ std::string_view dimension_name(D3D12_RESOURCE_DIMENSION dimension) {
   }
 }
 
+// Empty for a format whose layout is not public.
+std::optional<uint64_t> packed_size(const ResourceInfo& resource) {
+  uint64_t size = 0;
+  for (uint32_t index = 0; index < subresource_count(resource.desc); ++index)
+    size += shape_of(resource.desc, whole_subresource(resource.id, resource.desc, index)).bytes();
+  return size > 0 ? std::optional(size) : std::nullopt;
+}
+
 std::string_view memory_name(const ResourceInfo& resource) {
   if (resource.back_buffer) return "swap_chain";
   if (resource.reserved) return "reserved";
@@ -43,10 +51,11 @@ void PlanRows::add(const ResourceInfo& resource) {
   const D3D12_RESOURCE_DESC& desc = resource.desc;
   if (!resources_.emplace(resource.id, desc).second) return;
   const bool volume = desc.Dimension == D3D12_RESOURCE_DIMENSION_TEXTURE3D;
-  file_.insert("INTO resources", resource.id, std::string_view(""), dimension_name(desc.Dimension),
-               format_name(desc.Format), desc.Width, desc.Height,
+  file_.insert("INTO resources", resource.id,
+               std::string_view(resource.back_buffer ? "back buffer" : ""),
+               dimension_name(desc.Dimension), format_name(desc.Format), desc.Width, desc.Height,
                volume ? desc.DepthOrArraySize : 1U, array_size(desc), desc.MipLevels,
-               desc.SampleDesc.Count, memory_name(resource));
+               desc.SampleDesc.Count, memory_name(resource), packed_size(resource));
 }
 
 void PlanRows::add(const Plan& plan, std::span<const EventPlace> places) {

@@ -49,6 +49,10 @@ void UseTables::add(int64_t event, const Action& action) {
     if (part.resource) add(event, {.kind = "scratch", .writes = true, .part = part});
   }
   add_buffer_copy(event, action);
+  for (const D3D12_RECT& rect :
+       action.written_rect ? std::span(&*action.written_rect, 1) : action.cleared_rects)
+    file_.insert("INTO written_rects", event, rect.left, rect.top, int64_t{rect.right} - rect.left,
+                 int64_t{rect.bottom} - rect.top);
   for (const AnyBarrier& each : action.barriers) add_barrier(event, each);
 }
 

@@ -24,7 +24,7 @@ TEST(Origins, AreTheSameWhenOnlyOneEventIsRead) {
     Json draw = draw_json(file, event);
     for (Json& binding : draw["bindings"]) {
       const Json quick = binding;
-      add_binding_origins(whole, event, binding);
+      add_binding_origins(whole, {.event = event}, binding);
       EXPECT_EQ(quick, binding) << "event " << event;
       if (binding["resource"].is_null()) continue;
       const auto resource = binding["resource"].get<ObjectId>();

@@ -55,7 +55,7 @@ class FakeReplayer : public Replayer {
   }
 
   std::set<std::string> replay(const ReplayRequest&) override { return {text("{}", getpid())}; }
-  CutSummary cut(const CutRequest&, bool, Choice (*)(const Survey&),
+  CutSummary cut(const CutRequest&, bool, Choice (*)(const Survey&), const LiveBytes&,
                  const std::filesystem::path&) override {
     not_faked();
   }
@@ -69,12 +69,13 @@ class FakeReplayer : public Replayer {
 struct FakeDevice : Device {
   explicit FakeDevice(std::string name) : runtime(std::move(name)) {}
   RanOn ran_on() const override { return {runtime, "an adapter"}; }
-  std::set<std::string> lacks(const FrameFile&) override {
+  std::set<std::string> lacks(const FrameFile&, Purpose) override {
     return runtime == "lacks" ? std::set<std::string>{"a feature"} : std::set<std::string>();
   }
   std::unique_ptr<Replayer> load(const FrameFile&, const Rules&) override {
     return std::make_unique<FakeReplayer>(runtime);
   }
+  std::unique_ptr<Prober> probe(const FrameFile&) override { not_faked(); }
 
   std::string runtime;
 };
@@ -126,8 +127,8 @@ FakeCapture::FakeCapture(std::string_view api) {
              event);
   }
   insert(
-      "resources VALUES (1, 'target', 'texture2d', 'R8_UINT', ?1, 1, 1, 1, 1, 1, 'default'),"
-      " (2, 'copy', 'buffer', 'UNKNOWN', ?1, 1, 1, 1, 1, 1, 'default')",
+      "resources VALUES (1, 'target', 'texture2d', 'R8_UINT', ?1, 1, 1, 1, 1, 1, 'default', NULL),"
+      " (2, 'copy', 'buffer', 'UNKNOWN', ?1, 1, 1, 1, 1, 1, 'default', NULL)",
       int64_t{kDraws});
   insert(
       "checkpoints VALUES (1, ?1, 1, 0, 'target', 1, 0, 0, 'R8_UINT', 0, 0, 0, 0, ?1, 1, 1, 1, ?1, "

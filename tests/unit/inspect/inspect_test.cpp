@@ -3,7 +3,6 @@
 #include <limits>
 
 #include "base/error.h"
-#include "inspect/events.h"
 #include "inspect/picture.h"
 
 namespace fp {
@@ -81,13 +80,6 @@ TEST(Picture, ItsFileNameIsPlain) {
   EXPECT_EQ(picture_file_name(checkpoint), "0007-target-C_shadow_map-mip_1-stencil.png");
   checkpoint.resource_name = std::string(1000, 'a');
   EXPECT_LT(picture_file_name(checkpoint).size(), 100U);
-}
-
-TEST(Arguments, KeysLoseTheirQuotesAndStringsStayWhole) {
-  EXPECT_EQ(arguments_text(R"({"Count":3,"Box":{"x":[1,2]},"Name":"a\":b, c"})"),
-            R"(Count=3, Box={x=[1, 2]}, Name="a\":b, c")");
-  EXPECT_EQ(arguments_text("{}"), "");
-  EXPECT_EQ(arguments_text("\"cut\\"), "\"cut\\");
 }
 
 }  // namespace

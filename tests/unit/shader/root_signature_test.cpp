@@ -50,7 +50,7 @@ std::string ranges_text(const RootParameter& parameter) {
 TEST(RootSignature, ReadsEveryVersionAndResolvesAppendedRanges) {
   for (const uint32_t version : {D3D_ROOT_SIGNATURE_VERSION_1_0, D3D_ROOT_SIGNATURE_VERSION_1_1,
                                  D3D_ROOT_SIGNATURE_VERSION_1_2}) {
-    const auto [parameters, flags] = read_root_signature(signature(version));
+    const auto [parameters, flags, static_samplers] = read_root_signature(signature(version));
     EXPECT_EQ(flags, kFlags);
     ASSERT_EQ(parameters.size(), 3);
     EXPECT_EQ(ranges_text(parameters[0]), "b1x1 space2 at 0;");

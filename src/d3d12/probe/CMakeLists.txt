@@ -1,0 +1,2 @@
+add_layer(probe edit replay)
+embed_shaders(probe identity.hlsl)

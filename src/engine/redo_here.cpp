@@ -1,0 +1,155 @@
+#include "engine/redo_here.h"
+
+#include "base/error.h"
+#include "inspect/checkpoints.h"
+#include "inspect/missing_write.h"
+
+namespace fp {
+namespace {
+
+// What rests on bytes that the capture lacks stands only if the live run bears it out.
+void require_trust(const Provenance& provenance) {
+  if (!provenance.doubts.empty() && provenance.agrees != true)
+    unknowable("{}", *provenance.doubts.begin());
+}
+
+// Its own bytes, or slices, come in their order.
+void put_part(const Region& whole, const Region& part, ByteView bytes, PartlyKnown& into) {
+  const uint64_t each = bytes.size() / part.count;
+  into.bytes.resize(whole.count * each);
+  const uint64_t at = (part.first - whole.first) * each;
+  std::ranges::copy(bytes, into.bytes.begin() + static_cast<ptrdiff_t>(at));
+  into.known.emplace_back(at, bytes.size());
+}
+
+// Until a draw changes it, the texel is what the capture lacks.
+void hide_first_values(FollowedTexel& followed) {
+  for (DrawOverTexel& draw : followed.draws) {
+    const bool changes = draw.before.bytes != draw.after.bytes;
+    draw.before.bytes.clear();
+    if (changes) return;
+    draw.after.bytes.clear();
+  }
+}
+
+}  // namespace
+
+template <class Value>
+Redone<Value> RedoHere::answer(const std::function<void(Redone<Value>&)>& ask) {
+  stretches_.trim();
+  Redone<Value> result;
+  try {
+    ask(result);
+    require_trust(result.provenance);
+  } catch (const Error& error) {
+    if (error.code() != ExitCode::Incomplete) throw;
+    result = {.why_unknown = error.what()};
+  }
+  return result;
+}
+
+Provenance RedoHere::unchecked(EventSpan events, const ReadyStretch& ready) const {
+  return {.on = on_, .events = {ready.first_redone, events.last}, .doubts = ready.doubts};
+}
+
+const Provenance& RedoHere::checked(EventSpan events, ReadyStretch& ready, const Region& region) {
+  if (const auto known = ready.checked.find(region); known != ready.checked.end())
+    return known->second;
+  Provenance provenance = unchecked(events, ready);
+  uint64_t compared = 0;
+  for (const TracedPart& part : stretches_.chains().checkpoints_after(events, region)) {
+    provenance.checkpoint = part.copy->id;
+    compared += part.region.count;
+    if (ready.stretch->read({.event = events.last, .after = true}, part.region) ==
+        stretches_.live_bytes(part))
+      continue;
+    provenance.agrees = false;
+    break;
+  }
+  if (!provenance.agrees && compared == region.count) provenance.agrees = true;
+  return ready.checked[region] = std::move(provenance);
+}
+
+// The parts touch, and one stretch redoes them.
+void RedoHere::add_redone(Moment moment, const Region& whole, std::span<const TracedPart> parts,
+                          Redone<PartlyKnown>& into) {
+  Region region = parts.front().region;
+  region.count = parts.back().region.first + parts.back().region.count - region.first;
+  const EventSpan events = *parts.front().redone_by;
+  ReadyStretch& ready = stretches_.ready(events, progress_);
+  progress_("Redoing", 0, 1);
+  put_part(whole, region, ready.stretch->read(moment, region), *into.value);
+  into.provenance.join(checked(events, ready, region));
+}
+
+Redone<PartlyKnown> RedoHere::bytes(Moment moment, const Region& region) {
+  return answer<PartlyKnown>([&](Redone<PartlyKnown>& result) {
+    result.value.emplace();
+    const bool is_buffer = memory_place(*file_, region.resource).is_buffer;
+    const std::vector<TracedPart> all = stretches_.chains().pieces_of(moment, region);
+    const auto go_together = [](const TracedPart& a, const TracedPart& b) {
+      return a.redone_by && a.redone_by == b.redone_by;
+    };
+    for (const auto parts : all | std::views::chunk_by(go_together)) {
+      const TracedPart& part = parts.front();
+      if (part.copy) {
+        put_part(region, part.region, stretches_.live_bytes(part), *result.value);
+      } else if (part.redone_by) {
+        add_redone(moment, region, parts, result);
+      } else if (part.writer || !is_buffer) {
+        result.why_unknown = unknown_reason(
+            part.writer ? std::optional(missing_write(*file_, *part.writer)) : std::nullopt);
+      }
+    }
+    if (!result.why_unknown.empty() && (!is_buffer || result.provenance.events.last == 0))
+      unknowable("{}", result.why_unknown);
+  });
+}
+
+Redone<FollowedTexel> RedoHere::follow(uint64_t draw, const Region& slice, TexelPlace texel) {
+  return answer<FollowedTexel>([&](Redone<FollowedTexel>& result) {
+    const EventSpan events = stretches_.chains().pass_of(draw);
+    const ReadyStretch& ready = stretches_.ready(events, progress_);
+    FollowedTexel& followed = result.value.emplace(ready.stretch->follow(slice, texel, progress_));
+    if (ready.unknown_inputs.contains(slice)) hide_first_values(followed);
+    result.provenance = unchecked(events, ready);
+    for (const TracedPart& part : stretches_.chains().checkpoints_after(events, slice)) {
+      const CheckpointInfo live = find_checkpoint(*file_, CheckpointId{part.copy->id});
+      const Shape shape{.width = live.width,
+                        .row_bytes = live.width * followed.last.size(),
+                        .rows = static_cast<uint32_t>(live.height)};
+      result.provenance.checkpoint = part.copy->id;
+      result.provenance.agrees = std::ranges::equal(
+          followed.last, shape.texel(stretches_.live_bytes(part), texel.x, texel.y, texel.sample));
+    }
+  });
+}
+
+Redone<Bytes> RedoHere::overlay(Overlay kind, Moment draw, const Region& slice, uint32_t sample) {
+  return answer<Bytes>([&](Redone<Bytes>& result) {
+    const EventSpan events = stretches_.chains().pass_of(draw.event);
+    ReadyStretch& ready = stretches_.ready(events, progress_);
+    result.value = ready.stretch->overlay(kind, draw, slice, sample);
+    result.provenance = checked(events, ready, slice);
+  });
+}
+
+Redone<ShadedVertices> RedoHere::vertices(Moment draw, const std::string& stage) {
+  return answer<ShadedVertices>([&](Redone<ShadedVertices>& result) {
+    const EventSpan events = stretches_.chains().pass_of(draw.event);
+    ReadyStretch& ready = stretches_.ready(events, progress_);
+    result.value = ready.stretch->vertices(draw, stage);
+    result.provenance = unchecked(events, ready);
+    // The live run kept no vertices, so the pass's first target stands witness.
+    Statement target = file_->prepare(
+        "SELECT resource, subresource, start FROM checkpoints WHERE kind = 'target'"
+        " AND pass = (SELECT pass FROM draw_rows WHERE event = ?1)"
+        " AND resource IN (SELECT resource FROM bindings WHERE event = ?1) ORDER BY id");
+    if (target.with(draw.event).step())
+      result.provenance =
+          checked(events, ready,
+                  {target.number<ObjectId>(0), target.number<uint32_t>(1), target.number(2)});
+  });
+}
+
+}  // namespace fp

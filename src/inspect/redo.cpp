@@ -1,0 +1,26 @@
+#include "inspect/redo.h"
+
+namespace fp {
+
+void Provenance::join(const Provenance& other) {
+  if (events.last == 0) {
+    *this = other;
+    return;
+  }
+  events = {std::min(events.first, other.events.first), std::max(events.last, other.events.last)};
+  doubts.insert(other.doubts.begin(), other.doubts.end());
+  if (agrees == false || other.agrees == true) return;
+  agrees = other.agrees;
+  checkpoint = other.checkpoint;
+}
+
+Json provenance_json(const std::optional<Provenance>& provenance) {
+  if (!provenance) return nullptr;
+  const auto& [on, events, checkpoint, agrees, doubts] = *provenance;
+  return {{"runtime", on.runtime},     {"adapter", on.adapter},
+          {"driver", on.driver},       {"first_event", events.first},
+          {"last_event", events.last}, {"checkpoint", or_null(checkpoint)},
+          {"agrees", or_null(agrees)}, {"doubts", doubts}};
+}
+
+}  // namespace fp

@@ -1,0 +1,38 @@
+// Fills the tables behind the view `descriptors`, and the table `run_values`.
+#pragma once
+
+#include "seal/binding_sets.h"
+
+namespace fp {
+
+class DescriptorTables {
+ public:
+  DescriptorTables(FrameWriter& file, BindingSets::ViewJson view_json)
+      : file_(file), view_json_(view_json) {}
+
+  void add_heap(ObjectId id, std::string_view kind, uint64_t slots) {
+    file_.insert("OR IGNORE INTO descriptor_heaps", id, kind, slots);
+  }
+  // The slot holds `content` from that event on.
+  void add(ObjectId heap, uint32_t slot, int64_t event, const BindingRow& content);
+
+  // A place is a byte of a buffer, or a slot of a heap. A view's handle has none.
+  void add_run_value(uint64_t value, int64_t event, std::optional<ObjectId> object,
+                     std::optional<uint64_t> place);
+
+ private:
+  struct Meaning {
+    std::optional<ObjectId> object;
+    std::optional<uint64_t> place;
+    int64_t last_event = 0;
+  };
+
+  FrameWriter& file_;
+  BindingSets::ViewJson view_json_;
+  ByteWriter scratch_;
+  std::unordered_map<Hash, int64_t> contents_;
+  std::unordered_map<std::string, std::optional<std::string>> views_;
+  std::unordered_map<uint64_t, Meaning> run_values_;
+};
+
+}  // namespace fp

@@ -1,0 +1,105 @@
+#include "server/workbench.h"
+
+#include "engine/backends.h"
+#include "engine/replay_job.h"
+
+namespace fp {
+
+Workbench::Workbench(std::vector<ViewedFile> files, const std::optional<RuntimeRequest>& runtime)
+    : files_(std::move(files)),
+      runtime_name_(runtime && !runtime->runtime.empty() ? runtime->runtime : "system"),
+      worker_(runtime.value_or(RuntimeRequest{}),
+              {.progress =
+                   [this](std::string_view what, uint64_t done, uint64_t total) {
+                     const std::scoped_lock lock(mutex_);
+                     busy_ = {{"what", what}, {"done", done}, {"total", total}};
+                   },
+               .is_stopped = [this] { return stops_ != stops_at_turn_; }}) {
+  for (uint64_t file = 0; runtime && file < files_.size(); ++file) allowed_.insert(file);
+}
+
+std::vector<ViewedFile> Workbench::files() const {
+  const std::scoped_lock lock(mutex_);
+  return files_;
+}
+
+void Workbench::require_file(uint64_t file) const {
+  if (file >= files_.size())
+    bad_input("there is no capture {}; they count from 0 to {}", file, files_.size() - 1);
+}
+
+std::filesystem::path Workbench::path_of(uint64_t file) const {
+  const std::scoped_lock lock(mutex_);
+  require_file(file);
+  return files_[file].path;
+}
+
+bool Workbench::is_allowed(uint64_t file) const {
+  const std::scoped_lock lock(mutex_);
+  require_file(file);
+  return allowed_.contains(file);
+}
+
+void Workbench::allow(uint64_t file) {
+  const std::scoped_lock lock(mutex_);
+  require_file(file);
+  allowed_.insert(file);
+}
+
+Json Workbench::status() const {
+  const std::scoped_lock lock(mutex_);
+  return {{"runtime", runtime_name_}, {"allowed", allowed_}, {"busy", busy_}};
+}
+
+// A job whose client has left is not begun. One that has begun goes on, since ending it would cost
+// the next its warm worker.
+std::shared_ptr<void> Workbench::take_turn(const ViewRequest& request, uint64_t stops) {
+  const auto turn = std::make_shared<std::unique_lock<std::timed_mutex>>(turn_, std::defer_lock);
+  do {
+    if (stops_ != stops || request.is_abandoned()) throw Interrupted();
+  } while (!turn->try_lock_for(std::chrono::milliseconds(20)));
+  stops_at_turn_ = stops;
+  const std::scoped_lock lock(mutex_);
+  busy_ = {{"what", "Redoing"}, {"done", 0}, {"total", 0}};
+  return {nullptr, [this, turn](void*) {
+            const std::scoped_lock ended(mutex_);
+            busy_ = nullptr;
+          }};
+}
+
+std::unique_ptr<Redo> Workbench::redo(uint64_t file, const FrameFile& opened,
+                                      const ViewRequest& request) {
+  if (!is_allowed(file)) return nullptr;
+  return std::make_unique<RedoInWorker>(worker_, opened, [this, &request, stops = stops_.load()] {
+    return take_turn(request, stops);
+  });
+}
+
+std::filesystem::path Workbench::new_folder() {
+  const std::scoped_lock lock(mutex_);
+  if (!scratch_) scratch_.emplace();
+  std::filesystem::path folder = scratch_->path() / std::to_string(++folders_);
+  std::filesystem::create_directory(folder);
+  return folder;
+}
+
+uint64_t Workbench::add_edited(uint64_t file, const Rules& rules,
+                               const std::filesystem::path& folder, const ViewRequest& request) {
+  if (!is_allowed(file))
+    bad_input(
+        "an edit replays the frame; allow the runtime first, or start the viewer with --runtime");
+  const FrameFile original(path_of(file));
+  const std::filesystem::path output = folder / text("edit-{}.frame", folder.filename().string());
+  {
+    const std::shared_ptr<void> turn = take_turn(request, stops_);
+    worker_.run(
+        backend_of(original),
+        ReplayJob{.file = original.path().string(), .rules = rules, .output = output.string()});
+  }
+  const std::scoped_lock lock(mutex_);
+  allowed_.insert(files_.size());
+  files_.push_back({output});
+  return files_.size() - 1;
+}
+
+}  // namespace fp
