@@ -12,6 +12,8 @@ import {
 } from "./data/capture";
 import { useLoad } from "./data/load";
 import { copyOfRoute, imageAfter } from "./data/lookup";
+import { loadChecks } from "./data/checks";
+import { SessionContext, type RuntimeStatus } from "./data/runtime";
 import { EventView } from "./draw/event_view";
 import { GraphView } from "./graph/graph_view";
 import { imageOfRoute, ImageView, switchImage } from "./image/image_view";
@@ -19,15 +21,18 @@ import { Menu } from "./parts/controls";
 import { KeyHelp } from "./parts/key_help";
 import { useKeys } from "./parts/keys";
 import { Await, Failure } from "./parts/panels";
-import { go, linkTo, linkWith, replace, Route, useRoute } from "./route";
+import { RuntimeWork } from "./parts/runtime";
+import { go, linkTo, linkWith, presentRoute, replace, useRoute, type Route } from "./route";
 import { toggleTheme } from "./theme";
 import { EventTree } from "./tree/event_tree";
 import { BufferView } from "./views/buffer_view";
 import { CompareView } from "./views/compare_view";
 import { FindingsView } from "./views/findings_view";
+import { HeapsView } from "./views/heaps_view";
 import { ResourcesView } from "./views/resources_view";
 import { ShadersView } from "./views/shaders_view";
 import { SqlView } from "./views/sql_view";
+import { TimesView } from "./views/times_view";
 
 interface ViewProps {
   route: Route;
@@ -45,9 +50,11 @@ const views = new Map<string, (props: ViewProps) => ComponentChildren>([
   ["findings", FindingsView],
   ["compare", CompareView],
   ["sql", SqlView],
+  ["heaps", HeapsView],
+  ["times", TimesView],
 ]);
 
-const tabs = Object.entries({
+const allTabs = Object.entries({
   image: "Frame",
   event: "Event",
   resources: "Resources",
@@ -56,7 +63,12 @@ const tabs = Object.entries({
   findings: "Findings",
   compare: "Compare",
   sql: "SQL",
+  heaps: "Heaps",
+  times: "Times",
 });
+
+// It outlasts a visit to the other file of the pair.
+let lastComparison: Route | undefined;
 
 /** Keeps the rest of the page alive when a damaged capture breaks a view. */
 function Guard({ children }: { children: ComponentChildren }) {
@@ -74,7 +86,12 @@ function Workspace(props: ViewProps) {
   // A view comes back as it was left, unless another event has been chosen since.
   const left = useRef(new Map<string, { route: Route; selected?: number }>());
   left.current.set(route.view, { route, selected });
+  if (route.view === "compare") lastComparison = route;
+  const tabs = allTabs.filter(([view]) => view !== "times" || capture.times);
   const tabLink = (view: string) => {
+    const pair = [lastComparison?.number("file") ?? 0, lastComparison?.number("other")];
+    if (view === "compare" && lastComparison && pair.includes(capture.file))
+      return linkTo(view, { file: null, ...lastComparison.settings });
     const old = left.current.get(view);
     const stale =
       (view === "image" || view === "event") &&
@@ -82,7 +99,14 @@ function Workspace(props: ViewProps) {
       selected !== old?.selected;
     return linkTo(
       view,
-      stale ? { event: selected, tab: old?.route.text("tab") } : old?.route.settings,
+      stale
+        ? {
+            event: selected,
+            command: route.text("command"),
+            tab: old?.route.text("tab"),
+            overlay: old?.route.text("overlay"),
+          }
+        : old?.route.settings,
     );
   };
   useKeys({
@@ -91,19 +115,41 @@ function Workspace(props: ViewProps) {
   });
   useEffect(() => void (document.title = `${capture.name} · Frameproof`), [capture]);
 
+  // A link that is followed may take the focus away with it.
+  const main = useRef<HTMLElement>(null);
+  useEffect(() => {
+    if (document.activeElement === document.body) main.current?.focus({ preventScroll: true });
+  }, [route]);
+  const checks = useLoad(
+    () => (capture.outline ? undefined : loadChecks(capture.file)),
+    [capture],
+  ).value;
   const eventLink = (event: number) =>
     linkTo("event", { event, tab: left.current.get("event")?.route.text("tab") });
   const onSelect = (event: number) => {
     if (route.view !== "image") return (route.view === "event" ? replace : go)(eventLink(event));
     const shown = imageOfRoute(capture, route);
     const next = imageAfter(capture, event, route.number("resource") ?? shown?.resource);
-    replace(next ? switchImage(shown, next, event) : linkWith({ event }));
+    if (next) replace(switchImage(shown, next, event));
+    else
+      replace(
+        capture.transfers.has(event)
+          ? linkTo("image", { event })
+          : linkWith({ event, after: null, command: null }),
+      );
   };
 
   const View = views.get(route.view);
   const { gaps, report } = capture;
   const { differs = 0, unexplained = 0, missing = 0, uncompared = [] } = report ?? {};
-  const findings = gaps.length + differs + unexplained + missing + uncompared.length;
+  const findings =
+    gaps.length +
+    differs +
+    unexplained +
+    missing +
+    uncompared.length +
+    (checks?.certain ?? 0) +
+    (checks?.possible ?? 0);
   return (
     <>
       <header class="bar">
@@ -130,7 +176,7 @@ function Workspace(props: ViewProps) {
             </a>
           ))}
         </nav>
-        <span class="gap-filler" />
+        <span class="gap-filler" /> <RuntimeWork />
         <KeyHelp />
         <button class="quiet" onClick={toggleTheme}>
           Theme
@@ -144,7 +190,7 @@ function Workspace(props: ViewProps) {
             onOpen={(event) => go(eventLink(event))}
           />
         </Guard>
-        <main class="pane">
+        <main class="pane" ref={main} tabIndex={-1}>
           <Guard key={route.view}>
             {View ? (
               <View {...props} />
@@ -184,12 +230,23 @@ function Files({ files }: { files: ViewedFile[] }) {
   const [outline, setOutline] = useState<Capture>();
   const whole = useLoad(async () => {
     const viewed = files[file];
-    if (viewed && isFirstPage(new Route(location.hash)) && (await isLarge(file))) {
+    if (viewed && isFirstPage(presentRoute()) && (await isLarge(file))) {
       setOutline(await loadCapture(file, viewed, true));
       await new Promise((done) => setTimeout(done, headStartMs));
     }
     return open(file);
   }, [files, open, file]);
+  if (!files[file])
+    return (
+      <main class="page">
+        <Failure message={whole.error ?? "there is no such capture"} />
+        {files.map(({ name }, index) => (
+          <p class="empty">
+            <a href={linkTo("image", { file: index })}>Open {name}</a>
+          </p>
+        ))}
+      </main>
+    );
   const early = whole.busy && outline?.file === file && isFirstPage(route);
   return (
     <Await data={early ? { value: outline, busy: false } : whole}>
@@ -204,7 +261,25 @@ function Files({ files }: { files: ViewedFile[] }) {
   );
 }
 
+const loadSession = () =>
+  Promise.all([askJson<ViewedFile[]>("files", {}), askJson<RuntimeStatus>("runtime", {})]);
+
 export function App() {
-  const files = useLoad(() => askJson<ViewedFile[]>("files", {}), []);
-  return <Await data={files}>{(value) => <Files files={value} />}</Await>;
+  const first = useLoad(loadSession, []);
+  const [later, setLater] = useState<typeof first.value>();
+  const refresh = async () => {
+    const [files, status] = await loadSession();
+    // The same list keeps the page from loading its capture again.
+    const old = (later ?? first.value)?.[0];
+    setLater([old?.length === files.length ? old : files, status]);
+  };
+  return (
+    <Await data={later ? { value: later, busy: false } : first}>
+      {([files, status]) => (
+        <SessionContext.Provider value={{ ...status, refresh }}>
+          <Files files={files} />
+        </SessionContext.Provider>
+      )}
+    </Await>
+  );
 }

@@ -1,4 +1,5 @@
 // Makes the captures that the tests open, once for the whole run.
+import { execFileSync } from "node:child_process";
 import { copyFileSync, mkdtempSync, rmSync, writeFileSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
@@ -28,6 +29,13 @@ export default function makeCaptures(): (() => void) | undefined {
   capture("strips.frame", [], "scenes.exe", "strips_with_and_without_cuts");
   capture("empty.frame", [], "scenes.exe", "bindings_with_no_resource");
   capture("renamed.frame", [], "scenes.exe", "buffer_with_two_names");
+  capture("fragments.frame", [], "scenes.exe", "each_way_to_fail");
+  capture("commands.frame", [], "scenes.exe", "commands_over_one_another");
+  capture("stages.frame", [], "scenes.exe", "tessellated_and_mirrored");
+  capture("bindless.frame", [], "scenes.exe", "texture_chosen_by_a_constant");
+  capture("numbered.frame", [], "scenes.exe", "numbered_draws");
+  const engine = join(build, "../tests/system/engine.py");
+  execFileSync("python3", [engine, made("engine.frame")], { stdio: "pipe" });
   writeFileSync(made("verify.json"), run("verify", made("samples.frame"), "--json"));
   return () => rmSync(folder, { recursive: true });
 }

@@ -31,7 +31,9 @@ test("each sample and plane shows its exact value", async ({ page, view }) => {
 
   await page.keyboard.press("]");
   await expect(texel).toHaveText("0, 3 R 0.5");
-  await page.getByLabel("Plane").selectOption({ label: "1" });
+  await page.getByLabel("Plane").selectOption({ label: "stencil" });
+  // The range of depth does not suit it.
+  await expect(page).not.toHaveURL(/white=|exposure=/);
   await expect(texel).toContainText("203");
 });
 
@@ -59,8 +61,8 @@ test("gaps and a report's findings show where they fall", async ({ page, view })
   };
   Object.assign(report.checkpoints[1], {
     verdict: "differs",
-    captured: "01",
-    replayed: "02",
+    captured: "0000803f",
+    replayed: "0000003f",
     ...change,
   });
   writeFileSync(made("differs.json"), JSON.stringify({ ...report, identical: 3, differs: 1 }));
@@ -81,5 +83,5 @@ test("gaps and a report's findings show where they fall", async ({ page, view })
   await expect(page.getByText(`, driver ${report.replayed_on.driver}`)).toHaveCount(2);
   await page.getByRole("link", { name: "checkpoint 2" }).click();
   await expect(page.getByLabel("Texel")).toHaveText("1, 2 R 1");
-  await expect(page.getByText("2 of 16 texels")).toBeVisible();
+  await expect(page.getByText("2 of 16 texels")).toContainText("has (1) and the replay (0.5)");
 });

@@ -124,6 +124,7 @@ test("the graph shows which pass feeds which", async ({ page, view }) => {
       "Shadows → Scene",
       "Particles → Tone map",
       "Grow → Tone map",
+      "Tone map → Present",
     ]),
   );
   expect(ends).not.toContain("Scene → Tone map");
@@ -167,6 +168,7 @@ test("names stay text in every view, and T changes its theme", async ({ page, vi
     draw,
     `${draw}&tab=constants`,
     `${draw}&tab=pipeline`,
+    `${draw}&tab=root`,
     "resources",
     "buffer?checkpoint=1",
     "shaders",

@@ -16,6 +16,12 @@ export function run(...words: string[]): string {
   return execFileSync(frameproof, words, { encoding: "utf8", stdio: "pipe", timeout: 300_000 });
 }
 
+/** The flags that let the viewer redo work. */
+export const runtime = ["--runtime", "system"];
+
+export const drawsOf = (name: string) =>
+  (JSON.parse(run("draws", made(name), "--json")) as { event: number }[]).map(({ event }) => event);
+
 /** The first value of a query, by SQLite's own shell. */
 export function sqlValue(file: string, sql: string): string {
   return execFileSync("sqlite3", [file, sql], { encoding: "utf8" }).trim();

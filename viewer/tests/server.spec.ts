@@ -57,6 +57,31 @@ test("every route needs this run's token", async ({ view }) => {
   expect((await ask(address, "/api/sql", { token: "", body: "SELECT 1" })).status).toBe(403);
 });
 
+test("the routes that run a capture have the same guards, and an edit names no file", async ({
+  view,
+}) => {
+  const address = await view(made("fragments.frame"));
+  const edit = (rule: object) => ask(address, "/api/edit", { body: JSON.stringify([rule]) });
+  for (const path of ["/api/runtime", "/api/stop", "/api/edit"]) {
+    expect((await ask(address, path, { body: "", token: "" })).status).toBe(403);
+    const headers = { Origin: "http://localhost:1" };
+    expect((await ask(address, path, { body: "", headers })).status).toBe(403);
+  }
+  expect((await edit({ verb: "skip", pass: "1" })).body).toContain("allow the runtime first");
+  expect(JSON.parse((await ask(address, "/api/runtime")).body).allowed).toEqual([]);
+
+  await ask(address, "/api/runtime", { body: "" });
+  const replace = { verb: "replace", pass: "1", stage: "ps" };
+  writeFileSync(made("beside.hlsl"), "uint4 main() : SV_Target { return 1; }");
+  for (const [rule, cause] of [
+    [{ ...replace, file: made("beside.hlsl") }, "name no file"],
+    [{ verb: "skip", marker: "a\nskip all" }, "cannot stand in a rule"],
+    [{ verb: "skip all" }, "is no rule"],
+  ] as const) {
+    expect(await edit(rule)).toMatchObject({ status: 400, body: expect.stringContaining(cause) });
+  }
+});
+
 test("it checks Host and Origin", async ({ view }) => {
   const address = await view(made("samples.frame"));
   const { port, origin } = new URL(address);

@@ -22,4 +22,7 @@ test("the tree shows each draw's time, and each marker's sum", async ({ page, vi
   await expect(row(/Post/)).toContainText("12.00 ms"); // Its eight passes.
   await page.getByRole("searchbox").fill("Dispatch");
   await expect(row(/Dispatch/)).toContainText("12.5 µs");
+  await page.getByRole("link", { name: "Times" }).click();
+  await page.getByRole("region", { name: "Slowest draws" }).getByRole("link").first().click();
+  await expect(page.getByRole("main")).toContainText("12.5 µs");
 });

@@ -1,9 +1,6 @@
 // What is shown is what the GPU saw, in the scenes of tests/programs/planted_values.cpp.
 import { expect, type Page } from "@playwright/test";
-import { made, run, sqlValue, test } from "./product";
-
-const drawsOf = (name: string) =>
-  (JSON.parse(run("draws", made(name), "--json")) as { event: number }[]).map(({ event }) => event);
+import { drawsOf, made, sqlValue, test } from "./product";
 
 const binding = (page: Page, name: string) =>
   page
@@ -121,6 +118,7 @@ test("a link opens the binding's own face, slice, plane or range", async ({ page
   await expect(page.getByLabel("Texel")).toHaveText("0, 0 R 15");
   await open(reader, "t2", "Show the image");
   await page.getByLabel("Slice").selectOption({ label: "2" });
+  await expect(page).toHaveURL(/slice=2/);
   await expect(await firstTexel(page)).toHaveText("0, 0 R 20");
   await open(writer, "high", "After");
   await expect(page.locator("tbody .scalars").first()).toHaveText("222");

@@ -3,19 +3,45 @@ import { queryString, type Settings } from "../route";
 
 const token = new URLSearchParams(location.search).get("token");
 
-export async function ask(route: string, settings: Settings, body?: string): Promise<Response> {
+interface Sending {
+  body?: string;
+  signal?: AbortSignal;
+}
+
+/** Hears of each request that may keep a runtime busy. */
+export const redoing = { count: 0, onChange: () => {} };
+
+export async function ask(
+  route: string,
+  settings: Settings,
+  { body, signal }: Sending = {},
+): Promise<Response> {
   const address = `/api/${route}?${queryString({ ...settings, token })}`;
-  const response = await fetch(address, body === undefined ? {} : { method: "POST", body }).catch(
-    () => {
-      throw new Error("the server does not answer; start `frameproof view` again");
-    },
-  );
+  const count = (by: number) => {
+    if (!settings.redo) return;
+    redoing.count += by;
+    redoing.onChange();
+  };
+  count(1);
+  const response = await fetch(address, {
+    method: body === undefined ? "GET" : "POST",
+    body,
+    signal,
+  })
+    .catch(() => {
+      throw new Error(
+        signal?.aborted
+          ? "it was stopped"
+          : "the server does not answer; start `frameproof view` again",
+      );
+    })
+    .finally(() => count(-1));
   if (!response.ok) throw new Error((await response.text()) || response.statusText);
   return response;
 }
 
-export async function askJson<T>(route: string, settings: Settings, body?: string): Promise<T> {
-  return (await (await ask(route, settings, body)).json()) as T;
+export async function askJson<T>(route: string, settings: Settings, sending?: Sending): Promise<T> {
+  return (await (await ask(route, settings, sending)).json()) as T;
 }
 
 export type SqlValue = string | number | null;
@@ -26,8 +52,8 @@ export interface SqlResult {
   truncated: boolean;
 }
 
-export function runSql(file: number, sql: string): Promise<SqlResult> {
-  return askJson("sql", { file }, sql);
+export function runSql(file: number, sql: string, signal?: AbortSignal): Promise<SqlResult> {
+  return askJson("sql", { file }, { body: sql, signal });
 }
 
 /** Every row as an object, in as many requests as the server's row limit makes it take. */

@@ -1,6 +1,7 @@
 // The small tables of a capture, read once and shared by every view.
 import { createContext } from "preact";
 import { useContext } from "preact/hooks";
+import type { Settings } from "../route";
 import { select } from "./api";
 import type { Finding, Report } from "./report";
 import type { Times } from "./times";
@@ -68,6 +69,18 @@ export interface Copy {
   samples: number;
   size: number;
   blob: string;
+  /** Set if it is no stored copy, but asks the server for a resource at a moment. */
+  moment?: Settings;
+}
+
+/** The first part of a resource that a clear, copy or resolve writes. */
+export interface Transfer {
+  event: number;
+  resource: number;
+  start: number | null;
+  mip: number;
+  slice: number;
+  plane: number;
 }
 
 /** It holds from `event` on. */
@@ -100,6 +113,7 @@ export interface Capture extends ViewedFile {
   copiesOfResource: Map<number | null, Copy[]>;
   checkpointsOfPass: Map<number | null, Copy[]>;
   checkpointsOfEvent: Map<number | null, Copy[]>;
+  transfers: Map<number, Transfer>;
   gaps: Gap[];
   gapsOfEvent: Map<number | null, Gap[]>;
   findings: Map<number, Finding>;
@@ -141,7 +155,7 @@ export async function loadCapture(
   outline = false,
 ): Promise<Capture> {
   const shown = outline ? "WHERE id IN (SELECT resource FROM checkpoints)" : "";
-  const [meta, markers, passes, resources, copies, gaps, names] = await Promise.all([
+  const [meta, markers, passes, resources, copies, gaps, names, transfers] = await Promise.all([
     select<{ key: string; value: string }>(file, "SELECT key, value FROM meta"),
     select<Marker>(file, "SELECT * FROM markers ORDER BY id"),
     select<Pass>(file, "SELECT * FROM passes ORDER BY id"),
@@ -162,6 +176,13 @@ export async function loadCapture(
        WHERE object IN (SELECT object FROM names GROUP BY object HAVING count(*) > 1)
        ORDER BY object, event`,
     ),
+    select<Transfer>(
+      file,
+      `SELECT event, resource, start, coalesce(first_mip, 0) AS mip, coalesce(first_slice, 0) AS slice,
+              coalesce(first_plane, 0) AS plane, min(rowid)
+       FROM call_uses WHERE writes AND kind IN ('clear', 'copy', 'resolve') AND NOT ${Number(outline)}
+       GROUP BY event`,
+    ),
   ]);
   const checkpoints = copies.filter((copy) => copy.table === "checkpoint");
   return {
@@ -177,6 +198,7 @@ export async function loadCapture(
     copiesOfResource: groupBy(copies, (copy) => copy.resource),
     checkpointsOfPass: groupBy(checkpoints, (copy) => copy.pass),
     checkpointsOfEvent: groupBy(checkpoints, (copy) => copy.event),
+    transfers: new Map(transfers.map((each) => [each.event, each])),
     gaps,
     gapsOfEvent: groupBy(gaps, (gap) => gap.event),
     findings: new Map(viewed.report?.checkpoints.map((each) => [each.checkpoint, each])),

@@ -2,6 +2,7 @@
 import { linkTo, type Settings } from "../route";
 import { askJson } from "./api";
 import type { Capture, Copy } from "./capture";
+import type { Sourced } from "./runtime";
 
 export interface MissingWrite {
   event: number;
@@ -10,7 +11,7 @@ export interface MissingWrite {
 
 /** A copy, or why there is none. */
 export interface Origin {
-  source: "live" | "unknown";
+  source: Sourced["source"];
   checkpoint: number | null;
   contents: number | null;
   z: number;
@@ -39,22 +40,41 @@ export const sliceOf = ({ resource, mip, slice, start, plane }: Copy, z: number)
   plane,
 });
 
-/** As an event found it, or as it left it. */
-export function askHeld(
-  file: number,
-  image: ImageSlice,
-  at: { event: number } | { after: number },
-) {
+/** As an event or one of its indirect commands found things, or as it left them. */
+export type Moment = ({ event: number } | { after: number }) & { command?: number };
+
+export const eventOf = (at: Moment) => ("event" in at ? at.event : at.after);
+
+export function askHeld(file: number, image: ImageSlice, at: Moment) {
   return askJson<Held>("held", { file, ...image, ...at });
 }
+
+/** Stands for an image at a moment, which the server redoes if no copy holds it. */
+export function momentCopy(capture: Capture, image: ImageSlice, at: Moment): Copy | undefined {
+  const { resource, mip, slice, plane } = image;
+  const texture = capture.resources.get(resource);
+  if (!texture) return undefined;
+  const side = (texels: number) => Math.max(texels >> mip, 1);
+  return {
+    ...{ table: "checkpoint", id: 0, event: eventOf(at), pass: null, kind: "moment", deferred: 0 },
+    ...{ writer: null, call: null, subresource: 0, start: 0, depth: 1, size: 0, blob: "" },
+    ...{ resource, mip, slice, plane, format: texture.format, samples: texture.samples },
+    width: side(texture.width),
+    height: side(texture.height),
+    moment: { resource, mip, slice, plane, ...at, redo: 1 },
+  };
+}
+
+/** What names a copy in a request. */
+export const copyQuery = (copy: Copy): Settings => copy.moment ?? { [copy.table]: copy.id };
 
 export function copyOfOrigin(capture: Capture, resource: number, origin?: Origin | null) {
   return capture.copiesOfResource.get(resource)?.find((copy) => copy.id === origin?.[copy.table]);
 }
 
-/** The address of an image as `event` found it. */
-export function foundLink(image: ImageSlice, event: number, settings: Settings = {}): string {
+/** The address of an image at a moment. */
+export function momentLink(image: ImageSlice, at: Moment, settings: Settings = {}): string {
   const { resource, mip, slice, plane } = image;
   const part = { mip: mip || null, slice: slice || null, plane: plane || null };
-  return linkTo("image", { resource, event, ...part, ...settings });
+  return linkTo("image", { resource, ...at, ...part, ...settings });
 }

@@ -11,17 +11,21 @@ export interface Loaded<T> {
 }
 
 /** Runs `load` whenever `inputs` change. A late answer to an older question is dropped. */
-export function useLoad<T>(load: () => Promise<T> | undefined, inputs: unknown[]): Loaded<T> {
+export function useLoad<T>(
+  load: (signal: AbortSignal) => Promise<T> | undefined,
+  inputs: unknown[],
+): Loaded<T> {
   const [state, setState] = useState<Loaded<T> & { inputs?: unknown[] }>({ busy: true });
   useEffect(() => {
-    let wanted = true;
-    const promise = load();
+    const leaving = new AbortController();
+    const { signal } = leaving;
+    const promise = load(signal);
     if (!promise) setState({ inputs, busy: false });
     promise?.then(
-      (value) => wanted && setState({ inputs, value, latest: value, busy: false }),
-      (error: Error) => wanted && setState({ inputs, error: error.message, busy: false }),
+      (value) => !signal.aborted && setState({ inputs, value, latest: value, busy: false }),
+      (error: Error) => !signal.aborted && setState({ inputs, error: error.message, busy: false }),
     );
-    return () => void (wanted = false);
+    return () => leaving.abort();
     // eslint-disable-next-line react-hooks/exhaustive-deps -- checked where useLoad is called
   }, inputs);
   const answers = state.inputs?.every((input, index) => Object.is(input, inputs[index]));

@@ -1,7 +1,9 @@
 // Questions about a loaded capture that several views ask.
 import type { Route, Settings } from "../route";
 import type { Capture, Copy, Marker, Pass } from "./capture";
+import type { ImageSlice } from "./held";
 import type { Finding } from "./report";
+import { subresourceText } from "./text";
 
 /** A program that never ends its markers nests them without limit. */
 export const deepestMarkerPath = 32;
@@ -47,6 +49,7 @@ export function passOfEvent(capture: Capture, event: number): Pass | undefined {
 
 /** What made a copy, in a few words. */
 export function copyTitle(capture: Capture, copy: Copy): string {
+  if (copy.moment) return `Event ${copy.event}`;
   const pass = passById(capture, copy.pass);
   if (pass) return passName(capture, pass);
   if (copy.call) return `${copy.call.replace(/^(Clear|Copy|Resolve).*/, "$1")} ${copy.writer}`;
@@ -70,6 +73,7 @@ export const copySettings = (copy: Copy): Settings => ({
   slice: null,
   plane: null,
   format: null,
+  after: null,
   [copy.table]: copy.id,
 });
 
@@ -82,6 +86,11 @@ export function copyOfRoute(capture: Capture, route: Route): Copy | undefined {
 /** The first image that shows the work of `event`, of the `preferred` resource if there is one. */
 export function imageAfter(capture: Capture, event: number, preferred?: number): Copy | undefined {
   const own = capture.copies.filter((copy) => (copy.writer ?? copy.event) === event);
+  const written = capture.transfers.get(event)?.resource;
+  if (written !== undefined)
+    return own.find(
+      (copy) => copy.table === "checkpoint" && copy.resource === written && isImage(copy),
+    );
   const ofPass = capture.checkpointsOfPass.get(passOfEvent(capture, event)?.id ?? 0) ?? [];
   const isLater = (copy: Copy) => copy.table === "checkpoint" && copy.event >= event;
   const next = capture.copies.find((copy) => isLater(copy) && isImage(copy));
@@ -93,5 +102,9 @@ export function imageAfter(capture: Capture, event: number, preferred?: number):
 }
 
 export function findingOf(capture: Capture, copy: Copy): Finding | undefined {
-  return copy.table === "checkpoint" ? capture.findings.get(copy.id) : undefined;
+  return copy.table === "checkpoint" && !copy.moment ? capture.findings.get(copy.id) : undefined;
 }
+
+/** As "mip 2, stencil". Empty for the first subresource. */
+export const partText = (capture: Capture, part: ImageSlice) =>
+  subresourceText(part, capture.resources.get(part.resource)?.format);

@@ -26,6 +26,9 @@ export interface Finding {
   box?: [number, number, number, number];
   captured?: string;
   replayed?: string;
+  /** Those bytes as channels, where the format has them. */
+  captured_value?: string[];
+  replayed_value?: string[];
 }
 
 export interface RanOn {
@@ -51,6 +54,7 @@ export interface Report extends Partial<Record<Verdict, number>> {
   captured_on?: RanOn;
   replayed_on?: RanOn;
   problems?: string[];
+  rules?: { rule: string; events: number }[];
   unchanged?: number;
   uncompared?: LeftOut[];
   incomparable?: LeftOut[];
@@ -60,10 +64,12 @@ export interface Report extends Partial<Record<Verdict, number>> {
 export function findingText(finding: Finding): string {
   if (finding.count === undefined) return finding.reason ?? "";
   const { x, y, offset } = finding.first ?? {};
+  const shown = (value?: string[], bytes?: string) =>
+    value ? `(${value.join(", ")})` : `bytes ${bytes}`;
   const place = offset === undefined ? `(${x}, ${y})` : `offset ${offset}`;
   return (
     `${finding.count} of ${finding.total} ${finding.unit}; at ${place} the capture has ` +
-    `${finding.captured} and the replay ${finding.replayed}` +
+    `${shown(finding.captured_value, finding.captured)} and the replay ${shown(finding.replayed_value, finding.replayed)}` +
     (finding.reason ? `; ${finding.reason}` : "")
   );
 }

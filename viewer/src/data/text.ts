@@ -35,11 +35,19 @@ export function extentText(resource: Resource): string {
     .join(", ");
 }
 
-/** As "mip 2, slice 1". Empty for the first subresource. */
-export function subresourceText(copy: Pick<Copy, "mip" | "slice" | "plane">): string {
+export function planeName(format: string | undefined, plane: number): string | undefined {
+  if (/G8X24|S8|R24G8/.test(format ?? "")) return ["depth", "stencil"][plane];
+  return /^(NV1[12]|P01[06])$/.test(format ?? "") ? ["luma", "chroma"][plane] : undefined;
+}
+
+/** As "mip 2, slice 1". Empty for the first subresource. `format` is the resource's. */
+export function subresourceText(
+  copy: Pick<Copy, "mip" | "slice" | "plane">,
+  format?: string,
+): string {
   return (["mip", "slice", "plane"] as const)
     .filter((part) => copy[part] > 0)
-    .map((part) => `${part} ${copy[part]}`)
+    .map((part) => (part === "plane" && planeName(format, copy.plane)) || `${part} ${copy[part]}`)
     .join(", ");
 }
 

@@ -7,7 +7,7 @@ interface Spread {
   q3_us: number;
 }
 
-interface TimedRow extends Spread {
+export interface TimedRow extends Spread {
   kind: string;
   first_event: number;
   last_event: number;

@@ -1,10 +1,11 @@
 // Links to what a draw found in a binding, and to what it left there.
 import { useCapture, type Capture, type Copy } from "../data/capture";
-import { copyOfOrigin, foundLink, type Origin } from "../data/held";
+import { copyOfOrigin, momentLink, type Origin } from "../data/held";
+import { useRedo } from "../data/runtime";
 import { Thumbnail } from "../image/thumbnail";
 import { copyLink } from "../parts/links";
 import { linkTo } from "../route";
-import type { Binding, Draw } from "./draw";
+import { drawQuery, type Binding, type Draw } from "./draw";
 
 interface Props {
   draw: Draw;
@@ -36,7 +37,9 @@ function laterCopy(capture: Capture, { draw, binding, resource }: Props) {
 }
 
 function Lack({ moment, origin }: { moment: string; origin: Origin | null }) {
-  if (origin?.source !== "unknown") return null;
+  const redo = useRedo();
+  // A write that no checkpoint holds is redone when the link is followed.
+  if (origin?.source !== "unknown" || (redo && origin.missing)) return null;
   const inPart = (origin.checkpoint ?? origin.contents) ? " in part" : "";
   return (
     <div class="lack">
@@ -55,7 +58,9 @@ function ImageLinks(props: Props) {
     slice: binding.first_slice ?? 0,
     plane: binding.first_plane ?? 0,
   };
-  const found = foundLink(image, draw.event, { format: before?.format });
+  const redo = useRedo();
+  const { command } = drawQuery(draw);
+  const found = momentLink(image, drawQuery(draw), { format: before?.format });
   if (!after) {
     const copy = copyOfOrigin(capture, resource, before);
     return (
@@ -70,11 +75,23 @@ function ImageLinks(props: Props) {
   return (
     <span class="moments">
       <a href={found}>Before</a>
-      {left && (
-        <a href={copyLink(left.copy, { ...part, event: draw.event })}>
-          <Thumbnail copy={left.copy} {...part} />
-          {left.name}
+      {redo && !own ? (
+        <a
+          href={
+            left
+              ? copyLink(left.copy, { ...part, ...drawQuery(draw) })
+              : momentLink(image, { after: draw.event, command }, { format: after.format })
+          }
+        >
+          After
         </a>
+      ) : (
+        left && (
+          <a href={copyLink(left.copy, { ...part, ...drawQuery(draw) })}>
+            {" "}
+            <Thumbnail copy={left.copy} {...part} /> {left.name}{" "}
+          </a>
+        )
       )}
     </span>
   );
@@ -87,13 +104,14 @@ function BufferLinks(props: Props) {
     binding.kind === "index_buffer" ? String(binding.format) : ""
   ];
   const rows = { offset: binding.start, layout };
-  const found = linkTo("buffer", { resource, event: draw.event, ...rows });
+  const redo = useRedo();
+  const found = linkTo("buffer", { resource, ...drawQuery(draw), ...rows });
   if (!binding.after) return <a href={found}>Rows</a>;
   const own = copyOfOrigin(capture, resource, binding.after);
-  const later = binding.after.source === "unknown" && laterCopy(capture, props);
+  const later = !redo && binding.after.source === "unknown" && laterCopy(capture, props);
   const left = own
     ? copyLink(own, rows)
-    : linkTo("buffer", { resource, after: draw.event, ...rows });
+    : linkTo("buffer", { resource, after: draw.event, command: draw.command, ...rows });
   return (
     <span class="moments">
       <a href={found}>Before</a>

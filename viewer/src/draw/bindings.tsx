@@ -2,10 +2,30 @@
 import { sizeText, valueText } from "../data/text";
 import { ResourceLink } from "../parts/links";
 import { Empty, Section, Table } from "../parts/panels";
+import { linkWith } from "../route";
 import { BindingContents } from "./binding_contents";
-import { registerText, statusText, type Binding, type Draw } from "./draw";
+import { bindingPlace, registerText, statusText, type Binding, type Draw } from "./draw";
 
-const kindNames: Record<string, string> = {
+/** What a binding and a slot of a heap have in common. */
+export type Viewed = Pick<
+  Binding,
+  | "kind"
+  | "resource"
+  | "format"
+  | "start"
+  | "size"
+  | "stride"
+  | "detail"
+  | "status"
+  | "view"
+  | "first_mip"
+  | "mips"
+  | "first_slice"
+  | "slices"
+> &
+  Partial<Pick<Binding, "first_plane" | "planes">>;
+
+export const kindNames: Record<string, string> = {
   target: "Target",
   depth_target: "Depth",
   vertex_buffer: "Vertices",
@@ -20,7 +40,7 @@ const kindNames: Record<string, string> = {
   sampler: "Sampler",
 };
 
-function viewText(binding: Binding): string {
+export function viewText(binding: Viewed): string {
   if (binding.kind === "sampler")
     return binding.detail ? valueText(binding.detail).slice(1, -1) : "";
   if (binding.kind === "acceleration_structure")
@@ -37,14 +57,14 @@ function viewText(binding: Binding): string {
     binding.stride && `stride ${binding.stride}`,
     span("mip", binding.first_mip, binding.mips),
     span("slice", binding.first_slice, binding.slices),
-    span("plane", binding.first_plane, binding.planes),
+    span("plane", binding.first_plane ?? null, binding.planes ?? null),
   ]
     .filter(Boolean)
     .join(", ");
 }
 
 /** Every field of its description, without the part of a constant's name that repeats its type. */
-const fieldsText = ({ view }: Binding) =>
+export const fieldsText = ({ view }: Viewed) =>
   view &&
   valueText(view)
     .slice(1, -1)
@@ -52,6 +72,8 @@ const fieldsText = ({ view }: Binding) =>
 
 export function Bindings({ draw }: { draw: Draw }) {
   const resource = (binding: Binding) => {
+    if (binding.descriptor_heap !== null)
+      return <a href={linkWith({ array: bindingPlace(binding), first: null })}>List its slots</a>;
     if (binding.resource !== null) return <ResourceLink id={binding.resource} at={draw.event} />;
     return binding.status !== "bound" && <span class="dim">{statusText(binding)}</span>;
   };

@@ -1,5 +1,6 @@
 // A draw as the server describes it. docs/tables.md explains the fields.
 import type { Origin } from "../data/held";
+import type { Provenance } from "../data/runtime";
 
 export type Scalar = number | boolean | string;
 export type Value = Scalar | Scalar[] | null;
@@ -30,6 +31,25 @@ export interface Binding {
   after: Origin | null;
   values?: { name: string; type: string; offset: number; value: Value }[] | null;
   words?: (number | null)[];
+  replay?: Provenance | null;
+  /** Of the root signature. Null for a static sampler and for what is not bound through one. */
+  parameter: number | null;
+  /** Set for an array whose slots are not listed one by one. */
+  descriptor_heap: number | null;
+}
+
+export interface Registers {
+  kind: string;
+  slot: number;
+  space: number;
+  slots: number | null;
+  offset: number;
+}
+
+export interface RootLayout {
+  flags: string;
+  parameters: { type: string; visibility: string; words: number | null; ranges: Registers[] }[];
+  static_samplers: { slot: number; space: number; visibility: string; detail: object }[];
 }
 
 export interface InputElement {
@@ -77,6 +97,10 @@ export interface ShaderRecord {
 
 export interface Draw {
   event: number;
+  /** Set if this is one command of an indirect call. */
+  command?: number | null;
+  root_signature: number | null;
+  root_layout: RootLayout | null;
   kind: "draw" | "dispatch";
   indirect: boolean;
   pass: number | null;
@@ -130,7 +154,8 @@ const statusNames: Record<string, string> = {
 };
 
 /** Why a binding has no resource. */
-export const statusText = ({ status }: Binding) => statusNames[status] ?? "nothing bound";
+export const statusText = ({ status }: Pick<Binding, "status">) =>
+  statusNames[status] ?? "nothing bound";
 
 /** As "t3, space 1". */
 export function registerText({
@@ -153,3 +178,13 @@ export function registerText({
   const count = letter && slots !== 1 ? `[${slots ?? ""}]` : "";
   return `${letter ?? ""}${slot}${count}${space ? `, space ${space}` : ""}`;
 }
+
+/** Names an array in a request, as "ps t0 space1". */
+export function bindingPlace(binding: Pick<Binding, "kind" | "stage" | "slot" | "space">): string {
+  const { stage, slot, space } = binding;
+  const letter = registerText({ ...binding, slot: 0, slots: 1 }).charAt(0);
+  return `${stage} ${letter}${slot ?? " heap"}${slot !== null && space ? ` space${space}` : ""}`;
+}
+
+/** The settings that name a draw in an address or a request. */
+export const drawQuery = ({ event, command }: Draw) => ({ event, command: command ?? undefined });

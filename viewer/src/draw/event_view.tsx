@@ -2,21 +2,26 @@
 import { askJson, select } from "../data/api";
 import { useCapture } from "../data/capture";
 import { useLoad } from "../data/load";
-import { findingOf, markerPath } from "../data/lookup";
+import { findingOf, markerPath, partText } from "../data/lookup";
 import { findingText } from "../data/report";
-import { subresourceText } from "../data/text";
-import { Segments } from "../parts/controls";
+import { useRedo } from "../data/runtime";
+import { timeOfEvent, timeText } from "../data/times";
+import { EditView } from "../edit/edit_view";
+import { MeshView } from "../mesh/mesh_view";
+import { IndexField, Segments } from "../parts/controls";
 import { CopyLink, ResourceLink, ShaderLink } from "../parts/links";
 import { Await, Empty, GapNotices, Section, Table, VerdictBadge } from "../parts/panels";
 import { StateList } from "../parts/state_list";
-import { adjust, linkWith, type Route } from "../route";
+import { adjust, linkWith, type Route, type Settings } from "../route";
 import { Bindings } from "./bindings";
 import { Constants } from "./constants";
-import { shadersInOrder, stageName, type Draw } from "./draw";
-import { MeshView } from "./mesh_view";
+import { bindingPlace, shadersInOrder, stageName, type Draw } from "./draw";
+
 import { Pipeline } from "./pipeline";
 import { Commands, ShaderRecords } from "./records";
+import { RootSignature } from "./root_signature";
 import { ShaderText } from "./shader_text";
+import { Slots } from "./slots";
 
 interface EventRow {
   id: number;
@@ -26,7 +31,12 @@ interface EventRow {
   is_draw: number;
 }
 
-async function loadEvent(file: number, id: number): Promise<EventRow & { draw?: Draw }> {
+async function loadEvent(
+  file: number,
+  id: number,
+  settings: Settings,
+  signal: AbortSignal,
+): Promise<EventRow & { draw?: Draw }> {
   const [event] = await select<EventRow>(
     file,
     `SELECT *, EXISTS (SELECT 1 FROM draws WHERE event = ${id}) AS is_draw FROM events WHERE id = ${id}`,
@@ -34,7 +44,9 @@ async function loadEvent(file: number, id: number): Promise<EventRow & { draw?: 
   if (!event) throw new Error(`this capture has no event ${id}; choose one in the tree`);
   return {
     ...event,
-    draw: event.is_draw ? await askJson<Draw>("draw", { file, event: id }) : undefined,
+    draw: event.is_draw
+      ? await askJson<Draw>("draw", { file, event: id, ...settings }, { signal })
+      : undefined,
   };
 }
 
@@ -43,9 +55,25 @@ function Call({ event }: { event: EventRow }) {
   const checkpoints = capture.copies.filter(
     (copy) => copy.table === "checkpoint" && (copy.event === event.id || copy.writer === event.id),
   );
+  // Addresses, handles and markers mean little as they stand.
+  const isRaw = /"0x|"Metadata"/.test(event.arguments);
+  const words = useLoad(
+    () =>
+      isRaw
+        ? askJson<Record<number, string>>("arguments", {
+            file: capture.file,
+            from: event.id,
+            to: event.id,
+          })
+        : undefined,
+    [capture, event, isRaw],
+  ).value;
   return (
     <>
+      {" "}
       <Section title="Arguments">
+        {" "}
+        {words && <p class="mono worded">{words[event.id]}</p>}
         <StateList state={JSON.parse(event.arguments) as object} at={event.id} />
       </Section>
       {checkpoints.length > 0 && (
@@ -60,7 +88,7 @@ function Call({ event }: { event: EventRow }) {
                 cell: (copy) => [
                   <ResourceLink id={copy.resource} at={event.id} />,
                   " ",
-                  subresourceText(copy),
+                  partText(capture, copy),
                 ],
               },
               {
@@ -115,14 +143,28 @@ function Shaders({ route, draw }: { route: Route; draw: Draw }) {
 
 function Tabs({ route, event, draw }: { route: Route; event: EventRow; draw: Draw }) {
   const page = (content: preact.ComponentChildren) => <div class="scroller page">{content}</div>;
+  const array = route.text("array");
   const tabs: Record<string, () => preact.ComponentChildren> = {
-    Bindings: () => page([<Bindings draw={draw} />, <Call event={event} />]),
-    ...(draw.indirect && { Commands: () => page(<Commands draw={draw} />) }),
+    Bindings: () =>
+      page([
+        array && (
+          <Section
+            title={`Slots of ${draw.bindings.find((each) => each.descriptor_heap !== null && bindingPlace(each) === array)?.name || array}`}
+            note={<a href={linkWith({ array: null, first: null })}>Back to the bindings</a>}
+          >
+            <Slots route={route} array={array} event={draw.event} />
+          </Section>
+        ),
+        !array && [<Bindings draw={draw} />, <Call event={event} />],
+      ]),
+    ...(draw.indirect && { Commands: () => page(<Commands route={route} draw={draw} />) }),
     ...(draw.shader_record_count > 0 && { Records: () => page(<ShaderRecords draw={draw} />) }),
     Constants: () => page(<Constants draw={draw} />),
     Pipeline: () => page(<Pipeline draw={draw} />),
+    Root: () => page(<RootSignature draw={draw} />),
     Shaders: () => <Shaders route={route} draw={draw} />,
     ...(draw.kind === "draw" && { Mesh: () => <MeshView route={route} draw={draw} /> }),
+    Edit: () => page(<EditView route={route} draw={draw} />),
   };
   const names = Object.keys(tabs);
   const current = names.find((name) => name.toLowerCase() === route.text("tab")) ?? "Bindings";
@@ -130,7 +172,10 @@ function Tabs({ route, event, draw }: { route: Route; event: EventRow; draw: Dra
     <>
       <nav class="tabs" aria-label="Parts of the draw">
         {names.map((name) => (
-          <a href={linkWith({ tab: name.toLowerCase() })} aria-current={name === current}>
+          <a
+            href={linkWith({ tab: name.toLowerCase(), array: null, first: null })}
+            aria-current={name === current}
+          >
             {name}
           </a>
         ))}
@@ -145,7 +190,13 @@ function Tabs({ route, event, draw }: { route: Route; event: EventRow; draw: Dra
 export function EventView({ route }: { route: Route }) {
   const capture = useCapture();
   const id = route.number("event") ?? capture.passes[0]?.first_event ?? 1;
-  const loaded = useLoad(() => loadEvent(capture.file, id), [capture, id]);
+  const command = route.number("command");
+  const redo = useRedo();
+  const loaded = useLoad(
+    (signal) => loadEvent(capture.file, id, { command, redo }, signal),
+    [capture, id, command, redo],
+  );
+  const time = capture.times && timeOfEvent(capture.times, id);
   return (
     <Await data={loaded}>
       {(event) => (
@@ -157,8 +208,22 @@ export function EventView({ route }: { route: Route }) {
             <span class="dim">
               {markerPath(capture, event.marker)
                 .map((marker) => marker.name)
-                .join(" › ")}
+                .join(" › ")}{" "}
             </span>
+            {time && (
+              <span class="badge" title={time.origin}>
+                {timeText(time.microseconds)}
+              </span>
+            )}
+            {Boolean(event.draw?.commands) && (
+              <IndexField
+                label="Command"
+                placeholder="all"
+                value={String(command ?? "")}
+                count={event.draw?.commands ?? 0}
+                onChange={(command) => adjust({ command })}
+              />
+            )}
           </header>
           <GapNotices gaps={capture.gapsOfEvent.get(event.id)} />
           {event.draw ? (

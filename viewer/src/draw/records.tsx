@@ -1,7 +1,11 @@
 // What a draw takes from records: its indirect commands and its shader tables.
-import { ResourceLink } from "../parts/links";
-import { Empty, Section, Table } from "../parts/panels";
-import { linkTo } from "../route";
+import { askJson } from "../data/api";
+import { useCapture } from "../data/capture";
+import { useLoad } from "../data/load";
+import { Pager } from "../parts/controls";
+import { EventLink, ResourceLink } from "../parts/links";
+import { Empty, Failure, Section, Table } from "../parts/panels";
+import { adjust, linkTo, type Route } from "../route";
 import type { Command, Draw, RecordArgument } from "./draw";
 
 function workText(command: Command): string {
@@ -53,15 +57,45 @@ function Argument({ event, argument }: { event: number; argument: RecordArgument
 const argumentsOf = (draw: Draw) => (row: { sets: RecordArgument[] }) =>
   row.sets.map((argument) => <Argument event={draw.event} argument={argument} />);
 
-export function Commands({ draw }: { draw: Draw }) {
+const pageCommands = 200;
+
+export function Commands({ route, draw }: { route: Route; draw: Draw }) {
+  const { file } = useCapture();
+  const first = route.number("first") ?? 0;
+  const page = useLoad(
+    () => askJson<Command[]>("commands", { file, event: draw.event, first }),
+    [file, draw, first],
+  );
   if (draw.commands === null) return <Empty>Its records were not captured.</Empty>;
   if (draw.commands === 0) return <Empty>No command ran.</Empty>;
   return (
-    <Section title="Commands" note={shownText(draw.indirect_commands.length, draw.commands)}>
+    <Section
+      title="Commands"
+      note={
+        draw.commands > pageCommands && (
+          <Pager
+            first={first}
+            size={pageCommands}
+            total={draw.commands}
+            onChange={(first) => adjust({ first })}
+          />
+        )
+      }
+    >
+      {page.error && <Failure message={page.error} />}
       <Table
-        rows={draw.indirect_commands}
+        rows={page.value?.slice(0, pageCommands) ?? []}
+        isSelected={(row) => row.number === draw.command}
         columns={[
-          { title: "Number", style: "number dim", cell: (row) => row.number },
+          {
+            title: "Number",
+            style: "number",
+            cell: (row) => (
+              <EventLink id={draw.event} command={row.number}>
+                {row.number}
+              </EventLink>
+            ),
+          },
           { title: "Call", cell: (row) => row.call },
           { title: "Work", cell: workText },
           { title: "From", style: "dim", cell: startText },

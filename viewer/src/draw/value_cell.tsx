@@ -11,7 +11,10 @@ export function ValueCell({ value, type }: { value: Value; type: string }) {
   const scalars = Array.isArray(value) ? value : [value];
   const columns = Number(/(\d)(\[\d+\])*$/.exec(type)?.[1] ?? Math.min(scalars.length, 4));
   return (
-    <span class="scalars" style={{ gridTemplateColumns: `repeat(${columns}, 15ch)` }}>
+    <span
+      class="scalars"
+      style={{ gridTemplateColumns: `repeat(${columns}, minmax(14ch, max-content))` }}
+    >
       {scalars.map((scalar) => (
         <span class={/^(NaN|-?Infinity)$/.test(String(scalar)) ? "bad" : undefined}>
           {scalarText(scalar, type)}{" "}

@@ -22,10 +22,12 @@ export const usesSql = `
     max(start + coalesce(size, 1)) - min(start) AS size, first_mip, mips, first_slice, slices
   FROM uses u LEFT JOIN draw_rows d ON d.event = u.event
   GROUP BY coalesce(pass, -u.event), resource, u.kind, writes, first_mip, mips, first_slice, slices
-  ORDER BY 1, writes`;
+  UNION ALL SELECT event, NULL, NULL, resource, kind, 0, NULL, NULL, mip, 1, slice, 1
+  FROM checkpoints WHERE kind = 'present'
+  ORDER BY 1, 6`;
 
-/** A pass, a run of dispatches with one pipeline, or a run of copies. */
-export interface Step {
+/** A pass, a run of dispatches with one pipeline, a run of copies, or a Present. */ export interface Step {
+  presents: boolean;
   pass: number | null;
   pipeline: number | null;
   firstEvent: number;
@@ -78,12 +80,25 @@ export function flowOf(uses: Use[]): { steps: Step[]; edges: Edge[] } {
   const edges = new Map<string, Edge>();
   const writers = new Map<number, { step: number; use: Use }[]>();
 
-  const stepOf = ({ pass, pipeline, event }: Use): number => {
+  const stepOf = ({ pass, pipeline, event, kind }: Use): number => {
+    const presents = kind === "present";
     const last = steps.at(-1);
-    const continues = pass === null && last?.pass === null && last.pipeline === pipeline;
+    const continues =
+      pass === null &&
+      last?.pass === null &&
+      last.pipeline === pipeline &&
+      !presents &&
+      !last.presents;
     const index =
       (continues ? steps.length - 1 : stepOfPass.get(pass)) ??
-      steps.push({ pass, pipeline, firstEvent: event, lastEvent: event, writes: new Set() }) - 1;
+      steps.push({
+        presents,
+        pass,
+        pipeline,
+        firstEvent: event,
+        lastEvent: event,
+        writes: new Set(),
+      }) - 1;
     if (pass !== null) stepOfPass.set(pass, index);
     (steps[index] as Step).lastEvent = event;
     return index;

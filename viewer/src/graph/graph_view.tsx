@@ -1,5 +1,5 @@
 // The frame's steps in order, with an arrow from each to those that it feeds.
-import { useState } from "preact/hooks";
+import { useRef, useState } from "preact/hooks";
 import { select } from "../data/api";
 import { groupBy, useCapture, type Capture } from "../data/capture";
 import { useLoad } from "../data/load";
@@ -17,6 +17,7 @@ const mostSteps = 2000;
 const mostNames = 3;
 
 function stepName(capture: Capture, step: Step): string {
+  if (step.presents) return "Present";
   const pass = passById(capture, step.pass);
   if (pass) return passName(capture, pass);
   const holder = [...capture.markers.values()].findLast(
@@ -26,12 +27,32 @@ function stepName(capture: Capture, step: Step): string {
 }
 
 function Names({ label, ids }: { label: string; ids: number[] }) {
+  const list = useRef<HTMLDialogElement>(null);
   if (ids.length === 0) return <span />;
   return (
     <span>
       <span class="dim label">{label}</span>
       {ids.slice(0, mostNames).map((id, index) => [index > 0 && ", ", <ResourceLink id={id} />])}
-      {ids.length > mostNames && <span class="dim"> and {ids.length - mostNames} more</span>}
+      {ids.length > mostNames && (
+        <>
+          {" "}
+          <button class="link" onClick={() => list.current?.showModal()}>
+            and {ids.length - mostNames} more
+          </button>
+          <dialog
+            ref={list}
+            aria-label={`All that it ${label}`}
+            onClick={() => list.current?.close()}
+          >
+            <h1>It {label}</h1>
+            {ids.map((id) => (
+              <p>
+                <ResourceLink id={id} />
+              </p>
+            ))}
+          </dialog>
+        </>
+      )}
     </span>
   );
 }
@@ -47,7 +68,13 @@ function StepRow({ step, name, inputs }: { step: Step; name: string; inputs: Edg
   );
   const image = copies.find((copy) => isImage(copy) && copy.kind !== "input");
   const link = image ? copyLink(image) : linkTo("event", { event: step.firstEvent });
-  const kind = pass ? countText(pass.draws, "draw") : step.pipeline === null ? "copies" : "compute";
+  const kind = pass
+    ? countText(pass.draws, "draw")
+    : step.presents
+      ? "present"
+      : step.pipeline === null
+        ? "copies"
+        : "compute";
   const hasGap = capture.gaps.some(
     ({ event }) => event !== null && step.firstEvent <= event && event <= last,
   );

@@ -2,8 +2,8 @@
 import type { ComponentChildren } from "preact";
 import { useLayoutEffect, useRef, useState } from "preact/hooks";
 import { useCapture, type Copy } from "../data/capture";
-import { copyTitle, resourceName } from "../data/lookup";
-import { subresourceText } from "../data/text";
+import { copyTitle, partText, resourceName } from "../data/lookup";
+
 import { useKeys } from "../parts/keys";
 import { useSize } from "../parts/size";
 import { go } from "../route";
@@ -48,13 +48,14 @@ export function Filmstrip({ copies, current, link, badges }: Props) {
         {copies.slice(first, first + Math.ceil(width / frameWidth) + 5).map((copy) => {
           const title = copyTitle(capture, copy);
           const detail =
-            `${resourceName(capture, copy.resource, copy.event)} ${subresourceText(copy)}`.trim();
+            `${resourceName(capture, copy.resource, copy.event)} ${partText(capture, copy)}`.trim();
           return (
             <a
               key={copy}
               href={link(copy)}
               style={{ width: frameWidth }}
               aria-current={copy === current}
+              tabIndex={copy === (current ?? copies[first]) ? 0 : -1}
               title={`${title}: ${detail}, after event ${copy.event}`}
             >
               <Thumbnail copy={copy} />

@@ -1,6 +1,8 @@
 // An image that can be zoomed, panned and picked from.
 import { useLayoutEffect, useMemo, useRef } from "preact/hooks";
+import { useKeys } from "../parts/keys";
 import { startDrawing, useSize, type Size } from "../parts/size";
+import type { Overlay } from "./overlay";
 import { isInside, texelText, type Point, type Texels } from "./texels";
 import { paint, type Tone } from "./tone";
 
@@ -13,6 +15,7 @@ interface Props {
   label: string;
   texels: Texels;
   tone: Tone;
+  overlay?: Overlay;
   /** Without one, the image is fitted. */
   camera?: Camera;
   picked?: Point;
@@ -81,15 +84,16 @@ function drawValues(
 }
 
 export function ImageCanvas(props: Props) {
-  const { texels, tone, picked, box, onCamera, onShown, onHover, onPick } = props;
+  const { texels, tone, overlay, picked, box, onCamera, onShown, onHover, onPick } = props;
   const holder = useRef<HTMLDivElement>(null);
   const canvas = useRef<HTMLCanvasElement>(null);
   const drag = useRef<{ from: Point; camera: Camera; moved: boolean }>();
   const size = useSize(holder);
+  useKeys({ i: () => canvas.current?.focus() });
   const { channels, black, white, exposure, gamma, marks } = tone;
   const picture = useMemo(
-    () => paint(texels, { channels, black, white, exposure, gamma, marks }),
-    [texels, channels, black, white, exposure, gamma, marks],
+    () => paint(texels, { channels, black, white, exposure, gamma, marks }, overlay),
+    [texels, channels, black, white, exposure, gamma, marks, overlay],
   );
   const camera = props.camera ?? fitted(texels, size);
   const { x, y, zoom } = camera;
@@ -175,7 +179,15 @@ export function ImageCanvas(props: Props) {
     const from = picked ?? { x: Math.floor(x), y: Math.floor(y) };
     const stride = event.shiftKey ? 10 : 1;
     const point = { x: from.x + move[0] * stride, y: from.y + move[1] * stride };
-    if (isInside(point, texels)) onPick(point);
+    if (!isInside(point, texels)) return;
+    onPick(point);
+    // The view follows as far as keeps the texel in sight.
+    const near = (centre: number, texel: number, pixels: number) => {
+      const reach = Math.max((pixels / 2 - margin) / zoom - 1, 0);
+      return Math.min(Math.max(centre, texel + 0.5 - reach), texel + 0.5 + reach);
+    };
+    const next = { x: near(x, point.x, size.width), y: near(y, point.y, size.height), zoom };
+    if (props.camera && (next.x !== x || next.y !== y)) onCamera(next);
   };
 
   return (

@@ -1,14 +1,16 @@
-// One texel through the frame.
+// One texel through the frame: the live value after each pass, and with a runtime each draw.
 import { askJson } from "../data/api";
-import { useCapture, type Copy } from "../data/capture";
-import type { MissingWrite } from "../data/held";
+import { groupBy, useCapture, type Copy } from "../data/capture";
+import { momentLink, sliceOf, type MissingWrite } from "../data/held";
 import { useLoad } from "../data/load";
 import { copySettings, copyTitle } from "../data/lookup";
-import { floatText } from "../data/text";
+import { useRedo } from "../data/runtime";
 import { EventLink } from "../parts/links";
-import { Await, Empty, Section } from "../parts/panels";
+import { Await, Empty, Failure, Section, Some } from "../parts/panels";
+import { AllowRuntime, Doubts, SourceBadge } from "../parts/runtime";
 import { linkWith } from "../route";
-import { Channels } from "./readout";
+import { PixelDrawRow, type PixelDraw } from "./pixel_draws";
+import { Channels, channelTexts, type Numbers } from "./readout";
 import type { Point } from "./texels";
 
 interface Step {
@@ -16,7 +18,7 @@ interface Step {
   contents: number | null;
   format: string;
   channels: string;
-  value: (number | string)[] | null;
+  value: Numbers | null;
   bytes: string;
   changed: boolean | null;
 }
@@ -33,89 +35,162 @@ interface Props {
   z: number;
   sample: number;
   format?: string | null;
+  event?: number;
+  command?: number;
 }
+
+const drawsAtOnce = 50;
 
 export function PixelHistory(props: Props) {
   const capture = useCapture();
+  const redo = useRedo();
   const { file } = capture;
   const { copy: current, point, sample, format } = props;
-  const { resource, mip, plane } = current;
-  const slice = current.slice + current.start + props.z;
+  const image = sliceOf(current, props.z);
+  const { resource, mip, slice, plane } = image;
   const [x, y] = [point?.x, point?.y];
   const history = useLoad(
-    () =>
+    (signal) =>
       x === undefined
         ? undefined
-        : askJson<History>("pixel", {
-            file,
-            resource,
-            x,
-            y,
-            mip,
-            slice,
-            plane,
-            sample,
-            format,
-          }),
+        : askJson<History>(
+            "pixel",
+            { file, resource, x, y, mip, slice, plane, sample, format },
+            { signal },
+          ),
     [file, resource, x, y, mip, slice, plane, sample, format],
   );
+  const draws = useLoad(
+    (signal) =>
+      x === undefined || !redo
+        ? undefined
+        : askJson<{ draws: PixelDraw[] }>(
+            "pixel",
+            { file, resource, x, y, mip, slice, plane, sample, format, redo, draws: 1 },
+            { signal },
+          ),
+    [file, resource, x, y, mip, slice, plane, sample, format, redo],
+  );
   const copies = capture.copiesOfResource.get(resource) ?? [];
-  const stepView = (step: Step) => {
-    const copy = copies.find((each) => each.id === step[each.table]);
-    if (!copy) return null;
-    const isInteger = /[US]INT/.test(step.format);
-    const text = (value: number | string) =>
-      typeof value === "number" && !isInteger ? floatText(value) : String(value);
-    const values = step.value?.map((value, index): [string, string] => [
-      step.channels.charAt(index),
-      text(value),
-    ]);
-    return (
-      <a
-        class="step"
-        aria-current={copy === current}
-        href={linkWith({
-          ...copySettings(copy),
-          z: slice - copy.slice - copy.start || null,
-          format,
-          event: null,
-          show: null,
-        })}
-        title={`Bytes: ${step.bytes}`}
-      >
-        <span class="ends">
-          <span>
-            <b>{copyTitle(capture, copy)}</b>{" "}
-            <span class="dim">event {copy.writer ?? copy.event}</span>
-          </span>
-          {step.changed !== null && (
-            <span class={step.changed ? "badge changed" : "dim"}>
-              {step.changed ? "changed" : "same"}
-            </span>
-          )}
+  const copyOf = (step: Step) => copies.find((each) => each.id === step[each.table]);
+  const linkOf = (copy: Copy, event?: number, command?: number | null) =>
+    linkWith({
+      ...copySettings(copy),
+      z: slice - copy.slice - copy.start || null,
+      format,
+      event,
+      command,
+      show: null,
+    });
+
+  const stepView = (step: Step, copy: Copy) => (
+    <a
+      class="step"
+      aria-current={copy === current}
+      href={linkOf(copy)}
+      title={`Bytes: ${step.bytes}`}
+    >
+      <span class="ends">
+        <span>
+          <b>{copyTitle(capture, copy)}</b>{" "}
+          <span class="dim">event {copy.writer ?? copy.event}</span>
         </span>
-        <Channels values={values ?? [["Bytes", step.bytes]]} />
-      </a>
+        {step.changed !== null && (
+          <span class={step.changed ? "badge changed" : "dim"}>
+            {step.changed ? "changed" : "same"}
+          </span>
+        )}
+      </span>
+      <Channels
+        values={
+          step.value
+            ? channelTexts(step.value, step.channels, step.format)
+            : [["Bytes", step.bytes]]
+        }
+      />
+    </a>
+  );
+
+  /** The work that led up to a copy. What the copy itself shows whole is not said twice. */
+  const drawsView = (all: PixelDraw[] = [], copy?: Copy) => {
+    const listed = all.filter(
+      (draw) =>
+        draw.kind === "draw" ||
+        draw.kind === "pass" ||
+        all.length > 1 ||
+        draw.event !== (copy?.writer ?? copy?.event),
+    );
+    if (!point || listed.length === 0) return null;
+    const replays = listed.flatMap((draw) => draw.replay ?? []);
+    const replay =
+      replays.find((each) => each.agrees === false) ??
+      replays.find((each) => !each.agrees) ??
+      replays[0];
+    const imageLink = ({ event, command, pass }: PixelDraw) =>
+      copy && pass !== null && pass === copy.pass
+        ? linkOf(copy, event, command)
+        : momentLink(
+            image,
+            { after: event, command: command ?? undefined },
+            { ...point, sample: sample || null, format },
+          );
+    return (
+      <div class="pixel-draws">
+        <Some items={listed} count={drawsAtOnce}>
+          {(draw) => (
+            <PixelDrawRow
+              draw={draw}
+              point={point}
+              imageLink={imageLink(draw)}
+              current={
+                draw.event === props.event && (props.command ?? draw.command) === draw.command
+              }
+            />
+          )}
+        </Some>
+        {replay && [<SourceBadge replay={replay} />, <Doubts replay={replay} />]}
+      </div>
     );
   };
+
   const stepsView = ({ history, missing }: History) => {
+    const holders = history.map(copyOf);
+    const isPast = (draw: PixelDraw) => (copy?: Copy) =>
+      copy &&
+      draw.event < copy.event + Number(copy.table === "checkpoint" && copy.kind !== "input");
+    const drawsOfStep = groupBy(draws.value?.draws ?? [], (draw) =>
+      holders.findIndex(isPast(draw)),
+    );
+    const isRedone = (event: number) =>
+      draws.value?.draws.some((draw) => draw.event === event && draw.after);
     const missingBefore = (index: number) =>
       missing
-        .filter(({ step }) => step === index)
+        .filter(({ step, event }) => step === index && !isRedone(event))
         .map(({ event, reason }) => (
           <p class="step">
             <span class="badge gap">unknown</span> <EventLink id={event}>{reason}</EventLink>
           </p>
         ));
     return [
-      history.map((step, index) => [missingBefore(index), stepView(step)]),
+      history.map((step, index) => {
+        const copy = holders[index];
+        return [
+          missingBefore(index),
+          copy && stepView(step, copy),
+          drawsView(drawsOfStep.get(index), copy),
+        ];
+      }),
       missingBefore(history.length),
+      drawsView(drawsOfStep.get(-1)),
     ];
   };
   return (
     <Section title="Pixel history" note={point && `${x}, ${y}`}>
-      {!point && <Empty>Click a texel to see which passes changed it.</Empty>}
+      {!point && <Empty>Click a texel to see what changed it.</Empty>}
       <Await data={history}>{stepsView}</Await>
+      {point && redo && draws.busy && <p class="empty late">Finding the draws…</p>}
+      {draws.error && <Failure message={draws.error} />}
+      {point && <AllowRuntime purpose="find the draws and their fragments" />}
     </Section>
   );
 }

@@ -1,5 +1,21 @@
 // A texel's exact values.
+import { floatText } from "../data/text";
 import { texelText, type Point, type Texels } from "./texels";
+
+/** NaN and infinity come as text. */
+export type Numbers = (number | string)[];
+
+export function channelTexts(
+  values: Numbers,
+  channels: string,
+  format: string,
+): [string, string][] {
+  const isInteger = /[US]INT$/.test(format) && !format.startsWith("D");
+  return values.map((value, index) => [
+    channels.charAt(index),
+    typeof value === "number" && !isInteger ? floatText(value) : String(value),
+  ]);
+}
 
 export function Channels({ values }: { values: [string, string][] }) {
   return (

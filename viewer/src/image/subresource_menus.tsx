@@ -1,11 +1,13 @@
 // Chooses a mip, slice, plane, sample and format, where there is a choice.
 import { askJson } from "../data/api";
 import { useCapture, type Copy } from "../data/capture";
-import type { ImageSlice } from "../data/held";
+import { copyQuery, type ImageSlice } from "../data/held";
 import { useLoad } from "../data/load";
 import { copySettings, isImage } from "../data/lookup";
+import { planeName } from "../data/text";
 import { Menu } from "../parts/controls";
 import { adjust, type Route } from "../route";
+import { noTone } from "./tone";
 
 const parts = [
   ["mip", "Mip"],
@@ -15,6 +17,11 @@ const parts = [
 
 const numbered = (numbers: number[], from = 0) =>
   numbers.map((each): [number, string] => [each, String(from + each)]);
+const named = (part: string, numbers: number[], format?: string) =>
+  numbers.map((each): [number, string] => [
+    each,
+    (part === "plane" && planeName(format, each)) || String(each),
+  ]);
 const below = (count: number) => Array.from({ length: count }, (_, index) => index);
 
 /** The address's slice of a volume and sample, kept within what `copy` has. */
@@ -54,7 +61,7 @@ export function ResourceMenus({ image }: { image: ImageSlice }) {
   const resource = useCapture().resources.get(image.resource);
   if (!resource) return null;
   const slicesAt = (mip: number) => Math.max(resource.slices, resource.depth >> mip);
-  const hasTwoPlanes = /G8X24|S8|R24G8|^(NV1[12]|P01[06])$/.test(resource.format);
+  const hasTwoPlanes = planeName(resource.format, 1);
   const counts = { mip: resource.mips, slice: slicesAt(image.mip), plane: hasTwoPlanes ? 2 : 1 };
   const chooseMip = (mip: number) =>
     adjust({
@@ -72,8 +79,12 @@ export function ResourceMenus({ image }: { image: ImageSlice }) {
             <Menu
               label={label}
               value={image[part]}
-              options={numbered(below(counts[part]))}
-              onChange={part === "mip" ? chooseMip : (to) => adjust({ [part]: to, format: null })}
+              options={named(part, below(counts[part]), resource.format)}
+              onChange={
+                part === "mip"
+                  ? chooseMip
+                  : (to) => adjust({ [part]: to, format: null, ...(part === "plane" && noTone) })
+              }
             />
           ),
       )}
@@ -89,7 +100,8 @@ export function FormatMenu({ copy, format }: { copy: Copy; format?: string }) {
       copy.format?.endsWith("_TYPELESS")
         ? askJson<{ viewed_as: string[]; family: string[] }>("formats", {
             file,
-            [copy.table]: copy.id,
+            ...copyQuery(copy),
+            redo: null,
           })
         : undefined,
     [file, copy],
@@ -114,7 +126,8 @@ export function FormatMenu({ copy, format }: { copy: Copy; format?: string }) {
 }
 
 export function SubresourceMenus({ copy }: { copy: Copy }) {
-  const all = (useCapture().copiesOfResource.get(copy.resource) ?? []).filter(isImage);
+  const capture = useCapture();
+  const all = (capture.copiesOfResource.get(copy.resource) ?? []).filter(isImage);
   return (
     <>
       {parts.map(([part, label]) => {
@@ -129,11 +142,17 @@ export function SubresourceMenus({ copy }: { copy: Copy }) {
           adjust({
             ...copySettings(nearest),
             ...(part === "mip" && { camera: null, x: null, y: null }),
+            ...(part === "plane" && noTone),
           });
         };
         return (
           choices.length > 1 && (
-            <Menu label={label} value={copy[part]} options={numbered(choices)} onChange={choose} />
+            <Menu
+              label={label}
+              value={copy[part]}
+              options={named(part, choices, capture.resources.get(copy.resource)?.format)}
+              onChange={choose}
+            />
           )
         );
       })}

@@ -1,6 +1,8 @@
 // An image's exact values, as the server decodes them.
 import { ask } from "../data/api";
 import type { Copy } from "../data/capture";
+import { copyQuery } from "../data/held";
+import type { Provenance } from "../data/runtime";
 import { floatText } from "../data/text";
 
 export interface Texels {
@@ -12,6 +14,8 @@ export interface Texels {
   srgb: boolean;
   depth: boolean;
   format: string;
+  /** Null for bytes of the live run. */
+  replay: Provenance | null;
   /** Red, green, blue and alpha of each texel, row by row. */
   values: Float32Array | Uint32Array | Int32Array;
 }
@@ -29,14 +33,26 @@ interface Part {
   fit?: number;
 }
 
-async function fetchTexels(file: number, copy: Copy, part: Part): Promise<Texels> {
-  const response = await ask("image", { file, [copy.table]: copy.id, ...part });
+async function fetchTexels(
+  file: number,
+  copy: Copy,
+  part: Part,
+  signal?: AbortSignal,
+): Promise<Texels> {
+  const response = await ask("image", { file, ...copyQuery(copy), ...part }, { signal });
   const shape = JSON.parse(response.headers.get("Frameproof-Image") ?? "") as Texels;
   const values = new arrays[shape.type](await response.arrayBuffer());
   return { ...shape, values };
 }
 
-export function loadTexels(file: number, copy: Copy, part: Part = {}): Promise<Texels> {
+export function loadTexels(
+  file: number,
+  copy: Copy,
+  part: Part = {},
+  signal?: AbortSignal,
+): Promise<Texels> {
+  // Redoing waits its turn, so one that is no longer wanted must be given up.
+  if (copy.moment) return fetchTexels(file, copy, part, signal);
   const key = [
     file,
     copy.table,

@@ -1,5 +1,6 @@
 // How exact values become colours on the screen.
 import type { Route } from "../route";
+import { paintOverlay, type Overlay } from "./overlay";
 import { channelIndex, extremes, type Texels } from "./texels";
 
 export interface Tone {
@@ -14,6 +15,16 @@ export interface Tone {
   /** NaN and infinity get colours of their own. */
   marks: boolean;
 }
+
+/** Takes a tone out of an address. */
+export const noTone = {
+  channels: null,
+  black: null,
+  white: null,
+  exposure: null,
+  gamma: null,
+  marks: null,
+};
 
 export function fittedRange(texels: Texels, channels: string): { black: number; white: number } {
   const { least, most } = extremes(texels, channels);
@@ -67,7 +78,7 @@ const srgbLevels = levels((part) =>
 const nanColour = [255, 0, 255, 255];
 const infinityColour = [0, 255, 255, 255];
 
-export function paint(texels: Texels, tone: Tone): HTMLCanvasElement {
+export function paint(texels: Texels, tone: Tone, overlay?: Overlay): HTMLCanvasElement {
   const { values } = texels;
   const picture = new ImageData(texels.width, texels.height);
   const { data } = picture;
@@ -95,6 +106,7 @@ export function paint(texels: Texels, tone: Tone): HTMLCanvasElement {
     }
   }
 
+  if (overlay) paintOverlay(data, overlay);
   const canvas = document.createElement("canvas");
   canvas.width = texels.width;
   canvas.height = texels.height;

@@ -1,10 +1,11 @@
 // The controls for channels, range, exposure and marks.
+import { useState } from "preact/hooks";
 import { floatText } from "../data/text";
-import { Field, Toggle } from "../parts/controls";
+import { NumberField, Toggle } from "../parts/controls";
 import { useKeys } from "../parts/keys";
 import { adjust } from "../route";
 import type { Texels } from "./texels";
-import { fittedRange, type Tone } from "./tone";
+import { fittedRange, noTone, type Tone } from "./tone";
 
 export function ToneControls({ texels, tone }: { texels: Texels; tone: Tone }) {
   const toggle = (channel: string) => {
@@ -14,21 +15,20 @@ export function ToneControls({ texels, tone }: { texels: Texels; tone: Tone }) {
   const solo = (channel: string) => () =>
     adjust({ channels: tone.channels === channel ? null : channel });
   useKeys({ r: solo("R"), g: solo("G"), b: solo("B"), a: solo("A") });
+  // Reset also drops what was typed and refused.
+  const [resets, setResets] = useState(0);
+  const reset = () => {
+    setResets(resets + 1);
+    adjust(noTone);
+  };
   const number = (label: string, name: "black" | "white" | "exposure") => (
-    <Field
+    <NumberField
+      key={`${name} ${resets}`}
       label={label}
       value={floatText(tone[name])}
-      onChange={(text) => adjust({ [name]: text || null })}
+      onChange={(value) => adjust({ [name]: value })}
     />
   );
-  const usual = {
-    channels: null,
-    black: null,
-    white: null,
-    exposure: null,
-    gamma: null,
-    marks: null,
-  };
   return (
     <>
       <span class="segments" role="group" aria-label="Channels">
@@ -54,7 +54,7 @@ export function ToneControls({ texels, tone }: { texels: Texels; tone: Tone }) {
         >
           Auto
         </button>
-        <button onClick={() => adjust(usual)}>Reset</button>
+        <button onClick={reset}>Reset</button>
       </span>
       <span class="segments">
         <Toggle

@@ -7,6 +7,8 @@ import { Empty } from "./panels";
 export interface Choice {
   name: string;
   detail: string;
+  /** What else the filter finds it by. */
+  keywords: string;
   link: string;
   current: boolean;
 }
@@ -17,8 +19,8 @@ export function Chooser({ label, choices }: { label: string; choices: Choice[] }
   const [filter, setFilter] = useState("");
   const list = useRef<HTMLDivElement>(null);
   const words = filter.trim().toLowerCase();
-  const matches = choices.filter(({ name, detail }) =>
-    `${name} ${detail}`.toLowerCase().includes(words),
+  const matches = choices.filter(({ name, detail, keywords }) =>
+    `${name} ${detail} ${keywords}`.toLowerCase().includes(words),
   );
   const index = matches.findIndex((choice) => choice.current);
   const step = (by: number) => () => {
@@ -42,10 +44,16 @@ export function Chooser({ label, choices }: { label: string; choices: Choice[] }
       </div>
       <div class="scroller" ref={list}>
         {matches.slice(0, mostListed).map(({ name, detail, link, current }) => (
-          <a class="ends" href={link} aria-current={current}>
+          <a
+            class="ends"
+            href={link}
+            aria-current={current}
+            tabIndex={current || index < 0 ? 0 : -1}
+          >
             <span>{name}</span> <span class="dim">{detail}</span>
           </a>
         ))}
+        {matches.length === 0 && <Empty>Nothing matches.</Empty>}{" "}
         {matches.length > mostListed && <Empty>There are more. Type a filter to find them.</Empty>}
       </div>
     </nav>

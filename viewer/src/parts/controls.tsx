@@ -46,25 +46,78 @@ interface FieldProps {
   value: string;
   placeholder?: string;
   wide?: boolean;
+  /** Says what is wrong with a text. */
+  check?: (text: string) => string | undefined;
   onChange: (value: string) => void;
 }
 
 /** Tells of its text on Enter or on leaving, and keeps what is half typed until then. */
-export function Field({ label, value, placeholder, wide, onChange }: FieldProps) {
+export function Field({ label, value, placeholder, wide, onChange, check }: FieldProps) {
   const [typed, setTyped] = useState<string>();
-  useEffect(() => setTyped(undefined), [value]);
+  const [error, setError] = useState<string>();
+  const drop = () => {
+    setTyped(undefined);
+    setError(undefined);
+  };
+  useEffect(drop, [value]);
+  const commit = (text: string) => {
+    const fault = text ? check?.(text) : undefined;
+    if (fault) return setError(fault);
+    drop();
+    onChange(text);
+  };
+  const shown = typed ?? value;
   return (
     <label class={wide ? "field wide" : "field"}>
       <span>{label}</span>
       <input
         class="mono"
         spellcheck={false}
-        value={typed ?? value}
+        value={shown}
         placeholder={placeholder}
+        aria-invalid={Boolean(error)}
+        style={wide ? undefined : { width: `max(68px, ${shown.length}ch + 16px)` }}
         onInput={(event) => setTyped(event.currentTarget.value)}
-        onChange={(event) => onChange(event.currentTarget.value.trim())}
+        onChange={(event) => commit(event.currentTarget.value.trim())}
       />
+      {error && (
+        <span class="bad" role="alert">
+          {error}
+        </span>
+      )}
     </label>
+  );
+}
+
+type NumberProps = Omit<FieldProps, "onChange" | "check"> & {
+  onChange: (value: number | null) => void;
+};
+
+/** It takes a decimal comma too. Empty text gives null. */
+export function NumberField({ onChange, ...props }: NumberProps) {
+  const read = (text: string) => Number(text.replace(",", "."));
+  return (
+    <Field
+      {...props}
+      check={(text) => (Number.isFinite(read(text)) ? undefined : "not a number")}
+      onChange={(text) => onChange(text ? read(text) : null)}
+    />
+  );
+}
+
+/** One of `count` things, which count from 0. */
+export function IndexField({
+  count = Infinity,
+  onChange,
+  ...props
+}: NumberProps & { count?: number }) {
+  const wanted = count === Infinity ? "a whole number" : `0 to ${count - 1}`;
+  return (
+    <Field
+      {...props}
+      check={(text) => (/^\d+$/.test(text) && Number(text) < count ? undefined : `give ${wanted}`)}
+      onChange={(text) => onChange(text ? Number(text) : null)}
+    />
   );
 }
 

@@ -3,14 +3,17 @@ import { useRef } from "preact/hooks";
 import { useKeys } from "./keys";
 
 const keys: [string, string][] = [
-  ["1 … 8", "Go to a view"],
+  ["1 … 9", "Go to a view"],
   ["/", "Search the events"],
   ["E", "Go to the tree, where the arrows move and Enter opens"],
+  ["I", "Go to the image"],
+  ["Esc", "Leave a field"],
   ["[ ]", "Previous and next pass, resource or shader"],
   ["← ↑ ↓ →", "On an image, move the picked texel; with Shift, by ten"],
   ["+ - F Z", "Zoom in, zoom out, fit, actual size"],
   ["R G B A", "One channel alone"],
-  ["X", "Before or after the pass"],
+  ["X", "Before or after the pass or the draw"],
+  ["O", "The next overlay"],
   ["T", "Light or dark"],
   ["?", "This list"],
 ];

@@ -4,8 +4,16 @@ import { useCapture, type Copy } from "../data/capture";
 import { copySettings, isImage, passName, passById, resourceName } from "../data/lookup";
 import { linkTo, type Settings } from "../route";
 
-export function EventLink({ id, children }: { id: number; children?: ComponentChildren }) {
-  return <a href={linkTo("event", { event: id })}>{children ?? id}</a>;
+export function EventLink({
+  id,
+  command,
+  children,
+}: {
+  id: number;
+  command?: number | null;
+  children?: ComponentChildren;
+}) {
+  return <a href={linkTo("event", { event: id, command })}>{children ?? id}</a>;
 }
 
 /** Under the name that it had at the event `at`. */

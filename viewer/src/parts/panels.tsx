@@ -86,9 +86,10 @@ export function Table<T>(props: {
   columns: Column<T>[];
   rows: T[];
   isSelected?: (row: T) => boolean;
+  atOnce?: number;
 }) {
   const { columns, rows, isSelected } = props;
-  const [shown, setShown] = useState(rowsAtOnce);
+  const [shown, setShown] = useState(props.atOnce ?? rowsAtOnce);
   return (
     <>
       <table class="table">
@@ -128,12 +129,35 @@ export function VerdictBadge({ verdict }: { verdict?: Verdict }) {
 
 export function GapNotices({ gaps }: { gaps?: Gap[] }) {
   return (
-    <>
-      {gaps?.slice(0, 20).map((gap) => (
+    <Some items={gaps ?? []} count={20}>
+      {(gap) => (
         <p class="notice" key={gap.id}>
           <b>Gap: {gap.kind}.</b> {gap.reason}
         </p>
-      ))}
+      )}
+    </Some>
+  );
+}
+
+/** The first few of a list, and a button for the rest. */
+export function Some<T>({
+  items,
+  count,
+  children,
+}: {
+  items: T[];
+  count: number;
+  children: (item: T, index: number) => ComponentChildren;
+}) {
+  const [shown, setShown] = useState(count);
+  return (
+    <>
+      {items.slice(0, shown).map(children)}
+      {items.length > shown && (
+        <button class="link rest" onClick={() => setShown(shown + rowsAtOnce)}>
+          and {(items.length - shown).toLocaleString("en")} more
+        </button>
+      )}
     </>
   );
 }

@@ -26,13 +26,15 @@ interface Props {
   onOpen: (event: number) => void;
 }
 
-/** Events whose arguments hold the words, or that use a resource whose name does. */
+/** Events whose arguments hold the words, or that use a resource or a shader of that name. */
 async function searchServer(file: number, words: string): Promise<Set<number>> {
   const holds = (column: string) => `instr(lower(${column}), ${sqlText(words)})`;
   const rows = await select<{ id: number }>(
     file,
     `SELECT id FROM events WHERE ${holds("arguments")} UNION
-     SELECT event FROM uses WHERE resource IN (SELECT id FROM resources WHERE ${holds("name")})`,
+     SELECT event FROM uses WHERE resource IN (SELECT id FROM resources WHERE ${holds("name")})
+     UNION SELECT event FROM draw_rows JOIN pipeline_shaders USING (pipeline)
+     WHERE length(${sqlText(words)}) >= 6 AND instr(shader, ${sqlText(words)}) = 1`,
   );
   return new Set(rows.map((row) => row.id));
 }
@@ -45,11 +47,15 @@ function useArguments(capture: Capture, rows: Row[], first: number) {
       (block + 2) * argumentsAtOnce,
     );
     const ids = near.flatMap((row) => row.event?.id ?? []).join();
-    const found = await select<{ id: number; arguments: string }>(
+    const found = await select<{ id: number; arguments: string; names: string }>(
       capture.file,
-      `SELECT id, arguments FROM events WHERE id IN (${ids})`,
+      `SELECT id, arguments,
+        (SELECT json_group_object(a.key, (SELECT name FROM names WHERE object = a.atom
+                                          ORDER BY event DESC))
+         FROM json_each(arguments) a WHERE a.type = 'integer') AS names
+       FROM events WHERE id IN (${ids})`,
     );
-    return new Map(found.map((row) => [row.id, briefArguments(capture, row.id, row.arguments)]));
+    return new Map(found.map((row) => [row.id, briefArguments(capture, row)]));
   }, [capture, rows, block]).latest;
 }
 

@@ -39,9 +39,16 @@ export function treeRows(
   return rows;
 }
 
-/** A few of an event's arguments, enough to tell it from its neighbours. */
-export function briefArguments(capture: Capture, event: number, json: string): string {
-  const fields = Object.entries(JSON.parse(json) as Record<string, unknown>);
+const objectKey = /^p[A-Z]|^BackBuffer$/;
+
+/** A few of an event's arguments, enough to tell it from its neighbours. `names` has, by key, the
+ * name that the value would have if it were an object's id. */
+export function briefArguments(
+  capture: Capture,
+  event: { id: number; arguments: string; names: string },
+): string {
+  const fields = Object.entries(JSON.parse(event.arguments) as Record<string, unknown>);
+  const names = JSON.parse(event.names) as Record<string, string | null>;
   return fields
     .filter(
       ([name, value]) =>
@@ -49,7 +56,8 @@ export function briefArguments(capture: Capture, event: number, json: string): s
     )
     .map(
       ([name, value]) =>
-        (/^p[A-Z]/.test(name) && givenName(capture, value as number, event)) || value,
+        (objectKey.test(name) && (givenName(capture, value as number, event.id) || names[name])) ||
+        value,
     )
     .join(", ");
 }

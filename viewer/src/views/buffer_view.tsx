@@ -5,12 +5,14 @@ import type { MissingWrite } from "../data/held";
 import { useLoad } from "../data/load";
 import { copyOfRoute, findingOf } from "../data/lookup";
 import { findingText } from "../data/report";
+import { useRedo, type Sourced } from "../data/runtime";
 import type { Value } from "../draw/draw";
 import { ValueCell } from "../draw/value_cell";
-import { Field, Pager } from "../parts/controls";
+import { Field, Pager, Segments } from "../parts/controls";
 import { EventLink, ResourceLink, ShaderLink } from "../parts/links";
 import { Await, Table, Unknown, VerdictBadge } from "../parts/panels";
-import { adjust, type Route } from "../route";
+import { AllowRuntime, Doubts, SourceBadge } from "../parts/runtime";
+import { adjust, go, linkTo, replace, type Route } from "../route";
 
 const pageRows = 200;
 
@@ -20,8 +22,8 @@ interface BufferRow {
   values: Value[];
 }
 
-interface BufferRows {
-  layout: "reflection" | "given" | "words";
+interface BufferRows extends Sourced {
+  layout: "reflection" | "input_layout" | "given" | "words";
   shader: string | null;
   offset: number;
   stride: number;
@@ -32,7 +34,8 @@ interface BufferRows {
   missing: MissingWrite[];
 }
 
-export function BufferView({ route }: { route: Route }) {
+/** `inFrame` is set where it stands in for an image, whose address has no moment of its own. */
+export function BufferView({ route, inFrame }: { route: Route; inFrame?: boolean }) {
   const capture = useCapture();
   const { file } = capture;
   const copy = copyOfRoute(capture, route);
@@ -41,24 +44,40 @@ export function BufferView({ route }: { route: Route }) {
     ? []
     : ["resource", "event", "after"].map((name) => route.number(name));
   const moment = copy?.event ?? event ?? after ?? 0;
+  const command = route.number("command");
+  const redo = useRedo();
   const loaded = useLoad(
-    () =>
-      askJson<BufferRows>("buffer", {
-        file,
-        checkpoint,
-        contents,
-        resource,
-        event,
-        after,
-        layout,
-        offset,
-        first,
-        count: pageRows,
-      }),
-    [file, checkpoint, contents, resource, event, after, layout, offset, first],
+    (signal) =>
+      askJson<BufferRows>(
+        "buffer",
+        {
+          file,
+          checkpoint,
+          contents,
+          resource,
+          event,
+          after,
+          layout,
+          offset,
+          first,
+          count: pageRows,
+          command,
+          redo,
+        },
+        { signal },
+      ),
+    [file, checkpoint, contents, resource, event, after, layout, offset, first, command, redo],
   );
   const page = loaded.value;
   const finding = copy && findingOf(capture, copy);
+  const isAfter = after !== undefined || (copy?.table === "checkpoint" && copy.kind !== "input");
+  const showMoment = (side: "event" | "after") => {
+    const rows = { layout, first, command, offset: offset ?? page?.offset };
+    const at = copy?.deferred ? (copy.writer ?? moment) : moment;
+    (inFrame ? go : replace)(
+      linkTo("buffer", { resource: copy?.resource ?? resource, [side]: at, ...rows }),
+    );
+  };
   const setting = (name: string) => (text: string) => adjust({ first: null, [name]: text || null });
   return (
     <>
@@ -69,21 +88,30 @@ export function BufferView({ route }: { route: Route }) {
         <span class="dim">
           {copy?.kind === "geometry" &&
             "not its bytes, but what a structure in it was built from, "}
-          {after !== undefined || (copy?.table === "checkpoint" && copy.kind !== "input")
-            ? "after"
-            : "at"}{" "}
-          event <EventLink id={moment} />
+          {isAfter ? "after" : "at"} event <EventLink id={moment} />
           {page && ` · ${page.stride} bytes a row`}
-          {page?.shader && [" · typed as in shader ", <ShaderLink hash={page.shader} />]}
-        </span>
+          {page?.shader && [" · typed as in shader ", <ShaderLink hash={page.shader} />]}{" "}
+        </span>{" "}
+        {page && page.missing.length === 0 && <SourceBadge replay={page.replay} />}{" "}
       </header>
       <div class="toolbar">
+        {copy?.kind !== "geometry" && (
+          <Segments<"event" | "after">
+            label="Moment"
+            value={isAfter ? "after" : "event"}
+            options={[
+              ["event", "Before"],
+              ["after", "After"],
+            ]}
+            onChange={showMoment}
+          />
+        )}{" "}
         <Field
           wide
           label="Layout"
           value={layout ?? ""}
           placeholder={
-            page?.layout === "reflection"
+            page && page.layout !== "words"
               ? page.columns.map(({ name, type }) => `${type} ${name}`).join("; ")
               : "float3 position; uint id"
           }
@@ -113,6 +141,8 @@ export function BufferView({ route }: { route: Route }) {
       {page?.missing.slice(0, 5).map(({ reason }) => (
         <Unknown what="Some of it" reason={reason} />
       ))}
+      {Boolean(page?.missing.length) && <AllowRuntime purpose="see the rest" />}{" "}
+      <Doubts replay={page?.replay} />{" "}
       <div class="scroller">
         <Await data={loaded}>
           {({ columns, rows }) => (

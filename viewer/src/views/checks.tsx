@@ -1,27 +1,10 @@
 // The findings of `frameproof check`.
-import { askJson } from "../data/api";
+
 import { useCapture } from "../data/capture";
+import { loadChecks, type Fault } from "../data/checks";
 import { useLoad } from "../data/load";
 import { EventLink, ResourceLink } from "../parts/links";
 import { Await, Empty, Table } from "../parts/panels";
-
-interface Fault {
-  kind: string;
-  certain: boolean;
-  event: number;
-  earlier_event: number | null;
-  resource: number | null;
-  resource_name: string | null;
-  count: number;
-  message: string;
-}
-
-interface CheckReport {
-  certain: number;
-  possible: number;
-  draws_checked_in_part: number;
-  findings: Fault[];
-}
 
 function Faults({ faults }: { faults: Fault[] }) {
   return (
@@ -61,7 +44,7 @@ function Faults({ faults }: { faults: Fault[] }) {
 
 export function Checks() {
   const { file } = useCapture();
-  const loaded = useLoad(() => askJson<CheckReport>("check", { file }), [file]);
+  const loaded = useLoad(() => loadChecks(file), [file]);
   return (
     <Await data={loaded}>
       {({ certain, possible, draws_checked_in_part, findings }) => (

@@ -1,9 +1,9 @@
 // Two captures side by side, with the difference of their images and a list of what changed.
-import { useMemo, useState } from "preact/hooks";
+import { useEffect, useMemo, useState } from "preact/hooks";
 import { askJson } from "../data/api";
 import { useCapture, type Capture, type Copy, type ViewedFile } from "../data/capture";
 import { useLoad } from "../data/load";
-import { isImage } from "../data/lookup";
+import { isImage, resourceName } from "../data/lookup";
 import { countText, valueText } from "../data/text";
 import { useCamera } from "../image/camera";
 import { Filmstrip } from "../image/filmstrip";
@@ -14,6 +14,7 @@ import { difference, loadTexels, texelText, type Point, type Texels } from "../i
 import { defaultTone, differenceTone, toneOfRoute, type Tone } from "../image/tone";
 import { ToneControls } from "../image/tone_controls";
 import { Menu } from "../parts/controls";
+import { copyLink } from "../parts/links";
 import { Await, Empty, Table } from "../parts/panels";
 import { adjust, go, linkTo, type Route } from "../route";
 
@@ -56,7 +57,7 @@ async function loadPair(files: number[], { a, b }: Pair, part: { z: number; samp
 
 function Images({ route, other, pair }: { route: Route; other: Capture; pair: Pair }) {
   const capture = useCapture();
-  const camera = useCamera(route);
+  const camera = useCamera(route, pair.a);
   const [hover, setHover] = useState<Point>();
   const { z, sample } = partOfRoute(route, pair.a);
   const images = useLoad(
@@ -140,8 +141,22 @@ function Comparison({ route, other, diff }: { route: Route; other: Capture; diff
   }, [capture, other, diff]);
   const pair =
     pairs.find(({ a }) => a.id === route.number("checkpoint")) ??
-    pairs.find(({ same }) => !same) ??
+    pairs[route.text("last") ? "findLast" : "find"](({ same }) => !same) ??
     pairs.at(-1);
+  const differing = new Set(diff.checkpoints.filter(({ same }) => !same).map(({ a }) => a));
+  const pairLink = (copy: Copy) => linkTo("compare", { other: other.file, checkpoint: copy.id });
+  /** Of an image, their difference. Of a buffer, its rows. */
+  const resultLink = ({ kind, event_a: event, what }: Change) => {
+    const copies =
+      kind === "results"
+        ? capture.checkpointsOfEvent.get(event)?.filter(({ id }) => differing.has(id))
+        : [];
+    const copy =
+      copies?.find((each) =>
+        what.toLowerCase().includes(resourceName(capture, each.resource, event).toLowerCase()),
+      ) ?? copies?.[0];
+    return copy && (isImage(copy) ? pairLink(copy) : copyLink(copy));
+  };
   const eventLink = (file: number, event: number | null, kind: string) =>
     event !== null && (
       <a
@@ -161,7 +176,7 @@ function Comparison({ route, other, diff }: { route: Route; other: Capture; diff
           <Filmstrip
             copies={pairs.map(({ a }) => a)}
             current={pair.a}
-            link={(copy) => linkTo("compare", { other: other.file, checkpoint: copy.id })}
+            link={pairLink}
             badges={(copy) =>
               pairs.some(({ a, same }) => a === copy && !same) && (
                 <span class="badge differs">differs</span>
@@ -197,7 +212,13 @@ function Comparison({ route, other, diff }: { route: Route; other: Capture; diff
                 ),
               },
               { title: "Where", style: "dim", cell: (row) => row.markers.at(-1) ?? row.call },
-              { title: "What", cell: (row) => row.what },
+              {
+                title: "What",
+                cell: (row) => {
+                  const link = resultLink(row);
+                  return link ? <a href={link}>{row.what}</a> : row.what;
+                },
+              },
               { title: "A", style: "mono wrap short", cell: (row) => valueText(row.a) },
               { title: "B", style: "mono wrap short", cell: (row) => valueText(row.b) },
             ]}
@@ -219,10 +240,13 @@ export function CompareView({
 }) {
   const { file } = useCapture();
   const other = route.number("other") ?? (file + 1) % files.length;
+  useEffect(() => {
+    if (files.length > 1) adjust({ other });
+  }, [files, other]);
   const loaded = useLoad(
-    () =>
+    (signal) =>
       files.length > 1
-        ? Promise.all([open(other), askJson<Diff>("diff", { file, other })])
+        ? Promise.all([open(other), askJson<Diff>("diff", { file, other }, { signal })])
         : undefined,
     [files, open, file, other],
   );
@@ -254,8 +278,9 @@ export function CompareView({
           {diff && countText(diff.total, "change")}
           {diff &&
             diff.changes.length < diff.total &&
-            `; the first ${diff.changes.length} are listed`}
-        </span>
+            `; the first ${diff.changes.length} are listed`}{" "}
+        </span>{" "}
+        <code class="dim">{loaded.value?.[0].meta.get("rules")?.replace(/ file=\S+/g, "")}</code>
       </div>
       <Await data={loaded}>
         {([capture, found]) => <Comparison route={route} other={capture} diff={found} />}

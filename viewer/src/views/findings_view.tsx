@@ -9,6 +9,7 @@ import {
   type Report,
   type Verdict,
 } from "../data/report";
+import { countText } from "../data/text";
 import { copyLink, EventLink, ResourceLink } from "../parts/links";
 import { Empty, Facts, Failure, Section, Table, VerdictBadge } from "../parts/panels";
 import { Checks } from "./checks";
@@ -63,6 +64,14 @@ function Replay({ report }: { report: Report }) {
           ]}
         />
       )}
+      {report.rules && (
+        <Facts
+          rows={report.rules.map(({ rule, events }) => [
+            "Edited by",
+            [<code>{rule}</code>, ` (${countText(events, "event")})`],
+          ])}
+        />
+      )}{" "}
       {report.problems?.map((problem) => (
         <Failure message={problem} />
       ))}

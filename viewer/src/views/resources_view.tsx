@@ -2,8 +2,8 @@
 import { select } from "../data/api";
 import { useCapture, type Copy, type Resource } from "../data/capture";
 import { useLoad } from "../data/load";
-import { copyTitle, findingOf, isImage, markerPath, resourceName } from "../data/lookup";
-import { extentText, sizeText, subresourceText } from "../data/text";
+import { copyTitle, findingOf, isImage, markerPath, partText, resourceName } from "../data/lookup";
+import { extentText, sizeText } from "../data/text";
 import { Thumbnail } from "../image/thumbnail";
 import { Chooser } from "../parts/chooser";
 import { copyLink, CopyLink, EventLink } from "../parts/links";
@@ -73,7 +73,8 @@ function Details({ resource }: { resource: Resource }) {
                 {
                   title: "",
                   style: "dim",
-                  cell: (copy) => subresourceText(copy) || (copy.start ? `from ${copy.start}` : ""),
+                  cell: (copy) =>
+                    partText(capture, copy) || (copy.start ? `from ${copy.start}` : ""),
                 },
                 { title: "", cell: picture },
                 {
@@ -127,6 +128,7 @@ export function ResourcesView({ route }: { route: Route }) {
         choices={all.map((resource) => ({
           name: resourceName(capture, resource.id),
           detail: extentText(resource),
+          keywords: `${resource.id} ${resource.format} ${resource.dimension} ${resource.memory} ${resource.width}x${resource.height}`,
           link: linkTo("resources", { resource: resource.id }),
           current: resource === current,
         }))}

@@ -59,8 +59,10 @@ function Details({ shader }: { shader: Shader }) {
           <span class="mono">{hash}</span> · {sizeText(shader.size)}
         </span>
       </header>
-      <div class="columns">
+      <div class="columns stacks">
+        {" "}
         <div class="scroller">
+          {" "}
           <ShaderText hash={hash} />
         </div>
         <aside class="side narrow headless">
@@ -120,6 +122,7 @@ export function ShadersView({ route }: { route: Route }) {
               choices={all.map((shader) => ({
                 name: shader.pipeline ?? stageName(shader.stage),
                 detail: `${shader.stage} ${shader.hash.slice(0, 8)}`,
+                keywords: `${shader.hash} ${stageName(shader.stage)}`,
                 link: linkTo("shaders", { hash: shader.hash }),
                 current: shader === current,
               }))}

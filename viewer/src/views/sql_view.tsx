@@ -1,5 +1,5 @@
 // A console for queries that only read.
-import { useEffect, useRef, useState } from "preact/hooks";
+import { useRef, useState } from "preact/hooks";
 import { runSql, select, type SqlValue } from "../data/api";
 import { useCapture } from "../data/capture";
 import { useLoad } from "../data/load";
@@ -18,7 +18,7 @@ const schemaSql = `
   FROM sqlite_schema s, pragma_table_info(s.name) c
   WHERE s.type IN ('table', 'view') AND s.name NOT GLOB 'sqlite_*'
     AND s.name NOT GLOB '*_rows' AND s.name NOT GLOB '*_sets'
-    AND s.name NOT IN ('blobs', 'chunks', 'records', 'call_names', 'call_uses', 'draw_states')
+    AND s.name NOT IN ('blobs', 'chunks', 'records', 'call_names', 'call_uses', 'draw_states', 'descriptor_views')
   GROUP BY s.name`;
 
 /** A column's name tells whether its values lead somewhere. */
@@ -34,15 +34,31 @@ function cell(column: string, value: SqlValue = null) {
   return value;
 }
 
+// What was typed and not yet run. It outlasts the view.
+let draft: { query: string; typed: string } | undefined;
+
 export function SqlView({ route }: { route: Route }) {
   const { file } = useCapture();
   const query = route.text("query") ?? firstQuery;
   const editor = useRef<HTMLTextAreaElement>(null);
-  const [typed, setTyped] = useState(query);
-  useEffect(() => setTyped(query), [query]);
-  const result = useLoad(() => runSql(file, query), [file, query]);
+  const [edited, setEdited] = useState(draft);
+  const typed = edited?.query === query ? edited.typed : query;
+  const setTyped = (typed: string) => setEdited((draft = { query, typed }));
+  // A new object for each press of Run or Stop.
+  const [turn, setTurn] = useState<{ stopped?: string }>({});
+  const result = useLoad(
+    (signal) =>
+      turn.stopped === query
+        ? Promise.reject(new Error("the query was stopped"))
+        : runSql(file, query, signal),
+    [file, query, turn],
+  );
   const schema = useLoad(() => select<{ name: string; columns: string }>(file, schemaSql), [file]);
-  const run = () => go(linkTo("sql", { query: editor.current?.value }));
+  const run = () => {
+    const next = editor.current?.value;
+    if (next === query) setTurn({});
+    else go(linkTo("sql", { query: next }));
+  };
   const { rows, truncated } = result.value ?? {};
   return (
     <div class="columns">
@@ -60,6 +76,9 @@ export function SqlView({ route }: { route: Route }) {
           <button class="primary" onClick={run}>
             Run
           </button>
+          <button disabled={!result.busy} onClick={() => setTurn({ stopped: query })}>
+            Stop
+          </button>{" "}
           <span class="dim">Ctrl+Enter</span>
           <span class="gap-filler" />
           <span class="dim" role="status">

@@ -1,0 +1,46 @@
+// The runtime that redoes work for the page, once the user has allowed it for a file.
+import { createContext } from "preact";
+import { useContext } from "preact/hooks";
+import { useCapture } from "./capture";
+
+export interface RuntimeStatus {
+  runtime: string;
+  /** The files that it may run. */
+  allowed: number[];
+  busy: { what: string; done: number; total: number } | null;
+}
+
+export interface Session extends RuntimeStatus {
+  /** Asks the server again for its files and its runtime. */
+  refresh: () => Promise<void>;
+}
+
+/** What was redone for an answer, and how that compared with the live run. */
+export interface Provenance {
+  runtime: string;
+  adapter: string;
+  first_event: number;
+  last_event: number;
+  checkpoint: number | null;
+  agrees: boolean | null;
+  doubts: string[];
+}
+
+export interface Sourced {
+  source: "live" | "replay" | "unknown";
+  replay: Provenance | null;
+}
+
+export const SessionContext = createContext<Session | null>(null);
+
+export function useSession(): Session {
+  const session = useContext(SessionContext);
+  if (!session) throw new Error("the server has not answered yet");
+  return session;
+}
+
+/** The setting `redo` of a request. */
+export function useRedo(): 1 | undefined {
+  const { file } = useCapture();
+  return useSession().allowed.includes(file) ? 1 : undefined;
+}
