@@ -10,7 +10,7 @@ import time
 from collections.abc import Callable, Iterator
 from pathlib import Path
 
-from . import capture_rows, file_rows, idle_rows, instruction_row, tenfold_row
+from . import capture_rows, file_rows, idle_rows, instruction_row, redo_rows, tenfold_row
 from .figures import CannotRun, Failed, Figure
 from .report import Result, result_json, table
 from .runtime import LIBRARY, Runtime
@@ -30,6 +30,8 @@ ROWS: dict[str, Callable[[Workbench], Iterator[Figure]]] = {
     "file-size": capture_rows.file_size,
     "verify": file_rows.verify,
     "reading": file_rows.reading,
+    "any-image": redo_rows.any_image,
+    "history": redo_rows.history,
     "tenfold": tenfold_row.tenfold,
     "readback": capture_rows.readback,
 }
