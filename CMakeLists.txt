@@ -43,7 +43,7 @@ foreach(layer format model capture store seal inspect launch engine report serve
 endforeach()
 
 add_precompiled(precompiled src/d3d12/api/precompiled.h)
-foreach(layer interpret plan player record intercept stored tables replay check edit backend)
+foreach(layer interpret plan player record intercept stored tables replay check edit probe backend)
   add_subdirectory(src/d3d12/${layer})
 endforeach()
 add_subdirectory(src/cli)
