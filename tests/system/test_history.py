@@ -9,6 +9,8 @@ import pytest
 from engine import NPM
 from product import RUNTIME_FLAGS, WINDOWS, capture, frameproof, on_faulty_runtime, query, verify
 
+from samples import json_of
+
 REDO = RUNTIME_FLAGS or ["--runtime", "system"]
 EACH_WAY = ["each_way_to_fail", "each_way_to_fail_in_dxil"]
 
@@ -30,16 +32,12 @@ def scene(tmp_path_factory):
     return file_of
 
 
-def ask(*words, code=0):
-    return json.loads(frameproof(*words, "--json", code=code).stdout)
-
-
 def events(file):
     return [event for (event,) in query(file, "SELECT event FROM draws ORDER BY event")]
 
 
 def history(file, resource="colour", *words, at=(1, 1)):
-    draws = ask("pixel", file, "--resource", resource, *at, "--draws", *words, *REDO)["draws"]
+    draws = json_of("pixel", file, "--resource", resource, *at, "--draws", *words, *REDO)["draws"]
     assert all(each["replay"]["agrees"] for each in draws if each["kind"] == "draw")
     return draws
 
@@ -48,10 +46,14 @@ def results(draw):
     return [each["result"] for each in draw["fragments"]]
 
 
-def words_at(file, *moment, resource="colour"):
+def exported(file, *moment, resource="colour"):
     raw = file.with_suffix(".raw")
     frameproof("export", file, "--resource", resource, *moment, "-o", raw, *REDO)
-    return list(memoryview(raw.read_bytes()).cast("I"))
+    return raw.read_bytes()
+
+
+def words_at(file, *moment, **options):
+    return list(memoryview(exported(file, *moment, **options)).cast("I"))
 
 
 @pytest.mark.parametrize("name", EACH_WAY)
@@ -126,7 +128,7 @@ def test_uav_writes_and_copies_are_listed_with_the_draws(scene):
 def test_a_command_has_its_own_constants_and_leaves_its_own_bytes(scene):
     file = scene("records_with_every_kind_of_root_view")
     (event,) = events(file)
-    bindings = ask("draw", file, event, "--command", 1)["bindings"]
+    bindings = json_of("draw", file, event, "--command", 1)["bindings"]
     assert [each["values"][0]["value"] for each in bindings if each.get("values")] == [2, 200]
     first = words_at(file, "--after", event, "--command", 0, resource="words")
     assert first == [151, 161, 171, 181, 0, 0, 0, 0]
@@ -138,21 +140,21 @@ def test_a_target_at_any_draw_and_its_source(scene):
     assert words_at(file, "--after", scissored) == [10] * 15 + [30]
     assert words_at(file, "--event", scissored) == [10] * 16
     pixel = ["pixel", file, "--resource", "colour", 3, 3]
-    redone = ask(*pixel, "--after", scissored, *REDO)
+    redone = json_of(*pixel, "--after", scissored, *REDO)
     ((checkpoint,),) = query(file, "SELECT min(id) FROM checkpoints WHERE kind = 'target'")
     assert redone["source"] == "replay" and redone["history"][-1]["value"] == [30]
     assert [
         redone["replay"][key] for key in ("first_event", "last_event", "checkpoint", "agrees")
     ] == [first, last, checkpoint, True]
-    assert ask(*pixel, "--after", last, *REDO)["source"] == "live"
-    assert ask(*pixel, "--after", scissored, code=3)["source"] == "unknown"
+    assert json_of(*pixel, "--after", last, *REDO)["source"] == "live"
+    assert json_of(*pixel, "--after", scissored, code=3)["source"] == "unknown"
 
 
 def test_a_reserved_texture_is_put_together_from_its_tiles(scene):
     file = scene("tiles_of_a_huge_texture")
     ((texture,),) = query(file, "SELECT id FROM resources WHERE memory = 'reserved'")
     for (x, y), value in {(0, 0): 1, (7 * 128, 30 * 128): 11, (128, 0): 0}.items():
-        found = ask("pixel", file, "--resource", texture, x, y, "--event", events(file)[0])
+        found = json_of("pixel", file, "--resource", texture, x, y, "--event", events(file)[0])
         assert found["history"][-1]["value"] == [value]
 
 
@@ -162,7 +164,7 @@ def test_a_pass_that_draws_nothing_has_no_history(scene):
 
 def test_a_render_pass_that_resolves_still_has_its_mesh(scene):
     file = scene("render_pass_that_resolves_and_discards")
-    assert ask("mesh", file, events(file)[0], "--stage", "out", *REDO)["total_rows"] == 3
+    assert json_of("mesh", file, events(file)[0], "--stage", "out", *REDO)["total_rows"] == 3
 
 
 def test_nothing_runs_unless_a_runtime_is_named(scene, tmp_path):
@@ -206,21 +208,7 @@ def test_overlays(scene, name):
     first, culled, scissored, behind, stencilled, *_, last = events(file)
 
     def marks(kind, event):
-        raw = file.with_suffix(".raw")
-        frameproof(
-            "export",
-            file,
-            "--resource",
-            "colour",
-            "--after",
-            event,
-            "--overlay",
-            kind,
-            "-o",
-            raw,
-            *REDO,
-        )
-        return list(raw.read_bytes())
+        return list(exported(file, "--after", event, "--overlay", kind))
 
     assert marks("highlight", behind) == [1] * 16
     assert (marks("depth", first), marks("depth", behind)) == ([1] * 16, [2] * 16)
@@ -239,8 +227,8 @@ def test_each_indirect_command_is_a_draw(scene, tmp_path):
     ]
     assert words_at(file, "--after", event, "--command", 1) == [11] * 16
     assert words_at(file, "--event", event, "--command", 1) == [10] * 16
-    assert ask("draw", file, event, "--command", 1)["vertices"] == 6
-    mesh = ask("mesh", file, event, "--command", 2, "--stage", "out", *REDO)
+    assert json_of("draw", file, event, "--command", 1)["vertices"] == 6
+    mesh = json_of("mesh", file, event, "--command", 2, "--stage", "out", *REDO)
     assert [each["values"]["SHADE"] for each in mesh["vertices"]] == [[10]] * 3 + [[20]] * 3 + [
         [30]
     ] * 3
@@ -255,7 +243,7 @@ def test_an_index_leads_to_its_texture_and_its_sampler(scene):
     event = events(file)[1]
 
     def slot(array, index):
-        (found,) = ask("draw", file, event, "--slots", array, "--first", index, "--count", 1)[
+        (found,) = json_of("draw", file, event, "--slots", array, "--first", index, "--count", 1)[
             "slots"
         ]
         return found
@@ -263,9 +251,9 @@ def test_an_index_leads_to_its_texture_and_its_sampler(scene):
     texture = slot("materials", 5)
     assert [texture[key] for key in ("index", "slot", "resource_name")] == [5, 8, "material 5"]
     assert "MIRROR" in slot("samplers", 1)["detail"]["AddressU"]
-    views, samplers = (heap for heap in ask("descriptors", file) if heap["captured"])
+    views, samplers = (heap for heap in json_of("descriptors", file) if heap["captured"])
     assert (views["captured"], samplers["captured"]) == (8, 2)
-    parameters = ask("draw", file, event)["root_layout"]["parameters"]
+    parameters = json_of("draw", file, event)["root_layout"]["parameters"]
     assert [each["type"] for each in parameters] == ["constants", "table", "table"]
     assert words_at(file, "--after", event) == [105] * 16
 
@@ -281,7 +269,7 @@ def test_the_mesh_after_each_stage(scene):
     (event,) = events(file)
 
     def after(stage):
-        return corners(ask("mesh", file, event, "--stage", stage, *REDO))
+        return corners(json_of("mesh", file, event, "--stage", stage, *REDO))
 
     def triangle(side, depth, shade):
         return [(side * x, y, depth, 1, shade) for x, y in [(-1, -3), (-1, 1), (3, 1)]]
@@ -295,7 +283,7 @@ def test_the_mesh_after_each_stage(scene):
 
 def test_the_mesh_of_a_mesh_shader(scene):
     file = scene("mesh_and_amplification")
-    mesh = ask("mesh", file, events(file)[0], "--stage", "out", *REDO)
+    mesh = json_of("mesh", file, events(file)[0], "--stage", "out", *REDO)
     halves = [
         (x + half, y, 0, 1, shade)
         for half, shade in enumerate([105, 205])
@@ -309,7 +297,7 @@ def test_the_mesh_of_a_mesh_shader(scene):
 def test_a_mesh_is_picked_from_a_pixel_and_exported(scene, name, tmp_path):
     file = scene(name)
     words = ["mesh", file, events(file)[-2], "--stage", "out", *REDO]
-    picked = ask(*words, "--pixel", "1,1")["primitives"]
+    picked = json_of(*words, "--pixel", "1,1")["primitives"]
     assert [(each["primitive"], each["depth"]) for each in picked] == [
         (2, 0.25),
         (0, 0.375),

@@ -157,6 +157,16 @@ const statusNames: Record<string, string> = {
 export const statusText = ({ status }: Pick<Binding, "status">) =>
   statusNames[status] ?? "nothing bound";
 
+export const registerLetters: Record<string, string> = {
+  constant_buffer: "b",
+  constants: "b",
+  read_only: "t",
+  acceleration_structure: "t",
+  read_write: "u",
+  counter: "u",
+  sampler: "s",
+};
+
 /** As "t3, space 1". */
 export function registerText({
   kind,
@@ -164,16 +174,7 @@ export function registerText({
   space,
   slots,
 }: Pick<Binding, "kind" | "slot" | "space" | "slots">): string {
-  const letters: Record<string, string> = {
-    constant_buffer: "b",
-    constants: "b",
-    read_only: "t",
-    acceleration_structure: "t",
-    read_write: "u",
-    counter: "u",
-    sampler: "s",
-  };
-  const letter = letters[kind];
+  const letter = registerLetters[kind];
   if (slot === null) return letter ? "heap" : "";
   const count = letter && slots !== 1 ? `[${slots ?? ""}]` : "";
   return `${letter ?? ""}${slot}${count}${space ? `, space ${space}` : ""}`;
@@ -182,7 +183,7 @@ export function registerText({
 /** Names an array in a request, as "ps t0 space1". */
 export function bindingPlace(binding: Pick<Binding, "kind" | "stage" | "slot" | "space">): string {
   const { stage, slot, space } = binding;
-  const letter = registerText({ ...binding, slot: 0, slots: 1 }).charAt(0);
+  const letter = registerLetters[binding.kind];
   return `${stage} ${letter}${slot ?? " heap"}${slot !== null && space ? ` space${space}` : ""}`;
 }
 

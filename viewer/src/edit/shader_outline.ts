@@ -1,6 +1,6 @@
 // HLSL with a shader's declarations and an empty body, as a start for one that replaces it.
 import { select, sqlText } from "../data/api";
-import type { Binding, Draw } from "../draw/draw";
+import { registerLetters, type Binding, type Draw } from "../draw/draw";
 
 interface Member {
   name: string;
@@ -31,13 +31,6 @@ interface Reflection {
   outputs: Parameter[];
 }
 
-const letters: Record<string, string> = {
-  constant_buffer: "b",
-  constants: "b",
-  read_only: "t",
-  read_write: "u",
-  sampler: "s",
-};
 const readTypes: Record<string, string> = {
   sampler: "SamplerState",
   bytes: "ByteAddressBuffer",
@@ -50,7 +43,7 @@ const readTypes: Record<string, string> = {
 };
 const identifier = (name: string) => name.replace(/\W/g, "_");
 const register = ({ kind, slot, space }: Pick<Binding, "kind" | "slot" | "space">) =>
-  `register(${letters[kind]}${slot}${space ? `, space${space}` : ""})`;
+  `register(${registerLetters[kind]}${slot}${space ? `, space${space}` : ""})`;
 
 function memberText({
   name,
@@ -109,7 +102,7 @@ export async function shaderOutline(file: number, draw: Draw, stage: string): Pr
     outputs = [],
   } = JSON.parse(row?.reflection ?? "{}") as Partial<Reflection>;
   const own = draw.bindings.filter(
-    (each) => each.stage === stage && each.slot !== null && each.kind in letters,
+    (each) => each.stage === stage && each.slot !== null && each.kind !== "counter",
   );
   const declarations = bindings?.map(declaration) ?? own.map(plainDeclaration);
   if (stage === "cs")
