@@ -36,14 +36,17 @@ add_subdirectory(src/base)
 if(linux_standin)
   add_subdirectory(src/glibc)
 endif()
+# It has options of its own, which a precompiled header would not match.
+add_subdirectory(src/cpu)
+add_subdirectory(src/watch)
 add_precompiled(precompiled_base src/base/precompiled.h)
-foreach(layer format model capture store seal inspect launch engine report server
+foreach(layer format ir model capture store seal inspect launch engine report server
               d3d12/api d3d12/shader)
   add_subdirectory(src/${layer})
 endforeach()
 
 add_precompiled(precompiled src/d3d12/api/precompiled.h)
-foreach(layer interpret plan player record intercept stored tables replay check edit probe backend)
+foreach(layer interpret plan player record intercept stored tables replay check edit probe soft backend)
   add_subdirectory(src/d3d12/${layer})
 endforeach()
 add_subdirectory(src/cli)

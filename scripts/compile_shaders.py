@@ -8,8 +8,11 @@ options, such as -Qstrip_reflect, may follow PROFILE. `./dev shaders` gets the c
 
 import argparse
 import codecs
+import hashlib
+import itertools
 import os
 import re
+import struct
 import subprocess
 import sys
 from pathlib import Path
@@ -62,6 +65,21 @@ def compile_entry(source: Path, entry: str, profile: str) -> bytes:
     return result.stdout
 
 
+def parts_of(bytecode: bytes) -> dict[bytes, bytes]:
+    (count,) = struct.unpack_from("<I", bytecode, 28)
+    starts = [*struct.unpack_from(f"<{count}I", bytecode, 32), len(bytecode)]
+    return {bytecode[at : at + 4]: bytecode[at:end] for at, end in itertools.pairwise(starts)}
+
+
+def is_same(old: bytes, new: bytes, folder: Path) -> bool:
+    """A program database has a new GUID each time. It also has the MD5 of each source."""
+    if not old or b"SPDB" not in parts_of(new):
+        return old == new
+    sums = [hashlib.md5(file.read_bytes()).digest() for file in folder.glob("*.hlsl*")]
+    unlike = {b"SPDB": b""}
+    return parts_of(old) | unlike == parts_of(new) | unlike and all((each in old) == (each in new) for each in sums)
+
+
 def compile_file(source: Path) -> None:
     """Writes nothing unless every entry compiles, and only what changed, to spare rebuilds."""
     compiled = {
@@ -69,7 +87,7 @@ def compile_file(source: Path) -> None:
         for entry, profile in entry_points(source).items()
     }
     for output, bytecode in compiled.items():
-        if not output.exists() or output.read_bytes() != bytecode:
+        if not output.exists() or not is_same(output.read_bytes(), bytecode, source.parent):
             output.write_bytes(bytecode)
             print(f"wrote {output}")
 

@@ -87,6 +87,7 @@ std::expected<Options, int> parse_options(int argc, const wchar_t* const* argv) 
   app.add_flag("--no-cull{false}", options.cull, "Draw emitters outside the frustum too");
   app.add_flag("--race", options.race, "Let thread order decide which particles respawn");
   app.add_flag("--bug", options.bug, "Get one constant wrong, to practise finding it");
+  app.add_flag("--nan", options.nan, "Let one constant overflow, so that a shader makes NaNs");
 
   try {
     app.parse(argc, argv);

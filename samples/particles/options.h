@@ -22,6 +22,7 @@ struct Options {
   bool cull = true;
   bool race = false;
   bool bug = false;
+  bool nan = false;
 };
 
 // After it has printed help or an error, the code to exit with.

@@ -38,6 +38,11 @@ std::string decoded_text(std::string_view bytes) {
   return to_utf8(wide);
 }
 
+std::string_view line_of(std::string_view all, uint64_t line) {
+  for (; line > 1 && !all.empty(); --line) all.remove_prefix(std::min(all.find('\n'), all.size() - 1) + 1);
+  return all.substr(0, all.find('\n'));
+}
+
 std::string_view trimmed(std::string_view words) {
   constexpr std::string_view kAnyBlank = " \t\r\n";
   words.remove_prefix(std::min(words.find_first_not_of(kAnyBlank), words.size()));

@@ -24,6 +24,8 @@ std::string to_utf8(std::u16string_view utf16);
 std::string decoded_text(std::string_view bytes);
 // Without blanks and line ends at either side.
 std::string_view trimmed(std::string_view words);
+// Lines count from 1. Empty past the last.
+std::string_view line_of(std::string_view all, uint64_t line);
 // Whichever line ends it has.
 std::vector<std::string_view> lines_of(std::string_view all);
 

@@ -18,26 +18,48 @@ struct MomentFlags {
 
 void declare_command(Usage& usage, std::optional<uint64_t>& command);
 
-// A file's shaders reach a driver only if one of these flags names it.
-class RedoFlags {
+// A worker that starts when it is first asked something.
+class Asker {
  public:
-  void declare(Usage& usage);
-  // Empty unless one was given.
-  std::optional<RuntimeRequest> choice() const;
-  // Null in that case. No worker starts until it is asked something.
-  Redo* redo(const FrameFile& file);
   ProgressBar& bar() { return bar_; }
 
-  // For an answer that is unknown.
-  std::string hint() const {
-    return choice() ? "" : "; --runtime system redoes the work on this machine's driver";
-  }
+ protected:
+  WarmWorker& worker_for(const RuntimeRequest& runtime);
+  Redo& redo_on(const RuntimeRequest& runtime, const FrameFile& file);
 
  private:
-  RuntimeFlags flags_;
   ProgressBar bar_;
   std::optional<WarmWorker> worker_;
   std::optional<RedoInWorker> redo_;
+};
+
+// A file's shaders reach a driver only if one of these flags names it.
+class RedoFlags : public Asker {
+ public:
+  void declare(Usage& usage);
+  // Empty for --runtime none.
+  std::optional<RuntimeRequest> choice() const;
+  // Null in that case.
+  Redo* redo(const FrameFile& file);
+
+  // For an answer that is unknown.
+  std::string hint() const;
+
+ private:
+  RuntimeFlags flags_;
+};
+
+// For what only the CPU can answer.
+class CpuFlags : public Asker {
+ public:
+  void declare(Usage& usage);
+  WarmWorker& worker() { return worker_for(choice()); }
+  Redo& on_cpu(const FrameFile& file) { return redo_on(choice(), file); }
+
+ private:
+  RuntimeRequest choice() const;
+
+  RuntimeRequest runtime_{.runtime = std::string(kCpuRuntime)};
 };
 
 }  // namespace fp

@@ -56,7 +56,7 @@ class ShowMesh : public Command {
     redo_.declare(usage);
     usage.json_flag(json_);
     usage.example("mesh game.frame 412");
-    usage.example("mesh game.frame 412 --stage out --runtime system -o tree.glb");
+    usage.example("mesh game.frame 412 --stage out -o tree.glb");
     usage.example("mesh game.frame 412 --pixel 640,360 --runtime system");
   }
 

@@ -92,7 +92,7 @@ class Pixel : public Command {
     usage.example("pixel game.frame --resource 16 640 360");
     usage.example("pixel game.frame --resource \"Scene depth\" 12 40 --plane 1");
     usage.example("pixel game.frame --resource 16 640 360 --event 412");
-    usage.example("pixel game.frame --resource 16 640 360 --draws --runtime system");
+    usage.example("pixel game.frame --resource 16 640 360 --draws");
   }
 
   ExitCode run() override {
@@ -133,7 +133,7 @@ class Pixel : public Command {
     print_line(escaped(text("{} at {}, {}", resource_text(query_.resource, history.resource_name),
                             query_.x, query_.y)));
     print_pixel_draws(draws);
-    if (code == ExitCode::Incomplete && !redo) print_note("some of it is unknown" + redo_.hint());
+    if (code == ExitCode::Incomplete && !redo_.hint().empty()) print_note("some of it is unknown" + redo_.hint());
     return code;
   }
 

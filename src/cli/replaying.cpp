@@ -6,9 +6,8 @@
 
 namespace fp {
 
-void RuntimeFlags::declare(Usage& usage) {
-  usage.option("--runtime", "PATH", runtimes,
-               "The Direct3D 12 runtime: a folder, a DLL, a Linux library, warp or system");
+void RuntimeFlags::declare(Usage& usage, const std::string& about) {
+  usage.option("--runtime", "PATH", runtimes, about);
   usage.option("--adapter", "NAME", adapters, "Its adapter, by number or part of its name");
   usage.option(
       "--watchdog", "SECONDS", watchdog,

@@ -8,6 +8,7 @@
 #include "inspect/typed_values.h"
 #include "report/json_text.h"
 #include "report/output.h"
+#include "engine/shader_sources.h"
 
 namespace fp {
 namespace {
@@ -47,6 +48,11 @@ void print_signature(const char* title, const Json& elements) {
   table.print();
 }
 
+void print_code(std::string all) {
+  std::ranges::replace(all, '\t', ' ');
+  for (const std::string_view line : lines_of(all)) print_line(escaped(line));
+}
+
 void print_shader(const Json& shader) {
   print_facts({{"Shader", plain_text(shader["hash"])},
                {"Stage", plain_text(shader["stage"])},
@@ -66,13 +72,18 @@ void print_shader(const Json& shader) {
     print_signature("OUTPUT", reflection.at("outputs"));
   }
   if (shader["disassembly"].is_null()) {
-    return print_heading("No disassembly was made when the capture was sealed: " +
+    return print_heading("It has no disassembly, since it cannot be read: " +
                          plain_text(shader["disassembly_error"]));
   }
   print_line("");
-  std::string all = plain_text(shader["disassembly"]);
-  std::ranges::replace(all, '\t', ' ');
-  for (const std::string_view line : lines_of(all)) print_line(escaped(line));
+  print_code(plain_text(shader["disassembly"]));
+}
+
+void print_sources(const Json& files) {
+  for (const Json& file : files) {
+    print_line(escaped("// " + plain_text(file["name"])));
+    print_code(file["text"]);
+  }
 }
 
 void print_shaders(const Json& shaders) {
@@ -108,17 +119,22 @@ class ShowShader : public Command {
   void declare(Usage& usage) override {
     usage.positional("FILE", file_, "The capture");
     usage.positional("HASH", hash_, "A shader's hash, or enough of its first digits");
+    usage.flag("--source", source_, "Show the HLSL that it embeds");
     usage.json_flag(json_);
     usage.example("shader game.frame 3fa9");
   }
 
   ExitCode run() override {
-    const Json shader = shader_json(FrameFile(file_), hash_);
-    json_ ? print_json(shader) : print_shader(shader);
+    const FrameFile file(file_);
+    Json shader = shader_json(file, hash_);
+    shader["files"] = sources_json(file, hash_);
+    if (source_ && shader["files"].empty()) unknowable("that shader embeds no source; compile it with -Zi, and for DXIL with -Qembed_debug too");
+    json_ ? print_json(shader) : source_ ? print_sources(shader["files"]) : print_shader(shader);
     return ExitCode::Fine;
   }
 
   std::string hash_;
+  bool source_ = false;
 };
 
 const Registration<ListShaders> shaders_registration("shaders", "List the shaders");

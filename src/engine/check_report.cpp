@@ -6,6 +6,8 @@
 #include "engine/value_check.h"
 #include "inspect/markers.h"
 #include "store/resource_names.h"
+#include "engine/runtime_jobs.h"
+#include "inspect/use_json.h"
 
 namespace fp {
 namespace {
@@ -40,6 +42,8 @@ Json findings_json(const FrameFile& file, std::span<const Finding> findings) {
          {"count", finding.count},
          {"last_event", finding.last_event},
          {"message", finding.message}});
+    add_thread(all.back(), finding.thread);
+    add_code(all.back(), finding.code);
   }
   return all;
 }
@@ -62,9 +66,23 @@ void add_messages(const FrameFile& file, const CheckFilter& filter, std::span<co
   }
 }
 
+// What running found replaces what the calls alone made of the same fault.
+Json add_run(const CheckedShaders& run, std::vector<Finding>& all) {
+  for (Finding found : run.findings) {
+    const auto is_same = [&](const Finding& each) { return !each.thread && each.kind == found.kind && each.at.event == found.at.event && each.resource == found.resource; };
+    found.certain |= std::ranges::any_of(all, [&](const Finding& each) { return is_same(each) && each.certain; });
+    std::erase_if(all, is_same);
+    all.push_back(std::move(found));
+  }
+  std::ranges::stable_sort(all, {}, [](const Finding& each) { return std::pair(!each.certain, each.at.event); });
+  Json left_out = Json::array();
+  for (const auto& [event, why] : run.left_out) left_out.push_back({{"event", event}, {"reason", why}});
+  return {{"draws", run.calls}, {"left_out", left_out}};
+}
+
 }  // namespace
 
-Json check_report(const FrameFile& file, const CheckFilter& filter, uint64_t limit) {
+Json check_report(const FrameFile& file, const CheckFilter& filter, uint64_t limit, const ShaderRunner& run_shaders) {
   Findings findings;
   const CheckedCalls calls = backend_of(file).check_calls(file, filter, findings);
   const uint64_t checkpoints = check_values(file, filter, calls.chosen, findings);
@@ -72,6 +90,8 @@ Json check_report(const FrameFile& file, const CheckFilter& filter, uint64_t lim
   const std::string layer = file.meta("debug_layer");
 
   std::vector<Finding> all = findings.sorted();
+  Json run;
+  if (run_shaders) run = add_run(run_shaders({file.path().string(), calls.chosen}), all);
   std::erase_if(all, [&](const Finding& finding) {
     return !filter.allows(finding.kind) || (filter.certain_only && !finding.certain);
   });
@@ -86,6 +106,7 @@ Json check_report(const FrameFile& file, const CheckFilter& filter, uint64_t lim
           {"draws_checked_in_part", calls.in_part},
           {"enhanced_barriers", calls.has_enhanced_barriers},
           {"debug_layer", layer.empty() ? Json() : Json(layer == "heard")},
+          {"run", run},
           {"gaps", file.count("gaps")},
           {"findings",
            findings_json(file, std::span(all).first(std::min<uint64_t>(limit, all.size())))}};

@@ -3,10 +3,13 @@
 
 #include "inspect/json_rows.h"
 #include "model/check_filter.h"
+#include "engine/runtime_jobs.h"
 
 namespace fp {
 
-// At most `limit` findings are listed. All are counted.
-Json check_report(const FrameFile& file, const CheckFilter& filter, uint64_t limit);
+using ShaderRunner = std::function<CheckedShaders(const CheckJob&)>;
+
+// At most `limit` findings are listed. All are counted. With `run_shaders`, shaders are run.
+Json check_report(const FrameFile& file, const CheckFilter& filter, uint64_t limit, const ShaderRunner& run_shaders = {});
 
 }  // namespace fp

@@ -3,6 +3,10 @@
 #include "base/error.h"
 #include "inspect/checkpoints.h"
 #include "inspect/missing_write.h"
+#include "engine/witnesses.h"
+#include "inspect/held_image.h"
+#include "inspect/texel_error.h"
+#include "inspect/texel_image.h"
 
 namespace fp {
 namespace {
@@ -52,6 +56,14 @@ Provenance RedoHere::unchecked(EventSpan events, const ReadyStretch& ready) cons
   return {.on = on_, .events = {ready.first_redone, events.last}, .doubts = ready.doubts};
 }
 
+// A driver is held to the bits, since it may be the very one that the program ran on.
+bool RedoHere::is_near_enough(const TracedPart& part, ByteView live, ByteView redone) const {
+  if (!is_cpu(on_.runtime)) return false;
+  CheckpointInfo like = find_copy(*file_, *part.copy);
+  if (!like.is_buffer()) like.depth = part.region.count;
+  return measure_error(like, live, redone, {.rounding = true}).tolerated;
+}
+
 const Provenance& RedoHere::checked(EventSpan events, ReadyStretch& ready, const Region& region) {
   if (const auto known = ready.checked.find(region); known != ready.checked.end())
     return known->second;
@@ -60,9 +72,9 @@ const Provenance& RedoHere::checked(EventSpan events, ReadyStretch& ready, const
   for (const TracedPart& part : stretches_.chains().checkpoints_after(events, region)) {
     provenance.checkpoint = part.copy->id;
     compared += part.region.count;
-    if (ready.stretch->read({.event = events.last, .after = true}, part.region) ==
-        stretches_.live_bytes(part))
-      continue;
+    const Bytes redone = ready.stretch->read({.event = events.last, .after = true}, part.region), live = stretches_.live_bytes(part);
+    provenance.exact &= redone == live;
+    if (redone == live || is_near_enough(part, live, redone)) continue;
     provenance.agrees = false;
     break;
   }
@@ -115,13 +127,12 @@ Redone<FollowedTexel> RedoHere::follow(uint64_t draw, const Region& slice, Texel
     result.provenance = unchecked(events, ready);
     for (const TracedPart& part : stretches_.chains().checkpoints_after(events, slice)) {
       const CheckpointInfo live = find_checkpoint(*file_, CheckpointId{part.copy->id});
-      const Shape shape{.width = live.width,
-                        .row_bytes = live.width * followed.last.size(),
-                        .rows = static_cast<uint32_t>(live.height)};
+            const uint64_t first = ((texel.sample * live.height + texel.y) * live.width + texel.x) * followed.last.size();
+      const Bytes left = stretches_.live_bytes(part, {first, first + followed.last.size()});
       result.provenance.checkpoint = part.copy->id;
-      result.provenance.agrees = std::ranges::equal(
-          followed.last, shape.texel(stretches_.live_bytes(part), texel.x, texel.y, texel.sample));
-    }
+      result.provenance.exact = left == followed.last;
+      result.provenance.agrees = left == followed.last || (is_cpu(on_.runtime) && is_only_rounding(copy_layout(live).format, holds_depth(live), left, followed.last));
+}
   });
 }
 
@@ -149,6 +160,43 @@ Redone<ShadedVertices> RedoHere::vertices(Moment draw, const std::string& stage)
       result.provenance =
           checked(events, ready,
                   {target.number<ObjectId>(0), target.number<uint32_t>(1), target.number(2)});
+  });
+}
+
+Redone<ShaderTrace> RedoHere::trace_once(const TraceQuery& query) {
+  return answer<ShaderTrace>([&](Redone<ShaderTrace>& result) {
+    const uint64_t event = query.call.event;
+    const EventSpan events = stretches_.chains().pass_of(event);
+    const ReadyStretch& ready = stretches_.ready(events, progress_);
+    ShaderTrace& trace = result.value.emplace(ready.stretch->trace(query));
+    Provenance& provenance = result.provenance = unchecked(events, ready);
+    for (Witness& each : trace.witnesses) hear_witness(stretches_, each.use.sort == MemoryUse::Sort::Target ? events : EventSpan{event, event}, each, provenance);
+    if (provenance.agrees == false && trace.shows_order) trace.note = "its result depends on the order in which threads come to an atomic, and the live run had another";
+    if (!trace.note.empty() && (provenance.agrees == true || trace.shows_order)) provenance.agrees.reset();
+    if (provenance.agrees || !trace.note.empty()) return;
+    trace.note = !trace.witnesses.empty() ? trace.witnesses[0].note : trace.thread.stage == Stage::Pixel || trace.thread.stage == Stage::Compute ? "it writes nothing" : "what a stage hands on is not captured";
+  });
+}
+
+// Finding who else writes there takes the whole call, so it waits until there is a difference.
+Redone<ShaderTrace> RedoHere::trace(const TraceQuery& query) {
+  Redone<ShaderTrace> first = trace_once(query);
+  const auto may_be_another_thread = [](const Witness& each) { return each.agrees == false && each.use.sort != MemoryUse::Sort::Target; };
+  if (!first.value || std::ranges::none_of(first.value->witnesses, may_be_another_thread)) return first;
+  TraceQuery again = query;
+  again.checks_others = true;
+  return trace_once(again);
+}
+
+Redone<Cause> RedoHere::cause(uint64_t event, const CauseQuery& query) {
+  return answer<Cause>([&](Redone<Cause>& result) {
+    const EventSpan events = stretches_.chains().pass_of(event);
+    const ReadyStretch& ready = stretches_.ready(events, progress_);
+    Cause& cause = result.value.emplace(ready.stretch->cause(query));
+    cause.first_event = events.first;
+    result.provenance = unchecked(events, ready);
+    hear_witness(stretches_, events, cause.witness, result.provenance);
+    if (cause.shows_order && cause.note.empty()) cause.note = "which thread writes there depends on the order in which they come to an atomic, and a GPU may have had another";
   });
 }
 

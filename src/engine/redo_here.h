@@ -18,6 +18,8 @@ class RedoHere : public Redo {
   Redone<FollowedTexel> follow(uint64_t draw, const Region& slice, TexelPlace texel) override;
   Redone<Bytes> overlay(Overlay kind, Moment draw, const Region& slice, uint32_t sample) override;
   Redone<ShadedVertices> vertices(Moment draw, const std::string& stage) override;
+  Redone<ShaderTrace> trace(const TraceQuery& query) override;
+  Redone<Cause> cause(uint64_t event, const CauseQuery& query) override;
 
  private:
   // `ask` fills in the value and the provenance.
@@ -25,6 +27,8 @@ class RedoHere : public Redo {
   Redone<Value> answer(const std::function<void(Redone<Value>&)>& ask);
   Provenance unchecked(EventSpan events, const ReadyStretch& ready) const;
   const Provenance& checked(EventSpan events, ReadyStretch& ready, const Region& region);
+  bool is_near_enough(const TracedPart& part, ByteView live, ByteView redone) const;
+  Redone<ShaderTrace> trace_once(const TraceQuery& query);
   void add_redone(Moment moment, const Region& whole, std::span<const TracedPart> parts,
                   Redone<PartlyKnown>& into);
 

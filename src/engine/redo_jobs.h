@@ -52,4 +52,23 @@ struct VerticesJob {
   FP_FIELDS(file, draw, stage)
 };
 
+struct TraceJob {
+  static constexpr std::string_view kName = "trace";
+  Redone<ShaderTrace> run(JobSite& site) const { return site.redo(file).trace(query); }
+
+  std::string file;
+  TraceQuery query;
+  FP_FIELDS(file, query)
+};
+
+struct CauseJob {
+  static constexpr std::string_view kName = "cause";
+  Redone<Cause> run(JobSite& site) const { return site.redo(file).cause(event, query); }
+
+  std::string file;
+  uint64_t event = 0;
+  CauseQuery query;
+  FP_FIELDS(file, event, query)
+};
+
 }  // namespace fp

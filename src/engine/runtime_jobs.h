@@ -21,4 +21,15 @@ struct OpenJob {
   FP_FIELDS()
 };
 
+struct CheckJob {
+  static constexpr std::string_view kName = "check";
+  CheckedShaders run(JobSite& site) const {
+    return site.backend.check_shaders(FrameFile(file), chosen, std::chrono::seconds(site.runtime.watchdog), site.progress());
+  }
+
+  std::string file;
+  std::vector<int64_t> chosen;
+  FP_FIELDS(file, chosen)
+};
+
 }  // namespace fp

@@ -26,7 +26,8 @@ class Stretches {
   WriteChains& chains() { return chains_; }
   // It lasts until the next trim().
   ReadyStretch& ready(EventSpan events, const Progress& progress);
-  Bytes live_bytes(const TracedPart& part);
+  // `range` counts the part's own bytes.
+  Bytes live_bytes(const TracedPart& part, Range range = {0, UINT64_MAX});
   // Between questions.
   void trim();
 

@@ -42,6 +42,8 @@ class RedoInWorker : public Redo {
   Redone<FollowedTexel> follow(uint64_t draw, const Region& slice, TexelPlace texel) override;
   Redone<Bytes> overlay(Overlay kind, Moment draw, const Region& slice, uint32_t sample) override;
   Redone<ShadedVertices> vertices(Moment draw, const std::string& stage) override;
+  Redone<ShaderTrace> trace(const TraceQuery& query) override;
+  Redone<Cause> cause(uint64_t event, const CauseQuery& query) override;
 
  private:
   template <class Job>

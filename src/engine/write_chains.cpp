@@ -3,16 +3,6 @@
 #include "base/error.h"
 
 namespace fp {
-namespace {
-
-// The others leave bytes that no call decides.
-bool can_be_redone(const ResourceChange& change) {
-  constexpr std::array<std::string_view, 7> kOthers{"tile",    "gap",     "aliasing", "overlap",
-                                                    "mapping", "discard", "scratch"};
-  return !change.is_copy() && !std::ranges::contains(kOthers, change.kind);
-}
-
-}  // namespace
 
 WriteChains::WriteChains(Origins& origins)
     : origins_(origins),
@@ -49,13 +39,13 @@ void WriteChains::find_writes(Moment moment, TracedPart& piece) {
   const size_t behind =
       index.back_to_overlap(origins_.changes_until(moment, piece.region.resource), range);
   const ResourceChange& writer = *(piece.writer = &changes.at(behind - 1));
-  if (!can_be_redone(writer) || !submission_.with(writer.event).step()) return;
+  if (!writer.can_be_redone() || !submission_.with(writer.event).step()) return;
   if (writer.kind.ends_with("target")) {
     piece.redone_by = pass_of(writer.event);
     return;
   }
   const auto joins = [&](const ResourceChange& other) {
-    return can_be_redone(other) && !other.kind.ends_with("target") &&
+    return other.can_be_redone() && !other.kind.ends_with("target") &&
            submission_.number(0) <= other.event && other.event <= submission_.number(1);
   };
   EventSpan& events = piece.redone_by.emplace(writer.event, writer.event);

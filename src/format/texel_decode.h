@@ -21,26 +21,27 @@ enum class ChannelType : uint8_t { Unorm, Srgb, Snorm, Uint, Sint, Float, Shared
 
 class TexelDecoder {
  public:
+  struct Channel {
+    uint32_t index;  // Into a Texel.
+    uint32_t first_bit;
+    uint32_t bits;
+  };
+
   // Reads the first plane of `format`. Empty for block-compressed and packed video formats. A
   // typeless format is read as its family's usual one: float for 16 or 32 bits, else normalised.
   static std::optional<TexelDecoder> of(DXGI_FORMAT format);
 
   ChannelType type() const { return type_; }
   size_t texel_bytes() const { return texel_bytes_; }
+  const std::vector<Channel>& channels() const { return channels_; }
   size_t channel_count() const { return channels_.size(); }
   size_t first_channel() const { return channels_.front().index; }  // An index into a Texel.
 
   // `bytes` starts with a whole texel.
   Texel decode(ByteView bytes) const;
 
- private:
-  struct Channel {
-    uint32_t index;
-    uint32_t first_bit;
-    uint32_t bits;
-  };
-
-  std::vector<Channel> channels_;
+  private:
+std::vector<Channel> channels_;
   ChannelType type_ = ChannelType::Unorm;
   size_t texel_bytes_ = 0;
 };

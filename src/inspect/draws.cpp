@@ -179,6 +179,10 @@ struct DrawReader::State {
   std::map<std::tuple<std::string, uint64_t, uint64_t>, ValueLayout> layouts;
 };
 
+void require_draw(const FrameFile& file, uint64_t event) {
+  if (!file.prepare("SELECT 1 FROM draw_rows WHERE event = ?").with(event).step()) not_a_draw(file, event);
+}
+
 DrawReader::DrawReader(const FrameFile& file, Redo* redo)
     : state_(std::make_unique<State>(file, redo)) {}
 DrawReader::~DrawReader() = default;

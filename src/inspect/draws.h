@@ -36,6 +36,9 @@ Json draw_json(const FrameFile& file, uint64_t event,
                std::optional<uint64_t> command = std::nullopt, Redo* redo = nullptr);
 
 // The same for many draws of one file, without the bindings' origins.
+// Throws an Error that names the nearest, unless it is a draw or a dispatch.
+void require_draw(const FrameFile& file, uint64_t event);
+
 class DrawReader {
  public:
   explicit DrawReader(const FrameFile& file, Redo* redo = nullptr);

@@ -72,7 +72,7 @@ const MemoryPlace& Origins::place_of(ObjectId resource) {
   return places_[resource] = place;
 }
 
-const IndexedChanges& Origins::changes_of(ObjectId resource) {
+std::span<const ObjectId> Origins::group_of(ObjectId resource) {
   if (!groups_.contains(resource)) {
     for (std::vector<ObjectId>& resources : overlapping_groups(file_, place_of(resource).memory)) {
       const auto group = std::make_shared<Group>(std::move(resources));
@@ -80,9 +80,14 @@ const IndexedChanges& Origins::changes_of(ObjectId resource) {
     }
     groups_.try_emplace(resource, std::make_shared<Group>(std::vector{resource}));
   }
+  return groups_[resource]->resources;
+}
+
+const IndexedChanges& Origins::changes_of(ObjectId resource) {
+  const std::span resources = group_of(resource);
   Group& group = *groups_[resource];
   if (group.changes) return *group.changes;
-  std::vector<ResourceChange> changes = reader_.changes_of(group.resources);
+  std::vector<ResourceChange> changes = reader_.changes_of(resources);
   std::vector<Range> bounds;
   bounds.reserve(changes.size());
   for (const ResourceChange& change : changes) bounds.push_back({change.start, change.end});

@@ -44,6 +44,8 @@ class Origins {
 
   const FrameFile& file() const { return file_; }
   const MemoryPlace& place_of(ObjectId resource);
+  // The resources that share bytes with it, and itself.
+  std::span<const ObjectId> group_of(ObjectId resource);
   const IndexedChanges& changes_of(ObjectId resource);
 
   // How many of those have happened by then.

@@ -8,11 +8,6 @@
 namespace fp {
 namespace {
 
-// In the order of FragmentResult.
-constexpr std::array kResultNames{
-    "passed",       "culling", "scissor", "sample_mask", "discard", "discard_or_sample_mask",
-    "depth_bounds", "stencil", "depth",   "unknown"};
-
 struct TexelAt {
   std::optional<PixelStep> step;
   std::optional<Provenance> provenance;
@@ -150,7 +145,7 @@ class DrawLister {
             {"instance", or_null(fragment.instance)},
             {"depth", fragment.depth ? number_json(*fragment.depth, false) : Json()},
             {"front_facing", fragment.front_facing},
-            {"result", kResultNames.at(std::to_underlying(fragment.result))},
+            {"result", result_name(fragment.result)},
             {"output", output},
             {"after", after ? value_json(*after) : Json()}};
   }
@@ -169,7 +164,7 @@ class DrawLister {
     if (!draw.fragments) entry["fragments"] = nullptr;
     for (const Fragment& fragment : draw.fragments.value_or(std::vector<Fragment>()))
       entry["fragments"].push_back(fragment_json(fragment, like, after && after->integer));
-    entry["source"] = "replay";
+    entry["source"] = source_name(true, provenance);
     entry["replay"] = provenance_json(provenance);
     if (!draw.note.empty()) entry["note"] = draw.note;
   }
@@ -186,6 +181,11 @@ class DrawLister {
 };
 
 }  // namespace
+
+std::string_view result_name(FragmentResult result) {
+  constexpr std::array kNames{"passed", "culling", "scissor", "sample_mask", "discard", "discard_or_sample_mask", "depth_bounds", "stencil", "depth", "unknown"};
+  return kNames.at(std::to_underlying(result));
+}
 
 Json pixel_draws_json(const FrameFile& file, const PixelQuery& query, Redo* redo,
                       const Progress& progress) {

@@ -5,6 +5,8 @@
 
 namespace fp {
 
+std::string_view result_name(FragmentResult result);
+
 // The array `draws` of docs/history.md. With a moment, it ends there. Without `redo`, each pass is
 // one entry whose source is unknown.
 Json pixel_draws_json(const FrameFile& file, const PixelQuery& query, Redo* redo,

@@ -12,27 +12,6 @@ namespace fp {
 namespace {
 
 // What changes_of_image does not check. Returns the resource's name.
-std::string check_query(const FrameFile& file, const PixelQuery& query) {
-  const uint64_t id = std::to_underlying(query.resource);
-  Statement row =
-      file.prepare("SELECT name, format, width, height, samples FROM resources WHERE id = ?");
-  row.with(id).step();
-  const auto require = [&](std::string_view what, uint64_t value, uint64_t count) {
-    if (value < count) return;
-    bad_input("resource {0} has no {1} {2}: {1} runs from 0 to {3}", id, what, value, count - 1);
-  };
-  const auto at_mip = [&](int column, uint32_t subsample) {
-    const uint64_t size = row.number(column) >> std::min<uint64_t>(query.mip, 63);
-    return align_up(std::max<uint64_t>(size, 1), subsample) / subsample;
-  };
-  const DXGI_FORMAT format = format_or_unknown(row.string(1));
-  require("sample", query.sample, row.integer(4));
-  const PlaneLayout layout = plane_layout(format, query.plane);
-  require("x", query.x, at_mip(2, layout.subsample_x));
-  require("y", query.y, at_mip(3, layout.subsample_y));
-  return row.string(0);
-}
-
 // A pass gets the markers around all its draws, so that none of them is blamed for the rest.
 void name_event(const FrameFile& file, const MarkerTree& markers, PixelStep& step) {
   Statement row = file.prepare(
@@ -150,11 +129,32 @@ class PixelFollower {
 
 }  // namespace
 
+std::string require_pixel(const FrameFile& file, const PixelQuery& query) {
+  const uint64_t id = std::to_underlying(query.resource);
+  Statement row =
+      file.prepare("SELECT name, format, width, height, samples FROM resources WHERE id = ?");
+  row.with(id).step();
+  const auto require = [&](std::string_view what, uint64_t value, uint64_t count) {
+    if (value < count) return;
+    bad_input("resource {0} has no {1} {2}: {1} runs from 0 to {3}", id, what, value, count - 1);
+  };
+  const auto at_mip = [&](int column, uint32_t subsample) {
+    const uint64_t size = row.number(column) >> std::min<uint64_t>(query.mip, 63);
+    return align_up(std::max<uint64_t>(size, 1), subsample) / subsample;
+  };
+  const DXGI_FORMAT format = format_or_unknown(row.string(1));
+  require("sample", query.sample, row.integer(4));
+  const PlaneLayout layout = plane_layout(format, query.plane);
+  require("x", query.x, at_mip(2, layout.subsample_x));
+  require("y", query.y, at_mip(3, layout.subsample_y));
+  return row.string(0);
+}
+
 PixelHistory pixel_history(const FrameFile& file, const PixelQuery& query, Redo* redo) {
   const ImageSlice image = query.image();
   Origins origins(file);
   const std::vector<const ResourceChange*> changes = changes_of_image(origins, image);
-  PixelHistory history{.query = query, .resource_name = check_query(file, query)};
+  PixelHistory history{.query = query, .resource_name = require_pixel(file, query)};
   PixelFollower follower(file, history);
   if (!query.moment) {
     follower.follow(changes);

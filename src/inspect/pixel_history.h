@@ -49,6 +49,9 @@ struct PixelHistory {
   std::string why_unknown;
 };
 
+// Throws an Error unless the texture has that texel and sample. Gives its name.
+std::string require_pixel(const FrameFile& file, const PixelQuery& query);
+
 // A wrong resource or coordinate throws an Error that gives the valid range.
 PixelHistory pixel_history(const FrameFile& file, const PixelQuery& query, Redo* redo = nullptr);
 

@@ -15,7 +15,8 @@ struct Provenance {
   std::optional<uint64_t> checkpoint;
   std::optional<bool> agrees;
   std::set<std::string> doubts;  // What the work needed, and the capture lacks.
-  FP_FIELDS(on, events, checkpoint, agrees, doubts)
+  bool exact = true;  // If not, it agrees only within the CPU's rounding.
+  FP_FIELDS(on, events, checkpoint, agrees, doubts, exact)
 
   // For an answer that is made of both.
   void join(const Provenance& other);
@@ -47,13 +48,17 @@ class Redo {
   virtual Redone<Bytes> overlay(Overlay kind, Moment draw, const Region& slice,
                                 uint32_t sample) = 0;
   virtual Redone<ShadedVertices> vertices(Moment draw, const std::string& stage) = 0;
+  // Only the CPU answers these two.
+  virtual Redone<ShaderTrace> trace(const TraceQuery& query) = 0;
+  // Within the event, or its pass.
+  virtual Redone<Cause> cause(uint64_t event, const CauseQuery& query) = 0;
 };
 
 // The key "replay" of docs/history.md, or null.
 Json provenance_json(const std::optional<Provenance>& provenance);
 
 inline std::string_view source_name(bool known, const std::optional<Provenance>& provenance) {
-  return !known ? "unknown" : provenance ? "replay" : "live";
+  return !known ? "unknown" : !provenance ? "live" : is_cpu(provenance->on.runtime) ? "cpu" : "replay";
 }
 
 }  // namespace fp

@@ -202,6 +202,11 @@ uint64_t MemoryPlace::slices_at(uint64_t mip) const {
   return is_volume ? std::max<uint64_t>(slices >> std::min(mip, kMostMips), 1) : slices;
 }
 
+bool ResourceChange::can_be_redone() const {
+  constexpr std::array<std::string_view, 7> kOthers{"tile", "gap", "aliasing", "overlap", "mapping", "discard", "scratch"};
+  return !is_copy() && !std::ranges::contains(kOthers, kind);
+}
+
 uint64_t MemoryPlace::first_of(const Region& region) const {
   if (is_buffer) return region.first;
   const uint64_t index = region.subresource / std::max<uint64_t>(mips, 1);
@@ -255,7 +260,7 @@ std::vector<ResourceChange> ChangeReader::changes_of(std::span<const ObjectId> g
     add_changes(file_, *row_, resource, only_event_, changes);
     add_overlaps(file_, resource, changes);
   }
-  leave_out_unchanged(file_, group, changes);
+  if (unchanged_ == Unchanged::LeftOut) leave_out_unchanged(file_, group, changes);
   // Within a phase, a copy shows the bytes whatever else happened to them.
   std::ranges::stable_sort(changes, {}, [](const ResourceChange& change) {
     return std::tuple(change.event, change.phase, change.is_copy(),

@@ -53,22 +53,28 @@ struct ResourceChange {
   uint64_t source_start = 0;
 
   bool is_copy() const { return type == Type::Contents || type == Type::Checkpoint; }
+  // The other writes leave bytes that no call decides.
+  bool can_be_redone() const;
 };
 
 // The buffers that are placed in a heap, in groups that share no byte with each other.
 std::vector<std::vector<ObjectId>> overlapping_groups(const FrameFile& file, int64_t heap);
 
+// What becomes of a shader's write that the GPU showed to have left the bytes as they were.
+enum class Unchanged : uint8_t { LeftOut, Kept };
+
 class ChangeReader {
  public:
   // With `only_event`, it may leave out the writes that checkpoints hide from that event.
-  ChangeReader(const FrameFile& file, std::optional<uint64_t> only_event)
-      : file_(file), only_event_(only_event) {}
+  ChangeReader(const FrameFile& file, std::optional<uint64_t> only_event, Unchanged unchanged = Unchanged::LeftOut)
+      : file_(file), only_event_(only_event), unchanged_(unchanged) {}
 
   std::vector<ResourceChange> changes_of(std::span<const ObjectId> group);
 
  private:
   const FrameFile& file_;
   std::optional<uint64_t> only_event_;
+  Unchanged unchanged_;
   std::optional<Statement> row_;
 };
 

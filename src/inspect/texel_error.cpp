@@ -13,6 +13,16 @@ namespace {
 
 constexpr uint32_t kWordBits = 32;
 
+// docs/cpu.md gives the reasons for these.
+constexpr double kRoundingSteps = 2;
+constexpr double kTexelShare = 0x1p-8;
+constexpr double kWordShare = 0x1p-12;
+constexpr double kLeastScale = 0x1p-4;
+constexpr double kDepthError = 0x1p-14;
+constexpr uint64_t kTexelsForEachOutlier = 1000;
+
+bool is_near(double a, double b, double share) { return std::abs(a - b) <= share * std::max({std::abs(a), std::abs(b), kLeastScale}); }
+
 struct Field {
   size_t channel = 0;
   uint32_t first_bit = 0;
@@ -57,10 +67,11 @@ struct Distance {
 
 class Ruler {
  public:
-  explicit Ruler(const CheckpointInfo& checkpoint) {
-    if (checkpoint.is_buffer() || is_typeless(checkpoint.format)) return;
-    decoder_ = TexelDecoder::of(copy_layout(checkpoint).format);
-    if (!decoder_) return;
+    explicit Ruler(const CheckpointInfo& checkpoint)
+      : Ruler(checkpoint.is_buffer() || is_typeless(checkpoint.format) ? DXGI_FORMAT_UNKNOWN : copy_layout(checkpoint).format, holds_depth(checkpoint)) {}
+
+  Ruler(DXGI_FORMAT format, bool is_depth) : decoder_(TexelDecoder::of(format)), is_depth_(is_depth) {
+if (!decoder_) return;
     type_ = decoder_->type();
     fields_ = fields_of(*decoder_);
   }
@@ -84,6 +95,22 @@ class Ruler {
           std::pow(static_cast<double>(steps) / static_cast<double>(field.largest()), 2);
     }
     return distance;
+  }
+
+  bool is_only_rounding(ByteView a, ByteView b) const {
+    if (!decoder_ || a.size() != element_bytes()) {
+      const uint32_t x = fields_[0].read(a), y = fields_[0].read(b);
+      const auto can_be_float = [](uint32_t word) { return word << 1 == 0 || looks_like_float(word); };
+      return !decoder_ && can_be_float(x) && can_be_float(y) && is_near(std::bit_cast<float>(x), std::bit_cast<float>(y), kWordShare);
+    }
+    if (type_ == ChannelType::Uint || type_ == ChannelType::Sint) return false;
+    const Texel ours = decoder_->decode(a), theirs = decoder_->decode(b);
+    return std::ranges::all_of(fields_, [&](const Field& field) {
+      const double x = ours[field.channel], y = theirs[field.channel];
+      if (!std::isfinite(x) || !std::isfinite(y)) return x == y || (std::isnan(x) && std::isnan(y));
+      const double steps = type_ == ChannelType::SharedExponent ? std::abs(x - y) / shared_ulp(a) : static_cast<double>(std::abs(rank(field, a) - rank(field, b)));
+      return steps <= (field.bits < 8 ? 1 : kRoundingSteps) || (is_depth_ ? std::abs(x - y) <= kDepthError : is_near(x, y, kTexelShare));
+    });
   }
 
   // Of the expected image alone, so that a wild value in the other cannot raise it.
@@ -140,6 +167,7 @@ class Ruler {
   }
 
   std::optional<TexelDecoder> decoder_;
+  bool is_depth_;
   ChannelType type_ = ChannelType::Uint;
   std::vector<Field> fields_{{0, 0, kWordBits}};
 };
@@ -151,9 +179,10 @@ std::optional<uint64_t> limit_for(ErrorUnit unit, const Tolerance& tolerance) {
 
 // Some limit must apply, and all that apply must hold.
 bool is_tolerated(const TexelError& error, const Tolerance& tolerance) {
-  const bool limits_errors = limit_for(error.unit, tolerance) || tolerance.outliers;
+  const bool limits_errors = limit_for(error.unit, tolerance) || tolerance.outliers || tolerance.rounding;
   const bool limits_psnr = tolerance.psnr && error.unit != ErrorUnit::Words;
-  if (limits_errors && error.outliers > tolerance.outliers.value_or(0)) return false;
+  const uint64_t at_edges = tolerance.rounding && error.unit != ErrorUnit::Words && error.not_finite == 0 ? error.total / kTexelsForEachOutlier : 0;
+  if (limits_errors && error.outliers > tolerance.outliers.value_or(at_edges)) return false;
   if (limits_psnr && (error.not_finite > 0 || (error.psnr && error.psnr < tolerance.psnr)))
     return false;
   return limits_errors || limits_psnr;
@@ -167,6 +196,13 @@ uint8_t level_of(const Distance& distance) {
 }
 
 }  // namespace
+
+bool looks_like_float(uint32_t word) {
+  const float size = std::abs(std::bit_cast<float>(word));
+  return size >= 0x1p-60F && size <= 0x1p40F;
+}
+
+bool is_only_rounding(DXGI_FORMAT format, bool is_depth, ByteView expected, ByteView actual) { return Ruler(format, is_depth).is_only_rounding(expected, actual); }
 
 TexelError measure_error(const CheckpointInfo& checkpoint, ByteView expected, ByteView actual,
                          const Tolerance& tolerance, Bytes* levels) {
@@ -192,7 +228,7 @@ TexelError measure_error(const CheckpointInfo& checkpoint, ByteView expected, By
     if (error.count++ == 0) error.first = index;
     error.largest = std::max(error.largest, distance.error);
     error.not_finite += distance.not_finite;
-    error.outliers += distance.not_finite || !limit || distance.error > *limit;
+    error.outliers += (distance.not_finite || !limit || distance.error > *limit) && !(tolerance.rounding && ruler.is_only_rounding(a, b));
     squares += distance.squares;
     if (levels) (*levels)[index] = level_of(distance);
   }

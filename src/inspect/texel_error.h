@@ -2,6 +2,7 @@
 #pragma once
 
 #include "inspect/checkpoints.h"
+#include "format/texel_format.h"
 
 namespace fp {
 
@@ -15,6 +16,7 @@ struct Tolerance {
   std::optional<uint64_t> words;
   std::optional<uint64_t> outliers;  // Texels or words that may pass the limit on their error.
   std::optional<double> psnr;
+  bool rounding = false;  // What docs/cpu.md allows between the CPU and a GPU.
 };
 
 // Its elements are texels, with each sample counted, or else words.
@@ -36,5 +38,11 @@ constexpr uint8_t kNotFiniteLevel = 255;
 // Both hold all samples. `levels` gets one for each element.
 TexelError measure_error(const CheckpointInfo& checkpoint, ByteView expected, ByteView actual,
                          const Tolerance& tolerance, Bytes* levels = nullptr);
+
+// The same tolerance for one texel, or for one word with DXGI_FORMAT_UNKNOWN.
+bool is_only_rounding(DXGI_FORMAT format, bool is_depth, ByteView expected, ByteView actual);
+
+// Whether a word of no known type is far more likely a float than an integer.
+bool looks_like_float(uint32_t word);
 
 }  // namespace fp

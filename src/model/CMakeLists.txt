@@ -1,1 +1,1 @@
-add_layer(model format)
+add_layer(model format ir)

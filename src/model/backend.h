@@ -9,6 +9,7 @@
 #include "model/survey.h"
 #include "model/thread_order.h"
 #include "model/timing.h"
+#include <chrono>
 
 namespace fp {
 
@@ -67,9 +68,11 @@ class Backend {
   virtual SealSummary seal(const SealRequest& request) const = 0;
   // A TableDeriver.
   virtual void derive_tables(const FrameFile& file, FrameWriter& tables) const = 0;
-  virtual Disassembly disassemble(ByteView shader) const = 0;
+  virtual ir::Listing list(ByteView shader) const = 0;
   virtual CheckedCalls check_calls(const FrameFile& file, const CheckFilter& filter,
                                    Findings& findings) const = 0;
+  // Only the `chosen` events are watched. It runs a capture's shaders, so only a worker calls it.
+  virtual CheckedShaders check_shaders(const FrameFile& file, std::span<const int64_t> chosen, std::chrono::seconds time_limit, const Progress& progress) const = 0;
   virtual Coverage coverage(const FrameFile& file) const = 0;
   // Empty if the order of threads reaches nothing.
   virtual std::optional<PipelineOrder> pipeline_order(const FrameFile& file,

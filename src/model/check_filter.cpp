@@ -50,7 +50,7 @@ void CheckFilter::add_shaders(std::string_view list) {
 void CheckFilter::add_kinds(std::string_view list) {
   for (std::string item : items_of(list)) {
     std::ranges::replace(item, '-', '_');
-    std::string known = "descriptors, sync, values";
+    std::string known = "descriptors, sync, values, shaders";
     bool found = false;
     for (size_t index = 0; index < kFindingKinds.size(); ++index) {
       const auto& [name, group] = kFindingKinds[index];

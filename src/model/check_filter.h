@@ -35,4 +35,13 @@ struct CheckedCalls {
   bool has_enhanced_barriers = false;
 };
 
+// What running a capture's shaders on the CPU found.
+struct CheckedShaders {
+  std::vector<Finding> findings;
+  uint64_t calls = 0;
+  std::map<int64_t, std::string> left_out;  // By event: why it was not run, or only in part.
+
+  FP_FIELDS(findings, calls, left_out)
+};
+
 }  // namespace fp

@@ -10,6 +10,7 @@
 
 #include "base/hash.h"
 #include "format/ids.h"
+#include "model/stepping.h"
 
 namespace fp {
 
@@ -27,6 +28,10 @@ enum class FindingKind : uint8_t {
   Infinity,
   CounterUnderflow,
   DebugLayer,
+  OutOfBounds,
+  Race,
+  UninitialisedMemory,
+  EndlessLoop,
 };
 
 struct FindingKindName {
@@ -35,7 +40,7 @@ struct FindingKindName {
 };
 
 // In the order of FindingKind.
-constexpr std::array<FindingKindName, 13> kFindingKinds{{
+constexpr std::array<FindingKindName, 17> kFindingKinds{{
     {"unwritten_descriptor", "descriptors"},
     {"wrong_descriptor_type", "descriptors"},
     {"out_of_heap", "descriptors"},
@@ -49,6 +54,10 @@ constexpr std::array<FindingKindName, 13> kFindingKinds{{
     {"infinity", "values"},
     {"counter_underflow", "values"},
     {"debug_layer", "debug_layer"},
+    {"out_of_bounds", "shaders"},
+    {"race", "shaders"},
+    {"uninitialised_memory", "shaders"},
+    {"endless_loop", "shaders"},
 }};
 
 struct EventSite {
@@ -56,6 +65,7 @@ struct EventSite {
   bool chosen = false;  // By the filter on shaders.
 
   bool operator==(const EventSite&) const = default;
+  FP_FIELDS(event, chosen)
 };
 
 struct Finding {
@@ -70,6 +80,11 @@ struct Finding {
   std::string message;
   uint64_t count = 1;  // Of events.
   int64_t last_event = 0;
+  // Of what running a shader found.
+  std::optional<Invocation> thread;
+  std::optional<CodePlace> code;
+
+  FP_FIELDS(kind, certain, at, earlier, resource, shader, detail, checkpoint, message, count, last_event, thread, code)
 };
 
 class Findings {

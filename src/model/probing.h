@@ -5,6 +5,9 @@
 #include "model/moment.h"
 #include "model/region.h"
 #include "model/runtime.h"
+#include "model/stepping.h"
+#include "model/range_map.h"
+#include "base/error.h"
 
 namespace fp {
 
@@ -30,7 +33,10 @@ struct Supply {
   // Name the bytes, so that those which are on the GPU already are not sent again.
   Hash name;
   uint64_t from = 0;
-  std::function<Bytes()> bytes;  // None stand for zeroes.
+  // Those that lie in a range of its own bytes. None stand for zeroes.
+  std::function<Bytes(Range)> bytes;
+
+  Bytes all_bytes() const { return bytes({0, UINT64_MAX}); }
 };
 
 // An overlay has a byte for each texel: how many fragments fell on it, up to 255, or else a mark.
@@ -82,6 +88,13 @@ class Stretch {
   virtual Bytes overlay(Overlay kind, Moment moment, const Region& target, uint32_t sample) = 0;
   // `stage` is empty for the last before the rasteriser.
   virtual ShadedVertices vertices(Moment draw, const std::string& stage) = 0;
+
+  // Only the CPU can answer these two.
+  virtual ShaderTrace trace(const TraceQuery&) { needs_the_cpu(); }
+  virtual Cause cause(const CauseQuery&) { needs_the_cpu(); }
+
+ private:
+  [[noreturn]] static void needs_the_cpu() { bad_input("only --runtime {} can follow a shader's steps", kCpuRuntime); }
 };
 
 // A capture on a device, whose objects and bytes stay there from one stretch to the next.

@@ -5,6 +5,7 @@
 #include <map>
 
 #include "format/packing.h"
+#include "format/setting_values.h"
 
 namespace fp {
 
@@ -27,6 +28,10 @@ struct RanOn {
 
   FP_FIELDS(runtime, adapter, driver, sdk)
 };
+
+// Our own executor, which needs no driver.
+constexpr std::string_view kCpuRuntime = "cpu";
+inline bool is_cpu(std::string_view runtime) { return lower_case(runtime) == kCpuRuntime; }
 
 struct RuntimeRequest {
   std::string runtime;  // As it was typed. Empty for the system's.

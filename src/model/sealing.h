@@ -7,17 +7,6 @@
 
 namespace fp {
 
-struct Disassembly {
-  std::string text;
-  std::string error;           // Why there is no text.
-  bool needs_windows = false;  // The Windows half may have some. Its error follows this one.
-
-  FP_FIELDS(text, error)
-};
-
-// Gives one result for each shader.
-using Disassembler = std::function<std::vector<Disassembly>(std::span<const ByteView> shaders)>;
-
 struct SealSummary {
   uint64_t frames = 0;
   uint64_t events = 0;
@@ -35,7 +24,6 @@ struct SealRequest {
   std::filesystem::path spool;  // It is left as it is.
   std::filesystem::path output;
   std::map<std::string, std::string> meta;  // Is added to the table of that name.
-  Disassembler disassembler;
   Progress progress;
   std::function<void(const SealSummary&)> before_commit;  // If it throws, nothing is written.
 };

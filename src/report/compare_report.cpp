@@ -134,6 +134,7 @@ std::string tolerance_text(const Tolerance& tolerance) {
   add("--max-word-error", tolerance.words);
   add("--max-outliers", tolerance.outliers);
   add("--min-psnr", tolerance.psnr);
+  if (tolerance.rounding) flags.emplace_back("--rounding");
   return joined(flags, " ");
 }
 
@@ -238,7 +239,7 @@ void print_report_json(const Report& report) {
               {"max_steps", or_null(tolerance.steps)},
               {"max_word_error", or_null(tolerance.words)},
               {"max_outliers", or_null(tolerance.outliers)},
-              {"min_psnr", or_null(tolerance.psnr)}}},
+              {"min_psnr", or_null(tolerance.psnr)}, {"rounding", tolerance.rounding}}},
             {"gaps", comparison.gaps},
             {"unchanged", comparison.unchanged()}};
   add_coverage_json(comparison.coverage, json);

@@ -2,6 +2,7 @@
 
 #include "report/json_text.h"
 #include "report/output.h"
+#include "model/runtime.h"
 
 namespace fp {
 
@@ -13,9 +14,8 @@ void print_provenance(const Json& replay) {
                                  ? text("event {} was", plain_text(replay["last_event"]))
                                  : text("events {} to {} were", plain_text(replay["first_event"]),
                                         plain_text(replay["last_event"]));
-  print_note(text("{} redone on {}, {}; {}", events, plain_text(replay["runtime"]),
-                  plain_text(replay["adapter"]),
-                  agrees == true ? text("the result agrees with the live checkpoint {}", checkpoint)
+  print_note(text("{} redone on {}; {}", events, replay["runtime"] == kCpuRuntime ? "the CPU" : text("{}, {}", plain_text(replay["runtime"]), plain_text(replay["adapter"])),
+                  agrees == true ? text("the result agrees with the live checkpoint {}{}", checkpoint, replay["exact"] == true ? "" : ", within rounding")
                   : agrees == false ? text("the result DIFFERS from the live checkpoint {}, so "
                                            "this may not be what the program had",
                                            checkpoint)

@@ -33,8 +33,9 @@ class Question {
 
   // Each request opens its capture anew.
   const FrameFile& file();
-  // Null unless the user allowed the runtime, and the request has `redo=1`.
+  // Null unless the request has `redo=1`.
   Redo* redo();
+  Redo& on_cpu() { return *(redo_ = bench.on_cpu(file(), request)); }
   std::optional<Moment> moment();
   Moment required_moment();
   ImageSlice image() const;
@@ -53,6 +54,7 @@ using Routes = std::map<std::string, ViewReply (*)(Question&)>;
 Routes image_routes();
 Routes draw_routes();
 Routes runtime_routes();
+Routes shader_routes();
 
 ViewReply json_reply(const Json& value);
 // `about` goes into a header of that name.

@@ -5,17 +5,31 @@
 
 namespace fp {
 
+namespace {
+
+bool has_driver(const std::optional<RuntimeRequest>& runtime) { return runtime && !is_cpu(runtime->runtime); }
+
+RuntimeRequest renamed(const std::optional<RuntimeRequest>& runtime, std::string_view name) {
+  return {.runtime = std::string(name), .watchdog = runtime.value_or(RuntimeRequest()).watchdog};
+}
+
+}  // namespace
+
 Workbench::Workbench(std::vector<ViewedFile> files, const std::optional<RuntimeRequest>& runtime)
     : files_(std::move(files)),
-      runtime_name_(runtime && !runtime->runtime.empty() ? runtime->runtime : "system"),
-      worker_(runtime.value_or(RuntimeRequest{}),
-              {.progress =
-                   [this](std::string_view what, uint64_t done, uint64_t total) {
-                     const std::scoped_lock lock(mutex_);
-                     busy_ = {{"what", what}, {"done", done}, {"total", total}};
-                   },
-               .is_stopped = [this] { return stops_ != stops_at_turn_; }}) {
-  for (uint64_t file = 0; runtime && file < files_.size(); ++file) allowed_.insert(file);
+      runtime_name_(has_driver(runtime) && !runtime->runtime.empty() ? runtime->runtime : "system"),
+      redoes_on_cpu_(runtime.has_value()),
+      worker_(has_driver(runtime) ? *runtime : renamed(runtime, ""), worker_options()),
+      cpu_(renamed(runtime, kCpuRuntime), worker_options()) {
+  for (uint64_t file = 0; has_driver(runtime) && file < files_.size(); ++file) allowed_.insert(file);
+}
+
+WorkerOptions Workbench::worker_options() {
+  return {.progress = [this](std::string_view what, uint64_t done, uint64_t total) {
+            const std::scoped_lock lock(mutex_);
+            busy_ = {{"what", what}, {"done", done}, {"total", total}};
+          },
+          .is_stopped = [this] { return stops_ != stops_at_turn_; }};
 }
 
 std::vector<ViewedFile> Workbench::files() const {
@@ -48,7 +62,7 @@ void Workbench::allow(uint64_t file) {
 
 Json Workbench::status() const {
   const std::scoped_lock lock(mutex_);
-  return {{"runtime", runtime_name_}, {"allowed", allowed_}, {"busy", busy_}};
+  return {{"runtime", runtime_name_}, {"cpu", redoes_on_cpu_}, {"allowed", allowed_}, {"busy", busy_}};
 }
 
 // A job whose client has left is not begun. One that has begun goes on, since ending it would cost
@@ -69,10 +83,18 @@ std::shared_ptr<void> Workbench::take_turn(const ViewRequest& request, uint64_t 
 
 std::unique_ptr<Redo> Workbench::redo(uint64_t file, const FrameFile& opened,
                                       const ViewRequest& request) {
-  if (!is_allowed(file)) return nullptr;
-  return std::make_unique<RedoInWorker>(worker_, opened, [this, &request, stops = stops_.load()] {
+  return is_allowed(file) ? redo_by(worker_, opened, request) : redoes_on_cpu_ ? on_cpu(opened, request) : nullptr;
+}
+
+std::unique_ptr<Redo> Workbench::redo_by(WarmWorker& worker, const FrameFile& opened, const ViewRequest& request) {
+  return std::make_unique<RedoInWorker>(worker, opened, [this, &request, stops = stops_.load()] {
     return take_turn(request, stops);
   });
+}
+
+CheckedShaders Workbench::check_on_cpu(const FrameFile& opened, const CheckJob& job, const ViewRequest& request) {
+  const std::shared_ptr<void> turn = take_turn(request, stops_);
+  return cpu_.run(backend_of(opened), job);
 }
 
 std::filesystem::path Workbench::new_folder() {

@@ -1,4 +1,4 @@
-// What the viewer's requests share: the captures, and the one worker that may redo their work.
+// What the viewer's requests share: the captures, and the workers that redo their work.
 #pragma once
 
 #include <atomic>
@@ -6,13 +6,15 @@
 #include "engine/warm_worker.h"
 #include "server/server.h"
 #include "server/viewed_files.h"
+#include "engine/runtime_jobs.h"
 
 namespace fp {
 
 // Any thread may call it.
 class Workbench {
  public:
-  // With no `runtime`, no capture reaches a driver until allow() says so, and then the system's.
+  // Unless `runtime` has a driver, no capture reaches one until allow() says so, and then the
+  // system's. With no `runtime`, the CPU too redoes nothing for the questions that a driver can answer.
   Workbench(std::vector<ViewedFile> files, const std::optional<RuntimeRequest>& runtime);
 
   std::vector<ViewedFile> files() const;
@@ -21,8 +23,12 @@ class Workbench {
   bool is_allowed(uint64_t file) const;
   void allow(uint64_t file);
 
-  // Null unless that file is allowed. It must not outlive its arguments.
+  // On the driver if that file is allowed, or else on the CPU, or else null. The results of these
+  // must not outlive their arguments.
   std::unique_ptr<Redo> redo(uint64_t file, const FrameFile& opened, const ViewRequest& request);
+  std::unique_ptr<Redo> on_cpu(const FrameFile& opened, const ViewRequest& request) { return redo_by(cpu_, opened, request); }
+
+  CheckedShaders check_on_cpu(const FrameFile& opened, const CheckJob& job, const ViewRequest& request);
 
   // A new folder, which goes when the viewer ends.
   std::filesystem::path new_folder();
@@ -30,13 +36,15 @@ class Workbench {
   uint64_t add_edited(uint64_t file, const Rules& rules, const std::filesystem::path& folder,
                       const ViewRequest& request);
 
-  // {"runtime": "system", "allowed": [0], "busy": {"what": "Redoing", "done": 1, "total": 4}}
+  // {"runtime": "system", "cpu": true, "allowed": [0], "busy": {"what": "Redoing", "done": 1, "total": 4}}
   Json status() const;
   // Ends the job that runs, and those that wait.
   void stop() { ++stops_; }
 
  private:
   std::shared_ptr<void> take_turn(const ViewRequest& request, uint64_t stops);
+  std::unique_ptr<Redo> redo_by(WarmWorker& worker, const FrameFile& opened, const ViewRequest& request);
+  WorkerOptions worker_options();
   void require_file(uint64_t file) const;
 
   mutable std::mutex mutex_;
@@ -50,7 +58,8 @@ class Workbench {
   std::atomic<uint64_t> stops_ = 0;
   std::timed_mutex turn_;
   uint64_t stops_at_turn_ = 0;
-  WarmWorker worker_;
+  bool redoes_on_cpu_;
+  WarmWorker worker_, cpu_;
 };
 
 }  // namespace fp

@@ -8,6 +8,7 @@
 #include <thread>
 
 #include "base/hash.h"
+#include <array>
 
 namespace fp {
 
@@ -36,6 +37,9 @@ class ChunkCompressor {
   std::deque<Job> jobs_;
   std::vector<std::jthread> threads_;  // Last, so that they end before the rest is destroyed.
 };
+
+// As `chunks.hash` has it.
+std::array<uint64_t, 2> stored_hash(Hash hash);
 
 // False unless `compressed` is valid and fills `chunk` exactly.
 bool decompress_chunk(ByteView compressed, std::span<uint8_t> chunk);

@@ -36,6 +36,9 @@ class FrameFile {
   // Checked against the hash.
   Bytes blob(Hash hash) const;
   Bytes blob(std::string_view hex) const;
+  uint64_t blob_size(std::string_view hex) const;
+  // Checked against the hashes of the chunks that hold it.
+  Bytes blob_part(std::string_view hex, uint64_t first, uint64_t size) const;
 
   // Names the capture: its steps, and the bytes of its checkpoints, contents and shaders. It is
   // the same for a copy of the file. It costs a read of the small steps unless pages are checked.

@@ -66,8 +66,8 @@ class BlobWriter {
   void write_until(size_t left_waiting) {
     for (; waiting_.size() > left_waiting; waiting_.pop_front()) {
       WaitingChunk& chunk = waiting_.front();
-      const uint64_t big_endian[] = {std::byteswap(chunk.hash.high), std::byteswap(chunk.hash.low)};
-      insert_chunk_.run(chunk.id, view_bytes(big_endian, sizeof big_endian), chunk.size,
+      const std::array hash = stored_hash(chunk.hash);
+      insert_chunk_.run(chunk.id, view_bytes(&hash, sizeof hash), chunk.size,
                         chunk.data.get());
     }
   }

@@ -21,7 +21,7 @@ CREATE TABLE records (
 CREATE TABLE call_names (id INTEGER PRIMARY KEY, name TEXT NOT NULL, kind TEXT NOT NULL);
 CREATE TABLE argument_sets (id INTEGER PRIMARY KEY, json TEXT NOT NULL);
 CREATE TABLE event_rows (
-  -- Revision 1. Raise it when sealing comes to fill any table otherwise, and no statement changes.
+  -- Revision 2. Raise it when sealing comes to fill any table otherwise, and no statement changes.
   id INTEGER PRIMARY KEY,
   call INTEGER NOT NULL REFERENCES call_names,
   arguments INTEGER NOT NULL REFERENCES argument_sets,

@@ -25,6 +25,10 @@ def bytecode_of(source):
 def test_the_bytecode_is_up_to_date(tmp_path, source):
     for file in source.parent.glob("*.hlsl*"):
         shutil.copy(file, tmp_path)
+    # One with a program database never comes out the same, and is kept unless it is stale.
+    for name, bytecode in bytecode_of(source).items():
+        if b"SPDB" in bytecode:
+            (tmp_path / name).write_bytes(bytecode)
     done = compile_file(tmp_path / source.name)
     assert done.returncode == 0, done.stderr
     assert bytecode_of(tmp_path / source.name) == bytecode_of(source) != {}, "run ./dev shaders"

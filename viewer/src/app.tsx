@@ -14,6 +14,8 @@ import { useLoad } from "./data/load";
 import { copyOfRoute, imageAfter } from "./data/lookup";
 import { loadChecks } from "./data/checks";
 import { SessionContext, type RuntimeStatus } from "./data/runtime";
+import { DebugView } from "./debug/debug_view";
+import { WhyView } from "./debug/why_view";
 import { EventView } from "./draw/event_view";
 import { GraphView } from "./graph/graph_view";
 import { imageOfRoute, ImageView, switchImage } from "./image/image_view";
@@ -52,6 +54,8 @@ const views = new Map<string, (props: ViewProps) => ComponentChildren>([
   ["sql", SqlView],
   ["heaps", HeapsView],
   ["times", TimesView],
+  ["debug", DebugView],
+  ["why", WhyView],
 ]);
 
 const allTabs = Object.entries({

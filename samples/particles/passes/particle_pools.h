@@ -25,6 +25,8 @@ struct Faults {
   bool race = false;
   // The fountain's colour at mid-life is given as blue, green, red.
   bool swapped_colour = false;
+  // The first torch's red at mid-life has overflowed.
+  bool infinite_colour = false;
 };
 
 class ParticlePools {

@@ -1,6 +1,6 @@
 // Draws each live particle as a sprite that faces the camera.
-// compile: vs vs_5_0
-// compile: ps ps_5_0
+// compile: vs vs_5_0 -Zi
+// compile: ps ps_5_0 -Zi
 
 #include "frame.hlsli"
 #include "noise.hlsli"

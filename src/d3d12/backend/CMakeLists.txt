@@ -1,4 +1,1 @@
-add_layer(backend check probe tables)
-if(WIN32)
-  target_link_libraries(backend PRIVATE d3dcompiler)
-endif()
+add_layer(backend check soft tables)

@@ -36,6 +36,8 @@ class Watcher : public ReplayObserver {
     if (!reads_prints_ && capture_) capture_->spool().add_failure(copy, why);
   }
 
+  void left_out(const std::string& why) override { problems.insert(why); }
+
   void unwritten(const Copy& copy, const std::string& why) override {
     problems.insert(not_put_back(copy, why));
   }
@@ -48,10 +50,10 @@ class Watcher : public ReplayObserver {
 
 class Direct3dReplayer : public Replayer {
  public:
-  Direct3dReplayer(const FrameFile& file, const Rules& rules, ID3D12Device* device, RanOn on,
+  Direct3dReplayer(const FrameFile& file, const Rules& rules, std::unique_ptr<ReplayTarget> target, RanOn on,
                    const ReplayOptions& options)
       : file_(file),
-        device_(device),
+        target_(std::move(target)),
         on_(std::move(on)),
         options_(options),
         stored_(file),
@@ -71,13 +73,13 @@ class Direct3dReplayer : public Replayer {
                     [&, events = file_.count("events")](int64_t event) {
                       request.progress("Replaying", event, events);
                     });
-    fp::replay(looped, device_, watcher, options);
+    fp::replay(looped, *target_, watcher, options);
     if (capture) capture->finish(on_);
     return std::move(watcher.problems);
   }
 
   void read(const ReadingRequest& request, ReadingSink& sink) override {
-    take_readings(steps_, request, device_, options_, sink,
+    take_readings(steps_, request, *target_, options_, sink,
                   std::bind_front(&edit::EditedSteps::take_prints, &steps_));
   }
 
@@ -85,9 +87,9 @@ class Direct3dReplayer : public Replayer {
     ReplayOptions options = options_;
     options.checkpoints = options.undefined_contents = false;
     edit::LoopedSteps looped(steps_, runs);
-    FrameTimer timer(device_, options.watchdog,
+    FrameTimer timer(target_->make_stopwatch(options.watchdog),
                      [&] { return kind_of_run(looped.finished_runs()); });
-    fp::replay(looped, device_, timer, options);
+    fp::replay(looped, *target_, timer, options);
     return std::move(timer.times);
   }
 
@@ -98,14 +100,14 @@ class Direct3dReplayer : public Replayer {
       singled.emplace(steps_, std::to_underlying(request.first), *request.command, live);
     StepSource& source = singled ? static_cast<StepSource&>(*singled) : steps_;
     const cutting::SurveyedSteps survey = cutting::survey_for_cut(source, request);
-    return write_cut(source, survey, choose(survey), may_run, device_, options_, spool);
+    return write_cut(source, survey, choose(survey), may_run, *target_, options_, spool);
   }
 
   bool is_edited(uint64_t checkpoint) const override { return steps_.is_edited(checkpoint); }
   EditResults edits() const override { return steps_.results(); }
 
   const FrameFile& file_;
-  ID3D12Device* device_;
+  std::unique_ptr<ReplayTarget> target_;
   RanOn on_;
   ReplayOptions options_;
   FileSteps stored_;
@@ -116,9 +118,9 @@ class Direct3dReplayer : public Replayer {
 }  // namespace
 
 std::unique_ptr<Replayer> make_replayer(const FrameFile& file, const Rules& rules,
-                                        ID3D12Device* device, RanOn on,
+                                        std::unique_ptr<ReplayTarget> target, RanOn on,
                                         const ReplayOptions& options) {
-  return std::make_unique<Direct3dReplayer>(file, rules, device, std::move(on), options);
+  return std::make_unique<Direct3dReplayer>(file, rules, std::move(target), std::move(on), options);
 }
 
 }  // namespace fp

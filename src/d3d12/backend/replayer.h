@@ -7,7 +7,7 @@
 namespace fp {
 
 std::unique_ptr<Replayer> make_replayer(const FrameFile& file, const Rules& rules,
-                                        ID3D12Device* device, RanOn on,
+                                        std::unique_ptr<ReplayTarget> target, RanOn on,
                                         const ReplayOptions& options);
 
 }  // namespace fp

@@ -3,7 +3,7 @@
 #include "base/error.h"
 #include "d3d12/shader/bitstream.h"
 #include "d3d12/shader/dxil_codes.h"
-#include "d3d12/shader/dxil_shader.h"
+#include "d3d12/shader/dxil_program.h"
 #include "format/byte_stream.h"
 
 namespace fp::edit {
@@ -74,7 +74,7 @@ class BitWriter {
 }  // namespace
 
 BitcodeNode read_module(ByteView program) {
-  Bitstream stream(bitcode_of(program));
+  Bitstream stream(dxil::bitcode_of(program));
   while (stream.next() != Bitstream::Entry::Block || stream.id() != dxil::ModuleBlock) continue;
   return read_block(stream, 0);
 }

@@ -24,7 +24,6 @@ struct IncludeHandler : IUnknown {
 struct Compiler3 : IUnknown {
   virtual HRESULT compile(const Buffer* source, const wchar_t* const* arguments, uint32_t count,
                           IncludeHandler* includes, const GUID& iid, void** result) = 0;
-  virtual HRESULT disassemble(const Buffer* object, const GUID& iid, void** result) = 0;
 };
 
 struct OperationResult : IUnknown {

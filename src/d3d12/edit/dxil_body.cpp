@@ -3,7 +3,6 @@
 #include <utility>
 #include "base/error.h"
 #include "d3d12/shader/bitstream.h"
-#include "d3d12/shader/dxil_code.h"
 #include "d3d12/shader/dxil_codes.h"
 
 namespace fp::edit {

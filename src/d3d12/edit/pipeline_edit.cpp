@@ -3,7 +3,7 @@
 #include <algorithm>
 
 #include "d3d12/api/calls.h"
-#include "d3d12/shader/stage_facts.h"
+#include "d3d12/shader/read_module.h"
 
 #define PART(name) D3D12_PIPELINE_STATE_SUBOBJECT_TYPE_##name
 
@@ -41,6 +41,8 @@ PipelineEdit::PipelineEdit(ByteView call, StepSource& shaders) : source_(shaders
               {PART(PS), &desc.PS},
               {PART(STREAM_OUTPUT), &desc.StreamOutput},
               {PART(SAMPLE_MASK), &desc.SampleMask},
+{PART(SAMPLE_DESC), &desc.SampleDesc},
+{PART(INPUT_LAYOUT), &desc.InputLayout},
               {PART(IB_STRIP_CUT_VALUE), &desc.IBStripCutValue},
               {PART(PRIMITIVE_TOPOLOGY), &desc.PrimitiveTopologyType},
               {PART(BLEND), &desc.BlendState},

@@ -21,7 +21,10 @@ class PipelineEdit : private api::Translator {
   bool has_shader(Stage stage) { return !bytecode(stage).empty(); }
   std::vector<DXGI_FORMAT> targets();
   DXGI_FORMAT depth_format();
-  D3D12_CULL_MODE cull_mode();
+  D3D12_RASTERIZER_DESC2 rasterizer();
+  D3D12_INPUT_LAYOUT_DESC input_layout();
+  D3D12_VIEW_INSTANCING_DESC view_instancing();
+  uint32_t samples();
   // With no depth target, its tests are off.
   D3D12_DEPTH_STENCIL_DESC2 tests();
 

@@ -99,10 +99,33 @@ void PipelineEdit::with_depth_stencil(auto use) {
   use(find_or_add(PART(DEPTH_STENCIL), kDefaultDepth));
 }
 
-D3D12_CULL_MODE PipelineEdit::cull_mode() {
-  D3D12_CULL_MODE mode{};
-  with_rasterizer([&](const auto& desc) { mode = desc.CullMode; });
-  return mode;
+D3D12_RASTERIZER_DESC2 PipelineEdit::rasterizer() {
+  D3D12_RASTERIZER_DESC2 found{};
+  with_rasterizer([&](const auto& desc) {
+    found = {desc.FillMode, desc.CullMode, desc.FrontCounterClockwise, static_cast<float>(desc.DepthBias), desc.DepthBiasClamp, desc.SlopeScaledDepthBias,
+             desc.DepthClipEnable, D3D12_LINE_RASTERIZATION_MODE_ALIASED, desc.ForcedSampleCount, desc.ConservativeRaster};
+    if constexpr (requires { desc.LineRasterizationMode; }) {
+      found.LineRasterizationMode = desc.LineRasterizationMode;
+    } else if (desc.MultisampleEnable || desc.AntialiasedLineEnable) {
+      found.LineRasterizationMode = desc.MultisampleEnable ? D3D12_LINE_RASTERIZATION_MODE_QUADRILATERAL_WIDE : D3D12_LINE_RASTERIZATION_MODE_ALPHA_ANTIALIASED;
+    }
+  });
+  return found;
+}
+
+D3D12_INPUT_LAYOUT_DESC PipelineEdit::input_layout() {
+  const auto* found = find<D3D12_INPUT_LAYOUT_DESC>(PART(INPUT_LAYOUT));
+  return found ? *found : D3D12_INPUT_LAYOUT_DESC{};
+}
+
+D3D12_VIEW_INSTANCING_DESC PipelineEdit::view_instancing() {
+  const auto* found = find<D3D12_VIEW_INSTANCING_DESC>(PART(VIEW_INSTANCING));
+  return found ? *found : D3D12_VIEW_INSTANCING_DESC{};
+}
+
+uint32_t PipelineEdit::samples() {
+  const auto* found = find<DXGI_SAMPLE_DESC>(PART(SAMPLE_DESC));
+  return found ? found->Count : 1;
 }
 
 void PipelineEdit::scale_depth_bias(int factor) {

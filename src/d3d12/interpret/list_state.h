@@ -66,6 +66,7 @@ struct ListState {
   std::array<float, 2> depth_bounds{0, 1};
   std::optional<uint32_t> view_instance_mask;
   std::optional<D3D12_SHADING_RATE> shading_rate;
+  bool has_coarse_shading = false;  // That rate, or one that is combined with it, may be coarse.
   std::optional<std::array<float, 3>> depth_bias;               // Until the next pipeline is set.
   std::optional<D3D12_INDEX_BUFFER_STRIP_CUT_VALUE> strip_cut;  // Until the next pipeline is set.
 

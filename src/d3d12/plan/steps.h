@@ -41,6 +41,8 @@ enum class Kind : uint8_t {
 
 // A key of `meta`: the program switched on the shader models that need no signature.
 constexpr const char* kExperimentalShaders = "experimental_shaders";
+// Another: how many lanes the waves of the live run had, if that was fixed.
+constexpr const char* kWaveSize = "wave_size";
 
 struct Meta {
   static constexpr Kind kind = Kind::Meta;

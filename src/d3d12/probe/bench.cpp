@@ -50,7 +50,7 @@ void Bench::rewind() {
   uint64_t size = 0;
   for (const Supply& supply : stretch_->supplies) {
     if (supply.is_tile) {
-      write({{supply.region, supply.bytes()}}, /*are_tiles=*/true);
+      write({{supply.region, supply.all_bytes()}}, /*are_tiles=*/true);
       continue;
     }
     auto [held, range] = held_in(objects_.resource(supply.region.resource)->info, supply.region);
@@ -64,7 +64,7 @@ void Bench::rewind() {
       write(std::exchange(fills, {}));
       size = 0;
     }
-    size += fills.emplace_back(supply.region, supply.bytes()).second.size();
+    size += fills.emplace_back(supply.region, supply.all_bytes()).second.size();
     held.set(range, wanted);
   }
   write(std::move(fills));

@@ -20,7 +20,7 @@ BenchObjects::BenchObjects(Timeline& timeline, ID3D12Device* device, ReplayObser
       options_(std::move(options)),
       next_number_(kFirstOwn) {
   options_.own_records = false;
-  runner_ = make_runner(*this, device, observer, options_);
+  runner_ = DeviceTarget(device).make_runner(*this, observer, options_);
 }
 
 std::vector<ResourceInfo> BenchObjects::stage(const FlatStretch& stretch) {

@@ -4,9 +4,8 @@
 #include "d3d12/edit/container_writer.h"
 #include "d3d12/edit/dxil_body.h"
 #include "d3d12/shader/bitstream.h"
-#include "d3d12/shader/dxil_code.h"
 #include "d3d12/shader/dxil_codes.h"
-#include "d3d12/shader/stage_facts.h"
+#include "d3d12/shader/read_module.h"
 
 namespace fp::probe {
 namespace {

@@ -1,7 +1,7 @@
 #include "d3d12/probe/pipeline_variants.h"
 
 #include "d3d12/probe/scratch.h"
-#include "d3d12/shader/stage_facts.h"
+#include "d3d12/shader/read_module.h"
 
 namespace fp::probe {
 
@@ -23,7 +23,7 @@ const PipelineFacts& PipelineVariants::facts(const FlatWork& draw) {
       .is_dxil = !pipeline.dialect().dxil_model.empty(),
       .tests = pipeline.tests(),
       .depth_format = pipeline.depth_format(),
-      .cull = pipeline.cull_mode(),
+      .cull = pipeline.rasterizer().CullMode,
       .sample_mask = pipeline.sample_mask(),
       .alpha_to_coverage = pipeline.blend().AlphaToCoverageEnable != 0,
       .cuts_strips = pipeline.strip_cut() != D3D12_INDEX_BUFFER_STRIP_CUT_VALUE_DISABLED};
@@ -33,7 +33,7 @@ const PipelineFacts& PipelineVariants::facts(const FlatWork& draw) {
   }
   if (facts.has(Pixel)) {
     const Container shader(pipeline.bytecode(Pixel));
-    facts.discards = can_discard(shader);
+    facts.discards = read_module(shader).has(ir::Code::Discard);
     facts.pixel_outputs = outputs_of(shader);
   }
   return facts_[draw.pipeline] = std::move(facts);

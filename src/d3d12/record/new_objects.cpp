@@ -57,7 +57,12 @@ ShaderPtr keep_shader(ByteView bytecode) {
 }
 
 ObjectPtr add_device(ID3D12Device* real, std::string adapter) noexcept {
-  return add<Device>(nullptr, real, [&](Device& device) { device.adapter = std::move(adapter); });
+  return add<Device>(nullptr, real, [&](Device& device) {
+    device.adapter = std::move(adapter);
+    D3D12_FEATURE_DATA_D3D12_OPTIONS1 waves{};
+    real->CheckFeatureSupport(D3D12_FEATURE_D3D12_OPTIONS1, &waves, sizeof waves);
+    if (waves.WaveOps && waves.WaveLaneCountMin == waves.WaveLaneCountMax) device.wave_size = waves.WaveLaneCountMin;
+  });
 }
 
 ObjectPtr add_resource(const ObjectPtr& device, ID3D12Resource* real,

@@ -34,6 +34,7 @@ struct StructureBuild;
 
 struct Device {
   std::string adapter;
+  uint32_t wave_size = 0;  // 0 unless all of its waves have the same.
   HiddenReferences hidden{0};
 
   std::array<HeapIndex, D3D12_DESCRIPTOR_HEAP_TYPE_NUM_TYPES> heaps;

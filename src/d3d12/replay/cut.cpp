@@ -37,11 +37,11 @@ class Probe : public StepFilter, private ReplayObserver {
     wanted_[copy->id] = of_cut;
   }
 
-  void run(ID3D12Device* device, ReplayOptions options) {
+  void run(const ReplayTarget& on, ReplayOptions options) {
     if (wanted_.empty()) return;
     split_for_budget(reads_.plan, CaptureSettings{}.budget, {true});
     options.checkpoints = true;
-    replay(*this, device, *this, options);
+    replay(*this, on, *this, options);
   }
 
   // For all that the run did not give.
@@ -128,7 +128,7 @@ class StoredBytes {
 }  // namespace
 
 CutSummary write_cut(StepSource& source, const cutting::SurveyedSteps& survey, const Choice& choice,
-                     bool may_run, ID3D12Device* device, const ReplayOptions& options,
+                     bool may_run, const ReplayTarget& on, const ReplayOptions& options,
                      const std::filesystem::path& spool_path) {
   const CutSteps cut = cut_steps(source, survey, choice, may_run);
 
@@ -156,9 +156,9 @@ CutSummary write_cut(StepSource& source, const cutting::SurveyedSteps& survey, c
     }
   }
   CutSummary summary{cut.first_event, cut.last_event};
-  before.run(device, options);
+  before.run(on, options);
   try {
-    after.run(device, options);
+    after.run(on, options);
   } catch (const Error& error) {
     if (error.code() != ExitCode::RuntimeFailed) throw;
     summary.failure = error.what();

@@ -8,7 +8,7 @@ namespace fp {
 
 // Throws an Error if the runtime fails before the chosen calls.
 CutSummary write_cut(StepSource& source, const cutting::SurveyedSteps& survey, const Choice& choice,
-                     bool may_run, ID3D12Device* device, const ReplayOptions& options,
+                     bool may_run, const ReplayTarget& on, const ReplayOptions& options,
                      const std::filesystem::path& spool);
 
 }  // namespace fp

@@ -4,23 +4,15 @@
 
 namespace fp {
 
-FrameTimer::FrameTimer(ID3D12Device* device, std::chrono::seconds watchdog,
-                       std::function<TimedRun()> current_run)
-    : device_(device), watchdog_(watchdog), current_run_(std::move(current_run)) {}
-
 void FrameTimer::starts(const steps::Submission& submission, ID3D12CommandQueue* queue,
                         Objects& objects) {
   run_ = current_run_();
   plan_ = plan_timestamps(gpu_work_of(submission, objects), submission.plan.passes, run_.level);
 
-  D3D12_COMMAND_QUEUE_DESC desc;
-  const D3D12_COMMAND_LIST_TYPE type = queue->GetDesc(&desc)->Type;
-  queries_ = &queries_by_type_.try_emplace(type, device_, type).first->second;
-  if (!queries_->start(queue, plan_.places.size()) && !plan_.places.empty()) {
-    times.problems.insert(text(
-        "the work of queue {} is left out: this runtime has no timestamps on {}", submission.queue,
-        type == D3D12_COMMAND_LIST_TYPE_COPY ? "copy queues" : "that queue"));
-    plan_ = {};
+    const std::string lacking = stopwatch_->start(queue, plan_.places.size());
+  if (!lacking.empty() && !plan_.places.empty()) {
+    times.problems.insert(text("the work of queue {} is left out: this runtime has no timestamps on {}", submission.queue, lacking));
+plan_ = {};
   }
 }
 
@@ -34,12 +26,12 @@ void FrameTimer::after(ID3D12GraphicsCommandList* list, uint32_t call) {
 
 // The timestamps of a call that replay leaves out go before the next one.
 void FrameTimer::write_up_to(ID3D12GraphicsCommandList* list, uint64_t place) {
-  while (queries_->written() < plan_.places.size() && plan_.places[queries_->written()] <= place)
-    queries_->write_next(list);
+  while (stopwatch_->written() < plan_.places.size() && plan_.places[stopwatch_->written()] <= place)
+    stopwatch_->write_next(list);
 }
 
 void FrameTimer::finished(const steps::Submission& submission, ID3D12CommandQueue* queue) {
-  const std::vector<int64_t> stamps = queries_->read(queue, watchdog_);
+  const std::vector<int64_t> stamps = stopwatch_->read(queue);
   if (!run_.counts) return;
   for (const TimedStretch& stretch : plan_.stretches) {
     const int64_t first = events_.at(stretch.first);

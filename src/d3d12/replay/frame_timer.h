@@ -7,15 +7,13 @@
 
 #include "d3d12/replay/replay.h"
 #include "d3d12/replay/timestamp_plan.h"
-#include "d3d12/replay/timestamp_queries.h"
 
 namespace fp {
 
 class FrameTimer : public ReplayObserver {
  public:
   // `current_run` is asked before each submission.
-  FrameTimer(ID3D12Device* device, std::chrono::seconds watchdog,
-             std::function<TimedRun()> current_run);
+  FrameTimer(std::unique_ptr<Stopwatch> stopwatch, std::function<TimedRun()> current_run) : stopwatch_(std::move(stopwatch)), current_run_(std::move(current_run)) {}
 
   FrameTimes times;
 
@@ -26,6 +24,7 @@ class FrameTimer : public ReplayObserver {
     times.problems.insert(not_put_back(copy, why));
   }
 
+  void left_out(const std::string& why) override { times.problems.insert(why); }
   void reached(const Step& step) override { events_ = step.events; }
   void starts(const steps::Submission& submission, ID3D12CommandQueue* queue,
               Objects& objects) override;
@@ -35,16 +34,13 @@ class FrameTimer : public ReplayObserver {
 
   void write_up_to(ID3D12GraphicsCommandList* list, uint64_t place);
 
-  ID3D12Device* device_;
-  std::chrono::seconds watchdog_;
+  std::unique_ptr<Stopwatch> stopwatch_;
   std::function<TimedRun()> current_run_;
-  std::map<D3D12_COMMAND_LIST_TYPE, TimestampQueries> queries_by_type_;
 
   // Of the submission that runs.
   std::vector<int64_t> events_;
   TimedRun run_;
   TimestampPlan plan_;
-  TimestampQueries* queries_ = nullptr;
 };
 
 }  // namespace fp

@@ -29,8 +29,8 @@ class Reader : public StepFilter, public ReplayObserver {
          const OwnCheckpoints& own)
       : StepFilter(source), request_(request), sink_(sink), own_(own) {}
 
-  void run(ID3D12Device* device, const ReplayOptions& options) {
-    replay(*this, device, *this, options);
+  void run(const ReplayTarget& on, const ReplayOptions& options) {
+    replay(*this, on, *this, options);
   }
 
  protected:
@@ -161,12 +161,12 @@ class StoppingReader : public Reader {
 
 }  // namespace
 
-void take_readings(StepSource& source, const ReadingRequest& request, ID3D12Device* device,
+void take_readings(StepSource& source, const ReadingRequest& request, const ReplayTarget& on,
                    const ReplayOptions& options, ReadingSink& sink, const OwnCheckpoints& own) {
   if (request.way == ReadingWay::Checkpoints || request.way == ReadingWay::Sweep)
-    return Reader(source, request, sink, own).run(device, options);
+    return Reader(source, request, sink, own).run(on, options);
   for (const uint64_t draw : request.draws)
-    StoppingReader(source, request, sink, own, EventId{draw}).run(device, options);
+    StoppingReader(source, request, sink, own, EventId{draw}).run(on, options);
 }
 
 }  // namespace fp

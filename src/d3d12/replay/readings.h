@@ -10,7 +10,7 @@ namespace fp {
 using OwnCheckpoints = std::function<bool(uint64_t id, ByteView bytes)>;
 
 // Throws an Error for a damaged file or a failed runtime.
-void take_readings(StepSource& source, const ReadingRequest& request, ID3D12Device* device,
+void take_readings(StepSource& source, const ReadingRequest& request, const ReplayTarget& on,
                    const ReplayOptions& options, ReadingSink& sink, const OwnCheckpoints& own);
 
 }  // namespace fp

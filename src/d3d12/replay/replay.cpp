@@ -285,16 +285,14 @@ class Replay : public StepRunner, private PlayerHost {
 
 }  // namespace
 
-std::shared_ptr<StepRunner> make_runner(StepSource& source, ID3D12Device* device,
-                                        ReplayObserver& observer, const ReplayOptions& options) {
-  return {new Replay(source, device, observer, options), [](StepRunner* ended) {
+std::shared_ptr<StepRunner> DeviceTarget::make_runner(StepSource& source, ReplayObserver& observer, const ReplayOptions& options) const { return {new Replay(source, device_, observer, options), [](StepRunner* ended) {
             if (!ended->stalled()) delete ended;
           }};
 }
 
-void replay(StepSource& source, ID3D12Device* device, ReplayObserver& observer,
+void replay(StepSource& source, const ReplayTarget& target, ReplayObserver& observer,
             const ReplayOptions& options) {
-  const std::shared_ptr<StepRunner> runner = make_runner(source, device, observer, options);
+  const std::shared_ptr<StepRunner> runner = target.make_runner(source, observer, options);
   source.rewind();
   while (observer.wants_more()) {
     const std::optional<Step> next = source.next();

@@ -19,6 +19,9 @@ class ReplayObserver {
   virtual void unwritten(const Copy& copy, const std::string& why) = 0;
   // The bytes to go on with after a checkpoint was read, if not the replay's own.
   virtual std::optional<Bytes> replacement(const Copy& /*checkpoint*/) { return std::nullopt; }
+  // The runtime could not run a call, and went on.
+  virtual void left_out(const std::string& /*why*/) {}
+
   // Each step, before it runs.
   virtual void reached(const Step&) {}
   // Asked after each step.
@@ -59,12 +62,41 @@ class StepRunner {
   virtual bool stalled() const = 0;
 };
 
-// `source` only gives the bytes that steps name. The arguments must outlive the result.
-std::shared_ptr<StepRunner> make_runner(StepSource& source, ID3D12Device* device,
-                                        ReplayObserver& observer, const ReplayOptions& options);
+// Takes the timestamps of one submission at a time.
+class Stopwatch {
+ public:
+  virtual ~Stopwatch() = default;
+
+  // Makes room for so many. Gives the queues that have none, if this is one.
+  virtual std::string start(ID3D12CommandQueue* queue, uint32_t count) = 0;
+  virtual void write_next(ID3D12GraphicsCommandList* list) = 0;
+  virtual uint32_t written() const = 0;
+  // In nanoseconds, once the submission has finished.
+  virtual std::vector<int64_t> read(ID3D12CommandQueue* queue) = 0;
+};
+
+// What a replay runs on. On the CPU, observers are given no queue and no list.
+class ReplayTarget {
+ public:
+  virtual ~ReplayTarget() = default;
+
+  // `source` only gives the bytes that steps name. The arguments must outlive the result.
+  virtual std::shared_ptr<StepRunner> make_runner(StepSource& source, ReplayObserver& observer, const ReplayOptions& options) const = 0;
+  virtual std::unique_ptr<Stopwatch> make_stopwatch(std::chrono::seconds watchdog) const = 0;
+};
+
+class DeviceTarget : public ReplayTarget {
+ public:
+  explicit DeviceTarget(ID3D12Device* device) : device_(device) {}
+
+  std::shared_ptr<StepRunner> make_runner(StepSource& source, ReplayObserver& observer, const ReplayOptions& options) const override;
+  std::unique_ptr<Stopwatch> make_stopwatch(std::chrono::seconds watchdog) const override;
+
+ private:
+  ID3D12Device* device_;
+};
 
 // Runs the capture from its start. Throws an Error for a damaged file or a failed runtime.
-void replay(StepSource& source, ID3D12Device* device, ReplayObserver& observer,
-            const ReplayOptions& options);
+void replay(StepSource& source, const ReplayTarget& target, ReplayObserver& observer, const ReplayOptions& options);
 
 }  // namespace fp

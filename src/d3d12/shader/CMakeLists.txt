@@ -1,1 +1,1 @@
-add_layer(shader api)
+add_layer(shader api ir)

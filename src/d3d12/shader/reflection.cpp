@@ -10,7 +10,7 @@
 #include "d3d12/shader/reflection_dxbc.h"
 #include "d3d12/shader/reflection_dxil.h"
 #include "d3d12/shader/signature.h"
-#include "d3d12/shader/stage_facts.h"
+#include "d3d12/shader/read_module.h"
 
 namespace fp {
 namespace {
@@ -168,7 +168,7 @@ Reflection read_reflection(ByteView container) {
     json.close(']');
   }
   write_signature("inputs", inputs_of(parts),
-                  is_vertex_shader(parts) ? position_inputs(parts) : std::set<uint32_t>(), json);
+                  is_vertex_shader(parts) ? ir::position_inputs(read_module(parts)) : std::set<uint32_t>(), json);
   write_signature("outputs", outputs_of(parts), {}, json);
   json.close('}');
   reflection.json = json.take();
@@ -176,12 +176,12 @@ Reflection read_reflection(ByteView container) {
 }
 
 std::vector<NamedBinding> declared_constants(ByteView container) {
-  const Container parts(container);
-  if (const auto program = parts.part("DXIL")) return dxil_constants(*program);
-  for (const std::string_view tag : {"SHEX", "SHDR"}) {
-    if (const auto program = parts.part(tag)) return dxbc_constants(*program);
+  std::vector<NamedBinding> all;
+  for (const ir::Module module = read_module(Container(container)); const ir::Resource& each : module.resources) {
+    if (each.access == ir::Access::Constants && !each.in_heap)
+      all.push_back({.type = D3D12_DESCRIPTOR_RANGE_TYPE_CBV, .space = each.space, .first = each.first, .count = each.count, .size = each.stride});
   }
-  return {};
+  return all;
 }
 
 }  // namespace fp

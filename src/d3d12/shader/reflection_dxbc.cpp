@@ -5,7 +5,6 @@
 
 #include "base/error.h"
 #include "d3d12/shader/container.h"
-#include "d3d12/shader/dxbc_instructions.h"
 
 namespace fp {
 namespace {
@@ -176,26 +175,5 @@ class Definitions {
 }  // namespace
 
 std::vector<ReflectedBinding> reflect_dxbc(ByteView rdef) { return Definitions(rdef).read(); }
-
-std::vector<NamedBinding> dxbc_constants(ByteView program) {
-  std::vector<NamedBinding> all;
-  for (const dxbc::Instruction& declaration : dxbc::decode_program(program).declarations) {
-    if (declaration.opcode != D3D10_SB_OPCODE_DCL_CONSTANT_BUFFER) continue;
-    const auto [id, second, third] = declaration.operands.front().index;
-    NamedBinding found{.type = D3D12_DESCRIPTOR_RANGE_TYPE_CBV, .first = id};
-    uint32_t registers = second;
-    // Model 5.1 has a range in the operand, and the size and the space after it.
-    if (ByteReader rest(declaration.rest); !rest.done()) {
-      registers = rest.get<uint32_t>();
-      found.space = rest.get<uint32_t>();
-      found.first = second;
-      found.count = third == kUnbounded ? kUnbounded : third - second + 1;
-    }
-    found.size = static_cast<uint32_t>(
-        std::min<uint32_t>(registers, D3D12_REQ_CONSTANT_BUFFER_ELEMENT_COUNT) * kRegisterBytes);
-    all.push_back(found);
-  }
-  return all;
-}
 
 }  // namespace fp

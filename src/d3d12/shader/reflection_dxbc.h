@@ -8,7 +8,4 @@ namespace fp {
 // Throws an Error for bad input.
 std::vector<ReflectedBinding> reflect_dxbc(ByteView rdef);
 
-// As declared_constants, from a SHDR or SHEX part.
-std::vector<NamedBinding> dxbc_constants(ByteView program);
-
 }  // namespace fp

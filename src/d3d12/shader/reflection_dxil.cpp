@@ -5,16 +5,13 @@
 #include <utility>
 
 #include "base/error.h"
-#include "d3d12/shader/dxil_codes.h"
-#include "d3d12/shader/dxil_metadata.h"
-#include "d3d12/shader/dxil_shader.h"
+#include "d3d12/shader/dxil_program.h"
+#include "d3d12/shader/bitstream.h"
 
 namespace fp {
 namespace {
 
 using namespace dxil;
-using Id = DxilMetadata::Id;
-using Type = DxilMetadata::Type;
 using Shape = ReflectedMember::Shape;
 
 // The operands of a resource's node. A constant buffer has its size in place of a kind.
@@ -75,9 +72,9 @@ std::string struct_name(std::string_view name) {
 
 class Reflector {
  public:
-  explicit Reflector(ByteView bitcode) : module_(bitcode) {
+  explicit Reflector(ByteView program) : module_(program, Program::Wanted::Declarations) {
     // A list that starts with 0 has a struct and its annotation in turn. Another is for functions.
-    for (const Id list : module_.named("dx.typeAnnotations")) {
+    for (const Node list : module_.named("dx.typeAnnotations")) {
       if (module_.integer(module_.operand(list, 0)) != 0) continue;
       const auto pairs = module_.operands(list).subspan(1);
       for (size_t i = 0; i + 1 < pairs.size(); i += 2) {
@@ -94,7 +91,7 @@ class Reflector {
     // There is a list for each type, in the order of their numbers.
     for (const auto type : {D3D12_DESCRIPTOR_RANGE_TYPE_SAMPLER, D3D12_DESCRIPTOR_RANGE_TYPE_SRV,
                             D3D12_DESCRIPTOR_RANGE_TYPE_UAV, D3D12_DESCRIPTOR_RANGE_TYPE_CBV}) {
-      for (const Id node : module_.operands(module_.operand(resources[0], type))) {
+      for (const Node node : module_.operands(module_.operand(resources[0], type))) {
         all.push_back(binding(type, node));
       }
     }
@@ -117,7 +114,7 @@ class Reflector {
     bad_input("its arrays nest deeper than {}", kDeepestStruct);
   }
 
-  ReflectedBinding binding(D3D12_DESCRIPTOR_RANGE_TYPE type, Id node) {
+  ReflectedBinding binding(D3D12_DESCRIPTOR_RANGE_TYPE type, Node node) {
     count_entry();
     const auto number = [&](size_t index) { return module_.integer(module_.operand(node, index)); };
     ReflectedBinding found{{checked_name(module_.string(module_.operand(node, Name))), type,
@@ -145,7 +142,7 @@ class Reflector {
 
   // A struct's annotation is its size in a constant buffer, and then a node for each field.
   // NOLINTNEXTLINE(misc-no-recursion): bounded by kDeepestStruct.
-  std::vector<ReflectedMember> fields(const Type& whole, Id annotation, uint32_t depth) {
+  std::vector<ReflectedMember> fields(const Type& whole, Node annotation, uint32_t depth) {
     if (depth > kDeepestStruct) bad_input("its structs nest deeper than {}", kDeepestStruct);
     std::vector<ReflectedMember> all;
     const auto nodes = module_.operands(annotation);
@@ -156,14 +153,14 @@ class Reflector {
   }
 
   // NOLINTNEXTLINE(misc-no-recursion): bounded by kDeepestStruct.
-  std::optional<ReflectedMember> field(uint64_t type_id, Id node, uint32_t depth) {
+  std::optional<ReflectedMember> field(uint64_t type_id, Node node, uint32_t depth) {
     count_entry();
     ReflectedMember member{field_name(node)};
     // The offset is always the one that it would have in a constant buffer.
     if (!packed_) member.offset = module_.integer(module_.tagged(node, Offset));
     std::vector<uint64_t> lengths;
     const Type& type = innermost(type_id, lengths);
-    if (const Id component = module_.tagged(node, Component)) {
+    if (const Node component = module_.tagged(node, Component)) {
       read_numbers(member, node, module_.integer(component), type, lengths);
       if (member.type.empty()) return std::nullopt;
     } else {
@@ -182,25 +179,25 @@ class Reflector {
   }
 
   // Bit fields that share a word are one member, as "low|high".
-  std::string field_name(Id node) const {
-    const auto own = [&](Id field) {
-      const Id name = module_.tagged(field, FieldName);
+  std::string field_name(Node node) const {
+    const auto own = [&](Node field) {
+      const Node name = module_.tagged(field, FieldName);
       return name ? checked_name(module_.string(name)) : "";
     };
     const auto bits = module_.operands(module_.tagged(node, BitFields));
     if (bits.empty()) return own(node);
     std::string all;
-    for (const Id each : bits.first(std::min<size_t>(bits.size(), 64))) all += own(each) + "|";
+    for (const Node each : bits.first(std::min<size_t>(bits.size(), 64))) all += own(each) + "|";
     all.pop_back();
     return all.substr(0, kLongestName);
   }
 
-  void read_numbers(ReflectedMember& member, Id node, uint32_t component, const Type& type,
+  void read_numbers(ReflectedMember& member, Node node, uint32_t component, const Type& type,
                     std::vector<uint64_t>& lengths) const {
     const Type* line = &type;
     member.shape = type.code == VectorType ? Shape::Vector : Shape::Scalar;
     if (type.code == VectorType) member.columns = type.count;
-    if (const Id matrix = module_.tagged(node, Matrix)) {
+    if (const Node matrix = module_.tagged(node, Matrix)) {
       member.rows = module_.integer(module_.operand(matrix, 0));
       member.columns = module_.integer(module_.operand(matrix, 1));
       member.shape = module_.integer(module_.operand(matrix, 2)) == kRowMajor
@@ -221,8 +218,8 @@ class Reflector {
     }
   }
 
-  DxilMetadata module_;
-  std::map<const Type*, Id> annotations_;
+  Program module_;
+  std::map<const Type*, Node> annotations_;
   uint32_t entries_ = 0;
   bool packed_ = false;
 };
@@ -230,20 +227,10 @@ class Reflector {
 }  // namespace
 
 std::optional<std::vector<ReflectedBinding>> reflect_dxil(ByteView program) {
-  std::vector<ReflectedBinding> bindings = Reflector(bitcode_of(program)).bindings();
+  std::vector<ReflectedBinding> bindings = Reflector(program).bindings();
   const auto unnamed = [](const ReflectedBinding& each) { return each.named.name.empty(); };
   if (!bindings.empty() && std::ranges::all_of(bindings, unnamed)) return std::nullopt;
   return bindings;
-}
-
-std::vector<NamedBinding> dxil_constants(ByteView program) {
-  std::vector<NamedBinding> all;
-  for (const ReflectedBinding& each : Reflector(bitcode_of(program)).bindings()) {
-    if (each.named.type != D3D12_DESCRIPTOR_RANGE_TYPE_CBV) continue;
-    all.push_back(each.named);
-    all.back().name.clear();
-  }
-  return all;
 }
 
 }  // namespace fp

@@ -8,7 +8,4 @@ namespace fp {
 // Empty if they were stripped. Throws an Error for bad input.
 std::optional<std::vector<ReflectedBinding>> reflect_dxil(ByteView program);
 
-// As declared_constants, from a DXIL part.
-std::vector<NamedBinding> dxil_constants(ByteView program);
-
 }  // namespace fp

@@ -8,53 +8,10 @@
 
 #include "base/bytes.h"
 #include "d3d12/api/direct3d.h"
+#include "ir/resource_uses.h"
+#include "ir/thread_order.h"
 
 namespace fp {
-
-enum class Stage : uint8_t {
-  Vertex,
-  Hull,
-  Domain,
-  Geometry,
-  Pixel,
-  Compute,
-  Amplification,
-  Mesh,
-  Library
-};
-
-// vs, hs, ds, gs, ps, cs, as, ms or lib.
-std::string_view stage_name(Stage stage);
-
-constexpr uint32_t kUnbounded = UINT32_MAX;
-
-// What of a UAV can come out another way if threads come to the shader's atomics in another order.
-struct OrderReach {
-  bool contents = false;
-  bool counter = false;
-  // The greatest size that divides that of each store through which it does. 0 if it is not known.
-  uint32_t stored_bytes = 0;
-};
-
-// An index that all threads of a call agree on: a number, or a word of a constant buffer plus one.
-struct UniformIndex {
-  struct Word {
-    uint32_t space = 0;
-    uint32_t buffer = 0;  // Its register.
-    uint32_t index = 0;
-
-    auto operator<=>(const Word&) const = default;
-  };
-
-  std::optional<Word> word;
-  uint32_t addend = 0;
-
-  auto operator<=>(const UniformIndex&) const = default;
-};
-
-// Empty if any of them is not known.
-using UniformIndices = std::vector<UniformIndex>;
-UniformIndices all_or_none(const std::set<std::optional<UniformIndex>>& indices);
 
 // The only places at which a raw or structured buffer is read or changed.
 struct UniformPlaces {

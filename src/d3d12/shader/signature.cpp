@@ -57,6 +57,10 @@ std::vector<SignatureElement> inputs_of(const Container& shader) {
       shader, {{.tag = "ISGN"}, {.tag = "ISG1", .has_stream = true, .has_precision = true}});
 }
 
+std::vector<SignatureElement> patch_constants_of(const Container& shader) {
+  return read_signature(shader, {{.tag = "PCSG"}, {.tag = "PSG1", .has_stream = true, .has_precision = true}});
+}
+
 std::vector<SignatureElement> outputs_of(const Container& shader) {
   return read_signature(shader, {{.tag = "OSGN"},
                                  {.tag = "OSG5", .has_stream = true},

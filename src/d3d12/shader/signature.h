@@ -22,5 +22,6 @@ struct SignatureElement {
 // These throw an Error for bad input.
 std::vector<SignatureElement> inputs_of(const Container& shader);
 std::vector<SignatureElement> outputs_of(const Container& shader);
+std::vector<SignatureElement> patch_constants_of(const Container& shader);
 
 }  // namespace fp

@@ -31,7 +31,7 @@ class AllTables {
   void add_last_gap(GapKind kind, std::string reason);
 
   SealSummary finish();
-  void disassemble(const Disassembler& disassembler) { pipelines_.disassemble(disassembler); }
+  void disassemble() { pipelines_.disassemble(); }
 
  private:
   void take(const auto& body);

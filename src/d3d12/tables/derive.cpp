@@ -46,6 +46,7 @@ void derive_tables(const FrameFile& file, FrameWriter& tables) {
           " (s.blob, s.disassembly_error, s.disassembly)"
           " FROM stored.shaders AS s WHERE s.hash = own.hash")
       .run();
+  all.disassemble();
 }
 
 }  // namespace fp

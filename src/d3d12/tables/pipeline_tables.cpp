@@ -6,6 +6,7 @@
 #include "base/text.h"
 #include "d3d12/api/calls.h"
 #include "format/texel_format.h"
+#include "d3d12/shader/read_module.h"
 
 namespace fp {
 namespace {
@@ -210,18 +211,17 @@ void PipelineTables::add(const steps::Name& name) {
   if (pipelines_.contains(name.id)) set_name_.run(name.name, name.id);
 }
 
-void PipelineTables::disassemble(const Disassembler& disassembler) {
-  if (shaders_.empty()) return;
-  std::vector<ByteView> shaders;
-  shaders.reserve(shaders_.size());
-  for (const auto& [hash, known] : shaders_) shaders.emplace_back(bytecode_[hash]);
-  const std::vector<Disassembly> results =
-      disassembler ? disassembler(shaders)
-                   : std::vector(shaders.size(), Disassembly{"", "none was asked for"});
-  size_t index = 0;
-  for (const auto& [hash, known] : shaders_) {
-    const Disassembly& result = results.at(index++);
-    set_disassembly_.run(result.text, result.error, to_hex(hash));
+void PipelineTables::disassemble() {
+  Statement lacks_text = file_.prepare("SELECT 1 FROM shaders WHERE hash = ? AND disassembly IS NULL");
+  for (const Hash hash : shaders_ | std::views::keys) {
+    if (!lacks_text.with(to_hex(hash)).step()) continue;
+    std::string listing, why_not;
+    try {
+      listing = disassembly_of(bytecode_[hash]);
+    } catch (const Error& error) {
+      why_not = error.what();
+    }
+    set_disassembly_.run(listing, why_not, to_hex(hash));
   }
 }
 

@@ -30,7 +30,8 @@ class PipelineTables {
   void add(const steps::Exported& exported);
   void add(const steps::Name& name);
 
-  void disassemble(const Disassembler& disassembler);
+  // Each shader that has no disassembly yet.
+  void disassemble();
 
   // Null for what is no pipeline. It stays valid.
   const SealedPipeline* find(ObjectId id) const;

@@ -14,7 +14,7 @@ class Sealer {
  public:
   explicit Sealer(FrameWriter& file) : file_(file), tables_(file), records_(file) {}
 
-  SealSummary read(SpoolReader& spool, KeptChunks kept, const Disassembler& disassembler,
+  SealSummary read(SpoolReader& spool, KeptChunks kept, 
                    const Progress& progress) {
     const uint64_t total = spool.bytes_left();
     for (uint64_t index = 0; index < kept.end; ++index) {
@@ -38,7 +38,7 @@ class Sealer {
     if (!why.empty()) tables_.add_last_gap(GapKind::Truncated, why);
     SealSummary summary = tables_.finish();
     summary.cut_short = !why.empty();
-    tables_.disassemble(disassembler);
+    tables_.disassemble();
     return summary;
   }
 
@@ -72,12 +72,12 @@ class Sealer {
 }  // namespace
 
 SealSummary seal(const SealRequest& request) {
-  const auto& [spool, output, meta, disassembler, progress, before_commit] = request;
+  const auto& [spool, output, meta, progress, before_commit] = request;
   SpoolReader reader(spool);
   FrameWriter file(output);
   file.set_meta("api", "d3d12");
   for (const auto& [key, value] : meta) file.set_meta(key, value);
-  const SealSummary summary = Sealer(file).read(reader, kept_chunks(spool), disassembler, progress);
+  const SealSummary summary = Sealer(file).read(reader, kept_chunks(spool), progress);
   if (before_commit) before_commit(summary);
   file.commit();
   return summary;

@@ -1,5 +1,5 @@
 // What the order of threads reaches, in a real compiler's output.
-#include "d3d12/shader/branch_joins.h"
+#include "ir/branch_joins.h"
 #include "shader/containers.h"
 
 namespace fp {

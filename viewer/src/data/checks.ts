@@ -1,7 +1,8 @@
 // The findings of `frameproof check`, asked for once.
+import type { Code } from "../debug/trace";
 import { askJson } from "./api";
 
-export interface Fault {
+export interface Fault extends Code {
   kind: string;
   certain: boolean;
   event: number;
@@ -16,14 +17,17 @@ interface CheckReport {
   certain: number;
   possible: number;
   draws_checked_in_part: number;
+  run: { draws: number; left_out: { event: number; reason: string }[] } | null;
   findings: Fault[];
 }
 
-const reports = new Map<number, Promise<CheckReport>>();
+const reports = new Map<string, Promise<CheckReport>>();
 
-export function loadChecks(file: number): Promise<CheckReport> {
-  const report = reports.get(file) ?? askJson<CheckReport>("check", { file });
-  reports.set(file, report);
-  report.catch(() => reports.delete(file));
-  return report;
+/** With `run`, the shaders are run on the CPU too. */
+export function loadChecks(file: number, run?: number): Promise<CheckReport> {
+  const key = `${file} ${run}`;
+  const report = reports.get(key) ?? askJson<CheckReport>("check", { file, run, redo: run });
+  reports.set(key, report);
+  report.catch(() => reports.delete(key));
+return report;
 }

@@ -1,10 +1,12 @@
-// The runtime that redoes work for the page, once the user has allowed it for a file.
+// What redoes work for the page: the CPU, or a runtime once the user has allowed it for a file.
 import { createContext } from "preact";
 import { useContext } from "preact/hooks";
 import { useCapture } from "./capture";
 
 export interface RuntimeStatus {
   runtime: string;
+  /** Whether the CPU redoes work for the other files. */
+  cpu: boolean;
   /** The files that it may run. */
   allowed: number[];
   busy: { what: string; done: number; total: number } | null;
@@ -23,11 +25,12 @@ export interface Provenance {
   last_event: number;
   checkpoint: number | null;
   agrees: boolean | null;
+  exact: boolean | null;
   doubts: string[];
 }
 
 export interface Sourced {
-  source: "live" | "replay" | "unknown";
+  source: "live" | "cpu" | "replay" | "unknown";
   replay: Provenance | null;
 }
 
@@ -39,8 +42,13 @@ export function useSession(): Session {
   return session;
 }
 
-/** The setting `redo` of a request. */
-export function useRedo(): 1 | undefined {
+export function useIsAllowed(): boolean {
   const { file } = useCapture();
-  return useSession().allowed.includes(file) ? 1 : undefined;
+  return useSession().allowed.includes(file);
+}
+
+/** The setting `redo` of a request. It changes with the runtime, so that answers are asked for anew. */
+export function useRedo(): number | undefined {
+  const { cpu } = useSession();
+  return useIsAllowed() ? 2 : cpu ? 1 : undefined;
 }

@@ -1,7 +1,9 @@
-// A shader's disassembly.
-import { select, sqlText } from "../data/api";
+// A shader's disassembly, or the source that it embeds.
+import { useState } from "preact/hooks";
+import { askJson, select, sqlText } from "../data/api";
 import { useCapture } from "../data/capture";
 import { useLoad } from "../data/load";
+import { Menu } from "../parts/controls";
 import { Await, Empty } from "../parts/panels";
 
 // Past this, colours would cost more elements than a page can bear.
@@ -10,7 +12,7 @@ const tokens =
   /((?:\/\/|;).*)|(^[ \t]*[a-z]\w*)|(\b(?:[rvoxtsu]|cb|icb|CB|[TSU])\d+\b|%\w+)|(-?\b\d[\w.+-]*)/gm;
 const tokenClasses = ["comment", "opcode", "register", "literal"];
 
-function coloured(text: string) {
+export function coloured(text: string) {
   if (text.length > longestColoured) return text;
   // Each match leaves its groups among the pieces, after the plain text before it.
   return text.split(tokens).map((piece, index) => {
@@ -19,7 +21,33 @@ function coloured(text: string) {
   });
 }
 
+function Numbered({ label, text }: { label: string; text: string }) {
+  return (
+    <div class="code">
+      <pre aria-hidden="true">{text.split("\n").map((_, line) => line + 1).join("\n")}</pre>
+      <pre aria-label={label}>{label === "Source" ? text : coloured(text)}</pre>
+    </div>
+  );
+}
+
 export function ShaderText({ hash }: { hash: string }) {
+  const { file } = useCapture();
+  const [shown, setShown] = useState(-1);
+  const files = useLoad(() => askJson<{ name: string; text: string }[]>("source", { file, hash }), [file, hash]).value ?? [];
+  const source = files[shown];
+  return (
+    <>
+      {files.length > 0 && (
+        <div class="toolbar">
+          <Menu label="Show" value={shown} options={[[-1, "Disassembly"], ...files.map(({ name }, index): [number, string] => [index, name])]} onChange={setShown} />
+        </div>
+      )}
+      {source ? <Numbered label="Source" text={source.text} /> : <Disassembly hash={hash} />}
+    </>
+  );
+}
+
+function Disassembly({ hash }: { hash: string }) {
   const { file } = useCapture();
   const rows = useLoad(
     () =>
@@ -37,18 +65,8 @@ export function ShaderText({ hash }: { hash: string }) {
           return (
             <Empty>There is no disassembly: {shader?.disassembly_error ?? "no such shader"}.</Empty>
           );
-        return (
-          <div class="code">
-            <pre aria-hidden="true">
-              {text
-                .split("\n")
-                .map((_, line) => line + 1)
-                .join("\n")}
-            </pre>
-            <pre aria-label="Disassembly">{coloured(text)}</pre>
-          </div>
-        );
-      }}
+                return <Numbered label="Disassembly" text={text} />;
+}}
     </Await>
   );
 }

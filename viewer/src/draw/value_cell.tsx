@@ -6,7 +6,14 @@ export function scalarText(value: Scalar, type: string): string {
   return typeof value === "number" && /^(float|half)/.test(type) ? floatText(value) : String(value);
 }
 
-export function ValueCell({ value, type }: { value: Value; type: string }) {
+interface Props {
+  value: Value;
+  type: string;
+  /** To the writer of each scalar. */
+  link?: (index: number) => string;
+}
+
+export function ValueCell({ value, type, link }: Props) {
   if (value === null) return <span class="dim">not captured</span>;
   const scalars = Array.isArray(value) ? value : [value];
   const columns = Number(/(\d)(\[\d+\])*$/.exec(type)?.[1] ?? Math.min(scalars.length, 4));
@@ -15,9 +22,9 @@ export function ValueCell({ value, type }: { value: Value; type: string }) {
       class="scalars"
       style={{ gridTemplateColumns: `repeat(${columns}, minmax(14ch, max-content))` }}
     >
-      {scalars.map((scalar) => (
+      {scalars.map((scalar, index) => (
         <span class={/^(NaN|-?Infinity)$/.test(String(scalar)) ? "bad" : undefined}>
-          {scalarText(scalar, type)}{" "}
+          {link ? <a class="cell" href={link(index)} title="Step through the thread that wrote it">{scalarText(scalar, type)}</a> : scalarText(scalar, type)}{" "}
         </span>
       ))}
     </span>

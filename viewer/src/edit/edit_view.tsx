@@ -2,7 +2,7 @@
 import { useState } from "preact/hooks";
 import { askJson } from "../data/api";
 import { useCapture } from "../data/capture";
-import { useRedo, useSession } from "../data/runtime";
+import { useIsAllowed, useSession } from "../data/runtime";
 import { shadersInOrder, stageName, type Draw } from "../draw/draw";
 import { Menu } from "../parts/controls";
 import { Failure, Section } from "../parts/panels";
@@ -126,7 +126,7 @@ function StateEdits({ draft, change }: Part) {
 export function EditView({ route, draw }: { route: Route; draw: Draw }) {
   const { file } = useCapture();
   const { runtime, refresh } = useSession();
-  const redo = useRedo();
+  const allowed = useIsAllowed();
   const key = `${file} ${draw.event}`;
   const [draft, setDraft] = useState(() => {
     const old = drafts.get(key) ?? emptyDraft;
@@ -147,7 +147,7 @@ export function EditView({ route, draw }: { route: Route; draw: Draw }) {
     try {
       const edited = await askJson<{ file: number }>(
         "edit",
-        { file, redo },
+        { file, redo: 1 },
         { body: JSON.stringify(rules) },
       );
       await refresh();
@@ -184,7 +184,7 @@ export function EditView({ route, draw }: { route: Route; draw: Draw }) {
         <span class="gap-filler" />
         <button
           class="primary"
-          disabled={!redo || outcome.busy || rules.length === 0}
+          disabled={!allowed || outcome.busy || rules.length === 0}
           title={`Runs the whole frame on ${runtime}`}
           onClick={replay}
         >

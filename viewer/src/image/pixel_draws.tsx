@@ -4,7 +4,7 @@ import type { Sourced } from "../data/runtime";
 import { countText, floatText } from "../data/text";
 import { EventLink } from "../parts/links";
 import { Some } from "../parts/panels";
-import { linkTo } from "../route";
+import { linkTo, type Settings } from "../route";
 import { Channels, channelTexts, type Numbers } from "./readout";
 import type { Point } from "./texels";
 
@@ -82,10 +82,12 @@ function FragmentRow({
   draw,
   fragment,
   point,
+  target,
 }: {
   draw: PixelDraw;
   fragment: Fragment;
   point: Point;
+  target: Settings;
 }) {
   const { primitive, instance, depth, result, output } = fragment;
   const mesh = {
@@ -105,7 +107,10 @@ function FragmentRow({
           {primitive === null ? "Its primitive" : `Primitive ${primitive}`}
           {instance ? ` of instance ${instance}` : ""}
         </a>
-        <span class={`badge ${style}`}>{resultNames[result] ?? "unknown"}</span>
+        <span>
+          {(output || result === "discard") && <a href={linkTo("debug", { event: draw.event, command: draw.command, stage: "ps", ...point, instance, primitive, ...target })} title="Step through its pixel shader">debug</a>}{" "}
+          <span class={`badge ${style}`}>{resultNames[result] ?? "unknown"}</span>
+        </span>
       </span>
       <span class="dim">
         {fragment.front_facing ? "front" : "back"} face
@@ -122,11 +127,13 @@ function FragmentRow({
 interface Props {
   draw: PixelDraw;
   point: Point;
+  /** The texel's resource, and its part of that. */
+  target: Settings;
   current: boolean;
   imageLink: string;
 }
 
-export function PixelDrawRow({ draw, point, current, imageLink }: Props) {
+export function PixelDrawRow({ draw, point, target, current, imageLink }: Props) {
   const { transfers } = useCapture();
   const { event, command, fragments, changed } = draw;
   const noun = draw.kind === "draw" ? "Draw" : transfers.has(event) ? draw.call : "Event";
@@ -169,7 +176,7 @@ export function PixelDrawRow({ draw, point, current, imageLink }: Props) {
       {fragments && fragments.length > 0 && (
         <ol aria-label={countText(fragments.length, "fragment")}>
           <Some items={fragments} count={6}>
-            {(fragment) => <FragmentRow draw={draw} fragment={fragment} point={point} />}
+            {(fragment) => <FragmentRow draw={draw} fragment={fragment} point={point} target={target} />}
           </Some>
         </ol>
       )}

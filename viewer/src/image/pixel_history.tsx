@@ -1,4 +1,4 @@
-// One texel through the frame: the live value after each pass, and with a runtime each draw.
+// One texel through the frame: the live value after each pass, and each draw.
 import { askJson } from "../data/api";
 import { groupBy, useCapture, type Copy } from "../data/capture";
 import { momentLink, sliceOf, type MissingWrite } from "../data/held";
@@ -8,7 +8,7 @@ import { useRedo } from "../data/runtime";
 import { EventLink } from "../parts/links";
 import { Await, Empty, Failure, Section, Some } from "../parts/panels";
 import { AllowRuntime, Doubts, SourceBadge } from "../parts/runtime";
-import { linkWith } from "../route";
+import { linkTo, linkWith } from "../route";
 import { PixelDrawRow, type PixelDraw } from "./pixel_draws";
 import { Channels, channelTexts, type Numbers } from "./readout";
 import type { Point } from "./texels";
@@ -71,6 +71,9 @@ export function PixelHistory(props: Props) {
           ),
     [file, resource, x, y, mip, slice, plane, sample, format, redo],
   );
+  const target = { resource, mip: mip || null, slice: slice || null, plane: plane || null, sample: sample || null };
+  const end = current.table === "checkpoint" && current.kind !== "input" ? "after" : "event";
+  const moment = props.event === undefined ? { [end]: current.event } : { after: props.event, command: props.command };
   const copies = capture.copiesOfResource.get(resource) ?? [];
   const copyOf = (step: Step) => copies.find((each) => each.id === step[each.table]);
   const linkOf = (copy: Copy, event?: number, command?: number | null) =>
@@ -141,6 +144,7 @@ export function PixelHistory(props: Props) {
             <PixelDrawRow
               draw={draw}
               point={point}
+              target={target}
               imageLink={imageLink(draw)}
               current={
                 draw.event === props.event && (props.command ?? draw.command) === draw.command
@@ -185,12 +189,12 @@ export function PixelHistory(props: Props) {
     ];
   };
   return (
-    <Section title="Pixel history" note={point && `${x}, ${y}`}>
+    <Section title="Pixel history" note={point && [`${x}, ${y} · `, <a href={linkTo("why", { ...target, ...point, ...moment })} title="Who wrote it, and from what">why</a>]}>
       {!point && <Empty>Click a texel to see what changed it.</Empty>}
       <Await data={history}>{stepsView}</Await>
       {point && redo && draws.busy && <p class="empty late">Finding the draws…</p>}
       {draws.error && <Failure message={draws.error} />}
-      {point && <AllowRuntime purpose="find the draws and their fragments" />}
+      {point && (!redo || draws.value?.draws.some(({ note, replay }) => note ?? replay?.agrees === false)) && <AllowRuntime purpose="find all the draws and their fragments" />}
     </Section>
   );
 }

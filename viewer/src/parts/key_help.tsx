@@ -14,6 +14,7 @@ const keys: [string, string][] = [
   ["R G B A", "One channel alone"],
   ["X", "Before or after the pass or the draw"],
   ["O", "The next overlay"],
+  ["N P C U !", "In the debugger: step, back, run, run back, first NaN"],
   ["T", "Light or dark"],
   ["?", "This list"],
 ];

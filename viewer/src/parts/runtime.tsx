@@ -2,7 +2,7 @@
 import { useEffect, useState } from "preact/hooks";
 import { ask, askJson, redoing } from "../data/api";
 import { useCapture } from "../data/capture";
-import { useRedo, useSession, type Provenance, type RuntimeStatus } from "../data/runtime";
+import { useIsAllowed, useSession, type Provenance, type RuntimeStatus } from "../data/runtime";
 import { Failure } from "./panels";
 
 const pollMs = 250;
@@ -12,14 +12,13 @@ export function AllowRuntime({ purpose }: { purpose: string }) {
   const { file } = useCapture();
   const { runtime, refresh } = useSession();
   const [error, setError] = useState<string>();
-  if (useRedo()) return null;
+  if (useIsAllowed()) return null;
   const allow = () =>
     ask("runtime", { file }, { body: "" }).then(refresh, (error: Error) => setError(error.message));
   return (
     <div class="allow">
       <p class="dim">
-        To {purpose}, parts of the frame must run again. That hands this file's shaders to the
-        driver of the runtime “{runtime}”, so do it only for a file that you trust.
+        To {purpose}, parts of the frame must run on the driver of the runtime “{runtime}”. That hands it this file's shaders, so do it only for a file that you trust.
       </p>
       <button onClick={allow}>Run this capture's shaders</button>
       {error && <Failure message={error} />}
@@ -56,7 +55,7 @@ export function RuntimeWork() {
 }
 
 function redoneText({ first_event: first, last_event: last, runtime, adapter }: Provenance) {
-  return `${first === last ? `Event ${last} was` : `Events ${first} to ${last} were`} redone on ${runtime}, ${adapter}.`;
+  return `${first === last ? `Event ${last} was` : `Events ${first} to ${last} were`} redone on ${runtime === "cpu" ? "the CPU" : `${runtime}, ${adapter}`}.`;
 }
 
 /** With no `replay`, the bytes are those of the live run. */
@@ -67,16 +66,17 @@ export function SourceBadge({ replay }: { replay?: Provenance | null }) {
         live
       </span>
     );
+  const live = replay.checkpoint === null ? "the live run" : `checkpoint ${replay.checkpoint}`;
   const [style, verdict] =
     replay.agrees === null
       ? ["gap", "unconfirmed"]
       : replay.agrees
-        ? ["identical", `agrees with checkpoint ${replay.checkpoint}`]
-        : ["differs", `differs from checkpoint ${replay.checkpoint}`];
+        ? ["identical", `agrees with ${live}${replay.exact ? "" : " within rounding"}`]
+        : ["differs", `differs from ${live}`];
   const unconfirmed = replay.agrees === null ? " No live checkpoint can confirm the result." : "";
   return (
     <span class={`badge ${style}`} title={redoneText(replay) + unconfirmed}>
-      replay · {verdict}
+      {replay.runtime === "cpu" ? "CPU" : "replay"} · {verdict}
     </span>
   );
 }
@@ -89,7 +89,7 @@ export function Doubts({ replay }: { replay?: Provenance | null }) {
       {replay.agrees === false && (
         <p class="notice bad" role="status">
           <b>This may not be what the program had.</b> {redoneText(replay)} The result differs from
-          the live checkpoint {replay.checkpoint}.
+          {replay.checkpoint === null ? "the live run" : `the live checkpoint ${replay.checkpoint}`}.
         </p>
       )}
       {replay.doubts.map((doubt) => (

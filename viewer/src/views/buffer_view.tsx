@@ -16,6 +16,9 @@ import { adjust, go, linkTo, replace, type Route } from "../route";
 
 const pageRows = 200;
 
+/** Each of its scalars is a word that follows the last. */
+const isPacked = (type: string) => /^(float|u?int|bool)\d?$/.test(type);
+
 interface BufferRow {
   row: number;
   offset: number;
@@ -29,7 +32,7 @@ interface BufferRows extends Sourced {
   stride: number;
   total_rows: number;
   first: number;
-  columns: { name: string; type: string }[];
+  columns: { name: string; type: string; offset: number }[];
   rows: BufferRow[];
   missing: MissingWrite[];
 }
@@ -78,6 +81,7 @@ export function BufferView({ route, inFrame }: { route: Route; inFrame?: boolean
       linkTo("buffer", { resource: copy?.resource ?? resource, [side]: at, ...rows }),
     );
   };
+  const writerLink = copy?.kind === "geometry" ? undefined : (byte: number) => linkTo("debug", { resource: copy?.resource ?? resource, byte, [isAfter ? "after" : "event"]: moment, command });
   const setting = (name: string) => (text: string) => adjust({ first: null, [name]: text || null });
   return (
     <>
@@ -151,11 +155,11 @@ export function BufferView({ route, inFrame }: { route: Route; inFrame?: boolean
               columns={[
                 { title: "Row", style: "number dim", cell: (row) => row.row },
                 { title: "Offset", style: "number dim", cell: (row) => row.offset },
-                ...columns.map(({ name, type }, index) => ({
+                ...columns.map(({ name, type, offset }, index) => ({
                   title: `${type} ${name}`,
                   style: "mono",
                   cell: (row: BufferRow) => (
-                    <ValueCell value={row.values[index] ?? null} type={type} />
+                    <ValueCell value={row.values[index] ?? null} type={type} link={writerLink && ((scalar) => writerLink(row.offset + offset + (isPacked(type) ? scalar * 4 : 0)))} />
                   ),
                 })),
               ]}

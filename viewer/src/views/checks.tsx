@@ -3,8 +3,11 @@
 import { useCapture } from "../data/capture";
 import { loadChecks, type Fault } from "../data/checks";
 import { useLoad } from "../data/load";
+import { debugLink, threadText } from "../debug/trace";
+import { CodeText } from "../debug/values";
 import { EventLink, ResourceLink } from "../parts/links";
-import { Await, Empty, Table } from "../parts/panels";
+import { Await, Empty, Some, Table } from "../parts/panels";
+import { adjust, useRoute } from "../route";
 
 function Faults({ faults }: { faults: Fault[] }) {
   return (
@@ -36,7 +39,7 @@ function Faults({ faults }: { faults: Fault[] }) {
             ),
         },
         { title: "Times", style: "number", cell: (row) => row.count },
-        { title: "Why", style: "wrap", cell: (row) => row.message },
+        { title: "Why", style: "wrap", cell: (row) => [row.message, row.thread && <p><a href={debugLink(row, row, { instruction: row.instruction })}>{threadText(row)}</a> <CodeText code={row} /></p>] },
       ]}
     />
   );
@@ -44,18 +47,23 @@ function Faults({ faults }: { faults: Fault[] }) {
 
 export function Checks() {
   const { file } = useCapture();
-  const loaded = useLoad(() => loadChecks(file), [file]);
+  const runs = useRoute().number("run");
+  const loaded = useLoad(() => loadChecks(file, runs), [file, runs]);
   return (
     <Await data={loaded}>
-      {({ certain, possible, draws_checked_in_part, findings }) => (
+      {({ certain, possible, draws_checked_in_part, run, findings }) => (
         <>
           {findings.length === 0 ? <Empty>No finding.</Empty> : <Faults faults={findings} />}
           {certain + possible > findings.length && (
             <Empty>{certain + possible - findings.length} more are not shown.</Empty>
           )}
-          {draws_checked_in_part > 0 && (
+          {!run && draws_checked_in_part > 0 && (
             <Empty>Draws and dispatches checked only in part: {draws_checked_in_part}.</Empty>
           )}
+          <Empty>{run ? `Draws and dispatches run on the CPU: ${run.draws}.` : <button onClick={() => adjust({ run: 1 })}>Run the shaders on the CPU too</button>}</Empty>
+          <Some items={run?.left_out ?? []} count={3}>
+            {({ event, reason }) => <Empty>Not run to its end: <EventLink id={event} />, since {reason}.</Empty>}
+          </Some>
         </>
       )}
     </Await>

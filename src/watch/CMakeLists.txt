@@ -1,0 +1,2 @@
+add_layer(watch cpu)
+target_compile_options(watch PRIVATE -fno-strict-aliasing)
