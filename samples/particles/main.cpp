@@ -37,7 +37,8 @@ void run(const Options& options) {
   const Window window(options.size);
   Device device(window.handle(), options.size);
   device.begin_frame();
-  Renderer renderer(device, ShaderFolder(options.shader_folder), {options.race, options.bug, options.nan});
+  Renderer renderer(device, ShaderFolder(options.shader_folder),
+                    {options.race, options.bug, options.nan});
   device.submit();
 
   const bool endless = options.frames == 0;

@@ -10,7 +10,7 @@ import time
 from collections.abc import Callable, Iterator
 from pathlib import Path
 
-from . import capture_rows, file_rows, idle_rows, instruction_row, redo_rows, tenfold_row
+from . import capture_rows, cpu_rows, file_rows, idle_rows, instruction_row, redo_rows, tenfold_row
 from .figures import CannotRun, Failed, Figure
 from .report import Result, result_json, table
 from .runtime import LIBRARY, Runtime
@@ -32,6 +32,8 @@ ROWS: dict[str, Callable[[Workbench], Iterator[Figure]]] = {
     "reading": file_rows.reading,
     "any-image": redo_rows.any_image,
     "history": redo_rows.history,
+    "cpu-frame": cpu_rows.whole_frame,
+    "cpu-pixel": cpu_rows.one_pixel,
     "tenfold": tenfold_row.tenfold,
     "readback": capture_rows.readback,
 }

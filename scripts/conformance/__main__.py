@@ -13,7 +13,7 @@ from pathlib import Path
 
 from .report import append_result, meets_the_bar, read_results, table, write_junit
 from .suite import Test, is_native, list_tests
-from .trial import Result, Settings, run_trial
+from .trial import CPU, Result, Settings, run_trial
 
 
 def existing(name: str) -> Path:
@@ -22,11 +22,15 @@ def existing(name: str) -> Path:
     return Path(name).resolve()
 
 
+def runtime_named(name: str) -> Path | str:
+    return CPU if name.lower() == CPU else existing(name)
+
+
 def make_parser() -> argparse.ArgumentParser:
     parser = argparse.ArgumentParser(prog="./dev conformance", description=__doc__)
     add = parser.add_argument
     add("--suite", type=existing, action="append", metavar="EXE", help="instead of Debian's suites")
-    add("--runtime", type=existing, metavar="FOLDER", help="the DLLs or Linux libraries to run on")
+    add("--runtime", type=runtime_named, action="append", default=[], metavar="FOLDER", dest="runtimes", help="the DLLs or Linux libraries to run on; and cpu, to replay on that")
     add("--only", type=re.compile, default="", metavar="REGEX", help="the tests to run")
     add("--skip", type=re.compile, default="^$", metavar="REGEX", help="the tests to leave out")
     add("--junit", type=Path, default="conformance.xml", metavar="FILE")
@@ -60,10 +64,14 @@ def choose_tests(parser: argparse.ArgumentParser, options: argparse.Namespace) -
 def main() -> int:
     parser = make_parser()
     options = parser.parse_args()
+    folders = [each for each in options.runtimes if each != CPU]
+    if len(folders) > 1:
+        parser.error("--runtime takes one folder, and cpu beside it")
+    options.runtime = next(iter(folders), None)
     tests = {(test.suite_name, test.name): test for test in choose_tests(parser, options)}
     earlier = read_results(options.results) if options.results else []
     done = {key: each for each in earlier if (key := (each.suite, each.test)) in tests}
-    settings = Settings(options.runtime, options.timeout, options.keep)
+    settings = Settings(options.runtime, options.timeout, options.keep, CPU in options.runtimes)
     deadline = time.monotonic() + options.stop_after
 
     def trial(test: Test) -> Result | None:

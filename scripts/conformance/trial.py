@@ -12,6 +12,8 @@ from pathlib import Path
 from .process import Finished, execute
 from .suite import Test, command_for, is_native, read_outcome, runtime_variables
 
+CPU = "cpu"
+
 
 class Verdict(StrEnum):
     FAILS_BARE = "fails bare"
@@ -37,6 +39,7 @@ class Settings:
     runtime: Path | None
     seconds: float
     keep: Path | None  # For the captures and logs of failures.
+    on_cpu: bool = False  # The capture is compared on the CPU, not verified on its own runtime.
 
 
 class Trial:
@@ -66,7 +69,8 @@ class Trial:
         return self.logged("bare", run)
 
     def tool(self, folder: Path, command: str, *words: str | Path) -> Finished:
-        runtime = ["--runtime", str(self.settings.runtime)] if self.settings.runtime else []
+        named = CPU if command == "compare" else self.settings.runtime
+        runtime = ["--runtime", str(named)] if named else []
         variables = self.test.selection | {"XDG_STATE_HOME": str(self.folder)}
         # A capture waits for the GPU after every submission.
         seconds = self.settings.seconds * 4
@@ -84,7 +88,8 @@ class Trial:
         if not expected.passed:
             return Verdict.FAILS_BARE, str(expected)
 
-        for command, flags in {"run": [], "capture": [f"-o{self.capture}", "--whole-run"]}.items():
+        idle: dict[str, list[str]] = {} if self.settings.on_cpu else {"run": []}
+        for command, flags in (idle | {"capture": [f"-o{self.capture}", "--whole-run"]}).items():
             folder, program = self.own_program(command)
             run = self.tool(folder, command, *flags, "--", program)
             outcome = read_outcome(run)
@@ -109,6 +114,8 @@ class Trial:
             failed = gap.startswith("gap fault")
             return Verdict.UNVERIFIED if failed else Verdict.NOTHING_COMPARED, gap
 
+        if self.settings.on_cpu:
+            return self.judge_on_cpu(captured)
         verified = self.tool(self.folder, "verify", self.capture, "--json")
         if verified.code == 0:
             return Verdict.VERIFIED, ""
@@ -125,6 +132,26 @@ class Trial:
         causes += [f"{each['call']}: {each['reason']}" for each in report["uncompared"][:1]]
         causes += [each["reason"] for each in report["checkpoints"] if "reason" in each][:1]
         return Verdict.UNVERIFIED, "; ".join(filter(None, [*causes, gap]))
+
+    def judge_on_cpu(self, captured: Finished) -> tuple[Verdict, str]:
+        """A gap is the capture's failure, so only the checkpoints count."""
+        flags = ["--rounding", "--no-narrow", "--json"]
+        compared = self.tool(self.folder, "compare", self.capture, *flags)
+        if compared.code not in (0, 1, 3):
+            return Verdict.UNVERIFIED, f"`compare` {compared.ending}"
+        report = json.loads(compared.output)
+        causes = [
+            f"{each['verdict']} after {row['call']} {row['event']}: "
+            + (each.get("reason") or f"{each['outliers']} of {each['total']} {each['unit']}")
+            for row in report["checkpoints"]
+            for each in row["comparisons"]
+            if each["verdict"] not in ("identical", "within_tolerance", "order_dependent")
+        ]
+        causes += report["replayed_on"][0]["problems"]
+        if not causes:
+            return Verdict.VERIFIED, ""
+        known = "; the test marks a result of the live runtime as wrong" * ("Todo: " in captured.log)
+        return Verdict.UNVERIFIED, causes[0] + known
 
     def keep_files(self, into: Path) -> None:
         into.mkdir(parents=True, exist_ok=True)

@@ -20,6 +20,7 @@ task_bench() {
   task_build
   for preset in linux windows; do cmake --build "$checkout/build/$preset" --target bench; done
   need_bench_tools
+  need_npm_packages
   start_wine
   PYTHONPATH=$checkout/scripts python3 -m bench "$@"
 }

@@ -10,8 +10,8 @@
 
 #include <cstdio>
 #include <deque>
-#include <fstream>
 #include <filesystem>
+#include <fstream>
 #include <iostream>
 #include <iterator>
 #include <span>
@@ -45,9 +45,11 @@ void print(auto* blob, std::FILE* to) {
 
 // With the compiler's own handler, debug information would name the folder of this machine.
 struct Includes : ID3DInclude {
-  HRESULT STDMETHODCALLTYPE Open(D3D_INCLUDE_TYPE, const char* name, const void*, const void** data, UINT* size) noexcept override {
+  HRESULT STDMETHODCALLTYPE Open(D3D_INCLUDE_TYPE, const char* name, const void*, const void** data,
+                                 UINT* size) noexcept override {
     std::ifstream file(name, std::ios::binary);
-    const std::string& text = texts.emplace_back(std::istreambuf_iterator<char>(file), std::istreambuf_iterator<char>());
+    const std::string& text =
+        texts.emplace_back(std::istreambuf_iterator<char>(file), std::istreambuf_iterator<char>());
     *data = text.data();
     *size = text.size();
     return file ? S_OK : E_FAIL;
@@ -58,23 +60,26 @@ struct Includes : ID3DInclude {
 };
 
 HRESULT to_dxbc(const Job& job) {
-    UINT flags = D3DCOMPILE_ENABLE_UNBOUNDED_DESCRIPTOR_TABLES | D3DCOMPILE_WARNINGS_ARE_ERRORS;
+  UINT flags = D3DCOMPILE_ENABLE_UNBOUNDED_DESCRIPTOR_TABLES | D3DCOMPILE_WARNINGS_ARE_ERRORS;
   bool strips = false;
   for (const std::wstring_view option : job.options) {
     strips |= option == L"-Qstrip_reflect";
-    flags |= option == L"-Zi" ? D3DCOMPILE_DEBUG : option == L"-Od" ? D3DCOMPILE_SKIP_OPTIMIZATION : 0;
+    flags |= option == L"-Zi"   ? D3DCOMPILE_DEBUG
+             : option == L"-Od" ? D3DCOMPILE_SKIP_OPTIMIZATION
+                                : 0;
     if (option != L"-Qstrip_reflect" && option != L"-Zi" && option != L"-Od")
       fail("before shader model 6, the only options are -Qstrip_reflect, -Zi and -Od");
   }
-const auto library = job.folder / "d3dcompiler_47.dll";
+  const auto library = job.folder / "d3dcompiler_47.dll";
   const auto compile = exported<decltype(D3DCompile)>(library, "D3DCompile");
   const auto strip = exported<decltype(D3DStripShader)>(library, "D3DStripShader");
   Includes includes;
   const std::string name = "C:\\shaders\\" + job.name.string();
   ID3DBlob* code = nullptr;
   ID3DBlob* messages = nullptr;
-  HRESULT result = compile(job.source.data(), job.source.size(), name.c_str(), nullptr, &includes, job.entry.string().c_str(),
-                           job.profile.string().c_str(), flags, 0, &code, &messages);
+  HRESULT result =
+      compile(job.source.data(), job.source.size(), name.c_str(), nullptr, &includes,
+              job.entry.string().c_str(), job.profile.string().c_str(), flags, 0, &code, &messages);
   if (messages) std::fputs(static_cast<const char*>(messages->GetBufferPointer()), stderr);
   if (SUCCEEDED(result) && strips) {
     result = strip(code->GetBufferPointer(), code->GetBufferSize(),

@@ -39,7 +39,8 @@ std::string decoded_text(std::string_view bytes) {
 }
 
 std::string_view line_of(std::string_view all, uint64_t line) {
-  for (; line > 1 && !all.empty(); --line) all.remove_prefix(std::min(all.find('\n'), all.size() - 1) + 1);
+  for (; line > 1 && !all.empty(); --line)
+    all.remove_prefix(std::min(all.find('\n'), all.size() - 1) + 1);
   return all.substr(0, all.find('\n'));
 }
 

@@ -18,10 +18,15 @@ WarmWorker& Asker::worker_for(const RuntimeRequest& runtime) {
 
 Redo& Asker::redo_on(const RuntimeRequest& runtime, const FrameFile& file) {
   // The bar goes as each job ends, before anything is printed.
-  return redo_.emplace(worker_for(runtime), file, [this] { return std::shared_ptr<void>(nullptr, [this](void*) { bar_.erase(); }); });
+  return redo_.emplace(worker_for(runtime), file, [this] {
+    return std::shared_ptr<void>(nullptr, [this](void*) { bar_.erase(); });
+  });
 }
 
-void RedoFlags::declare(Usage& usage) { flags_.declare(usage, "What redoes work: cpu, none, system, warp, or a runtime's folder or library (cpu)"); }
+void RedoFlags::declare(Usage& usage) {
+  flags_.declare(
+      usage, "What redoes work: cpu, none, system, warp, or a runtime's folder or library (cpu)");
+}
 
 std::optional<RuntimeRequest> RedoFlags::choice() const {
   if (flags_.runtimes.size() == 1 && lower_case(flags_.runtimes[0]) == "none") return std::nullopt;
@@ -37,16 +42,20 @@ Redo* RedoFlags::redo(const FrameFile& file) {
 
 std::string RedoFlags::hint() const {
   const std::optional<RuntimeRequest> runtime = choice();
-  return runtime && !is_cpu(runtime->runtime) ? "" : "; --runtime system redoes the work on this machine's driver";
+  return runtime && !is_cpu(runtime->runtime)
+             ? ""
+             : "; --runtime system redoes the work on this machine's driver";
 }
 
 void CpuFlags::declare(Usage& usage) {
   usage.option("--runtime", "cpu", runtime_.runtime, "Only the CPU can follow a shader's steps");
-  usage.option("--watchdog", "SECONDS", runtime_.watchdog, text("Give up on a call that takes this long ({})", runtime_.watchdog));
+  usage.option("--watchdog", "SECONDS", runtime_.watchdog,
+               text("Give up on a call that takes this long ({})", runtime_.watchdog));
 }
 
 RuntimeRequest CpuFlags::choice() const {
-  if (!is_cpu(runtime_.runtime)) bad_input("only the CPU can follow a shader's steps; leave out --runtime {}", runtime_.runtime);
+  if (!is_cpu(runtime_.runtime))
+    bad_input("only the CPU can follow a shader's steps; leave out --runtime {}", runtime_.runtime);
   if (runtime_.watchdog == 0) bad_input("--watchdog must be at least 1 second");
   return runtime_;
 }

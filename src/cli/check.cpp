@@ -1,15 +1,15 @@
 // frameproof check: faults that a capture shows with no GPU.
 
+#include "base/characters.h"
 #include "base/text.h"
 #include "cli/asking.h"
+#include "engine/backends.h"
 #include "engine/check_report.h"
 #include "engine/difference.h"
 #include "report/json_text.h"
 #include "report/output.h"
-#include "store/frame_file.h"
 #include "report/trace_text.h"
-#include "base/characters.h"
-#include "engine/backends.h"
+#include "store/frame_file.h"
 
 namespace fp {
 namespace {
@@ -32,10 +32,15 @@ void print_finding(const Json& finding) {
 }
 
 void print_run(const Json& run) {
-  if (run.is_null()) return print_line("Not checked: what shaders do as they run, such as the index that picks a descriptor; --run checks that.");
-  print_line(text("Ran on the CPU: {}.", count_text(run["draws"], "draw or dispatch", "draws or dispatches")));
+  if (run.is_null())
+    return print_line(
+        "Not checked: what shaders do as they run, such as the index that picks a descriptor; "
+        "--run checks that.");
+  print_line(text("Ran on the CPU: {}.",
+                  count_text(run["draws"], "draw or dispatch", "draws or dispatches")));
   if (const Json& left_out = run["left_out"]; !left_out.empty())
-    print_line(escaped(text("Not run to their end: {}. The first is {}: {}.", left_out.size(), plain_text(left_out[0]["event"]), plain_text(left_out[0]["reason"]))));
+    print_line(escaped(text("Not run to their end: {}. The first is {}: {}.", left_out.size(),
+                            plain_text(left_out[0]["event"]), plain_text(left_out[0]["reason"]))));
 }
 
 void print_findings(const Json& report, bool is_filtered) {
@@ -58,7 +63,8 @@ void print_findings(const Json& report, bool is_filtered) {
           ? " The others hold no floats, or the filter leaves them out."
           : " The others hold integers, normalised values, or bytes that no view gives a type."));
   print_run(report["run"]);
-  if (const uint64_t count = report["draws_checked_in_part"]; count > 0 && report["run"].is_null()) {
+  if (const uint64_t count = report["draws_checked_in_part"];
+      count > 0 && report["run"].is_null()) {
     print_line(text("Not checked: all that {} can reach, as through an unbounded array.",
                     count_text(count, "draw or dispatch", "draws or dispatches")));
   }
@@ -94,8 +100,11 @@ class Check : public Command {
     for (const std::string& list : kinds_) filter_.add_kinds(list);
     for (const std::string& list : shaders_) filter_.add_shaders(list);
     const FrameFile file(file_);
-    const auto run_shaders = [&](const CheckJob& job) { return cpu_.worker().run(backend_of(file), job); };
-    const Json report = check_report(file, filter_, limit_, runs_ ? ShaderRunner(run_shaders) : nullptr);
+    const auto run_shaders = [&](const CheckJob& job) {
+      return cpu_.worker().run(backend_of(file), job);
+    };
+    const Json report =
+        check_report(file, filter_, limit_, runs_ ? ShaderRunner(run_shaders) : nullptr);
     cpu_.bar().erase();
     json_ ? print_json(report) : print_findings(report, filter_.limits_events() || !kinds_.empty());
     if (report["certain"] != 0 || report["possible"] != 0) return ExitCode::Difference;
@@ -103,7 +112,9 @@ class Check : public Command {
     if (nothing && filter_.limits_events()) {
       print_note("no draw or dispatch passes the filter; `frameproof shaders` lists the hashes");
     }
-    return nothing || report["gaps"] != 0 || (runs_ && !report["run"]["left_out"].empty()) ? ExitCode::Incomplete : ExitCode::Fine;
+    return nothing || report["gaps"] != 0 || (runs_ && !report["run"]["left_out"].empty())
+               ? ExitCode::Incomplete
+               : ExitCode::Fine;
   }
 
   std::vector<std::string> kinds_, shaders_;

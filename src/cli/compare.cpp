@@ -38,7 +38,8 @@ class Compare : public Command {
     usage.option("--max-outliers", "N", tolerance.outliers,
                  "Tolerate any error in N texels or words of a checkpoint");
     usage.option("--min-psnr", "DB", psnr_, "Tolerate an image with this PSNR or more");
-    usage.flag("--rounding", tolerance.rounding, "Tolerate what rounding alone does between the CPU and a GPU");
+    usage.flag("--rounding", tolerance.rounding,
+               "Tolerate what rounding alone does between the CPU and a GPU");
     usage.flag("--strict", settings_.strict,
                "Fail on order-dependent and unexplained differences too");
     usage.option("--repeat", "N", settings_.repeat, "Replay N times on each, to see what varies");

@@ -10,11 +10,14 @@
 namespace fp {
 namespace {
 
-std::array<uint32_t, 3> coordinates(std::string_view flag, const std::string& given, size_t least, size_t most, std::string_view form) {
+std::array<uint32_t, 3> coordinates(std::string_view flag, const std::string& given, size_t least,
+                                    size_t most, std::string_view form) {
   const std::vector<std::string> parts = split_list(given);
-  if (parts.size() < least || parts.size() > most) bad_input("{} takes {}, not '{}'", flag, form, given);
+  if (parts.size() < least || parts.size() > most)
+    bad_input("{} takes {}, not '{}'", flag, form, given);
   std::array<uint32_t, 3> all{};
-  for (size_t axis = 0; axis < parts.size(); ++axis) all[axis] = read_count(flag, parts[axis], 0, UINT32_MAX);
+  for (size_t axis = 0; axis < parts.size(); ++axis)
+    all[axis] = read_count(flag, parts[axis], 0, UINT32_MAX);
   return all;
 }
 
@@ -22,7 +25,8 @@ class Debug : public Command {
   void declare(Usage& usage) override {
     usage.positional("FILE", file_, "The capture");
     usage.positional("EVENT", query_.call.event, "A draw or a dispatch, as `draws` lists them");
-    usage.option("--thread", "X,Y,Z", thread_, "A thread of a dispatch or a mesh shader, by SV_DispatchThreadID");
+    usage.option("--thread", "X,Y,Z", thread_,
+                 "A thread of a dispatch or a mesh shader, by SV_DispatchThreadID");
     usage.option("--vertex", "N", vertex_, "A vertex, by SV_VertexID");
     usage.option("--pixel", "X,Y", pixel_, "A pixel; of its fragments, the last that passes");
     usage.option("--stage", "STAGE", stage_, "hs, ds or gs with --vertex, or as with --thread");
@@ -31,7 +35,8 @@ class Debug : public Command {
     usage.option("--sample", "N", query_.sample, "The sample of a multisampled target");
     usage.option("--slice", "N", query_.layer, "The slice within the draw's targets");
     declare_command(usage, query_.call.command);
-    usage.flag("--disassembly", page_.by_instruction, "List instructions, even if the shader has its source");
+    usage.flag("--disassembly", page_.by_instruction,
+               "List instructions, even if the shader has its source");
     usage.option("--first", "N", page_.first, "The first step to list");
     usage.option("--count", "N", page_.count, "How many lines or instructions to list (200)");
     usage.flag("--lanes", query_.with_lanes, "Give the other lanes' values too, in JSON");
@@ -43,11 +48,20 @@ class Debug : public Command {
   }
 
   void read_flags() {
-    if (thread_.has_value() + vertex_.has_value() + pixel_.has_value() != 1) bad_input("give one of --thread, --vertex and --pixel");
-    query_.id = thread_ ? coordinates("--thread", *thread_, 1, 3, "X,Y,Z") : pixel_ ? coordinates("--pixel", *pixel_, 2, 2, "X,Y") : std::array<uint32_t, 3>{*vertex_};
-    query_.stage = stage_ ? stage_named(*stage_) : thread_ ? Stage::Compute : pixel_ ? Stage::Pixel : Stage::Vertex;
-    const std::string_view needed = query_.stage > Stage::Pixel ? "--thread" : query_.stage == Stage::Pixel ? "--pixel" : "--vertex";
-    if (needed != (thread_ ? "--thread" : pixel_ ? "--pixel" : "--vertex")) bad_input("--stage {} goes with {}", *stage_, needed);
+    if (thread_.has_value() + vertex_.has_value() + pixel_.has_value() != 1)
+      bad_input("give one of --thread, --vertex and --pixel");
+    query_.id = thread_  ? coordinates("--thread", *thread_, 1, 3, "X,Y,Z")
+                : pixel_ ? coordinates("--pixel", *pixel_, 2, 2, "X,Y")
+                         : std::array<uint32_t, 3>{*vertex_};
+    query_.stage = stage_    ? stage_named(*stage_)
+                   : thread_ ? Stage::Compute
+                   : pixel_  ? Stage::Pixel
+                             : Stage::Vertex;
+    const std::string_view needed = query_.stage > Stage::Pixel    ? "--thread"
+                                    : query_.stage == Stage::Pixel ? "--pixel"
+                                                                   : "--vertex";
+    if (needed != (thread_ ? "--thread" : pixel_ ? "--pixel" : "--vertex"))
+      bad_input("--stage {} goes with {}", *stage_, needed);
   }
 
   ExitCode run() override {
@@ -61,7 +75,8 @@ class Debug : public Command {
     } else {
       print_trace(trace, page_);
     }
-    return trace["ended"] == true ? exit_code_of_answer(trace["source"], trace["replay"]) : ExitCode::Incomplete;
+    return trace["ended"] == true ? exit_code_of_answer(trace["source"], trace["replay"])
+                                  : ExitCode::Incomplete;
   }
 
   TraceQuery query_;
@@ -71,7 +86,8 @@ class Debug : public Command {
   CpuFlags cpu_;
 };
 
-const Registration<Debug> debug_registration("debug", "Step through one thread of a shader, with no GPU");
+const Registration<Debug> debug_registration("debug",
+                                             "Step through one thread of a shader, with no GPU");
 
 }  // namespace
 }  // namespace fp

@@ -18,7 +18,7 @@ class Disassemble : public Command {
 
   ExitCode run() override {
     std::vector<fs::path> files;
-        std::error_code unreadable;
+    std::error_code unreadable;
     for (const fs::directory_entry& entry : fs::directory_iterator(folder_, unreadable)) {
       if (lower_case(entry.path().extension().string()) == ".dxbc") files.push_back(entry.path());
     }

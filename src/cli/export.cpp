@@ -136,8 +136,7 @@ class Export : public Command {
     usage.example("export game.frame --checkpoint 5 --sample 2 -o depth.exr");
     usage.example("export game.frame --resource Bricks --subresource 1 -o bricks.dds");
     usage.example("export game.frame --resource Resolved --event 412 -o input.png");
-    usage.example(
-        "export game.frame --resource 16 --after 412 --overlay depth -o z.png");
+    usage.example("export game.frame --resource 16 --after 412 --overlay depth -o z.png");
     usage.example("export game.frame --all -o pictures");
   }
 

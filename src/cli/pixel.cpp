@@ -133,7 +133,8 @@ class Pixel : public Command {
     print_line(escaped(text("{} at {}, {}", resource_text(query_.resource, history.resource_name),
                             query_.x, query_.y)));
     print_pixel_draws(draws);
-    if (code == ExitCode::Incomplete && !redo_.hint().empty()) print_note("some of it is unknown" + redo_.hint());
+    if (code == ExitCode::Incomplete && !redo_.hint().empty())
+      print_note("some of it is unknown" + redo_.hint());
     return code;
   }
 

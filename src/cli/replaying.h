@@ -9,7 +9,10 @@ namespace fp {
 
 struct RuntimeFlags {
   // --runtime and --adapter, which may repeat, --watchdog and --breadcrumbs.
-  void declare(Usage& usage, const std::string& about = "The Direct3D 12 runtime: a folder, a DLL, a Linux library, warp, system or cpu");
+  void declare(
+      Usage& usage,
+      const std::string& about =
+          "The Direct3D 12 runtime: a folder, a DLL, a Linux library, warp, system or cpu");
   // One for each --runtime or --adapter, paired in order; a lone one of either serves all. With
   // neither, the system's. Throws an Error for a runtime that is not there.
   std::vector<RuntimeRequest> choices() const;

@@ -3,12 +3,12 @@
 
 #include "base/characters.h"
 #include "cli/command.h"
+#include "engine/shader_sources.h"
 #include "inspect/action_facts.h"
 #include "inspect/shaders.h"
 #include "inspect/typed_values.h"
 #include "report/json_text.h"
 #include "report/output.h"
-#include "engine/shader_sources.h"
 
 namespace fp {
 namespace {
@@ -128,7 +128,9 @@ class ShowShader : public Command {
     const FrameFile file(file_);
     Json shader = shader_json(file, hash_);
     shader["files"] = sources_json(file, hash_);
-    if (source_ && shader["files"].empty()) unknowable("that shader embeds no source; compile it with -Zi, and for DXIL with -Qembed_debug too");
+    if (source_ && shader["files"].empty())
+      unknowable(
+          "that shader embeds no source; compile it with -Zi, and for DXIL with -Qembed_debug too");
     json_ ? print_json(shader) : source_ ? print_sources(shader["files"]) : print_shader(shader);
     return ExitCode::Fine;
   }

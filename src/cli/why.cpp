@@ -16,15 +16,19 @@ class Why : public Command {
     usage.positional("FILE", file_, "The capture");
     usage.positional("X", x_, "A texel's column, from 0 at the left").required = false;
     usage.positional("Y", y_, "Its row, from 0 at the top").required = false;
-    usage.option("--resource", "ID", resource_, "The texture's or the buffer's id or name").required = true;
-    usage.option("--byte", "N", query_.byte, "In place of X and Y: the word of a buffer that holds this byte");
+    usage.option("--resource", "ID", resource_, "The texture's or the buffer's id or name")
+        .required = true;
+    usage.option("--byte", "N", query_.byte,
+                 "In place of X and Y: the word of a buffer that holds this byte");
     usage.option("--mip", "N", texel.mip, "The mip level, in whose texels X and Y count");
     usage.option("--slice", "N", texel.slice, "The slice of an array or a volume");
     usage.option("--plane", "N", texel.plane, "The plane: 1 is stencil");
     usage.option("--sample", "N", texel.sample, "The sample of a multisampled texture");
     moment_.declare(usage);
-    usage.option("--depth", "N", query_.depth, "How many writers to follow back behind the first (8)");
-    usage.flag("--all", query_.follows_all, "List and follow every input, not one of each resource");
+    usage.option("--depth", "N", query_.depth,
+                 "How many writers to follow back behind the first (8)");
+    usage.flag("--all", query_.follows_all,
+               "List and follow every input, not one of each resource");
     cpu_.declare(usage);
     usage.json_flag(json_);
     usage.example("why game.frame --resource \"HDR colour\" 640 360");
@@ -33,7 +37,8 @@ class Why : public Command {
 
   ExitCode run() override {
     constexpr uint64_t kInputsShown = 4;
-    if (query_.byte ? x_.has_value() : !y_) bad_input("give X and Y for a texture, or --byte for a buffer");
+    if (query_.byte ? x_.has_value() : !y_)
+      bad_input("give X and Y for a texture, or --byte for a buffer");
     const FrameFile file(file_);
     query_.texel.resource = resource_from_word(file, resource_);
     query_.texel.x = x_.value_or(0);
@@ -51,7 +56,8 @@ class Why : public Command {
   CpuFlags cpu_;
 };
 
-const Registration<Why> why_registration("why", "Tell which thread wrote a texel or a word, and from what");
+const Registration<Why> why_registration(
+    "why", "Tell which thread wrote a texel or a word, and from what");
 
 }  // namespace
 }  // namespace fp

@@ -28,7 +28,7 @@ struct Codec {
 
   DXGI_FORMAT format = DXGI_FORMAT_UNKNOWN;
   ChannelType type{};
-  uint32_t bytes = 0;  // Of a texel, or of a block of 4 by 4.
+  uint32_t bytes = 0;     // Of a texel, or of a block of 4 by 4.
   uint32_t channels = 0;  // A bit for each that it has.
   U4 first_bit{};
   U4 bits{};

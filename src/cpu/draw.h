@@ -9,8 +9,17 @@
 namespace fp::cpu {
 
 enum class Topology : uint8_t {
-  Points, Lines, LineStrip, Triangles, TriangleStrip, TriangleFan, LinesWithNeighbours, LineStripWithNeighbours,
-  TrianglesWithNeighbours, TriangleStripWithNeighbours, Patches
+  Points,
+  Lines,
+  LineStrip,
+  Triangles,
+  TriangleStrip,
+  TriangleFan,
+  LinesWithNeighbours,
+  LineStripWithNeighbours,
+  TrianglesWithNeighbours,
+  TriangleStripWithNeighbours,
+  Patches
 };
 
 // Without its right and its bottom edge.
@@ -21,13 +30,18 @@ struct Rect {
   int32_t bottom = 0;
 
   bool empty() const { return left >= right || top >= bottom; }
-  bool holds(int32_t x, int32_t y) const { return left <= x && x < right && top <= y && y < bottom; }
+  bool holds(int32_t x, int32_t y) const {
+    return left <= x && x < right && top <= y && y < bottom;
+  }
   Rect operator&(const Rect& other) const {
-    return {std::max(left, other.left), std::max(top, other.top), std::min(right, other.right), std::min(bottom, other.bottom)};
+    return {std::max(left, other.left), std::max(top, other.top), std::min(right, other.right),
+            std::min(bottom, other.bottom)};
   }
 };
 
-inline Rect rect_of(const Level& level) { return {0, 0, static_cast<int32_t>(level.width), static_cast<int32_t>(level.height)}; }
+inline Rect rect_of(const Level& level) {
+  return {0, 0, static_cast<int32_t>(level.width), static_cast<int32_t>(level.height)};
+}
 
 struct Viewport {
   float x = 0;
@@ -62,7 +76,7 @@ struct SamplePlace {
 // What became of one sample of a fragment.
 struct SampleFate {
   SamplePlace place;
-const Geometry* geometry = nullptr;
+  const Geometry* geometry = nullptr;
   size_t primitive = 0;  // Within that.
   bool front_facing = true;
   double depth = 0;  // As the target would hold it.
@@ -87,9 +101,16 @@ class Lens {
   std::optional<Rect> window;
 };
 
+// What queries count.
+struct Tally {
+  std::atomic<uint64_t> samples = 0;
+  std::array<std::array<uint64_t, 2>, kMostStreams> primitives{};  // Those written, and all.
+};
+
 struct Draw {
   const Pipeline* pipeline = nullptr;
   Lens* lens = nullptr;
+  Tally* tally = nullptr;
 
   Topology topology{};
   uint32_t control_points = 0;
@@ -124,6 +145,7 @@ struct Draw {
 void draw(const Draw& draw, const Call& call, Workers& workers);
 
 // Where a vertex's attribute lies in its buffer.
-uint64_t attribute_offset(const Draw& draw, const Attribute& attribute, uint32_t vertex_id, uint32_t instance);
+uint64_t attribute_offset(const Draw& draw, const Attribute& attribute, uint32_t vertex_id,
+                          uint32_t instance);
 
 }  // namespace fp::cpu

@@ -24,7 +24,8 @@ uint32_t Geometry::add_vertices(size_t count) {
 void Geometry::take_vertex(uint32_t index, const Wave& wave, uint32_t lane) {
   uint32_t* const vertex = &words[size_t{index} * stride];
   for (const ir::Element& each : maker->outputs) {
-    for (uint32_t location = each.location; location < each.location + each.components; ++location) vertex[location] = wave.output(location)[lane];
+    for (uint32_t location = each.location; location < each.location + each.components; ++location)
+      vertex[location] = wave.output(location)[lane];
   }
 }
 

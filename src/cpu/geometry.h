@@ -17,13 +17,18 @@ uint32_t stride_for(const std::vector<ir::Element>& elements);
 
 struct Geometry {
   Geometry(const ir::Module& maker, uint32_t corners, uint32_t stream = 0)
-      : maker(&maker), corners(corners), stream(stream), stride(stride_for(maker.outputs)),
+      : maker(&maker),
+        corners(corners),
+        stream(stream),
+        stride(stride_for(maker.outputs)),
         primitive_stride(maker.stage == Stage::Mesh ? stride_for(maker.patch) : 0) {}
 
   size_t vertices() const { return words.size() / stride; }
   size_t primitives() const { return origins.size(); }
   bool is_full() const;
-  const uint32_t* corner(size_t primitive, uint32_t which) const { return &words[size_t{indices[primitive * corners + which]} * stride]; }
+  const uint32_t* corner(size_t primitive, uint32_t which) const {
+    return &words[size_t{indices[primitive * corners + which]} * stride];
+  }
   // Gives the first's index.
   uint32_t add_vertices(size_t count);
   // From the outputs of a wave that has run.

@@ -9,7 +9,8 @@ namespace {
 
 uint32_t threads_in(const ir::Module& module) {
   constexpr uint32_t kMostThreads = 1024;
-  if (std::ranges::max(module.group) > kMostThreads || cells_in(module.group) - 1 >= kMostThreads) unknowable("a group has no threads, or more than {}", kMostThreads);
+  if (std::ranges::max(module.group) > kMostThreads || cells_in(module.group) - 1 >= kMostThreads)
+    unknowable("a group has no threads, or more than {}", kMostThreads);
   return cells_in(module.group);
 }
 
@@ -33,7 +34,8 @@ Grid thread_in_lane(const Shader& shader, uint32_t lane) {
 }
 
 // Threads that share nothing fill each wave, whatever their groups.
-void run_loose_threads(const Shader& shader, const Call& call, Grid groups, Range threads, Desk& desk) {
+void run_loose_threads(const Shader& shader, const Call& call, Grid groups, Range threads,
+                       Desk& desk) {
   Wave& wave = desk.wave(Stage::Compute);
   wave.load(shader, 0, call);
   const Grid size = shader.module.group;
@@ -53,7 +55,8 @@ void run_loose_threads(const Shader& shader, const Call& call, Grid groups, Rang
 
 }  // namespace
 
-void run_group(const Shader& shader, const Call& call, Grid group, Desk& desk, const std::function<void(Wave&)>& prepare) {
+void run_group(const Shader& shader, const Call& call, Grid group, Desk& desk,
+               const std::function<void(Wave&)>& prepare) {
   const uint32_t threads = threads_in(shader.module);
   Bytes memory(shader.bytes_in(ir::Space::Group));
   if (call.watcher) call.watcher->group_began();
@@ -63,7 +66,8 @@ void run_group(const Shader& shader, const Call& call, Grid group, Desk& desk, c
     wave.load(shader, 0, call);
     wave.group_memory = memory;
     const Mask lanes = first_lanes(threads - first);
-    for (const uint32_t lane : Lanes{lanes}) name_thread(wave, lane, group, thread_in_lane(shader, first + lane));
+    for (const uint32_t lane : Lanes{lanes})
+      name_thread(wave, lane, group, thread_in_lane(shader, first + lane));
     prepare(wave);
     wave.start(lanes);
   }
@@ -81,7 +85,8 @@ void run_group(const Shader& shader, const Call& call, Grid group, Desk& desk, c
 
 void check_grid(Grid groups) {
   constexpr double kMostGroups = 0x1p48;
-  if (static_cast<double>(groups[0]) * groups[1] * groups[2] > kMostGroups) unknowable("it has more groups than any runtime allows");
+  if (static_cast<double>(groups[0]) * groups[1] * groups[2] > kMostGroups)
+    unknowable("it has more groups than any runtime allows");
 }
 
 void dispatch(const Shader& shader, const Call& call, Grid groups, Workers& workers, Range some) {
@@ -90,12 +95,17 @@ void dispatch(const Shader& shader, const Call& call, Grid groups, Workers& work
   if (some.empty()) return;
   const uint64_t threads = threads_in(shader.module);
   const uint64_t in_job = std::max<uint64_t>(4 * kLanes / threads, 1);
-  workers.run(align_up(some.end - some.first, in_job) / in_job, call.may_share_out(&shader), [&](Desk& desk, uint64_t job) {
-    call.check_time();
-    const Range own{some.first + job * in_job, std::min(some.first + (job + 1) * in_job, some.end)};
-    if (!call.watcher && !shader.threads_meet) return run_loose_threads(shader, call, groups, {own.first * threads, own.end * threads}, desk);
-    for (uint64_t index = own.first; index < own.end; ++index) run_group(shader, call, cell_at(groups, index), desk, [](Wave&) {});
-  });
+  workers.run(align_up(some.end - some.first, in_job) / in_job, call.may_share_out(&shader),
+              [&](Desk& desk, uint64_t job) {
+                call.check_time();
+                const Range own{some.first + job * in_job,
+                                std::min(some.first + (job + 1) * in_job, some.end)};
+                if (!call.watcher && !shader.threads_meet)
+                  return run_loose_threads(shader, call, groups,
+                                           {own.first * threads, own.end * threads}, desk);
+                for (uint64_t index = own.first; index < own.end; ++index)
+                  run_group(shader, call, cell_at(groups, index), desk, [](Wave&) {});
+              });
 }
 
 }  // namespace fp::cpu

@@ -12,8 +12,8 @@ struct Quad {
   const Triangle* triangle = nullptr;
   int32_t x = 0;
   int32_t y = 0;
-  U4 covered{};  // A bit for each sample, by the rasteriser.
-  U4 alive{};    // Those that have failed nothing so far.
+  U4 covered{};         // A bit for each sample, by the rasteriser.
+  U4 alive{};           // Those that have failed nothing so far.
   uint32_t sample = 0;  // Where the shader runs for each.
 };
 
@@ -21,7 +21,8 @@ bool is_same_semantic(const ir::Element& first, const ir::Element& second);
 
 class Interpolator : public StageHost {
  public:
-  Interpolator(const DrawRun& run, const Canvas& canvas, const Geometry& geometry, const Program& program);
+  Interpolator(const DrawRun& run, const Canvas& canvas, const Geometry& geometry,
+               const Program& program);
 
   bool runs_for_each_sample() const { return runs_for_each_sample_; }
   // The quads must last while the wave runs.
@@ -50,7 +51,8 @@ class Interpolator : public StageHost {
   F4 value_of(const Link& link, const Quad& quad, const Weights& weights) const;
   F4 system_value(const Link& link, const Quad& quad, const Weights& weights) const;
   void name_pixels(Wave& wave, uint32_t index) const;
-  uint32_t evaluate(uint32_t lane, uint32_t location, ir::Evaluation where, uint32_t first, uint32_t second) override;
+  uint32_t evaluate(uint32_t lane, uint32_t location, ir::Evaluation where, uint32_t first,
+                    uint32_t second) override;
 
   const DrawRun& run_;
   const Canvas& canvas_;

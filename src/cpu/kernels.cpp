@@ -13,7 +13,8 @@ namespace {
 using ir::Code;
 
 template <auto compute, class In>
-[[gnu::always_inline]] inline void compute_lanes(Row* result, const Row* first, const Row* second, const Row* third) {
+[[gnu::always_inline]] inline void compute_lanes(Row* result, const Row* first, const Row* second,
+                                                 const Row* third) {
   const auto one = [&](uint32_t lane) {
     const auto in = [lane](const Row* row) { return reinterpret_cast<const In*>(row)[lane]; };
     if constexpr (std::is_invocable_v<decltype(compute), In>) {
@@ -51,23 +52,32 @@ template <class Bits>
 FP_WIDE void select_lanes(Row* result, const Row* condition, const Row* yes, const Row* no) {
 #pragma GCC ivdep
   for (uint32_t lane = 0; lane < kLanes; ++lane) {
-    const Bits first = reinterpret_cast<const Bits*>(yes)[lane], second = reinterpret_cast<const Bits*>(no)[lane];
+    const Bits first = reinterpret_cast<const Bits*>(yes)[lane],
+               second = reinterpret_cast<const Bits*>(no)[lane];
     reinterpret_cast<Bits*>(result)[lane] = (*condition)[lane] ? first : second;
   }
 }
 
 template <auto compute>
-constexpr Kernel floats(bool is_wide) { return is_wide ? over_lanes_slowly<compute, double> : over_lanes<compute, float>; }
+constexpr Kernel floats(bool is_wide) {
+  return is_wide ? over_lanes_slowly<compute, double> : over_lanes<compute, float>;
+}
 template <auto compute>
-constexpr Kernel integers(bool is_wide) { return is_wide ? over_lanes_slowly<compute, int64_t> : over_lanes<compute, int32_t>; }
+constexpr Kernel integers(bool is_wide) {
+  return is_wide ? over_lanes_slowly<compute, int64_t> : over_lanes<compute, int32_t>;
+}
 template <auto compute>
-constexpr Kernel naturals(bool is_wide) { return is_wide ? over_lanes_slowly<compute, uint64_t> : over_lanes<compute, uint32_t>; }
+constexpr Kernel naturals(bool is_wide) {
+  return is_wide ? over_lanes_slowly<compute, uint64_t> : over_lanes<compute, uint32_t>;
+}
 
 #define FP_OF_ONE(expression) ([](auto a) { return expression; })
 #define FP_OF_TWO(expression) ([](auto a, auto b) { return expression; })
 
 template <class Whole>
-Whole shift_of(Whole count) { return count & (sizeof count * 8 - 1); }
+Whole shift_of(Whole count) {
+  return count & (sizeof count * 8 - 1);
+}
 
 template <class Bits>
 Bits reversed_bits(Bits bits) {
@@ -95,7 +105,8 @@ Kernel elementary_kernel(Code code) {
     case Code::Tanh: return over_lanes_slowly<FP_OF_ONE(std::tanh(a)), float>;
     case Code::FromHalf: return over_lanes<FP_OF_ONE(from_half(a)), uint32_t>;
     case Code::ToHalf: return over_lanes<FP_OF_ONE(to_half(a, /*to_nearest=*/true)), uint32_t>;
-    case Code::ToHalfTowardZero: return over_lanes<FP_OF_ONE(to_half(a, /*to_nearest=*/false)), uint32_t>;
+    case Code::ToHalfTowardZero:
+      return over_lanes<FP_OF_ONE(to_half(a, /*to_nearest=*/false)), uint32_t>;
     default: return nullptr;
   }
 }
@@ -135,9 +146,14 @@ Kernel integer_kernel(Code code, bool wide) {
     case Code::Add: return naturals<FP_OF_TWO(a + b)>(wide);
     case Code::Sub: return naturals<FP_OF_TWO(a - b)>(wide);
     case Code::Mul: return naturals<FP_OF_TWO(a * b)>(wide);
-    case Code::MulHigh: return over_lanes<FP_OF_TWO(static_cast<int32_t>(int64_t{a} * b >> 32)), int32_t>;
-    case Code::UMulHigh: return over_lanes<FP_OF_TWO(static_cast<uint32_t>(uint64_t{a} * b >> 32)), uint32_t>;
-    case Code::Div: return integers<FP_OF_TWO(b == 0 ? -1 : b == -1 ? static_cast<decltype(a)>(0 - static_cast<uint64_t>(a)) : a / b)>(wide);
+    case Code::MulHigh:
+      return over_lanes<FP_OF_TWO(static_cast<int32_t>(int64_t{a} * b >> 32)), int32_t>;
+    case Code::UMulHigh:
+      return over_lanes<FP_OF_TWO(static_cast<uint32_t>(uint64_t{a} * b >> 32)), uint32_t>;
+    case Code::Div:
+      return integers<FP_OF_TWO(b == 0    ? -1
+                                : b == -1 ? static_cast<decltype(a)>(0 - static_cast<uint64_t>(a))
+                                          : a / b)>(wide);
     case Code::Rem: return integers<FP_OF_TWO(b == 0 ? -1 : b == -1 ? 0 : a % b)>(wide);
     case Code::UDiv: return naturals<FP_OF_TWO(b == 0 ? ~b : a / b)>(wide);
     case Code::URem: return naturals<FP_OF_TWO(b == 0 ? ~b : a % b)>(wide);
@@ -184,7 +200,8 @@ Kernel conversion_kernel(Code code, bool from_wide) {
 #undef FP_OF_TWO
 
 template <class Real, class Whole>
-std::make_unsigned_t<Whole> combine_as(ir::Combine how, std::make_unsigned_t<Whole> a, std::make_unsigned_t<Whole> b) {
+std::make_unsigned_t<Whole> combine_as(ir::Combine how, std::make_unsigned_t<Whole> a,
+                                       std::make_unsigned_t<Whole> b) {
   using enum ir::Combine;
   const auto x = std::bit_cast<Real>(a), y = std::bit_cast<Real>(b);
   switch (how) {
@@ -221,13 +238,16 @@ FP_WIDE void copy_some_words(Row& to, const Row& from, Mask lanes) {
 
 Kernel kernel_for(const ir::Module& module, const ir::Op& op) {
   if (!ir::is_arithmetic(op.code)) return nullptr;
-  const bool to_wide = op.width == ir::Width::Wide, from_wide = module[op.operands[0]].width == ir::Width::Wide;
+  const bool to_wide = op.width == ir::Width::Wide,
+             from_wide = module[op.operands[0]].width == ir::Width::Wide;
   if (op.code == Code::Select) return to_wide ? select_lanes<uint64_t> : select_lanes<uint32_t>;
-  return to_wide ? conversion_kernel<double, int64_t>(op.code, from_wide) : conversion_kernel<float, int32_t>(op.code, from_wide);
+  return to_wide ? conversion_kernel<double, int64_t>(op.code, from_wide)
+                 : conversion_kernel<float, int32_t>(op.code, from_wide);
 }
 
 uint64_t combine(ir::Combine how, uint64_t first, uint64_t second, bool is_wide) {
-  return is_wide ? combine_as<double, int64_t>(how, first, second) : combine_as<float, int32_t>(how, first, second);
+  return is_wide ? combine_as<double, int64_t>(how, first, second)
+                 : combine_as<float, int32_t>(how, first, second);
 }
 
 void copy_lanes(Row* to, const Row* from, Mask lanes, ir::Width width) {
@@ -243,7 +263,8 @@ void copy_lanes(Row* to, const Row* from, Mask lanes, ir::Width width) {
 Mask lanes_set_in(const Row& row) {
   Mask clear = 0;
   for (uint32_t first = 0; first < kLanes; first += 4) {
-    const __m128i is_zero = _mm_cmpeq_epi32(*reinterpret_cast<const __m128i*>(row.words + first), _mm_setzero_si128());
+    const __m128i is_zero =
+        _mm_cmpeq_epi32(*reinterpret_cast<const __m128i*>(row.words + first), _mm_setzero_si128());
     clear |= static_cast<Mask>(_mm_movemask_ps(_mm_castsi128_ps(is_zero))) << first;
   }
   return ~clear;

@@ -20,7 +20,9 @@ constexpr uint32_t kLanes = 64;
 // A bit for each lane.
 using Mask = uint64_t;
 
-constexpr Mask first_lanes(uint64_t count) { return count >= kLanes ? ~Mask{0} : (Mask{1} << count) - 1; }
+constexpr Mask first_lanes(uint64_t count) {
+  return count >= kLanes ? ~Mask{0} : (Mask{1} << count) - 1;
+}
 constexpr Mask only_lane(uint32_t lane) { return Mask{1} << lane; }
 constexpr bool has_lane(Mask mask, uint32_t lane) { return mask >> lane & 1; }
 
@@ -53,7 +55,9 @@ inline F4 as_floats(U4 bits) { return std::bit_cast<F4>(bits); }
 inline U4 as_bits(F4 values) { return std::bit_cast<U4>(values); }
 inline F4 all_of(float value) { return F4{value, value, value, value}; }
 // A NaN gives `least`.
-inline F4 clamped(F4 values, float least, float most) { return _mm_min_ps(_mm_max_ps(values, all_of(least)), all_of(most)); }
+inline F4 clamped(F4 values, float least, float most) {
+  return _mm_min_ps(_mm_max_ps(values, all_of(least)), all_of(most));
+}
 
 // A value of 64 bits takes two rows that follow each other.
 struct alignas(64) Row {
@@ -73,7 +77,9 @@ struct alignas(64) Row {
 // While it lives, this thread's floats too small to be normal are taken for zero, or are not.
 class Flushing {
  public:
-  explicit Flushing(bool flushes) { _mm_setcsr(flushes ? before_ | kFlushBits : before_ & ~kFlushBits); }
+  explicit Flushing(bool flushes) {
+    _mm_setcsr(flushes ? before_ | kFlushBits : before_ & ~kFlushBits);
+  }
   Flushing(const Flushing&) = delete;
   ~Flushing() { _mm_setcsr(before_); }
 

@@ -9,12 +9,15 @@ uint8_t changed_stencil(StencilChange change, uint8_t stored, uint8_t reference)
 
 inline bool has_texel(const View& target, SamplePlace place) {
   const Level& level = target.levels[0];
-  return place.x < level.width && place.y < level.height && place.layer < (target.is_volume ? level.depth : target.layers) && place.sample < target.samples;
+  return place.x < level.width && place.y < level.height &&
+         place.layer < (target.is_volume ? level.depth : target.layers) &&
+         place.sample < target.samples;
 }
 
 inline uint8_t* texel_in(const View& target, SamplePlace place) {
   const uint32_t slice = target.is_volume ? place.layer : 0;
-  return target.levels[place.layer - slice].at(place.x, place.y, slice, place.sample, target.codec->bytes);
+  return target.levels[place.layer - slice].at(place.x, place.y, slice, place.sample,
+                                               target.codec->bytes);
 }
 
 class DepthTester {
@@ -26,7 +29,8 @@ class DepthTester {
   bool can_reject_early() const;
   bool fails_depth(const Triangle& triangle, SamplePlace place, float depth) const;
   // Changes the targets as the fragment does.
-  FragmentResult apply(const Triangle& triangle, SamplePlace place, float depth, uint8_t reference) const;
+  FragmentResult apply(const Triangle& triangle, SamplePlace place, float depth,
+                       uint8_t reference) const;
   // As the target would hold it.
   double rounded(float depth) const { return steps_ ? in_steps(depth) / steps_ : depth; }
 
@@ -44,6 +48,7 @@ class DepthTester {
 };
 
 // `second` is the shader's second output, for the blends that take two.
-void merge_colour(const Blend& blend, const Codec& codec, U4 colour, U4 second, F4 constant, uint8_t* texel);
+void merge_colour(const Blend& blend, const Codec& codec, U4 colour, U4 second, F4 constant,
+                  uint8_t* texel);
 
 }  // namespace fp::cpu

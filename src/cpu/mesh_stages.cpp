@@ -8,9 +8,13 @@ namespace {
 class MeshStages : private StageHost {
  public:
   MeshStages(const DrawRun& run, const GeometryTaker& next)
-      : run_(run), next_(next), mesh_(*run.pipeline.shader(Stage::Mesh)), made_(mesh_.module, mesh_.module.output_corners) {
+      : run_(run),
+        next_(next),
+        mesh_(*run.pipeline.shader(Stage::Mesh)),
+        made_(mesh_.module, mesh_.module.output_corners) {
     constexpr uint32_t kMostOutputs = 256;
-    if (std::max(mesh_.module.most_vertices, mesh_.module.most_primitives) > kMostOutputs) unknowable("its mesh shader makes more than any runtime allows");
+    if (std::max(mesh_.module.most_vertices, mesh_.module.most_primitives) > kMostOutputs)
+      unknowable("its mesh shader makes more than any runtime allows");
   }
 
   void run() {
@@ -54,15 +58,18 @@ class MeshStages : private StageHost {
     const ir::Module& module = mesh_.module;
     const uint32_t base = made_.add_vertices(module.most_vertices);
     std::array<uint32_t, 2> counts{};
-    std::vector<uint32_t> indices(size_t{module.most_primitives} * kIndexStride), own_words(size_t{module.most_primitives} * made_.primitive_stride);
+    std::vector<uint32_t> indices(size_t{module.most_primitives} * kIndexStride),
+        own_words(size_t{module.most_primitives} * made_.primitive_stride);
     run_one(mesh_, group, [&](Wave& wave) {
       const auto lend = [&](ir::Shelf which, uint32_t* words, uint32_t stride, uint32_t entries) {
         (wave.shelf(which) = {.stride = stride, .entries = entries}).first.fill(words);
       };
       lend(ir::Shelf::MeshCounts, counts.data(), counts.size(), 1);
-      lend(ir::Shelf::MeshVertices, made_.words.data() + size_t{base} * made_.stride, made_.stride, module.most_vertices);
+      lend(ir::Shelf::MeshVertices, made_.words.data() + size_t{base} * made_.stride, made_.stride,
+           module.most_vertices);
       lend(ir::Shelf::MeshIndices, indices.data(), kIndexStride, module.most_primitives);
-      lend(ir::Shelf::MeshPrimitives, own_words.data(), made_.primitive_stride, module.most_primitives);
+      lend(ir::Shelf::MeshPrimitives, own_words.data(), made_.primitive_stride,
+           module.most_primitives);
       wave.payload = payload_;
     });
     const uint32_t vertices = std::min(counts[0], module.most_vertices);
@@ -70,7 +77,8 @@ class MeshStages : private StageHost {
     const ir::Element* culls = ir::element_for(module.patch, ir::System::CullPrimitive);
     for (size_t each = 0; each < std::min(counts[1], module.most_primitives); ++each) {
       const std::span corners = std::span(indices).subspan(each * kIndexStride, made_.corners);
-      const std::span words = std::span(own_words).subspan(each * made_.primitive_stride, made_.primitive_stride);
+      const std::span words =
+          std::span(own_words).subspan(each * made_.primitive_stride, made_.primitive_stride);
       if (std::ranges::max(corners) >= vertices || (culls && words[culls->location])) continue;
       for (const uint32_t corner : corners) made_.indices.push_back(base + corner);
       made_.primitive_words.insert(made_.primitive_words.end(), words.begin(), words.end());

@@ -49,7 +49,16 @@ struct Rasteriser {
   DepthBias bias;
 };
 
-enum class StencilChange : uint8_t { Keep = 1, Zero, Replace, AddClamped, SubtractClamped, Invert, Add, Subtract };
+enum class StencilChange : uint8_t {
+  Keep = 1,
+  Zero,
+  Replace,
+  AddClamped,
+  SubtractClamped,
+  Invert,
+  Add,
+  Subtract
+};
 
 struct StencilFace {
   Comparison comparison = Comparison::Always;
@@ -70,8 +79,25 @@ struct Tests {
 };
 
 enum class Factor : uint8_t {
-  Zero = 1, One, Source, InverseSource, SourceAlpha, InverseSourceAlpha, TargetAlpha, InverseTargetAlpha, Target, InverseTarget,
-  SaturatedAlpha, Constant = 14, InverseConstant, Second, InverseSecond, SecondAlpha, InverseSecondAlpha, ConstantAlpha, InverseConstantAlpha
+  Zero = 1,
+  One,
+  Source,
+  InverseSource,
+  SourceAlpha,
+  InverseSourceAlpha,
+  TargetAlpha,
+  InverseTargetAlpha,
+  Target,
+  InverseTarget,
+  SaturatedAlpha,
+  Constant = 14,
+  InverseConstant,
+  Second,
+  InverseSecond,
+  SecondAlpha,
+  InverseSecondAlpha,
+  ConstantAlpha,
+  InverseConstantAlpha
 };
 enum class Equation : uint8_t { Add = 1, Subtract, ReverseSubtract, Least, Greatest };
 

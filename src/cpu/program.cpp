@@ -15,7 +15,11 @@ using ir::Value;
 class Planner {
  public:
   Planner(Program& program, Pace pace)
-      : p_(program), module_(program.module), blocks_(program.function.blocks), is_fast_(pace == Pace::Fast), facts_(module_.ops.size()) {
+      : p_(program),
+        module_(program.module),
+        blocks_(program.function.blocks),
+        is_fast_(pace == Pace::Fast),
+        facts_(module_.ops.size()) {
     p_.row_of.resize(module_.ops.size());
   }
 
@@ -23,7 +27,8 @@ class Planner {
     mark_needed();
     mark_uses();
     // Each row that lasts is given out first, so that no other value has it meanwhile.
-    for (const ir::Block& block : blocks_) std::ranges::for_each(block.ops, [&](Value value) { place_lasting(value); });
+    for (const ir::Block& block : blocks_)
+      std::ranges::for_each(block.ops, [&](Value value) { place_lasting(value); });
     for (const ir::Block& block : blocks_) plan_block(block);
     for (uint32_t from = 0; from < blocks_.size(); ++from) plan_moves(from);
     // A shader that mistakes a value's width then reads and writes rows of ours.
@@ -51,13 +56,17 @@ class Planner {
     while (!open.empty()) {
       const Value value = open.back();
       open.pop_back();
-      if (!std::exchange(facts_[value].needed, true)) open.insert(open.end(), module_[value].operands.begin(), module_[value].operands.end());
+      if (!std::exchange(facts_[value].needed, true))
+        open.insert(open.end(), module_[value].operands.begin(), module_[value].operands.end());
     }
   }
 
   bool is_shared(const ir::Op& op) const {
-    const bool can_be = ir::is_arithmetic(op.code) || op.code == Code::Handle || op.code == Code::ConstantLoad;
-    return is_fast_ && can_be && std::ranges::all_of(op.operands, [&](Value each) { return facts_[each].shared || module_[each].code <= Code::Undefined; });
+    const bool can_be =
+        ir::is_arithmetic(op.code) || op.code == Code::Handle || op.code == Code::ConstantLoad;
+    return is_fast_ && can_be && std::ranges::all_of(op.operands, [&](Value each) {
+             return facts_[each].shared || module_[each].code <= Code::Undefined;
+           });
   }
 
   void mark_uses() {
@@ -75,22 +84,29 @@ class Planner {
   }
 
   uint32_t new_rows(ir::Width width) {
-    if (p_.rows > kMostRows) unknowable("a shader has more than {} values alive at once", kMostRows);
+    if (p_.rows > kMostRows)
+      unknowable("a shader has more than {} values alive at once", kMostRows);
     return std::exchange(p_.rows, p_.rows + (width == ir::Width::Wide ? 2 : 1));
   }
 
   // The row that holds it before the program starts.
   std::optional<uint32_t> given_row(const ir::Op& op) const {
-    if (op.code == Code::System && op.place != std::to_underlying(ir::System::IsHelper)) return kSystemRows + op.place;
-    const std::optional<uint64_t> row = op.code == Code::Input ? module_.constant(op.operands[0]) : std::nullopt;
-    return row && *row < ir::kRows && op.place + *row * 4 < ir::kLocations ? std::optional<uint32_t>(kInputRows + op.place + *row * 4) : std::nullopt;
+    if (op.code == Code::System && op.place != std::to_underlying(ir::System::IsHelper))
+      return kSystemRows + op.place;
+    const std::optional<uint64_t> row =
+        op.code == Code::Input ? module_.constant(op.operands[0]) : std::nullopt;
+    return row && *row < ir::kRows && op.place + *row * 4 < ir::kLocations
+               ? std::optional<uint32_t>(kInputRows + op.place + *row * 4)
+               : std::nullopt;
   }
 
   void note_inputs(const ir::Op& op) {
     if (op.code == Code::System) p_.systems.set(op.place);
     if (op.code != Code::Input) return;
-    if (const std::optional<uint32_t> row = given_row(op)) return void(p_.inputs.set(*row - kInputRows));
-    for (uint32_t location = op.place % 4; location < ir::kLocations; location += 4) p_.inputs.set(location);
+    if (const std::optional<uint32_t> row = given_row(op))
+      return void(p_.inputs.set(*row - kInputRows));
+    for (uint32_t location = op.place % 4; location < ir::kLocations; location += 4)
+      p_.inputs.set(location);
   }
 
   void place_lasting(Value value) {
@@ -99,7 +115,8 @@ class Planner {
     if (!facts.needed) return;
     note_inputs(op);
     for (const Value operand : op.operands) {
-      if (module_[operand].code > Code::Undefined || std::exchange(facts_[operand].lasts, true)) continue;
+      if (module_[operand].code > Code::Undefined || std::exchange(facts_[operand].lasts, true))
+        continue;
       p_.row_of[operand] = new_rows(module_[operand].width);
       p_.constants.push_back(operand);
     }
@@ -123,8 +140,12 @@ class Planner {
         p_.row_of[value] = spare.back();
         spare.pop_back();
       }
-      Step step{.kernel = kernel_for(module_, op), .result = p_.row_of[value], .value = value, .outlives_block = facts.outlives_block && !facts.shared};
-      for (const auto [row, operand] : std::views::zip(step.operands, op.operands)) row = p_.row_of[operand];
+      Step step{.kernel = kernel_for(module_, op),
+                .result = p_.row_of[value],
+                .value = value,
+                .outlives_block = facts.outlives_block && !facts.shared};
+      for (const auto [row, operand] : std::views::zip(step.operands, op.operands))
+        row = p_.row_of[operand];
       if (op.code == Code::Phi) step.operands[0] = p_.arrivals[value];
       if (const std::optional<uint32_t> given = given_row(op)) step.operands[1] = *given;
       (facts.shared ? p_.prelude : planned.steps).push_back(step);
@@ -135,16 +156,21 @@ class Planner {
 
   void release(Value value, Value user) {
     Facts& facts = facts_[value];
-    if (module_[value].width == ir::Width::None || facts.last_use != user || std::exchange(facts.lasts, true)) return;
+    if (module_[value].width == ir::Width::None || facts.last_use != user ||
+        std::exchange(facts.lasts, true))
+      return;
     spare_[module_[value].width == ir::Width::Wide].push_back(p_.row_of[value]);
   }
 
   void plan_moves(uint32_t from) {
     for (const auto [moves, to] : std::views::zip(p_.blocks[from].moves, blocks_[from].next)) {
-      const size_t edge = std::ranges::find(blocks_[to].previous, from) - blocks_[to].previous.begin();
+      const size_t edge =
+          std::ranges::find(blocks_[to].previous, from) - blocks_[to].previous.begin();
       for (const Value phi : blocks_[to].ops) {
         if (module_[phi].code != Code::Phi) break;
-        if (facts_[phi].needed) moves.push_back({.phi = phi, .from = module_[phi].operands[edge], .to = p_.arrivals[phi]});
+        if (facts_[phi].needed)
+          moves.push_back(
+              {.phi = phi, .from = module_[phi].operands[edge], .to = p_.arrivals[phi]});
       }
     }
   }
@@ -164,7 +190,8 @@ uint64_t next_serial() {
   return ++last;
 }
 
-Program::Program(const ir::Module& module, size_t function, Pace pace) : module(module), function(module.functions.at(function)), serial(next_serial()) {
+Program::Program(const ir::Module& module, size_t function, Pace pace)
+    : module(module), function(module.functions.at(function)), serial(next_serial()) {
   Planner(*this, pace).run();
 }
 
@@ -179,19 +206,27 @@ Shader::Shader(ir::Module read, Hash hash) : module(std::move(read)), hash(hash)
     initial.insert(initial.end(), variable.initial.begin(), variable.initial.end());
     initial.resize(end);
   }
-  writes_resources = module.has([](const ir::Op& op) { return ir::changes_contents(op.code) || op.code == Code::Counter; });
+  writes_resources = module.has(
+      [](const ir::Op& op) { return ir::changes_contents(op.code) || op.code == Code::Counter; });
   discards = module.has(Code::Discard);
   uses_quads = module.has([](const ir::Op& op) {
     const auto how = op.as<ir::Sampling>();
-    return op.code == Code::Derivative || op.code == Code::QuadRead || (op.code == Code::Sample && (how == ir::Sampling::Implicit || how == ir::Sampling::LevelOfDetail));
+    return op.code == Code::Derivative || op.code == Code::QuadRead ||
+           (op.code == Code::Sample &&
+            (how == ir::Sampling::Implicit || how == ir::Sampling::LevelOfDetail));
   });
   threads_meet = uses_quads || bytes_in(ir::Space::Group) > 0 || module.has([](const ir::Op& op) {
-    return op.code == Code::Barrier || (op.code >= Code::WaveRead && op.code <= Code::WavePrefix) || (op.code == Code::System && op.place == std::to_underlying(ir::System::Lane));
+    return op.code == Code::Barrier || (op.code >= Code::WaveRead && op.code <= Code::WavePrefix) ||
+           (op.code == Code::System && op.place == std::to_underlying(ir::System::Lane));
   });
   const ir::ReachedByOrder order = ir::follow_order(module);
-  const bool meets_others = module.has([](const ir::Op& op) { return ir::takes_handle(op.code) && (ir::is_atomic(op.code) || op.code == Code::Counter); });
+  const bool meets_others = module.has([](const ir::Op& op) {
+    return ir::takes_handle(op.code) && (ir::is_atomic(op.code) || op.code == Code::Counter);
+  });
   shows_order = meets_others && (order.anything || order.outputs || order.targets ||
-                                 std::ranges::any_of(order.resources, [](const OrderReach& each) { return each.contents || each.counter; }));
+                                 std::ranges::any_of(order.resources, [](const OrderReach& each) {
+                                   return each.contents || each.counter;
+                                 }));
 }
 
 const Program& Shader::program(size_t function, Pace pace) const {

@@ -5,9 +5,9 @@
 #include <memory>
 #include <mutex>
 
+#include <unordered_map>
 #include "base/hash.h"
 #include "cpu/kernels.h"
-#include <unordered_map>
 
 namespace fp::cpu {
 
@@ -87,7 +87,7 @@ class Shader {
   bool discards = false;
   bool uses_quads = false;
   bool threads_meet = false;  // In a wave, or in their group's memory.
-  bool shows_order = false;  // Its threads run one after another, so that each run gives the same.
+  bool shows_order = false;   // Its threads run one after another, so that each run gives the same.
 
  private:
   std::array<uint32_t, 4> bytes_{};

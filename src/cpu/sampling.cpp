@@ -11,15 +11,16 @@ namespace {
 using Slot = ir::SampleOperand;
 using Vector = std::array<float, 3>;
 
-// A place on an axis has eight bits of fraction.
-constexpr int32_t kTexelSteps = 256;
+// A level of detail has eight bits of fraction.
+constexpr int32_t kLevelSteps = 256;
 
 // How a cube's faces lie: the axis of a face, and those of its u and v with their signs.
 struct Face {
   uint32_t major, u, v;
   float u_sign, v_sign;
 };
-constexpr Face kFaces[]{{0, 2, 1, -1, -1}, {0, 2, 1, 1, -1}, {1, 0, 2, 1, 1}, {1, 0, 2, 1, -1}, {2, 0, 1, 1, -1}, {2, 0, 1, -1, -1}};
+constexpr Face kFaces[]{{0, 2, 1, -1, -1}, {0, 2, 1, 1, -1}, {1, 0, 2, 1, 1},
+                        {1, 0, 2, 1, -1},  {2, 0, 1, 1, -1}, {2, 0, 1, -1, -1}};
 
 uint32_t face_for(const Vector& direction) {
   const float x = std::abs(direction[0]), y = std::abs(direction[1]), z = std::abs(direction[2]);
@@ -29,21 +30,27 @@ uint32_t face_for(const Vector& direction) {
 
 Vector on_face(const Face& face, const Vector& direction) {
   const float half = 0.5F / std::abs(direction[face.major]);
-  return {face.u_sign * direction[face.u] * half + 0.5F, face.v_sign * direction[face.v] * half + 0.5F, 0};
+  return {face.u_sign * direction[face.u] * half + 0.5F,
+          face.v_sign * direction[face.v] * half + 0.5F, 0};
 }
 
 Vector slope_on_face(const Face& face, const Vector& direction, const Vector& slope) {
-  const float major = direction[face.major], half = 0.5F / std::abs(major), outward = slope[face.major] / major;
-  return {face.u_sign * (slope[face.u] - direction[face.u] * outward) * half, face.v_sign * (slope[face.v] - direction[face.v] * outward) * half, 0};
+  const float major = direction[face.major], half = 0.5F / std::abs(major),
+              outward = slope[face.major] / major;
+  return {face.u_sign * (slope[face.u] - direction[face.u] * outward) * half,
+          face.v_sign * (slope[face.v] - direction[face.v] * outward) * half, 0};
 }
 
 // -1 stands for the border.
 int32_t addressed(int32_t texel, int32_t size, Addressing mode) {
-  if (texel >= 0 && texel < size) [[likely]] return texel;
+  if (texel >= 0 && texel < size) [[likely]]
+    return texel;
   const auto remainder = [texel](int32_t period) { return (texel % period + period) % period; };
   switch (mode) {
-    case Addressing::Wrap: return std::has_single_bit<uint32_t>(size) ? texel & (size - 1) : remainder(size);
-    case Addressing::Mirror: return std::min(remainder(2 * size), 2 * size - 1 - remainder(2 * size));
+    case Addressing::Wrap:
+      return std::has_single_bit<uint32_t>(size) ? texel & (size - 1) : remainder(size);
+    case Addressing::Mirror:
+      return std::min(remainder(2 * size), 2 * size - 1 - remainder(2 * size));
     case Addressing::Border: return -1;
     case Addressing::MirrorOnce: return std::min(texel < 0 ? -1 - texel : texel, size - 1);
     default: return texel < 0 ? 0 : size - 1;
@@ -52,10 +59,20 @@ int32_t addressed(int32_t texel, int32_t size, Addressing mode) {
 
 class Filter {
  public:
-  Filter(const ir::Op& op, const OperandRows& operands, const View& view, const Sampler& sampler, const TouchTaker* take)
-      : op_(op), operands_(operands), view_(view), sampler_(sampler), take_(take), how_(op.as<ir::Sampling>()), is_cube_(ir::is_cube(op.shape) && view.layers >= 6),
+  Filter(const ir::Op& op, const OperandRows& operands, const View& view, const Sampler& sampler,
+         uint32_t bits, const TouchTaker* take)
+      : op_(op),
+        operands_(operands),
+        view_(view),
+        sampler_(sampler),
+        take_(take),
+        bits_(bits),
+        step_(1.0F / static_cast<float>(1 << bits)),
+        how_(op.as<ir::Sampling>()),
+        is_cube_(ir::is_cube(op.shape) && view.layers >= 6),
         axes_(ir::is_cube(op.shape) ? 2 : ir::axes_of(op.shape)),
-        is_plain_(axes_ == 2 && !take && !op.compares && sampler.reduction <= Reduction::Compared && !view.codec->is_integer()) {}
+        is_plain_(axes_ == 2 && !take && !op.compares && sampler.reduction <= Reduction::Compared &&
+                  !view.codec->is_integer()) {}
 
   U4 run(uint32_t lane) {
     lane_ = lane;
@@ -63,28 +80,41 @@ class Filter {
     face_ = is_cube_ ? face_for(given) : 0;
     const Vector place = is_cube_ ? on_face(kFaces[face_], given) : given;
     const auto layers = static_cast<int32_t>(view_.layers / (is_cube_ ? 6 : 1));
-    layer_ = !ir::is_array(op_.shape) ? 0 : std::clamp(_mm_cvtss_si32(clamped(all_of(real(Slot::Layer)), -1, 1e6F)), 0, layers - 1) * (is_cube_ ? 6 : 1);
+    layer_ = !ir::is_array(op_.shape)
+                 ? 0
+                 : std::clamp(_mm_cvtss_si32(clamped(all_of(real(Slot::Layer)), -1, 1e6F)), 0,
+                              layers - 1) *
+                       (is_cube_ ? 6 : 1);
     if (how_ == ir::Sampling::Gather || how_ == ir::Sampling::GatherRaw) return gather(place);
 
     if (how_ == ir::Sampling::Level) {
       footprint_ = {};
-    } else if (how_ == ir::Sampling::Gradient || is_cube_ || std::exchange(quad_, lane / 4) != lane / 4) {
+    } else if (how_ == ir::Sampling::Gradient || is_cube_ ||
+               std::exchange(quad_, lane / 4) != lane / 4) {
       footprint_ = footprint_at(given);
     }
     const float wanted = footprint_.level + sampler_.bias + real(Slot::Level);
-    const float level = greatest_of(greatest_of(least_of(wanted, sampler_.greatest_level), sampler_.least_level), real(Slot::Clamp));
+    const float level =
+        greatest_of(greatest_of(least_of(wanted, sampler_.greatest_level), sampler_.least_level),
+                    real(Slot::Clamp));
     const auto last = static_cast<float>(view_.mips - 1);
     const float used = least_of(greatest_of(greatest_of(level, view_.least_level), 0.0F), last);
     if (how_ == ir::Sampling::LevelOfDetail) return as_bits(F4{used, wanted, 0, 0});
     // A clamp that lies past the view's last mip leaves nothing to read.
-    if (greatest_of(view_.least_level, real(Slot::Clamp)) > last) return view_.swizzled(view_.codec->absent);
+    if (greatest_of(view_.least_level, real(Slot::Clamp)) > last)
+      return view_.swizzled(view_.codec->absent);
 
-    const bool is_linear = !view_.codec->is_integer() && (greatest_of(level, view_.least_level) > 0 ? sampler_.linear_when_small : sampler_.linear_when_large);
+    const bool is_linear = !view_.codec->is_integer() &&
+                           (greatest_of(level, view_.least_level) > 0 ? sampler_.linear_when_small
+                                                                      : sampler_.linear_when_large);
     if (footprint_.taps == 1) return view_.swizzled(as_bits(between_mips(place, used, is_linear)));
     F4 sum{};
     for (uint32_t tap = 0; tap < footprint_.taps; ++tap) {
-      const float along = (static_cast<float>(tap) + 0.5F) / static_cast<float>(footprint_.taps) - 0.5F;
-      const F4 one = between_mips({place[0] + along * footprint_.line[0], place[1] + along * footprint_.line[1], 0}, used, is_linear);
+      const float along =
+          (static_cast<float>(tap) + 0.5F) / static_cast<float>(footprint_.taps) - 0.5F;
+      const F4 one = between_mips(
+          {place[0] + along * footprint_.line[0], place[1] + along * footprint_.line[1], 0}, used,
+          is_linear);
       sum = tap == 0 ? one : mixed(sum, one, 1 / static_cast<float>(tap + 1));
     }
     return view_.swizzled(as_bits(sum));
@@ -110,49 +140,71 @@ class Filter {
   Vector slope(size_t given, uint32_t step) const {
     if (how_ == ir::Sampling::Gradient) return vector(given);
     Vector across;
-    for (size_t axis = 0; axis < across.size(); ++axis) across[axis] = operands_[Slot::U + axis]->real((lane_ & ~3U) + step) - operands_[Slot::U + axis]->real(lane_ & ~3U);
+    for (size_t axis = 0; axis < across.size(); ++axis)
+      across[axis] = operands_[Slot::U + axis]->real((lane_ & ~3U) + step) -
+                     operands_[Slot::U + axis]->real(lane_ & ~3U);
     return across;
   }
 
   Footprint footprint_at(const Vector& direction) const {
     const Level& top = view_.level(0, 0);
-    const Vector size{static_cast<float>(top.width), static_cast<float>(top.height), static_cast<float>(top.depth)};
+    const Vector size{static_cast<float>(top.width), static_cast<float>(top.height),
+                      static_cast<float>(top.depth)};
     std::array slopes{slope(Slot::AcrossX, 1), slope(Slot::AcrossY, 2)};
     std::array<float, 2> squares{};
     for (size_t i = 0; i < slopes.size(); ++i) {
       if (is_cube_) slopes[i] = slope_on_face(kFaces[face_], direction, slopes[i]);
-      for (uint32_t axis = 0; axis < axes_; ++axis) squares[i] += slopes[i][axis] * size[axis] * (slopes[i][axis] * size[axis]);
+      for (uint32_t axis = 0; axis < axes_; ++axis)
+        squares[i] += slopes[i][axis] * size[axis] * (slopes[i][axis] * size[axis]);
     }
     const bool major = squares[1] > squares[0];
     const float level = logarithm_of(squares[major]) / 2;
-    if (sampler_.anisotropy <= 1 || is_cube_ || axes_ != 2 || !(level > 0 && level < INFINITY)) return {.level = level};
-    const float area = std::abs(slopes[0][0] * slopes[1][1] - slopes[0][1] * slopes[1][0]) * size[0] * size[1];
-    const float ratio = greatest_of(least_of(squares[major] / area, static_cast<float>(sampler_.anisotropy)), 1.0F);
+    if (sampler_.anisotropy <= 1 || is_cube_ || axes_ != 2 || !(level > 0 && level < INFINITY))
+      return {.level = level};
+    const float area =
+        std::abs(slopes[0][0] * slopes[1][1] - slopes[0][1] * slopes[1][0]) * size[0] * size[1];
+    const float ratio =
+        greatest_of(least_of(squares[major] / area, static_cast<float>(sampler_.anisotropy)), 1.0F);
     // No more taps than texels lie along the line.
-    return {.level = level - logarithm_of(ratio), .taps = static_cast<uint32_t>(std::ceil(std::min(ratio, std::sqrt(squares[major])) - 0.01F)), .line = slopes[major]};
+    return {.level = level - logarithm_of(ratio),
+            .taps = static_cast<uint32_t>(
+                std::ceil(std::min(ratio, std::sqrt(squares[major])) - 0.01F)),
+            .line = slopes[major]};
   }
 
   F4 mixed(F4 first, F4 second, float weight) const {
     if (sampler_.reduction <= Reduction::Compared) return first * (1 - weight) + second * weight;
-    return sampler_.reduction == Reduction::Least ? F4(_mm_min_ps(first, second)) : F4(_mm_max_ps(first, second));
+    return sampler_.reduction == Reduction::Least ? F4(_mm_min_ps(first, second))
+                                                  : F4(_mm_max_ps(first, second));
   }
 
   F4 between_mips(const Vector& place, float level, bool is_linear) {
-    const int32_t steps = _mm_cvtss_si32(all_of(level * kTexelSteps));
+    const int32_t steps = _mm_cvtss_si32(all_of(level * kLevelSteps));
     const bool blends = sampler_.linear_between_mips && !view_.codec->is_integer();
-    const F4 first = in_mip(place, (steps + (blends ? 0 : kTexelSteps / 2)) / kTexelSteps, is_linear);
-    if (!blends || steps % kTexelSteps == 0) return first;
-    return mixed(first, in_mip(place, steps / kTexelSteps + 1, is_linear), static_cast<float>(steps % kTexelSteps) / kTexelSteps);
+    const F4 first =
+        in_mip(place, (steps + (blends ? 0 : kLevelSteps / 2)) / kLevelSteps, is_linear);
+    if (!blends || steps % kLevelSteps == 0) return first;
+    return mixed(first, in_mip(place, steps / kLevelSteps + 1, is_linear),
+                 static_cast<float>(steps % kLevelSteps) / kLevelSteps);
   }
 
   Span span(float place, uint32_t size, uint32_t axis, bool is_linear) const {
     const Addressing mode = is_cube_ ? Addressing::Clamp : sampler_.addressing[axis];
     // Far out, only the place within two repeats counts.
-    if (!(std::abs(place) < 64) && !sampler_.in_texels) place = place != place ? 0 : mode <= Addressing::Mirror ? std::fmod(place, 2.0F) : std::copysign(64.0F, place);
-    const float scaled = place * static_cast<float>(sampler_.in_texels ? kTexelSteps : size * kTexelSteps);
-    const int32_t steps = _mm_cvtss_si32(clamped(all_of(scaled), -0x1p30F, 0x1p30F)) - (is_linear ? kTexelSteps / 2 : 0);
-    const int32_t texel = (steps >> 8) + static_cast<int8_t>((*operands_[Slot::Offset + axis])[lane_]);
-    const float weight = is_linear ? static_cast<float>(steps & (kTexelSteps - 1)) / kTexelSteps : 0;
+    if (!(std::abs(place) < 64))
+      place = place != place || (std::isinf(place) && mode <= Addressing::Mirror) ? 0
+              : sampler_.in_texels                                                ? place
+              : mode <= Addressing::Mirror ? std::fmod(place, 2.0F)
+                                           : std::copysign(64.0F, place);
+    const double scaled =
+        std::clamp(static_cast<double>(place) * (sampler_.in_texels ? 1 : size), -0x1p22, 0x1p22);
+    // Only a linear filter rounds the place.
+    const int64_t steps =
+        is_linear ? _mm_cvtsd_si64(_mm_set_sd((scaled - 0.5) * (1 << bits_)))
+                  : static_cast<int64_t>(static_cast<float>(scaled) + 0x1p23) - (1 << 23);
+    const int32_t texel = static_cast<int32_t>(is_linear ? steps >> bits_ : steps) +
+                          static_cast<int8_t>((*operands_[Slot::Offset + axis])[lane_]);
+    const float weight = is_linear ? static_cast<float>(steps & ((1 << bits_) - 1)) * step_ : 0;
     if (is_cube_ && is_linear) return {texel, texel + 1, weight};
     return {addressed(texel, size, mode), addressed(texel + 1, size, mode), weight};
   }
@@ -163,36 +215,55 @@ class Filter {
     const Span x = span(place[0], level.width, 0, is_linear);
     const Span y = axes_ > 1 ? span(place[1], level.height, 1, is_linear) : Span{};
     // The usual case has no border, no seam and nothing else to do with a texel.
-    if (is_plain_ && (x.first | x.second | y.first | y.second) >= 0 && (!is_cube_ || std::cmp_less(std::max(x.second, y.second), std::min(level.width, level.height))))
-      return in_plane(x, y, [&](int32_t column, int32_t row) { return as_floats(view_.read(level, column, row, 0)); });
+    if (is_plain_ && (x.first | x.second | y.first | y.second) >= 0 &&
+        (!is_cube_ ||
+         std::cmp_less(std::max(x.second, y.second), std::min(level.width, level.height))))
+      return in_plane(x, y, [&](int32_t column, int32_t row) {
+        return as_floats(view_.read(level, column, row, 0));
+      });
     const Span z = axes_ > 2 ? span(place[2], level.depth, 2, is_linear) : Span{};
-    const auto slice = [&](int32_t depth) { return in_plane(x, y, [&](int32_t column, int32_t row) { return compared(texel(level, column, row, depth), 0); }); };
+    const auto slice = [&](int32_t depth) {
+      return in_plane(x, y, [&](int32_t column, int32_t row) {
+        return compared(texel(level, column, row, depth), 0);
+      });
+    };
     return z.weight == 0 ? slice(z.first) : mixed(slice(z.first), slice(z.second), z.weight);
   }
 
   // A texel with no weight is not read, so that a NaN in it does no harm.
   F4 in_plane(Span x, Span y, const auto& read) const {
-    const auto line = [&](int32_t row) { return x.weight == 0 ? read(x.first, row) : mixed(read(x.first, row), read(x.second, row), x.weight); };
+    const auto line = [&](int32_t row) {
+      return x.weight == 0 ? read(x.first, row)
+                           : mixed(read(x.first, row), read(x.second, row), x.weight);
+    };
     return y.weight == 0 ? line(y.first) : mixed(line(y.first), line(y.second), y.weight);
   }
 
   F4 compared(F4 values, uint32_t channel) const {
     if (!op_.compares) return values;
-    const float reference = view_.codec->type == ChannelType::Float ? real(Slot::Reference) : saturated(real(Slot::Reference));
+    const float reference = view_.codec->type == ChannelType::Float
+                                ? real(Slot::Reference)
+                                : saturated(real(Slot::Reference));
     return all_of(holds(sampler_.comparison, reference, values[channel]) ? 1 : 0);
   }
 
   [[gnu::noinline]] F4 texel(const Level& level, int32_t x, int32_t y, int32_t z) {
-    const bool is_outside = x < 0 || y < 0 || z < 0 || std::cmp_greater_equal(x, level.width) || std::cmp_greater_equal(y, level.height);
+    const bool is_outside = x < 0 || y < 0 || z < 0 || std::cmp_greater_equal(x, level.width) ||
+                            std::cmp_greater_equal(y, level.height);
     if (is_outside) return is_cube_ ? past_edge(level, x, y) : border();
     if (take_) {
       const uint32_t shift = view_.codec->is_compressed() ? 2 : 0;
-      (*take_)(lane_, {.view = &view_, .bytes = level.at(x >> shift, y >> shift, z, 0, view_.codec->bytes), .size = view_.codec->bytes, .level = &level,
-                       .at = {static_cast<uint32_t>(x), static_cast<uint32_t>(y), static_cast<uint32_t>(z)}});
+      (*take_)(lane_, {.view = &view_,
+                       .bytes = level.at(x >> shift, y >> shift, z, 0, view_.codec->bytes),
+                       .size = view_.codec->bytes,
+                       .level = &level,
+                       .at = {static_cast<uint32_t>(x), static_cast<uint32_t>(y),
+                              static_cast<uint32_t>(z)}});
     }
     if (how_ != ir::Sampling::GatherRaw) return as_floats(view_.read(level, x, y, z));
     U4 raw{};
-    if (!view_.codec->is_compressed()) std::memcpy(&raw, level.at(x, y, z, 0, view_.codec->bytes), view_.codec->bytes);
+    if (!view_.codec->is_compressed())
+      std::memcpy(&raw, level.at(x, y, z, 0, view_.codec->bytes), view_.codec->bytes);
     return as_floats(raw);
   }
 
@@ -200,38 +271,57 @@ class Filter {
   F4 border() const {
     const Codec& codec = *view_.codec;
     F4 colour = as_floats(sampler_.border);
-    if (codec.is_integer() && !sampler_.border_is_integer) colour = as_floats(std::bit_cast<U4>(_mm_cvttps_epi32(colour)));
-    if (codec.type <= ChannelType::Snorm) colour = clamped(colour, codec.type == ChannelType::Snorm ? -1 : 0, 1);
-    for (const uint32_t channel : Lanes{~codec.channels & 0xf}) colour[channel] = as_floats(codec.absent)[channel];
+    if (codec.is_integer() && !sampler_.border_is_integer)
+      colour = as_floats(std::bit_cast<U4>(_mm_cvttps_epi32(colour)));
+    if (codec.type <= ChannelType::Snorm)
+      colour = clamped(colour, codec.type == ChannelType::Snorm ? -1 : 0, 1);
+    for (const uint32_t channel : Lanes{~codec.channels & 0xf})
+      colour[channel] = as_floats(codec.absent)[channel];
     return colour;
   }
 
-  // A face's texels go on in its neighbour. Past a corner stands the mean of the three that meet there.
+  // A face's texels go on in its neighbour. Past a corner stands the mean of the three that meet
+  // there.
   F4 past_edge(const Level& level, int32_t x, int32_t y) {
-    const int32_t column = std::clamp<int32_t>(x, 0, level.width - 1), row = std::clamp<int32_t>(y, 0, level.height - 1);
-    if (x != column && y != row) return (texel(level, column, row, 0) + texel(level, x, row, 0) + texel(level, column, y, 0)) / 3;
+    const int32_t column = std::clamp<int32_t>(x, 0, level.width - 1),
+                  row = std::clamp<int32_t>(y, 0, level.height - 1);
+    if (x != column && y != row)
+      return (texel(level, column, row, 0) + texel(level, x, row, 0) + texel(level, column, y, 0)) /
+             3;
     const Face& face = kFaces[face_];
-    const auto across = [](int32_t at, int32_t inside, uint32_t size) { return at == inside ? static_cast<float>(2 * at + 1) / static_cast<float>(size) - 1 : at < 0 ? -1.00001F : 1.00001F; };
+    const auto across = [](int32_t at, int32_t inside, uint32_t size) {
+      return at == inside ? static_cast<float>(2 * at + 1) / static_cast<float>(size) - 1
+             : at < 0     ? -1.00001F
+                          : 1.00001F;
+    };
     Vector direction;
     direction[face.major] = face_ % 2 ? -1 : 1;
     direction[face.u] = face.u_sign * across(x, column, level.width);
     direction[face.v] = face.v_sign * across(y, row, level.height);
     const uint32_t other = face_for(direction);
     const Vector place = on_face(kFaces[other], direction);
-    const auto index = [](float at, uint32_t size) { return std::clamp<int32_t>(static_cast<int32_t>(at * static_cast<float>(size)), 0, size - 1); };
-    return texel(view_.level(mip_, layer_ + other), index(place[0], level.width), index(place[1], level.height), 0);
+    const auto index = [](float at, uint32_t size) {
+      return std::clamp<int32_t>(static_cast<int32_t>(at * static_cast<float>(size)), 0, size - 1);
+    };
+    return texel(view_.level(mip_, layer_ + other), index(place[0], level.width),
+                 index(place[1], level.height), 0);
   }
 
   U4 gather(const Vector& place) {
     if (view_.least_level >= 1) return U4{};
     mip_ = 0;
     const Level& level = view_.level(0, layer_ + face_);
-    const Span x = span(place[0], level.width, 0, /*is_linear=*/true), y = span(place[1], level.height, 1, /*is_linear=*/true);
+    const Span x = span(place[0], level.width, 0, /*is_linear=*/true),
+               y = span(place[1], level.height, 1, /*is_linear=*/true);
     const auto channel = [&](int32_t column, int32_t row) {
       const F4 found = texel(level, column, row, 0);
-      return as_bits(how_ == ir::Sampling::GatherRaw ? found : compared(as_floats(view_.swizzled(as_bits(found))), op_.place))[op_.place];
+      return as_bits(
+          how_ == ir::Sampling::GatherRaw
+              ? found
+              : compared(as_floats(view_.swizzled(as_bits(found))), op_.place))[op_.place];
     };
-    return U4{channel(x.first, y.second), channel(x.second, y.second), channel(x.second, y.first), channel(x.first, y.first)};
+    return U4{channel(x.first, y.second), channel(x.second, y.second), channel(x.second, y.first),
+              channel(x.first, y.first)};
   }
 
   const ir::Op& op_;
@@ -239,6 +329,8 @@ class Filter {
   const View& view_;
   const Sampler& sampler_;
   const TouchTaker* take_;
+  const uint32_t bits_;
+  const float step_;
   const ir::Sampling how_;
   const bool is_cube_;
   const uint32_t axes_;
@@ -254,9 +346,11 @@ class Filter {
 
 }  // namespace
 
-void sample_texture(const ir::Op& op, const OperandRows& operands, const View& view, const Sampler& sampler, Mask lanes, Row* parts, const TouchTaker* take) {
+void sample_texture(const ir::Op& op, const OperandRows& operands, const View& view,
+                    const Sampler& sampler, uint32_t filter_bits, Mask lanes, Row* parts,
+                    const TouchTaker* take) {
   std::optional<Filter> filter;
-  if (!view.levels.empty()) filter.emplace(op, operands, view, sampler, take);
+  if (!view.levels.empty()) filter.emplace(op, operands, view, sampler, filter_bits, take);
   for (const uint32_t lane : Lanes{lanes}) {
     const U4 channels = filter ? filter->run(lane) : U4{};
     for (int part = 0; part < 4; ++part) parts[part][lane] = channels[part];

@@ -11,6 +11,8 @@ using OperandRows = std::array<const Row*, ir::SampleOperand::Count>;
 using TouchTaker = std::function<void(uint32_t lane, const Touch&)>;
 
 // Fills four rows of `parts`. `take` may be null, and else is given each texel that has a weight.
-void sample_texture(const ir::Op& op, const OperandRows& operands, const View& view, const Sampler& sampler, Mask lanes, Row* parts, const TouchTaker* take);
+void sample_texture(const ir::Op& op, const OperandRows& operands, const View& view,
+                    const Sampler& sampler, uint32_t filter_bits, Mask lanes, Row* parts,
+                    const TouchTaker* take);
 
 }  // namespace fp::cpu

@@ -19,17 +19,21 @@ double on_step(double place) { return std::round(place * kDomainSteps) / kDomain
 // The points along one edge. Between two whole factors, a pair of short segments grows.
 class Division {
  public:
-  Division(double factor, bool is_odd) : is_odd_(is_odd), half_(on_step(std::max(factor, is_odd ? 1.0 : 2.0)) / 2 + (is_odd ? 0.5 : 0)) {}
+  Division(double factor, bool is_odd)
+      : is_odd_(is_odd),
+        half_(on_step(std::max(factor, is_odd ? 1.0 : 2.0)) / 2 + (is_odd ? 0.5 : 0)) {}
 
   uint32_t segments() const { return 2 * static_cast<uint32_t>(std::ceil(half_)) - is_odd_; }
 
   double place(uint32_t point) const {
-    if (2 * point >= segments()) return 2 * point == segments() ? 0.5 : 1 - place(segments() - point);
+    if (2 * point >= segments())
+      return 2 * point == segments() ? 0.5 : 1 - place(segments() - point);
     const auto fewer = static_cast<uint32_t>(half_);
     const uint32_t whole = fewer - is_odd_;
     const uint32_t split = whole == 0 ? 0 : 2 * (whole - std::bit_floor(whole)) + 1;
     const double grown = half_ - fewer;
-    const double before = static_cast<double>(point - (grown > 0 && point > split)) / (2 * fewer - is_odd_);
+    const double before =
+        static_cast<double>(point - (grown > 0 && point > split)) / (2 * fewer - is_odd_);
     return on_step(before * (1 - grown) + static_cast<double>(point) / segments() * grown);
   }
 
@@ -51,8 +55,11 @@ class Divider {
   explicit Divider(const ir::Module& hull) : hull_(hull) {}
 
   Tessellation run(Factors factors) {
-    const size_t edges = hull_.domain == ir::Domain::Isoline ? 2 : hull_.domain == ir::Domain::Triangle ? 3 : 4;
-    const std::span outside = std::span(factors.edges).first(edges), inside = std::span(factors.inside).first(edges - 2);
+    const size_t edges = hull_.domain == ir::Domain::Isoline    ? 2
+                         : hull_.domain == ir::Domain::Triangle ? 3
+                                                                : 4;
+    const std::span outside = std::span(factors.edges).first(edges),
+                    inside = std::span(factors.inside).first(edges - 2);
     if (!std::ranges::all_of(outside, [](float factor) { return factor > 0; })) return {};
     const auto is_one = [&](float factor) { return division(factor).segments() == 1; };
     if (hull_.domain == ir::Domain::Isoline) {
@@ -61,7 +68,10 @@ class Divider {
       add_whole();
     } else {
       // The edges then need an inside to be stitched to.
-      const auto inner = [&](float factor) { return division(greatest_of(factor, 1 + 2 / static_cast<float>(kDomainSteps)), /*is_inside=*/true); };
+      const auto inner = [&](float factor) {
+        return division(greatest_of(factor, 1 + 2 / static_cast<float>(kDomainSteps)),
+                        /*is_inside=*/true);
+      };
       add_rings(outside, inner(inside.front()), inner(inside.back()));
     }
     if (hull_.tessellated == ir::Tessellated::Points) {
@@ -74,7 +84,10 @@ class Divider {
  private:
   using Side = std::vector<uint32_t>;
 
-  double limited(float factor) const { return least_of(greatest_of(least_of(greatest_of(factor, 1.0F), hull_.greatest_factor), 1.0F), 64.0F); }
+  double limited(float factor) const {
+    return least_of(greatest_of(least_of(greatest_of(factor, 1.0F), hull_.greatest_factor), 1.0F),
+                    64.0F);
+  }
 
   Division division(float factor, bool is_inside = false) const {
     const double given = std::max(limited(factor), is_inside ? 1 + 2 / kDomainSteps : 1);
@@ -121,10 +134,14 @@ class Divider {
       Side& own = sides.emplace_back();
       for (uint32_t step = 0; step < along.segments(); ++step) {
         const double t = along.place(step);
-        own.push_back(side == 0 ? point(0, 1 - t) : side == 1 ? point(t, 0) : side == 3 ? point(1 - t, 1) : point(factors.size() == 3 ? 1 - t : 1, t));
+        own.push_back(side == 0   ? point(0, 1 - t)
+                      : side == 1 ? point(t, 0)
+                      : side == 3 ? point(1 - t, 1)
+                                  : point(factors.size() == 3 ? 1 - t : 1, t));
       }
     }
-    for (size_t side = 0; side < sides.size(); ++side) sides[side].push_back(sides[(side + 1) % sides.size()].front());
+    for (size_t side = 0; side < sides.size(); ++side)
+      sides[side].push_back(sides[(side + 1) % sides.size()].front());
     return sides;
   }
 
@@ -136,10 +153,13 @@ class Divider {
     for (size_t side = 0; side < sides.size(); ++side) {
       for (uint32_t step = ring; step < last; ++step) {
         const double rising = on_step(along.place(step) - inset / 2), falling = 1 - inset - rising;
-        sides[side].push_back(side == 0 ? point(inset, falling) : side == 1 ? point(rising, inset) : point(falling, rising));
+        sides[side].push_back(side == 0   ? point(inset, falling)
+                              : side == 1 ? point(rising, inset)
+                                          : point(falling, rising));
       }
     }
-    for (size_t side = 0; side < sides.size(); ++side) sides[side].push_back(sides[(side + 1) % sides.size()].front());
+    for (size_t side = 0; side < sides.size(); ++side)
+      sides[side].push_back(sides[(side + 1) % sides.size()].front());
     return sides;
   }
 
@@ -164,7 +184,8 @@ class Divider {
     std::vector<Side> outer = outer_ring(factors);
     const uint32_t narrowest = std::min(u.segments(), v.segments());
     for (uint32_t ring = 1; 2 * ring <= narrowest; ++ring) {
-      std::vector<Side> inner = factors.size() == 3 ? triangle_ring(u, ring) : quad_ring(u, v, ring);
+      std::vector<Side> inner =
+          factors.size() == 3 ? triangle_ring(u, ring) : quad_ring(u, v, ring);
       for (size_t side = 0; side < outer.size(); ++side) stitch(outer[side], inner[side]);
       outer = std::move(inner);
     }
@@ -197,7 +218,8 @@ class Divider {
       step_outside(turn_of_segment(place) < outer_segments / 2);
     }
     step_inside(inner_segments % 2 != 0);
-    step_outside(outer_segments % 2 != 0);
+    if (outer_segments % 2 != 0) triangle(inner[in], outer[out], outer[out + 1]);
+    out += outer_segments % 2;
     for (uint32_t place = kPlaces; place-- > 0;) {
       step_outside(turn_of_segment(place) < outer_segments / 2);
       step_inside(place > 0 && turn_of_segment(place) < inner_segments / 2);
@@ -211,9 +233,13 @@ class Divider {
 }  // namespace
 
 uint32_t tessellated_corners(const ir::Module& hull) {
-  return hull.tessellated == ir::Tessellated::Points ? 1 : hull.domain == ir::Domain::Isoline ? 2 : 3;
+  return hull.tessellated == ir::Tessellated::Points ? 1
+         : hull.domain == ir::Domain::Isoline        ? 2
+                                                     : 3;
 }
 
-Tessellation divide_patch(const ir::Module& hull, Factors factors) { return Divider(hull).run(factors); }
+Tessellation divide_patch(const ir::Module& hull, Factors factors) {
+  return Divider(hull).run(factors);
+}
 
 }  // namespace fp::cpu

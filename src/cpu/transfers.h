@@ -15,6 +15,7 @@ U4 clear_value(const Codec& codec, std::array<float, 4> given);
 enum class Resolving : uint8_t { Average, Least, Greatest };
 
 // From `area` of the source's first level to the target's, where it starts at x, y.
-void resolve(const View& source, Rect area, const View& target, uint32_t x, uint32_t y, Resolving how);
+void resolve(const View& source, Rect area, const View& target, uint32_t x, uint32_t y,
+             Resolving how);
 
 }  // namespace fp::cpu

@@ -38,12 +38,18 @@ struct ClipPlane {
   }
 };
 
-int32_t whole_pixels(float place) { return static_cast<int32_t>(std::floor(least_of(greatest_of(place, -1e6F), 1e6F))); }
+int32_t whole_pixels(float place) {
+  return static_cast<int32_t>(std::floor(least_of(greatest_of(place, -1e6F), 1e6F)));
+}
 
 class Setup {
  public:
   Setup(const DrawRun& run, const Canvas& canvas, const Geometry& geometry)
-      : draw_(run.draw), state_(run.pipeline.rasteriser), canvas_(canvas), geometry_(geometry), offset_(run.pipeline.views.empty() ? ViewOffset{} : run.pipeline.views[run.view]),
+      : draw_(run.draw),
+        state_(run.pipeline.rasteriser),
+        canvas_(canvas),
+        geometry_(geometry),
+        offset_(run.pipeline.views.empty() ? ViewOffset{} : run.pipeline.views[run.view]),
         keeps_rejected_(draw_.lens && draw_.lens->wants_rejected) {
     for (const ir::Element& each : geometry.maker->outputs) {
       if (each.stream != geometry.stream) continue;
@@ -56,8 +62,10 @@ class Setup {
       }
     }
     if (geometry.primitive_stride == 0) return;
-    if (const ir::Element* own = ir::element_for(geometry.maker->patch, ir::System::Layer)) layer_ = {own->location, true};
-    if (const ir::Element* own = ir::element_for(geometry.maker->patch, ir::System::Viewport)) viewport_ = {own->location, true};
+    if (const ir::Element* own = ir::element_for(geometry.maker->patch, ir::System::Layer))
+      layer_ = {own->location, true};
+    if (const ir::Element* own = ir::element_for(geometry.maker->patch, ir::System::Viewport))
+      viewport_ = {own->location, true};
   }
 
   std::vector<Triangle> run() {
@@ -75,27 +83,36 @@ class Setup {
 
   uint32_t word_of(const std::optional<Source>& source) const {
     if (!source) return 0;
-    return source->of_primitive ? geometry_.primitive_words[size_t{shared_.primitive} * geometry_.primitive_stride + source->location] : shared_.corners[0][source->location];
+    return source->of_primitive
+               ? geometry_.primitive_words[size_t{shared_.primitive} * geometry_.primitive_stride +
+                                           source->location]
+               : shared_.corners[0][source->location];
   }
 
   F4 at_corners(uint32_t location) const {
-    return as_floats(U4{shared_.corners[0][location], shared_.corners[1][location], shared_.corners[2][location], 0});
+    return as_floats(U4{shared_.corners[0][location], shared_.corners[1][location],
+                        shared_.corners[2][location], 0});
   }
 
   // Fills in what all of its triangles share. An index out of range stands for 0.
   bool start(uint32_t primitive) {
     shared_.primitive = primitive;
-    for (uint32_t corner = 0; corner < 3; ++corner) shared_.corners[corner] = geometry_.corner(primitive, std::min(corner, geometry_.corners - 1));
-    const uint32_t layer = word_of(layer_) + offset_.layer, viewport = word_of(viewport_) + offset_.viewport;
+    for (uint32_t corner = 0; corner < 3; ++corner)
+      shared_.corners[corner] =
+          geometry_.corner(primitive, std::min(corner, geometry_.corners - 1));
+    const uint32_t layer = word_of(layer_) + offset_.layer,
+                   viewport = word_of(viewport_) + offset_.viewport;
     shared_.layer = layer < canvas_.layers ? layer : 0;
     shared_.viewport = viewport < draw_.viewports.size() ? viewport : 0;
     if (draw_.viewports.empty()) return false;
     port_ = draw_.viewports[shared_.viewport];
     shared_.least_depth = std::min(port_.front, port_.back);
     shared_.greatest_depth = std::max(port_.front, port_.back);
-    shared_.scissor = shared_.viewport < draw_.scissors.size() ? draw_.scissors[shared_.viewport] : Rect{};
+    shared_.scissor =
+        shared_.viewport < draw_.scissors.size() ? draw_.scissors[shared_.viewport] : Rect{};
     const auto [top, bottom] = std::minmax({port_.y, port_.y + port_.height});
-    bounds_ = canvas_.bounds & Rect{whole_pixels(port_.x), whole_pixels(top), whole_pixels(port_.x + port_.width), whole_pixels(bottom)};
+    bounds_ = canvas_.bounds & Rect{whole_pixels(port_.x), whole_pixels(top),
+                                    whole_pixels(port_.x + port_.width), whole_pixels(bottom)};
     if (!keeps_rejected_) bounds_ = bounds_ & shared_.scissor;
     return !bounds_.empty() && std::ranges::none_of(cull_distances_, [&](uint32_t location) {
       const F4 distances = at_corners(location);
@@ -111,25 +128,32 @@ class Setup {
       point.weights[corner] = 1;
       if (_mm_movemask_ps(_mm_cmpunord_ps(point.position * 0, point.position))) return false;
     }
-    const float x = 2 * kGuardBand / std::max(std::abs(port_.width), 1.0F), y = 2 * kGuardBand / std::max(std::abs(port_.height), 1.0F);
+    const float x = 2 * kGuardBand / std::max(std::abs(port_.width), 1.0F),
+                y = 2 * kGuardBand / std::max(std::abs(port_.height), 1.0F);
     if (state_.clips_depth && !(cut({F4{0, 0, 1, 0}}) && cut({F4{0, 0, -1, 1}}))) return false;
-    return cut({F4{1, 0, 0, x}}) && cut({F4{-1, 0, 0, x}}) && cut({F4{0, 1, 0, y}}) && cut({F4{0, -1, 0, y}}) &&
-           std::ranges::all_of(clip_distances_, [&](uint32_t location) { return cut({.of_weights = at_corners(location)}); });
+    return cut({F4{1, 0, 0, x}}) && cut({F4{-1, 0, 0, x}}) && cut({F4{0, 1, 0, y}}) &&
+           cut({F4{0, -1, 0, y}}) && std::ranges::all_of(clip_distances_, [&](uint32_t location) {
+             return cut({.of_weights = at_corners(location)});
+           });
   }
 
   // Two primitives that share an edge get the same new point, since each goes from the inside out.
   bool cut(const ClipPlane& plane) {
-    if (std::ranges::all_of(points_, [&](const ClipPoint& point) { return plane.distance(point) >= 0; })) return true;
+    if (std::ranges::all_of(points_,
+                            [&](const ClipPoint& point) { return plane.distance(point) >= 0; }))
+      return true;
     std::vector<ClipPoint> kept;
     for (size_t i = 0; i < points_.size(); ++i) {
       const ClipPoint &from = points_[i], &to = points_[(i + 1) % points_.size()];
       const bool starts_inside = plane.distance(from) >= 0;
       if (starts_inside) kept.push_back(from);
-      if (starts_inside == (plane.distance(to) >= 0) || (geometry_.corners == 2 && i == 1)) continue;
+      if (starts_inside == (plane.distance(to) >= 0) || (geometry_.corners == 2 && i == 1))
+        continue;
       const ClipPoint &in = starts_inside ? from : to, &out = starts_inside ? to : from;
       const float part = plane.distance(in) / (plane.distance(in) - plane.distance(out));
       if (part != part) return false;
-      kept.push_back({in.position + (out.position - in.position) * part, in.weights + (out.weights - in.weights) * part});
+      kept.push_back({in.position + (out.position - in.position) * part,
+                      in.weights + (out.weights - in.weights) * part});
     }
     points_ = std::move(kept);
     return points_.size() >= geometry_.corners;
@@ -140,11 +164,18 @@ class Setup {
     for (const auto& [position, weights] : points_) {
       const float inverse_w = 1 / position[3];
       const auto snapped = [&](float place, float half, float first) {
-        return std::llrint(least_of(greatest_of(place * inverse_w * half + (first + std::abs(half)), -4 * kGuardBand), 4 * kGuardBand) * kSubpixels);
+        return std::llrint(least_of(greatest_of(place * inverse_w * half + (first + std::abs(half)),
+                                                -4 * kGuardBand),
+                                    4 * kGuardBand) *
+                           kSubpixels);
       };
       if (!(position[3] > 0 && inverse_w < INFINITY)) continue;
-      screen_.push_back({.x = snapped(position[0], port_.width / 2, port_.x), .y = snapped(position[1], -port_.height / 2, std::min(port_.y, port_.y + port_.height)),
-                         .depth = position[2] * inverse_w * (port_.back - port_.front) + port_.front, .inverse_w = inverse_w, .weights = weights});
+      screen_.push_back(
+          {.x = snapped(position[0], port_.width / 2, port_.x),
+           .y = snapped(position[1], -port_.height / 2, std::min(port_.y, port_.y + port_.height)),
+           .depth = position[2] * inverse_w * (port_.back - port_.front) + port_.front,
+           .inverse_w = inverse_w,
+           .weights = weights});
     }
     if (screen_.size() < geometry_.corners) return;
     shared_.front_facing = true;
@@ -156,19 +187,26 @@ class Setup {
   }
 
   // Twice the area. It is positive if they run clockwise.
-  static int64_t area_of(const ScreenPoint& a, const ScreenPoint& b, const ScreenPoint& c) { return (b.x - a.x) * (c.y - a.y) - (c.x - a.x) * (b.y - a.y); }
+  static int64_t area_of(const ScreenPoint& a, const ScreenPoint& b, const ScreenPoint& c) {
+    return (b.x - a.x) * (c.y - a.y) - (c.x - a.x) * (b.y - a.y);
+  }
 
-  static Plane plane_through(const ScreenPoint& a, const ScreenPoint& b, const ScreenPoint& c, const auto& value) {
+  static Plane plane_through(const ScreenPoint& a, const ScreenPoint& b, const ScreenPoint& c,
+                             const auto& value) {
     const double first = value(a), to_b = value(b) - first, to_c = value(c) - first;
     const double scale = kSubpixels / static_cast<double>(area_of(a, b, c));
-    const double across = (to_b * (c.y - a.y) - to_c * (b.y - a.y)) * scale, down = (to_c * (b.x - a.x) - to_b * (c.x - a.x)) * scale;
+    const double across = (to_b * (c.y - a.y) - to_c * (b.y - a.y)) * scale,
+                 down = (to_c * (b.x - a.x) - to_b * (c.x - a.x)) * scale;
     return {first - (across * a.x + down * a.y) / kSubpixels, across, down};
   }
 
   void add_polygon() {
     size_t widest = 2;
-    const auto area = [&](size_t last) { return area_of(screen_[0], screen_[last - 1], screen_[last]); };
-    for (size_t last = 3; last < screen_.size(); ++last) widest = std::abs(area(last)) > std::abs(area(widest)) ? last : widest;
+    const auto area = [&](size_t last) {
+      return area_of(screen_[0], screen_[last - 1], screen_[last]);
+    };
+    for (size_t last = 3; last < screen_.size(); ++last)
+      widest = std::abs(area(last)) > std::abs(area(widest)) ? last : widest;
     if (area(widest) == 0 && !state_.wireframe) return;
     shared_.front_facing = (area(widest) > 0) != state_.front_is_anticlockwise;
     shared_.culled = state_.culling == (shared_.front_facing ? Culling::Front : Culling::Back);
@@ -176,19 +214,27 @@ class Setup {
     if (area(widest) != 0) set_bias(screen_[0], screen_[widest - 1], screen_[widest]);
     for (size_t last = 0; last < screen_.size(); ++last) {
       if (state_.wireframe) add_line(screen_[last], screen_[(last + 1) % screen_.size()]);
-      if (!state_.wireframe && last >= 2 && (area(last) > 0) == (area(widest) > 0)) add_triangle(screen_[0], screen_[last - 1], screen_[last]);
+      if (!state_.wireframe && last >= 2 && (area(last) > 0) == (area(widest) > 0))
+        add_triangle(screen_[0], screen_[last - 1], screen_[last]);
     }
   }
 
   void set_bias(const ScreenPoint& a, const ScreenPoint& b, const ScreenPoint& c) {
     const auto [constant, clamp, slope] = draw_.bias.value_or(state_.bias);
     if (constant == 0 && slope == 0) return;
-    const Plane plane = plane_through(a, b, c, [](const ScreenPoint& point) { return point.depth; });
-    const double deepest = std::max({std::abs(a.depth), std::abs(b.depth), std::abs(c.depth), 0x1p-126});
+    const Plane plane =
+        plane_through(a, b, c, [](const ScreenPoint& point) { return point.depth; });
+    const double deepest =
+        std::max({std::abs(a.depth), std::abs(b.depth), std::abs(c.depth), 0x1p-126});
     const Codec* codec = draw_.depth ? draw_.depth->codec : nullptr;
-    const double unit = !codec ? 0x1p-24 : codec->type == ChannelType::Float ? std::ldexp(1.0, std::ilogb(std::min(deepest, 1e38)) - 23) : 1.0 / codec->largest[0];
-    bias_ = constant * unit + (slope == 0 ? 0 : slope * std::max(std::abs(plane.across), std::abs(plane.down)));
-    if (clamp != 0) bias_ = clamp > 0 ? std::min<double>(bias_, clamp) : std::max<double>(bias_, clamp);
+    const double unit = !codec ? 0x1p-24
+                        : codec->type == ChannelType::Float
+                            ? std::ldexp(1.0, std::ilogb(std::min(deepest, 1e38)) - 23)
+                            : 1.0 / codec->largest[0];
+    bias_ = constant * unit +
+            (slope == 0 ? 0 : slope * std::max(std::abs(plane.across), std::abs(plane.down)));
+    if (clamp != 0)
+      bias_ = clamp > 0 ? std::min<double>(bias_, clamp) : std::max<double>(bias_, clamp);
   }
 
   static ScreenPoint moved(ScreenPoint point, int64_t x, int64_t y) {
@@ -202,7 +248,9 @@ class Setup {
     add_triangle(moved(from, -x, -y), moved(to, x, y), moved(from, x, y));
   }
 
-  void add_point(const ScreenPoint& point) { add_band(moved(point, -kSubpixels / 2, 0), moved(point, kSubpixels / 2, 0), 0, kSubpixels / 2); }
+  void add_point(const ScreenPoint& point) {
+    add_band(moved(point, -kSubpixels / 2, 0), moved(point, kSubpixels / 2, 0), 0, kSubpixels / 2);
+  }
 
   // An aliased line takes one pixel of each column, or of each row, but not that of its end.
   void add_line(const ScreenPoint& from, const ScreenPoint& to) {
@@ -210,12 +258,14 @@ class Setup {
     if (x == 0 && y == 0) return;
     if (state_.lines == LineShape::Antialiased) unknowable("the CPU lacks antialiased lines");
     if (state_.lines != LineShape::Aliased) {
-      const double half = (state_.lines == LineShape::Wide ? 0.7 : 0.5) * kSubpixels / std::hypot(x, y);
+      const double half =
+          (state_.lines == LineShape::Wide ? 0.7 : 0.5) * kSubpixels / std::hypot(x, y);
       return add_band(from, to, std::llround(-y * half), std::llround(x * half));
     }
     const bool is_flat = std::abs(x) >= std::abs(y);
     const int64_t right = is_flat && x < 0, down = !is_flat && y < 0;
-    add_band(moved(from, right, down), moved(to, right, down), is_flat ? 0 : kSubpixels / 2, is_flat ? kSubpixels / 2 : 0);
+    add_band(moved(from, right, down), moved(to, right, down), is_flat ? 0 : kSubpixels / 2,
+             is_flat ? kSubpixels / 2 : 0);
   }
 
   // A sample on a top or a left edge is inside.
@@ -228,9 +278,16 @@ class Setup {
     if (area_of(a, b, c) < 0) std::swap(b, c);
     const auto [left, right] = std::minmax({a.x, b.x, c.x});
     const auto [top, bottom] = std::minmax({a.y, b.y, c.y});
-    const int64_t reach = state_.conservative || canvas_.samples > 1 || !draw_.sample_positions.empty() ? kSubpixels / 2 : 0;
-    const auto first = [&](int64_t place) { return static_cast<int32_t>((place + kSubpixels / 2 - 1 - reach + state_.conservative) >> 8); };
-    const auto end = [&](int64_t place) { return static_cast<int32_t>((place + kSubpixels / 2 + reach - state_.conservative) >> 8); };
+    const int64_t reach =
+        state_.conservative || canvas_.samples > 1 || !draw_.sample_positions.empty()
+            ? kSubpixels / 2
+            : 0;
+    const auto first = [&](int64_t place) {
+      return static_cast<int32_t>((place + kSubpixels / 2 - 1 - reach + state_.conservative) >> 8);
+    };
+    const auto end = [&](int64_t place) {
+      return static_cast<int32_t>((place + kSubpixels / 2 + reach - state_.conservative) >> 8);
+    };
     const Rect box = bounds_ & Rect{first(left), first(top), end(right), end(bottom)};
     if (box.empty() || area_of(a, b, c) == 0) return;
     Triangle& made = made_.emplace_back(shared_);
@@ -238,9 +295,12 @@ class Setup {
     made.edges = {edge_between(a, b), edge_between(b, c), edge_between(c, a)};
     made.depth = plane_through(a, b, c, [](const ScreenPoint& point) { return point.depth; });
     made.depth.at_origin += bias_;
-    made.inverse_w = plane_through(a, b, c, [](const ScreenPoint& point) { return point.inverse_w; });
+    made.inverse_w =
+        plane_through(a, b, c, [](const ScreenPoint& point) { return point.inverse_w; });
     for (int corner = 1; corner < 3; ++corner) {
-      const Plane plane = made.perspective[corner - 1] = plane_through(a, b, c, [&](const ScreenPoint& point) { return point.weights[corner] * point.inverse_w; });
+      const Plane plane = made.perspective[corner - 1] = plane_through(
+          a, b, c,
+          [&](const ScreenPoint& point) { return point.weights[corner] * point.inverse_w; });
       const double w = at_corners(*position_ + 3)[corner];
       made.linear[corner - 1] = {plane.at_origin * w, plane.across * w, plane.down * w};
     }
@@ -284,10 +344,15 @@ Canvas::Canvas(const Draw& draw) : bounds{0, 0, kLargestTarget, kLargestTarget} 
   target_samples = fewest.value_or(std::max(draw.pipeline->samples, 1U));
   samples = std::max(target_samples, draw.pipeline->rasteriser.forced_samples);
   if (samples > kMostSamples) unknowable("the CPU lacks more than {} samples", kMostSamples);
-  for (uint32_t index = 0; index < samples; ++index) positions[index] = draw.sample_positions.size() == samples ? draw.sample_positions[index] : standard_position(samples, index);
+  for (uint32_t index = 0; index < samples; ++index)
+    positions[index] = draw.sample_positions.size() == samples ? draw.sample_positions[index]
+                                                               : standard_position(samples, index);
   if (draw.lens && draw.lens->window) bounds = bounds & *draw.lens->window;
 }
 
-std::vector<Triangle> set_up_triangles(const DrawRun& run, const Canvas& canvas, const Geometry& geometry) { return Setup(run, canvas, geometry).run(); }
+std::vector<Triangle> set_up_triangles(const DrawRun& run, const Canvas& canvas,
+                                       const Geometry& geometry) {
+  return Setup(run, canvas, geometry).run();
+}
 
 }  // namespace fp::cpu

@@ -54,6 +54,7 @@ struct Canvas {
   std::array<std::array<int8_t, 2>, kMostSamples> positions{};
 };
 
-std::vector<Triangle> set_up_triangles(const DrawRun& run, const Canvas& canvas, const Geometry& geometry);
+std::vector<Triangle> set_up_triangles(const DrawRun& run, const Canvas& canvas,
+                                       const Geometry& geometry);
 
 }  // namespace fp::cpu

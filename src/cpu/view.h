@@ -10,7 +10,16 @@
 namespace fp::cpu {
 
 // The numbers of these are Direct3D's.
-enum class Comparison : uint8_t { Never = 1, Less, Equal, LessEqual, Greater, NotEqual, GreaterEqual, Always };
+enum class Comparison : uint8_t {
+  Never = 1,
+  Less,
+  Equal,
+  LessEqual,
+  Greater,
+  NotEqual,
+  GreaterEqual,
+  Always
+};
 enum class Addressing : uint8_t { Wrap = 1, Mirror, Clamp, Border, MirrorOnce };
 enum class Reduction : uint8_t { Average, Compared, Least, Greatest };
 
@@ -58,7 +67,8 @@ struct Level {
   bool is_fetched = true;  // If not, each texel is fetched as it is wanted.
 
   uint8_t* at(uint64_t x, uint64_t y, uint64_t z, uint64_t sample, uint32_t texel_bytes) const {
-    uint8_t* const found = bytes + sample * sample_bytes + z * slice_bytes + y * row_bytes + x * texel_bytes;
+    uint8_t* const found =
+        bytes + sample * sample_bytes + z * slice_bytes + y * row_bytes + x * texel_bytes;
     if (!is_fetched) [[unlikely]] {
       const uint64_t first = found - storage->bytes();
       storage->need({first, first + texel_bytes});
@@ -78,7 +88,7 @@ struct View {
   // Of a buffer.
   uint8_t* bytes = nullptr;
   uint64_t size = 0;
-  uint64_t first = 0;  // Within the resource.
+  uint64_t first = 0;       // Within the resource.
   bool has_no_end = false;  // It is only an address, so nothing guards what lies past `size`.
   uint8_t* counter = nullptr;
   ObjectId counter_resource = ObjectId::None;
@@ -108,7 +118,8 @@ struct View {
   }
 
   U4 read(const Level& in, uint32_t x, uint32_t y, uint32_t z, uint32_t sample = 0) const {
-    if (codec->is_compressed()) return codec->read_in_block(in.at(x / 4, y / 4, z, 0, codec->bytes), y % 4 * 4 + x % 4);
+    if (codec->is_compressed())
+      return codec->read_in_block(in.at(x / 4, y / 4, z, 0, codec->bytes), y % 4 * 4 + x % 4);
     return codec->read(in.at(x, y, z, sample, codec->bytes));
   }
 };

@@ -32,15 +32,18 @@ void Wave::load(const Shader& shader, size_t function, const Call& call) {
     for (const ir::Value value : program_->constants) {
       Row& row = rows_[program_->row_of[value]];
       if (module()[value].width == ir::Width::Word) row.fill(module()[value].bits);
-      for (uint32_t lane = 0; module()[value].width == ir::Width::Wide && lane < kLanes; ++lane) row.wide(lane) = module()[value].bits;
+      for (uint32_t lane = 0; module()[value].width == ir::Width::Wide && lane < kLanes; ++lane)
+        row.wide(lane) = module()[value].bits;
     }
   }
   if (last_program != program_->serial || last_call != call.serial) {
     wave_size_ = std::min(std::max(call.wave_size, module().wave_sizes[0]), module().wave_sizes[1]);
-    if (wave_size_ > kLanes || wave_size_ < 4 || !std::has_single_bit(wave_size_)) unknowable("the CPU lacks waves of {} lanes", wave_size_);
+    if (wave_size_ > kLanes || wave_size_ < 4 || !std::has_single_bit(wave_size_))
+      unknowable("the CPU lacks waves of {} lanes", wave_size_);
     for (uint32_t row = kSystemRows; row < kInputRows; ++row) rows_[row].fill(0);
     system(System::LaneCount).fill(wave_size_);
-    for (uint32_t lane = 0; lane < kLanes; ++lane) system(System::Lane)[lane] = lane & (wave_size_ - 1);
+    for (uint32_t lane = 0; lane < kLanes; ++lane)
+      system(System::Lane)[lane] = lane & (wave_size_ - 1);
     handles_.clear();
     handle_places_.clear();
     // No one thread runs the prelude, so none is told of it.
@@ -67,7 +70,8 @@ void Wave::start(Mask lanes, Mask helpers) {
   }
   const Bytes& first = shader_->first_private;
   private_memory_.resize(first.size() * kLanes);
-  for (const uint32_t lane : Lanes{first.empty() ? 0 : lanes}) std::ranges::copy(first, &private_memory_[lane * first.size()]);
+  for (const uint32_t lane : Lanes{first.empty() ? 0 : lanes})
+    std::ranges::copy(first, &private_memory_[lane * first.size()]);
   if (call_->watcher) call_->watcher->began(*this, lanes);
 }
 
@@ -81,7 +85,8 @@ Wave::Stop Wave::run() {
   while (block_ < waiting_.size()) {
     if (next_step_ == 0) active_ = std::exchange(waiting_[block_], 0) & alive_;
     if (active_ != 0) {
-      if (stepper_ && next_step_ == 0) [[unlikely]] stepper_->entered(*this, active_);
+      if (stepper_ && next_step_ == 0) [[unlikely]]
+        stepper_->entered(*this, active_);
       if (!run_steps(program_->blocks[block_].steps)) return Stop::AtBarrier;
       leave_block();
     }
@@ -101,16 +106,20 @@ bool Wave::run_steps(std::span<const Step> steps) {
     const bool keeps_others = is_partial && step.outlives_block;
     Row* const result = rows + (keeps_others ? kSpareRows : step.result);
     if (step.kernel) {
-      step.kernel(result, rows + step.operands[0], rows + step.operands[1], rows + step.operands[2]);
-    } else if (const ir::Op& op = module()[step.value]; op.code == Code::Barrier && (op.mode & ir::kWaitsForGroup)) {
+      step.kernel(result, rows + step.operands[0], rows + step.operands[1],
+                  rows + step.operands[2]);
+    } else if (const ir::Op& op = module()[step.value];
+               op.code == Code::Barrier && (op.mode & ir::kWaitsForGroup)) {
       if (stepper_) stepper_->ran(*this, step.value, active_);
       next_step_ = &step - steps.data() + 1;
       return false;
     } else {
       run_other(step, op, result);
     }
-    if (keeps_others && module()[step.value].width != ir::Width::None) copy_lanes(rows + step.result, result, active_, module()[step.value].width);
-    if (stepper_) [[unlikely]] stepper_->ran(*this, step.value, active_);
+    if (keeps_others && module()[step.value].width != ir::Width::None)
+      copy_lanes(rows + step.result, result, active_, module()[step.value].width);
+    if (stepper_) [[unlikely]]
+      stepper_->ran(*this, step.value, active_);
   }
   return true;
 }
@@ -120,26 +129,39 @@ void Wave::run_other(const Step& step, const ir::Op& op, Row* result) {
   switch (op.code) {
     case Code::Phi: return copy_lanes(result, &rows_[step.operands[0]], kAll, op.width);
     case Code::Part: return copy_lanes(result, &rows_[kPartRows + op.place], kAll, op.width);
-    case Code::Name: case Code::Barrier: case Code::Branch: return;
+    case Code::Name:
+    case Code::Barrier:
+    case Code::Branch: return;
     case Code::Opaque:
       if (active_ & ~helpers_) unknowable("the CPU lacks {}", module().lacks[op.place]);
       return;
     case Code::System:
-      if (op.place != std::to_underlying(System::IsHelper)) return copy_lanes(result, &rows_[step.operands[1]], kAll, op.width);
-      for (uint32_t lane = 0; lane < kLanes; ++lane) (*result)[lane] = has_lane(helpers_, lane) ? UINT32_MAX : 0;
+      if (op.place != std::to_underlying(System::IsHelper))
+        return copy_lanes(result, &rows_[step.operands[1]], kAll, op.width);
+      for (uint32_t lane = 0; lane < kLanes; ++lane)
+        (*result)[lane] = has_lane(helpers_, lane) ? UINT32_MAX : 0;
       return;
-    case Code::Derivative: case Code::QuadRead: case Code::WaveRead: case Code::WaveFirst: return read_across(op, *result);
-    case Code::WaveMatch: case Code::WaveReduce: case Code::WavePrefix: return reduce_across(op, *result);
-    case Code::Fetch: case Code::Put: return use_shelf(op, *result);
+    case Code::Derivative:
+    case Code::QuadRead:
+    case Code::WaveRead:
+    case Code::WaveFirst: return read_across(op, *result);
+    case Code::WaveMatch:
+    case Code::WaveReduce:
+    case Code::WavePrefix: return reduce_across(op, *result);
+    case Code::Fetch:
+    case Code::Put: return use_shelf(op, *result);
     case Code::Discard: return discard(lanes_set_in(row(op.operands[0])) & active_);
     case Code::Handle: return make_handles(op, *result);
-    default: return op.code < Code::Load ? use_stage(op, *result) : access_memory(*this, step.value, result);
+    default:
+      return op.code < Code::Load ? use_stage(op, *result)
+                                  : access_memory(*this, step.value, result);
   }
 }
 
 void Wave::leave_block() {
   const ir::Block& block = program_->function.blocks[block_];
-  const Mask taken = block.next.size() == 2 ? lanes_set_in(row(module()[block.ops.back()].operands[0])) : active_;
+  const Mask taken =
+      block.next.size() == 2 ? lanes_set_in(row(module()[block.ops.back()].operands[0])) : active_;
   if (block.next.empty()) alive_ &= ~active_;
   for (size_t edge = 0; edge < block.next.size(); ++edge) {
     const Mask lanes = active_ & (edge == 0 ? taken : ~taken);
@@ -149,7 +171,8 @@ void Wave::leave_block() {
     waiting_[block.next[edge]] |= lanes;
     for (const Move& move : program_->blocks[block_].moves[edge]) {
       copy_lanes(&rows_[move.to], &row(move.from), copied, module()[move.phi].width);
-      if (stepper_) [[unlikely]] stepper_->moved(*this, move, lanes);
+      if (stepper_) [[unlikely]]
+        stepper_->moved(*this, move, lanes);
     }
   }
 }
@@ -187,8 +210,12 @@ void Wave::make_handles(const ir::Op& op, Row& result) {
   std::optional<std::pair<uint32_t, uint32_t>> last;
   for (const uint32_t lane : Lanes{active_}) {
     if (!last || last->first != indices[lane]) {
-      const auto [known, is_new] = handle_places_.try_emplace(uint64_t{op.place} << 32 | indices[lane], handles_.size());
-      if (is_new) handles_.push_back({&call_->bindings->view(module().stage, module().resources[op.place], indices[lane]), op.place, indices[lane]});
+      const auto [known, is_new] =
+          handle_places_.try_emplace(uint64_t{op.place} << 32 | indices[lane], handles_.size());
+      if (is_new)
+        handles_.push_back(
+            {&call_->bindings->view(module().stage, module().resources[op.place], indices[lane]),
+             op.place, indices[lane]});
       last = {indices[lane], known->second};
     }
     result[lane] = last->second;
@@ -201,8 +228,12 @@ Wave::Handle Wave::handle(ir::Value value, uint32_t lane) const {
 }
 
 Invocation Wave::invocation(uint32_t lane) const {
-  Invocation who{.stage = module().stage, .instance = system(System::Instance)[lane], .primitive = system(System::Primitive)[lane], .sample = system(System::Sample)[lane]};
-  for (uint32_t axis = 0; axis < who.id.size(); ++axis) who.id[axis] = system(System::Thread + axis)[lane];
+  Invocation who{.stage = module().stage,
+                 .instance = system(System::Instance)[lane],
+                 .primitive = system(System::Primitive)[lane],
+                 .sample = system(System::Sample)[lane]};
+  for (uint32_t axis = 0; axis < who.id.size(); ++axis)
+    who.id[axis] = system(System::Thread + axis)[lane];
   return who;
 }
 

@@ -21,11 +21,14 @@ struct Call {
   Watcher* watcher = nullptr;
   bool on_one_thread = false;
   uint32_t wave_size = 32;
-  std::chrono::seconds time_limit{120};
+  uint32_t filter_bits = 8;  // Of the fraction of a place between two texels.
+  std::chrono::duration<double> time_limit{120};
   std::chrono::steady_clock::time_point start = std::chrono::steady_clock::now();
   uint64_t serial = next_serial();
 
-  bool may_share_out(const Shader* shader) const { return !watcher && !on_one_thread && !(shader && shader->shows_order); }
+  bool may_share_out(const Shader* shader) const {
+    return !watcher && !on_one_thread && !(shader && shader->shows_order);
+  }
   bool is_late() const { return std::chrono::steady_clock::now() - start > time_limit; }
   // Throws an Error for an unknown answer if it is.
   void check_time() const;
@@ -47,7 +50,10 @@ class StageHost {
 
   virtual void emit(const Wave&, uint32_t /*stream*/, Mask /*lanes*/) {}
   virtual void cut(uint32_t /*stream*/, Mask /*lanes*/) {}
-  virtual uint32_t evaluate(uint32_t /*lane*/, uint32_t /*location*/, ir::Evaluation, uint32_t /*first*/, uint32_t /*second*/) { return 0; }
+  virtual uint32_t evaluate(uint32_t /*lane*/, uint32_t /*location*/, ir::Evaluation,
+                            uint32_t /*first*/, uint32_t /*second*/) {
+    return 0;
+  }
   virtual void dispatch_mesh(std::array<uint32_t, 3> /*groups*/, ByteView /*payload*/) {}
 };
 
@@ -65,7 +71,9 @@ class Wave {
   void run_all(Mask lanes, Mask helpers = 0);
 
   Row& system(ir::System which) { return rows_[kSystemRows + std::to_underlying(which)]; }
-  const Row& system(ir::System which) const { return rows_[kSystemRows + std::to_underlying(which)]; }
+  const Row& system(ir::System which) const {
+    return rows_[kSystemRows + std::to_underlying(which)];
+  }
   Row& input(uint32_t location) { return rows_[kInputRows + location]; }
   const Row& input(uint32_t location) const { return rows_[kInputRows + location]; }
   const Row& output(uint32_t location) const { return rows_[kOutputRows + location]; }

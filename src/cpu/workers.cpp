@@ -16,7 +16,9 @@ void Workers::run(uint64_t jobs, bool in_parallel, const Job& job) {
     return;
   }
   while (threads_.size() + 1 < desks_.size())
-    threads_.emplace_back([this, &desk = desks_[threads_.size() + 1]](const std::stop_token& stop) { serve(stop, desk); });
+    threads_.emplace_back([this, &desk = desks_[threads_.size() + 1]](const std::stop_token& stop) {
+      serve(stop, desk);
+    });
   std::unique_lock lock(mutex_);
   job_ = &job;
   jobs_ = jobs;

@@ -26,7 +26,8 @@ class Workers {
   Workers();
 
   size_t count() const { return desks_.size(); }
-  // Jobs start in their order. The first error stops the rest, and is thrown here. No job may call this.
+  // Jobs start in their order. The first error stops the rest, and is thrown here. No job may call
+  // this.
   void run(uint64_t jobs, bool in_parallel, const Job& job);
 
  private:

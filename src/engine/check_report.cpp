@@ -3,11 +3,11 @@
 #include <algorithm>
 
 #include "engine/backends.h"
+#include "engine/runtime_jobs.h"
 #include "engine/value_check.h"
 #include "inspect/markers.h"
-#include "store/resource_names.h"
-#include "engine/runtime_jobs.h"
 #include "inspect/use_json.h"
+#include "store/resource_names.h"
 
 namespace fp {
 namespace {
@@ -69,20 +69,27 @@ void add_messages(const FrameFile& file, const CheckFilter& filter, std::span<co
 // What running found replaces what the calls alone made of the same fault.
 Json add_run(const CheckedShaders& run, std::vector<Finding>& all) {
   for (Finding found : run.findings) {
-    const auto is_same = [&](const Finding& each) { return !each.thread && each.kind == found.kind && each.at.event == found.at.event && each.resource == found.resource; };
-    found.certain |= std::ranges::any_of(all, [&](const Finding& each) { return is_same(each) && each.certain; });
+    const auto is_same = [&](const Finding& each) {
+      return !each.thread && each.kind == found.kind && each.at.event == found.at.event &&
+             each.resource == found.resource;
+    };
+    found.certain |= std::ranges::any_of(
+        all, [&](const Finding& each) { return is_same(each) && each.certain; });
     std::erase_if(all, is_same);
     all.push_back(std::move(found));
   }
-  std::ranges::stable_sort(all, {}, [](const Finding& each) { return std::pair(!each.certain, each.at.event); });
+  std::ranges::stable_sort(
+      all, {}, [](const Finding& each) { return std::pair(!each.certain, each.at.event); });
   Json left_out = Json::array();
-  for (const auto& [event, why] : run.left_out) left_out.push_back({{"event", event}, {"reason", why}});
+  for (const auto& [event, why] : run.left_out)
+    left_out.push_back({{"event", event}, {"reason", why}});
   return {{"draws", run.calls}, {"left_out", left_out}};
 }
 
 }  // namespace
 
-Json check_report(const FrameFile& file, const CheckFilter& filter, uint64_t limit, const ShaderRunner& run_shaders) {
+Json check_report(const FrameFile& file, const CheckFilter& filter, uint64_t limit,
+                  const ShaderRunner& run_shaders) {
   Findings findings;
   const CheckedCalls calls = backend_of(file).check_calls(file, filter, findings);
   const uint64_t checkpoints = check_values(file, filter, calls.chosen, findings);

@@ -1,10 +1,10 @@
 #include "engine/redo_here.h"
 
 #include "base/error.h"
-#include "inspect/checkpoints.h"
-#include "inspect/missing_write.h"
 #include "engine/witnesses.h"
+#include "inspect/checkpoints.h"
 #include "inspect/held_image.h"
+#include "inspect/missing_write.h"
 #include "inspect/texel_error.h"
 #include "inspect/texel_image.h"
 
@@ -72,7 +72,8 @@ const Provenance& RedoHere::checked(EventSpan events, ReadyStretch& ready, const
   for (const TracedPart& part : stretches_.chains().checkpoints_after(events, region)) {
     provenance.checkpoint = part.copy->id;
     compared += part.region.count;
-    const Bytes redone = ready.stretch->read({.event = events.last, .after = true}, part.region), live = stretches_.live_bytes(part);
+    const Bytes redone = ready.stretch->read({.event = events.last, .after = true}, part.region),
+                live = stretches_.live_bytes(part);
     provenance.exact &= redone == live;
     if (redone == live || is_near_enough(part, live, redone)) continue;
     provenance.agrees = false;
@@ -127,12 +128,17 @@ Redone<FollowedTexel> RedoHere::follow(uint64_t draw, const Region& slice, Texel
     result.provenance = unchecked(events, ready);
     for (const TracedPart& part : stretches_.chains().checkpoints_after(events, slice)) {
       const CheckpointInfo live = find_checkpoint(*file_, CheckpointId{part.copy->id});
-            const uint64_t first = ((texel.sample * live.height + texel.y) * live.width + texel.x) * followed.last.size();
+      const uint64_t first =
+          ((texel.sample * live.height + texel.y) * live.width + texel.x) * followed.last.size();
       const Bytes left = stretches_.live_bytes(part, {first, first + followed.last.size()});
       result.provenance.checkpoint = part.copy->id;
       result.provenance.exact = left == followed.last;
-      result.provenance.agrees = left == followed.last || (is_cpu(on_.runtime) && is_only_rounding(copy_layout(live).format, holds_depth(live), left, followed.last));
-}
+      result.provenance.error =
+          share_of_error(copy_layout(live).format, holds_depth(live), left, followed.last);
+      result.provenance.agrees =
+          result.provenance.exact ||
+          (is_cpu(on_.runtime) && result.provenance.error <= kFilteringShare);
+    }
   });
 }
 
@@ -170,19 +176,39 @@ Redone<ShaderTrace> RedoHere::trace_once(const TraceQuery& query) {
     const ReadyStretch& ready = stretches_.ready(events, progress_);
     ShaderTrace& trace = result.value.emplace(ready.stretch->trace(query));
     Provenance& provenance = result.provenance = unchecked(events, ready);
-    for (Witness& each : trace.witnesses) hear_witness(stretches_, each.use.sort == MemoryUse::Sort::Target ? events : EventSpan{event, event}, each, provenance);
-    if (provenance.agrees == false && trace.shows_order) trace.note = "its result depends on the order in which threads come to an atomic, and the live run had another";
-    if (!trace.note.empty() && (provenance.agrees == true || trace.shows_order)) provenance.agrees.reset();
+    const bool reads_texels = std::ranges::any_of(
+        trace.steps | std::views::transform(&TracedStep::uses) | std::views::join,
+        [](const MemoryUse& use) {
+          return use.sort == MemoryUse::Sort::Texel && use.kind == MemoryUse::Kind::Read;
+        });
+    // What a fragment is blended onto may have been filtered.
+    const double allowed = reads_texels || trace.result ? kFilteringShare : kRoundingShare;
+    for (Witness& each : trace.witnesses)
+      hear_witness(stretches_,
+                   each.use.sort == MemoryUse::Sort::Target ? events : EventSpan{event, event},
+                   each, allowed, provenance);
+    if (provenance.agrees == false && trace.shows_order)
+      trace.note =
+          "its result depends on the order in which threads come to an atomic, and the live run "
+          "had another";
+    if (!trace.note.empty() && (provenance.agrees == true || trace.shows_order))
+      provenance.agrees.reset();
     if (provenance.agrees || !trace.note.empty()) return;
-    trace.note = !trace.witnesses.empty() ? trace.witnesses[0].note : trace.thread.stage == Stage::Pixel || trace.thread.stage == Stage::Compute ? "it writes nothing" : "what a stage hands on is not captured";
+    trace.note = !trace.witnesses.empty() ? trace.witnesses[0].note
+                 : trace.thread.stage == Stage::Pixel || trace.thread.stage == Stage::Compute
+                     ? "it writes nothing"
+                     : "what a stage hands on is not captured";
   });
 }
 
 // Finding who else writes there takes the whole call, so it waits until there is a difference.
 Redone<ShaderTrace> RedoHere::trace(const TraceQuery& query) {
   Redone<ShaderTrace> first = trace_once(query);
-  const auto may_be_another_thread = [](const Witness& each) { return each.agrees == false && each.use.sort != MemoryUse::Sort::Target; };
-  if (!first.value || std::ranges::none_of(first.value->witnesses, may_be_another_thread)) return first;
+  const auto may_be_another_thread = [](const Witness& each) {
+    return each.agrees == false && each.use.sort != MemoryUse::Sort::Target;
+  };
+  if (!first.value || std::ranges::none_of(first.value->witnesses, may_be_another_thread))
+    return first;
   TraceQuery again = query;
   again.checks_others = true;
   return trace_once(again);
@@ -195,8 +221,12 @@ Redone<Cause> RedoHere::cause(uint64_t event, const CauseQuery& query) {
     Cause& cause = result.value.emplace(ready.stretch->cause(query));
     cause.first_event = events.first;
     result.provenance = unchecked(events, ready);
-    hear_witness(stretches_, events, cause.witness, result.provenance);
-    if (cause.shows_order && cause.note.empty()) cause.note = "which thread writes there depends on the order in which they come to an atomic, and a GPU may have had another";
+    hear_witness(stretches_, events, cause.witness,
+                 cause.witness.offset ? kFilteringShare : kRoundingShare, result.provenance);
+    if (cause.shows_order && cause.note.empty())
+      cause.note =
+          "which thread writes there depends on the order in which they come to an atomic, and a "
+          "GPU may have had another";
   });
 }
 

@@ -24,7 +24,8 @@ struct OpenJob {
 struct CheckJob {
   static constexpr std::string_view kName = "check";
   CheckedShaders run(JobSite& site) const {
-    return site.backend.check_shaders(FrameFile(file), chosen, std::chrono::seconds(site.runtime.watchdog), site.progress());
+    return site.backend.check_shaders(FrameFile(file), chosen,
+                                      std::chrono::seconds(site.runtime.watchdog), site.progress());
   }
 
   std::string file;

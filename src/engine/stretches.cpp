@@ -10,7 +10,8 @@ constexpr size_t kStretchesKept = 32;
 constexpr uint64_t kRedoneBytesKept = 1024 * kMiB;
 
 Bytes part_of(ByteView all, Range range) {
-  return {all.begin() + std::min<uint64_t>(range.first, all.size()), all.begin() + std::min<uint64_t>(range.end, all.size())};
+  return {all.begin() + std::min<uint64_t>(range.first, all.size()),
+          all.begin() + std::min<uint64_t>(range.end, all.size())};
 }
 
 bool is_only_tiles(const ResourceChange& write) {
@@ -89,8 +90,10 @@ std::vector<EventSpan> Stretches::supply(EventSpan events, ReadyStretch& into) {
 // A small part of a large copy costs only the chunks that hold it.
 Bytes Stretches::live_bytes(const TracedPart& part, Range range) {
   const FrameFile& file = buffers_.origins().file();
-  const uint64_t size = file.blob_size(part.copy->blob), each = size / (part.copy->end - part.copy->start);
-  const uint64_t first = part.from * each + std::min(range.first, part.region.count * each), end = part.from * each + std::min(range.end, part.region.count * each);
+  const uint64_t size = file.blob_size(part.copy->blob),
+                 each = size / (part.copy->end - part.copy->start);
+  const uint64_t first = part.from * each + std::min(range.first, part.region.count * each),
+                 end = part.from * each + std::min(range.end, part.region.count * each);
   if (range.end < UINT64_MAX) return file.blob_part(part.copy->blob, first, end - first);
   return part_of(buffers_.blob(part.copy->blob), {first, end});
 }
@@ -113,7 +116,10 @@ void Stretches::add_input(const StretchInput& input, const TracedPart& part, Rea
           earlier.stretch->read({.event = part.writer->event, .after = true}, region));
       redone.name = hash_bytes(*redone.bytes);
     }
-    supplies.push_back({.region = region, .name = redone.name, .bytes = [bytes = redone.bytes](Range range) { return part_of(*bytes, range); }});
+    supplies.push_back(
+        {.region = region, .name = redone.name, .bytes = [bytes = redone.bytes](Range range) {
+           return part_of(*bytes, range);
+         }});
     into.first_redone = std::min(into.first_redone, earlier.first_redone);
     into.doubts.insert(earlier.doubts.begin(), earlier.doubts.end());
     return;
@@ -136,7 +142,9 @@ void Stretches::add_tiles(uint64_t event, const Region& region, std::vector<Supp
   for (row.with(region.resource, region.subresource, event); row.step();) {
     supplies.push_back({.region = {region.resource, region.subresource, row.number(0)},
                         .is_tile = true,
-                        .bytes = [this, blob = row.string(1)](Range range) { return part_of(buffers_.blob(blob), range); }});
+                        .bytes = [this, blob = row.string(1)](Range range) {
+                          return part_of(buffers_.blob(blob), range);
+                        }});
   }
 }
 

@@ -29,6 +29,8 @@ Redone<ShadedVertices> RedoInWorker::vertices(Moment draw, const std::string& st
 
 Redone<ShaderTrace> RedoInWorker::trace(const TraceQuery& query) { return run<TraceJob>(query); }
 
-Redone<Cause> RedoInWorker::cause(uint64_t event, const CauseQuery& query) { return run<CauseJob>(event, query); }
+Redone<Cause> RedoInWorker::cause(uint64_t event, const CauseQuery& query) {
+  return run<CauseJob>(event, query);
+}
 
 }  // namespace fp

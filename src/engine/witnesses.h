@@ -7,6 +7,7 @@ namespace fp {
 
 // As `events` leave the place. It fills in `live` and `agrees`, or else `note`, and joins the
 // verdict into `provenance`.
-void hear_witness(Stretches& stretches, EventSpan events, Witness& witness, Provenance& provenance);
+void hear_witness(Stretches& stretches, EventSpan events, Witness& witness, double allowed_share,
+                  Provenance& provenance);
 
 }  // namespace fp

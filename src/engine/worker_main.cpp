@@ -45,8 +45,9 @@ void take_jobs(Channel& channel, const std::filesystem::path& folder) {
     try {
       channel.send(
           MessageKind::Result,
-          run_one_of<AdaptersJob, BytesJob, CauseJob, CheckJob, CutJob, FollowJob, OpenJob, OverlayJob,
-                     ReadJob, ReplayJob, TimeJob, TraceJob, VerifyJob, VerticesJob>(job.body, site));
+          run_one_of<AdaptersJob, BytesJob, CauseJob, CheckJob, CutJob, FollowJob, OpenJob,
+                     OverlayJob, ReadJob, ReplayJob, TimeJob, TraceJob, VerifyJob, VerticesJob>(
+              job.body, site));
     } catch (const std::exception&) {
       const Failure failure = current_failure();
       channel.send(MessageKind::Failed, packed(failure));

@@ -40,8 +40,8 @@ class TexelDecoder {
   // `bytes` starts with a whole texel.
   Texel decode(ByteView bytes) const;
 
-  private:
-std::vector<Channel> channels_;
+ private:
+  std::vector<Channel> channels_;
   ChannelType type_ = ChannelType::Unorm;
   size_t texel_bytes_ = 0;
 };

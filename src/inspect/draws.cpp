@@ -180,7 +180,8 @@ struct DrawReader::State {
 };
 
 void require_draw(const FrameFile& file, uint64_t event) {
-  if (!file.prepare("SELECT 1 FROM draw_rows WHERE event = ?").with(event).step()) not_a_draw(file, event);
+  if (!file.prepare("SELECT 1 FROM draw_rows WHERE event = ?").with(event).step())
+    not_a_draw(file, event);
 }
 
 DrawReader::DrawReader(const FrameFile& file, Redo* redo)

@@ -183,7 +183,9 @@ class DrawLister {
 }  // namespace
 
 std::string_view result_name(FragmentResult result) {
-  constexpr std::array kNames{"passed", "culling", "scissor", "sample_mask", "discard", "discard_or_sample_mask", "depth_bounds", "stencil", "depth", "unknown"};
+  constexpr std::array kNames{
+      "passed",       "culling", "scissor", "sample_mask", "discard", "discard_or_sample_mask",
+      "depth_bounds", "stencil", "depth",   "unknown"};
   return kNames.at(std::to_underlying(result));
 }
 

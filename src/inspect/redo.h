@@ -15,8 +15,9 @@ struct Provenance {
   std::optional<uint64_t> checkpoint;
   std::optional<bool> agrees;
   std::set<std::string> doubts;  // What the work needed, and the capture lacks.
-  bool exact = true;  // If not, it agrees only within the CPU's rounding.
-  FP_FIELDS(on, events, checkpoint, agrees, doubts, exact)
+  bool exact = true;             // If not, it agrees only within the CPU's tolerance.
+  double error = 0;  // The largest, as a share of the value, where single texels are compared.
+  FP_FIELDS(on, events, checkpoint, agrees, doubts, exact, error)
 
   // For an answer that is made of both.
   void join(const Provenance& other);
@@ -58,7 +59,10 @@ class Redo {
 Json provenance_json(const std::optional<Provenance>& provenance);
 
 inline std::string_view source_name(bool known, const std::optional<Provenance>& provenance) {
-  return !known ? "unknown" : !provenance ? "live" : is_cpu(provenance->on.runtime) ? "cpu" : "replay";
+  return !known                           ? "unknown"
+         : !provenance                    ? "live"
+         : is_cpu(provenance->on.runtime) ? "cpu"
+                                          : "replay";
 }
 
 }  // namespace fp

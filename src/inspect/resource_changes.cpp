@@ -203,7 +203,8 @@ uint64_t MemoryPlace::slices_at(uint64_t mip) const {
 }
 
 bool ResourceChange::can_be_redone() const {
-  constexpr std::array<std::string_view, 7> kOthers{"tile", "gap", "aliasing", "overlap", "mapping", "discard", "scratch"};
+  constexpr std::array<std::string_view, 7> kOthers{"tile",    "gap",     "aliasing", "overlap",
+                                                    "mapping", "discard", "scratch"};
   return !is_copy() && !std::ranges::contains(kOthers, kind);
 }
 

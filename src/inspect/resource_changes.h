@@ -66,7 +66,8 @@ enum class Unchanged : uint8_t { LeftOut, Kept };
 class ChangeReader {
  public:
   // With `only_event`, it may leave out the writes that checkpoints hide from that event.
-  ChangeReader(const FrameFile& file, std::optional<uint64_t> only_event, Unchanged unchanged = Unchanged::LeftOut)
+  ChangeReader(const FrameFile& file, std::optional<uint64_t> only_event,
+               Unchanged unchanged = Unchanged::LeftOut)
       : file_(file), only_event_(only_event), unchanged_(unchanged) {}
 
   std::vector<ResourceChange> changes_of(std::span<const ObjectId> group);

@@ -2,20 +2,25 @@
 
 #include <cmath>
 
+#include "base/text.h"
 #include "inspect/draws.h"
 #include "inspect/given_ids.h"
 #include "inspect/pixel_draws.h"
-#include "inspect/use_json.h"
 #include "inspect/texel_image.h"
-#include "base/text.h"
+#include "inspect/use_json.h"
 
 namespace fp {
 namespace {
 
 Json named_json(const NamedValue& value) {
   const auto& [name, number, is_wide, in_source, bits, lanes] = value;
-  Json json{{"name", name}, {"variable", in_source}, {"type", type_name(number, is_wide)}, {"value", bits_json(number, bits, is_wide)}, {"bits", text("0x{:0{}x}", bits, is_wide ? 16 : 8)}};
-  for (const std::optional<uint64_t>& each : lanes) json["lanes"].push_back(each ? bits_json(number, *each, is_wide) : Json());
+  Json json{{"name", name},
+            {"variable", in_source},
+            {"type", type_name(number, is_wide)},
+            {"value", bits_json(number, bits, is_wide)},
+            {"bits", text("0x{:0{}x}", bits, is_wide ? 16 : 8)}};
+  for (const std::optional<uint64_t>& each : lanes)
+    json["lanes"].push_back(each ? bits_json(number, *each, is_wide) : Json());
   return json;
 }
 
@@ -26,8 +31,12 @@ Json all_named_json(const std::vector<NamedValue>& values) {
 }
 
 bool shows_nan(const Json& step) {
-  const auto is_nan = [](const Json& each) { return each["value"] == "NaN" || (each["value"].is_array() && std::ranges::contains(each["value"], Json("NaN"))); };
-  return std::ranges::any_of(step["values"], is_nan) || std::ranges::any_of(step["accesses"], is_nan);
+  const auto is_nan = [](const Json& each) {
+    return each["value"] == "NaN" ||
+           (each["value"].is_array() && std::ranges::contains(each["value"], Json("NaN")));
+  };
+  return std::ranges::any_of(step["values"], is_nan) ||
+         std::ranges::any_of(step["accesses"], is_nan);
 }
 
 Json live_json(const Witness& witness) {
@@ -35,9 +44,11 @@ Json live_json(const Witness& witness) {
   const std::optional<TexelDecoder> decoder = TexelDecoder::of(witness.format);
   if (!decoder || decoder->texel_bytes() != witness.live.size()) return hex_text(witness.live);
   const Texel texel = decoder->decode(witness.live);
-  const bool is_integer = decoder->type() == ChannelType::Uint || decoder->type() == ChannelType::Sint;
+  const bool is_integer =
+      decoder->type() == ChannelType::Uint || decoder->type() == ChannelType::Sint;
   std::vector<uint32_t> words;
-  for (size_t channel = 0; channel < witness.use.words.size(); ++channel) words.push_back(channel_word(texel.at(channel), is_integer));
+  for (size_t channel = 0; channel < witness.use.words.size(); ++channel)
+    words.push_back(channel_word(texel.at(channel), is_integer));
   return words_json(witness.use.number, words);
 }
 
@@ -54,13 +65,20 @@ Json outputs_json(const ShaderTrace& trace, uint64_t event, UseWords& words) {
   for (const std::string& name : order) {
     const auto& parts = by_name[name];
     Json value = Json::array();
-    for (const auto& [part, named] : parts) value[part.empty() ? 0 : std::string_view("xyzw").find(part.back()) % 4] = bits_json(named->number, named->bits);
-    all.push_back({{"kind", "output"}, {"name", name}, {"type", type_name(parts.begin()->second->number)}, {"value", value}});
+    for (const auto& [part, named] : parts)
+      value[part.empty() ? 0 : std::string_view("xyzw").find(part.back()) % 4] =
+          bits_json(named->number, named->bits);
+    all.push_back({{"kind", "output"},
+                   {"name", name},
+                   {"type", type_name(parts.begin()->second->number)},
+                   {"value", value}});
   }
   for (const Witness& each : trace.witnesses) {
     Json& json = all.emplace_back(words.of(each.use, event, trace.shader));
     if (each.use.kind != MemoryUse::Kind::Write) json["value"] = nullptr;
-    json.update({{"live", live_json(each)}, {"agrees", or_null(each.agrees)}, {"note", each.note.empty() ? Json() : Json(each.note)}});
+    json.update({{"live", live_json(each)},
+                 {"agrees", or_null(each.agrees)},
+                 {"note", each.note.empty() ? Json() : Json(each.note)}});
   }
   return all;
 }
@@ -68,22 +86,36 @@ Json outputs_json(const ShaderTrace& trace, uint64_t event, UseWords& words) {
 void add_steps(Json& json, const ShaderTrace& trace, uint64_t event, UseWords& words) {
   Json steps = Json::array();
   for (const TracedStep& step : trace.steps) {
-    const ShaderTrace::Line line = step.instruction < trace.instructions.size() ? trace.instructions[step.instruction] : ShaderTrace::Line();
+    const ShaderTrace::Line line = step.instruction < trace.instructions.size()
+                                       ? trace.instructions[step.instruction]
+                                       : ShaderTrace::Line();
     Json uses = Json::array();
     for (const MemoryUse& use : step.uses) uses.push_back(words.of(use, event, trace.shader));
     const bool has_line = line.line != 0 && line.file < trace.files.size();
-    steps.push_back({{"instruction", step.instruction}, {"text", line.text}, {"file", has_line ? Json(line.file) : Json()}, {"line", has_line ? Json(line.line) : Json()},
-                     {"values", all_named_json(step.values)}, {"accesses", std::move(uses)}});
-    if (json["first_nan"].is_null() && shows_nan(steps.back())) json["first_nan"] = steps.size() - 1;
+    steps.push_back({{"instruction", step.instruction},
+                     {"text", line.text},
+                     {"file", has_line ? Json(line.file) : Json()},
+                     {"line", has_line ? Json(line.line) : Json()},
+                     {"values", all_named_json(step.values)},
+                     {"accesses", std::move(uses)}});
+    if (json["first_nan"].is_null() && shows_nan(steps.back()))
+      json["first_nan"] = steps.size() - 1;
   }
   json["steps"] = std::move(steps);
 }
 
 void add_listing(Json& json, const ShaderTrace& trace) {
-  for (const auto& [text, file, line] : trace.instructions) json["instructions"].push_back({{"text", text}, {"file", line != 0 ? Json(file) : Json()}, {"line", line != 0 ? Json(line) : Json()}});
-  for (const auto& [name, text] : trace.files) json["files"].push_back({{"name", name}, {"text", text}});
+  for (const auto& [text, file, line] : trace.instructions)
+    json["instructions"].push_back({{"text", text},
+                                    {"file", line != 0 ? Json(file) : Json()},
+                                    {"line", line != 0 ? Json(line) : Json()}});
+  for (const auto& [name, text] : trace.files)
+    json["files"].push_back({{"name", name}, {"text", text}});
   for (const Invocation& each : trace.lanes) add_thread(json["lanes"].emplace_back(), each);
-  for (const auto& [thread, result] : trace.fragments) json["fragments"].push_back({{"primitive", thread.primitive}, {"instance", thread.instance}, {"result", result_name(result)}});
+  for (const auto& [thread, result] : trace.fragments)
+    json["fragments"].push_back({{"primitive", thread.primitive},
+                                 {"instance", thread.instance},
+                                 {"result", result_name(result)}});
 }
 
 }  // namespace
@@ -100,14 +132,26 @@ Json trace_json(const FrameFile& file, const TraceQuery& query, Redo& redo) {
   require_draw(file, event);
   if (query.call.command) require_command(file, event, *query.call.command);
   const auto [trace, provenance, why_unknown] = redo.trace(query);
-  Json json{{"event", event}, {"command", trace ? or_null(trace->command) : or_null(query.call.command)}, {"shader", trace ? Json(to_hex(trace->shader)) : Json()}};
+  Json json{{"event", event},
+            {"command", trace ? or_null(trace->command) : or_null(query.call.command)},
+            {"shader", trace ? Json(to_hex(trace->shader)) : Json()}};
   add_thread(json, trace ? std::optional(trace->thread) : std::nullopt);
-  const std::string& note = !trace ? why_unknown : trace->stopped.empty() ? trace->note : trace->stopped;
-  json.update({{"source", source_name(trace.has_value(), provenance)}, {"agrees", or_null(provenance.agrees)}, {"note", note.empty() ? Json() : Json(note)},
-               {"replay", trace ? provenance_json(provenance) : Json()}, {"ended", trace && trace->stopped.empty()},
-               {"result", trace && trace->result ? Json(result_name(*trace->result)) : Json()}, {"wave_size", trace ? Json(trace->wave_size) : Json()},
-               {"lane", trace ? Json(trace->lane) : Json()}, {"total_steps", trace ? trace->all_steps : 0}, {"first_nan", nullptr}});
-  for (const char* key : {"inputs", "outputs", "fragments", "lanes", "steps", "instructions", "files"}) json[key] = Json::array();
+  const std::string& note = !trace                   ? why_unknown
+                            : trace->stopped.empty() ? trace->note
+                                                     : trace->stopped;
+  json.update({{"source", source_name(trace.has_value(), provenance)},
+               {"agrees", or_null(provenance.agrees)},
+               {"note", note.empty() ? Json() : Json(note)},
+               {"replay", trace ? provenance_json(provenance) : Json()},
+               {"ended", trace && trace->stopped.empty()},
+               {"result", trace && trace->result ? Json(result_name(*trace->result)) : Json()},
+               {"wave_size", trace ? Json(trace->wave_size) : Json()},
+               {"lane", trace ? Json(trace->lane) : Json()},
+               {"total_steps", trace ? trace->all_steps : 0},
+               {"first_nan", nullptr}});
+  for (const char* key :
+       {"inputs", "outputs", "fragments", "lanes", "steps", "instructions", "files"})
+    json[key] = Json::array();
   if (!trace) return json;
   UseWords words(file);
   json["inputs"] = all_named_json(trace->inputs);

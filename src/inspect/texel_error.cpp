@@ -15,13 +15,14 @@ constexpr uint32_t kWordBits = 32;
 
 // docs/cpu.md gives the reasons for these.
 constexpr double kRoundingSteps = 2;
-constexpr double kTexelShare = 0x1p-8;
 constexpr double kWordShare = 0x1p-12;
 constexpr double kLeastScale = 0x1p-4;
 constexpr double kDepthError = 0x1p-14;
-constexpr uint64_t kTexelsForEachOutlier = 1000;
+constexpr uint64_t kTexelsForEachOutlier = 200;
 
-bool is_near(double a, double b, double share) { return std::abs(a - b) <= share * std::max({std::abs(a), std::abs(b), kLeastScale}); }
+double share_between(double a, double b) {
+  return std::abs(a - b) / std::max({std::abs(a), std::abs(b), kLeastScale});
+}
 
 struct Field {
   size_t channel = 0;
@@ -67,11 +68,15 @@ struct Distance {
 
 class Ruler {
  public:
-    explicit Ruler(const CheckpointInfo& checkpoint)
-      : Ruler(checkpoint.is_buffer() || is_typeless(checkpoint.format) ? DXGI_FORMAT_UNKNOWN : copy_layout(checkpoint).format, holds_depth(checkpoint)) {}
+  explicit Ruler(const CheckpointInfo& checkpoint)
+      : Ruler(checkpoint.is_buffer() || is_typeless(checkpoint.format)
+                  ? DXGI_FORMAT_UNKNOWN
+                  : copy_layout(checkpoint).format,
+              holds_depth(checkpoint)) {}
 
-  Ruler(DXGI_FORMAT format, bool is_depth) : decoder_(TexelDecoder::of(format)), is_depth_(is_depth) {
-if (!decoder_) return;
+  Ruler(DXGI_FORMAT format, bool is_depth)
+      : decoder_(TexelDecoder::of(format)), is_depth_(is_depth) {
+    if (!decoder_) return;
     type_ = decoder_->type();
     fields_ = fields_of(*decoder_);
   }
@@ -97,20 +102,34 @@ if (!decoder_) return;
     return distance;
   }
 
-  bool is_only_rounding(ByteView a, ByteView b) const {
-    if (!decoder_ || a.size() != element_bytes()) {
+  double share_of_error(ByteView a, ByteView b) const {
+    if (!decoder_) {
       const uint32_t x = fields_[0].read(a), y = fields_[0].read(b);
-      const auto can_be_float = [](uint32_t word) { return word << 1 == 0 || looks_like_float(word); };
-      return !decoder_ && can_be_float(x) && can_be_float(y) && is_near(std::bit_cast<float>(x), std::bit_cast<float>(y), kWordShare);
+      const auto can_be_float = [](uint32_t word) {
+        return word << 1 == 0 || looks_like_float(word);
+      };
+      return can_be_float(x) && can_be_float(y) &&
+                     share_between(std::bit_cast<float>(x), std::bit_cast<float>(y)) <= kWordShare
+                 ? 0
+                 : INFINITY;
     }
-    if (type_ == ChannelType::Uint || type_ == ChannelType::Sint) return false;
+    if (type_ == ChannelType::Uint || type_ == ChannelType::Sint || a.size() != element_bytes())
+      return INFINITY;
     const Texel ours = decoder_->decode(a), theirs = decoder_->decode(b);
-    return std::ranges::all_of(fields_, [&](const Field& field) {
+    double largest = 0;
+    for (const Field& field : fields_) {
       const double x = ours[field.channel], y = theirs[field.channel];
-      if (!std::isfinite(x) || !std::isfinite(y)) return x == y || (std::isnan(x) && std::isnan(y));
-      const double steps = type_ == ChannelType::SharedExponent ? std::abs(x - y) / shared_ulp(a) : static_cast<double>(std::abs(rank(field, a) - rank(field, b)));
-      return steps <= (field.bits < 8 ? 1 : kRoundingSteps) || (is_depth_ ? std::abs(x - y) <= kDepthError : is_near(x, y, kTexelShare));
-    });
+      if (x == y || (std::isnan(x) && std::isnan(y))) continue;
+      if (!std::isfinite(x) || !std::isfinite(y)) return INFINITY;
+      const double steps = type_ == ChannelType::SharedExponent
+                               ? std::abs(x - y) / shared_ulp(a)
+                               : static_cast<double>(std::abs(rank(field, a) - rank(field, b)));
+      if (steps <= (field.bits < 8 ? 1 : kRoundingSteps) ||
+          (is_depth_ && std::abs(x - y) <= kDepthError))
+        continue;
+      largest = std::max<double>(largest, is_depth_ ? INFINITY : share_between(x, y));
+    }
+    return largest;
   }
 
   // Of the expected image alone, so that a wild value in the other cannot raise it.
@@ -179,9 +198,13 @@ std::optional<uint64_t> limit_for(ErrorUnit unit, const Tolerance& tolerance) {
 
 // Some limit must apply, and all that apply must hold.
 bool is_tolerated(const TexelError& error, const Tolerance& tolerance) {
-  const bool limits_errors = limit_for(error.unit, tolerance) || tolerance.outliers || tolerance.rounding;
+  const bool limits_errors =
+      limit_for(error.unit, tolerance) || tolerance.outliers || tolerance.rounding;
   const bool limits_psnr = tolerance.psnr && error.unit != ErrorUnit::Words;
-  const uint64_t at_edges = tolerance.rounding && error.unit != ErrorUnit::Words && error.not_finite == 0 ? error.total / kTexelsForEachOutlier : 0;
+  const uint64_t at_edges =
+      tolerance.rounding && error.unit != ErrorUnit::Words && error.not_finite == 0
+          ? error.total / kTexelsForEachOutlier
+          : 0;
   if (limits_errors && error.outliers > tolerance.outliers.value_or(at_edges)) return false;
   if (limits_psnr && (error.not_finite > 0 || (error.psnr && error.psnr < tolerance.psnr)))
     return false;
@@ -202,7 +225,11 @@ bool looks_like_float(uint32_t word) {
   return size >= 0x1p-60F && size <= 0x1p40F;
 }
 
-bool is_only_rounding(DXGI_FORMAT format, bool is_depth, ByteView expected, ByteView actual) { return Ruler(format, is_depth).is_only_rounding(expected, actual); }
+double share_of_error(DXGI_FORMAT format, bool is_depth, ByteView expected, ByteView actual) {
+  return std::ranges::equal(expected, actual)
+             ? 0
+             : Ruler(format, is_depth).share_of_error(expected, actual);
+}
 
 TexelError measure_error(const CheckpointInfo& checkpoint, ByteView expected, ByteView actual,
                          const Tolerance& tolerance, Bytes* levels) {
@@ -218,7 +245,7 @@ TexelError measure_error(const CheckpointInfo& checkpoint, ByteView expected, By
   if (levels) levels->assign(error.total, 0);
 
   const std::optional<uint64_t> limit = limit_for(error.unit, tolerance);
-  double squares = 0;
+  double squares = 0, shares = 0;
   for (size_t index = 0; index < error.total; ++index) {
     const size_t length = std::min(size, expected.size() - index * size);
     const ByteView a = expected.subspan(index * size, length);
@@ -228,7 +255,11 @@ TexelError measure_error(const CheckpointInfo& checkpoint, ByteView expected, By
     if (error.count++ == 0) error.first = index;
     error.largest = std::max(error.largest, distance.error);
     error.not_finite += distance.not_finite;
-    error.outliers += (distance.not_finite || !limit || distance.error > *limit) && !(tolerance.rounding && ruler.is_only_rounding(a, b));
+    const bool is_past_limit = distance.not_finite || !limit || distance.error > *limit;
+    const double share =
+        is_past_limit && tolerance.rounding ? ruler.share_of_error(a, b) : INFINITY;
+    error.outliers += is_past_limit && share > kFilteringShare;
+    shares += share > kFilteringShare ? 0 : share;
     squares += distance.squares;
     if (levels) (*levels)[index] = level_of(distance);
   }
@@ -236,7 +267,8 @@ TexelError measure_error(const CheckpointInfo& checkpoint, ByteView expected, By
     const double mean = squares / static_cast<double>(error.total * ruler.channels());
     error.psnr = 10 * std::log10(std::pow(ruler.peak(expected), 2) / mean);
   }
-  error.tolerated = error.count > 0 && is_tolerated(error, tolerance);
+  error.tolerated = error.count > 0 && is_tolerated(error, tolerance) &&
+                    shares <= kRoundingShare * static_cast<double>(error.total);
   return error;
 }
 

@@ -1,8 +1,8 @@
 // Measures how far two versions of a checkpoint are apart, and whether that is tolerated.
 #pragma once
 
-#include "inspect/checkpoints.h"
 #include "format/texel_format.h"
+#include "inspect/checkpoints.h"
 
 namespace fp {
 
@@ -39,8 +39,12 @@ constexpr uint8_t kNotFiniteLevel = 255;
 TexelError measure_error(const CheckpointInfo& checkpoint, ByteView expected, ByteView actual,
                          const Tolerance& tolerance, Bytes* levels = nullptr);
 
-// The same tolerance for one texel, or for one word with DXGI_FORMAT_UNKNOWN.
-bool is_only_rounding(DXGI_FORMAT format, bool is_depth, ByteView expected, ByteView actual);
+// The CPU's error as a share of the value, of one texel, or of one word with DXGI_FORMAT_UNKNOWN.
+// It is 0 for what storing a value may lose, and infinite for what no rounding explains.
+double share_of_error(DXGI_FORMAT format, bool is_depth, ByteView expected, ByteView actual);
+// What is allowed of that, without and with a texture's filter. docs/cpu.md gives the reasons.
+constexpr double kRoundingShare = 0x1p-8;
+constexpr double kFilteringShare = 0x1p-4;
 
 // Whether a word of no known type is far more likely a float than an integer.
 bool looks_like_float(uint32_t word);

@@ -2,8 +2,8 @@
 
 #include <cmath>
 
-#include "store/resource_names.h"
 #include "inspect/texel_error.h"
+#include "store/resource_names.h"
 
 namespace fp {
 namespace {
@@ -17,14 +17,23 @@ struct Member {
 std::optional<Member> member_at(const ValueLayout& layout, uint64_t offset) {
   for (const ValueField& field : layout.fields) {
     if (offset < field.offset) continue;
-    const uint64_t element = field.elements == 0 ? 0 : (offset - field.offset) / std::max(field.element_stride, 1U);
-    for (uint32_t each = 0; each < field.rows * field.columns && element < std::max(field.elements, 1U); ++each) {
+    const uint64_t element =
+        field.elements == 0 ? 0 : (offset - field.offset) / std::max(field.element_stride, 1U);
+    for (uint32_t each = 0;
+         each < field.rows * field.columns && element < std::max(field.elements, 1U); ++each) {
       const uint32_t row = each / field.columns, column = each % field.columns;
-      if (offset != field.offset + element * field.element_stride + uint64_t{row} * field.row_stride + uint64_t{column} * field.column_stride) continue;
-      const std::string part = field.rows > 1 ? text("[{}][{}]", row, column) : field.columns > 1 ? text(".{}", "xyzw"[column % 4]) : "";
+      if (offset != field.offset + element * field.element_stride +
+                        uint64_t{row} * field.row_stride + uint64_t{column} * field.column_stride)
+        continue;
+      const std::string part = field.rows > 1      ? text("[{}][{}]", row, column)
+                               : field.columns > 1 ? text(".{}", "xyzw"[column % 4])
+                                                   : "";
       using enum ScalarType;
       return Member{.name = field.name + (field.elements == 0 ? "" : text("[{}]", element)) + part,
-                    .number = field.scalar == Float ? ir::Number::Float : field.scalar == Int ? ir::Number::Int : field.scalar <= Bool ? ir::Number::Uint : ir::Number::Bits};
+                    .number = field.scalar == Float  ? ir::Number::Float
+                              : field.scalar == Int  ? ir::Number::Int
+                              : field.scalar <= Bool ? ir::Number::Uint
+                                                     : ir::Number::Bits};
     }
   }
   return std::nullopt;
@@ -37,7 +46,8 @@ void add_thread(Json& into, const std::optional<Invocation>& thread) {
   into["stage"] = thread ? Json(stage_name(stage)) : Json();
   into["thread"] = thread ? Json(thread->id) : Json();
   into["instance"] = stage <= Stage::Pixel ? Json(thread->instance) : Json();
-  into["primitive"] = stage > Stage::Vertex && stage <= Stage::Pixel ? Json(thread->primitive) : Json();
+  into["primitive"] =
+      stage > Stage::Vertex && stage <= Stage::Pixel ? Json(thread->primitive) : Json();
 }
 
 void add_code(Json& into, const std::optional<CodePlace>& code) {
@@ -50,17 +60,24 @@ void add_code(Json& into, const std::optional<CodePlace>& code) {
 }
 
 std::string_view type_name(ir::Number number, bool is_wide) {
-  constexpr std::string_view kNames[][2]{{"bits", "bits64"}, {"float", "double"}, {"int", "int64_t"}, {"uint", "uint64_t"}, {"bool", "bool"}};
+  constexpr std::string_view kNames[][2]{{"bits", "bits64"},
+                                         {"float", "double"},
+                                         {"int", "int64_t"},
+                                         {"uint", "uint64_t"},
+                                         {"bool", "bool"}};
   return kNames[std::to_underlying(number)][is_wide];
 }
 
 Json bits_json(ir::Number number, uint64_t bits, bool is_wide) {
   using enum ir::Number;
   if (number == Bool) return bits != 0;
-  if (is_wide && number != Float) return number == Int ? text("{}", static_cast<int64_t>(bits)) : text("{}", bits);
-  if (const auto wide = std::bit_cast<double>(bits); is_wide) return std::isfinite(wide) ? Json(wide) : number_json(wide, false);
+  if (is_wide && number != Float)
+    return number == Int ? text("{}", static_cast<int64_t>(bits)) : text("{}", bits);
+  if (const auto wide = std::bit_cast<double>(bits); is_wide)
+    return std::isfinite(wide) ? Json(wide) : number_json(wide, false);
   const auto real = std::bit_cast<float>(static_cast<uint32_t>(bits));
-  if (number == Float || (number == Bits && looks_like_float(bits))) return number_json(real, false);
+  if (number == Float || (number == Bits && looks_like_float(bits)))
+    return number_json(real, false);
   return number == Int ? Json(static_cast<int32_t>(bits)) : Json(bits);
 }
 
@@ -70,10 +87,12 @@ Json words_json(ir::Number number, std::span<const uint32_t> words) {
   return all;
 }
 
-UseWords::UseWords(const FrameFile& file) : file_(file), name_(file.prepare("SELECT " + resource_name_sql("?1", "?2"))) {}
+UseWords::UseWords(const FrameFile& file)
+    : file_(file), name_(file.prepare("SELECT " + resource_name_sql("?1", "?2"))) {}
 
 void UseWords::add_place(Json& into, const Place& place, uint64_t event) {
-  if (!places_.contains(place.resource)) places_[place.resource] = memory_place(file_, place.resource);
+  if (!places_.contains(place.resource))
+    places_[place.resource] = memory_place(file_, place.resource);
   const MemoryPlace& memory = places_[place.resource];
   name_.with(place.resource, event).step();
   into["resource"] = place.resource;
@@ -83,7 +102,12 @@ void UseWords::add_place(Json& into, const Place& place, uint64_t event) {
     return;
   }
   const uint64_t mips = std::max<uint64_t>(memory.mips, 1), layer = place.subresource / mips;
-  into.update({{"x", place.x}, {"y", place.y}, {"mip", place.subresource % mips}, {"slice", layer % memory.layers() + place.slice}, {"plane", layer / memory.layers()}, {"sample", place.sample}});
+  into.update({{"x", place.x},
+               {"y", place.y},
+               {"mip", place.subresource % mips},
+               {"slice", layer % memory.layers() + place.slice},
+               {"plane", layer / memory.layers()},
+               {"sample", place.sample}});
 }
 
 const UseWords::Declared& UseWords::declared(Hash shader, const MemoryUse& use) {
@@ -91,11 +115,14 @@ const UseWords::Declared& UseWords::declared(Hash shader, const MemoryUse& use) 
   const auto [known, is_new] = declared_.try_emplace({shader, *use.access, use.space, use.index});
   if (!is_new) return known->second;
   Statement row = file_.prepare("SELECT reflection FROM shaders WHERE hash = ?");
-  const Json reflection = row.with(to_hex(shader)).step() && !row.is_null(0) ? stored_json(row.string(0)) : Json();
-  const Json* binding = reflected_binding(reflection, kKinds.at(std::to_underlying(*use.access)), use.index, use.space);
+  const Json reflection =
+      row.with(to_hex(shader)).step() && !row.is_null(0) ? stored_json(row.string(0)) : Json();
+  const Json* binding = reflected_binding(reflection, kKinds.at(std::to_underlying(*use.access)),
+                                          use.index, use.space);
   if (!binding) return known->second;
   known->second = {.name = binding->value("name", ""), .layout = layout_of(*binding)};
-  if (binding->at("slots") != 1) known->second.name += text("[{}]", use.index - binding->at("slot").get<uint64_t>());
+  if (binding->at("slots") != 1)
+    known->second.name += text("[{}]", use.index - binding->at("slot").get<uint64_t>());
   return known->second;
 }
 
@@ -108,15 +135,30 @@ Json UseWords::of(const MemoryUse& use, uint64_t event, const std::optional<Hash
     const auto& [name, layout] = declared(*shader, use);
     const bool has_rows = use.sort == Word && layout.size > 0 && use.kind != MemoryUse::Kind::Count;
     member.name = has_rows ? text("{}[{}]", name, use.offset / layout.size) : name;
-    if (const auto found = has_rows || use.sort == Constant ? member_at(layout, has_rows ? use.offset % layout.size : use.offset) : std::nullopt)
-      member = {.name = !has_rows ? found->name : member.name + (found->name.starts_with("$Element") ? found->name.substr(8) : "." + found->name), .number = found->number};
+    if (const auto found = has_rows || use.sort == Constant
+                               ? member_at(layout, has_rows ? use.offset % layout.size : use.offset)
+                               : std::nullopt)
+      member = {.name = !has_rows ? found->name
+                                  : member.name + (found->name.starts_with("$Element")
+                                                       ? found->name.substr(8)
+                                                       : "." + found->name),
+                .number = found->number};
   }
-  Json json{{"access", kAccesses.at(std::to_underlying(use.kind))}, {"kind", kKinds.at(std::to_underlying(use.sort))}, {"name", member.name},
-            {"register", use.access ? Json(text("{}{}", "tubs"[std::to_underlying(*use.access)], use.index)) : Json()}, {"space", use.access ? Json(use.space) : Json()},
-            {"descriptor", or_null(use.slot)}, {"offset", use.sort == Texel || use.sort == Target ? Json() : Json(use.offset)}, {"resource", nullptr}};
+  Json json{{"access", kAccesses.at(std::to_underlying(use.kind))},
+            {"kind", kKinds.at(std::to_underlying(use.sort))},
+            {"name", member.name},
+            {"register",
+             use.access ? Json(text("{}{}", "tubs"[std::to_underlying(*use.access)], use.index))
+                        : Json()},
+            {"space", use.access ? Json(use.space) : Json()},
+            {"descriptor", or_null(use.slot)},
+            {"offset", use.sort == Texel || use.sort == Target ? Json() : Json(use.offset)},
+            {"resource", nullptr}};
   if (use.sort == Vertex) json["vertex"] = use.index;
   if (use.place) add_place(json, *use.place, event);
-  json.update({{"outside", use.outside}, {"type", type_name(member.number)}, {"value", use.outside ? Json() : words_json(member.number, use.words)}});
+  json.update({{"outside", use.outside},
+               {"type", type_name(member.number)},
+               {"value", use.outside ? Json() : words_json(member.number, use.words)}});
   return json;
 }
 

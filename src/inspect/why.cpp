@@ -17,7 +17,13 @@ struct Writing {
 class Follower {
  public:
   Follower(const FrameFile& file, const WhyQuery& query, Redo& redo)
-      : query_(query), redo_(redo), origins_(file), reader_(file, std::nullopt, Unchanged::Kept), markers_(file), words_(file), event_(file.prepare("SELECT call, marker FROM events WHERE id = ?")) {}
+      : query_(query),
+        redo_(redo),
+        origins_(file),
+        reader_(file, std::nullopt, Unchanged::Kept),
+        markers_(file),
+        words_(file),
+        event_(file.prepare("SELECT call, marker FROM events WHERE id = ?")) {}
 
   // Nearer writers come first, so that the limit cuts the far ones.
   Json run() {
@@ -42,18 +48,30 @@ class Follower {
     const FrameFile& file = origins_.file();
     Statement last = file.prepare("SELECT max(id) FROM event_rows");
     last.step();
-    CauseQuery first{.place = {.resource = texel.resource}, .moment = texel.moment.value_or(Moment{.event = last.number(0), .after = true}), .fragments = query_.fragments};
+    CauseQuery first{
+        .place = {.resource = texel.resource},
+        .moment = texel.moment.value_or(Moment{.event = last.number(0), .after = true}),
+        .fragments = query_.fragments};
     const MemoryPlace& memory = origins_.place_of(texel.resource);
     if (memory.is_buffer != query_.byte.has_value())
-      bad_input("resource {} is a {}", texel.resource, memory.is_buffer ? "buffer; name a word of it with --byte" : "texture; name a texel of it with X and Y");
+      bad_input("resource {} is a {}", texel.resource,
+                memory.is_buffer ? "buffer; name a word of it with --byte"
+                                 : "texture; name a texel of it with X and Y");
     if (query_.byte) {
-      if (*query_.byte >= memory.size) bad_input("resource {} has no byte {}: it has {}", texel.resource, *query_.byte, memory.size);
+      if (*query_.byte >= memory.size)
+        bad_input("resource {} has no byte {}: it has {}", texel.resource, *query_.byte,
+                  memory.size);
       first.place.x = *query_.byte / kWord * kWord;
       return first;
     }
     const Region slice = region_of(origins_, texel.image());
     require_pixel(file, texel);
-    first.place = {texel.resource, slice.subresource, texel.x, static_cast<uint32_t>(texel.y), static_cast<uint32_t>(slice.first), static_cast<uint32_t>(texel.sample)};
+    first.place = {texel.resource,
+                   slice.subresource,
+                   texel.x,
+                   static_cast<uint32_t>(texel.y),
+                   static_cast<uint32_t>(slice.first),
+                   static_cast<uint32_t>(texel.sample)};
     return first;
   }
 
@@ -67,33 +85,54 @@ class Follower {
   Writing by_running(uint64_t event, const CauseQuery& query) {
     ++runs_;
     Writing found{.redone = redo_.cause(event, query)};
-    if (found.redone.value && found.redone.value->event != 0) found.event = found.redone.value->event;
+    if (found.redone.value && found.redone.value->event != 0)
+      found.event = found.redone.value->event;
     return found;
   }
 
   Writing last_writing(const CauseQuery& query) {
     const auto& [place, moment, fragments] = query;
     const MemoryPlace& memory = origins_.place_of(place.resource);
-    const uint64_t first = memory.start + memory.first_of(memory.is_buffer ? Region{.first = place.x} : Region{place.resource, place.subresource, place.slice});
+    const uint64_t first =
+        memory.start +
+        memory.first_of(memory.is_buffer ? Region{.first = place.x}
+                                         : Region{place.resource, place.subresource, place.slice});
     const uint64_t end = first + (memory.is_buffer ? kWord : 1);
     const bool own_writes_count = moment.after || fragments > 0 || moment.command.value_or(0) > 0;
     uint64_t ruled_out = UINT64_MAX;  // No event from this one on writes it.
-    const auto unknown = [](std::string why, std::optional<uint64_t> event = {}) { return Writing{.event = event, .redone = {.why_unknown = std::move(why)}}; };
+    const auto unknown = [](std::string why, std::optional<uint64_t> event = {}) {
+      return Writing{.event = event, .redone = {.why_unknown = std::move(why)}};
+    };
     for (const ResourceChange& change : changes_of(place.resource) | std::views::reverse) {
-      const bool has_happened = change.event < moment.event || (change.event == moment.event && (own_writes_count || change.phase == ResourceChange::Phase::Before));
+      const bool has_happened =
+          change.event < moment.event ||
+          (change.event == moment.event &&
+           (own_writes_count || change.phase == ResourceChange::Phase::Before));
       if (!has_happened || change.end <= first || change.start >= end) continue;
       if (change.kind == "cpu_write") return {.kind = "cpu_write", .event = change.event};
       if (change.is_copy() || change.kind == "tile" || change.event >= ruled_out) continue;
-      if (!change.can_be_redone()) return unknown(text("what event {} left there is not defined ({})", change.event, change.kind), change.event);
-      if (change.kind == "query" || change.kind == "build") return {.kind = change.kind, .event = change.event};
-      if (runs_ >= kMostWhyRuns) return unknown(text("{} calls that may write there were run, and none did; ask again with --after {}", kMostWhyRuns, change.event));
+      if (!change.can_be_redone())
+        return unknown(
+            text("what event {} left there is not defined ({})", change.event, change.kind),
+            change.event);
+      if (change.kind == "query" || change.kind == "build")
+        return {.kind = change.kind, .event = change.event};
+      if (runs_ >= kMostWhyRuns)
+        return unknown(
+            text("{} calls that may write there were run, and none did; ask again with --after {}",
+                 kMostWhyRuns, change.event));
       Writing found = by_running(change.event, query);
       if (!found.redone.value) return found;
       const Cause& cause = *found.redone.value;
-      if (found.event) found.kind = !cause.thread ? change.kind : cause.written.sort == MemoryUse::Sort::Target ? "draw" : "shader";
+      if (found.event)
+        found.kind = !cause.thread                                   ? change.kind
+                     : cause.written.sort == MemoryUse::Sort::Target ? "draw"
+                                                                     : "shader";
       if (found.event) return found;
       if (found.redone.provenance.agrees == false) {
-        found.redone.why_unknown = text("the live run changed it in events {} to {}, and the CPU's run of them does not", found.redone.provenance.events.first, found.redone.provenance.events.last);
+        found.redone.why_unknown =
+            text("the live run changed it in events {} to {}, and the CPU's run of them does not",
+                 found.redone.provenance.events.first, found.redone.provenance.events.last);
         return found;
       }
       ruled_out = cause.first_event;
@@ -107,9 +146,16 @@ class Follower {
     Json json;
     words_.add_place(json, open.query.place, event.value_or(open.query.moment.event));
     const bool has_event = event && event_.with(*event).step();
-    json.update({{"kind", kind}, {"event", or_null(event)}, {"command", or_null(cause.command)}, {"call", has_event ? Json(event_.string(0)) : Json()},
-                 {"markers", has_event ? markers_.path_names(event_.number<MarkerId>(1)) : std::vector<std::string>()},
-                 {"value", cause.event != 0 ? words_.of(cause.written, cause.event, cause.shader)["value"] : Json()}, {"shader", cause.shader ? Json(to_hex(*cause.shader)) : Json()}});
+    json.update(
+        {{"kind", kind},
+         {"event", or_null(event)},
+         {"command", or_null(cause.command)},
+         {"call", has_event ? Json(event_.string(0)) : Json()},
+         {"markers",
+          has_event ? markers_.path_names(event_.number<MarkerId>(1)) : std::vector<std::string>()},
+         {"value",
+          cause.event != 0 ? words_.of(cause.written, cause.event, cause.shader)["value"] : Json()},
+         {"shader", cause.shader ? Json(to_hex(*cause.shader)) : Json()}});
     add_thread(json, cause.thread);
     add_code(json, cause.written_at);
     json["first_nan"] = nullptr;
@@ -119,8 +165,12 @@ class Follower {
     }
     const std::string& note = redone.why_unknown.empty() ? cause.note : redone.why_unknown;
     const std::optional provenance = redone.value ? std::optional(redone.provenance) : std::nullopt;
-    json.update({{"source", source_name(kind != "unknown", provenance)}, {"agrees", or_null(redone.provenance.agrees)}, {"replay", provenance_json(provenance)},
-                 {"note", note.empty() ? Json() : Json(note)}, {"total_inputs", cause.all_inputs}, {"inputs", inputs_json(open, cause)}});
+    json.update({{"source", source_name(kind != "unknown", provenance)},
+                 {"agrees", or_null(redone.provenance.agrees)},
+                 {"replay", provenance_json(provenance)},
+                 {"note", note.empty() ? Json() : Json(note)},
+                 {"total_inputs", cause.all_inputs},
+                 {"inputs", inputs_json(open, cause)}});
     return json;
   }
 
@@ -129,10 +179,21 @@ class Follower {
     std::set<ObjectId> followed;
     for (const Cause::Input& input : cause.inputs) {
       Json& json = all.emplace_back(words_.of(input.use, cause.event, input.shader));
-      json.update({{"stage", cause.thread ? Json(stage_name(input.use.stage)) : Json()}, {"instruction", or_null(input.instruction)}, {"fragments", input.fragments}, {"from", nullptr}});
-      if (!input.use.place || open.depth >= (input.use.has_nan() && query_.depth > 0 ? kDeepestWhy : query_.depth) || (!followed.insert(input.use.place->resource).second && !query_.follows_all)) continue;
-      const CauseQuery query{.place = *input.use.place, .moment = {.event = cause.event, .command = cause.command}, .fragments = input.fragments};
-      if (asked_.insert(query.key()).second) open_.push_back({.query = query, .path = open.path / "inputs" / (all.size() - 1) / "from", .depth = open.depth + 1});
+      json.update({{"stage", cause.thread ? Json(stage_name(input.use.stage)) : Json()},
+                   {"instruction", or_null(input.instruction)},
+                   {"fragments", input.fragments},
+                   {"from", nullptr}});
+      if (!input.use.place ||
+          open.depth >= (input.use.has_nan() && query_.depth > 0 ? kDeepestWhy : query_.depth) ||
+          (!followed.insert(input.use.place->resource).second && !query_.follows_all))
+        continue;
+      const CauseQuery query{.place = *input.use.place,
+                             .moment = {.event = cause.event, .command = cause.command},
+                             .fragments = input.fragments};
+      if (asked_.insert(query.key()).second)
+        open_.push_back({.query = query,
+                         .path = open.path / "inputs" / (all.size() - 1) / "from",
+                         .depth = open.depth + 1});
     }
     return all;
   }

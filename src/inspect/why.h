@@ -13,7 +13,7 @@ struct WhyQuery {
   PixelQuery texel;  // Its resource and its moment count for a buffer too.
   std::optional<uint64_t> byte;
   uint32_t fragments = 0;  // As in CauseQuery.
-  uint64_t depth = 8;      // How many writers are followed behind the first. A NaN is followed further.
+  uint64_t depth = 8;  // How many writers are followed behind the first. A NaN is followed further.
   bool follows_all = false;  // If not, one input of each resource.
 };
 

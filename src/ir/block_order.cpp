@@ -18,7 +18,8 @@ Edges loop_paths(const Edges& previous) {
       const uint32_t node = open.back();
       open.pop_back();
       if (node <= head || (!paths[node].empty() && paths[node].back() == head)) continue;
-      if (paths[node].size() == kDeepestNesting) bad_input("its loops nest more than {} deep", kDeepestNesting);
+      if (paths[node].size() == kDeepestNesting)
+        bad_input("its loops nest more than {} deep", kDeepestNesting);
       paths[node].push_back(head);
       open.insert(open.end(), previous[node].begin(), previous[node].end());
     }
@@ -84,7 +85,8 @@ OrderedBlocks order_blocks(std::vector<Block> blocks) {
 
 std::vector<size_t> joins_of(const Function& function) {
   std::vector<std::vector<size_t>> next;
-  for (const Block& block : function.blocks) next.emplace_back(block.next.begin(), block.next.end());
+  for (const Block& block : function.blocks)
+    next.emplace_back(block.next.begin(), block.next.end());
   return branch_joins(next);
 }
 

@@ -25,7 +25,8 @@ Value Builder::constant(uint64_t bits, Width width) {
 }
 
 Value Builder::real(double value, Width width) {
-  return width == Width::Wide ? wide(std::bit_cast<uint64_t>(value)) : word(std::bit_cast<uint32_t>(static_cast<float>(value)));
+  return width == Width::Wide ? wide(std::bit_cast<uint64_t>(value))
+                              : word(std::bit_cast<uint32_t>(static_cast<float>(value)));
 }
 
 Value Builder::undefined(Width width) {
@@ -35,7 +36,8 @@ Value Builder::undefined(Width width) {
 }
 
 Value Builder::operator()(Code code, Value first) {
-  const bool counts = code == Code::CountBits || code == Code::LowestBit || code == Code::HighestBit;
+  const bool counts =
+      code == Code::CountBits || code == Code::LowestBit || code == Code::HighestBit;
   return convert(code, first, counts || code == Code::IsNormal ? Width::Word : width_of(first));
 }
 
@@ -46,7 +48,9 @@ Value Builder::operator()(Code code, Value first, Value second) {
     if (a && b) return constant(code == Code::Add ? *a + *b : *a * *b, width_of(first));
     if (a == neutral || b == neutral) return a ? second : first;
   }
-  return add({.code = code, .width = number_given_by(code) == Number::Bool ? Width::Word : width_of(first), .operands = {first, second}});
+  return add({.code = code,
+              .width = number_given_by(code) == Number::Bool ? Width::Word : width_of(first),
+              .operands = {first, second}});
 }
 
 Value Builder::convert(Code code, Value value, Width to) {
@@ -66,23 +70,31 @@ std::vector<Value> Builder::parts(Op op, uint8_t count) {
   const Value whole = add(std::move(op));
   std::vector<Value> all;
   for (uint32_t part = 0; part < count; ++part)
-    all.push_back(add({.code = Code::Part, .width = Width::Word, .place = part, .operands = {whole}}));
+    all.push_back(
+        add({.code = Code::Part, .width = Width::Word, .place = part, .operands = {whole}}));
   return all;
 }
 
-Value Builder::opaque(std::string_view lack, Effect effect, std::vector<Value> operands, Width width) {
+Value Builder::opaque(std::string_view lack, Effect effect, std::vector<Value> operands,
+                      Width width) {
   if (module.lacks.empty() || module.lacks.back() != lack) module.lacks.emplace_back(lack);
-  return add({.code = Code::Opaque, .width = width, .mode = std::to_underlying(effect),
-              .place = static_cast<uint32_t>(module.lacks.size() - 1), .operands = std::move(operands)});
+  return add({.code = Code::Opaque,
+              .width = width,
+              .mode = std::to_underlying(effect),
+              .place = static_cast<uint32_t>(module.lacks.size() - 1),
+              .operands = std::move(operands)});
 }
 
 void Builder::name(Value value, Label label) {
-  add({.code = Code::Name, .place = static_cast<uint32_t>(module.listing.labels.size()), .operands = {value}});
+  add({.code = Code::Name,
+       .place = static_cast<uint32_t>(module.listing.labels.size()),
+       .operands = {value}});
   module.listing.labels.push_back(std::move(label));
 }
 
 uint32_t Builder::add_variable(Variable variable, uint64_t bytes) {
-  if (bytes > kMostVariableBytes || (variable_bytes_ += align_up(bytes, sizeof(uint64_t))) > kMostVariableBytes)
+  if (bytes > kMostVariableBytes ||
+      (variable_bytes_ += align_up(bytes, sizeof(uint64_t))) > kMostVariableBytes)
     bad_input("its arrays and its group's memory take more than {}", size_text(kMostVariableBytes));
   variable.bytes = bytes;
   module.variables.push_back(std::move(variable));
@@ -96,7 +108,8 @@ Local Builder::new_local(Width width) {
 
 // What a block has not set comes from a phi, whose operands are found once all blocks are known.
 Value Builder::value_in(uint32_t block, Local local) {
-  if (const auto known = locals_[block].find(local); known != locals_[block].end()) return known->second;
+  if (const auto known = locals_[block].find(local); known != locals_[block].end())
+    return known->second;
   const Width width = local_widths_[std::to_underlying(local)];
   const Value value = block == 0 ? undefined(width) : append({.code = Code::Phi, .width = width});
   if (block != 0) phis_.push_back({value, block, local});
@@ -151,8 +164,10 @@ void Builder::end_function() {
     }
   }
   for (const auto [block, phis] : std::views::zip(function.blocks, leading)) {
-    if (block.ops.empty() || module[block.ops.back()].code != Code::Branch) bad_input("one of its blocks has no end");
-    for (const Value phi : phis) module.ops[phi].instruction = module[block.ops.front()].instruction;
+    if (block.ops.empty() || module[block.ops.back()].code != Code::Branch)
+      bad_input("one of its blocks has no end");
+    for (const Value phi : phis)
+      module.ops[phi].instruction = module[block.ops.front()].instruction;
     block.ops.insert(block.ops.begin(), phis.begin(), phis.end());
   }
   drop_needless_phis(function);
@@ -170,17 +185,17 @@ void Builder::drop_needless_phis(Function& function) {
   for (bool changed = true; std::exchange(changed, false);) {
     for (Block& block : function.blocks) {
       changed |= 0 < std::erase_if(block.ops, [&](Value phi) {
-        if (module[phi].code != Code::Phi) return false;
-        Value only = phi;
-        for (Value& operand : module.ops[phi].operands) {
-          resolve(operand);
-          if (operand == phi) continue;
-          if (only != phi && only != operand) return false;
-          only = operand;
-        }
-        if (only != phi) same[phi] = only;
-        return only != phi;
-      });
+                   if (module[phi].code != Code::Phi) return false;
+                   Value only = phi;
+                   for (Value& operand : module.ops[phi].operands) {
+                     resolve(operand);
+                     if (operand == phi) continue;
+                     if (only != phi && only != operand) return false;
+                     only = operand;
+                   }
+                   if (only != phi) same[phi] = only;
+                   return only != phi;
+                 });
     }
   }
   for (const Block& block : function.blocks) {

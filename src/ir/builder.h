@@ -34,7 +34,8 @@ class Builder {
   Value system(System which);
   // Adds an operation with several results, and gives those.
   std::vector<Value> parts(Op op, uint8_t count);
-  Value opaque(std::string_view lack, Effect effect, std::vector<Value> operands, Width width = Width::None);
+  Value opaque(std::string_view lack, Effect effect, std::vector<Value> operands,
+               Width width = Width::None);
   void name(Value value, Label label);
   uint32_t add_variable(Variable variable, uint64_t bytes);
 

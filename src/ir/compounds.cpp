@@ -6,7 +6,9 @@ namespace fp::ir {
 
 using enum Code;
 
-Value logical_not(Builder& b, Value value) { return b(Xor, value, b.constant(UINT64_MAX, b.width_of(value))); }
+Value logical_not(Builder& b, Value value) {
+  return b(Xor, value, b.constant(UINT64_MAX, b.width_of(value)));
+}
 
 Value is_nan(Builder& b, Value value) { return b(FNe, value, value); }
 
@@ -30,7 +32,8 @@ Value join_words(Builder& b, Value low, Value high) {
 }
 
 std::array<Value, 2> split_words(Builder& b, Value value) {
-  return {b.convert(ZeroExtend, value, Width::Word), b.convert(ZeroExtend, b(UShr, value, b.wide(32)), Width::Word)};
+  return {b.convert(ZeroExtend, value, Width::Word),
+          b.convert(ZeroExtend, b(UShr, value, b.wide(32)), Width::Word)};
 }
 
 Value extract_bits(Builder& b, Value bits, Value offset, Value value, bool is_signed) {
@@ -59,7 +62,9 @@ Value first_high_bit(Builder& b, Value value, bool is_signed) {
 
 Value masked_distance(Builder& b, Value reference, Value source, Value sum) {
   for (uint32_t shift = 0; shift < 32; shift += 8) {
-    const auto byte = [&](Value of) { return b(And, b(UShr, of, b.word(shift)), b.word(UINT8_MAX)); };
+    const auto byte = [&](Value of) {
+      return b(And, b(UShr, of, b.word(shift)), b.word(UINT8_MAX));
+    };
     const Value wanted = byte(reference), found = byte(source);
     const Value greater = b(UMax, wanted, found);
     const Value distance = b(Sub, greater, b(UMin, wanted, found));
@@ -77,13 +82,15 @@ std::array<Value, 3> texel_address(Builder& b, Shape shape, std::span<const Valu
   return address;
 }
 
-Op sample_at(Builder& b, Shape shape, Value texture, Value sampler, std::span<const Value> coordinates) {
+Op sample_at(Builder& b, Shape shape, Value texture, Value sampler,
+             std::span<const Value> coordinates) {
   Op op{.code = Sample, .shape = shape, .operands = std::vector(SampleOperand::Count, b.word(0))};
   op.operands[SampleOperand::Texture] = texture;
   op.operands[SampleOperand::Sampler] = sampler;
   op.operands[SampleOperand::Clamp] = b.real(-INFINITY);
   const uint32_t axes = axes_of(shape);
-  for (uint32_t axis = 0; axis < axes; ++axis) op.operands[SampleOperand::U + axis] = coordinates[axis];
+  for (uint32_t axis = 0; axis < axes; ++axis)
+    op.operands[SampleOperand::U + axis] = coordinates[axis];
   if (is_array(shape)) op.operands[SampleOperand::Layer] = coordinates[axes];
   return op;
 }
@@ -92,7 +99,8 @@ std::array<Value, 4> listed_size(Builder& b, Shape shape, std::span<const Value>
   const auto part = [&](SizePart which) { return parts[std::to_underlying(which)]; };
   std::array size{part(SizePart::Width), b.word(0), b.word(0), part(SizePart::Mips)};
   if (axes_of(shape) > 1) size[1] = part(SizePart::Height);
-  if (is_array(shape) || shape == Shape::Volume) size[shape == Shape::Lines ? 1 : 2] = part(SizePart::Depth);
+  if (is_array(shape) || shape == Shape::Volume)
+    size[shape == Shape::Lines ? 1 : 2] = part(SizePart::Depth);
   return size;
 }
 

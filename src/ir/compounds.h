@@ -29,7 +29,8 @@ Value masked_distance(Builder& b, Value reference, Value source, Value sum);
 std::array<Value, 3> texel_address(Builder& b, Shape shape, std::span<const Value> coordinates);
 
 // With every other operand at its default.
-Op sample_at(Builder& b, Shape shape, Value texture, Value sampler, std::span<const Value> coordinates);
+Op sample_at(Builder& b, Shape shape, Value texture, Value sampler,
+             std::span<const Value> coordinates);
 
 // The parts of a Size, as Direct3D lists them: the axes, the layers, zeroes, and the mips last.
 std::array<Value, 4> listed_size(Builder& b, Shape shape, std::span<const Value> parts);

@@ -19,11 +19,42 @@ constexpr uint64_t kMostVariableBytes = kMiB;
 
 // Those of three components have three in a row.
 enum class System : uint8_t {
-  None, Position, ClipDistance, CullDistance, Layer, Viewport, Vertex, Instance, FirstVertex, FirstInstance,
-  Primitive, FrontFacing, Sample, SampleCount, Coverage, InnerCoverage, Barycentrics, ShadingRate, CullPrimitive, View,
-  Target, Depth, StencilReference, EdgeFactor, InsideFactor, ControlPoint, GeometryInstance,
-  IsHelper, Lane, LaneCount, IndexInGroup,
-  Domain, Thread = Domain + 3, Group = Thread + 3, ThreadInGroup = Group + 3, Count = ThreadInGroup + 3
+  None,
+  Position,
+  ClipDistance,
+  CullDistance,
+  Layer,
+  Viewport,
+  Vertex,
+  Instance,
+  FirstVertex,
+  FirstInstance,
+  Primitive,
+  FrontFacing,
+  Sample,
+  SampleCount,
+  Coverage,
+  InnerCoverage,
+  Barycentrics,
+  ShadingRate,
+  CullPrimitive,
+  View,
+  Target,
+  Depth,
+  StencilReference,
+  EdgeFactor,
+  InsideFactor,
+  ControlPoint,
+  GeometryInstance,
+  IsHelper,
+  Lane,
+  LaneCount,
+  IndexInGroup,
+  Domain,
+  Thread = Domain + 3,
+  Group = Thread + 3,
+  ThreadInGroup = Group + 3,
+  Count = ThreadInGroup + 3
 };
 
 constexpr System operator+(System first, uint32_t component) {
@@ -167,7 +198,9 @@ struct Module {
     }
     return false;
   }
-  bool has(Code code) const { return has([code](const Op& op) { return op.code == code; }); }
+  bool has(Code code) const {
+    return has([code](const Op& op) { return op.code == code; });
+  }
 };
 
 // Null if there is none.

@@ -27,17 +27,83 @@ enum class Code : uint8_t {
   Opaque,  // What cannot be run; place, among the module's lacks, and mode, an Effect.
 
   // Arithmetic, which depends on nothing but its operands. These give floats.
-  FAdd, FSub, FMul, FDiv, FRem, Fma, FMin, FMax, FNeg, FAbs, Saturate, Sqrt, Rsqrt, Exp2, Log2,
-  Sin, Cos, Tan, Asin, Acos, Atan, Sinh, Cosh, Tanh, Fraction, Round, Floor, Ceil, Trunc,
-  IToF, UToF, FToF, FromHalf,
+  FAdd,
+  FSub,
+  FMul,
+  FDiv,
+  FRem,
+  Fma,
+  FMin,
+  FMax,
+  FNeg,
+  FAbs,
+  Saturate,
+  Sqrt,
+  Rsqrt,
+  Exp2,
+  Log2,
+  Sin,
+  Cos,
+  Tan,
+  Asin,
+  Acos,
+  Atan,
+  Sinh,
+  Cosh,
+  Tanh,
+  Fraction,
+  Round,
+  Floor,
+  Ceil,
+  Trunc,
+  IToF,
+  UToF,
+  FToF,
+  FromHalf,
   // These give truth values. Of the floats' comparisons, only FNe holds for a NaN.
-  FEq, FNe, FLt, FLe, IsNormal, Eq, Ne, Lt, Le, ULt, ULe,
+  FEq,
+  FNe,
+  FLt,
+  FLe,
+  IsNormal,
+  Eq,
+  Ne,
+  Lt,
+  Le,
+  ULt,
+  ULe,
   // These give signed integers.
-  Add, Sub, Mul, MulHigh, Div, Rem, Min, Max, Shr, FToI, SignExtend, LowestBit, HighestBit,
+  Add,
+  Sub,
+  Mul,
+  MulHigh,
+  Div,
+  Rem,
+  Min,
+  Max,
+  Shr,
+  FToI,
+  SignExtend,
+  LowestBit,
+  HighestBit,
   // These give unsigned ones.
-  UMulHigh, UDiv, URem, UMin, UMax, Shl, UShr, FToU, ZeroExtend, CountBits, ReverseBits, ToHalf,
+  UMulHigh,
+  UDiv,
+  URem,
+  UMin,
+  UMax,
+  Shl,
+  UShr,
+  FToU,
+  ZeroExtend,
+  CountBits,
+  ReverseBits,
+  ToHalf,
   ToHalfTowardZero,
-  And, Or, Xor, Select,
+  And,
+  Or,
+  Xor,
+  Select,
 
   // Across lanes.
   Derivative,  // value; mode, a Slope.
@@ -67,16 +133,16 @@ enum class Code : uint8_t {
 
   Handle,  // register or slot; place, a resource.
   // All from here to Sample start with a handle.
-  ConstantLoad,  // offset.
-  BufferLoad,    // element, offset; bits, the stride; count parts, each of `size` bytes.
-  BufferStore,   // element, offset, values.
-  BufferAtomic,  // element, offset, value, what it must equal.
-  TexelLoad,     // x, y, layer or depth, sample, mip. It has four parts.
-  TexelStore,    // x, y, layer or depth, sample, four values.
-  TexelAtomic,   // x, y, layer or depth, value, what it must equal.
-  Counter,       // what to add. It gives the lower of the old and the new count.
-  Size,          // mip. Its parts are a SizePart's.
-  Sample,        // A SampleOperand's; mode, a Sampling.
+  ConstantLoad,    // offset.
+  BufferLoad,      // element, offset; bits, the stride; count parts, each of `size` bytes.
+  BufferStore,     // element, offset, values.
+  BufferAtomic,    // element, offset, value, what it must equal.
+  TexelLoad,       // x, y, layer or depth, sample, mip. It has four parts.
+  TexelStore,      // x, y, layer or depth, sample, four values.
+  TexelAtomic,     // x, y, layer or depth, value, what it must equal.
+  Counter,         // what to add. It gives the lower of the old and the new count.
+  Size,            // mip. Its parts are a SizePart's.
+  Sample,          // A SampleOperand's; mode, a Sampling.
   SamplePosition,  // count of samples, index. It has two parts.
 
   Barrier,  // mode, BarrierBits.
@@ -84,37 +150,61 @@ enum class Code : uint8_t {
 };
 
 constexpr bool is_arithmetic(Code code) { return code >= Code::FAdd && code <= Code::Select; }
-constexpr bool takes_handle(Code code) { return code >= Code::ConstantLoad && code <= Code::Sample; }
+constexpr bool takes_handle(Code code) {
+  return code >= Code::ConstantLoad && code <= Code::Sample;
+}
 constexpr bool is_atomic(Code code) {
   return code == Code::Atomic || code == Code::BufferAtomic || code == Code::TexelAtomic;
 }
 constexpr bool changes_contents(Code code) {
-  return code == Code::BufferStore || code == Code::BufferAtomic || code == Code::TexelStore || code == Code::TexelAtomic;
+  return code == Code::BufferStore || code == Code::BufferAtomic || code == Code::TexelStore ||
+         code == Code::TexelAtomic;
 }
 
 // Whether it matters even if nothing uses its result.
 constexpr bool has_effect(Code code) {
-  return code == Code::Opaque || (code >= Code::Output && code <= Code::DispatchMesh) || code == Code::Store ||
-         code == Code::Atomic || changes_contents(code) || code == Code::Counter || code >= Code::Barrier;
+  return code == Code::Opaque || (code >= Code::Output && code <= Code::DispatchMesh) ||
+         code == Code::Store || code == Code::Atomic || changes_contents(code) ||
+         code == Code::Counter || code >= Code::Barrier;
 }
 
 constexpr Number number_given_by(Code code) {
   if (code == Code::Derivative || code == Code::Evaluate) return Number::Float;
   if (!is_arithmetic(code) || code >= Code::And) return Number::Bits;
-  return code < Code::FEq ? Number::Float : code < Code::Add ? Number::Bool : code < Code::UMulHigh ? Number::Int : Number::Uint;
+  return code < Code::FEq        ? Number::Float
+         : code < Code::Add      ? Number::Bool
+         : code < Code::UMulHigh ? Number::Int
+                                 : Number::Uint;
 }
 
 // What an opaque operation may do.
 enum class Effect : uint8_t {
   None,
-  Reads,     // The resources whose handles it takes.
-  Stores,    // To the first of those.
-  Queries,   // It reads and changes the state of ray queries.
-  HandsOn,   // To another shader or stage, with the memory that it names.
+  Reads,    // The resources whose handles it takes.
+  Stores,   // To the first of those.
+  Queries,  // It reads and changes the state of ray queries.
+  HandsOn,  // To another shader or stage, with the memory that it names.
   Anything,
 };
 
-enum class Combine : uint8_t { Add, Sub, Mul, And, Or, Xor, Min, Max, UMin, UMax, FAdd, FMul, FMin, FMax, Exchange, CompareExchange };
+enum class Combine : uint8_t {
+  Add,
+  Sub,
+  Mul,
+  And,
+  Or,
+  Xor,
+  Min,
+  Max,
+  UMin,
+  UMax,
+  FAdd,
+  FMul,
+  FMin,
+  FMax,
+  Exchange,
+  CompareExchange
+};
 
 enum class Slope : uint8_t { CoarseX, CoarseY, FineX, FineY };
 
@@ -123,14 +213,34 @@ enum class Slope : uint8_t { CoarseX, CoarseY, FineX, FineY };
 enum class Evaluation : uint8_t { Centroid, Sample, Offset, Corner };
 
 // Vertices, or rows like them, that several threads share.
-enum class Shelf : uint8_t { Vertices, ControlPoints, Patch, MeshVertices, MeshPrimitives, MeshIndices, MeshCounts };
+enum class Shelf : uint8_t {
+  Vertices,
+  ControlPoints,
+  Patch,
+  MeshVertices,
+  MeshPrimitives,
+  MeshIndices,
+  MeshCounts
+};
 constexpr size_t kShelves = 7;
 
 enum class Sampling : uint8_t { Implicit, Level, Gradient, Gather, GatherRaw, LevelOfDetail };
 
 // `level` is a bias unless the level is given. A gather's channel is the Op's `place`.
 struct SampleOperand {
-  enum : uint8_t { Texture, Sampler, U, Layer = U + 3, Offset, Level = Offset + 3, Reference, Clamp, AcrossX, AcrossY = AcrossX + 3, Count = AcrossY + 3 };
+  enum : uint8_t {
+    Texture,
+    Sampler,
+    U,
+    Layer = U + 3,
+    Offset,
+    Level = Offset + 3,
+    Reference,
+    Clamp,
+    AcrossX,
+    AcrossY = AcrossX + 3,
+    Count = AcrossY + 3
+  };
 };
 
 // A buffer's width is in elements, or in bytes if it is raw.
@@ -139,13 +249,29 @@ constexpr uint8_t kMostParts = 8;
 
 enum BarrierBits : uint8_t { kWaitsForGroup = 1, kOrdersGroupMemory = 2, kOrdersResources = 4 };
 
-enum class Shape : uint8_t { Unknown, Raw, Structured, Buffer, Line, Lines, Plane, Planes, Volume, Cube, Cubes };
+enum class Shape : uint8_t {
+  Unknown,
+  Raw,
+  Structured,
+  Buffer,
+  Line,
+  Lines,
+  Plane,
+  Planes,
+  Volume,
+  Cube,
+  Cubes
+};
 
-constexpr bool is_array(Shape shape) { return shape == Shape::Lines || shape == Shape::Planes || shape == Shape::Cubes; }
+constexpr bool is_array(Shape shape) {
+  return shape == Shape::Lines || shape == Shape::Planes || shape == Shape::Cubes;
+}
 constexpr bool is_cube(Shape shape) { return shape >= Shape::Cube; }
 constexpr bool is_texture(Shape shape) { return shape >= Shape::Line; }
 // How many coordinates come before an array's layer.
-constexpr uint32_t axes_of(Shape shape) { return shape >= Shape::Volume ? 3 : shape >= Shape::Plane ? 2 : 1; }
+constexpr uint32_t axes_of(Shape shape) {
+  return shape >= Shape::Volume ? 3 : shape >= Shape::Plane ? 2 : 1;
+}
 
 struct Op {
   Code code{};
@@ -161,7 +287,9 @@ struct Op {
   std::vector<Value> operands;
 
   template <class Mode>
-  Mode as() const { return static_cast<Mode>(mode); }
+  Mode as() const {
+    return static_cast<Mode>(mode);
+  }
 };
 
 }  // namespace fp::ir

@@ -31,14 +31,17 @@ std::optional<UniformIndex> uniform_value(const Module& module, Value value) {
     addend += *number;
     value = terms[number_first];
   }
-  if (const auto number = module.constant(value)) return UniformIndex{.addend = addend + static_cast<uint32_t>(*number)};
+  if (const auto number = module.constant(value))
+    return UniformIndex{.addend = addend + static_cast<uint32_t>(*number)};
   const Op& load = module[value];
   if (load.code != Code::ConstantLoad) return std::nullopt;
   const Op& handle = module[load.operands[0]];
   if (handle.code != Code::Handle || module.resources[handle.place].in_heap) return std::nullopt;
-  const auto buffer = module.constant(handle.operands[0]), offset = module.constant(load.operands[1]);
+  const auto buffer = module.constant(handle.operands[0]),
+             offset = module.constant(load.operands[1]);
   if (!buffer || !offset) return std::nullopt;
-  return UniformIndex{.word = {{.space = module.resources[handle.place].space, .buffer = static_cast<uint32_t>(*buffer),
+  return UniformIndex{.word = {{.space = module.resources[handle.place].space,
+                                .buffer = static_cast<uint32_t>(*buffer),
                                 .index = static_cast<uint32_t>(*offset / kWord)}},
                       .addend = addend};
 }
@@ -56,7 +59,8 @@ std::vector<std::vector<uint32_t>> referents_of(const Module& module) {
     if (op.code == Code::Handle) open.emplace_back(value, op.place);
     if (!passes_handle_on(op)) continue;
     for (const Value operand : op.operands) {
-      if (module[operand].code == Code::Handle || passes_handle_on(module[operand])) takers.emplace(operand, value);
+      if (module[operand].code == Code::Handle || passes_handle_on(module[operand]))
+        takers.emplace(operand, value);
     }
   }
   while (!open.empty()) {
@@ -64,7 +68,8 @@ std::vector<std::vector<uint32_t>> referents_of(const Module& module) {
     open.pop_back();
     if (std::ranges::contains(referents[value], resource)) continue;
     referents[value].push_back(resource);
-    for (auto [each, end] = takers.equal_range(value); each != end; ++each) open.emplace_back(each->second, resource);
+    for (auto [each, end] = takers.equal_range(value); each != end; ++each)
+      open.emplace_back(each->second, resource);
   }
   return referents;
 }
@@ -76,7 +81,8 @@ ResourceUses resource_uses(const Module& module) {
     const Op& op = module[value];
     if (passes_handle_on(op) || op.code == Code::Name) continue;
     const bool is_opaque = op.code == Code::Opaque;
-    const bool stores = changes_contents(op.code) || (is_opaque && op.as<Effect>() == Effect::Stores);
+    const bool stores =
+        changes_contents(op.code) || (is_opaque && op.as<Effect>() == Effect::Stores);
     const bool changes = stores || op.code == Code::Counter;
     const bool escapes = is_opaque ? op.as<Effect>() >= Effect::HandsOn : !takes_handle(op.code);
     const bool has_place = op.code >= Code::BufferLoad && op.code <= Code::BufferAtomic;
@@ -89,8 +95,12 @@ ResourceUses resource_uses(const Module& module) {
         use.counted |= op.code == Code::Counter;
         use.escapes |= escapes;
         const bool is_direct = module[operand].code == Code::Handle;
-        if (changes || escapes) use.changed_at.insert(is_direct ? uniform_value(module, module[operand].operands[0]) : std::nullopt);
-        use.used_at.insert(has_place ? uniform_value(module, op.operands[op.shape == Shape::Raw ? 2 : 1]) : std::nullopt);
+        if (changes || escapes)
+          use.changed_at.insert(is_direct ? uniform_value(module, module[operand].operands[0])
+                                          : std::nullopt);
+        use.used_at.insert(has_place
+                               ? uniform_value(module, op.operands[op.shape == Shape::Raw ? 2 : 1])
+                               : std::nullopt);
       }
     }
   }
@@ -104,7 +114,8 @@ std::set<uint32_t> position_inputs(const Module& module) {
   for (const Value value : module.values()) {
     const Op& op = module[value];
     if (op.code == Code::Store) stores[op.place].push_back(value);
-    if (op.code == Code::Output && position && op.place / 4 == position->location / 4) wanted.push_back(value);
+    if (op.code == Code::Output && position && op.place / 4 == position->location / 4)
+      wanted.push_back(value);
   }
   std::set<uint32_t> rows;
   for (std::vector<bool> seen(module.ops.size()); !wanted.empty();) {
@@ -113,8 +124,10 @@ std::set<uint32_t> position_inputs(const Module& module) {
     if (seen[value]) continue;
     seen[value] = true;
     const Op& op = module[value];
-    if (op.code == Code::Input) rows.insert(op.place / 4 + module.constant(op.operands[0]).value_or(0));
-    if (op.code == Code::Load) std::ranges::copy(std::exchange(stores[op.place], {}), std::back_inserter(wanted));
+    if (op.code == Code::Input)
+      rows.insert(op.place / 4 + module.constant(op.operands[0]).value_or(0));
+    if (op.code == Code::Load)
+      std::ranges::copy(std::exchange(stores[op.place], {}), std::back_inserter(wanted));
     wanted.insert(wanted.end(), op.operands.begin(), op.operands.end());
   }
   return rows;

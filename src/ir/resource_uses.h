@@ -37,7 +37,7 @@ struct ResourceUse {
   bool stored = false;
   bool atomic = false;
   bool counted = false;
-  bool escapes = false;  // Its handle goes where it is not followed.
+  bool escapes = false;                              // Its handle goes where it is not followed.
   std::set<std::optional<UniformIndex>> changed_at;  // Registers, or slots of the heap.
   std::set<std::optional<UniformIndex>> used_at;     // Elements, or bytes of a raw buffer.
 };

@@ -8,7 +8,17 @@
 
 namespace fp {
 
-enum class Stage : uint8_t { Vertex, Hull, Domain, Geometry, Pixel, Compute, Amplification, Mesh, Library };
+enum class Stage : uint8_t {
+  Vertex,
+  Hull,
+  Domain,
+  Geometry,
+  Pixel,
+  Compute,
+  Amplification,
+  Mesh,
+  Library
+};
 
 constexpr std::string_view stage_name(Stage stage) {
   constexpr std::array kNames{"vs", "hs", "ds", "gs", "ps", "cs", "as", "ms", "lib"};
@@ -16,7 +26,9 @@ constexpr std::string_view stage_name(Stage stage) {
 }
 
 constexpr std::string_view stage_words(Stage stage) {
-  constexpr std::array kNames{"vertex shader", "hull shader", "domain shader", "geometry shader", "pixel shader", "compute shader", "amplification shader", "mesh shader", "library"};
+  constexpr std::array kNames{"vertex shader",        "hull shader",  "domain shader",
+                              "geometry shader",      "pixel shader", "compute shader",
+                              "amplification shader", "mesh shader",  "library"};
   return kNames.at(std::to_underlying(stage));
 }
 

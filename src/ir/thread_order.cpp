@@ -15,8 +15,13 @@ bool returns_order(const Op& op) { return is_atomic(op.code) || op.code == Code:
 
 class OrderFollower {
  public:
-  OrderFollower(const Module& module, const Function& function, const std::vector<std::vector<uint32_t>>& referents, ReachedByOrder& result)
-      : module_(module), blocks_(function.blocks), referents_(referents), result_(result), joins_(joins_of(function)),
+  OrderFollower(const Module& module, const Function& function,
+                const std::vector<std::vector<uint32_t>>& referents, ReachedByOrder& result)
+      : module_(module),
+        blocks_(function.blocks),
+        referents_(referents),
+        result_(result),
+        joins_(joins_of(function)),
         controlled_by_(blocks_.size(), kNoBranch) {
     for (uint32_t block = 0; block < blocks_.size(); ++block) {
       for (uint32_t index = 0; index < blocks_[block].ops.size(); ++index) {
@@ -25,7 +30,8 @@ class OrderFollower {
         if (is_atomic(op.code) && op.as<Combine>() >= Combine::Exchange) reach({block, index});
       }
     }
-    for (const Value value : function.blocks | std::views::transform(&Block::ops) | std::views::join) {
+    for (const Value value :
+         function.blocks | std::views::transform(&Block::ops) | std::views::join) {
       if (returns_order(module[value])) reach_readers(value);
     }
   }
@@ -63,19 +69,22 @@ class OrderFollower {
   }
 
   Memory memory_of(uint32_t resource) const {
-    return module_.resources[resource].in_heap ? Memory{Memory::Kind::Heap} : Memory{Memory::Kind::Resource, resource};
+    return module_.resources[resource].in_heap ? Memory{Memory::Kind::Heap}
+                                               : Memory{Memory::Kind::Resource, resource};
   }
 
   bool reads(const Op& op, Memory memory) const {
     const bool is_opaque = op.code == Code::Opaque;
     switch (memory.kind) {
       case Memory::Kind::Variable:
-        return (op.code == Code::Load || op.code == Code::DispatchMesh) ? op.place == memory.index
-                                                                        : is_opaque && op.as<Effect>() >= Effect::Queries;
+        return (op.code == Code::Load || op.code == Code::DispatchMesh)
+                   ? op.place == memory.index
+                   : is_opaque && op.as<Effect>() >= Effect::Queries;
       case Memory::Kind::Queries: return is_opaque && op.as<Effect>() == Effect::Queries;
       case Memory::Kind::Fate: return has_effect(op.code) && op.code != Code::Branch;
       default:
-        if (!is_opaque && (has_effect(op.code) || !takes_handle(op.code) || op.code == Code::Size)) return false;
+        if (!is_opaque && (has_effect(op.code) || !takes_handle(op.code) || op.code == Code::Size))
+          return false;
         return std::ranges::any_of(op.operands, [&](Value operand) {
           return std::ranges::any_of(referents_[operand], [&](uint32_t each) {
             return module_.resources[each].access == Access::ReadWrite && memory_of(each) == memory;
@@ -134,7 +143,8 @@ class OrderFollower {
         continue;
       }
       reach.contents = true;
-      reach.stored_bytes = std::gcd<uint32_t>(reach.stored_bytes, op.size * (op.code == Code::BufferStore ? op.count : 1));
+      reach.stored_bytes = std::gcd<uint32_t>(
+          reach.stored_bytes, op.size * (op.code == Code::BufferStore ? op.count : 1));
       spread(site, memory_of(resource));
     }
   }
@@ -174,7 +184,8 @@ class OrderFollower {
     const Block& joined = blocks_[join];
     for (uint32_t index = 0; module_[joined.ops[index]].code == Code::Phi; ++index) {
       std::set<Value> values;
-      for (const auto [from, value] : std::views::zip(joined.previous, module_[joined.ops[index]].operands)) {
+      for (const auto [from, value] :
+           std::views::zip(joined.previous, module_[joined.ops[index]].operands)) {
         if (controlled_by_[from] == branch) values.insert(value);
       }
       if (values.size() > 1) reach({static_cast<uint32_t>(join), index});
@@ -199,7 +210,8 @@ ReachedByOrder follow_order(const Module& module) {
   ReachedByOrder result{.resources = std::vector<OrderReach>(module.resources.size())};
   if (!module.has(returns_order)) return result;
   const auto referents = referents_of(module);
-  for (const Function& function : module.functions) OrderFollower(module, function, referents, result).run();
+  for (const Function& function : module.functions)
+    OrderFollower(module, function, referents, result).run();
   return result;
 }
 

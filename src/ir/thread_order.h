@@ -19,8 +19,8 @@ namespace fp::ir {
 
 struct ReachedByOrder {
   std::vector<OrderReach> resources;
-  uint8_t targets = 0;  // A bit for each colour of a pixel shader.
-  bool outputs = false;  // Anything else that the stage hands on.
+  uint8_t targets = 0;    // A bit for each colour of a pixel shader.
+  bool outputs = false;   // Anything else that the stage hands on.
   bool anything = false;  // Code that is not followed.
 };
 

@@ -46,7 +46,8 @@ Settings gather_settings(const Settings& flags, const fs::path& program_folder, 
     if (path.empty()) bad_input("{} is empty; name a folder", setting.source);
     path = with_home(setting.source, path);
     if (setting.key == "runtime" && lower_case(setting.values[0]) == "cpu")
-      bad_input("{} cannot be cpu, which only replays; a program needs a runtime with a driver", setting.source);
+      bad_input("{} cannot be cpu, which only replays; a program needs a runtime with a driver",
+                setting.source);
     const auto find_runtime = native ? native_runtime : runtime_folder;
     path = (setting.key == "runtime" ? find_runtime(setting) : fs::absolute(path)).string();
   }

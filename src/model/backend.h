@@ -1,6 +1,7 @@
 // All that the engine asks of the code for one graphics API. Any of it may throw an Error.
 #pragma once
 
+#include <chrono>
 #include "model/check_filter.h"
 #include "model/probing.h"
 #include "model/readings.h"
@@ -9,7 +10,6 @@
 #include "model/survey.h"
 #include "model/thread_order.h"
 #include "model/timing.h"
-#include <chrono>
 
 namespace fp {
 
@@ -72,7 +72,9 @@ class Backend {
   virtual CheckedCalls check_calls(const FrameFile& file, const CheckFilter& filter,
                                    Findings& findings) const = 0;
   // Only the `chosen` events are watched. It runs a capture's shaders, so only a worker calls it.
-  virtual CheckedShaders check_shaders(const FrameFile& file, std::span<const int64_t> chosen, std::chrono::seconds time_limit, const Progress& progress) const = 0;
+  virtual CheckedShaders check_shaders(const FrameFile& file, std::span<const int64_t> chosen,
+                                       std::chrono::seconds time_limit,
+                                       const Progress& progress) const = 0;
   virtual Coverage coverage(const FrameFile& file) const = 0;
   // Empty if the order of threads reaches nothing.
   virtual std::optional<PipelineOrder> pipeline_order(const FrameFile& file,

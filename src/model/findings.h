@@ -84,7 +84,8 @@ struct Finding {
   std::optional<Invocation> thread;
   std::optional<CodePlace> code;
 
-  FP_FIELDS(kind, certain, at, earlier, resource, shader, detail, checkpoint, message, count, last_event, thread, code)
+  FP_FIELDS(kind, certain, at, earlier, resource, shader, detail, checkpoint, message, count,
+            last_event, thread, code)
 };
 
 class Findings {

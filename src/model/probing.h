@@ -1,13 +1,13 @@
 // Asks a back end to redo a stretch of a frame, and what happened in it.
 #pragma once
 
+#include "base/error.h"
 #include "model/fragments.h"
 #include "model/moment.h"
+#include "model/range_map.h"
 #include "model/region.h"
 #include "model/runtime.h"
 #include "model/stepping.h"
-#include "model/range_map.h"
-#include "base/error.h"
 
 namespace fp {
 
@@ -94,7 +94,9 @@ class Stretch {
   virtual Cause cause(const CauseQuery&) { needs_the_cpu(); }
 
  private:
-  [[noreturn]] static void needs_the_cpu() { bad_input("only --runtime {} can follow a shader's steps", kCpuRuntime); }
+  [[noreturn]] static void needs_the_cpu() {
+    bad_input("only --runtime {} can follow a shader's steps", kCpuRuntime);
+  }
 };
 
 // A capture on a device, whose objects and bytes stay there from one stretch to the next.

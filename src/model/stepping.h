@@ -1,14 +1,14 @@
 // One run of a shader step by step, and what caused a value.
 #pragma once
 
+#include <cmath>
 #include "format/ids.h"
+#include "format/texel_format.h"
 #include "ir/module.h"
 #include "model/fragments.h"
 #include "model/invocation.h"
 #include "model/moment.h"
-#include "format/texel_format.h"
 #include "model/region.h"
-#include <cmath>
 
 namespace fp {
 
@@ -58,10 +58,14 @@ struct MemoryUse {
 
   // Bits of no known type count too, unless they could be a small negative integer.
   bool has_nan() const {
-    return std::ranges::any_of(words, [&](uint32_t word) { return std::isnan(std::bit_cast<float>(word)) && (number == ir::Number::Float || (number == ir::Number::Bits && word << 10 == 0)); });
+    return std::ranges::any_of(words, [&](uint32_t word) {
+      return std::isnan(std::bit_cast<float>(word)) &&
+             (number == ir::Number::Float || (number == ir::Number::Bits && word << 10 == 0));
+    });
   }
 
-  FP_FIELDS(kind, sort, stage, access, space, index, slot, name, offset, place, outside, number, words)
+  FP_FIELDS(kind, sort, stage, access, space, index, slot, name, offset, place, outside, number,
+            words)
 };
 
 struct NamedValue {
@@ -143,7 +147,8 @@ struct ShaderTrace {
   std::string stopped;  // Why it did not end.
   std::string note;     // Why the live run cannot bear it out.
 
-  FP_FIELDS(shader, command, thread, lanes, lane, wave_size, instructions, files, inputs, outputs, steps, all_steps, result, fragments, witnesses, shows_order, stopped, note)
+  FP_FIELDS(shader, command, thread, lanes, lane, wave_size, instructions, files, inputs, outputs,
+            steps, all_steps, result, fragments, witnesses, shows_order, stopped, note)
 };
 
 struct CauseQuery {
@@ -152,7 +157,9 @@ struct CauseQuery {
   // With a moment before a draw: so many of that draw's own fragments have been merged there too.
   uint32_t fragments = 0;
 
-  auto key() const { return std::tuple(place, moment.event, moment.after, moment.command, fragments); }
+  auto key() const {
+    return std::tuple(place, moment.event, moment.after, moment.command, fragments);
+  }
   FP_FIELDS(place, moment, fragments)
 };
 
@@ -181,7 +188,8 @@ struct Cause {
   bool shows_order = false;
   std::string note;  // What is not known.
 
-  FP_FIELDS(first_event, event, command, thread, shader, written_at, first_nan, nan_thread, written, witness, inputs, all_inputs, shows_order, note)
+  FP_FIELDS(first_event, event, command, thread, shader, written_at, first_nan, nan_thread, written,
+            witness, inputs, all_inputs, shows_order, note)
 };
 
 }  // namespace fp

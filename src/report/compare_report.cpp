@@ -239,7 +239,8 @@ void print_report_json(const Report& report) {
               {"max_steps", or_null(tolerance.steps)},
               {"max_word_error", or_null(tolerance.words)},
               {"max_outliers", or_null(tolerance.outliers)},
-              {"min_psnr", or_null(tolerance.psnr)}, {"rounding", tolerance.rounding}}},
+              {"min_psnr", or_null(tolerance.psnr)},
+              {"rounding", tolerance.rounding}}},
             {"gaps", comparison.gaps},
             {"unchanged", comparison.unchanged()}};
   add_coverage_json(comparison.coverage, json);

@@ -8,6 +8,8 @@ namespace fp {
 
 // These take the key "replay" of an answer, which may be null.
 void print_provenance(const Json& replay);
+// As ", to within 2%", of one that agrees.
+std::string closeness_text(const Json& replay);
 // Unknown, or else departing from the live run.
 ExitCode exit_code_of_answer(const Json& source, const Json& replay);
 

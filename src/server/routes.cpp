@@ -69,8 +69,12 @@ ViewReply compare_files(Question& question) {
 }
 
 ViewReply run_checks(Question& question) {
-  const auto run_shaders = [&](const CheckJob& job) { return question.bench.check_on_cpu(question.file(), job, question.request); };
-  return json_reply(check_report(question.file(), {}, kMostFindings, question.number("run") != 0 ? ShaderRunner(run_shaders) : nullptr));
+  const auto run_shaders = [&](const CheckJob& job) {
+    return question.bench.check_on_cpu(question.file(), job, question.request);
+  };
+  return json_reply(
+      check_report(question.file(), {}, kMostFindings,
+                   question.number("run") != 0 ? ShaderRunner(run_shaders) : nullptr));
 }
 
 Routes all_routes() {
@@ -78,7 +82,8 @@ Routes all_routes() {
              {"POST /api/sql", run_sql},
              {"GET /api/diff", compare_files},
              {"GET /api/check", run_checks}};
-  for (Routes more : {image_routes(), draw_routes(), runtime_routes(), shader_routes()}) all.merge(more);
+  for (Routes more : {image_routes(), draw_routes(), runtime_routes(), shader_routes()})
+    all.merge(more);
   return all;
 }
 

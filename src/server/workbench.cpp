@@ -7,7 +7,9 @@ namespace fp {
 
 namespace {
 
-bool has_driver(const std::optional<RuntimeRequest>& runtime) { return runtime && !is_cpu(runtime->runtime); }
+bool has_driver(const std::optional<RuntimeRequest>& runtime) {
+  return runtime && !is_cpu(runtime->runtime);
+}
 
 RuntimeRequest renamed(const std::optional<RuntimeRequest>& runtime, std::string_view name) {
   return {.runtime = std::string(name), .watchdog = runtime.value_or(RuntimeRequest()).watchdog};
@@ -21,14 +23,16 @@ Workbench::Workbench(std::vector<ViewedFile> files, const std::optional<RuntimeR
       redoes_on_cpu_(runtime.has_value()),
       worker_(has_driver(runtime) ? *runtime : renamed(runtime, ""), worker_options()),
       cpu_(renamed(runtime, kCpuRuntime), worker_options()) {
-  for (uint64_t file = 0; has_driver(runtime) && file < files_.size(); ++file) allowed_.insert(file);
+  for (uint64_t file = 0; has_driver(runtime) && file < files_.size(); ++file)
+    allowed_.insert(file);
 }
 
 WorkerOptions Workbench::worker_options() {
-  return {.progress = [this](std::string_view what, uint64_t done, uint64_t total) {
-            const std::scoped_lock lock(mutex_);
-            busy_ = {{"what", what}, {"done", done}, {"total", total}};
-          },
+  return {.progress =
+              [this](std::string_view what, uint64_t done, uint64_t total) {
+                const std::scoped_lock lock(mutex_);
+                busy_ = {{"what", what}, {"done", done}, {"total", total}};
+              },
           .is_stopped = [this] { return stops_ != stops_at_turn_; }};
 }
 
@@ -62,7 +66,8 @@ void Workbench::allow(uint64_t file) {
 
 Json Workbench::status() const {
   const std::scoped_lock lock(mutex_);
-  return {{"runtime", runtime_name_}, {"cpu", redoes_on_cpu_}, {"allowed", allowed_}, {"busy", busy_}};
+  return {
+      {"runtime", runtime_name_}, {"cpu", redoes_on_cpu_}, {"allowed", allowed_}, {"busy", busy_}};
 }
 
 // A job whose client has left is not begun. One that has begun goes on, since ending it would cost
@@ -83,16 +88,20 @@ std::shared_ptr<void> Workbench::take_turn(const ViewRequest& request, uint64_t 
 
 std::unique_ptr<Redo> Workbench::redo(uint64_t file, const FrameFile& opened,
                                       const ViewRequest& request) {
-  return is_allowed(file) ? redo_by(worker_, opened, request) : redoes_on_cpu_ ? on_cpu(opened, request) : nullptr;
+  return is_allowed(file) ? redo_by(worker_, opened, request)
+         : redoes_on_cpu_ ? on_cpu(opened, request)
+                          : nullptr;
 }
 
-std::unique_ptr<Redo> Workbench::redo_by(WarmWorker& worker, const FrameFile& opened, const ViewRequest& request) {
+std::unique_ptr<Redo> Workbench::redo_by(WarmWorker& worker, const FrameFile& opened,
+                                         const ViewRequest& request) {
   return std::make_unique<RedoInWorker>(worker, opened, [this, &request, stops = stops_.load()] {
     return take_turn(request, stops);
   });
 }
 
-CheckedShaders Workbench::check_on_cpu(const FrameFile& opened, const CheckJob& job, const ViewRequest& request) {
+CheckedShaders Workbench::check_on_cpu(const FrameFile& opened, const CheckJob& job,
+                                       const ViewRequest& request) {
   const std::shared_ptr<void> turn = take_turn(request, stops_);
   return cpu_.run(backend_of(opened), job);
 }

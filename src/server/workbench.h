@@ -3,10 +3,10 @@
 
 #include <atomic>
 #include <mutex>
+#include "engine/runtime_jobs.h"
 #include "engine/warm_worker.h"
 #include "server/server.h"
 #include "server/viewed_files.h"
-#include "engine/runtime_jobs.h"
 
 namespace fp {
 
@@ -14,7 +14,8 @@ namespace fp {
 class Workbench {
  public:
   // Unless `runtime` has a driver, no capture reaches one until allow() says so, and then the
-  // system's. With no `runtime`, the CPU too redoes nothing for the questions that a driver can answer.
+  // system's. With no `runtime`, the CPU too redoes nothing for the questions that a driver can
+  // answer.
   Workbench(std::vector<ViewedFile> files, const std::optional<RuntimeRequest>& runtime);
 
   std::vector<ViewedFile> files() const;
@@ -26,9 +27,12 @@ class Workbench {
   // On the driver if that file is allowed, or else on the CPU, or else null. The results of these
   // must not outlive their arguments.
   std::unique_ptr<Redo> redo(uint64_t file, const FrameFile& opened, const ViewRequest& request);
-  std::unique_ptr<Redo> on_cpu(const FrameFile& opened, const ViewRequest& request) { return redo_by(cpu_, opened, request); }
+  std::unique_ptr<Redo> on_cpu(const FrameFile& opened, const ViewRequest& request) {
+    return redo_by(cpu_, opened, request);
+  }
 
-  CheckedShaders check_on_cpu(const FrameFile& opened, const CheckJob& job, const ViewRequest& request);
+  CheckedShaders check_on_cpu(const FrameFile& opened, const CheckJob& job,
+                              const ViewRequest& request);
 
   // A new folder, which goes when the viewer ends.
   std::filesystem::path new_folder();
@@ -36,14 +40,16 @@ class Workbench {
   uint64_t add_edited(uint64_t file, const Rules& rules, const std::filesystem::path& folder,
                       const ViewRequest& request);
 
-  // {"runtime": "system", "cpu": true, "allowed": [0], "busy": {"what": "Redoing", "done": 1, "total": 4}}
+  // {"runtime": "system", "cpu": true, "allowed": [0], "busy": {"what": "Redoing", "done": 1,
+  // "total": 4}}
   Json status() const;
   // Ends the job that runs, and those that wait.
   void stop() { ++stops_; }
 
  private:
   std::shared_ptr<void> take_turn(const ViewRequest& request, uint64_t stops);
-  std::unique_ptr<Redo> redo_by(WarmWorker& worker, const FrameFile& opened, const ViewRequest& request);
+  std::unique_ptr<Redo> redo_by(WarmWorker& worker, const FrameFile& opened,
+                                const ViewRequest& request);
   WorkerOptions worker_options();
   void require_file(uint64_t file) const;
 

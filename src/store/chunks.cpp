@@ -58,7 +58,9 @@ void ChunkCompressor::work(const std::stop_token& stop) {
   }
 }
 
-std::array<uint64_t, 2> stored_hash(Hash hash) { return {std::byteswap(hash.high), std::byteswap(hash.low)}; }
+std::array<uint64_t, 2> stored_hash(Hash hash) {
+  return {std::byteswap(hash.high), std::byteswap(hash.low)};
+}
 
 bool decompress_chunk(ByteView compressed, std::span<uint8_t> chunk) {
   return ZSTD_decompress(chunk.data(), chunk.size(), compressed.data(), compressed.size()) ==

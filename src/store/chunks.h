@@ -7,8 +7,8 @@
 #include <mutex>
 #include <thread>
 
-#include "base/hash.h"
 #include <array>
+#include "base/hash.h"
 
 namespace fp {
 

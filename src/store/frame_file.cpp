@@ -40,9 +40,13 @@ Bytes FrameFile::blob(std::string_view hex) const {
   return blob(*hash);
 }
 
-uint64_t FrameFile::blob_size(std::string_view hex) const { return stored_blob_size(*database_, path_.string(), hex); }
+uint64_t FrameFile::blob_size(std::string_view hex) const {
+  return stored_blob_size(*database_, path_.string(), hex);
+}
 
-Bytes FrameFile::blob_part(std::string_view hex, uint64_t first, uint64_t size) const { return stored_blob_part(*database_, path_.string(), hex, first, size); }
+Bytes FrameFile::blob_part(std::string_view hex, uint64_t first, uint64_t size) const {
+  return stored_blob_part(*database_, path_.string(), hex, first, size);
+}
 
 Hash FrameFile::identity() const {
   const auto noted = pages_are_checked() ? hash_from_hex(meta(kIdentityKey)) : std::nullopt;

@@ -67,8 +67,7 @@ class BlobWriter {
     for (; waiting_.size() > left_waiting; waiting_.pop_front()) {
       WaitingChunk& chunk = waiting_.front();
       const std::array hash = stored_hash(chunk.hash);
-      insert_chunk_.run(chunk.id, view_bytes(&hash, sizeof hash), chunk.size,
-                        chunk.data.get());
+      insert_chunk_.run(chunk.id, view_bytes(&hash, sizeof hash), chunk.size, chunk.data.get());
     }
   }
 

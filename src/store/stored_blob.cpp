@@ -11,10 +11,15 @@ namespace {
 class BlobReader {
  public:
   BlobReader(const Database& database, std::string_view name, std::string_view hex)
-      : name_(name), hex_(hex), row_(database.prepare("SELECT size, chunks FROM blobs WHERE hash = ?")), chunk_(database.prepare("SELECT data, hash FROM chunks WHERE id = ?")) {
+      : name_(name),
+        hex_(hex),
+        row_(database.prepare("SELECT size, chunks FROM blobs WHERE hash = ?")),
+        chunk_(database.prepare("SELECT data, hash FROM chunks WHERE id = ?")) {
     require(row_.with(hex).step(), "is missing");
-    require(size() <= kLargestBlob, text("has {} bytes, and the limit is {}", size(), kLargestBlob));
-    require(row_.bytes(1).size() == align_up(size(), kChunkBytes) / kChunkBytes * sizeof(int64_t), "has the wrong size");
+    require(size() <= kLargestBlob,
+            text("has {} bytes, and the limit is {}", size(), kLargestBlob));
+    require(row_.bytes(1).size() == align_up(size(), kChunkBytes) / kChunkBytes * sizeof(int64_t),
+            "has the wrong size");
   }
 
   void require(bool holds, std::string_view fault) const {
@@ -27,7 +32,8 @@ class BlobReader {
   Bytes read(uint64_t first, uint64_t end, bool checks_each) {
     Bytes bytes;
     bytes.reserve(std::min<uint64_t>(align_up(end, kChunkBytes), size()) - first);
-    for (ByteReader ids(row_.bytes(1).subspan(first / kChunkBytes * sizeof(int64_t))); first + bytes.size() < end;) {
+    for (ByteReader ids(row_.bytes(1).subspan(first / kChunkBytes * sizeof(int64_t)));
+         first + bytes.size() < end;) {
       require(chunk_.with(ids.get<int64_t>()).step(), "lacks a chunk");
       const size_t start = bytes.size();
       bytes.resize(std::min<uint64_t>(start + kChunkBytes, size() - first));
@@ -35,7 +41,8 @@ class BlobReader {
       require(decompress_chunk(chunk_.bytes(0), own), "has a chunk that does not decompress");
       if (!checks_each) continue;
       const std::array hash = stored_hash(hash_bytes(own));
-      require(std::ranges::equal(view_bytes(&hash, sizeof hash), chunk_.bytes(1)), "does not match its hash");
+      require(std::ranges::equal(view_bytes(&hash, sizeof hash), chunk_.bytes(1)),
+              "does not match its hash");
     }
     return bytes;
   }
@@ -55,9 +62,12 @@ Bytes stored_blob(const Database& database, std::string_view name, Hash hash) {
   return bytes;
 }
 
-uint64_t stored_blob_size(const Database& database, std::string_view name, std::string_view hex) { return BlobReader(database, name, hex).size(); }
+uint64_t stored_blob_size(const Database& database, std::string_view name, std::string_view hex) {
+  return BlobReader(database, name, hex).size();
+}
 
-Bytes stored_blob_part(const Database& database, std::string_view name, std::string_view hex, uint64_t first, uint64_t size) {
+Bytes stored_blob_part(const Database& database, std::string_view name, std::string_view hex,
+                       uint64_t first, uint64_t size) {
   BlobReader blob(database, name, hex);
   blob.require(first <= blob.size() && size <= blob.size() - first, "has too few bytes");
   Bytes bytes = blob.read(first - first % kChunkBytes, first + size, /*checks_each=*/true);

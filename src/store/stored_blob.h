@@ -10,6 +10,7 @@ namespace fp {
 Bytes stored_blob(const Database& database, std::string_view name, Hash hash);
 
 uint64_t stored_blob_size(const Database& database, std::string_view name, std::string_view hex);
-Bytes stored_blob_part(const Database& database, std::string_view name, std::string_view hex, uint64_t first, uint64_t size);
+Bytes stored_blob_part(const Database& database, std::string_view name, std::string_view hex,
+                       uint64_t first, uint64_t size);
 
 }  // namespace fp

@@ -23,7 +23,8 @@ Place place_in(const cpu::View& target, cpu::SamplePlace place);
 
 MemoryUse use_for(const cpu::Wave& wave, ir::Value value, uint32_t lane, const cpu::Touch& touch);
 // That of the bytes that a write leaves.
-DXGI_FORMAT format_of(const cpu::Wave& wave, ir::Value value, uint32_t lane, const cpu::Touch& touch);
+DXGI_FORMAT format_of(const cpu::Wave& wave, ir::Value value, uint32_t lane,
+                      const cpu::Touch& touch);
 // One texel of a view, or one word where there is no codec.
 void read_words(const cpu::Codec* codec, ByteView bytes, MemoryUse& into, uint32_t in_block = 0);
 

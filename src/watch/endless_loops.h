@@ -11,7 +11,8 @@ class EndlessLoops {
  public:
   struct Stuck {
     uint32_t lane = 0;
-    bool can_be_freed = false;  // Its end depends on memory that the shader writes, or on other lanes.
+    bool can_be_freed =
+        false;  // Its end depends on memory that the shader writes, or on other lanes.
   };
 
   void began(const cpu::Wave& wave) { waves_.erase(&wave); }

@@ -14,7 +14,8 @@ void Flow::began(const cpu::Wave& wave, Mask lanes) {
   const auto [joins, is_new] = joins_.try_emplace(state.program);
   if (is_new) {
     std::vector<std::vector<size_t>> next;
-    for (const ir::Block& block : state.program->function.blocks) next.emplace_back(block.next.begin(), block.next.end());
+    for (const ir::Block& block : state.program->function.blocks)
+      next.emplace_back(block.next.begin(), block.next.end());
     joins->second = branch_joins(next);
   }
   state.joins = &joins->second;
@@ -36,14 +37,20 @@ Tag Flow::of_operands(State& state, At at, Mask lanes) {
   const auto& [wave, value, lane] = at;
   const std::vector<ir::Value>& operands = at.op().operands;
   const auto across = [&](Mask others) {
-    Tag tag = join(of_all(state, std::span(operands).subspan(1), lane), at.op().code >= Code::WaveFirst ? state.control(lane) : 0);
-    for (const uint32_t other : Lanes{others & state.row(operands[0]).tagged}) tag = join(tag, state.row(operands[0])[other]);
+    Tag tag = join(of_all(state, std::span(operands).subspan(1), lane),
+                   at.op().code >= Code::WaveFirst ? state.control(lane) : 0);
+    for (const uint32_t other : Lanes{others & state.row(operands[0]).tagged})
+      tag = join(tag, state.row(operands[0])[other]);
     return tag;
   };
   const auto run_of = [&](uint32_t size) { return cpu::whole_runs(cpu::only_lane(lane), size); };
-  const auto named_lane = [&](uint32_t size) { return cpu::only_lane(lane / size * size + wave.row(operands[1])[lane] % size); };
+  const auto named_lane = [&](uint32_t size) {
+    return cpu::only_lane(lane / size * size + wave.row(operands[1])[lane] % size);
+  };
   switch (at.op().code) {
-    case Code::Select: return join(state.row(operands[0])[lane], state.row(operands[wave.row(operands[0])[lane] ? 1 : 2])[lane]);
+    case Code::Select:
+      return join(state.row(operands[0])[lane],
+                  state.row(operands[wave.row(operands[0])[lane] ? 1 : 2])[lane]);
     case Code::And:
       // A mask of zeroes is how DXBC often leaves a value out.
       for (const ir::Value each : operands) {
@@ -54,7 +61,8 @@ Tag Flow::of_operands(State& state, At at, Mask lanes) {
     case Code::QuadRead: return across(named_lane(4));
     case Code::WaveRead: return across(named_lane(wave.wave_size()));
     case Code::WaveFirst: return across(cpu::only_lane(*Lanes{lanes & run_of(wave.wave_size())}));
-    case Code::WaveMatch: case Code::WaveReduce: return across(lanes & run_of(wave.wave_size()));
+    case Code::WaveMatch:
+    case Code::WaveReduce: return across(lanes & run_of(wave.wave_size()));
     case Code::WavePrefix: return across(lanes & run_of(wave.wave_size()) & cpu::first_lanes(lane));
     default: return of_all(state, operands, lane);
   }
@@ -89,19 +97,26 @@ void Flow::give_results(State& state, const cpu::Wave& wave, ir::Value value, Ma
   };
   if (op.code == Code::Phi) return take(state.rows[state.program->arrival_of(value)]);
   if (op.code == Code::Part) return take(parts_[op.place]);
-  if (op.code == Code::Load || op.code == Code::ConstantLoad || op.code == Code::Counter || ir::is_atomic(op.code)) return take(parts_[0]);
+  if (op.code == Code::Load || op.code == Code::ConstantLoad || op.code == Code::Counter ||
+      ir::is_atomic(op.code))
+    return take(parts_[0]);
   Mask tagged = 0;
   for (const ir::Value each : op.operands) tagged |= state.row(each).tagged;
   const bool is_given = op.code >= Code::Input && op.code <= Code::Fetch;
-  if (is_given || (tagged != 0 && op.code >= Code::Derivative && op.code <= Code::WavePrefix)) tagged = lanes;
+  if (is_given || (tagged != 0 && op.code >= Code::Derivative && op.code <= Code::WavePrefix))
+    tagged = lanes;
   const Mask new_nans = lanes_making_nan(wave, value);
   const ir::Number number = ir::number_given_by(op.code);
-  const Mask numbers = tagged == 0 || number == ir::Number::Bits ? 0 : number == ir::Number::Float ? ~lanes_with_nan(wave, value) : lanes;
+  const Mask numbers = tagged == 0 || number == ir::Number::Bits ? 0
+                       : number == ir::Number::Float             ? ~lanes_with_nan(wave, value)
+                                                                 : lanes;
   result.tagged &= ~lanes;
   for (const uint32_t lane : Lanes{lanes & (tagged | new_nans)}) {
     const At at{wave, value, lane};
     const Tag tag = join(of_operands(state, at, lanes), is_given ? given(at) : 0);
-    result.set(lane, cpu::has_lane(new_nans, lane) ? made_nan(at, tag) : tag != 0 && cpu::has_lane(numbers, lane) ? made_number(tag) : tag);
+    result.set(lane, cpu::has_lane(new_nans, lane)              ? made_nan(at, tag)
+                     : tag != 0 && cpu::has_lane(numbers, lane) ? made_number(tag)
+                                                                : tag);
   }
 }
 
@@ -113,7 +128,8 @@ void Flow::ran(const cpu::Wave& wave, ir::Value value, Mask lanes) {
   if (op.code < Code::Output) return;
   if (op.code >= Code::Load && op.code < Code::Barrier) {
     // One that reached nothing still rests on its operands.
-    for (const uint32_t lane : Lanes{op.code >= Code::BufferLoad && !ir::has_effect(op.code) ? lanes & ~touched_ : 0}) {
+    for (const uint32_t lane :
+         Lanes{op.code >= Code::BufferLoad && !ir::has_effect(op.code) ? lanes & ~touched_ : 0}) {
       const Tag tag = of_all(state, op.operands, lane);
       for (TagRow& part : parts_) part.set(lane, tag);
     }
@@ -122,11 +138,13 @@ void Flow::ran(const cpu::Wave& wave, ir::Value value, Mask lanes) {
     if (!op.operands.empty()) branch(state, wave, op.operands[0], lanes);
   } else if (op.code == Code::Discard) {
     for (const uint32_t lane : Lanes{lanes & (state.row(op.operands[0]).tagged | state.in_branch)})
-      state.kept.set(lane, join(state.kept[lane], join(state.row(op.operands[0])[lane], state.control(lane))));
+      state.kept.set(
+          lane, join(state.kept[lane], join(state.row(op.operands[0])[lane], state.control(lane))));
   } else if (op.code == Code::Output || op.code == Code::Put) {
     const std::span all(op.operands);
     for (const uint32_t lane : Lanes{lanes & ~wave.helpers()})
-      output({wave, value, lane}, state.row(all.back())[lane], join(of_all(state, all.first(all.size() - 1), lane), state.control(lane)));
+      output({wave, value, lane}, state.row(all.back())[lane],
+             join(of_all(state, all.first(all.size() - 1), lane), state.control(lane)));
   }
 }
 
@@ -134,7 +152,8 @@ void Flow::moved(const cpu::Wave& wave, const cpu::Move& move, Mask lanes) {
   State& state = state_of(wave);
   TagRow& arrival = state.rows[move.to];
   arrival.tagged &= ~lanes;
-  for (const uint32_t lane : Lanes{lanes & (state.row(move.from).tagged | state.in_branch)}) arrival.set(lane, join(state.row(move.from)[lane], state.control(lane)));
+  for (const uint32_t lane : Lanes{lanes & (state.row(move.from).tagged | state.in_branch)})
+    arrival.set(lane, join(state.row(move.from)[lane], state.control(lane)));
 }
 
 void Flow::touched(const cpu::Wave& wave, ir::Value value, uint32_t lane, const cpu::Touch& touch) {
@@ -142,20 +161,30 @@ void Flow::touched(const cpu::Wave& wave, ir::Value value, uint32_t lane, const 
   if (!cpu::has_lane(state.followed, lane)) return;
   const At at{wave, value, lane};
   const ir::Op& op = at.op();
-  const bool is_first = !cpu::has_lane(std::exchange(touched_, touched_ | cpu::only_lane(lane)), lane);
+  const bool is_first =
+      !cpu::has_lane(std::exchange(touched_, touched_ | cpu::only_lane(lane)), lane);
   const size_t part = part_of(wave, op, lane, touch);
-  auto& memory = touch.view || wave.module().variables[op.place].space != ir::Space::Private ? shared_ : state.memory;
+  auto& memory = touch.view || wave.module().variables[op.place].space != ir::Space::Private
+                     ? shared_
+                     : state.memory;
   const bool remembers = touch.bytes && (!touch.view || remembers_resources_);
   const std::span stored = stored_by(op);
   Tag tag = of_all(state, std::span(op.operands).first(op.operands.size() - stored.size()), lane);
   if (touch.kind != cpu::Touch::Kind::Write) {
     const auto known = remembers ? memory.find(touch.bytes) : memory.end();
-    tag = join(tag, read(at, touch, known == memory.end() ? std::nullopt : std::optional(known->second)));
+    tag = join(
+        tag, read(at, touch, known == memory.end() ? std::nullopt : std::optional(known->second)));
     if (op.code == Code::Sample && !is_first) tag = join(tag, parts_[0][lane]);
-    for (TagRow& each : op.code == Code::Sample || op.code == Code::TexelLoad ? std::span(parts_).first(4) : std::span(parts_).subspan(part, 1)) each.set(lane, tag);
+    for (TagRow& each : op.code == Code::Sample || op.code == Code::TexelLoad
+                            ? std::span(parts_).first(4)
+                            : std::span(parts_).subspan(part, 1))
+      each.set(lane, tag);
     if (touch.kind == cpu::Touch::Kind::Read) return;
   }
-  const Tag own = stored.empty() ? 0 : of_all(state, op.code == Code::BufferStore ? stored.subspan(part, 1) : stored, lane);
+  const Tag own =
+      stored.empty()
+          ? 0
+          : of_all(state, op.code == Code::BufferStore ? stored.subspan(part, 1) : stored, lane);
   const Tag way = join(tag, state.control(lane));
   if (remembers) memory[touch.bytes] = join(own, way);
   written(at, touch, own, way);

@@ -36,7 +36,9 @@ class Flow : public cpu::Watcher {
   // Of a tagged result that is a number, or a truth value.
   virtual Tag made_number(Tag operands) { return operands; }
 
-  Tag join(Tag first, Tag second) { return first == 0 || first == second ? second : second == 0 ? first : joined(first, second); }
+  Tag join(Tag first, Tag second) {
+    return first == 0 || first == second ? second : second == 0 ? first : joined(first, second);
+  }
   // Other lanes get no tag. By default all are followed.
   void follow(const cpu::Wave& wave, cpu::Mask lanes) { state_of(wave).followed = lanes; }
   // Of the conditions on which it could have been discarded.
@@ -48,7 +50,8 @@ class Flow : public cpu::Watcher {
   void entered(const cpu::Wave& wave, cpu::Mask lanes) override;
   void ran(const cpu::Wave& wave, ir::Value value, cpu::Mask lanes) override;
   void moved(const cpu::Wave& wave, const cpu::Move& move, cpu::Mask lanes) override;
-  void touched(const cpu::Wave& wave, ir::Value value, uint32_t lane, const cpu::Touch& touch) override;
+  void touched(const cpu::Wave& wave, ir::Value value, uint32_t lane,
+               const cpu::Touch& touch) override;
 
   bool remembers_resources_ = false;
 
@@ -80,10 +83,14 @@ class Flow : public cpu::Watcher {
     std::unordered_map<const uint8_t*, Tag> memory;
 
     TagRow& row(ir::Value value) { return rows[program->row_of[value]]; }
-    Tag control(uint32_t lane) const { return branches[lane].empty() ? 0 : branches[lane].back().tag; }
+    Tag control(uint32_t lane) const {
+      return branches[lane].empty() ? 0 : branches[lane].back().tag;
+    }
   };
 
-  State& state_of(const cpu::Wave& wave) { return &wave == last_.first ? *last_.second : *(last_ = {&wave, &states_[&wave]}).second; }
+  State& state_of(const cpu::Wave& wave) {
+    return &wave == last_.first ? *last_.second : *(last_ = {&wave, &states_[&wave]}).second;
+  }
   Tag of_all(State& state, std::span<const ir::Value> values, uint32_t lane);
   Tag of_operands(State& state, At at, cpu::Mask lanes);
   void branch(State& state, const cpu::Wave& wave, ir::Value condition, cpu::Mask lanes);

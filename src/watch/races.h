@@ -9,8 +9,8 @@
 namespace fp::watch {
 
 struct Toucher {
-  uint32_t call = 0;  // Counts from 1.
-  uint32_t round = 0;  // Counts the groups, and the barriers within each.
+  uint32_t call = 0;    // Counts from 1.
+  uint32_t round = 0;   // Counts the groups, and the barriers within each.
   uint32_t thread = 0;  // Within its group.
   ir::Value value = 0;
   bool is_atomic = false;

@@ -63,7 +63,8 @@ class RunChecker : public Flow {
   std::map<std::tuple<const cpu::Shader*, ir::Value, FindingKind, bool, ObjectId>, Tag> known_;
   std::map<const ir::Module*, std::vector<bool>> surely_used_;
   std::map<const ir::Module*, bool> has_atomics_;
-  std::vector<std::pair<cpu::Touch, uint64_t>> atomics_;  // Of the running operation, with what they found.
+  std::vector<std::pair<cpu::Touch, uint64_t>>
+      atomics_;  // Of the running operation, with what they found.
   EndlessLoops loops_;
 };
 

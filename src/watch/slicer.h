@@ -12,7 +12,8 @@ constexpr size_t kMostLinks = 1 << 24;
 class Slicer : public Flow {
  public:
   // `wanted` says whether a thread can matter. `draw` is null for a dispatch.
-  Slicer(const Invocation& writer, ByteView place, const cpu::Draw* draw, std::function<bool(const Invocation&)> wanted);
+  Slicer(const Invocation& writer, ByteView place, const cpu::Draw* draw,
+         std::function<bool(const Invocation&)> wanted);
 
   // Each fills in the inputs, and the instructions of the write and the first NaN.
   // Of the writer's last store to the place.
@@ -48,7 +49,8 @@ class Slicer : public Flow {
   Tag add(Node node);
   Tag add(Leaf leaf);
   Tag attribute(At at, uint32_t location);
-  Tag from_earlier_stage(const ir::Module& module, const std::function<bool(const ir::Element&)>& fits, uint32_t component);
+  Tag from_earlier_stage(const ir::Module& module,
+                         const std::function<bool(const ir::Element&)>& fits, uint32_t component);
   void explain(Write write, Cause& cause);
 
   Invocation writer_;

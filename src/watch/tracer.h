@@ -20,7 +20,8 @@ class Tracer : public cpu::Watcher {
   cpu::Pace pace() const override { return cpu::Pace::Stepwise; }
   void began(const cpu::Wave& wave, cpu::Mask lanes) override;
   void ran(const cpu::Wave& wave, ir::Value value, cpu::Mask lanes) override;
-  void touched(const cpu::Wave& wave, ir::Value value, uint32_t lane, const cpu::Touch& touch) override;
+  void touched(const cpu::Wave& wave, ir::Value value, uint32_t lane,
+               const cpu::Touch& touch) override;
   void ended(const cpu::Wave& wave) override;
 
   bool is_wanted(const Invocation& thread) const;

@@ -1,11 +1,12 @@
-// `main.js FRAMES FILE` presents that many frames of scene.js, and writes the last one's texels to
+// `main.js FRAMES FILE SCALE` presents that many frames of scene.js, and writes the last one's texels to
 // FILE. tests/system/test_engine.py runs it on Deno for Windows, whose WebGPU uses Direct3D 12.
 /* global Deno, navigator, GPUBufferUsage, GPUMapMode */
 import { WebGPURenderer } from "three/webgpu";
 import { makeScene } from "./scene.js";
 import { openWindow } from "./window.js";
 
-const [width, height] = [320, 180]; // A row is a multiple of 256 bytes, as a copy needs.
+const scale = Number(Deno.args[2]);
+const [width, height] = [320 * scale, 180 * scale]; // A row is a multiple of 256 bytes, as a copy needs.
 const [frames, file] = [Number(Deno.args[0]), Deno.args[1]];
 
 // The loop below takes the place of a browser's.

@@ -9,9 +9,11 @@
 #include "d3d12/interpret/marker_text.h"
 #include "d3d12/plan/steps.h"
 #include "d3d12/shader/library.h"
+#include "d3d12/shader/read_module.h"
 #include "d3d12/shader/reflection.h"
 #include "d3d12/tables/seal.h"
 #include "format/spool.h"
+#include "small_resources.h"
 
 namespace fp::fuzz {
 namespace {
@@ -74,6 +76,10 @@ void shaders(ByteView input) {
   read_shader(input);
 }
 
+void programs(ByteView input) {
+  run_on_small_resources(cpu::Shader(read_listed_module(Container(input)), {}));
+}
+
 void markers(ByteView input) {
   ByteReader in(input);
   const auto metadata = in.get<uint32_t>();
@@ -89,7 +95,7 @@ void rules(ByteView input) {
 bool accepts(std::string_view decoder, ByteView input) {
   static const std::map<std::string_view, void (*)(ByteView)> kDecoders = {
       {"calls", calls},     {"spool", spool}, {"shaders", shaders},
-      {"markers", markers}, {"rules", rules},
+      {"markers", markers}, {"rules", rules}, {"programs", programs},
   };
   const auto decode = kDecoders.at(decoder);
   return is_accepted([&] { decode(input); });

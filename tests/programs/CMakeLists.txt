@@ -14,7 +14,7 @@ target_include_directories(scenes PRIVATE ${PROJECT_SOURCE_DIR}/include)
 target_link_libraries(scenes PRIVATE format ${runtime})
 embed_shaders(scenes scenes.hlsl model6.hlsl faults.hlsl indirect.hlsl newer_stages.hlsl order.hlsl
               ray_locals.hlsl ray_query.hlsl ray_subobjects.hlsl ray_tracing.hlsl values.hlsl
-              work_graphs.hlsl costs.hlsl fragments.hlsl runs.hlsl runs6.hlsl shade.hlsl shade6.hlsl)
+              work_graphs.hlsl costs.hlsl fragments.hlsl runs.hlsl runs6.hlsl shade.hlsl shade6.hlsl assorted.hlsl)
 target_compile_options(scenes PRIVATE -Og)
 # It takes the C declarations of Direct3D.
 set_source_files_properties(state_checker.cpp PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)

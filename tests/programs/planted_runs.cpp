@@ -5,12 +5,14 @@
 #include <functional>
 
 #include "kit.h"
+#include "shaders/assorted.h"
 #include "shaders/runs.h"
 #include "shaders/runs6.h"
 #include "shaders/shade.h"
 #include "shaders/shade6.h"
 
-#define RUN_SHADER(name) (seed() % 2 != 0 ? Shader(shaders::runs6_##name) : Shader(shaders::runs_##name))
+#define RUN_SHADER(name) \
+  (seed() % 2 != 0 ? Shader(shaders::runs6_##name) : Shader(shaders::runs_##name))
 
 namespace scenes {
 namespace {
@@ -27,12 +29,20 @@ SCENE(chain_of_causes) {
   constexpr DXGI_FORMAT kFloats = DXGI_FORMAT_R32G32B32A32_FLOAT;
   const Resource given = kit.upload({10, 20, 30, 40});
   set_name(given.get(), "given");
-  const Resource first = kit.buffer("first"), second = kit.buffer("second"), copy = kit.buffer("copy");
-  const Resource image = kit.texture("image", texture_desc(D3D12_RESOURCE_FLAG_ALLOW_RENDER_TARGET, kFloats), kTarget);
-  auto desc = kit.graphics_desc(seed() % 2 != 0 ? Shader(shaders::shade6_ps) : Shader(shaders::shade_ps), kFloats);
+  const Resource first = kit.buffer("first"), second = kit.buffer("second"),
+                 copy = kit.buffer("copy");
+  const Resource image =
+      kit.texture("image", texture_desc(D3D12_RESOURCE_FLAG_ALLOW_RENDER_TARGET, kFloats), kTarget);
+  auto desc = kit.graphics_desc(
+      seed() % 2 != 0 ? Shader(shaders::shade6_ps) : Shader(shaders::shade_ps), kFloats);
   if (seed() % 2 != 0) desc.VS = bytecode(shaders::shade6_vs);
-  desc.BlendState.RenderTarget[0] = {.BlendEnable = TRUE, .SrcBlend = D3D12_BLEND_ONE, .DestBlend = D3D12_BLEND_ONE, .BlendOp = D3D12_BLEND_OP_ADD,
-                                     .SrcBlendAlpha = D3D12_BLEND_ONE, .DestBlendAlpha = D3D12_BLEND_ONE, .BlendOpAlpha = D3D12_BLEND_OP_ADD,
+  desc.BlendState.RenderTarget[0] = {.BlendEnable = TRUE,
+                                     .SrcBlend = D3D12_BLEND_ONE,
+                                     .DestBlend = D3D12_BLEND_ONE,
+                                     .BlendOp = D3D12_BLEND_OP_ADD,
+                                     .SrcBlendAlpha = D3D12_BLEND_ONE,
+                                     .DestBlendAlpha = D3D12_BLEND_ONE,
+                                     .BlendOpAlpha = D3D12_BLEND_OP_ADD,
                                      .RenderTargetWriteMask = D3D12_COLOR_WRITE_ENABLE_ALL};
 
   Kit::begin();
@@ -66,14 +76,17 @@ SCENE(faults_of_threads) {
   const Resource spilled = kit.buffer("spilled", Words(8));
   for (int each = 0; each < 2; ++each) kit.words_uav(kit.views.next(), spilled);
   std::vector<Resource> all;
-  for (const char* name : {"spill_group", "collide", "neighbour", "forget", "direction", "twice"}) all.push_back(kit.buffer(name));
+  for (const char* name : {"spill_group", "collide", "neighbour", "forget", "direction", "twice"})
+    all.push_back(kit.buffer(name));
 
   Kit::begin();
   List& list = kit.list();
   list->SetComputeRootDescriptorTable(kUavTable, table.gpu);
   list.dispatch(RUN_SHADER(spill), {}, wrong);
-  const std::array shaders{RUN_SHADER(spill_group), RUN_SHADER(collide), RUN_SHADER(neighbour), RUN_SHADER(forget), RUN_SHADER(direction)};
-  for (size_t each = 0; each < shaders.size(); ++each) list.dispatch(shaders[each], all[each], wrong);
+  const std::array shaders{RUN_SHADER(spill_group), RUN_SHADER(collide), RUN_SHADER(neighbour),
+                           RUN_SHADER(forget), RUN_SHADER(direction)};
+  for (size_t each = 0; each < shaders.size(); ++each)
+    list.dispatch(shaders[each], all[each], wrong);
   // The second reads what the first writes.
   list->SetComputeRootUnorderedAccessView(kWords, address(all.back()));
   list->SetComputeRoot32BitConstant(kArguments, 0, 0);
@@ -84,6 +97,17 @@ SCENE(faults_of_threads) {
   kit.words_uav(any, all.back());
   list->SetComputeRootDescriptorTable(kAnyTable, any.gpu);
   list.dispatch(RUN_SHADER(pick), all.front());
+  kit.run(list);
+  kit.end();
+}
+
+SCENE(assorted_operations) {
+  kit.need_shader_model(D3D_SHADER_MODEL_6_6);
+  const Resource given = kit.upload({10, 20, 30, 40}), results = kit.buffer("results", Words(48));
+  Kit::begin();
+  List& list = kit.list();
+  list->SetComputeRootShaderResourceView(kSource, address(given));
+  list.dispatch(shaders::assorted_cs, results);
   kit.run(list);
   kit.end();
 }
@@ -102,9 +126,17 @@ void pick_a_slot(Kit& kit, const std::function<void(Slot)>& fill) {
   kit.run(list);
 }
 
-SCENE(picks_an_unwritten_slot) { pick_a_slot(kit, [](Slot) {}); }
+SCENE(picks_an_unwritten_slot) {
+  pick_a_slot(kit, [](Slot) {});
+}
 
-SCENE(picks_a_dead_slot) { pick_a_slot(kit, [&](Slot slot) { kit.words_uav(slot, kit.make("dead", buffer_desc(16, D3D12_RESOURCE_FLAG_ALLOW_UNORDERED_ACCESS), kCommon)); }); }
+SCENE(picks_a_dead_slot) {
+  pick_a_slot(kit, [&](Slot slot) {
+    kit.words_uav(
+        slot,
+        kit.make("dead", buffer_desc(16, D3D12_RESOURCE_FLAG_ALLOW_UNORDERED_ACCESS), kCommon));
+  });
+}
 
 SCENE(picks_a_slot_of_constants) {
   const Resource constants = kit.upload(Words(64));

@@ -3,6 +3,9 @@
 import os
 
 import pytest
+from planted_runs import planted
+
+__all__ = ["planted", "usual_heaps"]
 
 
 @pytest.fixture(scope="module")

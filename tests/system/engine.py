@@ -1,6 +1,7 @@
 """Starts a real engine: three.js on Deno, with the scene in tests/engine.
 
-As a script, it captures a frame of that into the file that it is given.
+As a script, it captures a frame of that into the file that it is given. A second argument
+multiplies the width and the height.
 """
 
 import json
@@ -25,7 +26,7 @@ def deno_variables(folder):
     }
 
 
-def prepare(folder):
+def prepare(folder, scale=1):
     """Fills the folder from which Deno will run. Gives Deno's arguments."""
     folder.mkdir()
     for compiler in (NPM / "compilers").iterdir():
@@ -39,10 +40,10 @@ def prepare(folder):
     (folder / "imports.json").write_text(json.dumps({"imports": imports}))
     allowed = ["--allow-ffi", "--allow-read", "--allow-write", "--no-remote", "--no-npm"]
     flags = ["--unstable-webgpu", *allowed, f"--import-map=file:///Z:{folder}/imports.json"]
-    return ["run", *flags, f"Z:{MAIN}", FRAMES, f"Z:{folder}/picture.raw"]
+    return ["run", *flags, f"Z:{MAIN}", FRAMES, f"Z:{folder}/picture.raw", scale]
 
 
-if __name__ == "__main__":  # For the viewer's tests.
+if __name__ == "__main__":  # For the viewer's tests and the benchmark.
     file = Path(sys.argv[1])
-    arguments = prepare(file.parent / "program")
+    arguments = prepare(file.parent / "program", *sys.argv[2:])
     capture(file, ["--frame", FRAMES], DENO, *arguments, added=deno_variables(file.parent))

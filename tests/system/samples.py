@@ -45,6 +45,8 @@ def reading_commands(like=CHAIN):
     return dict.fromkeys(plain, ()) | {
         "draw": (draw,),
         "mesh": (mesh,),
+        "debug": (mesh, "--vertex", 0),
+        "why": ("--resource", resource, 0, 0),
         "resource": (resource,),
         "shader": (shader,),
         "find": ("e",),

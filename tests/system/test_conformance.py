@@ -20,10 +20,11 @@ EXPECTED = {
 }
 
 
-def test_a_few_outside_tests_keep_their_outcome_and_verify(tmp_path):
+@pytest.mark.parametrize("more", [[], ["--runtime", "cpu"]], ids=["driver", "cpu"])
+def test_a_few_outside_tests_keep_their_outcome_and_verify(tmp_path, more):
     junit = tmp_path / "results.xml"
     done = execute(
-        *(sys.executable, "-m", "conformance", "--junit", junit, *RUNTIME_FLAGS),
+        *(sys.executable, "-m", "conformance", "--junit", junit, *RUNTIME_FLAGS, *more),
         *("--only", f"^({'|'.join(EXPECTED)})$"),
         env=os.environ | {"PYTHONPATH": str(Path(__file__).parents[2] / "scripts")},
     )

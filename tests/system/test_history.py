@@ -11,8 +11,18 @@ from product import RUNTIME_FLAGS, WINDOWS, capture, frameproof, on_faulty_runti
 
 from samples import json_of
 
-REDO = RUNTIME_FLAGS or ["--runtime", "system"]
+REDO = []
 EACH_WAY = ["each_way_to_fail", "each_way_to_fail_in_dxil"]
+
+
+@pytest.fixture(autouse=True, params=["cpu", "replay"])
+def source(request):
+    """Each test runs with no flag, which is on the CPU, and on the driver."""
+    REDO[:] = [] if request.param == "cpu" else RUNTIME_FLAGS or ["--runtime", "system"]
+    return request.param
+
+
+once = pytest.mark.parametrize("source", ["replay"], indirect=True)
 
 
 @pytest.fixture(scope="module")
@@ -134,7 +144,7 @@ def test_a_command_has_its_own_constants_and_leaves_its_own_bytes(scene):
     assert first == [151, 161, 171, 181, 0, 0, 0, 0]
 
 
-def test_a_target_at_any_draw_and_its_source(scene):
+def test_a_target_at_any_draw_and_its_source(scene, source):
     file = scene(EACH_WAY[0])
     first, _, scissored, *_, last = events(file)
     assert words_at(file, "--after", scissored) == [10] * 15 + [30]
@@ -142,14 +152,15 @@ def test_a_target_at_any_draw_and_its_source(scene):
     pixel = ["pixel", file, "--resource", "colour", 3, 3]
     redone = json_of(*pixel, "--after", scissored, *REDO)
     ((checkpoint,),) = query(file, "SELECT min(id) FROM checkpoints WHERE kind = 'target'")
-    assert redone["source"] == "replay" and redone["history"][-1]["value"] == [30]
+    assert redone["source"] == source and redone["history"][-1]["value"] == [30]
     assert [
         redone["replay"][key] for key in ("first_event", "last_event", "checkpoint", "agrees")
     ] == [first, last, checkpoint, True]
     assert json_of(*pixel, "--after", last, *REDO)["source"] == "live"
-    assert json_of(*pixel, "--after", scissored, code=3)["source"] == "unknown"
+    assert json_of(*pixel, "--after", scissored, "--runtime", "none", code=3)["source"] == "unknown"
 
 
+@once
 def test_a_reserved_texture_is_put_together_from_its_tiles(scene):
     file = scene("tiles_of_a_huge_texture")
     ((texture,),) = query(file, "SELECT id FROM resources WHERE memory = 'reserved'")
@@ -167,7 +178,8 @@ def test_a_render_pass_that_resolves_still_has_its_mesh(scene):
     assert json_of("mesh", file, events(file)[0], "--stage", "out", *REDO)["total_rows"] == 3
 
 
-def test_nothing_runs_unless_a_runtime_is_named(scene, tmp_path):
+@once
+def test_no_driver_runs_unless_a_runtime_is_named(scene, tmp_path):
     file = scene(EACH_WAY[0])
     event = events(file)[2]
     for words in [
@@ -187,14 +199,12 @@ def test_nothing_runs_unless_a_runtime_is_named(scene, tmp_path):
         ],
         ["mesh", file, event, "--stage", "out"],
     ]:
-        done = frameproof(*words, code=None, added={"PATH": str(tmp_path)})  # It has no Wine.
-        assert (
-            done.returncode != 0
-            and "--runtime" in done.stderr
-            and "wine" not in done.stderr.lower()
-        )
+                without_wine = {"PATH": str(tmp_path)}
+        assert "redone on the CPU" in frameproof(*words, added=without_wine).stderr
+        assert "--runtime system" in frameproof(*words, "--runtime", "None", code=3).stderr
 
 
+@once
 def test_a_redone_pass_that_departs_from_its_checkpoint_says_so(scene):
     file = scene(EACH_WAY[0])
     words = ["pixel", file, "--resource", "colour", 1, 1, "--after", events(file)[2], "--json"]
@@ -321,6 +331,7 @@ def test_a_mesh_is_picked_from_a_pixel_and_exported(scene, name, tmp_path):
     [("solid colour=7,0,0", 7), ("replace stage=ps file=double.hlsl", 180)],
     ids=["solid", "replace"],
 )
+@once
 def test_edits_of_a_dxil_pipeline_go_through_dxc(scene, tmp_path, rule, value):
     file = scene(EACH_WAY[1])
     (tmp_path / "double.hlsl").write_text(

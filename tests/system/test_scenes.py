@@ -11,6 +11,8 @@ from findings import check
 from pinned_tables import hold_to_pins
 from product import RUNTIME, WINDOWS, capture, checkpoint_bytes, query, run_bare, verify
 
+from samples import json_of
+
 pytestmark = pytest.mark.usefixtures("usual_heaps")
 
 SCENES = WINDOWS / "scenes.exe"
@@ -70,8 +72,10 @@ def check_scene(folder, name, *arguments):
     report = verify(file, code=3 if filtered else code)
     assert bool(report["uncompared"]) == filtered
     assert report["identical"] == len(said["checkpoint"]) > 0
-    kinds = [finding["kind"] for finding in check(file, "--certain", code=None)["findings"]]
-    assert kinds == (["nan"] if name == "every_sample" else [])  # It draws NaNs on purpose.
+    on_cpu = json_of("compare", file, "--runtime", "cpu", "--rounding", "--no-narrow", code=None)
+    assert on_cpu["pairs"][0]["differs"] == 0
+    kinds = {each["kind"] for each in check(file, "--certain", "--run", code=None)["findings"]}
+    assert kinds == ({"nan"} if name == "every_sample" else set())  # It draws NaNs on purpose.
     if name != "threads_while_a_capture_starts_and_ends":  # Its threads race the capture.
         hold_to_pins(file, "-".join([name, *map(str, arguments)]))
     return file

@@ -1,7 +1,6 @@
 """Holds draws, bindings, constants and diffs to what the sample and the scenes are known to set."""
 
 import json
-import os
 import re
 import shutil
 import sqlite3
@@ -314,24 +313,12 @@ def test_constants_follow_copies_and_overlaps_and_are_never_guessed(tmp_path):
     ]
 
 
-def test_a_capture_is_whole_without_a_disassembler(tmp_path):
-    half = tmp_path / "half"
-    half.mkdir()
-    (half / "standins").symlink_to(WINDOWS / "standins")
-    file = tmp_path / "scene.frame"
-    program = shutil.copy(WINDOWS / "scenes.exe", tmp_path)
-    without_twin = os.environ | {"FRAMEPROOF_WINDOWS_DIR": str(half)}
-    frameproof("capture", "-o", file, "--", program, "tickets", env=without_twin)
-    shown = frameproof("shader", file, ask("shaders", file)[0]["hash"]).stdout
-    assert re.search("No disassembly was made.*has no frameproof.exe", shown)
-
-
 def test_disassemble_tells_good_shaders_from_bad(tmp_path):
     shutil.copy(ROOT / "samples/particles/shaders/screen.vs.dxbc", tmp_path / "good.DXBC")
     (tmp_path / "bad.dxbc").write_text("not a shader")
     frameproof("disassemble", tmp_path, code=3)
     assert "vs_5_0" in (tmp_path / "good.DXBC.txt").read_text()
-    assert "D3DDisassemble" in (tmp_path / "bad.dxbc.error").read_text()
+    assert "container" in (tmp_path / "bad.dxbc.error").read_text()
 
 
 def test_two_runs_do_not_differ(good, tmp_path):

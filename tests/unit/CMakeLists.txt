@@ -6,7 +6,7 @@ add_precompiled(precompiled_tests "<gmock/gmock.h>;${PROJECT_SOURCE_DIR}/src/d3d
 target_link_libraries(precompiled_tests PRIVATE GTest::gmock)
 
 add_custom_target(unit_tests)
-foreach(layer format model store inspect launch engine api shader interpret plan player record intercept
+foreach(layer format cpu model store inspect launch engine api shader interpret plan player record intercept
               tables replay probe backend)
   folder_sources(sources ${CMAKE_CURRENT_SOURCE_DIR}/${layer})
   if(sources)

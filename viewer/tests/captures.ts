@@ -34,6 +34,8 @@ export default function makeCaptures(): (() => void) | undefined {
   capture("stages.frame", [], "scenes.exe", "tessellated_and_mirrored");
   capture("bindless.frame", [], "scenes.exe", "texture_chosen_by_a_constant");
   capture("numbered.frame", [], "scenes.exe", "numbered_draws");
+  capture("chain.frame", [], "scenes.exe", "chain_of_causes");
+  capture("faults.frame", [], "scenes.exe", "faults_of_threads");
   const engine = join(build, "../tests/system/engine.py");
   execFileSync("python3", [engine, made("engine.frame")], { stdio: "pipe" });
   writeFileSync(made("verify.json"), run("verify", made("samples.frame"), "--json"));

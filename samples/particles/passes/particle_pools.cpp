@@ -27,7 +27,8 @@ EmitterConstants constants_of(const Emitter& emitter, const Show& show, Faults f
       .first_candidate = emitter.budget.first,
       .candidate_count = faults.race ? emitter.capacity : emitter.budget.count};
   constants.sprite_mask[static_cast<size_t>(emitter.effect.sprite)] = 1;
-  if (faults.infinite_colour && emitter.effect.name == "Torch 1") constants.behaviour.colours[1].xyz.x = std::numeric_limits<float>::infinity();
+  if (faults.infinite_colour && emitter.effect.name == "Torch 1")
+    constants.behaviour.colours[1].xyz.x = std::numeric_limits<float>::infinity();
   if (faults.swapped_colour && emitter.effect.name == "Fountain") {
     Vec3& colour = constants.behaviour.colours[1].xyz;
     std::swap(colour.x, colour.z);

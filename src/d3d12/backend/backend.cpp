@@ -1,5 +1,6 @@
 #include "d3d12/backend/backend.h"
 
+#include "base/version.h"
 #include "d3d12/backend/replayer.h"
 #include "d3d12/backend/runtime_place.h"
 #include "d3d12/check/call_check.h"
@@ -10,14 +11,13 @@
 #include "d3d12/replay/lacks.h"
 #include "d3d12/replay/pipeline_order.h"
 #include "d3d12/replay/uncompared.h"
-#include "d3d12/tables/seal.h"
-#include "launch/this_process.h"
 #include "d3d12/shader/read_module.h"
+#include "d3d12/soft/soft_check.h"
 #include "d3d12/soft/soft_prober.h"
 #include "d3d12/soft/soft_replay.h"
-#include "d3d12/soft/soft_check.h"
-#include "base/version.h"
+#include "d3d12/tables/seal.h"
 #include "format/setting_values.h"
+#include "launch/this_process.h"
 
 namespace fp {
 namespace {
@@ -43,7 +43,8 @@ class Direct3dDevice : public Device {
   }
 
   std::unique_ptr<Replayer> load(const FrameFile& file, const Rules& rules) override {
-    return make_replayer(file, rules, std::make_unique<DeviceTarget>(device_for(file)), ran_on(), replay_options());
+    return make_replayer(file, rules, std::make_unique<DeviceTarget>(device_for(file)), ran_on(),
+                         replay_options());
   }
 
   std::unique_ptr<Prober> probe(const FrameFile& file) override {
@@ -77,19 +78,29 @@ class Direct3dDevice : public Device {
 class CpuDevice : public Device {
  public:
   explicit CpuDevice(const RuntimeRequest& request) : time_limit_(request.watchdog) {
-    if (!request.adapter.empty() && request.adapter != "0" && lower_case(request.adapter) != kCpuRuntime) bad_input("--runtime cpu has no adapter '{}'", request.adapter);
+    if (!request.adapter.empty() && request.adapter != "0" &&
+        lower_case(request.adapter) != kCpuRuntime)
+      bad_input("--runtime cpu has no adapter '{}'", request.adapter);
   }
 
-  RanOn ran_on() const override { return {.runtime = std::string(kCpuRuntime), .adapter = std::string(kCpuRuntime), .driver = text("Frameproof {}", tool_version())}; }
+  RanOn ran_on() const override {
+    return {.runtime = std::string(kCpuRuntime),
+            .adapter = std::string(kCpuRuntime),
+            .driver = text("Frameproof {}", tool_version())};
+  }
 
   // It names each lack at the call that meets it, and runs the rest.
   std::set<std::string> lacks(const FrameFile&, Purpose) override { return {}; }
 
   std::unique_ptr<Replayer> load(const FrameFile& file, const Rules& rules) override {
-    return make_replayer(file, rules, std::make_unique<soft::SoftTarget>(soft::settings_for(file, time_limit_)), ran_on(), {});
+    return make_replayer(file, rules,
+                         std::make_unique<soft::SoftTarget>(soft::settings_for(file, time_limit_)),
+                         ran_on(), {});
   }
 
-  std::unique_ptr<Prober> probe(const FrameFile& file) override { return soft::make_prober(file, soft::settings_for(file, time_limit_)); }
+  std::unique_ptr<Prober> probe(const FrameFile& file) override {
+    return soft::make_prober(file, soft::settings_for(file, time_limit_));
+  }
 
  private:
   std::chrono::seconds time_limit_;
@@ -101,7 +112,9 @@ class Direct3d : public Backend {
   void derive_tables(const FrameFile& file, FrameWriter& tables) const override {
     fp::derive_tables(file, tables);
   }
-  ir::Listing list(ByteView shader) const override { return read_listed_module(Container(shader)).listing; }
+  ir::Listing list(ByteView shader) const override {
+    return read_listed_module(Container(shader)).listing;
+  }
   Coverage coverage(const FrameFile& file) const override { return coverage_of(file); }
   std::optional<PipelineOrder> pipeline_order(const FrameFile& file,
                                               int64_t pipeline) const override {
@@ -115,7 +128,9 @@ class Direct3d : public Backend {
     return fp::check_calls(steps, enhanced, filter, findings);
   }
 
-  CheckedShaders check_shaders(const FrameFile& file, std::span<const int64_t> chosen, std::chrono::seconds time_limit, const Progress& progress) const override {
+  CheckedShaders check_shaders(const FrameFile& file, std::span<const int64_t> chosen,
+                               std::chrono::seconds time_limit,
+                               const Progress& progress) const override {
     return soft::check_shaders(file, chosen, soft::settings_for(file, time_limit), progress);
   }
 
@@ -147,7 +162,10 @@ class Direct3d : public Backend {
   }
 
   std::vector<Adapter> adapters(const std::string& runtime) const override {
-    if (is_cpu(runtime)) return {{.name = std::string(kCpuRuntime), .driver = CpuDevice({}).ran_on().driver, .software = true}};
+    if (is_cpu(runtime))
+      return {{.name = std::string(kCpuRuntime),
+               .driver = CpuDevice({}).ran_on().driver,
+               .software = true}};
     return list_adapters(locate_runtime(runtime));
   }
   std::unique_ptr<Device> open(const RuntimeRequest& request) const override {

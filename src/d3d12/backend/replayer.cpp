@@ -50,8 +50,8 @@ class Watcher : public ReplayObserver {
 
 class Direct3dReplayer : public Replayer {
  public:
-  Direct3dReplayer(const FrameFile& file, const Rules& rules, std::unique_ptr<ReplayTarget> target, RanOn on,
-                   const ReplayOptions& options)
+  Direct3dReplayer(const FrameFile& file, const Rules& rules, std::unique_ptr<ReplayTarget> target,
+                   RanOn on, const ReplayOptions& options)
       : file_(file),
         target_(std::move(target)),
         on_(std::move(on)),

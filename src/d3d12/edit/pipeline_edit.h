@@ -26,7 +26,10 @@ class PipelineEdit : private api::Translator {
   D3D12_VIEW_INSTANCING_DESC view_instancing();
   uint32_t samples();
   // With no depth target, its tests are off.
-  D3D12_DEPTH_STENCIL_DESC2 tests();
+  D3D12_DEPTH_STENCIL_DESC2 tests() {
+    return depth_format() == DXGI_FORMAT_UNKNOWN ? D3D12_DEPTH_STENCIL_DESC2{} : given_tests();
+  }
+  D3D12_DEPTH_STENCIL_DESC2 given_tests();
 
   void set_root_signature(ObjectId signature);
   // The bytes must outlive this.

@@ -102,12 +102,22 @@ void PipelineEdit::with_depth_stencil(auto use) {
 D3D12_RASTERIZER_DESC2 PipelineEdit::rasterizer() {
   D3D12_RASTERIZER_DESC2 found{};
   with_rasterizer([&](const auto& desc) {
-    found = {desc.FillMode, desc.CullMode, desc.FrontCounterClockwise, static_cast<float>(desc.DepthBias), desc.DepthBiasClamp, desc.SlopeScaledDepthBias,
-             desc.DepthClipEnable, D3D12_LINE_RASTERIZATION_MODE_ALIASED, desc.ForcedSampleCount, desc.ConservativeRaster};
+    found = {desc.FillMode,
+             desc.CullMode,
+             desc.FrontCounterClockwise,
+             static_cast<float>(desc.DepthBias),
+             desc.DepthBiasClamp,
+             desc.SlopeScaledDepthBias,
+             desc.DepthClipEnable,
+             D3D12_LINE_RASTERIZATION_MODE_ALIASED,
+             desc.ForcedSampleCount,
+             desc.ConservativeRaster};
     if constexpr (requires { desc.LineRasterizationMode; }) {
       found.LineRasterizationMode = desc.LineRasterizationMode;
     } else if (desc.MultisampleEnable || desc.AntialiasedLineEnable) {
-      found.LineRasterizationMode = desc.MultisampleEnable ? D3D12_LINE_RASTERIZATION_MODE_QUADRILATERAL_WIDE : D3D12_LINE_RASTERIZATION_MODE_ALPHA_ANTIALIASED;
+      found.LineRasterizationMode = desc.MultisampleEnable
+                                        ? D3D12_LINE_RASTERIZATION_MODE_QUADRILATERAL_WIDE
+                                        : D3D12_LINE_RASTERIZATION_MODE_ALPHA_ANTIALIASED;
     }
   });
   return found;
@@ -132,10 +142,9 @@ void PipelineEdit::scale_depth_bias(int factor) {
   with_rasterizer([&](auto& desc) { desc.DepthBias *= factor; });
 }
 
-D3D12_DEPTH_STENCIL_DESC2 PipelineEdit::tests() {
+D3D12_DEPTH_STENCIL_DESC2 PipelineEdit::given_tests() {
   D3D12_DEPTH_STENCIL_DESC2 found{};
-  if (depth_format() != DXGI_FORMAT_UNKNOWN)
-    with_depth_stencil([&](const auto& desc) { copy_tests(desc, found); });
+  with_depth_stencil([&](const auto& desc) { copy_tests(desc, found); });
   return found;
 }
 

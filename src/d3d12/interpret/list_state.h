@@ -27,6 +27,8 @@ struct RootArgument {
 struct RootState {
   Set<ObjectId> signature;
   std::vector<RootArgument> arguments;  // By place.
+  // Those of the signature before. Direct3D calls them undefined, and runtimes leave them in place.
+  std::vector<RootArgument> stale;
 
   // Null if it is not set.
   const RootArgument* find(uint32_t parameter, uint32_t word = 0) const;

@@ -14,6 +14,7 @@ void set_signature(RootState& root, const ID3D12RootSignature* signature, Action
   action.kind = ActionKind::State;
   if (root.signature.value == api::id_of(signature)) return;
   root.signature = {api::id_of(signature), action.number};
+  root.stale.swap(root.arguments);
   root.arguments.clear();
 }
 

@@ -140,9 +140,13 @@ void interpret(const RSSetDepthBias& call, Action& action) {
 
 void interpret(const RSSetShadingRate& call, Action& action) {
   set_unshown(action).shading_rate = call.baseShadingRate;
-  const auto passes = [](D3D12_SHADING_RATE_COMBINER each) { return each == D3D12_SHADING_RATE_COMBINER_PASSTHROUGH; };
-  action.state.has_coarse_shading = call.baseShadingRate != D3D12_SHADING_RATE_1X1 ||
-                                    !std::ranges::all_of(elements(call.combiners, D3D12_RS_SET_SHADING_RATE_COMBINER_COUNT), passes);
+  const auto passes = [](D3D12_SHADING_RATE_COMBINER each) {
+    return each == D3D12_SHADING_RATE_COMBINER_PASSTHROUGH;
+  };
+  action.state.has_coarse_shading =
+      call.baseShadingRate != D3D12_SHADING_RATE_1X1 ||
+      !std::ranges::all_of(elements(call.combiners, D3D12_RS_SET_SHADING_RATE_COMBINER_COUNT),
+                           passes);
 }
 
 void interpret(const SetProtectedResourceSession&, Action& action) { set_unshown(action); }

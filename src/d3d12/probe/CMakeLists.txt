@@ -1,2 +1,2 @@
-add_layer(probe edit replay)
+add_layer(probe edit replay cpu)
 embed_shaders(probe identity.hlsl)

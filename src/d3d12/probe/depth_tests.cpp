@@ -1,32 +1,11 @@
 #include "d3d12/probe/depth_tests.h"
+#include "cpu/merger.h"
 
 namespace fp::probe {
 namespace {
 
 bool compares(D3D12_COMPARISON_FUNC function, double given, double stored) {
-  switch (function) {
-    case D3D12_COMPARISON_FUNC_NEVER: return false;
-    case D3D12_COMPARISON_FUNC_LESS: return given < stored;
-    case D3D12_COMPARISON_FUNC_EQUAL: return given == stored;
-    case D3D12_COMPARISON_FUNC_LESS_EQUAL: return given <= stored;
-    case D3D12_COMPARISON_FUNC_GREATER: return given > stored;
-    case D3D12_COMPARISON_FUNC_NOT_EQUAL: return given != stored;
-    case D3D12_COMPARISON_FUNC_GREATER_EQUAL: return given >= stored;
-    default: return true;
-  }
-}
-
-uint8_t operated(D3D12_STENCIL_OP operation, uint8_t stored, uint8_t reference) {
-  switch (operation) {
-    case D3D12_STENCIL_OP_ZERO: return 0;
-    case D3D12_STENCIL_OP_REPLACE: return reference;
-    case D3D12_STENCIL_OP_INCR_SAT: return stored + (stored < UINT8_MAX);
-    case D3D12_STENCIL_OP_DECR_SAT: return stored - (stored > 0);
-    case D3D12_STENCIL_OP_INVERT: return ~stored;
-    case D3D12_STENCIL_OP_INCR: return stored + 1;
-    case D3D12_STENCIL_OP_DECR: return stored - 1;
-    default: return stored;
-  }
+  return cpu::holds(static_cast<cpu::Comparison>(function), given, stored);
 }
 
 }  // namespace
@@ -41,7 +20,9 @@ FragmentResult SampleTests::apply(double depth, bool front_facing, TexelState& s
   const bool has_stencil = sample.stencil && desc.StencilEnable;
   const auto end = [&](FragmentResult result, D3D12_STENCIL_OP operation) {
     if (!has_stencil) return result;
-    const uint8_t changed = *sample.stencil ^ operated(operation, *sample.stencil, reference);
+    const uint8_t changed =
+        *sample.stencil ^ cpu::changed_stencil(static_cast<cpu::StencilChange>(operation),
+                                               *sample.stencil, reference);
     *sample.stencil ^= changed & face.StencilWriteMask;
     return result;
   };

@@ -38,7 +38,8 @@ Described& DescribedObjects::describe(const ObjectPtr& object) {
   } else if (const auto* queue = object->as<Queue>()) {
     for (const steps::Meta& fact : facts_of_adapter(object->device->as<Device>()->adapter))
       add(fact);
-    if (const uint32_t lanes = object->device->as<Device>()->wave_size) add(steps::Meta{steps::kWaveSize, std::to_string(lanes)});
+    if (const uint32_t lanes = object->device->as<Device>()->wave_size)
+      add(steps::Meta{steps::kWaveSize, std::to_string(lanes)});
     add(steps::Queue{object->id, object->device->id, queue->desc});
   } else if (const auto* creation = object->as<Creation>()) {
     describe_created(*creation, described);

@@ -61,7 +61,8 @@ ObjectPtr add_device(ID3D12Device* real, std::string adapter) noexcept {
     device.adapter = std::move(adapter);
     D3D12_FEATURE_DATA_D3D12_OPTIONS1 waves{};
     real->CheckFeatureSupport(D3D12_FEATURE_D3D12_OPTIONS1, &waves, sizeof waves);
-    if (waves.WaveOps && waves.WaveLaneCountMin == waves.WaveLaneCountMax) device.wave_size = waves.WaveLaneCountMin;
+    if (waves.WaveOps && waves.WaveLaneCountMin == waves.WaveLaneCountMax)
+      device.wave_size = waves.WaveLaneCountMin;
   });
 }
 

@@ -7,19 +7,24 @@ namespace {
 
 class DeviceStopwatch : public Stopwatch {
  public:
-  DeviceStopwatch(ID3D12Device* device, std::chrono::seconds watchdog) : device_(device), watchdog_(watchdog) {}
+  DeviceStopwatch(ID3D12Device* device, std::chrono::seconds watchdog)
+      : device_(device), watchdog_(watchdog) {}
 
  private:
   std::string start(ID3D12CommandQueue* queue, uint32_t count) override {
     D3D12_COMMAND_QUEUE_DESC desc;
     const D3D12_COMMAND_LIST_TYPE type = queue->GetDesc(&desc)->Type;
     queries_ = &by_type_.try_emplace(type, device_, type).first->second;
-    return queries_->start(queue, count) ? "" : type == D3D12_COMMAND_LIST_TYPE_COPY ? "copy queues" : "that queue";
+    return queries_->start(queue, count)          ? ""
+           : type == D3D12_COMMAND_LIST_TYPE_COPY ? "copy queues"
+                                                  : "that queue";
   }
 
   void write_next(ID3D12GraphicsCommandList* list) override { queries_->write_next(list); }
   uint32_t written() const override { return queries_->written(); }
-  std::vector<int64_t> read(ID3D12CommandQueue* queue) override { return queries_->read(queue, watchdog_); }
+  std::vector<int64_t> read(ID3D12CommandQueue* queue) override {
+    return queries_->read(queue, watchdog_);
+  }
 
   ID3D12Device* device_;
   std::chrono::seconds watchdog_;
@@ -29,6 +34,8 @@ class DeviceStopwatch : public Stopwatch {
 
 }  // namespace
 
-std::unique_ptr<Stopwatch> DeviceTarget::make_stopwatch(std::chrono::seconds watchdog) const { return std::make_unique<DeviceStopwatch>(device_, watchdog); }
+std::unique_ptr<Stopwatch> DeviceTarget::make_stopwatch(std::chrono::seconds watchdog) const {
+  return std::make_unique<DeviceStopwatch>(device_, watchdog);
+}
 
 }  // namespace fp

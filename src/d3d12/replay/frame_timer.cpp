@@ -9,10 +9,12 @@ void FrameTimer::starts(const steps::Submission& submission, ID3D12CommandQueue*
   run_ = current_run_();
   plan_ = plan_timestamps(gpu_work_of(submission, objects), submission.plan.passes, run_.level);
 
-    const std::string lacking = stopwatch_->start(queue, plan_.places.size());
+  const std::string lacking = stopwatch_->start(queue, plan_.places.size());
   if (!lacking.empty() && !plan_.places.empty()) {
-    times.problems.insert(text("the work of queue {} is left out: this runtime has no timestamps on {}", submission.queue, lacking));
-plan_ = {};
+    times.problems.insert(
+        text("the work of queue {} is left out: this runtime has no timestamps on {}",
+             submission.queue, lacking));
+    plan_ = {};
   }
 }
 
@@ -26,7 +28,8 @@ void FrameTimer::after(ID3D12GraphicsCommandList* list, uint32_t call) {
 
 // The timestamps of a call that replay leaves out go before the next one.
 void FrameTimer::write_up_to(ID3D12GraphicsCommandList* list, uint64_t place) {
-  while (stopwatch_->written() < plan_.places.size() && plan_.places[stopwatch_->written()] <= place)
+  while (stopwatch_->written() < plan_.places.size() &&
+         plan_.places[stopwatch_->written()] <= place)
     stopwatch_->write_next(list);
 }
 

@@ -13,7 +13,8 @@ namespace fp {
 class FrameTimer : public ReplayObserver {
  public:
   // `current_run` is asked before each submission.
-  FrameTimer(std::unique_ptr<Stopwatch> stopwatch, std::function<TimedRun()> current_run) : stopwatch_(std::move(stopwatch)), current_run_(std::move(current_run)) {}
+  FrameTimer(std::unique_ptr<Stopwatch> stopwatch, std::function<TimedRun()> current_run)
+      : stopwatch_(std::move(stopwatch)), current_run_(std::move(current_run)) {}
 
   FrameTimes times;
 

@@ -285,7 +285,9 @@ class Replay : public StepRunner, private PlayerHost {
 
 }  // namespace
 
-std::shared_ptr<StepRunner> DeviceTarget::make_runner(StepSource& source, ReplayObserver& observer, const ReplayOptions& options) const { return {new Replay(source, device_, observer, options), [](StepRunner* ended) {
+std::shared_ptr<StepRunner> DeviceTarget::make_runner(StepSource& source, ReplayObserver& observer,
+                                                      const ReplayOptions& options) const {
+  return {new Replay(source, device_, observer, options), [](StepRunner* ended) {
             if (!ended->stalled()) delete ended;
           }};
 }

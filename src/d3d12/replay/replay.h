@@ -81,7 +81,8 @@ class ReplayTarget {
   virtual ~ReplayTarget() = default;
 
   // `source` only gives the bytes that steps name. The arguments must outlive the result.
-  virtual std::shared_ptr<StepRunner> make_runner(StepSource& source, ReplayObserver& observer, const ReplayOptions& options) const = 0;
+  virtual std::shared_ptr<StepRunner> make_runner(StepSource& source, ReplayObserver& observer,
+                                                  const ReplayOptions& options) const = 0;
   virtual std::unique_ptr<Stopwatch> make_stopwatch(std::chrono::seconds watchdog) const = 0;
 };
 
@@ -89,7 +90,8 @@ class DeviceTarget : public ReplayTarget {
  public:
   explicit DeviceTarget(ID3D12Device* device) : device_(device) {}
 
-  std::shared_ptr<StepRunner> make_runner(StepSource& source, ReplayObserver& observer, const ReplayOptions& options) const override;
+  std::shared_ptr<StepRunner> make_runner(StepSource& source, ReplayObserver& observer,
+                                          const ReplayOptions& options) const override;
   std::unique_ptr<Stopwatch> make_stopwatch(std::chrono::seconds watchdog) const override;
 
  private:
@@ -97,6 +99,7 @@ class DeviceTarget : public ReplayTarget {
 };
 
 // Runs the capture from its start. Throws an Error for a damaged file or a failed runtime.
-void replay(StepSource& source, const ReplayTarget& target, ReplayObserver& observer, const ReplayOptions& options);
+void replay(StepSource& source, const ReplayTarget& target, ReplayObserver& observer,
+            const ReplayOptions& options);
 
 }  // namespace fp

@@ -15,22 +15,35 @@ using ir::Width;
 // The instruction that one with a status does too.
 Opcode without_status(Opcode opcode) {
   using enum Opcode;
-  constexpr std::array kPlain{Gather4, Gather4C, Gather4Po, Gather4PoC, Ld, LdMs, LdUavTyped, LdRaw, LdStructured, SampleL, SampleCLz, Sample, SampleB, SampleD, SampleC};
-  return is_between(opcode, Gather4S, SampleCClS) ? kPlain[std::to_underlying(opcode) - std::to_underlying(Gather4S)] : opcode;
+  constexpr std::array kPlain{Gather4,   Gather4C,   Gather4Po, Gather4PoC,   Ld,
+                              LdMs,      LdUavTyped, LdRaw,     LdStructured, SampleL,
+                              SampleCLz, Sample,     SampleB,   SampleD,      SampleC};
+  return is_between(opcode, Gather4S, SampleCClS)
+             ? kPlain[std::to_underlying(opcode) - std::to_underlying(Gather4S)]
+             : opcode;
 }
 
 std::optional<ir::Combine> combine_of(Opcode opcode) {
   using enum Opcode;
   switch (opcode) {
-    case AtomicAnd: case ImmAtomicAnd: return ir::Combine::And;
-    case AtomicOr: case ImmAtomicOr: return ir::Combine::Or;
-    case AtomicXor: case ImmAtomicXor: return ir::Combine::Xor;
-    case AtomicIadd: case ImmAtomicIadd: return ir::Combine::Add;
-    case AtomicImax: case ImmAtomicImax: return ir::Combine::Max;
-    case AtomicImin: case ImmAtomicImin: return ir::Combine::Min;
-    case AtomicUmax: case ImmAtomicUmax: return ir::Combine::UMax;
-    case AtomicUmin: case ImmAtomicUmin: return ir::Combine::UMin;
-    case AtomicCmpStore: case ImmAtomicCmpExch: return ir::Combine::CompareExchange;
+    case AtomicAnd:
+    case ImmAtomicAnd: return ir::Combine::And;
+    case AtomicOr:
+    case ImmAtomicOr: return ir::Combine::Or;
+    case AtomicXor:
+    case ImmAtomicXor: return ir::Combine::Xor;
+    case AtomicIadd:
+    case ImmAtomicIadd: return ir::Combine::Add;
+    case AtomicImax:
+    case ImmAtomicImax: return ir::Combine::Max;
+    case AtomicImin:
+    case ImmAtomicImin: return ir::Combine::Min;
+    case AtomicUmax:
+    case ImmAtomicUmax: return ir::Combine::UMax;
+    case AtomicUmin:
+    case ImmAtomicUmin: return ir::Combine::UMin;
+    case AtomicCmpStore:
+    case ImmAtomicCmpExch: return ir::Combine::CompareExchange;
     case ImmAtomicExch: return ir::Combine::Exchange;
     default: return std::nullopt;
   }
@@ -39,24 +52,44 @@ std::optional<ir::Combine> combine_of(Opcode opcode) {
 class AccessLowering {
  public:
   AccessLowering(const Instruction& instruction, Registers& registers, ir::Builder& builder)
-      : in_(instruction), r_(registers), b_(builder), opcode_(without_status(instruction.opcode)), first_(opcode_ == in_.opcode ? 1 : 2) {}
+      : in_(instruction),
+        r_(registers),
+        b_(builder),
+        opcode_(without_status(instruction.opcode)),
+        first_(opcode_ == in_.opcode ? 1 : 2) {}
 
   bool lower() {
     using enum Opcode;
     if (const std::optional<ir::Combine> combine = combine_of(opcode_)) return atomic(*combine);
-    if (is_between(opcode_, Sample, SampleB) || is_between(opcode_, Gather4C, Gather4PoC) || opcode_ == Gather4 || opcode_ == Lod) return sample();
+    if (is_between(opcode_, Sample, SampleB) || is_between(opcode_, Gather4C, Gather4PoC) ||
+        opcode_ == Gather4 || opcode_ == Lod)
+      return sample();
     switch (opcode_) {
-      case Ld: case LdMs: case LdUavTyped: return load_texel();
+      case Ld:
+      case LdMs:
+      case LdUavTyped: return load_texel();
       case StoreUavTyped: return store_texel();
-      case LdRaw: case LdStructured: return load_words();
-      case StoreRaw: case StoreStructured: return store_words();
-      case ImmAtomicAlloc: case ImmAtomicConsume:
-        return give_all(b_.add({.code = Code::Counter, .width = Width::Word, .operands = {view(1).handle, b_.word(opcode_ == ImmAtomicAlloc ? 1 : -1)}}), ir::Number::Uint);
+      case LdRaw:
+      case LdStructured: return load_words();
+      case StoreRaw:
+      case StoreStructured: return store_words();
+      case ImmAtomicAlloc:
+      case ImmAtomicConsume:
+        return give_all(
+            b_.add({.code = Code::Counter,
+                    .width = Width::Word,
+                    .operands = {view(1).handle, b_.word(opcode_ == ImmAtomicAlloc ? 1 : -1)}}),
+            ir::Number::Uint);
       case Resinfo: return texture_size();
       case Bufinfo: return give_all(size_of(view(1), b_.word(0))[0], ir::Number::Uint);
       case Sampleinfo: return sample_count();
-      case Samplepos: return give(b_.parts({.code = Code::SamplePosition, .operands = {samples_in(1), r_.read(2)}}, 2), 1, ir::Number::Float);
-      case EvalCentroid: case EvalSampleIndex: case EvalSnapped: return evaluate();
+      case Samplepos:
+        return give(
+            b_.parts({.code = Code::SamplePosition, .operands = {samples_in(1), r_.read(2)}}, 2), 1,
+            ir::Number::Float);
+      case EvalCentroid:
+      case EvalSampleIndex:
+      case EvalSnapped: return evaluate();
       default: return false;
     }
   }
@@ -64,7 +97,8 @@ class AccessLowering {
  private:
   Registers::Memory view(size_t operand) {
     const Registers::Memory found = r_.memory(operand);
-    if (found.variable) bad_input("an instruction {} is given the group's memory", in_.facts().name);
+    if (found.variable)
+      bad_input("an instruction {} is given the group's memory", in_.facts().name);
     return found;
   }
 
@@ -72,7 +106,8 @@ class AccessLowering {
   bool give(std::vector<Value> parts, size_t resource, ir::Number number) {
     parts.resize(4, b_.word(0));
     Registers::Lanes lanes;
-    for (uint32_t lane = 0; lane < lanes.size(); ++lane) lanes[lane] = parts[in_.operand(resource).swizzle[lane]];
+    for (uint32_t lane = 0; lane < lanes.size(); ++lane)
+      lanes[lane] = parts[in_.operand(resource).swizzle[lane]];
     r_.write(0, lanes, number);
     if (first_ == 2) {
       lanes.fill(b_.word(UINT32_MAX));
@@ -94,33 +129,43 @@ class AccessLowering {
     const size_t texture_at = first_ + 1 + has_offsets;
     const Registers::Memory texture = view(texture_at);
     const ir::Shape shape = texture.declared.shape;
-    ir::Op op = ir::sample_at(b_, shape, texture.handle, view(texture_at + 1).handle, r_.read_all(first_));
+    ir::Op op =
+        ir::sample_at(b_, shape, texture.handle, view(texture_at + 1).handle, r_.read_all(first_));
     size_t next = texture_at + 2;
     for (uint32_t axis = 0; axis < ir::axes_of(shape); ++axis) {
-      op.operands[SampleOperand::Offset + axis] = has_offsets && axis < 2 ? ir::extend_sign(b_, r_.read_integer(first_ + 1, axis), 6) : offset(axis);
+      op.operands[SampleOperand::Offset + axis] =
+          has_offsets && axis < 2 ? ir::extend_sign(b_, r_.read_integer(first_ + 1, axis), 6)
+                                  : offset(axis);
       if (opcode_ != SampleD) continue;
       op.operands[SampleOperand::AcrossX + axis] = r_.read(next, axis);
       op.operands[SampleOperand::AcrossY + axis] = r_.read(next + 1, axis);
     }
     if (opcode_ == SampleD) next += 2;
-    op.compares = opcode_ == SampleC || opcode_ == SampleCLz || opcode_ == Gather4C || opcode_ == Gather4PoC;
+    op.compares =
+        opcode_ == SampleC || opcode_ == SampleCLz || opcode_ == Gather4C || opcode_ == Gather4PoC;
     if (op.compares) op.operands[SampleOperand::Reference] = r_.read(next++);
-    if (opcode_ == SampleL || opcode_ == SampleB) op.operands[SampleOperand::Level] = r_.read(next++);
-    if (is_between(in_.opcode, SampleClS, SampleCClS)) op.operands[SampleOperand::Clamp] = r_.read(next);
+    if (opcode_ == SampleL || opcode_ == SampleB)
+      op.operands[SampleOperand::Level] = r_.read(next++);
+    if (is_between(in_.opcode, SampleClS, SampleCClS))
+      op.operands[SampleOperand::Clamp] = r_.read(next);
     op.place = in_.operand(texture_at + 1).swizzle[0];
     const ir::Sampling how = opcode_ == SampleL || opcode_ == SampleCLz ? ir::Sampling::Level
-                             : opcode_ == SampleD ? ir::Sampling::Gradient
-                             : opcode_ == Lod ? ir::Sampling::LevelOfDetail
-                             : is_between(opcode_, Sample, SampleB) ? ir::Sampling::Implicit : ir::Sampling::Gather;
+                             : opcode_ == SampleD                       ? ir::Sampling::Gradient
+                             : opcode_ == Lod                       ? ir::Sampling::LevelOfDetail
+                             : is_between(opcode_, Sample, SampleB) ? ir::Sampling::Implicit
+                                                                    : ir::Sampling::Gather;
     op.mode = std::to_underlying(how);
-    return give(b_.parts(std::move(op), 4), texture_at, opcode_ == Lod ? ir::Number::Float : texture.declared.number);
+    return give(b_.parts(std::move(op), 4), texture_at,
+                opcode_ == Lod ? ir::Number::Float : texture.declared.number);
   }
 
   ir::Op at_texel(Code code, const Registers::Memory& texture, size_t address) {
     const ir::Shape shape = texture.declared.shape;
     Registers::Lanes coordinates{};
-    for (uint32_t lane = 0; lane < ir::axes_of(shape) + ir::is_array(shape); ++lane) coordinates[lane] = r_.read_integer(address, lane);
-    for (uint32_t axis = 0; axis < ir::axes_of(shape); ++axis) coordinates[axis] = b_(Code::Add, coordinates[axis], offset(axis));
+    for (uint32_t lane = 0; lane < ir::axes_of(shape) + ir::is_array(shape); ++lane)
+      coordinates[lane] = r_.read_integer(address, lane);
+    for (uint32_t axis = 0; axis < ir::axes_of(shape); ++axis)
+      coordinates[axis] = b_(Code::Add, coordinates[axis], offset(axis));
     const auto [x, y, z] = ir::texel_address(b_, shape, coordinates);
     return {.code = code, .shape = shape, .operands = {texture.handle, x, y, z}};
   }
@@ -148,16 +193,25 @@ class AccessLowering {
   };
 
   Place place_at(size_t operand, bool is_structured) {
-    return is_structured ? Place{r_.read_integer(operand), r_.read_integer(operand + 1)} : Place{b_.word(0), r_.read_integer(operand)};
+    return is_structured ? Place{r_.read_integer(operand), r_.read_integer(operand + 1)}
+                         : Place{b_.word(0), r_.read_integer(operand)};
   }
 
   // `word` counts from the place.
-  ir::Op at_words(const Registers::Memory& memory, Code in_group, Code in_buffer, Place place, uint32_t word = 0) {
+  ir::Op at_words(const Registers::Memory& memory, Code in_group, Code in_buffer, Place place,
+                  uint32_t word = 0) {
     const Value offset = b_(Code::Add, place.offset, b_.word(word * kWord));
     const uint32_t stride = memory.declared.stride;
-    if (!memory.variable) return {.code = in_buffer, .shape = memory.declared.shape, .bits = stride, .operands = {memory.handle, place.element, offset}};
-    const Value element = b_(Code::UMin, place.element, b_.word(b_.module.variables[*memory.variable].bytes));
-    return {.code = in_group, .place = *memory.variable, .operands = {b_(Code::Add, b_(Code::Mul, element, b_.word(stride)), offset)}};
+    if (!memory.variable)
+      return {.code = in_buffer,
+              .shape = memory.declared.shape,
+              .bits = stride,
+              .operands = {memory.handle, place.element, offset}};
+    const Value element =
+        b_(Code::UMin, place.element, b_.word(b_.module.variables[*memory.variable].bytes));
+    return {.code = in_group,
+            .place = *memory.variable,
+            .operands = {b_(Code::Add, b_(Code::Mul, element, b_.word(stride)), offset)}};
   }
 
   bool load_words() {
@@ -166,7 +220,8 @@ class AccessLowering {
     const Registers::Memory memory = r_.memory(resource);
     const Place place = place_at(first_, is_structured);
     uint32_t wanted = 0;
-    for (uint32_t lane = 0; lane < 4; ++lane) wanted |= (r_.mask(0) >> lane & 1) << in_.operand(resource).swizzle[lane];
+    for (uint32_t lane = 0; lane < 4; ++lane)
+      wanted |= (r_.mask(0) >> lane & 1) << in_.operand(resource).swizzle[lane];
     // Each run of words is one access, so that none reaches what the shader does not read.
     std::vector<Value> words(4, b_.word(0));
     while (wanted != 0) {
@@ -193,7 +248,8 @@ class AccessLowering {
     for (uint32_t word = 0; word < count; word += at_once) {
       ir::Op op = at_words(memory, Code::Store, Code::BufferStore, place, word);
       op.count = at_once;
-      for (uint32_t lane = word; lane < word + at_once; ++lane) op.operands.push_back(r_.read(2 + is_structured, lane));
+      for (uint32_t lane = word; lane < word + at_once; ++lane)
+        op.operands.push_back(r_.read(2 + is_structured, lane));
       b_.add(std::move(op));
     }
     return true;
@@ -206,7 +262,9 @@ class AccessLowering {
     ir::Op op = shape > ir::Shape::Structured
                     ? at_texel(Code::TexelAtomic, memory, first + 1)
                     : at_words(memory, Code::Atomic, Code::BufferAtomic,
-                               shape == ir::Shape::Structured ? Place{r_.read(first + 1, 0), r_.read(first + 1, 1)} : place_at(first + 1, false));
+                               shape == ir::Shape::Structured
+                                   ? Place{r_.read(first + 1, 0), r_.read(first + 1, 1)}
+                                   : place_at(first + 1, false));
     const bool compares = combine == ir::Combine::CompareExchange;
     op.width = Width::Word;
     op.mode = std::to_underlying(combine);
@@ -217,7 +275,10 @@ class AccessLowering {
   }
 
   std::vector<Value> size_of(const Registers::Memory& resource, Value mip) {
-    return b_.parts({.code = Code::Size, .shape = resource.declared.shape, .bits = resource.declared.stride, .operands = {resource.handle, mip}},
+    return b_.parts({.code = Code::Size,
+                     .shape = resource.declared.shape,
+                     .bits = resource.declared.stride,
+                     .operands = {resource.handle, mip}},
                     std::to_underlying(ir::SizePart::Samples) + 1);
   }
 
@@ -229,30 +290,37 @@ class AccessLowering {
     const bool is_whole = type == D3D10_SB_RESINFO_INSTRUCTION_RETURN_UINT;
     for (uint32_t lane = 0; lane < size.size() && !is_whole; ++lane) {
       size[lane] = b_(Code::UToF, size[lane]);
-      if (type == D3D10_SB_RESINFO_INSTRUCTION_RETURN_RCPFLOAT && lane < (ir::is_cube(shape) ? 2 : ir::axes_of(shape)))
+      if (type == D3D10_SB_RESINFO_INSTRUCTION_RETURN_RCPFLOAT &&
+          lane < (ir::is_cube(shape) ? 2 : ir::axes_of(shape)))
         size[lane] = b_(Code::FDiv, b_.real(1), size[lane]);
     }
     return give({size.begin(), size.end()}, 2, is_whole ? ir::Number::Uint : ir::Number::Float);
   }
 
   Value samples_in(size_t operand) {
-    if (in_.operand(operand).type == D3D10_SB_OPERAND_TYPE_RASTERIZER) return b_.system(ir::System::SampleCount);
+    if (in_.operand(operand).type == D3D10_SB_OPERAND_TYPE_RASTERIZER)
+      return b_.system(ir::System::SampleCount);
     return size_of(view(operand), b_.word(0)).back();
   }
 
   bool sample_count() {
-    const bool is_whole = in_.field(D3D10_SB_INSTRUCTION_RETURN_TYPE_MASK) == D3D10_SB_INSTRUCTION_RETURN_UINT;
-    return give({is_whole ? samples_in(1) : b_(Code::UToF, samples_in(1))}, 1, is_whole ? ir::Number::Uint : ir::Number::Float);
+    const bool is_whole =
+        in_.field(D3D10_SB_INSTRUCTION_RETURN_TYPE_MASK) == D3D10_SB_INSTRUCTION_RETURN_UINT;
+    return give({is_whole ? samples_in(1) : b_(Code::UToF, samples_in(1))}, 1,
+                is_whole ? ir::Number::Uint : ir::Number::Float);
   }
 
   bool evaluate() {
-    const bool is_offset = opcode_ == Opcode::EvalSnapped, is_centroid = opcode_ == Opcode::EvalCentroid;
+    const bool is_offset = opcode_ == Opcode::EvalSnapped,
+               is_centroid = opcode_ == Opcode::EvalCentroid;
     Registers::Lanes values{};
     for (uint32_t lane = 0; lane < values.size(); ++lane) {
       if (!(r_.mask(0) >> lane & 1)) continue;
       ir::Op op = r_.input(1, lane);
       op.code = Code::Evaluate;
-      op.mode = std::to_underlying(is_offset ? ir::Evaluation::Offset : is_centroid ? ir::Evaluation::Centroid : ir::Evaluation::Sample);
+      op.mode = std::to_underlying(is_offset     ? ir::Evaluation::Offset
+                                   : is_centroid ? ir::Evaluation::Centroid
+                                                 : ir::Evaluation::Sample);
       op.operands.push_back(is_centroid ? b_.word(0) : r_.read(2, 0));
       op.operands.push_back(is_offset ? r_.read(2, 1) : b_.word(0));
       values[lane] = b_.add(std::move(op));

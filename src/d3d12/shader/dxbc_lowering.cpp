@@ -11,22 +11,30 @@ using ir::Value;
 
 [[noreturn]] void badly_nested() { bad_input("its branches and loops do not nest"); }
 
-bool begins_phase(const Instruction& instruction) { return is_between(instruction.opcode, Opcode::HsControlPointPhase, Opcode::HsJoinPhase); }
+bool begins_phase(const Instruction& instruction) {
+  return is_between(instruction.opcode, Opcode::HsControlPointPhase, Opcode::HsJoinPhase);
+}
 
 class FlowLowering {
  public:
   using Instructions = std::span<const Instruction>;
 
-  FlowLowering(const Program& program, const Container& container, const Aliases& aliases, ir::Builder& builder)
-      : all_(program.instructions), b_(builder), r_(builder, container, aliases, program.has_ranges) {
+  FlowLowering(const Program& program, const Container& container, const Aliases& aliases,
+               ir::Builder& builder)
+      : all_(program.instructions),
+        b_(builder),
+        r_(builder, container, aliases, program.has_ranges) {
     for (size_t at = 0; at < all_.size(); ++at) {
-      if (all_[at].opcode == Opcode::Label) labels_[all_[at].operand(0).index[0]] = all_.subspan(at + 1);
+      if (all_[at].opcode == Opcode::Label)
+        labels_[all_[at].operand(0).index[0]] = all_.subspan(at + 1);
     }
   }
 
   void lower() {
     std::vector<Instructions> phases;
-    for (const auto phase : all_ | std::views::chunk_by([](auto&, auto& next) { return !begins_phase(next); })) phases.emplace_back(phase);
+    for (const auto phase :
+         all_ | std::views::chunk_by([](auto&, auto& next) { return !begins_phase(next); }))
+      phases.emplace_back(phase);
     if (b_.module.stage != Stage::Hull) {
       declare(all_);
       return add_function([&] { run(all_); });
@@ -41,7 +49,9 @@ class FlowLowering {
     }
     add_function([&] {
       for (const Instructions phase : phases) {
-        if (phase.front().opcode == Opcode::HsForkPhase || phase.front().opcode == Opcode::HsJoinPhase) run_instances(phase);
+        if (phase.front().opcode == Opcode::HsForkPhase ||
+            phase.front().opcode == Opcode::HsJoinPhase)
+          run_instances(phase);
       }
     });
   }
@@ -72,9 +82,11 @@ class FlowLowering {
   void run_instances(Instructions phase) {
     declare(phase);
     const auto count = std::ranges::find_if(phase, [](const Instruction& each) {
-      return is_between(each.opcode, Opcode::DclHsForkPhaseInstanceCount, Opcode::DclHsJoinPhaseInstanceCount);
+      return is_between(each.opcode, Opcode::DclHsForkPhaseInstanceCount,
+                        Opcode::DclHsJoinPhaseInstanceCount);
     });
-    for (uint32_t instance = 0; instance < (count == phase.end() ? 1 : count->word(0)); ++instance) {
+    for (uint32_t instance = 0; instance < (count == phase.end() ? 1 : count->word(0));
+         ++instance) {
       r_.begin_patch_instance(instance);
       run(phase);
     }
@@ -83,7 +95,8 @@ class FlowLowering {
   // A main program, a phase or a subroutine, in place. The count of calls bounds the recursion.
   void run(Instructions code) {
     constexpr size_t kDeepestCalls = D3D12_COMMONSHADER_SUBROUTINE_NESTING_LIMIT;
-    if (returns_.size() > kDeepestCalls) bad_input("its subroutines nest more than {} deep", kDeepestCalls);
+    if (returns_.size() > kDeepestCalls)
+      bad_input("its subroutines nest more than {} deep", kDeepestCalls);
     returns_.push_back(b_.new_block());
     std::vector<Construct> outer = std::exchange(open_, {});
     for (const Instruction& each : code) {
@@ -91,7 +104,8 @@ class FlowLowering {
       if (++lowered_ > ir::kMostOps) bad_input("it has more than {} operations", ir::kMostOps);
       if (is_declaration(each.opcode)) continue;
       r_.begin(each);
-      if (!lower_flow(each) && !lower_signal(each) && !lower_arithmetic(each, r_, b_) && !lower_access(each, r_, b_))
+      if (!lower_flow(each) && !lower_signal(each) && !lower_arithmetic(each, r_, b_) &&
+          !lower_access(each, r_, b_))
         b_.opaque(text("the instruction {}", each.facts().name), ir::Effect::Anything, {});
     }
     if (!open_.empty()) badly_nested();
@@ -111,8 +125,10 @@ class FlowLowering {
   }
 
   Construct& open(Opcode opcode) {
-    if (open_.size() == ir::kDeepestNesting) bad_input("its branches nest more than {} deep", ir::kDeepestNesting);
-    return open_.emplace_back(Construct{.opcode = opcode, .end = b_.new_block(), .other = b_.new_block()});
+    if (open_.size() == ir::kDeepestNesting)
+      bad_input("its branches nest more than {} deep", ir::kDeepestNesting);
+    return open_.emplace_back(
+        Construct{.opcode = opcode, .end = b_.new_block(), .other = b_.new_block()});
   }
 
   Construct& innermost(Opcode opcode) {
@@ -120,7 +136,7 @@ class FlowLowering {
     return open_.back();
   }
 
-    const Construct& enclosing_loop() const {
+  const Construct& enclosing_loop() const {
     const auto found = std::ranges::find_last(open_, Opcode::Loop, &Construct::opcode);
     if (found.empty()) badly_nested();
     return found.front();
@@ -128,11 +144,12 @@ class FlowLowering {
 
   // Runtimes take a break outside any loop or switch for a return.
   uint32_t way_out() const {
-    const auto found = std::ranges::find_last_if(open_, [](const Construct& each) { return each.opcode != Opcode::If; });
+    const auto found = std::ranges::find_last_if(
+        open_, [](const Construct& each) { return each.opcode != Opcode::If; });
     return found.empty() ? returns_.back() : found.front().end;
   }
 
-// A branch that has run, and one that has none, both go on behind the construct.
+  // A branch that has run, and one that has none, both go on behind the construct.
   void close(Opcode opcode) {
     const Construct last = innermost(opcode);
     open_.pop_back();
@@ -209,13 +226,18 @@ class FlowLowering {
   bool lower_signal(const Instruction& each) {
     using enum Opcode;
     const Opcode opcode = each.opcode;
-    const bool emits = opcode == Emit || opcode == EmitStream, cuts = opcode == Cut || opcode == CutStream;
+    const bool emits = opcode == Emit || opcode == EmitStream,
+               cuts = opcode == Cut || opcode == CutStream;
     if (opcode == Discard) {
       b_.add({.code = Code::Discard, .operands = {condition(each)}});
     } else if (opcode == Sync) {
-      const int bits = (each.field(D3D11_SB_SYNC_THREADS_IN_GROUP) ? ir::kWaitsForGroup : 0) |
-                       (each.field(D3D11_SB_SYNC_THREAD_GROUP_SHARED_MEMORY) ? ir::kOrdersGroupMemory : 0) |
-                       (each.field(D3D11_SB_SYNC_UNORDERED_ACCESS_VIEW_MEMORY_GROUP | D3D11_SB_SYNC_UNORDERED_ACCESS_VIEW_MEMORY_GLOBAL) ? ir::kOrdersResources : 0);
+      const int bits =
+          (each.field(D3D11_SB_SYNC_THREADS_IN_GROUP) ? ir::kWaitsForGroup : 0) |
+          (each.field(D3D11_SB_SYNC_THREAD_GROUP_SHARED_MEMORY) ? ir::kOrdersGroupMemory : 0) |
+          (each.field(D3D11_SB_SYNC_UNORDERED_ACCESS_VIEW_MEMORY_GROUP |
+                      D3D11_SB_SYNC_UNORDERED_ACCESS_VIEW_MEMORY_GLOBAL)
+               ? ir::kOrdersResources
+               : 0);
       b_.add({.code = Code::Barrier, .mode = static_cast<uint8_t>(bits)});
     } else if (emits || cuts || opcode == EmitThenCut || opcode == EmitThenCutStream) {
       const uint32_t stream = each.operands.empty() ? 0 : each.operands[0].index[0];
@@ -238,7 +260,8 @@ class FlowLowering {
 
 }  // namespace
 
-void lower_program(const Program& program, const Container& container, const Aliases& aliases, ir::Builder& builder) {
+void lower_program(const Program& program, const Container& container, const Aliases& aliases,
+                   ir::Builder& builder) {
   FlowLowering(program, container, aliases, builder).lower();
 }
 

@@ -5,7 +5,8 @@
 
 namespace fp::dxbc {
 
-void lower_program(const Program& program, const Container& container, const Aliases& aliases, ir::Builder& builder);
+void lower_program(const Program& program, const Container& container, const Aliases& aliases,
+                   ir::Builder& builder);
 
 // Each gives false for an instruction that is not of its sort.
 bool lower_arithmetic(const Instruction& instruction, Registers& registers, ir::Builder& builder);

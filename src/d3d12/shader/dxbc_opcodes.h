@@ -151,8 +151,8 @@ constexpr bool is_between(Opcode opcode, Opcode first, Opcode last) {
 constexpr bool is_declaration(Opcode opcode) {
   return is_between(opcode, Opcode::DclResource, Opcode::DclGlobalFlags) ||
          is_between(opcode, Opcode::DclStream, Opcode::DclResourceStructured) ||
-         is_between(opcode, Opcode::HsDecls, Opcode::HsJoinPhase) || opcode == Opcode::DclGsinstances ||
-         opcode == Opcode::CustomData;
+         is_between(opcode, Opcode::HsDecls, Opcode::HsJoinPhase) ||
+         opcode == Opcode::DclGsinstances || opcode == Opcode::CustomData;
 }
 
 constexpr bool declares_binding(Opcode opcode) {

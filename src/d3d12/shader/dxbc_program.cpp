@@ -43,9 +43,11 @@ Operand read_operand(ByteReader& reader, std::vector<Operand>& index_operands) {
     operand.negated |= (modifier & D3D10_SB_OPERAND_MODIFIER_NEG) != 0;
     operand.absolute |= (modifier & D3D10_SB_OPERAND_MODIFIER_ABS) != 0;
   });
-  const bool is_vector = bits_under(token, D3D10_SB_OPERAND_NUM_COMPONENTS_MASK) == D3D10_SB_OPERAND_4_COMPONENT;
+  const bool is_vector =
+      bits_under(token, D3D10_SB_OPERAND_NUM_COMPONENTS_MASK) == D3D10_SB_OPERAND_4_COMPONENT;
   if (is_vector) decode_components(token, operand);
-  if (operand.type == D3D10_SB_OPERAND_TYPE_IMMEDIATE32 || operand.type == D3D10_SB_OPERAND_TYPE_IMMEDIATE64) {
+  if (operand.type == D3D10_SB_OPERAND_TYPE_IMMEDIATE32 ||
+      operand.type == D3D10_SB_OPERAND_TYPE_IMMEDIATE64) {
     const size_t words = is_vector ? 4 : operand.type == D3D10_SB_OPERAND_TYPE_IMMEDIATE64 ? 2 : 1;
     for (size_t lane = 0; lane < operand.literal.size(); ++lane)
       operand.literal[lane] = lane < words ? reader.get<uint32_t>() : operand.literal[lane - words];
@@ -54,7 +56,9 @@ Operand read_operand(ByteReader& reader, std::vector<Operand>& index_operands) {
   for (uint32_t i = 0; i < operand.indices; ++i) {
     switch (bits_under(token, D3D10_SB_OPERAND_INDEX_REPRESENTATION_MASK(i))) {
       case D3D10_SB_OPERAND_INDEX_IMMEDIATE32: operand.index[i] = reader.get<uint32_t>(); break;
-      case D3D10_SB_OPERAND_INDEX_IMMEDIATE32_PLUS_RELATIVE: operand.index[i] = reader.get<uint32_t>(); [[fallthrough]];
+      case D3D10_SB_OPERAND_INDEX_IMMEDIATE32_PLUS_RELATIVE:
+        operand.index[i] = reader.get<uint32_t>();
+        [[fallthrough]];
       case D3D10_SB_OPERAND_INDEX_RELATIVE:
         index_operands.push_back(read_operand(reader, index_operands));
         operand.added[i] = index_operands.size() - 1;
@@ -66,8 +70,10 @@ Operand read_operand(ByteReader& reader, std::vector<Operand>& index_operands) {
 }
 
 bool declares_operand(Opcode opcode) {
-  return is_between(opcode, Opcode::DclResource, Opcode::DclIndexrange) || is_between(opcode, Opcode::DclInput, Opcode::DclOutputSiv) ||
-         is_between(opcode, Opcode::DclUavTyped, Opcode::DclResourceStructured) || opcode == Opcode::DclStream;
+  return is_between(opcode, Opcode::DclResource, Opcode::DclIndexrange) ||
+         is_between(opcode, Opcode::DclInput, Opcode::DclOutputSiv) ||
+         is_between(opcode, Opcode::DclUavTyped, Opcode::DclResourceStructured) ||
+         opcode == Opcode::DclStream;
 }
 
 // The tokens that follow an opcode token.
@@ -75,7 +81,9 @@ ByteView take_body(ByteReader& reader, const Instruction& instruction) {
   uint64_t length = DECODE_D3D10_SB_TOKENIZED_INSTRUCTION_LENGTH(instruction.token);
   uint64_t taken = 1;
   // These can be too long for the opcode token to say.
-  if (instruction.opcode == Opcode::CustomData || (length == 0 && is_between(instruction.opcode, Opcode::DclFunctionBody, Opcode::DclInterface))) {
+  if (instruction.opcode == Opcode::CustomData ||
+      (length == 0 &&
+       is_between(instruction.opcode, Opcode::DclFunctionBody, Opcode::DclInterface))) {
     length = reader.get<uint32_t>();
     ++taken;
   }
@@ -86,13 +94,17 @@ ByteView take_body(ByteReader& reader, const Instruction& instruction) {
 void read_body(ByteReader body, Instruction& into) {
   if (into.opcode != Opcode::CustomData) {
     read_extensions(body, into.token, [&](uint32_t more) {
-      if (bits_under(more, D3D10_SB_EXTENDED_OPCODE_TYPE_MASK) != D3D10_SB_EXTENDED_OPCODE_SAMPLE_CONTROLS) return;
+      if (bits_under(more, D3D10_SB_EXTENDED_OPCODE_TYPE_MASK) !=
+          D3D10_SB_EXTENDED_OPCODE_SAMPLE_CONTROLS)
+        return;
       for (int axis = 0; axis < 3; ++axis)
-        into.texel_offset[axis] = static_cast<int8_t>((DECODE_IMMEDIATE_D3D10_SB_ADDRESS_OFFSET(axis, more) ^ 8) - 8);
+        into.texel_offset[axis] =
+            static_cast<int8_t>((DECODE_IMMEDIATE_D3D10_SB_ADDRESS_OFFSET(axis, more) ^ 8) - 8);
     });
   }
   if (into.opcode == Opcode::Fcall) into.words.push_back(body.get<uint32_t>());
-  if (declares_operand(into.opcode)) into.operands.push_back(read_operand(body, into.index_operands));
+  if (declares_operand(into.opcode))
+    into.operands.push_back(read_operand(body, into.index_operands));
   while (!body.done()) {
     if (is_declaration(into.opcode)) {
       into.words.push_back(body.get<uint32_t>());

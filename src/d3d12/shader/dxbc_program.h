@@ -15,7 +15,9 @@
 namespace fp::dxbc {
 
 // The header's DECODE macros cast to enumerations that damaged input does not fit.
-constexpr uint32_t bits_under(uint32_t token, uint32_t mask) { return (token & mask) >> std::countr_zero(mask); }
+constexpr uint32_t bits_under(uint32_t token, uint32_t mask) {
+  return (token & mask) >> std::countr_zero(mask);
+}
 
 struct Operand {
   enum class Selects : uint8_t { Nothing, Mask, Swizzle, One };
@@ -46,9 +48,12 @@ struct Instruction {
 
   const OpcodeFacts& facts() const { return kOpcodes[std::to_underlying(opcode)]; }
   uint32_t field(uint32_t mask) const { return bits_under(token, mask); }
-  bool saturates() const { return opcode != Opcode::Sync && field(D3D10_SB_INSTRUCTION_SATURATE_MASK); }
+  bool saturates() const {
+    return opcode != Opcode::Sync && field(D3D10_SB_INSTRUCTION_SATURATE_MASK);
+  }
   bool is_table() const {
-    return opcode == Opcode::CustomData && field(D3D10_SB_CUSTOMDATA_CLASS_MASK) == D3D10_SB_CUSTOMDATA_DCL_IMMEDIATE_CONSTANT_BUFFER;
+    return opcode == Opcode::CustomData && field(D3D10_SB_CUSTOMDATA_CLASS_MASK) ==
+                                               D3D10_SB_CUSTOMDATA_DCL_IMMEDIATE_CONSTANT_BUFFER;
   }
 
   // These throw an Error if it has too few.

@@ -21,7 +21,8 @@ class Registers {
     std::optional<uint32_t> variable;
   };
 
-  Registers(ir::Builder& builder, const Container& container, const Aliases& aliases, bool has_ranges);
+  Registers(ir::Builder& builder, const Container& container, const Aliases& aliases,
+            bool has_ranges);
 
   void declare(const Instruction& declaration);
   void begin_function() { temporaries_.clear(); }

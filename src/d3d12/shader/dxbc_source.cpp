@@ -10,13 +10,39 @@
 namespace fp::dxbc {
 namespace {
 
-enum SymbolKind : uint16_t { kProcedure = 0x1110, kLocal = 0x113e, kInlineSite = 0x114d, kRegisterRange = 0x1150 };
+enum SymbolKind : uint16_t {
+  kProcedure = 0x1110,
+  kLocal = 0x113e,
+  kInlineSite = 0x114d,
+  kRegisterRange = 0x1150
+};
 enum TypeKind : uint16_t {
-  kBool = 0x32, kFloat = 0x40, kHalf = 0x46, kHlslBool = 0x62, kInt = 0x74, kUint = 0x75, kFirstRecord = 0x1000,
-  kStructure = 0x1505, kMember = 0x150d, kStridedArray = 0x1516, kModifier = 0x1518, kVector = 0x151b, kMatrix = 0x151c
+  kBool = 0x32,
+  kFloat = 0x40,
+  kHalf = 0x46,
+  kHlslBool = 0x62,
+  kInt = 0x74,
+  kUint = 0x75,
+  kFirstRecord = 0x1000,
+  kStructure = 0x1505,
+  kMember = 0x150d,
+  kStridedArray = 0x1516,
+  kModifier = 0x1518,
+  kVector = 0x151b,
+  kMatrix = 0x151c
 };
 enum SectionKind : uint32_t { kLines = 0xf2, kChecksums = 0xf4, kInlineeLines = 0xf6 };
-enum class Annotation : uint8_t { End, SetOffset, AddOffset = 3, Length, File, AddLine, RangeKind = 8, AddOffsetAndLine = 11, LengthAndAddOffset };
+enum class Annotation : uint8_t {
+  End,
+  SetOffset,
+  AddOffset = 3,
+  Length,
+  File,
+  AddLine,
+  RangeKind = 8,
+  AddOffsetAndLine = 11,
+  LengthAndAddOffset
+};
 
 struct SourcePlace {
   uint32_t file = 0;  // Where its checksum lies.
@@ -61,7 +87,8 @@ class SourceReader {
     }
     for (const auto& [kind, body] : symbols) read_symbol(kind, ByteReader(body));
     for (const auto& [listed, place] : std::views::zip(listing.instructions, places_)) {
-      if (files_.contains(place.file)) std::tie(listed.file, listed.line) = std::pair(files_[place.file], place.line);
+      if (files_.contains(place.file))
+        std::tie(listed.file, listed.line) = std::pair(files_[place.file], place.line);
     }
     listing.files = std::move(sources_);
     return std::move(aliases_);
@@ -74,7 +101,9 @@ class SourceReader {
 
   // Those that start in the range.
   auto instructions_in(uint64_t first, uint64_t end) {
-    const auto number = [&](uint64_t offset) { return static_cast<uint32_t>(std::ranges::lower_bound(offsets_, offset) - offsets_.begin()); };
+    const auto number = [&](uint64_t offset) {
+      return static_cast<uint32_t>(std::ranges::lower_bound(offsets_, offset) - offsets_.begin());
+    };
     const auto all = std::views::iota(number(first), number(std::max(first, end)));
     spend(all.size());
     return all;
@@ -89,7 +118,8 @@ class SourceReader {
     if (kind == kChecksums) {
       constexpr size_t kNamesHeaderBytes = 12;
       for (uint32_t at = 0; !in.done();) {
-        const std::string name = name_in(database_.named("/names"), kNamesHeaderBytes + in.get<uint32_t>());
+        const std::string name =
+            name_in(database_.named("/names"), kNamesHeaderBytes + in.get<uint32_t>());
         const uint32_t size = align_up(kWord + 2 + in.get<uint8_t>(), kWord);
         in.take(size - kWord - 1);
         const ByteView text = database_.named("/src/files/" + lower_case(name));
@@ -134,7 +164,9 @@ class SourceReader {
   // Its statements come first. An inner function follows its caller, and so has the last word.
   void read_inlined(ByteReader& in, SourcePlace place) {
     using enum Annotation;
-    const auto with_sign = [](uint32_t number) { return number % 2 != 0 ? 0 - number / 2 : number / 2; };
+    const auto with_sign = [](uint32_t number) {
+      return number % 2 != 0 ? 0 - number / 2 : number / 2;
+    };
     uint64_t offset = procedure_;
     std::optional<SourcePlace> open;
     const auto advance = [&](uint32_t bytes, std::optional<SourcePlace> next) {
@@ -147,8 +179,10 @@ class SourceReader {
       if (annotation == End || annotation == RangeKind || annotation == SetOffset) return;
       const uint32_t number = take_compressed(in);
       if (annotation == File) place.file = number;
-      if (annotation == AddLine || annotation == AddOffsetAndLine) place.line += with_sign(annotation == AddLine ? number : number >> 4);
-      if (annotation == AddOffset || annotation == AddOffsetAndLine) advance(annotation == AddOffset ? number : number & 0xf, place);
+      if (annotation == AddLine || annotation == AddOffsetAndLine)
+        place.line += with_sign(annotation == AddLine ? number : number >> 4);
+      if (annotation == AddOffset || annotation == AddOffsetAndLine)
+        advance(annotation == AddOffset ? number : number & 0xf, place);
       if (annotation == LengthAndAddOffset) advance(take_compressed(in), place);
       if (annotation == Length || annotation == LengthAndAddOffset) advance(number, std::nullopt);
     }
@@ -163,11 +197,18 @@ class SourceReader {
     if (flags % 4 != 1 || size != kWord || !label) return;
     std::vector<Range> gaps;
     uint32_t last = in.get<uint32_t>();
-    for (; !in.done(); last = in.get<uint32_t>()) gaps.push_back({uint64_t{first} + (last & UINT16_MAX), uint64_t{first} + (last & UINT16_MAX) + (last >> 16)});
+    for (; !in.done(); last = in.get<uint32_t>())
+      gaps.push_back({uint64_t{first} + (last & UINT16_MAX),
+                      uint64_t{first} + (last & UINT16_MAX) + (last >> 16)});
     for (const uint32_t next : instructions_in(first, uint64_t{first} + length)) {
       spend(gaps.size() + label->text.size() / 8);
-      const bool in_gap = std::ranges::any_of(gaps, [&](Range gap) { return gap.first <= offsets_[next] && offsets_[next] < gap.end; });
-      if (next > 0 && !in_gap) aliases_.emplace(Written{.instruction = next - 1, .type = type, .location = last / static_cast<uint32_t>(kWord)}, *label);
+      const bool in_gap = std::ranges::any_of(
+          gaps, [&](Range gap) { return gap.first <= offsets_[next] && offsets_[next] < gap.end; });
+      if (next > 0 && !in_gap)
+        aliases_.emplace(Written{.instruction = next - 1,
+                                 .type = type,
+                                 .location = last / static_cast<uint32_t>(kWord)},
+                         *label);
     }
   }
 
@@ -183,8 +224,10 @@ class SourceReader {
         offset = 0;
       } else if (kind == kMatrix) {
         const auto [rows, columns, stride] = take_all<uint32_t, 3>(in);
-        const uint32_t major = offset / std::max(stride, 1U), minor = offset % std::max(stride, 1U) / kWord;
-        name += in.get<uint8_t>() % 2 != 0 ? text("[{}][{}]", major, minor) : text("[{}][{}]", minor, major);
+        const uint32_t major = offset / std::max(stride, 1U),
+                       minor = offset % std::max(stride, 1U) / kWord;
+        name += in.get<uint8_t>() % 2 != 0 ? text("[{}][{}]", major, minor)
+                                           : text("[{}][{}]", minor, major);
         offset = 0;
       } else if (kind == kStridedArray) {
         const uint32_t stride = std::max(take_all<uint32_t, 2>(in).back(), 1U);
@@ -197,14 +240,19 @@ class SourceReader {
       }
     }
     using enum ir::Number;
-    const ir::Number number = type == kFloat || type == kHalf ? Float : type == kInt ? Int : type == kUint ? Uint : type == kBool || type == kHlslBool ? Bool : Bits;
+    const ir::Number number = type == kFloat || type == kHalf      ? Float
+                              : type == kInt                       ? Int
+                              : type == kUint                      ? Uint
+                              : type == kBool || type == kHlslBool ? Bool
+                                                                   : Bits;
     return ir::Label{.text = std::move(name), .number = number, .in_source = true};
   }
 
   bool enter_member(uint32_t list, uint32_t& type, uint32_t& offset, std::string& name) {
     if (list - kFirstRecord >= types_.size()) return false;
     std::optional<std::pair<uint16_t, std::string>> found;
-    for (ByteReader in(types_[list - kFirstRecord].body); !in.done() && in.get<uint16_t>() == kMember;) {
+    for (ByteReader in(types_[list - kFirstRecord].body);
+         !in.done() && in.get<uint16_t>() == kMember;) {
       spend(0);
       in.get<uint16_t>();
       const auto own = in.get<uint32_t>();

@@ -41,7 +41,12 @@ D3D12_DESCRIPTOR_RANGE_TYPE range_type(ValidationType type) {
 ShaderBinding read_range(ByteReader& record, D3D12_DESCRIPTOR_RANGE_TYPE type) {
   const auto space = record.get<uint32_t>();
   const auto first = record.get<uint32_t>();
-  return {.type = type, .space = space, .first = first, .count = registers_between(first, record.get<uint32_t>()), .written = type == D3D12_DESCRIPTOR_RANGE_TYPE_UAV, .counted = false};
+  return {.type = type,
+          .space = space,
+          .first = first,
+          .count = registers_between(first, record.get<uint32_t>()),
+          .written = type == D3D12_DESCRIPTOR_RANGE_TYPE_UAV,
+          .counted = false};
 }
 
 ShaderBinding read_validation_record(ByteReader record) {

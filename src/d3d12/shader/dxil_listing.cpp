@@ -18,8 +18,9 @@ class Lister {
     list_declarations(module);
     for (const Definition& each : p_.values) {
       if (each.kind != Definition::Kind::Variable) continue;
-      listing_.disassembly += text("{} {} @{}{}\n", each.code == 3 ? "groupshared" : "global", type_text(each.type), plain_name(each.name),
-                                   each.link ? " = " + value_text(*each.link) : "");
+      listing_.disassembly +=
+          text("{} {} @{}{}\n", each.code == 3 ? "groupshared" : "global", type_text(each.type),
+               plain_name(each.name), each.link ? " = " + value_text(*each.link) : "");
     }
     for (const Function& function : p_.functions) list_function(function);
     return std::move(listing_);
@@ -28,21 +29,43 @@ class Lister {
  private:
   void list_declarations(const ir::Module& module) {
     std::string& out = listing_.disassembly;
-    if (const auto [x, y, z] = module.group; module.stage >= Stage::Compute && module.stage != Stage::Library) out += text("numthreads {}, {}, {}\n", x, y, z);
-    for (const auto& [kind, elements] : {std::pair("input", &module.inputs), {"output", &module.outputs}, {module.stage == Stage::Mesh ? "primitive" : "patch", &module.patch}}) {
+    if (const auto [x, y, z] = module.group;
+        module.stage >= Stage::Compute && module.stage != Stage::Library)
+      out += text("numthreads {}, {}, {}\n", x, y, z);
+    for (const auto& [kind, elements] :
+         {std::pair("input", &module.inputs),
+          {"output", &module.outputs},
+          {module.stage == Stage::Mesh ? "primitive" : "patch", &module.patch}}) {
       for (const ir::Element& each : *elements) {
         const uint32_t row = each.location / 4;
         out += text("{} {}{}\n", kind, each.name(),
-                    row < ir::kFirstSpareRow ? text(", register {}.{}", row, std::string_view("xyzw").substr(each.location % 4, each.components)) : "");
+                    row < ir::kFirstSpareRow
+                        ? text(", register {}.{}", row,
+                               std::string_view("xyzw").substr(each.location % 4, each.components))
+                        : "");
       }
     }
-    constexpr std::array kShapes{"", "raw", "structured", "buffer", "texture1d", "texture1darray", "texture2d", "texture2darray", "texture3d", "texturecube", "texturecubearray"};
+    constexpr std::array kShapes{"",
+                                 "raw",
+                                 "structured",
+                                 "buffer",
+                                 "texture1d",
+                                 "texture1darray",
+                                 "texture2d",
+                                 "texture2darray",
+                                 "texture3d",
+                                 "texturecube",
+                                 "texturecubearray"};
     for (const ir::Resource& each : module.resources) {
       if (each.in_heap) continue;
       const std::string_view shape = kShapes[std::to_underlying(each.shape)];
-      out += text("resource {}{}{}, space={}{}{}{}\n", "tubs"[std::to_underlying(each.access)], each.first,
-                  each.count == 1 ? "" : each.count == kUnbounded ? "[*]" : text("[{}]", each.count), each.space,
-                  shape.empty() ? "" : ", ", shape, each.stride ? text(", {} bytes", each.stride) : "");
+      out += text("resource {}{}{}, space={}{}{}{}\n", "tubs"[std::to_underlying(each.access)],
+                  each.first,
+                  each.count == 1            ? ""
+                  : each.count == kUnbounded ? "[*]"
+                                             : text("[{}]", each.count),
+                  each.space, shape.empty() ? "" : ", ", shape,
+                  each.stride ? text(", {} bytes", each.stride) : "");
     }
   }
 
@@ -52,7 +75,10 @@ class Lister {
     for (const auto [number, block] : std::views::enumerate(function.blocks)) {
       if (number > 0) listing_.disassembly += text("block{}:\n", number);
       for (const Instruction& each : block) {
-        if (each.notes.empty()) list_instruction((each.result ? text("%{} = ", each.number) : "") + instruction_text(each), 0, listing_);
+        if (each.notes.empty())
+          list_instruction(
+              (each.result ? text("%{} = ", each.number) : "") + instruction_text(each), 0,
+              listing_);
       }
     }
   }
@@ -75,10 +101,13 @@ class Lister {
   }
 
   std::string number_text(const Type& type, uint64_t bits) const {
-    if (type.code == HalfType) return real_text(static_cast<float>(small_float(bits & UINT16_MAX, 16)));
+    if (type.code == HalfType)
+      return real_text(static_cast<float>(small_float(bits & UINT16_MAX, 16)));
     if (type.code == FloatType) return real_text(std::bit_cast<float>(static_cast<uint32_t>(bits)));
     if (type.code == DoubleType) return real_text(std::bit_cast<double>(bits));
-    return type.code != IntegerType ? "zero" : type.count == 1 ? (bits ? "true" : "false") : std::to_string(static_cast<int64_t>(bits));
+    return type.code != IntegerType ? "zero"
+           : type.count == 1        ? (bits ? "true" : "false")
+                                    : std::to_string(static_cast<int64_t>(bits));
   }
 
   std::string value_text(ValueId id, int depth = 0) {
@@ -86,16 +115,20 @@ class Lister {
     if (value.kind == Definition::Kind::Result) return text("%{}", *value.link);
     if (value.kind == Definition::Kind::Argument) return text("%argument{}", id - p_.values.size());
     if (value.kind != Definition::Kind::Constant) return "@" + plain_name(value.name);
-    if (const std::optional<uint64_t> bits = p_.bits_of(id, function_)) return number_text(p_.type(value.type), *bits);
+    if (const std::optional<uint64_t> bits = p_.bits_of(id, function_))
+      return number_text(p_.type(value.type), *bits);
     if (value.code == Undefined) return "undef";
     if (depth == 0) parts_left_ = function_ ? 32 : 4096;
     if (depth > 4) return "...";
     if (value.code == ConstantCast) return value_text(field_at(value.fields, 2), depth + 1);
     const bool is_pointer = value.code == ConstantPointer || value.code == ConstantInnerPointer;
     std::vector<std::string> parts;
-    for (size_t i = is_pointer ? value.fields.size() % 2 + 1 : 0; i < value.fields.size() && parts_left_ >= 0; i += 1 + is_pointer) {
-      parts.push_back(parts_left_-- == 0 ? "..." : is_pointer || value.code == Aggregate
-                          ? value_text(value.fields[i], depth + 1) : number_text(p_.type(p_.part_of(value.type, i).first), value.fields[i]));
+    for (size_t i = is_pointer ? value.fields.size() % 2 + 1 : 0;
+         i < value.fields.size() && parts_left_ >= 0; i += 1 + is_pointer) {
+      parts.push_back(parts_left_-- == 0 ? "..."
+                      : is_pointer || value.code == Aggregate
+                          ? value_text(value.fields[i], depth + 1)
+                          : number_text(p_.type(p_.part_of(value.type, i).first), value.fields[i]));
     }
     return text("{}{{{}}}", is_pointer ? "getelementptr" : "", joined(parts, ", "));
   }
@@ -107,21 +140,39 @@ class Lister {
       const bool leads = each.code == Phi || (each.code == Switch && i > 0);
       all.push_back(leads ? text("[{}, block{}]", value, field_at(each.blocks, i)) : value);
     }
-    for (size_t i = 0; i < each.blocks.size() && (each.code == Branch || (each.code == Switch && i == 0)); ++i) all.push_back(text("block{}", each.blocks[i]));
-    for (size_t i = 0; i < each.rest.size() && (each.code == ExtractValue || each.code == InsertValue); ++i) all.push_back(std::to_string(each.rest[i]));
+    for (size_t i = 0;
+         i < each.blocks.size() && (each.code == Branch || (each.code == Switch && i == 0)); ++i)
+      all.push_back(text("block{}", each.blocks[i]));
+    for (size_t i = 0;
+         i < each.rest.size() && (each.code == ExtractValue || each.code == InsertValue); ++i)
+      all.push_back(std::to_string(each.rest[i]));
     return joined(all, ", ");
   }
 
   std::string mnemonic(const Instruction& each) const {
-    const auto variant = [&](std::string_view names, size_t field, uint64_t first = 0) { return nth_name(names, field_at(each.rest, field) - first); };
+    const auto variant = [&](std::string_view names, size_t field, uint64_t first = 0) {
+      return nth_name(names, field_at(each.rest, field) - first);
+    };
     switch (each.code) {
       case BinaryOperation:
-        return variant(p_.type(each.type).is_float() ? "fadd fsub fmul - fdiv - frem" : "add sub mul udiv sdiv urem srem shl lshr ashr and or xor", 0);
-      case Cast: return variant("trunc zext sext fptoui fptosi uitofp sitofp fptrunc fpext ptrtoint inttoptr bitcast addrspacecast", 1);
+        return variant(p_.type(each.type).is_float()
+                           ? "fadd fsub fmul - fdiv - frem"
+                           : "add sub mul udiv sdiv urem srem shl lshr ashr and or xor",
+                       0);
+      case Cast:
+        return variant(
+            "trunc zext sext fptoui fptosi uitofp sitofp fptrunc fpext ptrtoint inttoptr bitcast "
+            "addrspacecast",
+            1);
       case Compare:
-        return field_at(each.rest, 0) < 32 ? "fcmp " + variant("false oeq ogt oge olt ole one ord uno ueq ugt uge ult ule une true", 0)
-                                           : "icmp " + variant("eq ne ugt uge ult ule sgt sge slt sle", 0, 32);
-      case AtomicModify: return "atomicrmw " + variant("xchg add sub and nand or xor max min umax umin", 0);
+        return field_at(each.rest, 0) < 32
+                   ? "fcmp " +
+                         variant(
+                             "false oeq ogt oge olt ole one ord uno ueq ugt uge ult ule une true",
+                             0)
+                   : "icmp " + variant("eq ne ugt uge ult ule sgt sge slt sle", 0, 32);
+      case AtomicModify:
+        return "atomicrmw " + variant("xchg add sub and nand or xor max min umax umin", 0);
       case Alloca: return "alloca " + type_text(field_at(each.rest, 0));
       case ExtractElement: return "extractelement";
       case InsertElement: return "insertelement";
@@ -130,8 +181,10 @@ class Lister {
       case Branch: return "br";
       case Switch: return "switch";
       case Phi: return "phi";
-      case Load: case AtomicLoad: return "load";
-      case Store: case AtomicStore: return "store";
+      case Load:
+      case AtomicLoad: return "load";
+      case Store:
+      case AtomicStore: return "store";
       case ExtractValue: return "extractvalue";
       case InsertValue: return "insertvalue";
       case Select: return "select";
@@ -148,11 +201,15 @@ class Lister {
       const std::string& symbol = p_.value(each.callee).name;
       if (known == Intrinsic::Newer) return text("{}({})", plain_name(symbol), operands_text(each));
       const size_t overload = symbol.find('.', std::string_view("dx.op.").size());
-      return text("{}{}({})", kIntrinsicNames[std::to_underlying(known)], overload == std::string::npos ? "" : symbol.substr(overload, 256), operands_text(each, 1));
+      return text("{}{}({})", kIntrinsicNames[std::to_underlying(known)],
+                  overload == std::string::npos ? "" : symbol.substr(overload, 256),
+                  operands_text(each, 1));
     }
-    const bool shows_type = each.result && each.code != Compare && each.code != Alloca && each.code != ElementPointer;
+    const bool shows_type =
+        each.result && each.code != Compare && each.code != Alloca && each.code != ElementPointer;
     const std::string operands = operands_text(each);
-    return mnemonic(each) + (shows_type ? " " + type_text(each.type) : "") + (operands.empty() ? "" : " " + operands);
+    return mnemonic(each) + (shows_type ? " " + type_text(each.type) : "") +
+           (operands.empty() ? "" : " " + operands);
   }
 
   const Program& p_;
@@ -168,6 +225,8 @@ std::string plain_name(std::string_view symbol) {
   return std::string(symbol.substr(0, 256));
 }
 
-ir::Listing list_program(const Program& program, const ir::Module& module) { return Lister(program).run(module); }
+ir::Listing list_program(const Program& program, const ir::Module& module) {
+  return Lister(program).run(module);
+}
 
 }  // namespace fp::dxil

@@ -13,7 +13,8 @@ Lowered lower_plain(const Instruction& instruction, Values& values);
 // A call of dx.op, whose arguments are counted from behind the operation's number.
 class IntrinsicCall {
  public:
-  IntrinsicCall(const Instruction& call, Intrinsic which, Values& values) : which(which), v(values), b(values.b), call_(call) {}
+  IntrinsicCall(const Instruction& call, Intrinsic which, Values& values)
+      : which(which), v(values), b(values.b), call_(call) {}
 
   // Empty if it is not of that sort.
   std::optional<Lowered> as_arithmetic();

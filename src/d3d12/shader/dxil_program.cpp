@@ -6,12 +6,16 @@
 namespace fp::dxil {
 namespace {
 
-[[noreturn]] void unexpected(std::string_view wanted) { bad_input("its metadata has something else in place of {}", wanted); }
+[[noreturn]] void unexpected(std::string_view wanted) {
+  bad_input("its metadata has something else in place of {}", wanted);
+}
 
 template <class Item>
-const Item& numbered(const std::vector<Item>& shared, const std::vector<Item>* own, uint64_t index, std::string_view what) {
+const Item& numbered(const std::vector<Item>& shared, const std::vector<Item>* own, uint64_t index,
+                     std::string_view what) {
   if (index < shared.size()) return shared[index];
-  if (!own || index - shared.size() >= own->size()) bad_input("its bitcode refers to {} that it lacks", what);
+  if (!own || index - shared.size() >= own->size())
+    bad_input("its bitcode refers to {} that it lacks", what);
   return (*own)[index - shared.size()];
 }
 
@@ -27,9 +31,11 @@ const Type& Program::type(TypeId id) const { return numbered<Type>(types, nullpt
 std::pair<TypeId, uint64_t> Program::part_of(TypeId whole, uint64_t index) const {
   const Type& outer = type(whole);
   if (outer.is_sequence()) return {outer.parts[0], index * type(outer.parts[0]).size};
-  if (outer.code != StructType || index >= outer.parts.size()) bad_input("its bitcode names a field that its type lacks");
+  if (outer.code != StructType || index >= outer.parts.size())
+    bad_input("its bitcode names a field that its type lacks");
   uint64_t offset = 0;
-  for (const TypeId earlier : std::span(outer.parts).first(index)) offset = align_up(offset, type(earlier).alignment) + type(earlier).size;
+  for (const TypeId earlier : std::span(outer.parts).first(index))
+    offset = align_up(offset, type(earlier).alignment) + type(earlier).size;
   return {outer.parts[index], align_up(offset, type(outer.parts[index]).alignment)};
 }
 
@@ -42,7 +48,8 @@ std::optional<uint64_t> Program::bits_of(ValueId id, const Function* within) con
   if (found.kind != Definition::Kind::Constant) return std::nullopt;
   if (found.code == NullConstant) return 0;
   if (found.code == Real) return field_at(found.fields, 0);
-  return found.code == Integer ? std::optional(signed_field(field_at(found.fields, 0))) : std::nullopt;
+  return found.code == Integer ? std::optional(signed_field(field_at(found.fields, 0)))
+                               : std::nullopt;
 }
 
 std::optional<Intrinsic> Program::intrinsic(const Instruction& call, const Function& within) const {

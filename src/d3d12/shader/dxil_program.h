@@ -37,10 +37,11 @@ struct Definition {
   enum class Kind : uint8_t { Variable, Function, Constant, Argument, Result };
 
   Kind kind{};
-  TypeId type = 0;  // Of a variable, that of what it holds.
-  uint64_t code = 0;  // A constant's, or a variable's address space.
+  TypeId type = 0;               // Of a variable, that of what it holds.
+  uint64_t code = 0;             // A constant's, or a variable's address space.
   std::vector<uint64_t> fields;  // A constant's.
-  std::optional<uint32_t> link;  // A variable's first value, a function's body, or a result's instruction.
+  std::optional<uint32_t>
+      link;  // A variable's first value, a function's body, or a result's instruction.
   std::string name;
 };
 
@@ -48,16 +49,19 @@ struct Instruction {
   InstructionCode code{};
   TypeId type = 0;  // Of its result.
   std::optional<ValueId> result;
-  std::vector<ValueId> operands;  // An access has its pointer first. A switch's cases follow its value.
-  std::vector<uint64_t> blocks;   // Where a branch can go, or where a phi's operands come from.
-  std::vector<uint64_t> rest;     // The record's other fields, such as an operator or indices.
+  std::vector<ValueId>
+      operands;  // An access has its pointer first. A switch's cases follow its value.
+  std::vector<uint64_t> blocks;  // Where a branch can go, or where a phi's operands come from.
+  std::vector<uint64_t> rest;    // The record's other fields, such as an operator or indices.
   ValueId callee = 0;
   std::vector<Node> notes;  // A call's arguments that are metadata. Such a call has no number.
   uint32_t number = 0;      // Across all functions.
   uint32_t line = 0;
   Node scope = 0;
 
-  bool ends_block() const { return code == Return || code == Branch || code == Switch || code == Unreachable; }
+  bool ends_block() const {
+    return code == Return || code == Branch || code == Switch || code == Unreachable;
+  }
   // Throws an Error if it has too few.
   ValueId operand(size_t index) const;
 };

@@ -15,7 +15,8 @@ class BitcodeReader {
   using Kind = Definition::Kind;
 
  public:
-  BitcodeReader(ByteView bitcode, Program::Wanted wanted, Program& program) : stream_(bitcode), wanted_(wanted), p_(program) {}
+  BitcodeReader(ByteView bitcode, Program::Wanted wanted, Program& program)
+      : stream_(bitcode), wanted_(wanted), p_(program) {}
 
   void read() {
     while (stream_.next() != Entry::Block || stream_.id() != ModuleBlock) continue;
@@ -23,9 +24,11 @@ class BitcodeReader {
   }
 
  private:
-  void read_block(const std::function<void()>& on_record, const std::function<void()>& on_block = [] {}) {
+  void read_block(
+      const std::function<void()>& on_record, const std::function<void()>& on_block = [] {}) {
     stream_.enter();
-    for (Entry entry = stream_.next(); entry != Entry::End; entry = stream_.next()) entry == Entry::Record ? on_record() : on_block();
+    for (Entry entry = stream_.next(); entry != Entry::End; entry = stream_.next())
+      entry == Entry::Record ? on_record() : on_block();
   }
 
   void read_inner_block() {
@@ -50,7 +53,9 @@ class BitcodeReader {
   }
 
   std::vector<Definition>& own_values() { return function_ ? function_->values : p_.values; }
-  ValueId next_value() const { return p_.values.size() + (function_ ? function_->values.size() : 0); }
+  ValueId next_value() const {
+    return p_.values.size() + (function_ ? function_->values.size() : 0);
+  }
 
   // Only a pointer may name a later type, so no type holds itself.
   TypeId add_type(Type type) {
@@ -59,14 +64,20 @@ class BitcodeReader {
     if (type.is_aggregate()) {
       for (const TypeId id : type.parts) {
         const Type& part = p_.type(id);
-        type.size = std::min(kLargest, align_up(type.size, part.alignment) + part.size * (type.is_sequence() ? std::min(type.count, kLargest - 1) : 1));
+        type.size =
+            std::min(kLargest,
+                     align_up(type.size, part.alignment) +
+                         part.size * (type.is_sequence() ? std::min(type.count, kLargest - 1) : 1));
         type.alignment = std::max(type.alignment, part.alignment);
         type.depth = std::max(type.depth, part.depth + 1);
       }
       type.size = align_up(type.size, type.alignment);
       if (type.depth > kDeepest) bad_input("its types nest more than {} deep", kDeepest);
     } else {
-      const uint64_t bits = type.code == IntegerType ? type.count : type.code == HalfType ? 16 : type.code == DoubleType ? 64 : 32;
+      const uint64_t bits = type.code == IntegerType  ? type.count
+                            : type.code == HalfType   ? 16
+                            : type.code == DoubleType ? 64
+                                                      : 32;
       if (bits - 1 >= 64) bad_input("it has an integer of {} bits", bits);
       type.size = type.alignment = bits == 1 ? kWord : std::bit_ceil(align_up(bits, 8) / 8);
     }
@@ -88,7 +99,8 @@ class BitcodeReader {
       next_name_ = text_from(0);
       return;
     }
-    Type type{.code = code == UnnamedStructType ? uint64_t{StructType} : code, .name = std::exchange(next_name_, {})};
+    Type type{.code = code == UnnamedStructType ? uint64_t{StructType} : code,
+              .name = std::exchange(next_name_, {})};
     if (type.code == StructType || code == FunctionType) type.parts = fields_from(1);
     if (code == PointerType) type = {.code = code, .count = field(1), .parts = {field(0)}};
     if (type.is_sequence()) type.parts = {field(1)};
@@ -99,11 +111,13 @@ class BitcodeReader {
   void read_global() {
     constexpr uint64_t kStatesItsType = 2;
     if (!defines_value(stream_.id())) return;
-    Definition& added = p_.values.emplace_back(Definition{.kind = Kind::Argument, .type = field(0)});
+    Definition& added =
+        p_.values.emplace_back(Definition{.kind = Kind::Argument, .type = field(0)});
     if (stream_.id() == FunctionHeader) {
       added.kind = Kind::Function;
       if (p_.type(added.type).code == PointerType) added.type = p_.type(added.type).parts[0];
-      if (p_.type(added.type).code != FunctionType || p_.type(added.type).parts.empty()) bad_input("a function of its bitcode has no function type");
+      if (p_.type(added.type).code != FunctionType || p_.type(added.type).parts.empty())
+        bad_input("a function of its bitcode has no function type");
       if (const bool only_declared = field(2) != 0; only_declared) return;
       added.link = bodies_.size();
       bodies_.push_back(p_.values.size() - 1);
@@ -123,7 +137,10 @@ class BitcodeReader {
     if (stream_.id() == SetConstantType) {
       constant_type_ = field(0);
     } else {
-      own_values().push_back({.kind = Kind::Constant, .type = constant_type_, .code = stream_.id(), .fields = fields_from(0)});
+      own_values().push_back({.kind = Kind::Constant,
+                              .type = constant_type_,
+                              .code = stream_.id(),
+                              .fields = fields_from(0)});
     }
   }
 
@@ -139,12 +156,15 @@ class BitcodeReader {
   }
 
   void read_body() {
-    if (p_.functions.size() == bodies_.size()) bad_input("its bitcode has a body without a function");
+    if (p_.functions.size() == bodies_.size())
+      bad_input("its bitcode has a body without a function");
     function_ = &p_.functions.emplace_back(Function{.id = bodies_[p_.functions.size()]});
-    for (const TypeId parameter : p_.type(p_.values[function_->id].type).parts | std::views::drop(1))
+    for (const TypeId parameter :
+         p_.type(p_.values[function_->id].type).parts | std::views::drop(1))
       function_->values.push_back({.kind = Kind::Argument, .type = parameter});
     read_block([this] { read_instruction(); }, [this] { read_inner_block(); });
-    if (function_->blocks.empty() || !function_->blocks.back().back().ends_block()) bad_input("one of its blocks has no end");
+    if (function_->blocks.empty() || !function_->blocks.back().back().ends_block())
+      bad_input("one of its blocks has no end");
     function_ = nullptr;
   }
 
@@ -154,13 +174,16 @@ class BitcodeReader {
     if (code == DeclareBlocks) return;
     if (code == Location || code == SameLocation) {
       if (code == Location) location_ = {field(0), field(2)};
-      if (!blocks.empty()) std::tie(blocks.back().back().line, blocks.back().back().scope) = location_;
+      if (!blocks.empty())
+        std::tie(blocks.back().back().line, blocks.back().back().scope) = location_;
       return;
     }
     if (code > CompareExchange) shape_of(code);
     if (blocks.empty() || blocks.back().back().ends_block()) blocks.emplace_back();
     Instruction added{.code = static_cast<InstructionCode>(code), .number = instructions_};
-    const bool has_result = code == Call ? read_call(added) : code == Phi ? read_phi(added) : read_plain(added);
+    const bool has_result = code == Call  ? read_call(added)
+                            : code == Phi ? read_phi(added)
+                                          : read_plain(added);
     instructions_ += added.notes.empty();
     if (has_result) {
       added.result = next_value();
@@ -180,8 +203,12 @@ class BitcodeReader {
     size_t at = 0;
     for (size_t letter = 0; at < fields.size() && letter < shape.fields.size(); ++at) {
       const char kind = shape.fields[letter];
-      (kind == '-' ? added.rest.push_back(fields[at]) : added.operands.push_back(named(fields[at])));
-      if (kind == 't') types.push_back(added.operands.back() >= next_value() ? field(++at) : p_.value(added.operands.back(), function_).type);
+      (kind == '-' ? added.rest.push_back(fields[at])
+                   : added.operands.push_back(named(fields[at])));
+      if (kind == 't')
+        types.push_back(added.operands.back() >= next_value()
+                            ? field(++at)
+                            : p_.value(added.operands.back(), function_).type);
       if (shape.fields.substr(letter + 1) != "*") ++letter;
     }
     std::ranges::copy(fields_from(at), std::back_inserter(added.rest));
@@ -195,15 +222,22 @@ class BitcodeReader {
   // `types` are those of its operands of the kind `t`.
   TypeId result_type(const Instruction& each, std::span<const TypeId> types) {
     switch (each.code) {
-      case Alloca: case ElementPointer: return implied(PointerType, 0, {implied(VoidType)});
-      case Cast: case Load: case AtomicLoad: return field_at(each.rest, 0);
+      case Alloca:
+      case ElementPointer: return implied(PointerType, 0, {implied(VoidType)});
+      case Cast:
+      case Load:
+      case AtomicLoad: return field_at(each.rest, 0);
       case AtomicModify: return p_.value(each.operand(1), function_).type;
-      case CompareExchange: return implied(StructType, 0, {field_at(types, 1), implied(IntegerType, 1)});
+      case CompareExchange:
+        return implied(StructType, 0, {field_at(types, 1), implied(IntegerType, 1)});
       case ExtractElement: return p_.part_of(field_at(types, 0), 0).first;
       case ExtractValue:
-        return std::ranges::fold_left(each.rest, field_at(types, 0), [&](TypeId whole, uint64_t index) { return p_.part_of(whole, index).first; });
+        return std::ranges::fold_left(
+            each.rest, field_at(types, 0),
+            [&](TypeId whole, uint64_t index) { return p_.part_of(whole, index).first; });
       case ShuffleVector:
-        return implied(VectorType, p_.type(p_.value(each.operand(2), function_).type).count, {p_.part_of(field_at(types, 0), 0).first});
+        return implied(VectorType, p_.type(p_.value(each.operand(2), function_).type).count,
+                       {p_.part_of(field_at(types, 0), 0).first});
       case Compare: {
         const TypeId truth = implied(IntegerType, 1);
         const Type& compared = p_.type(field_at(types, 0));
@@ -227,11 +261,13 @@ class BitcodeReader {
     constexpr uint64_t kStatesItsType = 1 << 15;
     const size_t callee_at = field(1) & kStatesItsType ? 3 : 2;
     added.callee = named(field(callee_at));
-    if (p_.value(added.callee, function_).kind != Kind::Function) bad_input("its bitcode calls what is not a function");
+    if (p_.value(added.callee, function_).kind != Kind::Function)
+      bad_input("its bitcode calls what is not a function");
     const std::vector<TypeId>& signature = p_.type(p_.value(added.callee).type).parts;
     for (size_t i = 1; i < signature.size(); ++i) {
       const ValueId argument = named(field(callee_at + i));
-      p_.type(signature[i]).code == MetadataType ? added.notes.push_back(Node{argument} + 1) : added.operands.push_back(argument);
+      p_.type(signature[i]).code == MetadataType ? added.notes.push_back(Node{argument} + 1)
+                                                 : added.operands.push_back(argument);
     }
     added.type = signature.front();
     return p_.type(added.type).code != VoidType;
@@ -253,16 +289,25 @@ class BitcodeReader {
 
 RecordShape shape_of(uint64_t code) {
   switch (code) {
-    case Unreachable: case Fence: return {"", false};
+    case Unreachable:
+    case Fence: return {"", false};
     case Return: return {"t", false};
     case Branch: return {"--v", false};
     case Switch: return {"-v", false};
-    case Store: case AtomicStore: return {"tt", false};
+    case Store:
+    case AtomicStore: return {"tt", false};
     case Alloca: return {"", true};
-    case Cast: case Load: case AtomicLoad: case ExtractValue: return {"t", true};
-    case BinaryOperation: case Compare: case AtomicModify: return {"tv", true};
-    case ExtractElement: case InsertValue: return {"tt", true};
-    case InsertElement: case Select: return {"tvt", true};
+    case Cast:
+    case Load:
+    case AtomicLoad:
+    case ExtractValue: return {"t", true};
+    case BinaryOperation:
+    case Compare:
+    case AtomicModify: return {"tv", true};
+    case ExtractElement:
+    case InsertValue: return {"tt", true};
+    case InsertElement:
+    case Select: return {"tvt", true};
     case ShuffleVector: return {"tvv", true};
     case CompareExchange: return {"ttv", true};
     case ElementPointer: return {"--t*", true};

@@ -20,7 +20,8 @@ std::map<std::string, uint32_t> add_files(const Program& p, ir::Listing& listing
 // Empty if the scope names none.
 std::string file_of(const Program& p, Node scope) {
   const Piece& piece = p.piece(scope);
-  if (piece.code != DebugFunction && piece.code != DebugBlock && piece.code != DebugBlockFile) return "";
+  if (piece.code != DebugFunction && piece.code != DebugBlock && piece.code != DebugBlockFile)
+    return "";
   const Node file = field_at(piece.fields, piece.code == DebugFunction ? 4 : 2);
   return file ? p.string(field_at(p.piece(file).fields, 1)) : "";
 }
@@ -32,13 +33,16 @@ enum TypeField : uint8_t { Tag = 1, Name, Base = 6, Size, Offset = 9, Elements =
 const Piece* underlying(const Program& p, Node type) {
   for (int step = 0; step < 16 && type; ++step) {
     const Piece& piece = p.piece(type);
-    if (piece.code != DebugDerivedType) return piece.code == DebugBasicType || piece.code == DebugCompositeType ? &piece : nullptr;
+    if (piece.code != DebugDerivedType)
+      return piece.code == DebugBasicType || piece.code == DebugCompositeType ? &piece : nullptr;
     type = field_at(piece.fields, Base);
   }
   return nullptr;
 }
 
-uint64_t bits_in(const Piece* type) { return !type ? 0 : field_at(type->fields, type->code == DebugBasicType ? 3 : Size); }
+uint64_t bits_in(const Piece* type) {
+  return !type ? 0 : field_at(type->fields, type->code == DebugBasicType ? 3 : Size);
+}
 
 // Steps into the member or the element that holds the bit.
 const Piece* inner_type(const Program& p, const Piece& whole, uint64_t& bit, std::string& path) {
@@ -56,7 +60,8 @@ const Piece* inner_type(const Program& p, const Piece& whole, uint64_t& bit, std
     if (member.code != DebugDerivedType) continue;
     const uint64_t tag = field_at(member.fields, Tag), offset = field_at(member.fields, Offset);
     const Piece* type = underlying(p, field_at(member.fields, Base));
-    if ((tag != kMember && tag != kBaseClass) || bit < offset || bit - offset >= bits_in(type)) continue;
+    if ((tag != kMember && tag != kBaseClass) || bit < offset || bit - offset >= bits_in(type))
+      continue;
     if (const Node name = field_at(member.fields, Name)) path += "." + p.string(name);
     bit -= offset;
     return type;
@@ -87,10 +92,14 @@ ir::Label source_label(const Program& p, Node variable, Node expression, uint64_
   if (steps.size() > 2 && steps[1] == kBitPiece) first_bit += steps[2];
   ir::Label label{.text = field_at(fields, 3) ? p.string(fields[3]) : "?", .in_source = true};
   const Piece* type = underlying(p, field_at(fields, 6));
-  for (int depth = 0; depth < 32 && type && type->code == DebugCompositeType; ++depth) type = inner_type(p, *type, first_bit, label.text);
+  for (int depth = 0; depth < 32 && type && type->code == DebugCompositeType; ++depth)
+    type = inner_type(p, *type, first_bit, label.text);
   if (type && type->code == DebugBasicType) {
     const uint64_t encoding = field_at(type->fields, 5);
-    label.number = encoding == kFloat ? ir::Number::Float : encoding == kSigned ? ir::Number::Int : encoding == kBoolean ? ir::Number::Bool : ir::Number::Uint;
+    label.number = encoding == kFloat     ? ir::Number::Float
+                   : encoding == kSigned  ? ir::Number::Int
+                   : encoding == kBoolean ? ir::Number::Bool
+                                          : ir::Number::Uint;
   }
   return label;
 }

@@ -31,7 +31,9 @@ struct Leaf {
   uint64_t offset = 0;
 };
 
-inline ir::Width width_for(const Type& scalar) { return scalar.size == sizeof(uint64_t) ? ir::Width::Wide : ir::Width::Word; }
+inline ir::Width width_for(const Type& scalar) {
+  return scalar.size == sizeof(uint64_t) ? ir::Width::Wide : ir::Width::Word;
+}
 
 // Every method throws an Error for bad input.
 class Values {
@@ -51,9 +53,11 @@ class Values {
   // That of a vector's elements, or the first of a struct's.
   const Type& first_scalar(TypeId type) const;
   std::vector<Leaf> leaves(TypeId type) const;
-  Lowered element_pointer(Lowered base, TypeId pointee, std::span<const ValueId> indices, int depth = 0);
+  Lowered element_pointer(Lowered base, TypeId pointee, std::span<const ValueId> indices,
+                          int depth = 0);
   // Of any type, with nothing known about it.
-  Lowered opaque(std::string_view lack, ir::Effect effect, std::vector<ir::Value> operands, TypeId type);
+  Lowered opaque(std::string_view lack, ir::Effect effect, std::vector<ir::Value> operands,
+                 TypeId type);
 
   // Keeps a result within its type: halves are rounded, and short integers cut.
   ir::Value narrowed(ir::Value value, const Type& scalar);

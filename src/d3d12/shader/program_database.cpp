@@ -8,16 +8,20 @@ ProgramDatabase::ProgramDatabase(ByteView file) {
   constexpr size_t kMagicBytes = 32, kInfoHeaderBytes = 28;
   ByteReader header(file);
   header.take(kMagicBytes);
-  const auto [block_bytes, free_map, blocks, directory_bytes, unused, map_block] = take_all<uint32_t, 6>(header);
+  const auto [block_bytes, free_map, blocks, directory_bytes, unused, map_block] =
+      take_all<uint32_t, 6>(header);
   uint64_t left = file.size();  // Streams that shared their blocks could fill any memory.
   const auto block = [&](uint64_t number) {
-    if (block_bytes == 0 || (number + 1) * block_bytes > file.size()) bad_input("a block lies outside the program database");
+    if (block_bytes == 0 || (number + 1) * block_bytes > file.size())
+      bad_input("a block lies outside the program database");
     return file.subspan(number * block_bytes, block_bytes);
   };
   const auto gather = [&](ByteReader& numbers, uint32_t size) {
-    if (size > std::exchange(left, left - size)) bad_input("a program database is smaller than its streams");
+    if (size > std::exchange(left, left - size))
+      bad_input("a program database is smaller than its streams");
     Bytes bytes;
-    while (bytes.size() < size) std::ranges::copy(block(numbers.get<uint32_t>()), std::back_inserter(bytes));
+    while (bytes.size() < size)
+      std::ranges::copy(block(numbers.get<uint32_t>()), std::back_inserter(bytes));
     return Bytes(bytes.begin(), bytes.begin() + size);
   };
   ByteReader map(block(map_block));
@@ -45,7 +49,9 @@ ByteView ProgramDatabase::stream(uint32_t number) const {
   return streams_[number];
 }
 
-ByteView ProgramDatabase::named(const std::string& name) const { return names_.contains(name) ? stream(names_.at(name)) : ByteView(); }
+ByteView ProgramDatabase::named(const std::string& name) const {
+  return names_.contains(name) ? stream(names_.at(name)) : ByteView();
+}
 
 std::string take_name(ByteReader& in) {
   constexpr size_t kLongest = 4096;
@@ -66,7 +72,8 @@ std::vector<DebugRecord> debug_records(ByteView all) {
   std::vector<DebugRecord> records;
   for (ByteReader in(all); !in.done();) {
     const ByteView whole = in.take(in.get<uint16_t>());
-    records.push_back({.kind = ByteReader(whole).get<uint16_t>(), .body = whole.subspan(sizeof(uint16_t))});
+    records.push_back(
+        {.kind = ByteReader(whole).get<uint16_t>(), .body = whole.subspan(sizeof(uint16_t))});
   }
   return records;
 }

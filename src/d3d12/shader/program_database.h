@@ -4,8 +4,8 @@
 #include <map>
 #include <string>
 
-#include "format/byte_stream.h"
 #include <array>
+#include "format/byte_stream.h"
 
 namespace fp::dxbc {
 

@@ -25,7 +25,8 @@ Stage stage_of_version(uint32_t version_token) {
 }
 
 std::string profile_of(uint32_t version_token) {
-  return text("{}_{}_{}", stage_name(stage_of_version(version_token)), D3D12_SHVER_GET_MAJOR(version_token), D3D12_SHVER_GET_MINOR(version_token));
+  return text("{}_{}_{}", stage_name(stage_of_version(version_token)),
+              D3D12_SHVER_GET_MAJOR(version_token), D3D12_SHVER_GET_MINOR(version_token));
 }
 
 uint32_t registers_between(uint32_t first, uint32_t last) {
@@ -34,20 +35,32 @@ uint32_t registers_between(uint32_t first, uint32_t last) {
 }
 
 void set_interpolation(uint32_t mode, ir::Element& element) {
-  const auto is_either = [mode](uint32_t first, uint32_t second) { return mode == first || mode == second; };
-  const bool is_linear = is_either(D3D10_SB_INTERPOLATION_LINEAR_NOPERSPECTIVE, D3D10_SB_INTERPOLATION_LINEAR_NOPERSPECTIVE_CENTROID) ||
+  const auto is_either = [mode](uint32_t first, uint32_t second) {
+    return mode == first || mode == second;
+  };
+  const bool is_linear = is_either(D3D10_SB_INTERPOLATION_LINEAR_NOPERSPECTIVE,
+                                   D3D10_SB_INTERPOLATION_LINEAR_NOPERSPECTIVE_CENTROID) ||
                          mode == D3D10_SB_INTERPOLATION_LINEAR_NOPERSPECTIVE_SAMPLE;
-  element.interpolation = mode <= D3D10_SB_INTERPOLATION_CONSTANT ? ir::Interpolation::Flat : is_linear ? ir::Interpolation::Linear : ir::Interpolation::Perspective;
-  if (is_either(D3D10_SB_INTERPOLATION_LINEAR_CENTROID, D3D10_SB_INTERPOLATION_LINEAR_NOPERSPECTIVE_CENTROID)) element.spot = ir::Spot::Centroid;
-  if (is_either(D3D10_SB_INTERPOLATION_LINEAR_SAMPLE, D3D10_SB_INTERPOLATION_LINEAR_NOPERSPECTIVE_SAMPLE)) element.spot = ir::Spot::Sample;
+  element.interpolation = mode <= D3D10_SB_INTERPOLATION_CONSTANT ? ir::Interpolation::Flat
+                          : is_linear                             ? ir::Interpolation::Linear
+                                                                  : ir::Interpolation::Perspective;
+  if (is_either(D3D10_SB_INTERPOLATION_LINEAR_CENTROID,
+                D3D10_SB_INTERPOLATION_LINEAR_NOPERSPECTIVE_CENTROID))
+    element.spot = ir::Spot::Centroid;
+  if (is_either(D3D10_SB_INTERPOLATION_LINEAR_SAMPLE,
+                D3D10_SB_INTERPOLATION_LINEAR_NOPERSPECTIVE_SAMPLE))
+    element.spot = ir::Spot::Sample;
 }
 
 uint32_t corners_of_strip(uint32_t topology) {
-  return topology == D3D_PRIMITIVE_TOPOLOGY_TRIANGLESTRIP ? 3 : topology == D3D_PRIMITIVE_TOPOLOGY_LINESTRIP ? 2 : 1;
+  return topology == D3D_PRIMITIVE_TOPOLOGY_TRIANGLESTRIP ? 3
+         : topology == D3D_PRIMITIVE_TOPOLOGY_LINESTRIP   ? 2
+                                                          : 1;
 }
 
 std::string nth_name(std::string_view names, uint64_t number) {
-  auto rest = names | std::views::split(' ') | std::views::drop(std::min<uint64_t>(number, names.size() + 1));
+  auto rest = names | std::views::split(' ') |
+              std::views::drop(std::min<uint64_t>(number, names.size() + 1));
   return rest.empty() ? std::to_string(number) : std::string(std::string_view(rest.front()));
 }
 
@@ -59,7 +72,8 @@ std::string plain_path(std::string_view path) {
 
 void list_instruction(std::string words, size_t depth, ir::Listing& listing) {
   constexpr size_t kDeepestIndent = 32;
-  listing.disassembly += text("{:>5}: {:{}}{}\n", listing.instructions.size(), "", 2 * std::min(depth, kDeepestIndent), words);
+  listing.disassembly += text("{:>5}: {:{}}{}\n", listing.instructions.size(), "",
+                              2 * std::min(depth, kDeepestIndent), words);
   listing.instructions.push_back({.text = std::move(words)});
 }
 

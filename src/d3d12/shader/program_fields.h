@@ -19,7 +19,10 @@ void set_interpolation(uint32_t mode, ir::Element& element);
 
 // For an output that has no register, such as depth.
 constexpr uint32_t spare_location(ir::System system) {
-  return ir::kFirstSpareRow * 4 + (system == ir::System::Depth ? 0 : system == ir::System::Coverage ? 1 : system == ir::System::StencilReference ? 2 : 3);
+  return ir::kFirstSpareRow * 4 + (system == ir::System::Depth              ? 0
+                                   : system == ir::System::Coverage         ? 1
+                                   : system == ir::System::StencilReference ? 2
+                                                                            : 3);
 }
 
 // Of a D3D_PRIMITIVE_TOPOLOGY that a geometry shader makes.

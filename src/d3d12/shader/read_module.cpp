@@ -12,14 +12,16 @@ namespace fp {
 namespace {
 
 ir::Module from_dxbc(const Container& shader, bool listed) {
-  const std::optional<ByteView> part = shader.part("SHEX").or_else([&] { return shader.part("SHDR"); });
+  const std::optional<ByteView> part =
+      shader.part("SHEX").or_else([&] { return shader.part("SHDR"); });
   if (!part) bad_input("its container has no DXIL, SHEX or SHDR part");
   const dxbc::Program program = dxbc::decode_program(*part);
   ir::Module module{.stage = stage_of_version(program.version)};
   dxbc::Aliases aliases;
   if (listed) {
     module.listing = dxbc::list_program(program);
-    if (const std::optional<ByteView> database = shader.part("SPDB")) aliases = dxbc::add_source(*database, program, module.listing);
+    if (const std::optional<ByteView> database = shader.part("SPDB"))
+      aliases = dxbc::add_source(*database, program, module.listing);
   }
   ir::Builder builder(module, listed);
   dxbc::lower_program(program, shader, aliases, builder);
@@ -40,7 +42,10 @@ ir::Module from_dxil(ByteView part, bool listed) {
 }
 
 bool are_same_program(const ir::Module& first, const ir::Module& second) {
-  const auto facts = [](const ir::Op& op) { return std::tie(op.code, op.width, op.mode, op.size, op.count, op.shape, op.compares, op.place, op.bits, op.operands); };
+  const auto facts = [](const ir::Op& op) {
+    return std::tie(op.code, op.width, op.mode, op.size, op.count, op.shape, op.compares, op.place,
+                    op.bits, op.operands);
+  };
   return std::ranges::equal(first.ops, second.ops, {}, facts, facts);
 }
 
@@ -58,7 +63,8 @@ ir::Module read_listed_module(const Container& shader) {
   // have left as it was.
   try {
     const std::optional<ByteView> copy = shader.part("ILDB");
-    if (copy && are_same_program(from_dxil(*copy, /*listed=*/false), read_module(shader))) return from_dxil(*copy, /*listed=*/true);
+    if (copy && are_same_program(from_dxil(*copy, /*listed=*/false), read_module(shader)))
+      return from_dxil(*copy, /*listed=*/true);
   } catch (const Error&) {  // NOLINT(bugprone-empty-catch): the program itself may still be sound.
   }
   return from_dxil(*dxil, /*listed=*/true);

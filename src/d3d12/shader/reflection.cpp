@@ -7,10 +7,10 @@
 #include "d3d12/api/json_writer.h"
 #include "d3d12/shader/container.h"
 #include "d3d12/shader/program_fields.h"
+#include "d3d12/shader/read_module.h"
 #include "d3d12/shader/reflection_dxbc.h"
 #include "d3d12/shader/reflection_dxil.h"
 #include "d3d12/shader/signature.h"
-#include "d3d12/shader/read_module.h"
 
 namespace fp {
 namespace {
@@ -167,8 +167,10 @@ Reflection read_reflection(ByteView container) {
     }
     json.close(']');
   }
-  write_signature("inputs", inputs_of(parts),
-                  is_vertex_shader(parts) ? ir::position_inputs(read_module(parts)) : std::set<uint32_t>(), json);
+  write_signature(
+      "inputs", inputs_of(parts),
+      is_vertex_shader(parts) ? ir::position_inputs(read_module(parts)) : std::set<uint32_t>(),
+      json);
   write_signature("outputs", outputs_of(parts), {}, json);
   json.close('}');
   reflection.json = json.take();
@@ -177,9 +179,14 @@ Reflection read_reflection(ByteView container) {
 
 std::vector<NamedBinding> declared_constants(ByteView container) {
   std::vector<NamedBinding> all;
-  for (const ir::Module module = read_module(Container(container)); const ir::Resource& each : module.resources) {
+  for (const ir::Module module = read_module(Container(container));
+       const ir::Resource& each : module.resources) {
     if (each.access == ir::Access::Constants && !each.in_heap)
-      all.push_back({.type = D3D12_DESCRIPTOR_RANGE_TYPE_CBV, .space = each.space, .first = each.first, .count = each.count, .size = each.stride});
+      all.push_back({.type = D3D12_DESCRIPTOR_RANGE_TYPE_CBV,
+                     .space = each.space,
+                     .first = each.first,
+                     .count = each.count,
+                     .size = each.stride});
   }
   return all;
 }

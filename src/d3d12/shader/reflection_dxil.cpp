@@ -5,8 +5,8 @@
 #include <utility>
 
 #include "base/error.h"
-#include "d3d12/shader/dxil_program.h"
 #include "d3d12/shader/bitstream.h"
+#include "d3d12/shader/dxil_program.h"
 
 namespace fp {
 namespace {

@@ -1,21 +1,27 @@
 #include "d3d12/shader/shader_info.h"
 
+#include <map>
+#include <numeric>
 #include "base/error.h"
 #include "d3d12/shader/dxil_bindings.h"
 #include "d3d12/shader/read_module.h"
-#include <map>
-#include <numeric>
 
 namespace fp {
 namespace {
 
 ShaderBinding binding_for(const ir::Resource& resource) {
-  return {.type = static_cast<D3D12_DESCRIPTOR_RANGE_TYPE>(resource.access), .space = resource.space, .first = resource.first,
-          .count = resource.count, .written = false, .counted = false};
+  return {.type = static_cast<D3D12_DESCRIPTOR_RANGE_TYPE>(resource.access),
+          .space = resource.space,
+          .first = resource.first,
+          .count = resource.count,
+          .written = false,
+          .counted = false};
 }
 
 void join(OrderReach& all, const OrderReach& more) {
-  all = {.contents = all.contents || more.contents, .counter = all.counter || more.counter, .stored_bytes = std::gcd(all.stored_bytes, more.stored_bytes)};
+  all = {.contents = all.contents || more.contents,
+         .counter = all.counter || more.counter,
+         .stored_bytes = std::gcd(all.stored_bytes, more.stored_bytes)};
 }
 
 // All that the shader does to the resources that one binding, or the heap, stands for.
@@ -25,7 +31,8 @@ struct Joined {
   std::vector<const ir::Resource*> resources;
 };
 
-Joined join_all(const ir::Module& module, const ir::ResourceUses& uses, const ir::ReachedByOrder& order, const std::vector<size_t>& places) {
+Joined join_all(const ir::Module& module, const ir::ResourceUses& uses,
+                const ir::ReachedByOrder& order, const std::vector<size_t>& places) {
   Joined all;
   for (const size_t place : places) {
     const ir::ResourceUse& use = uses.each[place];
@@ -46,8 +53,12 @@ void describe(const Joined& found, bool changes_unknown, Stage stage, ShaderBind
   if (found.resources.empty()) return;
   const ir::Resource& declared = *found.resources.front();
   // A library's resources may share a register, and then it is not known whose stride counts.
-  const uint32_t stride = found.resources.size() > 1 ? 0 : declared.shape == ir::Shape::Raw ? 1 : declared.shape == ir::Shape::Structured ? declared.stride : 0;
-  if (binding.count == 1 && stride != 0 && stage != Stage::Library) binding.used_at = {.indices = all_or_none(found.use.used_at), .stride = stride};
+  const uint32_t stride = found.resources.size() > 1                ? 0
+                          : declared.shape == ir::Shape::Raw        ? 1
+                          : declared.shape == ir::Shape::Structured ? declared.stride
+                                                                    : 0;
+  if (binding.count == 1 && stride != 0 && stage != Stage::Library)
+    binding.used_at = {.indices = all_or_none(found.use.used_at), .stride = stride};
   if (binding.type != D3D12_DESCRIPTOR_RANGE_TYPE_UAV) return;
   if (declared.shape == ir::Shape::Structured) binding.stride = stride;
   binding.order = found.order;
@@ -63,7 +74,8 @@ ShaderInfo info_of(const Container& container) {
   const ir::Module module = read_module(container);
   const ir::ResourceUses uses = ir::resource_uses(module);
   const ir::ReachedByOrder order = ir::follow_order(module);
-  ShaderInfo info{.stage = module.stage, .order_in_targets = order.targets, .order_in_outputs = order.outputs};
+  ShaderInfo info{
+      .stage = module.stage, .order_in_targets = order.targets, .order_in_outputs = order.outputs};
   const bool is_dxil = container.part("DXIL").has_value();
   if (is_dxil) info.bindings = listed_bindings(container);
 
@@ -72,25 +84,33 @@ ShaderInfo info_of(const Container& container) {
   for (const auto [place, resource] : std::views::enumerate(module.resources)) {
     if (!is_dxil) info.bindings.push_back(binding_for(resource));
     info.indexes_heaps |= resource.in_heap;
-    if (!resource.in_heap) by_register[{std::to_underlying(resource.access), resource.space, resource.first}].push_back(place);
+    if (!resource.in_heap)
+      by_register[{std::to_underlying(resource.access), resource.space, resource.first}].push_back(
+          place);
     if (resource.in_heap && resource.access == ir::Access::ReadWrite) in_heap.push_back(place);
   }
   for (ShaderBinding& binding : info.bindings)
-    describe(join_all(module, uses, order, by_register[{static_cast<uint32_t>(binding.type), binding.space, binding.first}]), uses.changes_unknown, info.stage, binding);
+    describe(
+        join_all(module, uses, order,
+                 by_register[{static_cast<uint32_t>(binding.type), binding.space, binding.first}]),
+        uses.changes_unknown, info.stage, binding);
 
   if (const auto features = container.part("SFI0"); features && is_dxil) {
     info.indexes_heaps |= (ByteReader(*features).get<uint64_t>() &
-                           (D3D_SHADER_FEATURE_RESOURCE_DESCRIPTOR_HEAP_INDEXING | D3D_SHADER_FEATURE_SAMPLER_DESCRIPTOR_HEAP_INDEXING)) != 0;
+                           (D3D_SHADER_FEATURE_RESOURCE_DESCRIPTOR_HEAP_INDEXING |
+                            D3D_SHADER_FEATURE_SAMPLER_DESCRIPTOR_HEAP_INDEXING)) != 0;
   }
   const Joined heap = join_all(module, uses, order, in_heap);
   info.order_in_heap = heap.order;
   info.writes_heap = uses.changes_unknown || !heap.use.changed_at.empty();
-  if (!uses.changes_unknown && !heap.use.escapes) info.heap_changed_at = all_or_none(heap.use.changed_at);
+  if (!uses.changes_unknown && !heap.use.escapes)
+    info.heap_changed_at = all_or_none(heap.use.changed_at);
 
   // A library's shaders hand their outputs to each other.
   if (order.anything || (info.stage == Stage::Library && order.outputs)) reach_everything(info);
   const auto shows = [](const OrderReach& reach) { return reach.contents || reach.counter; };
-  info.order_dependent = module.has(ir::Code::Counter) || info.order_in_outputs || info.order_in_targets != 0 || shows(info.order_in_heap) ||
+  info.order_dependent = module.has(ir::Code::Counter) || info.order_in_outputs ||
+                         info.order_in_targets != 0 || shows(info.order_in_heap) ||
                          std::ranges::any_of(info.bindings, shows, &ShaderBinding::order);
   return info;
 }

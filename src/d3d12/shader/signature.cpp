@@ -58,7 +58,8 @@ std::vector<SignatureElement> inputs_of(const Container& shader) {
 }
 
 std::vector<SignatureElement> patch_constants_of(const Container& shader) {
-  return read_signature(shader, {{.tag = "PCSG"}, {.tag = "PSG1", .has_stream = true, .has_precision = true}});
+  return read_signature(
+      shader, {{.tag = "PCSG"}, {.tag = "PSG1", .has_stream = true, .has_precision = true}});
 }
 
 std::vector<SignatureElement> outputs_of(const Container& shader) {

@@ -9,6 +9,7 @@ namespace fp::soft {
 
 struct Settings {
   uint32_t wave_size = 0;
+  uint32_t filter_bits = 0;
   std::chrono::seconds time_limit{};  // For one call.
 };
 

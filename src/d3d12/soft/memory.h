@@ -26,9 +26,16 @@ class Memory {
   cpu::Level level_of(const ResourceInfo& info, const Region& region, bool lazily = false);
   std::span<uint8_t> bytes_at(const ResourceInfo& info, const Place& place);
 
-  bool holds(const ResourceInfo& info, uint32_t subresource) const { return all_.contains(key_of(info, subresource)); }
-  void forget(const ResourceInfo& info, uint32_t subresource) { all_.erase(key_of(info, subresource)); }
-  void forget(ObjectId resource_or_heap) { all_.erase(all_.lower_bound({resource_or_heap, 0}), all_.upper_bound({resource_or_heap, UINT32_MAX})); }
+  bool holds(const ResourceInfo& info, uint32_t subresource) const {
+    return all_.contains(key_of(info, subresource));
+  }
+  void forget(const ResourceInfo& info, uint32_t subresource) {
+    all_.erase(key_of(info, subresource));
+  }
+  void forget(ObjectId resource_or_heap) {
+    all_.erase(all_.lower_bound({resource_or_heap, 0}),
+               all_.upper_bound({resource_or_heap, UINT32_MAX}));
+  }
   void clear() { all_.clear(); }
 
   static std::pair<ObjectId, uint32_t> key_of(const ResourceInfo& info, uint32_t subresource);

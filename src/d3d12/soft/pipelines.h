@@ -19,8 +19,8 @@ class Pipelines {
 
   Pipelines(StepSource& shaders, Calls calls) : source_(shaders), calls_(std::move(calls)) {}
 
-  // With `listed`, its shaders have their listings. Throws an Error for an unknown answer if the CPU
-  // cannot run it.
+  // With `listed`, its shaders have their listings. Throws an Error for an unknown answer if the
+  // CPU cannot run it.
   const SoftPipeline& find(ObjectId id, bool listed);
 
  private:

@@ -16,9 +16,15 @@ Body step_that_makes(const probe::Timeline& timeline, ObjectId id) {
 }  // namespace
 
 SoftBench::SoftBench(const FrameFile& file, Settings settings)
-    : steps_(file), timeline_(steps_),
-      machine_(steps_, [this](ObjectId id) { return step_that_makes<steps::Created>(timeline_, id).call; },
-               [this](ObjectId id) { return step_that_makes<steps::Heap>(timeline_, id).desc.SizeInBytes; }, settings) {}
+    : steps_(file),
+      timeline_(steps_),
+      machine_(
+          steps_,
+          [this](ObjectId id) { return step_that_makes<steps::Created>(timeline_, id).call; },
+          [this](ObjectId id) {
+            return step_that_makes<steps::Heap>(timeline_, id).desc.SizeInBytes;
+          },
+          settings) {}
 
 const ResourceInfo& SoftBench::info_of(ObjectId resource) {
   const TrackedResource* found = timeline_.objects().resource(resource);
@@ -46,15 +52,19 @@ void SoftBench::rewind() {
   Memory& memory = machine_.memory;
   machine_.views.clear();
   done_.reset();
-  for (const Region& region : stretch_->written) memory.forget(info_of(region.resource), region.subresource);
+  for (const Region& region : stretch_->written)
+    memory.forget(info_of(region.resource), region.subresource);
   std::vector<const Supply*> due;
   for (const Supply& supply : stretch_->supplies) {
     const ResourceInfo& info = info_of(supply.region.resource);
-    if (why_not_kept(info).empty() && !memory.holds(info, supply.region.subresource)) due.push_back(&supply);
+    if (why_not_kept(info).empty() && !memory.holds(info, supply.region.subresource))
+      due.push_back(&supply);
   }
   for (const Supply* supply : due) {
     const auto [storage, range] = memory.span_of(info_of(supply->region.resource), supply->region);
-    storage.promise(range, [supply](uint64_t first, uint64_t size) { return supply->bytes({first, first + size}); });
+    storage.promise(range, [supply](uint64_t first, uint64_t size) {
+      return supply->bytes({first, first + size});
+    });
   }
 }
 
@@ -97,7 +107,8 @@ void SoftBench::run(size_t work, const CopyTaker& take) {
   if (each.put_back) {
     done_.reset();
     const Region& region = each.put_back->region;
-    if (const std::optional<Bytes> bytes = steps_.contents(each.put_back->id)) machine_.memory.put(info_of(region.resource), region, *bytes);
+    if (const std::optional<Bytes> bytes = steps_.contents(each.put_back->id))
+      machine_.memory.put(info_of(region.resource), region, *bytes);
   } else if (each.kind == ActionKind::Draw || each.kind == ActionKind::Dispatch) {
     with_work(work, {}, &Work::run);
   } else {
@@ -118,12 +129,14 @@ void SoftBench::run_within(size_t work, cpu::Rect window) {
 
 std::optional<TargetSlot> slot_among(const cpu::Draw& draw, const Region& slice) {
   std::vector<TargetSlot> all{{.view = draw.depth}, {.view = draw.stencil}};
-  for (size_t slot = 0; slot < draw.targets.size(); ++slot) all.push_back({.view = draw.targets[slot], .slot = slot});
+  for (size_t slot = 0; slot < draw.targets.size(); ++slot)
+    all.push_back({.view = draw.targets[slot], .slot = slot});
   for (TargetSlot& each : all) {
     if (!each.view || each.view->resource != slice.resource) continue;
     for (const auto [layer, level] : std::views::enumerate(each.view->levels)) {
       each.layer = layer + (slice.first - level.first_slice);
-      if (level.subresource == slice.subresource && slice.first - level.first_slice < level.depth) return each;
+      if (level.subresource == slice.subresource && slice.first - level.first_slice < level.depth)
+        return each;
     }
   }
   return std::nullopt;

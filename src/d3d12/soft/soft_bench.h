@@ -58,13 +58,16 @@ std::optional<TargetSlot> slot_among(const cpu::Draw& draw, const Region& slice)
 
 // The quad that holds a pixel.
 inline cpu::Rect quad_around(uint32_t x, uint32_t y) {
-  const auto left = static_cast<int32_t>(std::min(x, 1U << 30) & ~1U), top = static_cast<int32_t>(std::min(y, 1U << 30) & ~1U);
+  const auto left = static_cast<int32_t>(std::min(x, 1U << 30) & ~1U),
+             top = static_cast<int32_t>(std::min(y, 1U << 30) & ~1U);
   return {left, top, left + 2, top + 2};
 }
 
 // The questions of Stretch.
-FollowedTexel follow_texel(SoftBench& bench, const Region& slice, TexelPlace texel, const Progress& progress);
-Bytes draw_overlay(SoftBench& bench, Overlay kind, Moment moment, const Region& slice, uint32_t sample);
+FollowedTexel follow_texel(SoftBench& bench, const Region& slice, TexelPlace texel,
+                           const Progress& progress);
+Bytes draw_overlay(SoftBench& bench, Overlay kind, Moment moment, const Region& slice,
+                   uint32_t sample);
 ShadedVertices shaded_vertices(SoftBench& bench, size_t draw, const std::string& stage);
 ShaderTrace trace_shader(SoftBench& bench, const TraceQuery& query);
 Cause find_cause(SoftBench& bench, const CauseQuery& query);

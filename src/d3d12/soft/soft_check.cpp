@@ -9,7 +9,8 @@ namespace {
 
 class Inspector : public Overseer, public ReplayObserver {
  public:
-  Inspector(StepSource& source, std::span<const int64_t> chosen, const Progress& progress) : source_(source), chosen_(chosen), progress_(progress) {}
+  Inspector(StepSource& source, std::span<const int64_t> chosen, const Progress& progress)
+      : source_(source), chosen_(chosen), progress_(progress) {}
 
   CheckedShaders result() && {
     result_.findings = so_far_.findings.sorted();
@@ -20,13 +21,20 @@ class Inspector : public Overseer, public ReplayObserver {
   void found(const Copy&, ByteView) override {}
   void unread(const Copy&, const std::string&) override {}
   void unwritten(const Copy&, const std::string&) override {}
-  std::optional<Bytes> replacement(const Copy& checkpoint) override { return source_.checkpoint(checkpoint.id); }
-  void starts(const steps::Submission&, ID3D12CommandQueue*, Objects&) override { so_far_.races.settle(ObjectId::None); }
+  std::optional<Bytes> replacement(const Copy& checkpoint) override {
+    return source_.checkpoint(checkpoint.id);
+  }
+  void starts(const steps::Submission&, ID3D12CommandQueue*, Objects&) override {
+    so_far_.races.settle(ObjectId::None);
+  }
 
   void saw(const Action& action) override {
     for (const AnyBarrier& barrier : action.barriers) {
-      so_far_.races.settle(std::visit(Overloaded{[](const Transition& each) { return each.resource; }, [](const UavBarrier& each) { return each.resource; },
-                                                 [](const auto&) { return ObjectId::None; }}, barrier));
+      so_far_.races.settle(
+          std::visit(Overloaded{[](const Transition& each) { return each.resource; },
+                                [](const UavBarrier& each) { return each.resource; },
+                                [](const auto&) { return ObjectId::None; }},
+                     barrier));
     }
     // What it leaves is not the work of the shader that wrote there last.
     if (action.kind != ActionKind::ClearOutput) return;
@@ -57,7 +65,8 @@ class Inspector : public Overseer, public ReplayObserver {
 
 }  // namespace
 
-CheckedShaders check_shaders(const FrameFile& file, std::span<const int64_t> chosen, Settings settings, const Progress& progress) {
+CheckedShaders check_shaders(const FrameFile& file, std::span<const int64_t> chosen,
+                             Settings settings, const Progress& progress) {
   FileSteps steps(file);
   Inspector inspector(steps, chosen, progress);
   replay(steps, SoftTarget(settings, &inspector), inspector, {});

@@ -8,6 +8,7 @@
 namespace fp::soft {
 
 // `chosen` ascends.
-CheckedShaders check_shaders(const FrameFile& file, std::span<const int64_t> chosen, Settings settings, const Progress& progress);
+CheckedShaders check_shaders(const FrameFile& file, std::span<const int64_t> chosen,
+                             Settings settings, const Progress& progress);
 
 }  // namespace fp::soft

@@ -8,14 +8,17 @@ namespace {
 
 class FragmentLister : public cpu::Lens {
  public:
-  FragmentLister(const Work& work, TargetSlot target, TexelPlace texel) : draw_(work.draw), target_(target), place_{texel.x, texel.y, target.layer, texel.sample} {
+  FragmentLister(const Work& work, TargetSlot target, TexelPlace texel)
+      : draw_(work.draw), target_(target), place_{texel.x, texel.y, target.layer, texel.sample} {
     wants_samples = wants_rejected = true;
   }
 
   TexelState state() const {
     TexelState now{.bytes = bytes_in(*target_.view)};
-    if (const Bytes depth = draw_.depth ? bytes_in(*draw_.depth) : Bytes(); !depth.empty()) now.depth = TexelDecoder::of(draw_.depth->codec->format)->decode(depth)[0];
-    if (const Bytes stencil = draw_.stencil ? bytes_in(*draw_.stencil) : Bytes(); !stencil.empty()) now.stencil = stencil[0];
+    if (const Bytes depth = draw_.depth ? bytes_in(*draw_.depth) : Bytes(); !depth.empty())
+      now.depth = TexelDecoder::of(draw_.depth->codec->format)->decode(depth)[0];
+    if (const Bytes stencil = draw_.stencil ? bytes_in(*draw_.stencil) : Bytes(); !stencil.empty())
+      now.stencil = stencil[0];
     return now;
   }
 
@@ -34,7 +37,10 @@ class FragmentLister : public cpu::Lens {
       if (each.system != ir::System::Target || each.location / 4 != target_.slot) continue;
       for (uint32_t i = 0; i < each.components; ++i) {
         const uint32_t bits = wave.output(each.location + i)[lane];
-        output.push_back(each.number == ir::Number::Float ? static_cast<double>(std::bit_cast<float>(bits)) : each.number == ir::Number::Int ? static_cast<double>(static_cast<int32_t>(bits)) : bits);
+        output.push_back(
+            each.number == ir::Number::Float ? static_cast<double>(std::bit_cast<float>(bits))
+            : each.number == ir::Number::Int ? static_cast<double>(static_cast<int32_t>(bits))
+                                             : bits);
       }
     }
     return output;
@@ -44,8 +50,14 @@ class FragmentLister : public cpu::Lens {
     if (fate.place != place_) return;
     const cpu::Origin origin = fate.geometry->origins[fate.primitive];
     const bool has_output = fate.wave && fate.result != FragmentResult::Discard;
-    fragments.push_back({.primitive = origin.primitive, .instance = origin.instance, .depth = fate.depth, .front_facing = fate.front_facing, .result = fate.result,
-                         .output = has_output ? output_of(*fate.wave, fate.lane) : std::vector<double>(), .after = bytes_in(*target_.view)});
+    fragments.push_back(
+        {.primitive = origin.primitive,
+         .instance = origin.instance,
+         .depth = fate.depth,
+         .front_facing = fate.front_facing,
+         .result = fate.result,
+         .output = has_output ? output_of(*fate.wave, fate.lane) : std::vector<double>(),
+         .after = bytes_in(*target_.view)});
   }
 
   const cpu::Draw& draw_;
@@ -55,7 +67,8 @@ class FragmentLister : public cpu::Lens {
 
 }  // namespace
 
-FollowedTexel follow_texel(SoftBench& bench, const Region& slice, TexelPlace texel, const Progress& progress) {
+FollowedTexel follow_texel(SoftBench& bench, const Region& slice, TexelPlace texel,
+                           const Progress& progress) {
   FollowedTexel followed;
   bench.rewind();
   for (const auto [index, each] : std::views::enumerate(bench.works())) {
@@ -74,10 +87,16 @@ FollowedTexel follow_texel(SoftBench& bench, const Region& slice, TexelPlace tex
       const TexelState before = lister.state();
       work.run();
       if (!lister.fragments.empty())
-        followed.draws.push_back({.event = each.event, .command = each.command, .before = before, .after = lister.state(), .fragments = std::move(lister.fragments)});
+        followed.draws.push_back({.event = each.event,
+                                  .command = each.command,
+                                  .before = before,
+                                  .after = lister.state(),
+                                  .fragments = std::move(lister.fragments)});
     });
   }
-  const ByteView last = bench.memory().bytes_at(bench.info_of(slice.resource), {slice.resource, slice.subresource, texel.x, texel.y, static_cast<uint32_t>(slice.first), texel.sample});
+  const ByteView last = bench.memory().bytes_at(
+      bench.info_of(slice.resource), {slice.resource, slice.subresource, texel.x, texel.y,
+                                      static_cast<uint32_t>(slice.first), texel.sample});
   followed.last.assign(last.begin(), last.end());
   return followed;
 }

@@ -7,7 +7,10 @@ namespace {
 
 class Marker : public cpu::Lens {
  public:
-  Marker(Overlay kind, const Shape& shape, uint32_t sample) : marks(shape.width * shape.height), kind_(kind), width_(shape.width), sample_(sample) { wants_samples = true; }
+  Marker(Overlay kind, const Shape& shape, uint32_t sample)
+      : marks(shape.width * shape.height), kind_(kind), width_(shape.width), sample_(sample) {
+    wants_samples = true;
+  }
 
   // It is drawn with nothing written, and with no test but the one that is asked about.
   void mark(Work& work, uint32_t layer) {
@@ -17,7 +20,8 @@ class Marker : public cpu::Lens {
     pipeline.tests.tests_depth &= kind_ == Overlay::Depth;
     pipeline.tests.tests_bounds &= kind_ == Overlay::Depth;
     pipeline.tests.tests_stencil &= kind_ == Overlay::Stencil;
-    if (kind_ != Overlay::Depth && kind_ != Overlay::Stencil) pipeline.shaders[std::to_underlying(Stage::Pixel)] = nullptr;
+    if (kind_ != Overlay::Depth && kind_ != Overlay::Stencil)
+      pipeline.shaders[std::to_underlying(Stage::Pixel)] = nullptr;
     if (kind_ == Overlay::Wireframe) {
       pipeline.rasteriser.wireframe = true;
       pipeline.rasteriser.culling = cpu::Culling::None;
@@ -36,7 +40,8 @@ class Marker : public cpu::Lens {
   void decided(const cpu::SampleFate& fate) override {
     if (fate.place.layer != layer_ || fate.place.sample != sample_) return;
     uint8_t& mark = marks[fate.place.y * width_ + fate.place.x];
-    if (fate.result == FragmentResult::Passed) mark = kind_ == Overlay::Overdraw ? mark + (mark < UINT8_MAX) : kPasses;
+    if (fate.result == FragmentResult::Passed)
+      mark = kind_ == Overlay::Overdraw ? mark + (mark < UINT8_MAX) : kPasses;
     if (fate.result >= FragmentResult::DepthBounds && mark == kUntouched) mark = kFails;
   }
 
@@ -48,17 +53,21 @@ class Marker : public cpu::Lens {
 
 }  // namespace
 
-Bytes draw_overlay(SoftBench& bench, Overlay kind, Moment moment, const Region& slice, uint32_t sample) {
+Bytes draw_overlay(SoftBench& bench, Overlay kind, Moment moment, const Region& slice,
+                   uint32_t sample) {
   const size_t draw = bench.stretch().draw_at(moment);
   // An indirect call is shown whole, unless one of its commands is named.
   moment.after = true;
   Marker marker(kind, shape_of(bench.info_of(slice.resource).desc, slice), sample);
-  for (size_t work = kind == Overlay::Overdraw ? 0 : draw; work < bench.stretch().works_before(moment); ++work) {
+  for (size_t work = kind == Overlay::Overdraw ? 0 : draw;
+       work < bench.stretch().works_before(moment); ++work) {
     if (!bench.works()[work].is_draw()) continue;
     bench.run_to(work);
     bench.try_work(work, {}, [&](Work& made) {
       const std::optional<TargetSlot> target = slot_among(made.draw, slice);
-      if (!target && work == draw) bad_input("that part of resource {} is no target of event {}", slice.resource, moment.event);
+      if (!target && work == draw)
+        bad_input("that part of resource {} is no target of event {}", slice.resource,
+                  moment.event);
       if (target) marker.mark(made, target->layer);
     });
   }

@@ -7,7 +7,8 @@ namespace {
 
 class SoftStretch : public Stretch {
  public:
-  SoftStretch(SoftBench& bench, probe::FlatStretch flat) : bench_(bench), flat_(std::make_shared<probe::SuppliedStretch>(std::move(flat))) {
+  SoftStretch(SoftBench& bench, probe::FlatStretch flat)
+      : bench_(bench), flat_(std::make_shared<probe::SuppliedStretch>(std::move(flat))) {
     flat_->needs.builds.clear();
   }
 
@@ -18,7 +19,9 @@ class SoftStretch : public Stretch {
   }
 
   const StretchNeeds& needs() const override { return flat_->needs; }
-  void supply(std::vector<Supply> supplies, std::vector<std::shared_ptr<Stretch>>) override { flat_->supplies = std::move(supplies); }
+  void supply(std::vector<Supply> supplies, std::vector<std::shared_ptr<Stretch>>) override {
+    flat_->supplies = std::move(supplies);
+  }
 
   Bytes read(Moment moment, const Region& region) override {
     staged().run_to(flat_->works_before(moment));
@@ -26,9 +29,15 @@ class SoftStretch : public Stretch {
     return {bytes.begin(), bytes.end()};
   }
 
-  FollowedTexel follow(const Region& target, TexelPlace texel, const Progress& progress) override { return follow_texel(staged(), target, texel, progress); }
-  Bytes overlay(Overlay kind, Moment moment, const Region& target, uint32_t sample) override { return draw_overlay(staged(), kind, moment, target, sample); }
-  ShadedVertices vertices(Moment draw, const std::string& stage) override { return shaded_vertices(staged(), flat_->draw_at(draw), stage); }
+  FollowedTexel follow(const Region& target, TexelPlace texel, const Progress& progress) override {
+    return follow_texel(staged(), target, texel, progress);
+  }
+  Bytes overlay(Overlay kind, Moment moment, const Region& target, uint32_t sample) override {
+    return draw_overlay(staged(), kind, moment, target, sample);
+  }
+  ShadedVertices vertices(Moment draw, const std::string& stage) override {
+    return shaded_vertices(staged(), flat_->draw_at(draw), stage);
+  }
   ShaderTrace trace(const TraceQuery& query) override { return trace_shader(staged(), query); }
   Cause cause(const CauseQuery& query) override { return find_cause(staged(), query); }
 
@@ -51,6 +60,8 @@ class SoftProber : public Prober {
 
 }  // namespace
 
-std::unique_ptr<Prober> make_prober(const FrameFile& file, Settings settings) { return std::make_unique<SoftProber>(file, settings); }
+std::unique_ptr<Prober> make_prober(const FrameFile& file, Settings settings) {
+  return std::make_unique<SoftProber>(file, settings);
+}
 
 }  // namespace fp::soft

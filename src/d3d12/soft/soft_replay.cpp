@@ -4,6 +4,7 @@
 #include "d3d12/api/calls.h"
 #include "d3d12/interpret/bound_accesses.h"
 #include "d3d12/interpret/direct_calls.h"
+#include "d3d12/soft/query_counts.h"
 #include "d3d12/soft/unknown_parts.h"
 #include "model/overloaded.h"
 
@@ -15,14 +16,18 @@ class WallClock : public Stopwatch {
     stamps_.clear();
     return "";
   }
-  void write_next(ID3D12GraphicsCommandList*) override { stamps_.push_back(std::chrono::nanoseconds(std::chrono::steady_clock::now().time_since_epoch()).count()); }
+  void write_next(ID3D12GraphicsCommandList*) override {
+    stamps_.push_back(
+        std::chrono::nanoseconds(std::chrono::steady_clock::now().time_since_epoch()).count());
+  }
   uint32_t written() const override { return stamps_.size(); }
   std::vector<int64_t> read(ID3D12CommandQueue*) override { return stamps_; }
 
   std::vector<int64_t> stamps_;
 };
 
-void each_call_in(ByteView encoded, Interpreter& calls, const std::function<void(const Action&)>& visit) {
+void each_call_in(ByteView encoded, Interpreter& calls,
+                  const std::function<void(const Action&)>& visit) {
   api::CallArena arena;
   api::Translator untranslated;
   for (ByteReader in(encoded); !in.done();) visit(calls.see(api::decode(in, arena, untranslated)));
@@ -30,24 +35,34 @@ void each_call_in(ByteView encoded, Interpreter& calls, const std::function<void
 
 class SoftRunner : public StepRunner {
  public:
-  SoftRunner(StepSource& source, ReplayObserver& observer, const ReplayOptions& options, Settings settings, Overseer* overseer)
-      : source_(source), observer_(observer), options_(options), overseer_(overseer), objects_(source),
-        machine_(source, [this](ObjectId id) { return calls_[id]; }, [this](ObjectId id) { return heaps_[id]; }, settings) {}
+  SoftRunner(StepSource& source, ReplayObserver& observer, const ReplayOptions& options,
+             Settings settings, Overseer* overseer)
+      : source_(source),
+        observer_(observer),
+        options_(options),
+        overseer_(overseer),
+        objects_(source),
+        machine_(
+            source, [this](ObjectId id) { return calls_[id]; },
+            [this](ObjectId id) { return heaps_[id]; }, settings) {}
 
   void run(const Step& step) override {
-    if (step.kind == steps::Kind::Submission) return run(unpacked<steps::Submission>(step.bytes), step.events);
+    if (step.kind == steps::Kind::Submission)
+      return run(unpacked<steps::Submission>(step.bytes), step.events);
     objects_.follow(step);
-    if (step.kind != steps::Kind::Contents && step.kind != steps::Kind::QueueCall) machine_.views.clear();
-    step.visit(Overloaded{[&](const steps::Heap& heap) { heaps_[heap.id] = heap.desc.SizeInBytes; },
-                          [&](const steps::Created& created) { calls_[created.id] = created.call; },
-                          [&](const steps::Destroyed& destroyed) { machine_.memory.forget(destroyed.id); },
-                          [&](const steps::Restart&) {
-                            machine_.memory.clear();
-                            unknown_ = {};
-                          },
-                          [&](const steps::Contents& contents) { make_copies(contents.plan.copies); },
-                          [&](const steps::Present& present) { make_copies(present.plan.copies); },
-                          [](const auto&) {}});
+    if (step.kind != steps::Kind::Contents && step.kind != steps::Kind::QueueCall)
+      machine_.views.clear();
+    step.visit(
+        Overloaded{[&](const steps::Heap& heap) { heaps_[heap.id] = heap.desc.SizeInBytes; },
+                   [&](const steps::Created& created) { calls_[created.id] = created.call; },
+                   [&](const steps::Destroyed& destroyed) { machine_.memory.forget(destroyed.id); },
+                   [&](const steps::Restart&) {
+                     machine_.memory.clear();
+                     unknown_ = {};
+                   },
+                   [&](const steps::Contents& contents) { make_copies(contents.plan.copies); },
+                   [&](const steps::Present& present) { make_copies(present.plan.copies); },
+                   [](const auto&) {}});
   }
 
   void run(const steps::Submission& submission, std::vector<int64_t> events) override {
@@ -62,9 +77,14 @@ class SoftRunner : public StepRunner {
         const Action& action = calls.next(arena, untranslated);
         event_ = events.at(action.number);
         observer_.before(nullptr, action.number);
-        if (action.kind != ActionKind::State && action.kind != ActionKind::Nothing && !submission.plan.is_left_out(action.number)) see(action, calls);
+        if (action.kind != ActionKind::State && action.kind != ActionKind::Nothing &&
+            !submission.plan.is_left_out(action.number))
+          see(action, calls);
         observer_.after(nullptr, action.number);
-        const size_t due = std::ranges::find_if(copies, [&](const Copy& each) { return each.after > action.number; }) - copies.begin();
+        const size_t due =
+            std::ranges::find_if(copies,
+                                 [&](const Copy& each) { return each.after > action.number; }) -
+            copies.begin();
         make_copies(copies.first(due));
         copies = copies.subspan(due);
       }
@@ -85,19 +105,40 @@ class SoftRunner : public StepRunner {
         return run_encoded(clears_of_pass(action));
       case ActionKind::Predicate: return read_predicate(action);
       case ActionKind::Structure: return leave_out(action, nullptr, "the CPU lacks rays");
-      case ActionKind::ResolveQueries: return leave_out(action, nullptr, "the CPU counts no queries");
-      case ActionKind::Draw: case ActionKind::Dispatch: case ActionKind::Transfer: case ActionKind::ClearOutput: break;
+      case ActionKind::BeginQuery: return queries_.begin(action.queries);
+      case ActionKind::EndQuery: return queries_.end(action.queries);
+      case ActionKind::ResolveQueries: return resolve_queries(action);
+      case ActionKind::Draw:
+      case ActionKind::Dispatch:
+      case ActionKind::Transfer:
+      case ActionKind::ClearOutput: break;
       default: return;
     }
-    const bool is_predicated = action.state.is_predicated() && !action.call.as<api::list::WriteBufferImmediate>();
-    if (is_predicated && !predicate_unknown_.empty()) return leave_out(action, nullptr, predicate_unknown_);
+    const bool is_predicated =
+        action.state.is_predicated() && !action.call.as<api::list::WriteBufferImmediate>();
+    if (is_predicated && !predicate_unknown_.empty())
+      return leave_out(action, nullptr, predicate_unknown_);
     if (is_predicated && predicate_skips_) return;
     action.indirect && !action.indirect->traces ? run_commands(action, calls) : attempt(action);
   }
 
   void run_encoded(const std::vector<Bytes>& all) {
     Interpreter own(objects_);
-    for (const Bytes& call : all) each_call_in(call, own, [&](const Action& action) { if (action.kind == ActionKind::Transfer) attempt(action); });
+    for (const Bytes& call : all)
+      each_call_in(call, own, [&](const Action& action) {
+        if (action.kind == ActionKind::Transfer) attempt(action);
+      });
+  }
+
+  void resolve_queries(const Action& action) {
+    std::optional<Bytes> results = queries_.results(action.queries);
+    if (!results)
+      return leave_out(action, nullptr,
+                       "the CPU counts only occlusion and stream output, over draws that it runs");
+    for (const Access& each : action.named.all()) {
+      results->resize(each.region.count);
+      put(each.resource->info, each.region, results);
+    }
   }
 
   void read_predicate(const Action& action) {
@@ -105,27 +146,36 @@ class SoftRunner : public StepRunner {
     const Access& value = action.named.all()[0];
     predicate_unknown_ = unknown_.why_unknown(value.resource->info, value.region);
     if (!predicate_unknown_.empty()) return;
-    const bool skips_on_zero = action.call.as<api::list::SetPredication>()->Operation == D3D12_PREDICATION_OP_EQUAL_ZERO;
-    predicate_skips_ = (value_in<uint64_t>(machine_.memory.bytes_of(value.resource->info, value.region)) == 0) == skips_on_zero;
+    const bool skips_on_zero =
+        action.call.as<api::list::SetPredication>()->Operation == D3D12_PREDICATION_OP_EQUAL_ZERO;
+    predicate_skips_ =
+        (value_in<uint64_t>(machine_.memory.bytes_of(value.resource->info, value.region)) == 0) ==
+        skips_on_zero;
   }
 
   std::expected<CallRecords, std::string> records_of(const Action& action) {
-    return read_records(action, [&](uint64_t address, uint64_t size) -> std::expected<Bytes, std::string> {
-      Accesses found(objects_);
-      found.add_address(address, size, {});
-      if (found.all().empty()) return std::unexpected("its records lie in no buffer");
-      const auto& [buffer, region, use, format, by_address] = found.all()[0];
-      if (std::string why = unknown_.why_unknown(buffer->info, region); !why.empty()) return std::unexpected(std::move(why));
-      const ByteView bytes = machine_.memory.bytes_of(buffer->info, region);
-      return Bytes(bytes.begin(), bytes.end());
-    });
+    return read_records(
+        action, [&](uint64_t address, uint64_t size) -> std::expected<Bytes, std::string> {
+          Accesses found(objects_);
+          found.add_address(address, size, {});
+          if (found.all().empty()) return std::unexpected("its records lie in no buffer");
+          const auto& [buffer, region, use, format, by_address] = found.all()[0];
+          if (std::string why = unknown_.why_unknown(buffer->info, region); !why.empty())
+            return std::unexpected(std::move(why));
+          const ByteView bytes = machine_.memory.bytes_of(buffer->info, region);
+          return Bytes(bytes.begin(), bytes.end());
+        });
   }
 
   void run_commands(const Action& action, Interpreter calls) {
     const std::expected<CallRecords, std::string> records = records_of(action);
     if (!records) return leave_out(action, nullptr, records.error());
-    for (const auto [number, command] : std::views::enumerate(commands_in(*records, *action.indirect))) {
-      for (const Bytes& call : calls_of_command(*action.indirect, command, number)) each_call_in(call, calls, [&](const Action& plain) { if (plain.runs_shaders()) attempt(plain); });
+    for (const auto [number, command] :
+         std::views::enumerate(commands_in(*records, *action.indirect))) {
+      for (const Bytes& call : calls_of_command(*action.indirect, command, number))
+        each_call_in(call, calls, [&](const Action& plain) {
+          if (plain.runs_shaders()) attempt(plain);
+        });
     }
   }
 
@@ -139,23 +189,31 @@ class SoftRunner : public StepRunner {
   }
 
   void attempt(const Action& action) try {
-    for (const Access& each : unknown_.empty() ? std::vector<Access>() : accesses_of(action, nullptr)) {
+    for (const Access& each :
+         unknown_.empty() ? std::vector<Access>() : accesses_of(action, nullptr)) {
       if (each.use.writes && action.whole) unknown_.remove(each.resource->info, each.region);
       const std::string why = unknown_.why_unknown(each.resource->info, each.region);
-      if (!why.empty() && why_not_kept(each.resource->info).empty()) return leave_out(action, nullptr, why);
+      if (!why.empty() && why_not_kept(each.resource->info).empty())
+        return leave_out(action, nullptr, why);
     }
     if (!action.runs_shaders()) return run_transfer(action, machine_.memory);
     Work work(machine_, action, action.state.targets.value, {.listed = overseer_ != nullptr});
+    work.draw.tally = queries_.tally();
     overseer_ ? overseer_->run(work, event_) : work.run();
   } catch (const Error& error) {
     if (error.code() != ExitCode::Incomplete) throw;
-    const std::expected<CallRecords, std::string> records = action.addressed && action.has_records() ? records_of(action) : std::unexpected("");
-    leave_out(action, records ? &*records : nullptr, text("event {} was not run: {}", event_, error.what()));
+    const std::expected<CallRecords, std::string> records =
+        action.addressed && action.has_records() ? records_of(action) : std::unexpected("");
+    leave_out(action, records ? &*records : nullptr,
+              text("event {} was not run: {}", event_, error.what()));
   }
 
   void leave_out(const Action& action, const CallRecords* records, const std::string& why) {
+    if (action.kind == ActionKind::Draw) queries_.spoil();
     if (overseer_ && action.runs_shaders()) overseer_->skipped(event_, why);
-    if (action.runs_shaders() || action.kind == ActionKind::Transfer || action.kind == ActionKind::ClearOutput) observer_.left_out(why);
+    if (action.runs_shaders() || action.kind == ActionKind::Transfer ||
+        action.kind == ActionKind::ClearOutput)
+      observer_.left_out(why);
     for (const Access& each : accesses_of(action, records)) {
       if (each.use.writes) unknown_.add(each.resource->info, each.region, why);
     }
@@ -167,7 +225,8 @@ class SoftRunner : public StepRunner {
       if (!resource || copy.kind >= CopyKind::Tile) continue;
       if (is_checkpoint(copy.kind)) {
         if (options_.checkpoints) read(copy, resource->info);
-      } else if (copy.kind != CopyKind::Undefined || options_.checkpoints || options_.undefined_contents) {
+      } else if (copy.kind != CopyKind::Undefined || options_.checkpoints ||
+                 options_.undefined_contents) {
         put(resource->info, copy.region, source_.contents(copy.id));
       }
     }
@@ -179,7 +238,8 @@ class SoftRunner : public StepRunner {
       return put(info, copy.region, source_.checkpoint(copy.id));
     }
     observer_.found(copy, machine_.memory.bytes_of(info, copy.region));
-    if (copy.kind != CopyKind::Input || !copy.read_only) put(info, copy.region, observer_.replacement(copy));
+    if (copy.kind != CopyKind::Input || !copy.read_only)
+      put(info, copy.region, observer_.replacement(copy));
   }
 
   void put(const ResourceInfo& info, const Region& region, const std::optional<Bytes>& bytes) {
@@ -197,6 +257,7 @@ class SoftRunner : public StepRunner {
   std::map<ObjectId, uint64_t> heaps_;
   Machine machine_;
   UnknownParts unknown_;
+  QueryCounts queries_;
 
   int64_t event_ = 0;
   std::vector<Bytes> resolves_;  // Of the open render pass.
@@ -206,10 +267,13 @@ class SoftRunner : public StepRunner {
 
 }  // namespace
 
-std::shared_ptr<StepRunner> SoftTarget::make_runner(StepSource& source, ReplayObserver& observer, const ReplayOptions& options) const {
+std::shared_ptr<StepRunner> SoftTarget::make_runner(StepSource& source, ReplayObserver& observer,
+                                                    const ReplayOptions& options) const {
   return std::make_shared<SoftRunner>(source, observer, options, settings_, overseer_);
 }
 
-std::unique_ptr<Stopwatch> SoftTarget::make_stopwatch(std::chrono::seconds) const { return std::make_unique<WallClock>(); }
+std::unique_ptr<Stopwatch> SoftTarget::make_stopwatch(std::chrono::seconds) const {
+  return std::make_unique<WallClock>();
+}
 
 }  // namespace fp::soft

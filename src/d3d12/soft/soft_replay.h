@@ -21,9 +21,11 @@ class Overseer {
 // bytes replace it, and so is all that is made from that.
 class SoftTarget : public ReplayTarget {
  public:
-  explicit SoftTarget(Settings settings, Overseer* overseer = nullptr) : settings_(settings), overseer_(overseer) {}
+  explicit SoftTarget(Settings settings, Overseer* overseer = nullptr)
+      : settings_(settings), overseer_(overseer) {}
 
-  std::shared_ptr<StepRunner> make_runner(StepSource& source, ReplayObserver& observer, const ReplayOptions& options) const override;
+  std::shared_ptr<StepRunner> make_runner(StepSource& source, ReplayObserver& observer,
+                                          const ReplayOptions& options) const override;
   std::unique_ptr<Stopwatch> make_stopwatch(std::chrono::seconds watchdog) const override;
 
  private:

@@ -23,23 +23,28 @@ struct Image {
   uint64_t first = 0;  // Of a footprint, within its buffer.
 
   std::array<uint32_t, 3> blocks() const {
-    return {static_cast<uint32_t>(align_up(level.width, layout.block_width) / layout.block_width),
-            static_cast<uint32_t>(align_up(level.height, layout.block_height) / layout.block_height), level.depth};
+    return {
+        static_cast<uint32_t>(align_up(level.width, layout.block_width) / layout.block_width),
+        static_cast<uint32_t>(align_up(level.height, layout.block_height) / layout.block_height),
+        level.depth};
   }
 
   uint64_t offset(std::array<uint32_t, 3> block, uint32_t sample) const {
-    return sample * level.sample_bytes + block[2] * level.slice_bytes + block[1] * level.row_bytes + uint64_t{block[0]} * layout.block_bytes;
+    return sample * level.sample_bytes + block[2] * level.slice_bytes + block[1] * level.row_bytes +
+           uint64_t{block[0]} * layout.block_bytes;
   }
 };
 
 class Transfer {
  public:
-  Transfer(const Action& action, Memory& memory, const CopyTaker& take) : action_(action), memory_(memory), views_(action.objects(), memory), take_(take) {}
+  Transfer(const Action& action, Memory& memory, const CopyTaker& take)
+      : action_(action), memory_(memory), views_(action.objects(), memory), take_(take) {}
 
   template <class... Calls>
   void run_one_of() {
     const auto tries = [&](const auto* call) { return call && (run(*call), true); };
-    if (!(tries(action_.call.as<Calls>()) || ...)) unknowable("the CPU lacks {}", api::call_name(action_.call.id));
+    if (!(tries(action_.call.as<Calls>()) || ...))
+      unknowable("the CPU lacks {}", api::call_name(action_.call.id));
   }
 
  private:
@@ -48,16 +53,22 @@ class Transfer {
     return found ? &found->info : nullptr;
   }
 
-  void copy_run(std::span<uint8_t> to, const uint8_t* from, const ResourceInfo& source, const Place& place) const {
+  void copy_run(std::span<uint8_t> to, const uint8_t* from, const ResourceInfo& source,
+                const Place& place) const {
     if (take_) take_(to, source, place);
     std::memmove(to.data(), from, to.size());
   }
 
   void copy_bytes(const auto& call, uint64_t size) {
     const ResourceInfo *source = info_of(call.pSrcBuffer), *target = info_of(call.pDstBuffer);
-    const auto from = source ? buffer_region(source->id, source->desc, call.SrcOffset, size) : std::nullopt;
-    const auto to = target && from ? buffer_region(target->id, target->desc, call.DstOffset, from->count) : std::nullopt;
-    if (to) copy_run(memory_.bytes_of(*target, *to), memory_.bytes_of(*source, *from).data(), *source, {.resource = source->id, .x = call.SrcOffset});
+    const auto from =
+        source ? buffer_region(source->id, source->desc, call.SrcOffset, size) : std::nullopt;
+    const auto to = target && from
+                        ? buffer_region(target->id, target->desc, call.DstOffset, from->count)
+                        : std::nullopt;
+    if (to)
+      copy_run(memory_.bytes_of(*target, *to), memory_.bytes_of(*source, *from).data(), *source,
+               {.resource = source->id, .x = call.SrcOffset});
   }
 
   void run(const CopyBufferRegion& call) { copy_bytes(call, call.NumBytes); }
@@ -66,104 +77,172 @@ class Transfer {
 
   void run(const WriteBufferImmediate& call) {
     for (const auto& [address, value] : elements(call.pParams, call.Count)) {
-      if (const std::span bytes = views_.buffer_at(address, kWord).bytes; bytes.size() == kWord) std::memcpy(bytes.data(), &value, kWord);
+      if (const std::span bytes = views_.buffer_at(address, kWord).bytes; bytes.size() == kWord)
+        std::memcpy(bytes.data(), &value, kWord);
     }
   }
 
   std::optional<Image> subresource_image(const ResourceInfo* info, uint32_t subresource) {
-    if (!info || is_buffer(info->desc) || subresource >= subresource_count(info->desc)) return std::nullopt;
-    const cpu::Level level = memory_.level_of(*info, whole_subresource(info->id, info->desc, subresource));
-    return Image{.info = info, .level = level, .size = level.storage->size(), .samples = std::max(info->desc.SampleDesc.Count, 1U),
-                 .layout = plane_layout(info->desc.Format, place_of(info->desc, subresource).plane)};
+    if (!info || is_buffer(info->desc) || subresource >= subresource_count(info->desc))
+      return std::nullopt;
+    const cpu::Level level =
+        memory_.level_of(*info, whole_subresource(info->id, info->desc, subresource));
+    return Image{
+        .info = info,
+        .level = level,
+        .size = level.storage->size(),
+        .samples = std::max(info->desc.SampleDesc.Count, 1U),
+        .layout = plane_layout(info->desc.Format, place_of(info->desc, subresource).plane)};
   }
 
   // A footprint's blocks are as large as those of the texture on the other side.
-  std::optional<Image> footprint_image(const D3D12_TEXTURE_COPY_LOCATION& side, const Image& other) {
+  std::optional<Image> footprint_image(const D3D12_TEXTURE_COPY_LOCATION& side,
+                                       const Image& other) {
     const ResourceInfo* info = info_of(side.pResource);
     const auto& [format, width, height, depth, pitch] = side.PlacedFootprint.Footprint;
     PlaneLayout layout = plane_layout(format, 0);
     layout.block_bytes = other.layout.block_bytes;
-    const uint64_t slice_bytes = align_up(height, layout.block_height) / layout.block_height * pitch;
-    const auto region = info ? buffer_region(info->id, info->desc, side.PlacedFootprint.Offset, std::min<uint64_t>(slice_bytes, UINT32_MAX) * depth + width * uint64_t{layout.block_bytes}) : std::nullopt;
+    const uint64_t slice_bytes =
+        align_up(height, layout.block_height) / layout.block_height * pitch;
+    const auto region = info ? buffer_region(info->id, info->desc, side.PlacedFootprint.Offset,
+                                             std::min<uint64_t>(slice_bytes, UINT32_MAX) * depth +
+                                                 width * uint64_t{layout.block_bytes})
+                             : std::nullopt;
     if (!region) return std::nullopt;
     return Image{.info = info,
-                 .level = {.bytes = memory_.bytes_of(*info, *region).data(), .width = width, .height = height, .depth = depth, .row_bytes = pitch, .slice_bytes = slice_bytes},
-                 .size = region->count, .layout = layout, .first = region->first};
+                 .level = {.bytes = memory_.bytes_of(*info, *region).data(),
+                           .width = width,
+                           .height = height,
+                           .depth = depth,
+                           .row_bytes = pitch,
+                           .slice_bytes = slice_bytes},
+                 .size = region->count,
+                 .layout = layout,
+                 .first = region->first};
   }
 
   // In blocks. What lies outside either side is left out.
-  void copy_box(const Image& from, std::array<uint32_t, 3> first, std::array<uint32_t, 3> count, const Image& to, std::array<uint32_t, 3> at) {
-    if (from.layout.block_bytes != to.layout.block_bytes || from.layout.block_bytes == 0) unknowable("the CPU lacks copies between texels of different sizes");
+  void copy_box(const Image& from, std::array<uint32_t, 3> first, std::array<uint32_t, 3> count,
+                const Image& to, std::array<uint32_t, 3> at) {
+    if (from.layout.block_bytes != to.layout.block_bytes || from.layout.block_bytes == 0)
+      unknowable("the CPU lacks copies between texels of different sizes");
     for (size_t axis = 0; axis < count.size(); ++axis)
-      count[axis] = std::max<int64_t>(std::min<int64_t>({count[axis], int64_t{from.blocks()[axis]} - first[axis], int64_t{to.blocks()[axis]} - at[axis]}), 0);
+      count[axis] = std::max<int64_t>(
+          std::min<int64_t>({count[axis], int64_t{from.blocks()[axis]} - first[axis],
+                             int64_t{to.blocks()[axis]} - at[axis]}),
+          0);
     const uint64_t size = uint64_t{count[0]} * from.layout.block_bytes;
-    for (uint64_t row = 0; size > 0 && row < uint64_t{count[1]} * count[2] * std::min(from.samples, to.samples); ++row) {
+    for (uint64_t row = 0;
+         size > 0 && row < uint64_t{count[1]} * count[2] * std::min(from.samples, to.samples);
+         ++row) {
       const auto [y, z, sample] = cpu::cell_at({count[1], count[2], 0}, row);
-      const uint64_t source = from.offset({first[0], first[1] + y, first[2] + z}, sample), target = to.offset({at[0], at[1] + y, at[2] + z}, sample);
-      if (source > from.size || size > from.size - source || target > to.size || size > to.size - target) continue;
-      const Place place = is_buffer(from.info->desc) ? Place{.resource = from.info->id, .x = from.first + source}
-          : Place{from.info->id, from.level.subresource, uint64_t{first[0]} * from.layout.block_width, (first[1] + y) * from.layout.block_height, first[2] + z, sample};
+      const uint64_t source = from.offset({first[0], first[1] + y, first[2] + z}, sample),
+                     target = to.offset({at[0], at[1] + y, at[2] + z}, sample);
+      if (source > from.size || size > from.size - source || target > to.size ||
+          size > to.size - target)
+        continue;
+      const Place place = is_buffer(from.info->desc)
+                              ? Place{.resource = from.info->id, .x = from.first + source}
+                              : Place{from.info->id,
+                                      from.level.subresource,
+                                      uint64_t{first[0]} * from.layout.block_width,
+                                      (first[1] + y) * from.layout.block_height,
+                                      first[2] + z,
+                                      sample};
       copy_run({to.level.bytes + target, size}, from.level.bytes + source, *from.info, place);
     }
-    if (to.level.storage) to.level.storage->is_foreign |= !from.level.storage || from.level.storage->is_foreign;
+    if (to.level.storage)
+      to.level.storage->is_foreign |= !from.level.storage || from.level.storage->is_foreign;
   }
 
   void run(const CopyTextureRegion& call) {
     if (!call.pSrc || !call.pDst) return;
-    const auto is_texture = [](const D3D12_TEXTURE_COPY_LOCATION& side) { return side.Type == D3D12_TEXTURE_COPY_TYPE_SUBRESOURCE_INDEX; };
+    const auto is_texture = [](const D3D12_TEXTURE_COPY_LOCATION& side) {
+      return side.Type == D3D12_TEXTURE_COPY_TYPE_SUBRESOURCE_INDEX;
+    };
     std::optional<Image> from, to;
-    if (is_texture(*call.pSrc)) from = subresource_image(info_of(call.pSrc->pResource), call.pSrc->SubresourceIndex);
-    if (is_texture(*call.pDst)) to = subresource_image(info_of(call.pDst->pResource), call.pDst->SubresourceIndex);
+    if (is_texture(*call.pSrc))
+      from = subresource_image(info_of(call.pSrc->pResource), call.pSrc->SubresourceIndex);
+    if (is_texture(*call.pDst))
+      to = subresource_image(info_of(call.pDst->pResource), call.pDst->SubresourceIndex);
     if (!is_texture(*call.pSrc) && to) from = footprint_image(*call.pSrc, *to);
     if (!is_texture(*call.pDst) && from) to = footprint_image(*call.pDst, *from);
     if (!from || !to) return;
-    const auto [left, top, front, right, bottom, back] = call.pSrcBox ? *call.pSrcBox : D3D12_BOX{0, 0, 0, from->level.width, from->level.height, from->level.depth};
+    const auto [left, top, front, right, bottom, back] =
+        call.pSrcBox ? *call.pSrcBox
+                     : D3D12_BOX{0, 0, 0, from->level.width, from->level.height, from->level.depth};
     if (left >= right || top >= bottom || front >= back) return;
     const uint32_t width = from->layout.block_width, height = from->layout.block_height;
-    copy_box(*from, {left / width, top / height, front}, {(right - left - 1) / width + 1, (bottom - top - 1) / height + 1, back - front}, *to,
+    copy_box(*from, {left / width, top / height, front},
+             {(right - left - 1) / width + 1, (bottom - top - 1) / height + 1, back - front}, *to,
              {call.DstX / to->layout.block_width, call.DstY / to->layout.block_height, call.DstZ});
   }
 
   void run(const CopyResource& call) {
     const ResourceInfo* source = info_of(call.pSrcResource);
-    if (source && is_buffer(source->desc)) return run(CopyBufferRegion{call.pDstResource, 0, call.pSrcResource, 0, source->desc.Width});
+    if (source && is_buffer(source->desc))
+      return run(CopyBufferRegion{call.pDstResource, 0, call.pSrcResource, 0, source->desc.Width});
     for (uint32_t each = 0; source && each < subresource_count(source->desc); ++each) {
-      const std::optional<Image> from = subresource_image(source, each), to = subresource_image(info_of(call.pDstResource), each);
+      const std::optional<Image> from = subresource_image(source, each),
+                                 to = subresource_image(info_of(call.pDstResource), each);
       if (from && to) copy_box(*from, {}, from->blocks(), *to, {});
     }
   }
 
   cpu::View resolved_side(ID3D12Resource* named, uint32_t subresource, DXGI_FORMAT format) {
     const std::optional<Image> image = subresource_image(info_of(named), subresource);
-    const cpu::Codec* codec = image ? cpu::Codec::of(reading_format(image->info->desc, subresource, format)) : nullptr;
+    const cpu::Codec* codec =
+        image ? cpu::Codec::of(reading_format(image->info->desc, subresource, format)) : nullptr;
     if (!codec || codec->is_compressed()) unknowable("the CPU lacks such a resolve");
-    return {.codec = codec, .levels = {image->level}, .mips = 1, .layers = 1, .samples = image->samples};
+    return {.codec = codec,
+            .levels = {image->level},
+            .mips = 1,
+            .layers = 1,
+            .samples = image->samples};
   }
 
   void run(const ResolveSubresourceRegion& call) {
     if (call.ResolveMode > D3D12_RESOLVE_MODE_AVERAGE) unknowable("the CPU lacks sampler feedback");
-    const cpu::View from = resolved_side(call.pSrcResource, call.SrcSubresource, call.Format), to = resolved_side(call.pDstResource, call.DstSubresource, call.Format);
-    const D3D12_RECT given = call.pSrcRect ? *call.pSrcRect : D3D12_RECT{0, 0, INT32_MAX, INT32_MAX};
-    const cpu::Rect area = cpu::Rect{given.left, given.top, given.right, given.bottom} & cpu::rect_of(from.levels[0]);
+    const cpu::View from = resolved_side(call.pSrcResource, call.SrcSubresource, call.Format),
+                    to = resolved_side(call.pDstResource, call.DstSubresource, call.Format);
+    const D3D12_RECT given =
+        call.pSrcRect ? *call.pSrcRect : D3D12_RECT{0, 0, INT32_MAX, INT32_MAX};
+    const cpu::Rect area =
+        cpu::Rect{given.left, given.top, given.right, given.bottom} & cpu::rect_of(from.levels[0]);
     if (area.empty()) return;
     if (call.ResolveMode == D3D12_RESOLVE_MODE_DECOMPRESS) {
-      return copy_box(*subresource_image(info_of(call.pSrcResource), call.SrcSubresource), {static_cast<uint32_t>(area.left), static_cast<uint32_t>(area.top), 0},
-                      {static_cast<uint32_t>(area.right - area.left), static_cast<uint32_t>(area.bottom - area.top), 1},
-                      *subresource_image(info_of(call.pDstResource), call.DstSubresource), {call.DstX, call.DstY, 0});
+      return copy_box(*subresource_image(info_of(call.pSrcResource), call.SrcSubresource),
+                      {static_cast<uint32_t>(area.left), static_cast<uint32_t>(area.top), 0},
+                      {static_cast<uint32_t>(area.right - area.left),
+                       static_cast<uint32_t>(area.bottom - area.top), 1},
+                      *subresource_image(info_of(call.pDstResource), call.DstSubresource),
+                      {call.DstX, call.DstY, 0});
     }
     const cpu::Level& level = to.levels[0];
-    for (uint32_t row = 0; take_ && call.DstX < level.width && std::cmp_less(row, area.bottom - area.top) && uint64_t{call.DstY} + row < level.height; ++row) {
-      const ByteView bytes(level.at(call.DstX, call.DstY + row, 0, 0, to.codec->bytes), size_t{std::min<uint32_t>(area.right - area.left, level.width - call.DstX)} * to.codec->bytes);
+    for (uint32_t row = 0;
+         take_ && call.DstX < level.width && std::cmp_less(row, area.bottom - area.top) &&
+         uint64_t{call.DstY} + row < level.height;
+         ++row) {
+      const ByteView bytes(
+          level.at(call.DstX, call.DstY + row, 0, 0, to.codec->bytes),
+          size_t{std::min<uint32_t>(area.right - area.left, level.width - call.DstX)} *
+              to.codec->bytes);
       for (uint32_t sample = 0; sample < from.samples; ++sample)
-        take_(bytes, *info_of(call.pSrcResource), {api::id_of(call.pSrcResource), call.SrcSubresource, static_cast<uint64_t>(area.left), area.top + row, 0, sample});
+        take_(bytes, *info_of(call.pSrcResource),
+              {api::id_of(call.pSrcResource), call.SrcSubresource, static_cast<uint64_t>(area.left),
+               area.top + row, 0, sample});
     }
     cpu::resolve(from, area, to, call.DstX, call.DstY,
-                 call.ResolveMode == D3D12_RESOLVE_MODE_MIN ? cpu::Resolving::Least : call.ResolveMode == D3D12_RESOLVE_MODE_MAX ? cpu::Resolving::Greatest : cpu::Resolving::Average);
+                 call.ResolveMode == D3D12_RESOLVE_MODE_MIN   ? cpu::Resolving::Least
+                 : call.ResolveMode == D3D12_RESOLVE_MODE_MAX ? cpu::Resolving::Greatest
+                                                              : cpu::Resolving::Average);
     level.storage->is_foreign |= from.levels[0].storage->is_foreign;
   }
 
   void run(const ResolveSubresource& call) {
-    run(ResolveSubresourceRegion{call.pDstResource, call.DstSubresource, 0, 0, call.pSrcResource, call.SrcSubresource, nullptr, call.Format, D3D12_RESOLVE_MODE_AVERAGE});
+    run(ResolveSubresourceRegion{call.pDstResource, call.DstSubresource, 0, 0, call.pSrcResource,
+                                 call.SrcSubresource, nullptr, call.Format,
+                                 D3D12_RESOLVE_MODE_AVERAGE});
   }
 
   void clear(uint32_t plane, const std::function<void(const cpu::Codec&, uint8_t* texel)>& encode) {
@@ -174,24 +253,32 @@ class Transfer {
     std::array<uint8_t, cpu::kLargestTexel> texel{};
     encode(*view.codec, texel.data());
     std::vector<cpu::Rect> rects;
-    for (const auto& [left, top, right, bottom] : action_.cleared_rects) rects.push_back({left, top, right, bottom});
+    for (const auto& [left, top, right, bottom] : action_.cleared_rects)
+      rects.push_back({left, top, right, bottom});
     cpu::fill_view(view, std::span(texel).first(view.codec->bytes), rects);
   }
 
   void clear_to_floats(const float* given, uint32_t plane = 0) {
-    clear(plane, [&](const cpu::Codec& codec, uint8_t* texel) { codec.write(texel, cpu::clear_value(codec, {given[0], given[1], given[2], given[3]})); });
+    clear(plane, [&](const cpu::Codec& codec, uint8_t* texel) {
+      codec.write(texel, cpu::clear_value(codec, {given[0], given[1], given[2], given[3]}));
+    });
   }
 
   void run(const ClearRenderTargetView& call) { clear_to_floats(call.ColorRGBA); }
   void run(const ClearUnorderedAccessViewFloat& call) { clear_to_floats(call.Values); }
 
   void run(const ClearUnorderedAccessViewUint& call) {
-    clear(0, [&](const cpu::Codec& codec, uint8_t* texel) { codec.write_bits(texel, cpu::U4{call.Values[0], call.Values[1], call.Values[2], call.Values[3]}); });
+    clear(0, [&](const cpu::Codec& codec, uint8_t* texel) {
+      codec.write_bits(texel,
+                       cpu::U4{call.Values[0], call.Values[1], call.Values[2], call.Values[3]});
+    });
   }
 
   void run(const ClearDepthStencilView& call) {
-    if (call.ClearFlags & D3D12_CLEAR_FLAG_DEPTH) clear_to_floats(std::array{std::clamp(call.Depth, 0.0F, 1.0F), 0.0F, 0.0F, 0.0F}.data());
-    if (call.ClearFlags & D3D12_CLEAR_FLAG_STENCIL) clear(1, [&](const cpu::Codec&, uint8_t* texel) { *texel = call.Stencil; });
+    if (call.ClearFlags & D3D12_CLEAR_FLAG_DEPTH)
+      clear_to_floats(std::array{std::clamp(call.Depth, 0.0F, 1.0F), 0.0F, 0.0F, 0.0F}.data());
+    if (call.ClearFlags & D3D12_CLEAR_FLAG_STENCIL)
+      clear(1, [&](const cpu::Codec&, uint8_t* texel) { *texel = call.Stencil; });
   }
 
   const Action& action_;
@@ -204,8 +291,10 @@ class Transfer {
 
 void run_transfer(const Action& action, Memory& memory, const CopyTaker& take) {
   Transfer(action, memory, take)
-      .run_one_of<CopyBufferRegion, CopyTextureRegion, CopyResource, ClearRenderTargetView, ClearDepthStencilView, ClearUnorderedAccessViewUint, ClearUnorderedAccessViewFloat,
-                  ResolveSubresource, ResolveSubresourceRegion, WriteBufferImmediate, AtomicCopyBufferUINT, AtomicCopyBufferUINT64>();
+      .run_one_of<CopyBufferRegion, CopyTextureRegion, CopyResource, ClearRenderTargetView,
+                  ClearDepthStencilView, ClearUnorderedAccessViewUint,
+                  ClearUnorderedAccessViewFloat, ResolveSubresource, ResolveSubresourceRegion,
+                  WriteBufferImmediate, AtomicCopyBufferUINT, AtomicCopyBufferUINT64>();
 }
 
 }  // namespace fp::soft

@@ -4,7 +4,8 @@ namespace fp::soft {
 namespace {
 
 Range range_in_memory(const ResourceInfo& info, const Region& region) {
-  const uint64_t first = region.first + (Memory::key_of(info, 0).first == info.id ? 0 : info.heap_offset);
+  const uint64_t first =
+      region.first + (Memory::key_of(info, 0).first == info.id ? 0 : info.heap_offset);
   return {first, first + region.count};
 }
 

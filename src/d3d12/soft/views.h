@@ -18,7 +18,8 @@ class Views {
 
  private:
   void add_bytes(const ResourceInfo& info, const Descriptor& descriptor, cpu::View& view);
-  void add_levels(const ResourceInfo& info, const Descriptor& descriptor, bool lazily, uint32_t plane, cpu::View& view);
+  void add_levels(const ResourceInfo& info, const Descriptor& descriptor, bool lazily,
+                  uint32_t plane, cpu::View& view);
 
   Objects& objects_;
   Memory& memory_;

@@ -18,7 +18,8 @@ using WriterTaker = std::function<void(size_t place, const Writer&)>;
 
 // The places are bytes of the bench's memory. A draw whose shaders write nothing is run only within
 // the window.
-void find_writers(SoftBench& bench, size_t work, const std::vector<ByteView>& places, cpu::Rect window, const WriterTaker& take);
+void find_writers(SoftBench& bench, size_t work, const std::vector<ByteView>& places,
+                  cpu::Rect window, const WriterTaker& take);
 
 // With no slot, the depth.
 bool writes_target(const cpu::Draw& draw, std::optional<size_t> slot);

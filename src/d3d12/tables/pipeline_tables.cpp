@@ -5,8 +5,8 @@
 #include "base/error.h"
 #include "base/text.h"
 #include "d3d12/api/calls.h"
-#include "format/texel_format.h"
 #include "d3d12/shader/read_module.h"
+#include "format/texel_format.h"
 
 namespace fp {
 namespace {
@@ -212,7 +212,8 @@ void PipelineTables::add(const steps::Name& name) {
 }
 
 void PipelineTables::disassemble() {
-  Statement lacks_text = file_.prepare("SELECT 1 FROM shaders WHERE hash = ? AND disassembly IS NULL");
+  Statement lacks_text =
+      file_.prepare("SELECT 1 FROM shaders WHERE hash = ? AND disassembly IS NULL");
   for (const Hash hash : shaders_ | std::views::keys) {
     if (!lacks_text.with(to_hex(hash)).step()) continue;
     std::string listing, why_not;

@@ -14,8 +14,7 @@ class Sealer {
  public:
   explicit Sealer(FrameWriter& file) : file_(file), tables_(file), records_(file) {}
 
-  SealSummary read(SpoolReader& spool, KeptChunks kept, 
-                   const Progress& progress) {
+  SealSummary read(SpoolReader& spool, KeptChunks kept, const Progress& progress) {
     const uint64_t total = spool.bytes_left();
     for (uint64_t index = 0; index < kept.end; ++index) {
       std::optional<Chunk> chunk = spool.next();

@@ -1,5 +1,5 @@
 // Programs assembled here, for what a compiler cannot be made to emit at will.
-#include "d3d12/shader/dxbc_instructions.h"
+#include "d3d12/shader/dxbc_program.h"
 #include "shader/containers.h"
 
 namespace fp {
@@ -50,13 +50,15 @@ Bytes compute_shader(uint32_t minor, const Words& body) {
   return container_of({{"SHEX", joined({{0x50050 | minor, length}, body})}});
 }
 
-// u0 is a raw buffer and u1 a 2D texture.
+// u0 is a raw buffer, u1 a 2D texture, and x0 an array.
 Bytes program(std::initializer_list<Words> instructions) {
   const uint32_t texture =
       D3D11_SB_OPCODE_DCL_UNORDERED_ACCESS_VIEW_TYPED |
       ENCODE_D3D10_SB_RESOURCE_DIMENSION(D3D10_SB_RESOURCE_DIMENSION_TEXTURE2D);
-  return compute_shader(0, joined({op(D3D11_SB_OPCODE_DCL_UNORDERED_ACCESS_VIEW_RAW, {uav({0})}),
-                                   op(texture, {uav({1}), {0}}), joined(instructions)}));
+  return compute_shader(
+      0, joined({op(D3D11_SB_OPCODE_DCL_UNORDERED_ACCESS_VIEW_RAW, {uav({0})}),
+                 op(texture, {uav({1}), {0}}), op(D3D10_SB_OPCODE_DCL_INDEXABLE_TEMP, {{0, 4, 4}}),
+                 joined(instructions)}));
 }
 
 bool depends(std::initializer_list<Words> instructions) {

@@ -29,5 +29,5 @@ export function loadChecks(file: number, run?: number): Promise<CheckReport> {
   const report = reports.get(key) ?? askJson<CheckReport>("check", { file, run, redo: run });
   reports.set(key, report);
   report.catch(() => reports.delete(key));
-return report;
+  return report;
 }

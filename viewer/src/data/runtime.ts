@@ -26,6 +26,7 @@ export interface Provenance {
   checkpoint: number | null;
   agrees: boolean | null;
   exact: boolean | null;
+  error: number | null;
   doubts: string[];
 }
 

@@ -24,56 +24,133 @@ function Stepper({ route, trace }: { route: Route; trace: Trace }) {
     return each && stopOf(each, each.instruction, inSource);
   };
   const wanted = route.number("instruction");
-  const asked = route.number("step") ?? Math.max(steps.findLastIndex(({ instruction }) => instruction === wanted), 0);
+  const asked =
+    route.number("step") ??
+    Math.max(
+      steps.findLastIndex(({ instruction }) => instruction === wanted),
+      0,
+    );
   const step = Math.min(Math.max(asked, 0), steps.length);
   const earlier = stops.findLast((stop) => stop < step);
   const later = stops.find((stop) => stop > step);
   const located = steps.slice(step).find(({ line }) => !inSource || line !== null);
   const breakpoints = route.text("breaks")?.split(",").filter(Boolean) ?? [];
   const breaks = (stop: number) => breakpoints.includes(stopAt(stop) ?? "");
-  const reached = useMemo(() => new Set(steps.map((each) => stopOf(each, each.instruction, inSource))), [steps, inSource]);
-  const file = route.number("source") ?? located?.file ?? steps.findLast(({ line }) => line !== null)?.file ?? 0;
+  const reached = useMemo(
+    () => new Set(steps.map((each) => stopOf(each, each.instruction, inSource))),
+    [steps, inSource],
+  );
+  const file =
+    route.number("source") ??
+    located?.file ??
+    steps.findLast(({ line }) => line !== null)?.file ??
+    0;
   const lines = useMemo(
     () =>
       inSource
-        ? (files[file]?.text ?? "").split(/\r?\n/).map((text, index) => ({ stop: `${file}:${index + 1}`, number: index + 1, text }))
+        ? (files[file]?.text ?? "")
+            .split(/\r?\n/)
+            .map((text, index) => ({ stop: `${file}:${index + 1}`, number: index + 1, text }))
         : trace.instructions.map(({ text }, number) => ({ stop: `${number}`, number, text })),
     [trace, files, file, inSource],
   );
 
   const moves: [key: string, name: string, title: string, to: number | undefined][] = [
-    ["u", "Run back", "To the last breakpoint, or the start", earlier === undefined ? undefined : (stops.findLast((stop) => stop < step && breaks(stop)) ?? 0)],
+    [
+      "u",
+      "Run back",
+      "To the last breakpoint, or the start",
+      earlier === undefined
+        ? undefined
+        : (stops.findLast((stop) => stop < step && breaks(stop)) ?? 0),
+    ],
     ["p", "Back", "One step back", earlier],
     ["n", "Step", "One step on", later],
-    ["c", "Run", "To the next breakpoint, or the end", later && (stops.find((stop) => stop > step && breaks(stop)) ?? steps.length)],
+    [
+      "c",
+      "Run",
+      "To the next breakpoint, or the end",
+      later && (stops.find((stop) => stop > step && breaks(stop)) ?? steps.length),
+    ],
     ["!", "First NaN", "To the step that gives the first NaN", nan ?? undefined],
   ];
   const moveTo = (to?: number) => to !== undefined && adjust({ step: to, source: null });
   useKeys(Object.fromEntries(moves.map(([key, , , to]) => [key, () => moveTo(to)])));
-  const toggle = (stop: string) => adjust({ breaks: (breakpoints.includes(stop) ? breakpoints.filter((each) => each !== stop) : [...breakpoints, stop]).join() || null });
-  const fragment = ({ primitive, instance }: { primitive: number | null; instance: number | null }) => `${primitive},${instance}`;
+  const toggle = (stop: string) =>
+    adjust({
+      breaks:
+        (breakpoints.includes(stop)
+          ? breakpoints.filter((each) => each !== stop)
+          : [...breakpoints, stop]
+        ).join() || null,
+    });
+  const fragment = ({
+    primitive,
+    instance,
+  }: {
+    primitive: number | null;
+    instance: number | null;
+  }) => `${primitive},${instance}`;
   return (
     <>
       <div class="toolbar">
         <span class="segments" role="group" aria-label="Moves">
           {moves.map(([key, name, title, to]) => (
-            <button disabled={to === undefined} title={`${title} (${key.toUpperCase()})`} onClick={() => moveTo(to)}>
+            <button
+              disabled={to === undefined}
+              title={`${title} (${key.toUpperCase()})`}
+              onClick={() => moveTo(to)}
+            >
               {name}
             </button>
           ))}
         </span>
-        <IndexField label="Step" value={String(step)} count={steps.length + 1} onChange={(to) => moveTo(to ?? 0)} />
-        <span class="dim">of {trace.total_steps.toLocaleString("en")}{trace.total_steps > steps.length && `; ${steps.length.toLocaleString("en")} are kept`}</span>
+        <IndexField
+          label="Step"
+          value={String(step)}
+          count={steps.length + 1}
+          onChange={(to) => moveTo(to ?? 0)}
+        />
+        <span class="dim">
+          of {trace.total_steps.toLocaleString("en")}
+          {trace.total_steps > steps.length && `; ${steps.length.toLocaleString("en")} are kept`}
+        </span>
         {hasSource && (
-          <Segments label="Code" value={inSource} options={[[true, "Source"], [false, "Instructions"]]} onChange={(source) => adjust({ step, show: source ? null : "instructions" })} />
+          <Segments
+            label="Code"
+            value={inSource}
+            options={[
+              [true, "Source"],
+              [false, "Instructions"],
+            ]}
+            onChange={(source) => adjust({ step, show: source ? null : "instructions" })}
+          />
         )}
-        {inSource && files.length > 1 && <Menu label="File" value={file} options={files.map(({ name }, index) => [index, name])} onChange={(source) => adjust({ source })} />}
+        {inSource && files.length > 1 && (
+          <Menu
+            label="File"
+            value={file}
+            options={files.map(({ name }, index) => [index, name])}
+            onChange={(source) => adjust({ source })}
+          />
+        )}
         {trace.fragments.length > 1 && (
           <Menu
             label="Fragment"
             value={fragment(trace)}
-            options={trace.fragments.slice(0, 1000).map((each) => [fragment(each), `Primitive ${each.primitive}${each.instance ? ` of instance ${each.instance}` : ""}: ${each.result}`])}
-            onChange={(chosen) => adjust({ primitive: chosen.split(",")[0], instance: chosen.split(",")[1], step: null })}
+            options={trace.fragments
+              .slice(0, 1000)
+              .map((each) => [
+                fragment(each),
+                `Primitive ${each.primitive}${each.instance ? ` of instance ${each.instance}` : ""}: ${each.result}`,
+              ])}
+            onChange={(chosen) =>
+              adjust({
+                primitive: chosen.split(",")[0],
+                instance: chosen.split(",")[1],
+                step: null,
+              })
+            }
           />
         )}
       </div>
@@ -84,9 +161,22 @@ function Stepper({ route, trace }: { route: Route; trace: Trace }) {
       )}
       <div class="columns stacks">
         <div class="scroller">
-          <Listing label={inSource ? "Source" : "Instructions"} lines={lines} current={located && stopOf(located, located.instruction, inSource)} reached={reached} breakpoints={breakpoints} onToggle={toggle} />
+          <Listing
+            label={inSource ? "Source" : "Instructions"}
+            lines={lines}
+            current={located && stopOf(located, located.instruction, inSource)}
+            reached={reached}
+            breakpoints={breakpoints}
+            onToggle={toggle}
+          />
         </div>
-        <ThreadPanel route={route} trace={trace} from={earlier ?? step} step={step} inSource={inSource} />
+        <ThreadPanel
+          route={route}
+          trace={trace}
+          from={earlier ?? step}
+          step={step}
+          inSource={inSource}
+        />
       </div>
     </>
   );
@@ -94,9 +184,31 @@ function Stepper({ route, trace }: { route: Route; trace: Trace }) {
 
 function ThreadView({ route }: { route: Route }) {
   const { file } = useCapture();
-  const names = ["event", "command", "stage", "x", "y", "z", "instance", "primitive", "sample", "resource", "mip", "slice", "plane"];
+  const names = [
+    "event",
+    "command",
+    "stage",
+    "x",
+    "y",
+    "z",
+    "instance",
+    "primitive",
+    "sample",
+    "resource",
+    "mip",
+    "slice",
+    "plane",
+  ];
   const query = queryString(Object.fromEntries(names.map((name) => [name, route.text(name)])));
-  const loaded = useLoad((signal) => askJson<Trace>("debug", { file, redo: 1, lanes: 1, ...Object.fromEntries(new URLSearchParams(query)) }, { signal }), [file, query]);
+  const loaded = useLoad(
+    (signal) =>
+      askJson<Trace>(
+        "debug",
+        { file, redo: 1, lanes: 1, ...Object.fromEntries(new URLSearchParams(query)) },
+        { signal },
+      ),
+    [file, query],
+  );
   return (
     <Await data={loaded}>
       {(trace) =>
@@ -107,7 +219,8 @@ function ThreadView({ route }: { route: Route }) {
             <header class="heading">
               <h1 class="sentence">{threadText(trace)}</h1>
               <span class="dim">
-                in event <EventLink id={trace.event} command={trace.command} /> · shader <ShaderLink hash={trace.shader} />
+                in event <EventLink id={trace.event} command={trace.command} /> · shader{" "}
+                <ShaderLink hash={trace.shader} />
                 {trace.result && ` · ${trace.result}`}
               </span>
               <SourceBadge replay={trace.replay} />
@@ -128,7 +241,12 @@ function WriterView({ route }: { route: Route }) {
   const loaded = useWhy(route, 0);
   useEffect(() => {
     const why = loaded.value;
-    if (why) replace(why.thread && why.shader ? debugLink(why, why, { instruction: why.instruction }) : linkTo("why", route.settings));
+    if (why)
+      replace(
+        why.thread && why.shader
+          ? debugLink(why, why, { instruction: why.instruction })
+          : linkTo("why", route.settings),
+      );
   }, [loaded.value, route]);
   return <Await data={loaded}>{() => null}</Await>;
 }

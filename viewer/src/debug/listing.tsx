@@ -25,7 +25,8 @@ export function Listing({ label, lines, current, reached, breakpoints, onToggle 
   useEffect(() => {
     const box = marked.current?.closest(".scroller")?.getBoundingClientRect();
     const own = marked.current?.getBoundingClientRect();
-    if (box && own && (own.top < box.top || own.bottom > box.bottom)) marked.current?.scrollIntoView({ block: "center" });
+    if (box && own && (own.top < box.top || own.bottom > box.bottom))
+      marked.current?.scrollIntoView({ block: "center" });
   }, [current, lines]);
   const place = lines.findIndex(({ stop }) => stop === current);
   const half = mostLines / 2;
@@ -33,14 +34,27 @@ export function Listing({ label, lines, current, reached, breakpoints, onToggle 
   return (
     <ol class="listing mono" aria-label={label}>
       {lines.slice(first, first + mostLines).map(({ stop, number, text }) => (
-        <li key={stop} ref={stop === current ? marked : undefined} aria-current={stop === current} class={reached.has(stop) ? undefined : "passed-over"}>
-          <button aria-label={`Breakpoint at ${number}`} aria-pressed={breakpoints.includes(stop)} disabled={!reached.has(stop)} tabIndex={-1} onClick={() => onToggle(stop)}>
+        <li
+          key={stop}
+          ref={stop === current ? marked : undefined}
+          aria-current={stop === current}
+          class={reached.has(stop) ? undefined : "passed-over"}
+        >
+          <button
+            aria-label={`Breakpoint at ${number}`}
+            aria-pressed={breakpoints.includes(stop)}
+            disabled={!reached.has(stop)}
+            tabIndex={-1}
+            onClick={() => onToggle(stop)}
+          >
             {number}
           </button>
           <span>{label === "Source" ? text : coloured(text)}</span>
         </li>
       ))}
-      {lines.length > mostLines && <li class="dim">Only the {mostLines} lines around this one are shown.</li>}
+      {lines.length > mostLines && (
+        <li class="dim">Only the {mostLines} lines around this one are shown.</li>
+      )}
     </ol>
   );
 }

@@ -40,25 +40,41 @@ function OutputRow({ output, event }: { output: Output; event: number }) {
 export function ThreadPanel({ route, trace, from, step, inSource }: Props) {
   const { event, command, steps, lanes } = trace;
   const known = useMemo(() => valuesBefore(trace, step), [trace, step]);
-  const hasVariables = useMemo(() => steps.some(({ values }) => values.some((each) => each.variable)), [steps]);
+  const hasVariables = useMemo(
+    () => steps.some(({ values }) => values.some((each) => each.variable)),
+    [steps],
+  );
   const shown = known.filter(({ variable }) => variable === (inSource && hasVariables));
-  const watched = [...known, ...trace.inputs].find(({ name }) => name === route.text("watch")) ?? shown[0] ?? trace.inputs[0];
+  const watched =
+    [...known, ...trace.inputs].find(({ name }) => name === route.text("watch")) ??
+    shown[0] ??
+    trace.inputs[0];
   const accesses = useMemo(
-    () => steps.slice(0, step).flatMap(({ accesses }, index) => accesses.map((access) => ({ access, index }))).reverse(),
+    () =>
+      steps
+        .slice(0, step)
+        .flatMap(({ accesses }, index) => accesses.map((access) => ({ access, index })))
+        .reverse(),
     [steps, step],
   );
   const onPick = (watch: string) => adjust({ watch });
   return (
     <aside class="side wide">
       <Section title={inSource && hasVariables ? "Variables" : "Registers"} note="the newest first">
-        {shown.length ? <NamedValues values={shown} isNew={(each) => each.step >= from} onPick={onPick} /> : <Empty>None yet.</Empty>}
+        {shown.length ? (
+          <NamedValues values={shown} isNew={(each) => each.step >= from} onPick={onPick} />
+        ) : (
+          <Empty>None yet.</Empty>
+        )}
       </Section>
       <Section title="Accesses" note={accesses.length === 0 && "none yet"}>
         <Some items={accesses} count={8}>
           {({ access, index }) => (
             <p class="access" aria-current={index >= from}>
               <span class="dim">{access.access}</span> <AccessText access={access} event={event} />{" "}
-              {access.resource !== null && access.access === "read" && <a href={linkTo("why", { ...placeSettings(access), event, command })}>why</a>}
+              {access.resource !== null && access.access === "read" && (
+                <a href={linkTo("why", { ...placeSettings(access), event, command })}>why</a>
+              )}
             </p>
           )}
         </Some>
@@ -76,14 +92,27 @@ export function ThreadPanel({ route, trace, from, step, inSource }: Props) {
                   style: "mono",
                   cell: ({ lane: { thread, stage, instance, primitive } }) => {
                     const [x, y, z] = thread ?? [];
-                    return <a href={linkWith({ x, y, z, instance, primitive, step: null })}>{thread?.slice(0, stage === "ps" ? 2 : primitive === null && stage !== "vs" ? 3 : 1).join(", ")}</a>;
+                    return (
+                      <a href={linkWith({ x, y, z, instance, primitive, step: null })}>
+                        {thread
+                          ?.slice(
+                            0,
+                            stage === "ps" ? 2 : primitive === null && stage !== "vs" ? 3 : 1,
+                          )
+                          .join(", ")}
+                      </a>
+                    );
                   },
                 },
                 {
                   title: "Value",
                   cell: ({ index }) => {
                     const value = watched.lanes?.[index] ?? null;
-                    return value === null ? <span class="dim">not active</span> : <Numbers value={value} type={watched.type} />;
+                    return value === null ? (
+                      <span class="dim">not active</span>
+                    ) : (
+                      <Numbers value={value} type={watched.type} />
+                    );
                   },
                 },
               ]}

@@ -107,11 +107,39 @@ export function debugLink(
 ): string {
   const [x, y, z] = thread ?? [];
   const { event, command } = call;
-  return linkTo("debug", { event, command, stage, x, y, z: z || null, instance, primitive, ...more });
+  return linkTo("debug", {
+    event,
+    command,
+    stage,
+    x,
+    y,
+    z: z || null,
+    instance,
+    primitive,
+    ...more,
+  });
 }
 
-export function placeSettings({ resource, byte, x, y, mip, slice, plane, sample }: Place): Settings {
-  return { resource, byte, x, y, mip: mip || null, slice: slice || null, plane: plane || null, sample: sample || null };
+export function placeSettings({
+  resource,
+  byte,
+  x,
+  y,
+  mip,
+  slice,
+  plane,
+  sample,
+}: Place): Settings {
+  return {
+    resource,
+    byte,
+    x,
+    y,
+    mip: mip || null,
+    slice: slice || null,
+    plane: plane || null,
+    sample: sample || null,
+  };
 }
 
 /** What a breakpoint or the mark of the present step stands at. */
@@ -134,6 +162,7 @@ export function stopsOf({ steps }: Trace, inSource: boolean): number[] {
 export function valuesBefore({ steps }: Trace, end: number): (Named & { step: number })[] {
   const all = new Map<string, Named & { step: number }>();
   for (let step = end - 1; step >= 0; --step)
-    for (const value of steps[step]?.values ?? []) if (!all.has(value.name)) all.set(value.name, { ...value, step });
+    for (const value of steps[step]?.values ?? [])
+      if (!all.has(value.name)) all.set(value.name, { ...value, step });
   return [...all.values()];
 }

@@ -8,7 +8,15 @@ import { EventLink } from "../parts/links";
 import { Await, Some } from "../parts/panels";
 import { SourceBadge } from "../parts/runtime";
 import { linkTo, queryString, type Route } from "../route";
-import { debugLink, placeSettings, threadText, type Access, type Code, type Place, type Scalar } from "./trace";
+import {
+  debugLink,
+  placeSettings,
+  threadText,
+  type Access,
+  type Code,
+  type Place,
+  type Scalar,
+} from "./trace";
 import { AccessText, CodeText, Numbers, PlaceText } from "./values";
 
 /** docs/cpu.md explains the fields. */
@@ -29,7 +37,15 @@ interface Why extends Sourced, Place, Code {
 export function useWhy(route: Route, depth?: number): Loaded<Why> {
   const { file } = useCapture();
   const query = queryString(route.settings);
-  return useLoad((signal) => askJson<Why>("why", { ...Object.fromEntries(new URLSearchParams(query)), file, depth, redo: 1 }, { signal }), [file, query, depth]);
+  return useLoad(
+    (signal) =>
+      askJson<Why>(
+        "why",
+        { ...Object.fromEntries(new URLSearchParams(query)), file, depth, redo: 1 },
+        { signal },
+      ),
+    [file, query, depth],
+  );
 }
 
 function Writer({ why }: { why: Why }) {
@@ -43,35 +59,68 @@ function Writer({ why }: { why: Why }) {
       </p>
     );
   const target = kind === "draw" ? { ...placeSettings(why), x: why.x, y: why.y } : {};
-  const link = (code: Code) => debugLink(code, why, { ...(code.stage === "ps" && target), instruction: code.instruction });
+  const link = (code: Code) =>
+    debugLink(code, why, { ...(code.stage === "ps" && target), instruction: code.instruction });
   return (
     <div class="writer" role="group" aria-label={`Event ${event}`}>
       <p>
-        Written by {why.thread && [why.shader ? <a href={link(why)}>{threadText(why)}</a> : threadText(why), " in "]}
+        Written by{" "}
+        {why.thread && [
+          why.shader ? <a href={link(why)}>{threadText(why)}</a> : threadText(why),
+          " in ",
+        ]}
         <EventLink id={event} command={command}>
-          <b>{why.call} {event}</b>
+          <b>
+            {why.call} {event}
+          </b>
         </EventLink>{" "}
         <span class="dim">{why.markers.join(" › ")}</span> <SourceBadge replay={why.replay} />
       </p>
-      {why.instruction !== null && <p><CodeText code={why} /></p>}
+      {why.instruction !== null && (
+        <p>
+          <CodeText code={why} />
+        </p>
+      )}
       {nan && (
         <p>
-          <a class="badge differs" href={link(nan)}>A NaN is made here</a> <CodeText code={nan} />
+          <a class="badge differs" href={link(nan)}>
+            A NaN is made here
+          </a>{" "}
+          <CodeText code={nan} />
         </p>
       )}
       {why.note && <p class="lack">{why.note}</p>}
-      <Some items={inputs.toSorted((a, b) => +!a.from - +!b.from)} count={Math.max(inputs.filter(({ from }) => from).length, 6)}>
+      <Some
+        items={inputs.toSorted((a, b) => +!a.from - +!b.from)}
+        count={Math.max(inputs.filter(({ from }) => from).length, 6)}
+      >
         {(input) => (
           <div class="input">
             <p>
               <span class="dim">from</span> <AccessText access={input} event={event} />{" "}
-              {!input.from && input.resource !== null && <a href={linkTo("why", { ...placeSettings(input), event, command, fragments: input.fragments || null })}>why</a>}
+              {!input.from && input.resource !== null && (
+                <a
+                  href={linkTo("why", {
+                    ...placeSettings(input),
+                    event,
+                    command,
+                    fragments: input.fragments || null,
+                  })}
+                >
+                  why
+                </a>
+              )}
             </p>
             {input.from && <Writer why={input.from} />}
           </div>
         )}
       </Some>
-      {why.total_inputs > inputs.length && <p class="dim">{countText(why.total_inputs - inputs.length, "more input is", "more inputs are")} not listed.</p>}
+      {why.total_inputs > inputs.length && (
+        <p class="dim">
+          {countText(why.total_inputs - inputs.length, "more input is", "more inputs are")} not
+          listed.
+        </p>
+      )}
     </div>
   );
 }
@@ -82,7 +131,9 @@ export function WhyView({ route }: { route: Route }) {
       {(why) => (
         <>
           <header class="heading">
-            <h1><PlaceText place={why} event={why.event} /></h1>
+            <h1>
+              <PlaceText place={why} event={why.event} />
+            </h1>
             {why.value && <Numbers value={why.value} type="float" />}
           </header>
           <div class="scroller causes">

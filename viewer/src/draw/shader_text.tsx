@@ -24,7 +24,12 @@ export function coloured(text: string) {
 function Numbered({ label, text }: { label: string; text: string }) {
   return (
     <div class="code">
-      <pre aria-hidden="true">{text.split("\n").map((_, line) => line + 1).join("\n")}</pre>
+      <pre aria-hidden="true">
+        {text
+          .split("\n")
+          .map((_, line) => line + 1)
+          .join("\n")}
+      </pre>
       <pre aria-label={label}>{label === "Source" ? text : coloured(text)}</pre>
     </div>
   );
@@ -33,13 +38,23 @@ function Numbered({ label, text }: { label: string; text: string }) {
 export function ShaderText({ hash }: { hash: string }) {
   const { file } = useCapture();
   const [shown, setShown] = useState(-1);
-  const files = useLoad(() => askJson<{ name: string; text: string }[]>("source", { file, hash }), [file, hash]).value ?? [];
+  const files =
+    useLoad(() => askJson<{ name: string; text: string }[]>("source", { file, hash }), [file, hash])
+      .value ?? [];
   const source = files[shown];
   return (
     <>
       {files.length > 0 && (
         <div class="toolbar">
-          <Menu label="Show" value={shown} options={[[-1, "Disassembly"], ...files.map(({ name }, index): [number, string] => [index, name])]} onChange={setShown} />
+          <Menu
+            label="Show"
+            value={shown}
+            options={[
+              [-1, "Disassembly"],
+              ...files.map(({ name }, index): [number, string] => [index, name]),
+            ]}
+            onChange={setShown}
+          />
         </div>
       )}
       {source ? <Numbered label="Source" text={source.text} /> : <Disassembly hash={hash} />}
@@ -65,8 +80,8 @@ function Disassembly({ hash }: { hash: string }) {
           return (
             <Empty>There is no disassembly: {shader?.disassembly_error ?? "no such shader"}.</Empty>
           );
-                return <Numbered label="Disassembly" text={text} />;
-}}
+        return <Numbered label="Disassembly" text={text} />;
+      }}
     </Await>
   );
 }

@@ -24,7 +24,13 @@ export function ValueCell({ value, type, link }: Props) {
     >
       {scalars.map((scalar, index) => (
         <span class={/^(NaN|-?Infinity)$/.test(String(scalar)) ? "bad" : undefined}>
-          {link ? <a class="cell" href={link(index)} title="Step through the thread that wrote it">{scalarText(scalar, type)}</a> : scalarText(scalar, type)}{" "}
+          {link ? (
+            <a class="cell" href={link(index)} title="Step through the thread that wrote it">
+              {scalarText(scalar, type)}
+            </a>
+          ) : (
+            scalarText(scalar, type)
+          )}{" "}
         </span>
       ))}
     </span>

@@ -108,7 +108,22 @@ function FragmentRow({
           {instance ? ` of instance ${instance}` : ""}
         </a>
         <span>
-          {(output || result === "discard") && <a href={linkTo("debug", { event: draw.event, command: draw.command, stage: "ps", ...point, instance, primitive, ...target })} title="Step through its pixel shader">debug</a>}{" "}
+          {(output || result === "discard") && (
+            <a
+              href={linkTo("debug", {
+                event: draw.event,
+                command: draw.command,
+                stage: "ps",
+                ...point,
+                instance,
+                primitive,
+                ...target,
+              })}
+              title="Step through its pixel shader"
+            >
+              debug
+            </a>
+          )}{" "}
           <span class={`badge ${style}`}>{resultNames[result] ?? "unknown"}</span>
         </span>
       </span>
@@ -176,7 +191,9 @@ export function PixelDrawRow({ draw, point, target, current, imageLink }: Props)
       {fragments && fragments.length > 0 && (
         <ol aria-label={countText(fragments.length, "fragment")}>
           <Some items={fragments} count={6}>
-            {(fragment) => <FragmentRow draw={draw} fragment={fragment} point={point} target={target} />}
+            {(fragment) => (
+              <FragmentRow draw={draw} fragment={fragment} point={point} target={target} />
+            )}
           </Some>
         </ol>
       )}

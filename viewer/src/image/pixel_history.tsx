@@ -71,9 +71,18 @@ export function PixelHistory(props: Props) {
           ),
     [file, resource, x, y, mip, slice, plane, sample, format, redo],
   );
-  const target = { resource, mip: mip || null, slice: slice || null, plane: plane || null, sample: sample || null };
+  const target = {
+    resource,
+    mip: mip || null,
+    slice: slice || null,
+    plane: plane || null,
+    sample: sample || null,
+  };
   const end = current.table === "checkpoint" && current.kind !== "input" ? "after" : "event";
-  const moment = props.event === undefined ? { [end]: current.event } : { after: props.event, command: props.command };
+  const moment =
+    props.event === undefined
+      ? { [end]: current.event }
+      : { after: props.event, command: props.command };
   const copies = capture.copiesOfResource.get(resource) ?? [];
   const copyOf = (step: Step) => copies.find((each) => each.id === step[each.table]);
   const linkOf = (copy: Copy, event?: number, command?: number | null) =>
@@ -189,12 +198,29 @@ export function PixelHistory(props: Props) {
     ];
   };
   return (
-    <Section title="Pixel history" note={point && [`${x}, ${y} · `, <a href={linkTo("why", { ...target, ...point, ...moment })} title="Who wrote it, and from what">why</a>]}>
+    <Section
+      title="Pixel history"
+      note={
+        point && [
+          `${x}, ${y} · `,
+          <a
+            href={linkTo("why", { ...target, ...point, ...moment })}
+            title="Who wrote it, and from what"
+          >
+            why
+          </a>,
+        ]
+      }
+    >
       {!point && <Empty>Click a texel to see what changed it.</Empty>}
       <Await data={history}>{stepsView}</Await>
       {point && redo && draws.busy && <p class="empty late">Finding the draws…</p>}
       {draws.error && <Failure message={draws.error} />}
-      {point && (!redo || draws.value?.draws.some(({ note, replay }) => note ?? replay?.agrees === false)) && <AllowRuntime purpose="find all the draws and their fragments" />}
+      {point &&
+        (!redo ||
+          draws.value?.draws.some(({ note, replay }) => note ?? replay?.agrees === false)) && (
+          <AllowRuntime purpose="find all the draws and their fragments" />
+        )}
     </Section>
   );
 }

@@ -208,7 +208,9 @@ function MeshPanes({ route, draw, stage }: Props & { stage: string }) {
         )}
       </div>
       <div class="scroller third">
-        <Await data={page}>{(value) => <VertexTable page={value} draw={draw} marked={marked} />}</Await>
+        <Await data={page}>
+          {(value) => <VertexTable page={value} draw={draw} marked={marked} />}
+        </Await>
       </div>
     </>
   );

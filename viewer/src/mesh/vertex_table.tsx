@@ -5,7 +5,15 @@ import { Table } from "../parts/panels";
 import { adjust, linkTo } from "../route";
 import type { MeshPage, Vertex } from "./mesh";
 
-export function VertexTable({ page, draw, marked }: { page: MeshPage; draw: Draw; marked?: number }) {
+export function VertexTable({
+  page,
+  draw,
+  marked,
+}: {
+  page: MeshPage;
+  draw: Draw;
+  marked?: number;
+}) {
   const hasIndices = page.stage === "in" || page.stage === "vs";
   const isKnown = page.source !== "unknown";
   const index = {
@@ -18,7 +26,21 @@ export function VertexTable({ page, draw, marked }: { page: MeshPage; draw: Draw
   // SV_VertexID does not count the draw's first vertex.
   const debug = {
     title: "Shader",
-    cell: (row: Vertex) => row.index !== null && <a href={linkTo("debug", { event, command, stage: "vs", x: row.index - (draw.first_vertex ?? 0), instance: row.instance })} title="Step through its vertex shader">debug</a>,
+    cell: (row: Vertex) =>
+      row.index !== null && (
+        <a
+          href={linkTo("debug", {
+            event,
+            command,
+            stage: "vs",
+            x: row.index - (draw.first_vertex ?? 0),
+            instance: row.instance,
+          })}
+          title="Step through its vertex shader"
+        >
+          debug
+        </a>
+      ),
   };
   return (
     <Table

@@ -18,7 +18,8 @@ export function AllowRuntime({ purpose }: { purpose: string }) {
   return (
     <div class="allow">
       <p class="dim">
-        To {purpose}, parts of the frame must run on the driver of the runtime “{runtime}”. That hands it this file's shaders, so do it only for a file that you trust.
+        To {purpose}, parts of the frame must run on the driver of the runtime “{runtime}”. That
+        hands it this file's shaders, so do it only for a file that you trust.
       </p>
       <button onClick={allow}>Run this capture's shaders</button>
       {error && <Failure message={error} />}
@@ -58,6 +59,13 @@ function redoneText({ first_event: first, last_event: last, runtime, adapter }: 
   return `${first === last ? `Event ${last} was` : `Events ${first} to ${last} were`} redone on ${runtime === "cpu" ? "the CPU" : `${runtime}, ${adapter}`}.`;
 }
 
+function closeness({ exact, error }: Provenance) {
+  if (exact) return "";
+  return error && error > 2 ** -8
+    ? ` to within ${Math.ceil(error * 1000) / 10}%`
+    : " within rounding";
+}
+
 /** With no `replay`, the bytes are those of the live run. */
 export function SourceBadge({ replay }: { replay?: Provenance | null }) {
   if (!replay)
@@ -71,7 +79,7 @@ export function SourceBadge({ replay }: { replay?: Provenance | null }) {
     replay.agrees === null
       ? ["gap", "unconfirmed"]
       : replay.agrees
-        ? ["identical", `agrees with ${live}${replay.exact ? "" : " within rounding"}`]
+        ? ["identical", `agrees with ${live}${closeness(replay)}`]
         : ["differs", `differs from ${live}`];
   const unconfirmed = replay.agrees === null ? " No live checkpoint can confirm the result." : "";
   return (
@@ -89,7 +97,8 @@ export function Doubts({ replay }: { replay?: Provenance | null }) {
       {replay.agrees === false && (
         <p class="notice bad" role="status">
           <b>This may not be what the program had.</b> {redoneText(replay)} The result differs from
-          {replay.checkpoint === null ? "the live run" : `the live checkpoint ${replay.checkpoint}`}.
+          {replay.checkpoint === null ? "the live run" : `the live checkpoint ${replay.checkpoint}`}
+          .
         </p>
       )}
       {replay.doubts.map((doubt) => (

@@ -81,7 +81,16 @@ export function BufferView({ route, inFrame }: { route: Route; inFrame?: boolean
       linkTo("buffer", { resource: copy?.resource ?? resource, [side]: at, ...rows }),
     );
   };
-  const writerLink = copy?.kind === "geometry" ? undefined : (byte: number) => linkTo("debug", { resource: copy?.resource ?? resource, byte, [isAfter ? "after" : "event"]: moment, command });
+  const writerLink =
+    copy?.kind === "geometry"
+      ? undefined
+      : (byte: number) =>
+          linkTo("debug", {
+            resource: copy?.resource ?? resource,
+            byte,
+            [isAfter ? "after" : "event"]: moment,
+            command,
+          });
   const setting = (name: string) => (text: string) => adjust({ first: null, [name]: text || null });
   return (
     <>
@@ -159,7 +168,15 @@ export function BufferView({ route, inFrame }: { route: Route; inFrame?: boolean
                   title: `${type} ${name}`,
                   style: "mono",
                   cell: (row: BufferRow) => (
-                    <ValueCell value={row.values[index] ?? null} type={type} link={writerLink && ((scalar) => writerLink(row.offset + offset + (isPacked(type) ? scalar * 4 : 0)))} />
+                    <ValueCell
+                      value={row.values[index] ?? null}
+                      type={type}
+                      link={
+                        writerLink &&
+                        ((scalar) =>
+                          writerLink(row.offset + offset + (isPacked(type) ? scalar * 4 : 0)))
+                      }
+                    />
                   ),
                 })),
               ]}

@@ -39,7 +39,21 @@ function Faults({ faults }: { faults: Fault[] }) {
             ),
         },
         { title: "Times", style: "number", cell: (row) => row.count },
-        { title: "Why", style: "wrap", cell: (row) => [row.message, row.thread && <p><a href={debugLink(row, row, { instruction: row.instruction })}>{threadText(row)}</a> <CodeText code={row} /></p>] },
+        {
+          title: "Why",
+          style: "wrap",
+          cell: (row) => [
+            row.message,
+            row.thread && (
+              <p>
+                <a href={debugLink(row, row, { instruction: row.instruction })}>
+                  {threadText(row)}
+                </a>{" "}
+                <CodeText code={row} />
+              </p>
+            ),
+          ],
+        },
       ]}
     />
   );
@@ -60,9 +74,19 @@ export function Checks() {
           {!run && draws_checked_in_part > 0 && (
             <Empty>Draws and dispatches checked only in part: {draws_checked_in_part}.</Empty>
           )}
-          <Empty>{run ? `Draws and dispatches run on the CPU: ${run.draws}.` : <button onClick={() => adjust({ run: 1 })}>Run the shaders on the CPU too</button>}</Empty>
+          <Empty>
+            {run ? (
+              `Draws and dispatches run on the CPU: ${run.draws}.`
+            ) : (
+              <button onClick={() => adjust({ run: 1 })}>Run the shaders on the CPU too</button>
+            )}
+          </Empty>
           <Some items={run?.left_out ?? []} count={3}>
-            {({ event, reason }) => <Empty>Not run to its end: <EventLink id={event} />, since {reason}.</Empty>}
+            {({ event, reason }) => (
+              <Empty>
+                Not run to its end: <EventLink id={event} />, since {reason}.
+              </Empty>
+            )}
           </Some>
         </>
       )}

@@ -1,0 +1,3 @@
+// compile: lit ps_5_0 -Zi
+
+#include "source_cases.hlsli"
