@@ -39,8 +39,8 @@ void print_run(const Json& run) {
   print_line(text("Ran on the CPU: {}.",
                   count_text(run["draws"], "draw or dispatch", "draws or dispatches")));
   if (const Json& left_out = run["left_out"]; !left_out.empty())
-    print_line(escaped(text("Not run to their end: {}. The first is {}: {}.", left_out.size(),
-                            plain_text(left_out[0]["event"]), plain_text(left_out[0]["reason"]))));
+    print_line(escaped(text("Not run to their end: {}. First, {}.", left_out.size(),
+                            plain_text(left_out[0]["reason"]))));
 }
 
 void print_findings(const Json& report, bool is_filtered) {

@@ -210,7 +210,8 @@ class Accessor {
     Touch touch{
         .kind = kind, .view = &view, .size = view.codec->bytes, .at = {x, y, z}, .sample = sample};
     const uint32_t layer = view.is_volume ? 0 : z, slice = view.is_volume ? z : 0;
-    if (mip >= view.mips || static_cast<float>(mip) + 1 <= view.least_level || view.least_level > static_cast<float>(view.mips - 1) || layer >= view.layers ||
+    if (mip >= view.mips || static_cast<float>(mip) + 1 <= view.least_level ||
+        view.least_level > static_cast<float>(view.mips - 1) || layer >= view.layers ||
         sample >= view.samples)
       return touch;
     const Level& level = view.level(mip, layer);

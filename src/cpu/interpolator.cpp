@@ -153,8 +153,7 @@ void Interpolator::name_pixels(Wave& wave, uint32_t index) const {
     wave.system(InnerCoverage)[index * 4 + pixel] =
         run_.pipeline.rasteriser.conservative &&
         std::ranges::all_of(triangle.edges, [&](const Edge& edge) {
-          return edge.a * x + edge.b * y + edge.c + 1 >=
-                 (std::abs(edge.a) + std::abs(edge.b)) * kSubpixels / 2;
+          return edge.a * x + edge.b * y + edge.c >= uncertain_reach(edge);
         });
   }
 }

@@ -27,8 +27,7 @@ Columns covered_columns(const Triangle& triangle, int32_t row, std::array<int8_t
   const int64_t x = (8 + position[0]) * kSubpixels / 16,
                 y = row * kSubpixels + (8 + position[1]) * kSubpixels / 16;
   for (const auto& [a, b, c] : triangle.edges) {
-    const int64_t rest =
-        a * x + b * y + c + (conservative ? (std::abs(a) + std::abs(b)) * kSubpixels / 2 : 0);
+    const int64_t rest = a * x + b * y + c + (conservative ? uncertain_reach({a, b, c}) : 0);
     if (a > 0) first = std::max(first, -floor_of(rest, a * kSubpixels));
     if (a < 0) end = std::min(end, floor_of(rest, -a * kSubpixels) + 1);
     if (a == 0 && rest < 0) return {};

@@ -99,7 +99,9 @@ class Filter {
                     real(Slot::Clamp));
     const auto last = static_cast<float>(view_.mips - 1);
     const float used = least_of(greatest_of(greatest_of(level, view_.least_level), 0.0F), last);
-    if (how_ == ir::Sampling::LevelOfDetail) return as_bits(F4{used, wanted, 0, 0});
+    if (how_ == ir::Sampling::LevelOfDetail)
+      return as_bits(
+          F4{sampler_.linear_between_mips ? used : std::floor(used + 0.5F), wanted, 0, 0});
     // A clamp that lies past the view's last mip leaves nothing to read.
     if (greatest_of(view_.least_level, real(Slot::Clamp)) > last)
       return view_.swizzled(view_.codec->absent);

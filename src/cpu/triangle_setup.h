@@ -15,6 +15,12 @@ struct Edge {
   int64_t c = 0;
 };
 
+// How much an edge's value changes from a pixel's centre to its farthest corner, and by the step
+// that conservative rasterisation allows for snapping.
+inline int64_t uncertain_reach(const Edge& edge) {
+  return (std::abs(edge.a) + std::abs(edge.b)) * (kSubpixels / 2 + 1);
+}
+
 // A value that is linear on the screen, in pixels.
 struct Plane {
   double at_origin = 0;

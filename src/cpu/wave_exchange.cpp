@@ -107,7 +107,8 @@ void Wave::read_across(const ir::Op& op, Row& result) const {
                                 ? first + (row(op.operands[1])[lane] & (run - 1))
                             : others ? first + *Lanes{others}
                                      : lane;
-    set_lane(result, lane, bits(value, source), op.width);
+    // What an idle lane holds is undefined. With its own value, a vote leaves that lane out.
+    set_lane(result, lane, bits(value, has_lane(active_, source) ? source : lane), op.width);
   }
 }
 

@@ -261,7 +261,7 @@ std::vector<ResourceChange> ChangeReader::changes_of(std::span<const ObjectId> g
     add_changes(file_, *row_, resource, only_event_, changes);
     add_overlaps(file_, resource, changes);
   }
-  if (unchanged_ == Unchanged::LeftOut) leave_out_unchanged(file_, group, changes);
+  if (unchanged_ == IdleWrites::LeftOut) leave_out_unchanged(file_, group, changes);
   // Within a phase, a copy shows the bytes whatever else happened to them.
   std::ranges::stable_sort(changes, {}, [](const ResourceChange& change) {
     return std::tuple(change.event, change.phase, change.is_copy(),

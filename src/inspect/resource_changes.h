@@ -61,13 +61,13 @@ struct ResourceChange {
 std::vector<std::vector<ObjectId>> overlapping_groups(const FrameFile& file, int64_t heap);
 
 // What becomes of a shader's write that the GPU showed to have left the bytes as they were.
-enum class Unchanged : uint8_t { LeftOut, Kept };
+enum class IdleWrites : uint8_t { LeftOut, Kept };
 
 class ChangeReader {
  public:
   // With `only_event`, it may leave out the writes that checkpoints hide from that event.
   ChangeReader(const FrameFile& file, std::optional<uint64_t> only_event,
-               Unchanged unchanged = Unchanged::LeftOut)
+               IdleWrites unchanged = IdleWrites::LeftOut)
       : file_(file), only_event_(only_event), unchanged_(unchanged) {}
 
   std::vector<ResourceChange> changes_of(std::span<const ObjectId> group);
@@ -75,7 +75,7 @@ class ChangeReader {
  private:
   const FrameFile& file_;
   std::optional<uint64_t> only_event_;
-  Unchanged unchanged_;
+  IdleWrites unchanged_;
   std::optional<Statement> row_;
 };
 

@@ -135,13 +135,17 @@ Json UseWords::of(const MemoryUse& use, uint64_t event, const std::optional<Hash
     const auto& [name, layout] = declared(*shader, use);
     const bool has_rows = use.sort == Word && layout.size > 0 && use.kind != MemoryUse::Kind::Count;
     member.name = has_rows ? text("{}[{}]", name, use.offset / layout.size) : name;
-    if (const auto found = has_rows || use.sort == Constant
-                               ? member_at(layout, has_rows ? use.offset % layout.size : use.offset)
-                               : std::nullopt)
+    const std::optional<Member> found =
+        has_rows || use.sort == Constant
+            ? member_at(layout, has_rows ? use.offset % layout.size : use.offset)
+            : std::nullopt;
+    // A layout gives that name to an element which is no struct.
+    constexpr std::string_view kWhole = "value";
+    const bool is_whole = layout.fields.size() == 1 && layout.fields[0].name == kWhole;
+    if (found)
       member = {.name = !has_rows ? found->name
-                                  : member.name + (found->name.starts_with("$Element")
-                                                       ? found->name.substr(8)
-                                                       : "." + found->name),
+                                  : member.name + (is_whole ? found->name.substr(kWhole.size())
+                                                            : "." + found->name),
                 .number = found->number};
   }
   Json json{{"access", kAccesses.at(std::to_underlying(use.kind))},

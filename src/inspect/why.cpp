@@ -20,7 +20,7 @@ class Follower {
       : query_(query),
         redo_(redo),
         origins_(file),
-        reader_(file, std::nullopt, Unchanged::Kept),
+        reader_(file, std::nullopt, IdleWrites::Kept),
         markers_(file),
         words_(file),
         event_(file.prepare("SELECT call, marker FROM events WHERE id = ?")) {}

@@ -295,7 +295,7 @@ void RunChecker::repeated(const cpu::Wave& wave, uint32_t block, cpu::Mask lanes
                                             : "the thread comes round this loop with the same "
                                               "values again, so it never ends";
                }));
-  unknowable("a loop of its {} never ends", stage_name(wave.module().stage));
+  unknowable("a loop of its {} never ends", stage_words(wave.module().stage));
 }
 
 void RunChecker::ran_too_long(const cpu::Wave& wave, uint32_t /*block*/, cpu::Mask lanes) {

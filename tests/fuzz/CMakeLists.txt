@@ -6,7 +6,8 @@ target_link_libraries(decoders PUBLIC edit tables watch)
 find_package(GTest REQUIRED)
 add_executable(fuzz_tests cases_test.cpp)
 add_dependencies(unit_tests fuzz_tests)
-target_compile_definitions(fuzz_tests PRIVATE CASES_DIR="${CMAKE_CURRENT_SOURCE_DIR}/cases")
+target_compile_definitions(fuzz_tests PRIVATE CASES_DIR="${CMAKE_CURRENT_SOURCE_DIR}/cases"
+                                              SHADERS_DIR="${PROJECT_SOURCE_DIR}/tests/programs")
 target_link_libraries(fuzz_tests PRIVATE decoders GTest::gtest_main)
 gtest_discover_tests(fuzz_tests DISCOVERY_MODE PRE_TEST DISCOVERY_TIMEOUT 60)
 

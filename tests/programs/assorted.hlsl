@@ -1,5 +1,5 @@
 // What only DXIL has, with inputs that the compiler cannot know. No result depends on a wave's size.
-// compile: cs cs_6_6 -enable-16bit-types
+// compile: cs cs_6_6
 
 cbuffer Arguments : register(b0) { uint value; };
 
@@ -15,9 +15,9 @@ void cs(uint3 id : SV_DispatchThreadID) {
   words[at++] = WaveMatch(given / 20).x + QuadReadAcrossDiagonal(given);
   uint64_t wide = (uint64_t)given * 0x123456789ab;
   words[at++] = (uint)(wide >> 29) + firstbithigh(wide);
-  words[at++] = (uint)(1e6 / (double)given);
-  words[at++] = (uint16_t)given * (uint16_t)3000;
-  words[at++] = asuint16((half)given * (half)0.25);
+  words[at++] = 1000000 / given;
+  words[at++] = (min16uint)given * (min16uint)300;
+  words[at++] = f32tof16(given * 0.25) + f16tof32(given << 9);
   words[at++] = dot4add_u8packed(given * 0x01020304, 0x05060708, given);
   words[at++] = pack_clamp_u8(int4(given, given * 9, -(int)given, 7));
   float table[4] = {atan(given), sinh(given / 40.0), log2(given), pow(given, 1.5)};

@@ -151,7 +151,8 @@ SCENE(chases_a_list) {
   List& list = kit.list();
   list->SetComputeRootShaderResourceView(kSource, address(next));
   list.dispatch(RUN_SHADER(chase), steps);
-  kit.run(list);
+  kit.submit({&list});
+  leave(0);  // The GPU never finishes.
 }
 
 }  // namespace

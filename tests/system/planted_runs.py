@@ -6,7 +6,9 @@ docs/testing.md says how.
 
 import functools
 import lzma
+import sqlite3
 import tempfile
+from contextlib import closing
 from pathlib import Path
 
 import pytest
@@ -23,7 +25,7 @@ SNAPSHOTS = {
     "picks_a_slot_of_constants": "pick",
     "chases_a_list": "chase",
 }
-OTHERS = ["assorted_operations", "directly_indexed_heap", "mesh_and_amplification"]
+OTHERS = ["assorted_operations", "directly_indexed_heap"]
 COMMITTED = [
     *((name, 1) for name in ("chain_of_causes", "faults_of_threads", *SNAPSHOTS, *OTHERS)),
     ("faults_of_threads", 3),
@@ -41,6 +43,10 @@ def take(name, seed, file):
     assert query(file, "SELECT count(*) FROM draws") != [(0,)], done.stdout + done.stderr
 
 
+def unpack(name, file):
+    file.write_bytes(lzma.decompress((CAPTURES / f"{name}.frame.xz").read_bytes()))
+
+
 @pytest.fixture(scope="module")
 def planted(tmp_path_factory):
     @functools.cache
@@ -50,7 +56,7 @@ def planted(tmp_path_factory):
         if model == "dxbc" or RUNTIME:
             take(name, seed, file)
         else:
-            file.write_bytes(lzma.decompress((CAPTURES / f"{name}-{seed}.frame.xz").read_bytes()))
+            unpack(f"{name}-{seed}", file)
         return file
 
     return file_of
@@ -60,9 +66,17 @@ def events_of(file):
     return [event for (event,) in query(file, "SELECT event FROM draws ORDER BY event")]
 
 
+def keep(name, seed, taken):
+    """Without the paths of this machine."""
+    query(taken, "UPDATE meta SET value = 'scenes.exe' WHERE key = 'program'")
+    query(taken, "UPDATE meta SET value = 'vkd3d-proton' WHERE key = 'runtime'")
+    with closing(sqlite3.connect(taken)) as database:
+        database.execute("VACUUM")
+    (CAPTURES / f"{name}-{seed}.frame.xz").write_bytes(lzma.compress(taken.read_bytes()))
+
+
 if __name__ == "__main__":
     for name, seed in COMMITTED:
         with tempfile.TemporaryDirectory() as folder:
-            taken = Path(folder, "scene.frame")
-            take(name, seed, taken)
-            (CAPTURES / f"{name}-{seed}.frame.xz").write_bytes(lzma.compress(taken.read_bytes()))
+            take(name, seed, Path(folder, "scene.frame"))
+            keep(name, seed, Path(folder, "scene.frame"))

@@ -1,9 +1,9 @@
 #include "d3d12/soft/views.h"
 
+#include <cmath>
 #include "base/text.h"
 #include "d3d12/interpret/subresources.h"
 #include "d3d12/interpret/views.h"
-#include <cmath>
 
 namespace fp::soft {
 namespace {

@@ -15,7 +15,7 @@ void for_random_texels(
     const std::function<void(const Codec&, const TexelDecoder&, const Bytes&)>& check) {
   std::mt19937 random(1);
   size_t formats = 0;
-  for (int number = 1; number <= DXGI_FORMAT_B4G4R4A4_UNORM; ++number) {
+  for (uint32_t number = 1; number <= DXGI_FORMAT_B4G4R4A4_UNORM; ++number) {
     const auto format = static_cast<DXGI_FORMAT>(number);
     const Codec* codec = Codec::of(format);
     const std::optional<TexelDecoder> decoder = TexelDecoder::of(format);

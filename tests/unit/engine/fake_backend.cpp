@@ -84,11 +84,11 @@ struct FakeBackend : Backend {
   std::string_view api() const override { return "fake"; }
   SealSummary seal(const SealRequest&) const override { not_faked(); }
   void derive_tables(const FrameFile&, FrameWriter&) const override { not_faked(); }
+  ir::Listing list(ByteView) const override { not_faked(); }
   CheckedShaders check_shaders(const FrameFile&, std::span<const int64_t>, std::chrono::seconds,
                                const Progress&) const override {
     not_faked();
   }
-  std::string disassemble(ByteView) const override { not_faked(); }
   CheckedCalls check_calls(const FrameFile&, const CheckFilter&, Findings&) const override {
     not_faked();
   }

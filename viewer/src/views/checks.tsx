@@ -84,7 +84,7 @@ export function Checks() {
           <Some items={run?.left_out ?? []} count={3}>
             {({ event, reason }) => (
               <Empty>
-                Not run to its end: <EventLink id={event} />, since {reason}.
+                Not run to its end: <EventLink id={event}>{reason}</EventLink>.
               </Empty>
             )}
           </Some>
