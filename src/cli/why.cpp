@@ -25,8 +25,8 @@ class Why : public Command {
     usage.option("--plane", "N", texel.plane, "The plane: 1 is stencil");
     usage.option("--sample", "N", texel.sample, "The sample of a multisampled texture");
     moment_.declare(usage);
-    usage.option("--depth", "N", query_.depth,
-                 "How many writers to follow back behind the first (8)");
+    usage.option("--depth", "N", depth_,
+                 "How many writers to follow back behind the first: 2, or 8 as JSON");
     usage.flag("--all", query_.follows_all,
                "List and follow every input, not one of each resource");
     cpu_.declare(usage);
@@ -36,11 +36,12 @@ class Why : public Command {
   }
 
   ExitCode run() override {
-    constexpr uint64_t kInputsShown = 4;
+    constexpr uint64_t kInputsShown = 4, kDepthInText = 2;
     if (query_.byte ? x_.has_value() : !y_)
       bad_input("give X and Y for a texture, or --byte for a buffer");
     const FrameFile file(file_);
     query_.texel.resource = resource_from_word(file, resource_);
+    query_.depth = depth_.value_or(json_ ? query_.depth : kDepthInText);
     query_.texel.x = x_.value_or(0);
     query_.texel.y = y_.value_or(0);
     query_.texel.moment = moment_.in(file);
@@ -50,7 +51,7 @@ class Why : public Command {
   }
 
   std::string resource_;
-  std::optional<uint64_t> x_, y_;
+  std::optional<uint64_t> x_, y_, depth_;
   WhyQuery query_;
   MomentFlags moment_;
   CpuFlags cpu_;

@@ -225,8 +225,7 @@ Redone<Cause> RedoHere::cause(uint64_t event, const CauseQuery& query) {
                  cause.witness.offset ? kFilteringShare : kRoundingShare, result.provenance);
     if (cause.shows_order && cause.note.empty())
       cause.note =
-          "which thread writes there depends on the order in which they come to an atomic, and a "
-          "GPU may have had another";
+          "the shader's results depend on the order of its threads, and a GPU may have had another";
   });
 }
 

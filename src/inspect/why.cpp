@@ -177,6 +177,9 @@ class Follower {
   Json inputs_json(const Open& open, const Cause& cause) {
     Json all = Json::array();
     std::set<ObjectId> followed;
+    // Of a NaN, the first input is the one that explains it.
+    const bool has_nan =
+        !cause.inputs.empty() && (cause.first_nan || cause.inputs[0].use.has_nan());
     for (const Cause::Input& input : cause.inputs) {
       Json& json = all.emplace_back(words_.of(input.use, cause.event, input.shader));
       json.update({{"stage", cause.thread ? Json(stage_name(input.use.stage)) : Json()},
@@ -184,8 +187,10 @@ class Follower {
                    {"fragments", input.fragments},
                    {"from", nullptr}});
       if (!input.use.place ||
-          open.depth >= (input.use.has_nan() && query_.depth > 0 ? kDeepestWhy : query_.depth) ||
-          (!followed.insert(input.use.place->resource).second && !query_.follows_all))
+          open.depth >= (input.use.has_nan() && query_.depth > 0 ? kDeepestWhy : query_.depth))
+        continue;
+      if (!query_.follows_all &&
+          (has_nan ? all.size() > 1 : !followed.insert(input.use.place->resource).second))
         continue;
       const CauseQuery query{.place = *input.use.place,
                              .moment = {.event = cause.event, .command = cause.command},

@@ -76,10 +76,7 @@ void print_steps(const Json& trace, StepPage page) {
   const bool by_line = !page.by_instruction && std::ranges::any_of(steps, [](const Json& each) {
     return !each["line"].is_null();
   });
-  Table table({{"STEP", Align::Right},
-               {by_line ? "LINE" : "AT", Align::Right},
-               {by_line ? "SOURCE" : "INSTRUCTION"},
-               {"GIVES"}});
+  print_line(by_line ? "  STEP  LINE" : "  STEP    AT");
   size_t next = page.first;
   for (uint64_t rows = 0; next < steps.size() && rows < page.count; ++rows) {
     const size_t first = next;
@@ -92,24 +89,21 @@ void print_steps(const Json& trace, StepPage page) {
       const bool is_same_line = step["line"].is_null() || (step["line"] == shown->at("line") &&
                                                            step["file"] == shown->at("file"));
       if (next > first && !(by_line && is_same_line)) break;
-      // Of a line, only variables and outputs are told.
-      std::ranges::copy_if(step["values"], std::back_inserter(values), [&](const Json& each) {
-        return by_line == (each["variable"] == true) ||
-               !std::string_view("%rxo").contains(plain_text(each["name"])[0]);
-      });
+      std::ranges::copy_if(step["values"], std::back_inserter(values),
+                           [&](const Json& each) { return !by_line || each["variable"] == true; });
       for (const Json& use : step["accesses"]) {
         if (use["kind"] != "constant" || !by_line)
           uses.push_back(plain_text(use["access"]) + " " + use_text(use));
       }
     }
-    std::vector<std::string> told = assignments(values);
-    told.insert(told.begin() + (by_line ? 0 : std::ssize(told)), uses.begin(), uses.end());
-    table.add({text("{}", first), plain_text(shown->at(by_line ? "line" : "instruction")),
-               by_line ? source_line(trace, *shown) : plain_text(shown->at("text")),
-               told.empty() ? "" : told[0]});
-    for (const std::string& each : told | std::views::drop(1)) table.add({"", "", "", each});
+    print_line(escaped(text("{:6}{:>6}  {}", first,
+                            plain_text(shown->at(by_line ? "line" : "instruction")),
+                            by_line ? source_line(trace, *shown) : plain_text(shown->at("text")))));
+    std::ranges::stable_sort(values.get_ref<Json::array_t&>(), {},
+                             [](const Json& each) { return each["variable"] == true; });
+    std::ranges::copy(assignments(values), std::back_inserter(uses));
+    for (const std::string& each : uses) print_line(escaped(text("{:18}{}", "", each)));
   }
-  table.print();
   if (next < steps.size())
     print_line(
         text("{} follow; --first {} shows them.", count_text(steps.size() - next, "step"), next));

@@ -106,6 +106,7 @@ void Tracer::add_output(const ir::Op& op, cpu::Mask lanes) {
       (is_put && shelf != ir::Shelf::Patch && shelf != ir::Shelf::MeshCounts))
     named.name.insert(std::min(named.name.find('.'), named.name.size()),
                       text("[{}]", is_put ? wave_->row(op.operands[1])[lane_] : emitted_));
+  named.in_source = true;
   named = filled(std::move(named), wave_->row(op.operands.back()), lanes);
   if (TracedStep* step = step_for(op)) step->values.push_back(named);
   const auto [known, is_new] = outputs_.try_emplace(named.name, trace_.outputs.size());

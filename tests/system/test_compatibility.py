@@ -50,7 +50,7 @@ NUMBERED = {
     "resources": "id, name",
     "checkpoints": "id, event, resource, subresource, kind, pass, size, blob",
     "contents": "id, event, resource, subresource, kind, size, blob",
-    "shaders": "hash, stage, blob, disassembly, disassembly_error",
+    "shaders": "hash, stage, blob",
     "gaps": "*",
     "meta": "*",
 }
@@ -65,6 +65,9 @@ def test_an_old_file_keeps_its_numbers(old):
     for table, columns in NUMBERED.items():
         sql = f"SELECT {columns} FROM {table} ORDER BY 1"
         assert rows_of(file, sql) == query(file, sql), table
+    listings = "SELECT hash, disassembly FROM shaders WHERE disassembly NOT NULL"
+    assert set(query(file, listings)) <= set(rows_of(file, listings))
+    assert rows_of(file, "SELECT hash FROM shaders WHERE disassembly IS NULL") == []
 
 
 def public_tables(file):

@@ -42,8 +42,8 @@ def test_root_views_into_a_huge_buffer_share_their_checkpoints(arena):
     assert verify(arena)["identical"] == 2
 
 
-@pytest.mark.parametrize(("at", "source", "value"), [(10, "live", 10), (20, "unknown", None)])
-def test_inside_a_shared_run_only_what_later_calls_cannot_reach_is_known(arena, at, source, value):
+@pytest.mark.parametrize(("at", "source", "value"), [(10, "live", 10), (20, "cpu", 0)])
+def test_inside_a_shared_run_only_what_later_calls_cannot_reach_is_live(arena, at, source, value):
     place = ["--resource", "arena", "--after", dispatches(arena)[9], "--offset", at * MIB]
     done = frameproof("buffer", arena, *place, "--count", 1, "--layout", "uint word", "--json")
     shown = json.loads(done.stdout)
@@ -74,7 +74,7 @@ def test_an_image_past_the_default_limit_is_known_after_each_call(tmp_path):
 
 
 def word_after(file, event, name, index):
-    place = ["--resource", name, "--after", event, "--offset", 4 * index, "--count", 1]
+    place = ["--resource", name, "--after", event, "--offset", 4 * index, "--count", 1, "--runtime", "none"]
     shown = json.loads(frameproof("buffer", file, *place, "--layout", "uint word", "--json").stdout)
     return shown["rows"][0]["values"][0]
 

@@ -166,7 +166,7 @@ def test_bad_input_names_its_cause(planted, words, cause):
 def test_dxil_runs_as_it_did_live(tmp_path, name):
     file = tmp_path / "scene.frame"
     unpack(f"{name}-1", file)
-assert query(file, "SELECT hash FROM shaders WHERE disassembly IS NULL") == []
+    assert query(file, "SELECT hash FROM shaders WHERE disassembly IS NULL") == []
     (pair,) = json_of("compare", file, "--runtime", "cpu", "--rounding")["pairs"]
     assert [(pair["identical"] + pair["within_tolerance"],)] == query(file, "SELECT count(*) FROM checkpoints")
 

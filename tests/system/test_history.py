@@ -199,7 +199,7 @@ def test_no_driver_runs_unless_a_runtime_is_named(scene, tmp_path):
         ],
         ["mesh", file, event, "--stage", "out"],
     ]:
-                without_wine = {"PATH": str(tmp_path)}
+        without_wine = {"PATH": str(tmp_path)}
         assert "redone on the CPU" in frameproof(*words, added=without_wine).stderr
         assert "--runtime system" in frameproof(*words, "--runtime", "None", code=3).stderr
 

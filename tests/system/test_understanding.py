@@ -2,6 +2,7 @@
 
 import json
 import re
+import shlex
 import shutil
 import sqlite3
 import struct
@@ -318,7 +319,7 @@ def test_disassemble_tells_good_shaders_from_bad(tmp_path):
     (tmp_path / "bad.dxbc").write_text("not a shader")
     frameproof("disassemble", tmp_path, code=3)
     assert "vs_5_0" in (tmp_path / "good.DXBC.txt").read_text()
-    assert "container" in (tmp_path / "bad.dxbc.error").read_text()
+    assert "does not begin with DXBC" in (tmp_path / "bad.dxbc.error").read_text()
 
 
 def test_two_runs_do_not_differ(good, tmp_path):
@@ -374,23 +375,31 @@ def test_diff_finds_the_planted_bug(good, bad):
     assert next(each["what"] for each in changes if each["kind"] == "results") == "HDR colour"
 
 
-def test_the_manual_walks_to_the_planted_bug(good, bad):
+def walk_through(page, files):
     """Runs each command of the page, and wants the lines that it shows, in order."""
-    page = (ROOT / "docs/finding-a-bug.md").read_text()
-    steps = re.findall(r"^```console\n\$ frameproof (.*?)\n(.*?)^```", page, re.M | re.S)
-    assert [command.split()[0] for command, _ in steps[:1]] == ["resources"]
+    text = (ROOT / "docs" / page).read_text()
+    steps = re.findall(r"^```console\n\$ frameproof (.*?)\n(.*?)^```", text, re.M | re.S)
+    assert len(steps) >= 3
     for command, shown in steps:
-        words = [{"good.frame": good, "bad.frame": bad}.get(word, word) for word in command.split()]
-        printed = frameproof(*words, code=int(words[0] == "diff")).stdout
+        words = [files.get(word, word) for word in shlex.split(command)]
+        printed = frameproof(*words, code=int(words[0] in ("diff", "check"))).stdout
         # The last digits of what was drawn depend on the runtime.
-        blur = without_values if words[0] in ("pixel", "mesh") else (lambda line: line)
+        blur = without_values if words[0] in ("pixel", "mesh", "why", "debug") else (lambda line: line)
         lines = iter(blur(" ".join(line.split())) for line in printed.splitlines())
         for line in shown.splitlines():
             assert line == "..." or blur(" ".join(line.split())) in lines, f"{line}\n{printed}"
 
 
+def test_the_manual_walks_to_the_planted_bug(good, bad):
+    walk_through("finding-a-bug.md", {"good.frame": good, "bad.frame": bad})
+
+
+def test_the_manual_follows_a_nan(tmp_path):
+    walk_through("following-a-nan.md", {"nan.frame": capture_sample(tmp_path, "--nan")})
+
+
 def without_values(line):
-    return re.sub(r"-?\d+\.\d+(e-?\d+)?|\b[0-9a-f]{8,}\b", "#", line)
+    return re.sub(r"-?\d+\.\d+(e-?\d+)?|\b[0-9a-f]{8,}\b|bit for bit|within rounding", "#", line)
 
 
 def test_the_manuals_queries_have_answers(good):

@@ -86,12 +86,16 @@ def test_a_transfer_with_no_checkpoint_is_named(scene, tmp_path, name):
     assert (origin["source"], origin["contents"], origin["reason"]) == ("unknown", None, reason)
     assert reason in frameproof("draw", file, reader["event"]).stdout
 
-    found = pixel(file, name, "--event", reader["event"], code=3)
+    redone = pixel(file, name, "--event", reader["event"])
+    assert (redone["source"], redone["replay"]["agrees"]) == ("cpu", None)
+    assert redone["history"][-1]["bytes"] == f"{WRITERS[name][1]:02x}" * 4
+
+    found = pixel(file, name, "--event", reader["event"], "--runtime", "none", code=3)
     assert (found["source"], found["history"]) == ("unknown", [])
     assert [write["reason"] for write in found["missing"]] == [reason]
     assert frameproof("pixel", file, "--resource", name, 0, 0).stdout.endswith(reason + "\n")
     out = tmp_path / "out.png"
-    words = ["--resource", name, "--event", reader["event"], "-o", out]
+    words = ["--resource", name, "--event", reader["event"], "-o", out, "--runtime", "none"]
     assert reason in frameproof("export", file, *words, code=3).stderr and not out.exists()
 
 

@@ -23,7 +23,7 @@ test("from a pixel of three.js to its draw, its triangle and its constant", asyn
     .getByRole("listitem")
     .filter({ hasText: "passed" })
     .last()
-    .getByRole("link");
+    .getByRole("link", { name: "Primitive" });
   const name = await triangle.innerText();
 
   await triangle.click();
@@ -44,12 +44,12 @@ test("from a pixel of three.js to its draw, its triangle and its constant", asyn
   ).toBeVisible();
 });
 
-test("nothing runs until a button allows it, and then a click shows any draw", async ({
+test("with no CPU either, nothing runs until a button allows it, and then a click shows any draw", async ({
   page,
   view,
 }) => {
   const [first, , scissored] = drawsOf("fragments.frame");
-  const address = await view(made("fragments.frame"));
+  const address = await view(made("fragments.frame"), "--runtime", "none");
   await page.goto(`${address}#/image?event=${scissored}&x=3&y=3`);
   await expect(page.getByLabel("Texel")).toHaveText("3, 3 R 90");
   const notice = page.getByRole("status").filter({ hasText: "This is not" });

@@ -128,10 +128,11 @@ class SourceReader {
         if (!text.empty()) sources_.push_back({.name = name, .text = {text.begin(), text.end()}});
         at += size;
       }
-    } else if (kind == kInlineeLines && in.get<uint32_t>() == 0) {
-      while (!in.done()) {
+    } else if (kind == kInlineeLines) {
+      for (const bool has_more_files = in.get<uint32_t>() != 0; !in.done();) {
         const auto [function, file, line] = take_all<uint32_t, 3>(in);
         functions_[function] = {file, line};
+        if (has_more_files) in.take(uint64_t{in.get<uint32_t>()} * kWord);
       }
     } else if (kind == kLines) {
       constexpr uint32_t kLineBits = 0xffffff;

@@ -165,8 +165,9 @@ class CauseFinder {
   void add_blended(MemoryUse before) {
     before.kind = MemoryUse::Kind::Read;
     before.sort = MemoryUse::Sort::Target;
-    cause_.inputs.insert(before.has_nan() ? cause_.inputs.begin() : cause_.inputs.end(),
-                         {.use = before, .fragments = static_cast<uint32_t>(count_ - 1)});
+    cause_.inputs.insert(
+        before.has_nan() && !cause_.first_nan ? cause_.inputs.begin() : cause_.inputs.end(),
+        {.use = before, .fragments = static_cast<uint32_t>(count_ - 1)});
     ++cause_.all_inputs;
   }
 
