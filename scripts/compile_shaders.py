@@ -77,7 +77,9 @@ def is_same(old: bytes, new: bytes, folder: Path) -> bool:
         return old == new
     sums = [hashlib.md5(file.read_bytes()).digest() for file in folder.glob("*.hlsl*")]
     unlike = {b"SPDB": b""}
-    return parts_of(old) | unlike == parts_of(new) | unlike and all((each in old) == (each in new) for each in sums)
+    return parts_of(old) | unlike == parts_of(new) | unlike and all(
+        (each in old) == (each in new) for each in sums
+    )
 
 
 def compile_file(source: Path) -> None:

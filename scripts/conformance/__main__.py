@@ -30,7 +30,15 @@ def make_parser() -> argparse.ArgumentParser:
     parser = argparse.ArgumentParser(prog="./dev conformance", description=__doc__)
     add = parser.add_argument
     add("--suite", type=existing, action="append", metavar="EXE", help="instead of Debian's suites")
-    add("--runtime", type=runtime_named, action="append", default=[], metavar="FOLDER", dest="runtimes", help="the DLLs or Linux libraries to run on; and cpu, to replay on that")
+    add(
+        "--runtime",
+        type=runtime_named,
+        action="append",
+        default=[],
+        metavar="FOLDER",
+        dest="runtimes",
+        help="the DLLs or Linux libraries to run on; and cpu, to replay on that",
+    )
     add("--only", type=re.compile, default="", metavar="REGEX", help="the tests to run")
     add("--skip", type=re.compile, default="^$", metavar="REGEX", help="the tests to leave out")
     add("--junit", type=Path, default="conformance.xml", metavar="FILE")

@@ -150,7 +150,9 @@ class Trial:
         causes += report["replayed_on"][0]["problems"]
         if not causes:
             return Verdict.VERIFIED, ""
-        known = "; the test marks a result of the live runtime as wrong" * ("Todo: " in captured.log)
+        known = "; the test marks a result of the live runtime as wrong" * (
+            "Todo: " in captured.log
+        )
         return Verdict.UNVERIFIED, causes[0] + known
 
     def keep_files(self, into: Path) -> None:

@@ -27,7 +27,7 @@ Json printed_json(PrintType type, uint32_t word) {
   return is_number ? Json::parse(digits) : Json(digits);
 }
 
-std::string thread_text(const Thread& thread) {
+std::string printer_text(const Thread& thread) {
   return text("{},{},{}", thread[0], thread[1], thread[2]);
 }
 
@@ -42,7 +42,7 @@ std::vector<std::string> prints_left_out(const EditResults& edits) {
     const auto others = std::ranges::distance(events) - 1;
     notes.push_back(text("At event {}{} {}", events.front().first,
                          others > 0 ? text(", and {} more,", others) : "",
-                         words(thread_text(*(events.front().second.*cause)))));
+                         words(printer_text(*(events.front().second.*cause)))));
   };
   add(&EventPrints::outside, [](const std::string& thread) {
     return text("other threads printed too, such as {0}; to see it, add threads={0}", thread);
@@ -66,7 +66,7 @@ void print_edits(const EditResults& edits) {
     for (const Print& each : found.prints) {
       std::vector<std::string> values;
       for (const uint32_t word : each.words) values.push_back(printed_text(each.type, word));
-      table.add({text("{}", event), thread_text(each.thread), text("{}", each.line),
+      table.add({text("{}", event), printer_text(each.thread), text("{}", each.line),
                  joined(values, ", ")});
       any = true;
     }

@@ -74,7 +74,18 @@ def test_an_image_past_the_default_limit_is_known_after_each_call(tmp_path):
 
 
 def word_after(file, event, name, index):
-    place = ["--resource", name, "--after", event, "--offset", 4 * index, "--count", 1, "--runtime", "none"]
+    place = [
+        "--resource",
+        name,
+        "--after",
+        event,
+        "--offset",
+        4 * index,
+        "--count",
+        1,
+        "--runtime",
+        "none",
+    ]
     shown = json.loads(frameproof("buffer", file, *place, "--layout", "uint word", "--json").stdout)
     return shown["rows"][0]["values"][0]
 

@@ -40,7 +40,11 @@ def reads(answer):
 
 
 def source_of(answer, resource):
-    (found,) = [each["from"] for each in answer["inputs"] if each["from"] and each["resource_name"] == resource]
+    (found,) = [
+        each["from"]
+        for each in answer["inputs"]
+        if each["from"] and each["resource_name"] == resource
+    ]
     return found
 
 
@@ -65,7 +69,11 @@ def test_other_lanes_and_the_groups_memory(chain):
     lanes = [each["lanes"] for step in trace["steps"] for each in step["values"]]
     assert [10, 120, 231, 345] in lanes and [130, 351, 576, 355] in lanes
     accesses = [each for step in trace["steps"] for each in step["accesses"]]
-    shared = {(each["access"], each["offset"], *each["value"]) for each in accesses if each["kind"] == "array"}
+    shared = {
+        (each["access"], each["offset"], *each["value"])
+        for each in accesses
+        if each["kind"] == "array"
+    }
     assert shared - {("read", 4, 120)} == {("write", 4, 120), ("read", 8, 231)}
 
 
@@ -91,10 +99,17 @@ def test_a_run_that_departs_from_the_live_one_says_so(chain, tmp_path):
     file = copy_of(chain, tmp_path)
     with open_frame(file) as db:
         db.execute(
-            "UPDATE checkpoints SET blob = (SELECT blob FROM checkpoints WHERE kind = 'output' ORDER BY id LIMIT 1)"
-            " WHERE event = ?", [events_of(file)[1]])
+            "UPDATE checkpoints SET blob ="
+            " (SELECT blob FROM checkpoints WHERE kind = 'output' ORDER BY id LIMIT 1)"
+            " WHERE event = ?",
+            [events_of(file)[1]],
+        )
     trace = debug(file, 1, "--thread", 2, code=1)
-    assert (trace["agrees"], trace["outputs"][0]["value"], trace["outputs"][0]["live"]) == (False, [576], [231])
+    assert (trace["agrees"], trace["outputs"][0]["value"], trace["outputs"][0]["live"]) == (
+        False,
+        [576],
+        [231],
+    )
     assert why(file, "second", "--byte", 8, code=1)["agrees"] is False
 
 
@@ -118,7 +133,11 @@ def test_a_texel_is_followed_back_to_the_cpu(chain):
     assert (below["event"], source_of(below, "image")["kind"]) == (first_draw, "clear")
     copy = source_of(answer, "copy")
     (copied,) = copy["inputs"]
-    assert (copy["call"], copied["resource_name"], copied["byte"]) == ("CopyBufferRegion", "second", copy["byte"] - 8)
+    assert (copy["call"], copied["resource_name"], copied["byte"]) == (
+        "CopyBufferRegion",
+        "second",
+        copy["byte"] - 8,
+    )
     summed = copied["from"]
     assert (summed["event"], summed["thread"][0]) == (sum_up, copied["byte"] // 4)
     squared = source_of(summed, "first")
@@ -168,13 +187,17 @@ def test_dxil_runs_as_it_did_live(tmp_path, name):
     unpack(f"{name}-1", file)
     assert query(file, "SELECT hash FROM shaders WHERE disassembly IS NULL") == []
     (pair,) = json_of("compare", file, "--runtime", "cpu", "--rounding")["pairs"]
-    assert [(pair["identical"] + pair["within_tolerance"],)] == query(file, "SELECT count(*) FROM checkpoints")
+    assert [(pair["identical"] + pair["within_tolerance"],)] == query(
+        file, "SELECT count(*) FROM checkpoints"
+    )
 
 
 def test_mesh_and_amplification_threads(tmp_path):
     file = tmp_path / "scene.frame"
     unpack("mesh_and_amplification-1", file)
     answer = why(file, "words", "--byte", 0)
-    trace = debug(file, 0, "--thread", ",".join(map(str, answer["thread"])), "--stage", answer["stage"])
+    trace = debug(
+        file, 0, "--thread", ",".join(map(str, answer["thread"])), "--stage", answer["stage"]
+    )
     assert [5] in [each.get("live") for each in trace["outputs"]] and trace["agrees"] is True
     assert "SV_Position[0]" in [each["name"] for each in debug(file, 0, "--thread", 0)["outputs"]]

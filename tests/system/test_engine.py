@@ -60,7 +60,9 @@ def test_the_picture_is_the_same_bare_idle_and_captured_and_verifies(tmp_path):
 
     assert check(file, "--certain", "--run")["run"]["left_out"] == []
     on_cpu = json_of("pixel", file, *pixel)["draws"]
-    assert [each["event"] for each in on_cpu if each["changed"]] == [each["event"] for each in draws if each["changed"]]
+    assert [each["event"] for each in on_cpu if each["changed"]] == [
+        each["event"] for each in draws if each["changed"]
+    ]
     assert json_of("debug", file, knot, "--pixel", "120,70", "--sample", 3)["agrees"] is True
     inputs = json_of("why", file, "--resource", "back buffer", 120, 70)["inputs"]
     (resolve,) = [each["from"] for each in inputs if each.get("resource_name") == "output"]

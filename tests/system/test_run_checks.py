@@ -17,7 +17,10 @@ def test_each_fault_has_its_thread_and_instruction(planted, model):
     file = planted("faults_of_threads", model)
     events = events_of(file)
     findings = sorted(found_by_running(file), key=lambda each: each["event"])
-    assert [(events.index(each["event"]), each["kind"], each["thread"][0], each["certain"]) for each in findings] == [
+    assert [
+        (events.index(each["event"]), each["kind"], each["thread"][0], each["certain"])
+        for each in findings
+    ] == [
         (0, "out_of_bounds", 3, True),
         (1, "out_of_bounds", 3, True),
         (2, "race", 3, True),
@@ -32,7 +35,10 @@ def test_each_fault_has_its_thread_and_instruction(planted, model):
     assert (between["earlier_event"], between["resource_name"]) == (events[6], "twice")
     trace = json_of("debug", file, nan["event"], "--thread", 0)
     assert trace["steps"][trace["first_nan"]]["instruction"] == nan["instruction"]
-    assert json_of("why", file, "--resource", "direction", "--byte", 0)["first_nan"]["hlsl"] == nan["hlsl"]
+    assert (
+        json_of("why", file, "--resource", "direction", "--byte", 0)["first_nan"]["hlsl"]
+        == nan["hlsl"]
+    )
 
 
 def test_without_the_faults_nothing_is_found(planted, model):
@@ -62,7 +68,11 @@ def test_the_descriptor_that_a_thread_really_used(planted, model, name, kind):
 def test_a_loop_that_never_ends(planted, model):
     file = planted("chases_a_list", model)
     (finding,) = found_by_running(file)
-    assert (finding["kind"], finding["certain"], finding["thread"]) == ("endless_loop", True, [2, 0, 0])
+    assert (finding["kind"], finding["certain"], finding["thread"]) == (
+        "endless_loop",
+        True,
+        [2, 0, 0],
+    )
     trace = json_of("debug", file, finding["event"], "--thread", 2, "--watchdog", 1, code=3)
     read = [each["value"] for step in trace["steps"][:40] for each in step["accesses"]]
     assert not trace["ended"] and read[:4] == [[3], [2], [3], [2]]

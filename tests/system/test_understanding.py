@@ -384,7 +384,9 @@ def walk_through(page, files):
         words = [files.get(word, word) for word in shlex.split(command)]
         printed = frameproof(*words, code=int(words[0] in ("diff", "check"))).stdout
         # The last digits of what was drawn depend on the runtime.
-        blur = without_values if words[0] in ("pixel", "mesh", "why", "debug") else (lambda line: line)
+        blur = (
+            without_values if words[0] in ("pixel", "mesh", "why", "debug") else (lambda line: line)
+        )
         lines = iter(blur(" ".join(line.split())) for line in printed.splitlines())
         for line in shown.splitlines():
             assert line == "..." or blur(" ".join(line.split())) in lines, f"{line}\n{printed}"

@@ -1,11 +1,11 @@
 // Keys, fields, filters and what the page remembers.
 import { expect } from "@playwright/test";
-import { made, sqlValue, test } from "./product";
+import { liveOnly, made, sqlValue, test } from "./product";
 
 const particles = () => made("particles.frame");
 
 test("the zoom, pick and range stay while the size does", async ({ page, view }) => {
-  await page.goto(`${await view(particles())}#/image?x=160&y=108&white=2`);
+  await page.goto(`${await view(particles(), ...liveOnly)}#/image?x=160&y=108&white=2`);
   await page.getByTitle("Actual size").click();
   await page.getByRole("region", { name: "Drawn earlier" }).getByRole("link").first().click();
   await page.getByRole("region", { name: "Draws" }).getByRole("link", { name: "Bonfire" }).click();

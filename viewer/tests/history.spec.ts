@@ -1,7 +1,7 @@
 // What a runtime adds to the page, in three.js and the scenes of tests/programs/fragments.cpp.
 import { expect, type Page } from "@playwright/test";
 import { readFileSync } from "node:fs";
-import { centreColour, drawsOf, made, pointAt, runtime, sqlValue, test } from "./product";
+import { centreColour, drawsOf, liveOnly, made, pointAt, runtime, sqlValue, test } from "./product";
 
 const history = (page: Page) => page.getByRole("region", { name: "Pixel history" });
 const source = (page: Page) => page.getByRole("group", { name: "Source" });
@@ -49,11 +49,11 @@ test("with no CPU either, nothing runs until a button allows it, and then a clic
   view,
 }) => {
   const [first, , scissored] = drawsOf("fragments.frame");
-  const address = await view(made("fragments.frame"), "--runtime", "none");
+  const address = await view(made("fragments.frame"), ...liveOnly);
   await page.goto(`${address}#/image?event=${scissored}&x=3&y=3`);
   await expect(page.getByLabel("Texel")).toHaveText("3, 3 R 90");
   const notice = page.getByRole("status").filter({ hasText: "This is not" });
-  await expect(notice).toContainText("hands this file's shaders to the driver");
+  await expect(notice).toContainText("hands it this file's shaders");
   const redone = await page.request.get(
     `${address.replace("/?", "/api/held?")}&resource=${sqlValue(made("fragments.frame"), "SELECT id FROM resources WHERE name = 'colour'")}&after=${first}&redo=1`,
   );

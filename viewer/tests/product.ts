@@ -19,6 +19,9 @@ export function run(...words: string[]): string {
 /** The flags that let the viewer redo work. */
 export const runtime = ["--runtime", "system"];
 
+/** With these, only live bytes are shown. */
+export const liveOnly = ["--runtime", "none"];
+
 export const drawsOf = (name: string) =>
   (JSON.parse(run("draws", made(name), "--json")) as { event: number }[]).map(({ event }) => event);
 

@@ -1,6 +1,6 @@
 // What is shown is what the GPU saw, in the scenes of tests/programs/planted_values.cpp.
 import { expect, type Page } from "@playwright/test";
-import { drawsOf, made, sqlValue, test } from "./product";
+import { drawsOf, liveOnly, made, sqlValue, test } from "./product";
 
 const binding = (page: Page, name: string) =>
   page
@@ -16,7 +16,7 @@ async function firstTexel(page: Page) {
 }
 
 test("an input is what its transfer wrote, or the write is named", async ({ page, view }) => {
-  const address = await view(made("transfers.frame"), made("filtered.frame"));
+  const address = await view(made("transfers.frame"), made("filtered.frame"), ...liveOnly);
   const reader = drawsOf("transfers.frame").at(-1);
   for (const [name, level, call] of [
     ["resolved", 0.2, "ResolveSubresource"],
@@ -41,7 +41,7 @@ test("an input is what its transfer wrote, or the write is named", async ({ page
 });
 
 test("the middle of a pass is not shown as its end", async ({ page, view }) => {
-  const address = await view(made("strips.frame"));
+  const address = await view(made("strips.frame"), ...liveOnly);
   const [, middle, , last] = drawsOf("strips.frame");
   await page.goto(`${address}#/event?event=${middle}`);
   await expect(binding(page, "Target")).toContainText(`DrawIndexedInstanced ${middle} wrote`);

@@ -3,7 +3,6 @@
 #include "base/error.h"
 #include "d3d12/shader/program_database.h"
 #include "format/setting_values.h"
-#include "model/range_map.h"
 
 // The numbers and the layouts are those of cvinfo.h in Microsoft's microsoft-pdb repository.
 
@@ -196,15 +195,16 @@ class SourceReader {
     const auto [section, length] = take_all<uint16_t, 2>(in);
     const std::optional<ir::Label> label = label_at(type_, part, name_);
     if (flags % 4 != 1 || size != kWord || !label) return;
-    std::vector<Range> gaps;
+    std::vector<std::pair<uint64_t, uint64_t>> gaps;
     uint32_t last = in.get<uint32_t>();
     for (; !in.done(); last = in.get<uint32_t>())
-      gaps.push_back({uint64_t{first} + (last & UINT16_MAX),
-                      uint64_t{first} + (last & UINT16_MAX) + (last >> 16)});
+      gaps.emplace_back(uint64_t{first} + (last & UINT16_MAX),
+                        uint64_t{first} + (last & UINT16_MAX) + (last >> 16));
     for (const uint32_t next : instructions_in(first, uint64_t{first} + length)) {
       spend(gaps.size() + label->text.size() / 8);
-      const bool in_gap = std::ranges::any_of(
-          gaps, [&](Range gap) { return gap.first <= offsets_[next] && offsets_[next] < gap.end; });
+      const bool in_gap = std::ranges::any_of(gaps, [&](const auto& gap) {
+        return gap.first <= offsets_[next] && offsets_[next] < gap.second;
+      });
       if (next > 0 && !in_gap)
         aliases_.emplace(Written{.instruction = next - 1,
                                  .type = type,

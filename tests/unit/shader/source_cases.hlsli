@@ -7,11 +7,11 @@ struct Light {
 
 float faded(float amount) {
   float root = sqrt(amount);
-  return root + exp2(amount);
+  return root + cos(amount);
 }
 
 float shine(Light light) {
-  return sin(faded(light.range)) * light.colour.y;
+  return frac(faded(light.range)) * light.colour.y;
 }
 
 float lit(float2 given : GIVEN) : SV_Target {

@@ -26,9 +26,9 @@ class EmbeddedSource : public testing::TestWithParam<std::string> {
 
 TEST_P(EmbeddedSource, AnInstructionHasTheLineOfTheInnermostFunction) {
   EXPECT_EQ(line_with("sqrt"), "float root = sqrt(amount);");
-  EXPECT_EQ(line_with("exp"), "return root + exp2(amount);");
+  EXPECT_EQ(line_with("cos"), "return root + cos(amount);");
   EXPECT_EQ(line_with("log"), "light.range = log2(given.y);");
-  EXPECT_EQ(line_with("sin"), "return sin(faded(light.range)) * light.colour.y;");
+  EXPECT_EQ(line_with("frc"), "return frac(faded(light.range)) * light.colour.y;");
 }
 
 TEST_P(EmbeddedSource, VariablesAreNamedDownToTheirScalars) {

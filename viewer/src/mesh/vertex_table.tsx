@@ -62,7 +62,6 @@ export function VertexTable({
         },
         ...(hasIndices ? [index] : []),
         ...(hasIndices && page.instances > 1 ? [instance] : []),
-        ...(hasIndices ? [debug] : []),
         ...page.columns
           .toSorted((a, b) => +(b.name === page.position) - +(a.name === page.position))
           .map(({ name, type }) => ({
@@ -74,6 +73,7 @@ export function VertexTable({
               return <ValueCell value={value} type={/int/i.test(type) ? "int" : "float"} />;
             },
           })),
+        ...(hasIndices ? [debug] : []),
       ]}
     />
   );
