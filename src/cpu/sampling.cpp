@@ -194,8 +194,8 @@ class Filter {
     const Addressing mode = is_cube_ ? Addressing::Clamp : sampler_.addressing[axis];
     // Far out, only the place within two repeats counts.
     if (!(std::abs(place) < 64))
-      place = place != place || (std::isinf(place) && mode <= Addressing::Mirror) ? 0
-              : sampler_.in_texels                                                ? place
+      place = std::isnan(place) || (std::isinf(place) && mode <= Addressing::Mirror) ? 0
+              : sampler_.in_texels                                                   ? place
               : mode <= Addressing::Mirror ? std::fmod(place, 2.0F)
                                            : std::copysign(64.0F, place);
     const double scaled =

@@ -15,11 +15,11 @@ namespace fp::cpu {
 // Of two, the one that is not a NaN.
 template <class Real>
 Real least_of(Real a, Real b) {
-  return a < b || b != b ? a : b;
+  return a < b || std::isnan(b) ? a : b;
 }
 template <class Real>
 Real greatest_of(Real a, Real b) {
-  return a > b || b != b ? a : b;
+  return a > b || std::isnan(b) ? a : b;
 }
 template <class Real>
 Real saturated(Real value) {
@@ -68,7 +68,8 @@ inline uint32_t to_half(uint32_t bits, bool to_nearest) {
 template <class Whole, class Real>
 Whole to_whole(Real value) {
   using Limits = std::numeric_limits<Whole>;
-  constexpr Real kEnd = static_cast<Real>(Limits::max() / 2 + 1) * 2, kLeast = Limits::min();
+  constexpr Real kEnd = static_cast<Real>(Whole{1} << (Limits::digits - 1)) * 2,
+                 kLeast = Limits::min();
   const auto inside = static_cast<Whole>(value > kLeast && value < kEnd ? value : 0);
   return value >= kEnd ? Limits::max() : value <= kLeast ? Limits::min() : inside;
 }

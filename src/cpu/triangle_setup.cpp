@@ -151,7 +151,7 @@ class Setup {
         continue;
       const ClipPoint &in = starts_inside ? from : to, &out = starts_inside ? to : from;
       const float part = plane.distance(in) / (plane.distance(in) - plane.distance(out));
-      if (part != part) return false;
+      if (std::isnan(part)) return false;
       kept.push_back({in.position + (out.position - in.position) * part,
                       in.weights + (out.weights - in.weights) * part});
     }

@@ -89,16 +89,7 @@ ViewReply read_overlay(Question& question) {
 }
 
 ViewReply follow_pixel(Question& question) {
-  const ImageSlice image = question.image();
-  const PixelQuery query{.resource = image.resource,
-                         .x = question.required("x"),
-                         .y = question.required("y"),
-                         .mip = image.mip,
-                         .slice = image.slice,
-                         .plane = image.plane,
-                         .sample = question.number("sample"),
-                         .moment = question.moment(),
-                         .format = question.optional<std::string>("format")};
+  const PixelQuery query = question.pixel();
   const bool by_draws = question.number("draws") != 0;
   Json json = pixel_history_json(
       pixel_history(question.file(), query, by_draws ? nullptr : question.redo()));

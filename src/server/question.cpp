@@ -26,6 +26,19 @@ ImageSlice Question::image() const {
           .plane = number("plane")};
 }
 
+PixelQuery Question::pixel() {
+  const ImageSlice slice = image();
+  return {.resource = slice.resource,
+          .x = required("x"),
+          .y = required("y"),
+          .mip = slice.mip,
+          .slice = slice.slice,
+          .plane = slice.plane,
+          .sample = number("sample"),
+          .moment = moment(),
+          .format = optional<std::string>("format")};
+}
+
 ViewReply json_reply(const Json& value) {
   return {"application/json", value.dump(-1, ' ', false, Json::error_handler_t::replace)};
 }

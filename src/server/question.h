@@ -3,6 +3,7 @@
 
 #include "base/read_value.h"
 #include "inspect/held_image.h"
+#include "inspect/pixel_history.h"
 #include "server/workbench.h"
 
 namespace fp {
@@ -39,6 +40,7 @@ class Question {
   std::optional<Moment> moment();
   Moment required_moment();
   ImageSlice image() const;
+  PixelQuery pixel();
 
   Workbench& bench;
   const ViewRequest& request;

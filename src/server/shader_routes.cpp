@@ -27,17 +27,11 @@ ViewReply trace_thread(Question& question) {
 }
 
 ViewReply tell_why(Question& question) {
-  const ImageSlice image = question.image();
-  WhyQuery query{.texel = {.resource = image.resource,
-                           .x = question.number("x"),
-                           .y = question.number("y"),
-                           .mip = image.mip,
-                           .slice = image.slice,
-                           .plane = image.plane,
-                           .sample = question.number("sample"),
-                           .moment = question.moment()},
-                 .byte = question.optional("byte"),
+  WhyQuery query{.byte = question.optional("byte"),
                  .fragments = question.optional<uint32_t>("fragments").value_or(0)};
+  query.texel = query.byte
+                    ? PixelQuery{.resource = question.image().resource, .moment = question.moment()}
+                    : question.pixel();
   query.depth = question.optional("depth").value_or(query.depth);
   return json_reply(why_json(question.file(), query, question.on_cpu()));
 }

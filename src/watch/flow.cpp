@@ -186,7 +186,8 @@ void Flow::touched(const cpu::Wave& wave, ir::Value value, uint32_t lane, const 
           ? 0
           : of_all(state, op.code == Code::BufferStore ? stored.subspan(part, 1) : stored, lane);
   const Tag way = join(tag, state.control(lane));
-  if (remembers) memory[touch.bytes] = join(own, way);
+  for (uint32_t at_byte = 0; remembers && at_byte < touch.size; at_byte += kWord)
+    memory[touch.bytes + at_byte] = join(own, way);
   written(at, touch, own, way);
 }
 

@@ -55,7 +55,7 @@ export function AccessText({ access, event }: { access: Access; event: number | 
       {outside ? (
         <span class="badge differs">out of bounds</span>
       ) : (
-        value && <Numbers value={value} type={type} />
+        value && ["= ", <Numbers value={value} type={type} />]
       )}
     </>
   );
@@ -82,7 +82,7 @@ export function NamedValues<T extends Named>({ values, isNew, onPick }: Props<T>
   return (
     <Table
       rows={values}
-      atOnce={40}
+      atOnce={12}
       isSelected={isNew}
       columns={[
         {

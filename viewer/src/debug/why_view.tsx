@@ -134,7 +134,11 @@ export function WhyView({ route }: { route: Route }) {
             <h1>
               <PlaceText place={why} event={why.event} />
             </h1>
-            {why.value && <Numbers value={why.value} type="float" />}
+            {why.value && (
+              <span>
+                = <Numbers value={why.value} type="float" />
+              </span>
+            )}
           </header>
           <div class="scroller causes">
             <Writer why={why} />
