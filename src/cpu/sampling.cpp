@@ -85,7 +85,7 @@ class Filter {
                  : std::clamp(_mm_cvtss_si32(clamped(all_of(real(Slot::Layer)), -1, 1e6F)), 0,
                               layers - 1) *
                        (is_cube_ ? 6 : 1);
-    if (how_ == ir::Sampling::Gather || how_ == ir::Sampling::GatherRaw) return gather(place);
+    if (gathers()) return gather(place);
 
     if (how_ == ir::Sampling::Level) {
       footprint_ = {};
@@ -138,6 +138,14 @@ class Filter {
 
   float real(size_t operand) const { return operands_[operand]->real(lane_); }
   Vector vector(size_t first) const { return {real(first), real(first + 1), real(first + 2)}; }
+
+  // Only its low bits count: six for a gather, and four otherwise.
+  int32_t offset(uint32_t axis) const {
+    const int unused = gathers() ? 26 : 28;
+    return static_cast<int32_t>((*operands_[Slot::Offset + axis])[lane_] << unused) >> unused;
+  }
+
+  bool gathers() const { return how_ == ir::Sampling::Gather || how_ == ir::Sampling::GatherRaw; }
 
   Vector slope(size_t given, uint32_t step) const {
     if (how_ == ir::Sampling::Gradient) return vector(given);
@@ -204,8 +212,7 @@ class Filter {
     const int64_t steps =
         is_linear ? _mm_cvtsd_si64(_mm_set_sd((scaled - 0.5) * (1 << bits_)))
                   : static_cast<int64_t>(static_cast<float>(scaled) + 0x1p23) - (1 << 23);
-    const int32_t texel = static_cast<int32_t>(is_linear ? steps >> bits_ : steps) +
-                          static_cast<int8_t>((*operands_[Slot::Offset + axis])[lane_]);
+    const int32_t texel = static_cast<int32_t>(is_linear ? steps >> bits_ : steps) + offset(axis);
     const float weight = is_linear ? static_cast<float>(steps & ((1 << bits_) - 1)) * step_ : 0;
     if (is_cube_ && is_linear) return {texel, texel + 1, weight};
     return {addressed(texel, size, mode), addressed(texel + 1, size, mode), weight};
@@ -316,11 +323,8 @@ class Filter {
     const Span x = span(place[0], level.width, 0, /*is_linear=*/true),
                y = span(place[1], level.height, 1, /*is_linear=*/true);
     const auto channel = [&](int32_t column, int32_t row) {
-      const F4 found = texel(level, column, row, 0);
-      return as_bits(
-          how_ == ir::Sampling::GatherRaw
-              ? found
-              : compared(as_floats(view_.swizzled(as_bits(found))), op_.place))[op_.place];
+      const U4 found = view_.swizzled(as_bits(texel(level, column, row, 0)));
+      return as_bits(compared(as_floats(found), op_.place))[op_.place];
     };
     return U4{channel(x.first, y.second), channel(x.second, y.second), channel(x.second, y.first),
               channel(x.first, y.first)};

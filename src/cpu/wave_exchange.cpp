@@ -103,10 +103,13 @@ void Wave::read_across(const ir::Op& op, Row& result) const {
   for (const uint32_t lane : Lanes{active_}) {
     const uint32_t first = lane & ~(run - 1);
     const Mask others = counted >> first & first_lanes(run);
-    const uint32_t source = op.code != ir::Code::WaveFirst
-                                ? first + (row(op.operands[1])[lane] & (run - 1))
-                            : others ? first + *Lanes{others}
-                                     : lane;
+    if (op.code == ir::Code::WaveFirst && !others) {  // Among helpers alone, drivers give zero.
+      set_lane(result, lane, 0, op.width);
+      continue;
+    }
+    const uint32_t source =
+        first +
+        (op.code == ir::Code::WaveFirst ? *Lanes{others} : row(op.operands[1])[lane] & (run - 1));
     // What an idle lane holds is undefined. With its own value, a vote leaves that lane out.
     set_lane(result, lane, bits(value, has_lane(active_, source) ? source : lane), op.width);
   }

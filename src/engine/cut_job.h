@@ -1,6 +1,7 @@
 // Writes a cut as a capture of its own.
 #pragma once
 
+#include "engine/job_site.h"
 #include "engine/sealing.h"
 
 namespace fp {

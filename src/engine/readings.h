@@ -1,6 +1,7 @@
 // What a runtime leaves in a capture's checkpoints, or in a pass's targets after some of its draws.
 #pragma once
 
+#include "engine/job_site.h"
 #include "engine/worker.h"
 
 namespace fp {

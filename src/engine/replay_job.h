@@ -1,6 +1,7 @@
 // Runs a capture as it is or with edits, and may write the result as a capture.
 #pragma once
 
+#include "engine/job_site.h"
 #include "engine/sealing.h"
 
 namespace fp {

@@ -12,6 +12,11 @@ struct Set {
   uint32_t by = kNoCall;
 };
 
+// Runtimes take a view of no format as one of 16 bits.
+inline uint32_t index_bytes(const D3D12_INDEX_BUFFER_VIEW& view) {
+  return view.Format == DXGI_FORMAT_R32_UINT ? sizeof(uint32_t) : sizeof(uint16_t);
+}
+
 // A table's handle, a root view's address, or one word of root constants.
 struct RootArgument {
   uint32_t parameter = 0;

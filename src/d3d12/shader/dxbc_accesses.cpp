@@ -134,8 +134,7 @@ class AccessLowering {
     size_t next = texture_at + 2;
     for (uint32_t axis = 0; axis < ir::axes_of(shape); ++axis) {
       op.operands[SampleOperand::Offset + axis] =
-          has_offsets && axis < 2 ? ir::extend_sign(b_, r_.read_integer(first_ + 1, axis), 6)
-                                  : offset(axis);
+          has_offsets && axis < 2 ? r_.read_integer(first_ + 1, axis) : offset(axis);
       if (opcode_ != SampleD) continue;
       op.operands[SampleOperand::AcrossX + axis] = r_.read(next, axis);
       op.operands[SampleOperand::AcrossY + axis] = r_.read(next + 1, axis);

@@ -1,4 +1,6 @@
 // Lowers the instructions that compute from registers alone.
+#include <functional>
+
 #include "d3d12/shader/dxbc_lowering.h"
 #include "ir/compounds.h"
 

@@ -2,6 +2,8 @@
 //
 // Bitcode never states a value's number. Globals, constants, arguments and instructions with a
 // result each take the next one, so all of them have to be counted to tell what an operand names.
+#include <functional>
+
 #include "base/error.h"
 #include "d3d12/shader/bitstream.h"
 #include "d3d12/shader/container.h"

@@ -115,8 +115,8 @@ class ResourceCall {
     return {std::move(values)};
   }
 
-  Lowered texels(ir::Op op) {
-    std::vector<Value> values = b_.parts(std::move(op), 4);
+  Lowered texels(const ir::Op& op) {
+    std::vector<Value> values = b_.parts(op, 4);
     if (c_.result_type().size > kWord)
       return with_status(
           {ir::join_words(b_, values[0], values[1]), ir::join_words(b_, values[2], values[3])});
@@ -151,18 +151,16 @@ class ResourceCall {
     for (size_t i = 0; has_gradients && i < 6; ++i)
       op.operands[Slot::AcrossX + i] = or_zero(next++);
     if (!has_level && is_given(next)) op.operands[Slot::Clamp] = c_.arg(next);
-    return texels(std::move(op));
+    return texels(op);
   }
 
   Lowered gather() {
     const bool is_raw = c_.which == Intrinsic::TextureGatherRaw;
     ir::Op op = sampling(is_raw ? ir::Sampling::GatherRaw : ir::Sampling::Gather, 2);
-    for (size_t axis = 0; axis < 2; ++axis)
-      op.operands[Slot::Offset + axis] = ir::extend_sign(b_, op.operands[Slot::Offset + axis], 6);
     op.compares = c_.which == Intrinsic::TextureGatherCmp;
     if (op.compares) op.operands[Slot::Reference] = c_.arg(9);
     if (!is_raw) op.place = c_.fixed(8) % 4;
-    if (!is_raw || c_.result_type().size <= kWord) return texels(std::move(op));
+    if (!is_raw || c_.result_type().size <= kWord) return texels(op);
     std::vector<Value> values = b_.parts(op, 4);
     op.place = 1;
     for (const auto [low, high] : std::views::zip(values, b_.parts(op, 4)))

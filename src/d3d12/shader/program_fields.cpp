@@ -1,6 +1,9 @@
 #include "d3d12/shader/program_fields.h"
 
+// clang-format off: it needs the declarations of COM first.
+#include "d3d12/api/direct3d.h"
 #include <directx/d3d12shader.h>
+// clang-format on
 
 #include "base/error.h"
 #include "d3d12/shader/dxbc_program.h"

@@ -95,7 +95,7 @@ void Work::add_geometry(const Action& action) {
   }
   if (const D3D12_INDEX_BUFFER_VIEW& view = state.indices.value; action.indexed) {
     draw.indices.emplace(views_.buffer_at(view.BufferLocation, view.SizeInBytes)).stride =
-        view.Format == DXGI_FORMAT_R16_UINT ? sizeof(uint16_t) : kWord;
+        index_bytes(view);
     const D3D12_INDEX_BUFFER_STRIP_CUT_VALUE cut = state.strip_cut.value_or(pipeline.strip_cut);
     if (cut != D3D12_INDEX_BUFFER_STRIP_CUT_VALUE_DISABLED)
       draw.cut_index = cut == D3D12_INDEX_BUFFER_STRIP_CUT_VALUE_0xFFFF ? UINT16_MAX : UINT32_MAX;

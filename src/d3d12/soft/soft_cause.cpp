@@ -1,6 +1,7 @@
 // Finds the last write to a place within a stretch, and then runs that again to see what it rests
 // on.
 #include "cpu/merger.h"
+#include "d3d12/interpret/subresources.h"
 #include "d3d12/soft/writers.h"
 #include "watch/slicer.h"
 

@@ -1,6 +1,7 @@
 #include "d3d12/soft/views.h"
 
 #include <cmath>
+#include "base/error.h"
 #include "base/text.h"
 #include "d3d12/interpret/subresources.h"
 #include "d3d12/interpret/views.h"

@@ -207,9 +207,7 @@ BindingTables::Rows BindingTables::fixed_rows(const Action& draw, bool skipped) 
 void BindingTables::add_geometry(const Action& draw, const ListState& state, Rows& rows) {
   if (draw.indexed) {
     const D3D12_INDEX_BUFFER_VIEW& view = state.indices.value;
-    rows.push_back({.kind = "index_buffer",
-                    .format = view.Format,
-                    .stride = plane_layout(view.Format, 0).block_bytes});
+    rows.push_back({.kind = "index_buffer", .format = view.Format, .stride = index_bytes(view)});
     describe_address(objects_, view.BufferLocation, view.SizeInBytes, rows.back());
     mark_if_indirect(draw, rows.back());
   }

@@ -5,6 +5,7 @@
 
 #include <cmath>
 #include <random>
+#include <ranges>
 
 #include "format/texel_format.h"
 
