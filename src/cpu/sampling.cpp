@@ -1,7 +1,6 @@
 #include "cpu/sampling.h"
 
 #include <algorithm>
-#include <cstring>
 
 #include "cpu/scalar_math.h"
 
@@ -85,7 +84,7 @@ class Filter {
                  : std::clamp(_mm_cvtss_si32(clamped(all_of(real(Slot::Layer)), -1, 1e6F)), 0,
                               layers - 1) *
                        (is_cube_ ? 6 : 1);
-    if (gathers()) return gather(place);
+    if (how_ == ir::Sampling::Gather) return gather(place);
 
     if (how_ == ir::Sampling::Level) {
       footprint_ = {};
@@ -141,11 +140,9 @@ class Filter {
 
   // Only its low bits count: six for a gather, and four otherwise.
   int32_t offset(uint32_t axis) const {
-    const int unused = gathers() ? 26 : 28;
+    const int unused = how_ == ir::Sampling::Gather ? 26 : 28;
     return static_cast<int32_t>((*operands_[Slot::Offset + axis])[lane_] << unused) >> unused;
   }
-
-  bool gathers() const { return how_ == ir::Sampling::Gather || how_ == ir::Sampling::GatherRaw; }
 
   Vector slope(size_t given, uint32_t step) const {
     if (how_ == ir::Sampling::Gradient) return vector(given);
@@ -269,11 +266,7 @@ class Filter {
                        .at = {static_cast<uint32_t>(x), static_cast<uint32_t>(y),
                               static_cast<uint32_t>(z)}});
     }
-    if (how_ != ir::Sampling::GatherRaw) return as_floats(view_.read(level, x, y, z));
-    U4 raw{};
-    if (!view_.codec->is_compressed())
-      std::memcpy(&raw, level.at(x, y, z, 0, view_.codec->bytes), view_.codec->bytes);
-    return as_floats(raw);
+    return as_floats(view_.read(level, x, y, z));
   }
 
   // It has the channels and the range of the format.

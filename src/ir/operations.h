@@ -224,7 +224,7 @@ enum class Shelf : uint8_t {
 };
 constexpr size_t kShelves = 7;
 
-enum class Sampling : uint8_t { Implicit, Level, Gradient, Gather, GatherRaw, LevelOfDetail };
+enum class Sampling : uint8_t { Implicit, Level, Gradient, Gather, LevelOfDetail };
 
 // `level` is a bias unless the level is given. A gather's channel is the Op's `place`.
 struct SampleOperand {

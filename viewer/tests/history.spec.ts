@@ -101,7 +101,7 @@ test("an indirect command has its own image and mesh", async ({ page, view }) =>
 test("the mesh after each stage is listed, picked from and saved", async ({ page, view }) => {
   const [event] = drawsOf("stages.frame");
   await page.goto(`${await view(made("stages.frame"), ...runtime)}#/event?event=${event}&tab=mesh`);
-  const shades = page.locator("tbody td:nth-last-child(3)");
+  const shades = page.locator("tbody td:nth-last-child(2 of :not(:has(a)))");
   for (const [stage, values] of [
     ["vertex", [7]],
     ["domain", [107]],

@@ -154,9 +154,10 @@ class ResourceCall {
     return texels(op);
   }
 
+  // A raw gather needs a view of whole words, so it is that of red, and of green for a second word.
   Lowered gather() {
     const bool is_raw = c_.which == Intrinsic::TextureGatherRaw;
-    ir::Op op = sampling(is_raw ? ir::Sampling::GatherRaw : ir::Sampling::Gather, 2);
+    ir::Op op = sampling(ir::Sampling::Gather, 2);
     op.compares = c_.which == Intrinsic::TextureGatherCmp;
     if (op.compares) op.operands[Slot::Reference] = c_.arg(9);
     if (!is_raw) op.place = c_.fixed(8) % 4;

@@ -45,10 +45,10 @@ TEST_F(Sampling, AnOffsetHasFourBitsAndSixInAGather) {
   EXPECT_EQ(first_result(ir::Sampling::Gather, 33), 164 - 31);
 }
 
-TEST_F(Sampling, ARawGatherFollowsTheSwizzle) {
-  EXPECT_EQ(first_result(ir::Sampling::GatherRaw, 0), 164);
+TEST_F(Sampling, AGatherFollowsTheSwizzle) {
+  EXPECT_EQ(first_result(ir::Sampling::Gather, 0), 164);
   view_.swizzle = {5, 0, 0, 0};
-  EXPECT_EQ(first_result(ir::Sampling::GatherRaw, 0), 1);
+  EXPECT_EQ(first_result(ir::Sampling::Gather, 0), 1);
 }
 
 }  // namespace
