@@ -1,6 +1,6 @@
 // What a runtime adds to the page, in three.js and the scenes of tests/programs/fragments.cpp.
 import { expect, type Page } from "@playwright/test";
-import { readFileSync } from "node:fs";
+import { readFileSync, writeFileSync } from "node:fs";
 import { centreColour, drawsOf, liveOnly, made, pointAt, runtime, sqlValue, test } from "./product";
 
 const history = (page: Page) => page.getByRole("region", { name: "Pixel history" });
@@ -180,13 +180,18 @@ test("an edit of a constant, a state or a shader is shown beside the original", 
   await replayGives(420);
 });
 
-test("long work shows its progress, and stops", async ({ page, view }) => {
-  // Hundreds of draws, with tens of thousands of fragments on this pixel.
+test("long work shows its progress, and stops", async ({ page, view, environment }, info) => {
+  // The runtime does not start before the gate's file exists, so the work lasts on any machine.
+  const [wine, gate] = [info.outputPath("wine"), info.outputPath("gate")];
+  const script = `#!/bin/sh\nuntil [ -e "$GATE" ]; do sleep 0.05; done\nexec "$REAL_WINE" "$@"\n`;
+  writeFileSync(wine, script, { mode: 0o755 });
+  Object.assign(environment, { WINE: wine, GATE: gate, REAL_WINE: environment.WINE ?? "wine" });
   const address = await view(made("numbered.frame"), ...runtime);
   await page.goto(`${address}#/image?x=8&y=8`);
   await expect(page.getByRole("progressbar")).toBeVisible();
   await page.getByRole("group", { name: "Work" }).getByRole("button", { name: "Stop" }).click();
   await expect(page.getByRole("alert")).toContainText("stopped");
+  writeFileSync(gate, "");
   await expect(page.getByRole("progressbar")).toHaveCount(0);
   await page.goto(`${address}#/image?event=${drawsOf("numbered.frame")[1]}`);
   await expect(source(page)).toContainText("agrees with checkpoint");

@@ -64,13 +64,21 @@ export function centreColour(page: Page, name = "Image"): Promise<number[]> {
     ]);
 }
 
-export const test = base.extend<{ view: (...words: string[]) => Promise<string> }>({
-  /** Starts `frameproof view`, and gives the address that it prints. */
+interface Fixtures {
+  environment: NodeJS.ProcessEnv;
+  view: (...words: string[]) => Promise<string>;
+}
+
+export const test = base.extend<Fixtures>({
+  /** What `view` runs in. A test may change it first. */
   // eslint-disable-next-line no-empty-pattern -- Playwright reads the pattern
-  view: async ({}, provide) => {
+  environment: ({}, provide) => provide({ ...process.env }),
+
+  /** Starts `frameproof view`, and gives the address that it prints. */
+  view: async ({ environment }, provide) => {
     const servers: ChildProcess[] = [];
     await provide(async (...words) => {
-      const server = spawn(frameproof, ["view", ...words, "--no-open"]);
+      const server = spawn(frameproof, ["view", ...words, "--no-open"], { env: environment });
       servers.push(server);
       let notes = "";
       server.stderr.on("data", (text) => (notes += text));
