@@ -32,6 +32,10 @@ class ByteWriter {
     return start;
   }
 
+  void reserve(size_t more) {
+    if (static_cast<size_t>(end_ - next_) < more) grow(more);
+  }
+
   template <Scalar T>
   void put(T value) {
     std::memcpy(extend(sizeof value), &value, sizeof value);

@@ -1,45 +1,62 @@
 #include "format/spool.h"
 
-#include <array>
 #include <cerrno>
 #include <cstring>
 
 #include "base/disk.h"
 #include "base/error.h"
+#include "format/spool_layout.h"
 
 namespace fp {
 namespace {
 
-struct FileHeader {
-  std::array<char, 12> magic{'F', 'R', 'A', 'M', 'E', 'S', 'P', 'O', 'O', 'L', '\r', '\n'};
-  uint32_t version = kFormatVersion;
-};
-static_assert(sizeof(FileHeader) == 16);
+using namespace spool_layout;
 
-struct ChunkHeader {
-  uint32_t check = 0;  // Of the rest of the header, so that a damaged size is never believed.
-  uint32_t kind = 0;
-  uint64_t size = 0;
-  Hash hash;
-
-  uint32_t expected_check() const {
-    return static_cast<uint32_t>(hash_bytes(view_bytes(this, sizeof *this).subspan(4)).low);
-  }
-};
-static_assert(sizeof(ChunkHeader) == 32);
-
-// A piece of later blobs; and a blob as its hash, followed by those of its pieces.
-constexpr uint32_t kPieceChunk = 0x10000;
-constexpr uint32_t kJoinedChunk = 0x10001;
-constexpr uint64_t kPieceBytes = kMiB / 4;
-// A few bytes of a spool can stand for this many.
-constexpr uint64_t kLargestJoinedBlob = 1024 * kMiB;
-
-bool read_into(std::ifstream& file, void* to, uint64_t size) {
-  return static_cast<bool>(file.read(static_cast<char*>(to), static_cast<std::streamsize>(size)));
+ChunkHeader header_of(uint32_t kind, Hash hash, uint64_t size) {
+  ChunkHeader header{.kind = kind, .size = size, .hash = hash};
+  header.check = header.expected_check();
+  return header;
 }
 
 }  // namespace
+
+Hash SpoolChunks::put(uint32_t kind, ByteView bytes) {
+  uint8_t* const start = bytes_.extend(sizeof(ChunkHeader) + bytes.size());
+  const std::span body(start + sizeof(ChunkHeader), bytes.size());
+  std::ranges::copy(bytes, body.begin());
+  const ChunkHeader header = header_of(kind, hash_bytes(body), body.size());
+  std::memcpy(start, &header, sizeof header);
+  return header.hash;
+}
+
+Hash SpoolChunks::add_blob(ByteView bytes) {
+  const size_t first = size();
+  const Hash hash = put(kBlobChunk, bytes);
+  shared_.push_back({.first = first, .end = size(), .blob = hash});
+  return hash;
+}
+
+Hash SpoolChunks::add_blob_in_pieces(ByteView bytes) {
+  if (bytes.size() <= kPieceBytes || bytes.size() > kLargestJoinedBlob) return add_blob(bytes);
+  const size_t count = (bytes.size() + kPieceBytes - 1) / kPieceBytes;
+  bytes_.reserve(bytes.size() + (count + 1) * (sizeof(ChunkHeader) + sizeof(Hash)));
+  std::vector<Hash> hashes{hash_bytes(bytes)};
+  for (size_t start = 0; start < bytes.size(); start += kPieceBytes) {
+    const size_t first = size();
+    hashes.push_back(
+        put(kPieceChunk, bytes.subspan(start, std::min(kPieceBytes, bytes.size() - start))));
+    shared_.push_back({.first = first, .end = size(), .blob = hashes[0], .piece = hashes.back()});
+  }
+  const size_t first = size();
+  put(kJoinedChunk, view_bytes(hashes.data(), hashes.size() * sizeof(Hash)));
+  shared_.push_back({.first = first, .end = size(), .blob = hashes[0]});
+  return hashes[0];
+}
+
+void SpoolChunks::clear() {
+  bytes_.clear();
+  shared_.clear();
+}
 
 SpoolWriter::SpoolWriter(const std::filesystem::path& path)
     : path_(path), file_(path, std::ios::binary) {
@@ -49,8 +66,7 @@ SpoolWriter::SpoolWriter(const std::filesystem::path& path)
 }
 
 void SpoolWriter::append(uint32_t kind, Hash hash, ByteView bytes) {
-  ChunkHeader header{.kind = kind, .size = bytes.size(), .hash = hash};
-  header.check = header.expected_check();
+  const ChunkHeader header = header_of(kind, hash, bytes.size());
   write(view_bytes(&header, sizeof header));
   write(bytes);
 }
@@ -59,18 +75,17 @@ void SpoolWriter::append_blob(Hash hash, ByteView bytes) {
   if (blobs_.insert(hash).second) append(kBlobChunk, hash, bytes);
 }
 
-void SpoolWriter::append_in_pieces(Hash hash, ByteView bytes) {
-  if (bytes.size() <= kPieceBytes || bytes.size() > kLargestJoinedBlob)
-    return append_blob(hash, bytes);
-  if (!blobs_.insert(hash).second) return;
-  std::vector<Hash> hashes{hash};
-  for (size_t start = 0; start < bytes.size(); start += kPieceBytes) {
-    const ByteView piece = bytes.subspan(start, std::min(kPieceBytes, bytes.size() - start));
-    hashes.push_back(hash_bytes(piece));
-    if (pieces_.insert(hashes.back()).second) append(kPieceChunk, hashes.back(), piece);
+void SpoolWriter::append(const SpoolChunks& chunks) {
+  const ByteView all = chunks.bytes_.view();
+  size_t next = 0;
+  for (const auto& [first, end, blob, piece] : chunks.shared_) {
+    if (piece ? !blobs_.contains(blob) && pieces_.insert(*piece).second
+              : blobs_.insert(blob).second)
+      continue;
+    write(all.subspan(next, first - next));
+    next = end;
   }
-  const ByteView list = view_bytes(hashes.data(), hashes.size() * sizeof(Hash));
-  append(kJoinedChunk, hash_bytes(list), list);
+  write(all.subspan(next));
 }
 
 void SpoolWriter::forget_blobs() {
@@ -121,79 +136,6 @@ void SpoolWriter::write(ByteView bytes) {
 
 void SpoolWriter::check() const {
   if (!file_) bad_input("cannot write {}: {}", path_.string(), std::strerror(errno));
-}
-
-SpoolReader::SpoolReader(const std::filesystem::path& path) : file_(path, std::ios::binary) {
-  std::error_code error;
-  left_ = std::filesystem::file_size(path, error);
-  if (error) bad_input("cannot read {}: {}", path.string(), error.message());
-  if (!file_) bad_input("cannot read {}: {}", path.string(), std::strerror(errno));
-  FileHeader header;
-  if (left_ < sizeof header) {
-    bad_input("{} is {}: nothing of a capture reached it", path.string(),
-              left_ == 0 ? "empty" : "truncated inside its header");
-  }
-  if (!read_into(file_, &header, sizeof header) || header.magic != FileHeader{}.magic) {
-    bad_input("{} is not a Frameproof spool", path.string());
-  }
-  if (header.version == 0 || header.version > kFormatVersion) {
-    bad_input("{} is a spool of version {}; seal it with the Frameproof that wrote it",
-              path.string(), header.version);
-  }
-  format_ = header.version;
-  left_ -= sizeof header;
-}
-
-std::optional<Chunk> SpoolReader::next() {
-  const uint64_t left_before = left_;
-  std::optional<Chunk> chunk = next_as_written();
-  for (; chunk && chunk->kind == kPieceChunk; chunk = next_as_written())
-    pieces_[chunk->hash] = {file_.tellg() - std::ssize(chunk->bytes), chunk->bytes.size()};
-  if (chunk && chunk->kind == kJoinedChunk) chunk = joined(chunk->bytes);
-  if (chunk) return chunk;
-  file_.setstate(std::ios::failbit);
-  left_ = left_before;
-  return std::nullopt;
-}
-
-std::optional<Chunk> SpoolReader::joined(ByteView hashes) {
-  if (hashes.empty() || hashes.size() % sizeof(Hash) != 0) return std::nullopt;
-  std::vector<Hash> all(hashes.size() / sizeof(Hash));
-  std::memcpy(all.data(), hashes.data(), hashes.size());
-  const std::span<const Hash> parts = std::span(all).subspan(1);
-  uint64_t size = 0;
-  for (const Hash part : parts) {
-    const auto piece = pieces_.find(part);
-    if (piece == pieces_.end()) return std::nullopt;
-    size += piece->second.size;
-    if (size > kLargestJoinedBlob) return std::nullopt;
-  }
-  Chunk blob{kBlobChunk, all[0], Bytes(size)};
-  const std::streampos here = file_.tellg();
-  uint8_t* to = blob.bytes.data();
-  for (const Hash part : parts) {
-    const Piece& piece = pieces_[part];
-    file_.seekg(piece.start);
-    read_into(file_, to, piece.size);
-    to += piece.size;
-  }
-  if (!file_.seekg(here) || hash_bytes(blob.bytes) != blob.hash) return std::nullopt;
-  return blob;
-}
-
-std::optional<Chunk> SpoolReader::next_as_written() {
-  ChunkHeader header;
-  if (left_ >= sizeof header && read_into(file_, &header, sizeof header) &&
-      header.check == header.expected_check() &&
-      header.size <= std::min(left_ - sizeof header, kLargestBlob)) {
-    Chunk chunk{header.kind, header.hash, Bytes(header.size)};
-    if (read_into(file_, chunk.bytes.data(), header.size) &&
-        hash_bytes(chunk.bytes) == chunk.hash) {
-      left_ -= sizeof header + header.size;
-      return chunk;
-    }
-  }
-  return std::nullopt;
 }
 
 }  // namespace fp

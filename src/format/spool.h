@@ -4,10 +4,10 @@
 #include <filesystem>
 #include <fstream>
 #include <optional>
-#include <unordered_map>
 #include <unordered_set>
 
 #include "base/hash.h"
+#include "format/byte_stream.h"
 
 namespace fp {
 
@@ -18,10 +18,34 @@ constexpr uint32_t kFormatVersion = 2;
 constexpr uint32_t kBlobChunk = 0;
 constexpr uint64_t kLargestBlob = kMiB * 1024 * 16;
 
-struct Chunk {
-  uint32_t kind = 0;
-  Hash hash;
-  Bytes bytes;
+// Chunks as they will stand in a spool. Hashing them is most of the work, which any thread can do.
+class SpoolChunks {
+ public:
+  void add(uint32_t kind, ByteView bytes) { put(kind, bytes); }
+  // It is left out if the spool has it.
+  Hash add_blob(ByteView bytes);
+  // The same for one that may be much like an earlier one: only its new pieces are written.
+  Hash add_blob_in_pieces(ByteView bytes);
+
+  size_t size() const { return bytes_.size(); }
+  void reserve(size_t more) { bytes_.reserve(more); }
+  // It keeps its memory.
+  void clear();
+
+ private:
+  friend class SpoolWriter;
+  // A chunk that the spool may have.
+  struct Shared {
+    size_t first = 0;
+    size_t end = 0;
+    Hash blob;
+    std::optional<Hash> piece;
+  };
+
+  Hash put(uint32_t kind, ByteView bytes);
+
+  ByteWriter bytes_;
+  std::vector<Shared> shared_;
 };
 
 // Failure throws an Error that names the file.
@@ -33,8 +57,7 @@ class SpoolWriter {
   void append(uint32_t kind, Hash hash, ByteView bytes);
   // A blob, unless the spool has it.
   void append_blob(Hash hash, ByteView bytes);
-  // The same for one that may be much like an earlier one: only its new pieces are written.
-  void append_in_pieces(Hash hash, ByteView bytes);
+  void append(const SpoolChunks& chunks);
   // What follows does not rely on any blob or piece that came before.
   void forget_blobs();
   // Hands all to the operating system, so that it outlives the process.
@@ -57,34 +80,6 @@ class SpoolWriter {
   uint64_t dropped_ = 0;
   std::unordered_set<Hash> blobs_;
   std::unordered_set<Hash> pieces_;
-};
-
-class SpoolReader {
- public:
-  // Throws an Error if the file is no spool.
-  explicit SpoolReader(const std::filesystem::path& path);
-
-  uint32_t format() const { return format_; }
-
-  // Empty at the end, and from the first chunk on that is cut short or damaged. A blob that was
-  // written in pieces comes whole.
-  std::optional<Chunk> next();
-  // Once next() gave nothing: the bytes that follow the last whole chunk.
-  uint64_t bytes_left() const { return left_; }
-
- private:
-  struct Piece {
-    std::streampos start;
-    uint64_t size = 0;
-  };
-
-  std::optional<Chunk> next_as_written();
-  std::optional<Chunk> joined(ByteView hashes);
-
-  std::unordered_map<Hash, Piece> pieces_;
-  std::ifstream file_;
-  uint32_t format_ = 0;
-  uint64_t left_ = 0;
 };
 
 }  // namespace fp

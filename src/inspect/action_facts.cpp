@@ -17,7 +17,36 @@ Json::object_t& make_room(Json& object, size_t keys) {
   return members;
 }
 
+void add_fixed_state(Json& draw, size_t bindings, Json& facts) {
+  for (const Json& shader : draw["shaders"]) {
+    // A state object may have several of one stage.
+    Json& hashes = facts["shaders"][shader["stage"].get<std::string>()];
+    hashes =
+        hashes.is_null()
+            ? shader["hash"]
+            : Json(text("{} {}", hashes.get<std::string>(), shader["hash"].get<std::string>()));
+  }
+  Json& state = facts["state"];
+  make_room(state, draw["pipeline_state"].size() + draw["state"].size() + bindings + 2);
+  for (const char* part : {"pipeline_state", "state"}) {
+    if (!draw[part].is_object()) continue;
+    for (const auto& item : draw[part].items()) state[item.key()] = std::move(item.value());
+  }
+  state["topology"] = draw["topology"];
+  state["input_layout"] = std::move(draw["input_layout"]);
+}
+
 }  // namespace
+
+Json constant_facts(Json entries, bool named) {
+  Json facts = Json::object();
+  Json::object_t& members = make_room(facts, entries.size());
+  for (Json& entry : entries) {
+    members.emplace_back(named ? entry["name"].get<std::string>() : text("word {}", members.size()),
+                         std::move(named ? entry["value"] : entry));
+  }
+  return facts;
+}
 
 std::string binding_place(const Json& binding) {
   const auto kind = binding.at("kind").get<std::string>();
@@ -68,69 +97,61 @@ const std::string& ActionFacts::label(uint64_t resource) const {
   return found == labels_.end() ? other : found->second;
 }
 
+bool ActionFacts::is_upload(uint64_t resource) const { return label(resource) == kUpload; }
+
 Json ActionFacts::of(const LinedEvent& action) {
   Json facts = Json::object();
   for (const char* kind : {"calls", "shaders", "state", "constants"}) facts[kind] = Json::object();
   // A fence's values count the frames so far.
   if (action.is_fence) return facts;
-  if (arguments_.with(action.event).step()) facts["calls"] = stored_json(arguments_.string(0));
-  drop_run_values(facts["calls"]);
-  for (uses_.with(action.event); uses_.step();) {
-    Json& use = facts["calls"]["uses"].emplace_back(part_facts(row_json(uses_)));
-    if (facts["calls"].contains("pQueryHeap")) use.erase("start");
-  }
+  facts["calls"] = of_call(action.event);
   if (action.is_draw) add_draw(draws_.describe(action.event), facts);
   return facts;
 }
 
-void ActionFacts::add_draw(Json draw, Json& facts) const {
-  for (const Json& shader : draw["shaders"]) {
-    // A state object may have several of one stage.
-    Json& hashes = facts["shaders"][shader["stage"].get<std::string>()];
-    hashes =
-        hashes.is_null()
-            ? shader["hash"]
-            : Json(text("{} {}", hashes.get<std::string>(), shader["hash"].get<std::string>()));
+Json ActionFacts::of_call(uint64_t event) {
+  Json facts = arguments_.with(event).step() ? stored_json(arguments_.string(0)) : Json::object();
+  drop_run_values(facts);
+  for (uses_.with(event); uses_.step();) {
+    Json& use = facts["uses"].emplace_back(part_facts(row_json(uses_)));
+    if (facts.contains("pQueryHeap")) use.erase("start");
   }
+  return facts;
+}
+
+Json ActionFacts::of_fixed_state(uint64_t event) {
+  Json facts = {{"shaders", Json::object()}, {"state", Json::object()}};
+  Json draw = draws_.describe_unbound(event);
+  add_fixed_state(draw, 0, facts);
+  return facts;
+}
+
+Json ActionFacts::of_binding(const Json& binding) const {
+  const Json& status = binding.at("status");
+  if (status == "not_captured") return {};
+  // Where the bytes of constants lie is no fact of its own, but that they have none is.
+  return holds_constants(binding.at("kind").get_ref<const std::string&>()) ? status
+                                                                           : part_facts(binding);
+}
+
+void ActionFacts::add_draw(Json draw, Json& facts) const {
   for (const char* key : {"indirect_commands", "shader_records"}) {
     if (!draw[key].empty()) facts["calls"][key] = record_facts(std::move(draw[key]));
   }
   for (const char* key : {"commands", "program"}) {
     if (!draw[key].is_null()) facts["calls"][key] = draw[key];
   }
-  Json& state = facts["state"];
-  make_room(state,
-            draw["pipeline_state"].size() + draw["state"].size() + draw["bindings"].size() + 2);
+  add_fixed_state(draw, draw["bindings"].size(), facts);
   make_room(facts["constants"], draw["bindings"].size());
-  for (const char* part : {"pipeline_state", "state"}) {
-    if (!draw[part].is_object()) continue;
-    for (const auto& item : draw[part].items()) state[item.key()] = std::move(item.value());
-  }
-  state["topology"] = draw["topology"];
-  state["input_layout"] = std::move(draw["input_layout"]);
   for (Json& binding : draw["bindings"]) {
     const std::string place = binding_place(binding);
-    const Json status = binding["status"];
-    const bool captured = status != "not_captured";
-    if (!binding.contains("values")) {
-      state[place] = captured ? part_facts(binding) : Json();
-      continue;
-    }
-    // Where its bytes lie is no fact of its own, but that it has none is.
-    state[place] = captured ? status : Json();
-    if (status.is_string() && status != "bound") continue;
+    facts["state"][place] = of_binding(binding);
+    const Json& status = binding["status"];
+    if (!binding.contains("values") || (status.is_string() && status != "bound")) continue;
     const Json& name = binding["name"];
-    Json& constants =
-        facts["constants"][name.is_null() ? place : place + " " + name.get<std::string>()];
     const bool named = binding["values"].is_array();
-    Json& entries = binding[named ? "values" : "words"];
-    constants = Json::object();
-    Json::object_t& members = make_room(constants, entries.size());
-    for (Json& entry : entries) {
-      members.emplace_back(
-          named ? entry["name"].get<std::string>() : text("word {}", members.size()),
-          std::move(named ? entry["value"] : entry));
-    }
+    facts["constants"][name.is_null() ? place : place + " " + name.get<std::string>()] =
+        constant_facts(std::move(binding[named ? "values" : "words"]), named);
   }
 }
 

@@ -16,6 +16,13 @@ class ActionFacts {
   // that was not captured is null.
   Json of(const LinedEvent& action);
 
+  // Parts of that: "calls" but for a draw's records; "shaders" and "state" but for the bindings;
+  // and what "state" has of a row of `bindings`.
+  Json of_call(uint64_t event);
+  Json of_fixed_state(uint64_t event);
+  Json of_binding(const Json& binding) const;
+  bool is_upload(uint64_t resource) const;
+
   // Its name, or what it is like if it has none. Back buffers take turns, and so do the parts of
   // upload memory, so these are not told apart.
   const std::string& label(uint64_t resource) const;
@@ -30,6 +37,9 @@ class ActionFacts {
   Statement arguments_, uses_;
   std::map<uint64_t, std::string> labels_;
 };
+
+// What "constants" has of one binding, from its `values` if they are `named`, or else its `words`.
+Json constant_facts(Json entries, bool named);
 
 // As "ps t0", "cs u1 space2" or "target 0", for a row of `bindings`.
 std::string binding_place(const Json& binding);

@@ -5,8 +5,11 @@
 #include <tuple>
 
 #include "base/text.h"
+#include "base/thread_pool.h"
 #include "inspect/action_facts.h"
+#include "inspect/change_counter.h"
 #include "inspect/checkpoints.h"
+#include "inspect/fact_changes.h"
 
 namespace fp {
 namespace {
@@ -14,7 +17,7 @@ namespace {
 using Checkpoints = std::vector<CheckpointInfo>;
 
 struct Side {
-  explicit Side(const FrameFile& file) : facts(file), markers(file) {
+  explicit Side(const FrameFile& file) : facts(file), digests(file, facts), markers(file) {
     // Records hold addresses and unused bytes, so they are compared by what they say instead.
     Statement holds_records = file.prepare(
         "SELECT 1 FROM call_uses WHERE event = ? AND resource = ?"
@@ -36,14 +39,15 @@ struct Side {
   }
 
   ActionFacts facts;
+  DrawDigests digests;
   MarkerTree markers;
   std::map<uint64_t, Checkpoints> of_pass, of_event;
 };
 
 class Comparison {
  public:
-  Comparison(const FrameFile& a, const FrameFile& b, uint64_t limit)
-      : a_(a), b_(b), limit_(limit) {}
+  Comparison(Side& a, Side& b, uint64_t limit)
+      : a_(a), b_(b), counter_(a.digests, b.digests), limit_(limit) {}
 
   Json run(const std::vector<EventPair>& pairs, const std::function<void()>& at_each) {
     // A pass's results come after the last of its draws that both have.
@@ -84,44 +88,24 @@ class Comparison {
              text("before event {}", last_.event_b));
     }
     if (a.submission != 0) last_ = {a.submission, a.queue_type, a.event, b.event};
-    const Json facts_a = a_.facts.of(a);
-    const Json facts_b = b_.facts.of(b);
-    for (const auto& [kind, facts] : facts_a.items()) compare(kind, "", facts, facts_b[kind]);
-    compare_results(a_.of_event[a.event], b_.of_event[b.event]);
+    const auto count = a.is_draw && b.is_draw ? counter_.changes(a.event, b.event) : std::nullopt;
+    if (count && (count == 0U || total_ >= limit_)) {
+      total_ += *count;
+    } else {
+      compare_facts(a_.facts.of(a), b_.facts.of(b));
+    }
+    const auto in_a = a_.of_event.find(a.event);
+    const auto in_b = b_.of_event.find(b.event);
+    if (in_a != a_.of_event.end() && in_b != b_.of_event.end())
+      compare_results(in_a->second, in_b->second);
   }
 
-  // NOLINTNEXTLINE(misc-no-recursion): stored_json bounds the depth.
-  void compare(const std::string& kind, const std::string& path, const Json& a, const Json& b) {
-    if (a == b) return;
-    if (a.is_object() && b.is_object()) {
-      const auto inside = [&](const std::string& key) {
-        return path.empty() ? key : path + "." + key;
-      };
-      // Keys are found by a walk, so the usual case of the same keys in the same order goes in
-      // step.
-      auto in_a = a.begin();
-      auto in_b = b.begin();
-      for (; in_a != a.end() && in_b != b.end() && in_a.key() == in_b.key(); ++in_a, ++in_b) {
-        compare(kind, inside(in_a.key()), *in_a, *in_b);
-      }
-      // Constants that one side lacks as a whole were not bound there, which its state says.
-      const bool may_lack = kind == "constants" && path.empty();
-      for (; in_a != a.end(); ++in_a) {
-        if (const auto twin = b.find(in_a.key()); twin != b.end()) {
-          compare(kind, inside(in_a.key()), *in_a, *twin);
-        } else if (!may_lack) {
-          report(kind, inside(in_a.key()), *in_a, nullptr);
-        }
-      }
-      for (; in_b != b.end(); ++in_b) {
-        if (!may_lack && !a.contains(in_b.key())) report(kind, inside(in_b.key()), nullptr, *in_b);
-      }
-    } else if (a.is_array() && b.is_array() && a.size() == b.size() && a[0].is_object()) {
-      for (size_t i = 0; i < a.size(); ++i) compare(kind, text("{}[{}]", path, i), a[i], b[i]);
-    } else if (const bool may_be_unknown =
-                   kind == "constants" || (kind == "state" && !path.contains('.'));
-               !may_be_unknown || !(a.is_null() || b.is_null())) {
-      report(kind, path, a, b);
+  void compare_facts(const Json& a, const Json& b) {
+    for (const auto& [kind, facts] : a.items()) {
+      find_changes(kind, "", facts, b[kind],
+                   [&](const std::string& path, const Json& in_a, const Json& in_b) {
+                     report(kind, path, in_a, in_b);
+                   });
     }
   }
 
@@ -147,8 +131,7 @@ class Comparison {
               const Json& checkpoint_a = {}, const Json& checkpoint_b = {}) {
     if (++total_ > limit_) return;
     Json change = {{"kind", kind}, {"event_a", nullptr}, {"event_b", nullptr}};
-    const auto place = [&](const char* key, const std::optional<LinedEvent>& action,
-                           const Side& side) {
+    const auto place = [&](const char* key, const LinedEvent* action, const Side& side) {
       if (!action) return;
       change[key] = action->event;
       change["call"] = action->call;
@@ -171,7 +154,9 @@ class Comparison {
     uint64_t event_b = 0;
   };
 
-  Side a_, b_;
+  Side& a_;
+  Side& b_;
+  ChangeCounter counter_;
   uint64_t limit_;
   uint64_t total_ = 0;
   const EventPair* now_ = nullptr;
@@ -185,7 +170,15 @@ class Comparison {
 
 Json diff_json(const FrameFile& a, const FrameFile& b, uint64_t limit,
                const std::function<void()>& at_each) {
-  return Comparison(a, b, limit).run(line_up(a, b), at_each);
+  const std::array files{&a, &b};
+  const std::array names{marker_names(a), marker_names(b)};
+  std::array<std::optional<Side>, 2> sides;
+  std::array<EventGroups, 2> groups;
+  ThreadPool().for_each(files.size(), [&](size_t i) {
+    groups[i] = group_events(*files[i], names[1 - i]);
+    sides[i].emplace(*files[i]);
+  });
+  return Comparison(*sides[0], *sides[1], limit).run(line_up(groups[0], groups[1]), at_each);
 }
 
 }  // namespace fp

@@ -1,27 +1,19 @@
 #include "inspect/draws.h"
 
 #include <algorithm>
-#include <map>
-#include <tuple>
 
 #include "base/error.h"
-#include "format/byte_stream.h"
 #include "format/setting_values.h"
 #include "inspect/binding_origins.h"
+#include "inspect/bound_constants.h"
 #include "inspect/draw_records.h"
 #include "inspect/given_ids.h"
 #include "inspect/markers.h"
 #include "inspect/shaders.h"
-#include "inspect/typed_values.h"
 #include "store/resource_names.h"
 
 namespace fp {
 namespace {
-
-constexpr uint64_t kLargestConstantBuffer = 65536;
-// Where not even the shader gives a size: constant buffers are aligned to this, so that much is its
-// own.
-constexpr uint64_t kConstantAlignment = 256;
 
 constexpr std::string_view kDrawColumns =
     R"(marker, event, call, kind, indirect AS "indirect:bool", pass, pipeline,)"
@@ -74,27 +66,6 @@ Json draw_row(const Statement& row, const MarkerTree& markers) {
   bad_input("event {} is {}, not a draw or a dispatch; {}", event, row.string(0), nearest);
 }
 
-BufferBytes bytes_of_words(const Json& words) {
-  BufferBytes result;
-  for (const Json& word : words) {
-    const uint32_t value = word.is_null() ? 0 : word.get<uint32_t>();
-    const ByteView bytes = view_bytes(&value, kWord);
-    result.bytes.insert(result.bytes.end(), bytes.begin(), bytes.end());
-    result.known.insert(result.known.end(), kWord, !word.is_null());
-  }
-  return result;
-}
-
-Json words_of_bytes(const BufferBytes& bytes) {
-  Json words = Json::array();
-  for (ByteReader in(bytes.bytes); in.rest().size() >= kWord;) {
-    const bool known = bytes.holds(words.size() * kWord, kWord);
-    const auto word = in.get<uint32_t>();
-    words.push_back(known ? Json(word) : Json());
-  }
-  return words;
-}
-
 }  // namespace
 
 void for_each_draw(const FrameFile& file, const DrawQuery& query,
@@ -122,7 +93,7 @@ struct DrawReader::State {
   State(const FrameFile& capture, Redo* redo)
       : file(capture),
         markers(file),
-        buffers(file, redo),
+        constants(file, redo),
         records(file),
         draw(file.prepare(text(
             R"(SELECT {}, (SELECT arguments FROM events WHERE id = event) AS "arguments:json",)"
@@ -134,49 +105,29 @@ struct DrawReader::State {
         bindings(file.prepare(text(kBindings, resource_name_sql("b.resource", "b.event")))),
         checkpoints(file.prepare(text(kCheckpoints, resource_name_sql("c.resource", "c.event")))) {}
 
-  // Null if the shader's reflection does not have it.
-  const ValueLayout* layout_for(const std::string& shader, uint64_t slot, uint64_t space) {
-    const auto [known, is_new] = layouts.try_emplace({shader, slot, space});
-    if (is_new) {
-      Statement row = file.prepare("SELECT reflection FROM shaders WHERE hash = ?");
-      const Json reflection =
-          row.with(shader).step() && !row.is_null(0) ? stored_json(row.string(0)) : Json();
-      const Json* binding = reflected_binding(reflection, "constant_buffer", slot, space);
-      if (binding) known->second = layout_of(*binding);
+  void add_constants(uint64_t event, int64_t pipeline, Json& binding) {
+    ConstantBinding place{.is_in_root = binding["kind"] == "constants",
+                          .stage = binding["stage"],
+                          .detail = binding["detail"].dump()};
+    if (binding["slots"] == 1) place.slot_and_space.emplace(binding["slot"], binding["space"]);
+    const bool has_buffer = !place.is_in_root && !binding["resource"].is_null();
+    if (has_buffer) {
+      place.resource = binding["resource"].get<ObjectId>();
+      place.start = binding["start"];
+      if (!binding["size"].is_null()) place.size = binding["size"].get<uint64_t>();
     }
-    return known->second.fields.empty() ? nullptr : &known->second;
-  }
-
-  void add_constants(uint64_t event, const Json& stages, Json& binding) {
-    const ValueLayout* layout = nullptr;
-    for (const Json& shader : stages) {
-      // A state object may have several libraries.
-      if (layout || shader["stage"] != binding["stage"] || binding["slots"] != 1) continue;
-      layout = layout_for(shader["hash"], binding["slot"], binding["space"]);
-    }
-    BufferBytes bytes;
-    if (binding["kind"] == "constants") {
-      bytes = bytes_of_words(binding["detail"]);
-    } else if (!binding["resource"].is_null()) {
-      // A command gives a root view no size.
-      if (binding["size"].is_null())
-        binding["size"] = layout ? layout->size : kLargestConstantBuffer;
-      const bool unsized = !layout && binding["detail"].contains("unsized");
-      bytes = buffers.before(event, binding["resource"].get<ObjectId>(), binding["start"],
-                             std::min(binding["size"].get<uint64_t>(),
-                                      unsized ? kConstantAlignment : kLargestConstantBuffer));
-    }
-    if (bytes.provenance) binding["replay"] = provenance_json(bytes.provenance);
-    binding["values"] = layout ? values_json(*layout, bytes) : Json();
-    if (!layout) binding["words"] = words_of_bytes(bytes);
+    const Constants found = constants.of(event, pipeline, place);
+    if (has_buffer) binding["size"] = found.size;
+    if (found.bytes.provenance) binding["replay"] = provenance_json(found.bytes.provenance);
+    binding["values"] = found.layout ? values_json(*found.layout, found.bytes) : Json();
+    if (!found.layout) binding["words"] = words_json(found.bytes);
   }
 
   const FrameFile& file;
   MarkerTree markers;
-  BufferContents buffers;
+  BoundConstants constants;
   DrawRecords records;
   Statement draw, shaders, bindings, checkpoints;
-  std::map<std::tuple<std::string, uint64_t, uint64_t>, ValueLayout> layouts;
 };
 
 void require_draw(const FrameFile& file, uint64_t event) {
@@ -188,22 +139,28 @@ DrawReader::DrawReader(const FrameFile& file, Redo* redo)
     : state_(std::make_unique<State>(file, redo)) {}
 DrawReader::~DrawReader() = default;
 
-Json DrawReader::describe(uint64_t event, std::optional<uint64_t> command) try {
+Json DrawReader::describe_unbound(uint64_t event) {
   State& state = *state_;
   if (!state.draw.with(event).step()) not_a_draw(state.file, event);
   Json draw = draw_row(state.draw, state.markers);
+  const int64_t pipeline = draw["pipeline"].is_number() ? draw["pipeline"].get<int64_t>() : 0;
+  draw["shaders"] = rows_json(state.shaders.with(pipeline));
+  return draw;
+}
+
+Json DrawReader::describe(uint64_t event, std::optional<uint64_t> command) try {
+  State& state = *state_;
+  Json draw = describe_unbound(event);
   const auto id = [&](const char* key) {
     return draw[key].is_null() ? 0 : draw[key].get<int64_t>();
   };
-  Json shaders = rows_json(state.shaders.with(id("pipeline")));
   Json bindings = rows_json(state.bindings.with(event));
   if (command) state.records.take_command(event, *command, draw, bindings);
   for (Json& binding : bindings) {
-    if (binding["kind"] == "constants" || binding["kind"] == "constant_buffer") {
-      state.add_constants(event, shaders, binding);
+    if (holds_constants(binding["kind"].get_ref<const std::string&>())) {
+      state.add_constants(event, id("pipeline"), binding);
     }
   }
-  draw["shaders"] = std::move(shaders);
   draw["bindings"] = std::move(bindings);
   draw["checkpoints"] = rows_json(state.checkpoints.with(event, id("pass")));
   state.records.describe(event, id("pipeline"), draw);

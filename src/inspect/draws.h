@@ -35,16 +35,23 @@ void for_each_draw(const FrameFile& file, const DrawQuery& query,
 Json draw_json(const FrameFile& file, uint64_t event,
                std::optional<uint64_t> command = std::nullopt, Redo* redo = nullptr);
 
-// The same for many draws of one file, without the bindings' origins.
 // Throws an Error that names the nearest, unless it is a draw or a dispatch.
 void require_draw(const FrameFile& file, uint64_t event);
 
+// Of a kind of binding.
+inline bool holds_constants(std::string_view kind) {
+  return kind == "constants" || kind == "constant_buffer";
+}
+
+// As draw_json for many draws of one file, without the bindings' origins.
 class DrawReader {
  public:
   explicit DrawReader(const FrameFile& file, Redo* redo = nullptr);
   ~DrawReader();
 
   Json describe(uint64_t event, std::optional<uint64_t> command = std::nullopt);
+  // Only its own row, its states and its shaders.
+  Json describe_unbound(uint64_t event);
 
  private:
   struct State;

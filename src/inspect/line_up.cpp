@@ -2,8 +2,6 @@
 
 #include <algorithm>
 #include <dtl/dtl.hpp>
-#include <map>
-#include <set>
 #include <span>
 
 namespace fp {
@@ -15,47 +13,23 @@ constexpr size_t kLookAhead = 1024;
 // The calls on a buffer that a rule added only carry out its edit.
 constexpr std::string_view kLinedEvents = R"(
   WITH added AS (SELECT id FROM resources WHERE name GLOB 'Frameproof: *')
-SELECT e.id, call, marker, submission, queue_type, d.event, pass,
-         call || ' ' || coalesce(p.name, '') || ' ' || coalesce(vertices, ''),
-         call IN (SELECT name FROM call_names WHERE kind = 'fence')
-  FROM events e LEFT JOIN submissions s ON s.id = submission LEFT JOIN draw_rows d ON d.event = e.id
+SELECT e.id, c.name, marker, submission, queue_type, d.event, pass,
+         c.name || ' ' || coalesce(p.name, '') || ' ' || coalesce(vertices, ''), c.kind = 'fence'
+  FROM event_rows e CROSS JOIN call_names c ON c.id = e.call
+  LEFT JOIN submissions s ON s.id = submission LEFT JOIN draw_rows d ON d.event = e.id
   LEFT JOIN pipelines p ON p.id = pipeline
-  WHERE call IN (SELECT name FROM call_names WHERE kind NOT IN ('nothing', 'state', 'marker'))
+  WHERE e.call IN (SELECT id FROM call_names WHERE kind NOT IN ('nothing', 'state', 'marker'))
   AND e.id NOT IN (SELECT event FROM barriers WHERE resource IN added
                    UNION SELECT event FROM call_uses WHERE resource IN added)
   ORDER BY e.id)";
 
-using Groups = std::map<std::vector<std::string>, std::vector<LinedEvent>>;
 using LinedEvents = std::span<const LinedEvent>;
-
-// By the markers around them, and their type of queue.
-Groups group_events(const FrameFile& file, const FrameFile& other) {
-  std::set<std::string> other_names;
-  for (Statement row = other.prepare("SELECT name FROM markers"); row.step();) {
-    other_names.insert(row.string(0));
-  }
-  const MarkerTree markers(file);
-  Groups groups;
-  for (Statement row = file.prepare(kLinedEvents); row.step();) {
-    LinedEvent event{row.number(0),      row.string(1),   row.number<MarkerId>(2),   row.number(3),
-                     row.string(4),      !row.is_null(5), row.optional<uint64_t>(6), row.string(7),
-                     row.integer(8) != 0};
-    std::vector<std::string> key = markers.path_names(event.marker);
-    for (std::string& name : key) {
-      if (other_names.contains(name)) continue;
-      std::erase_if(name, [](char letter) { return letter >= '0' && letter <= '9'; });
-    }
-    key.push_back(event.queue_type);
-    groups[key].push_back(std::move(event));
-  }
-  return groups;
-}
 
 // The places of those that are alike, in order.
 std::vector<std::pair<size_t, size_t>> common_events(LinedEvents a, LinedEvents b) {
   const auto likenesses = [](LinedEvents events) {
     std::vector<size_t> all(events.size());
-    std::ranges::transform(events, all.begin(), std::hash<std::string>(), &LinedEvent::likeness);
+    std::ranges::transform(events, all.begin(), &LinedEvent::likeness);
     return all;
   };
   dtl::Diff<size_t> diff(likenesses(a), likenesses(b));
@@ -70,11 +44,11 @@ std::vector<std::pair<size_t, size_t>> common_events(LinedEvents a, LinedEvents 
 void pair_in_step(LinedEvents a, LinedEvents b, std::vector<EventPair>& pairs) {
   for (size_t i = 0; i < std::max(a.size(), b.size()); ++i) {
     if (i < a.size() && i < b.size() && a[i].call == b[i].call) {
-      pairs.push_back({a[i], b[i]});
+      pairs.push_back({&a[i], &b[i]});
       continue;
     }
-    if (i < a.size()) pairs.push_back({a[i], std::nullopt});
-    if (i < b.size()) pairs.push_back({std::nullopt, b[i]});
+    if (i < a.size()) pairs.push_back({.a = &a[i]});
+    if (i < b.size()) pairs.push_back({.b = &b[i]});
   }
 }
 
@@ -89,7 +63,7 @@ void pair_group(LinedEvents a, LinedEvents b, std::vector<EventPair>& pairs) {
     std::pair<size_t, size_t> done;
     for (const auto& [in_a, in_b] : places) {
       pair_in_step(a.first(in_a).subspan(done.first), b.first(in_b).subspan(done.second), pairs);
-      pairs.push_back({a[in_a], b[in_b]});
+      pairs.push_back({&a[in_a], &b[in_b]});
       done = {in_a + 1, in_b + 1};
     }
     if (places.empty()) {
@@ -104,22 +78,64 @@ void pair_group(LinedEvents a, LinedEvents b, std::vector<EventPair>& pairs) {
 
 }  // namespace
 
-std::vector<EventPair> line_up(const FrameFile& a, const FrameFile& b) {
-  Groups in_a = group_events(a, b);
-  Groups in_b = group_events(b, a);
-  for (const auto& [key, events] : in_b) in_a.try_emplace(key);
+std::set<std::string> marker_names(const FrameFile& file) {
+  std::set<std::string> names;
+  for (Statement row = file.prepare("SELECT name FROM markers"); row.step();)
+    names.insert(row.string(0));
+  return names;
+}
+
+EventGroups group_events(const FrameFile& file, const std::set<std::string>& markers_of_other) {
+  const MarkerTree markers(file);
+  EventGroups groups;
+  std::vector<LinedEvent>* group = nullptr;  // Of the event before.
+  for (Statement row = file.prepare(kLinedEvents); row.step();) {
+    LinedEvent event{row.number(0),
+                     row.string(1),
+                     row.number<MarkerId>(2),
+                     row.number(3),
+                     row.string(4),
+                     !row.is_null(5),
+                     row.optional<uint64_t>(6),
+                     hash_bytes(row.bytes(7)).low,
+                     row.integer(8) != 0};
+    if (!group || group->back().marker != event.marker ||
+        group->back().queue_type != event.queue_type) {
+      std::vector<std::string> key = markers.path_names(event.marker);
+      for (std::string& name : key) {
+        if (markers_of_other.contains(name)) continue;
+        std::erase_if(name, [](char letter) { return letter >= '0' && letter <= '9'; });
+      }
+      key.push_back(event.queue_type);
+      group = &groups[key];
+    }
+    group->push_back(std::move(event));
+  }
+  return groups;
+}
+
+std::vector<EventPair> line_up(const EventGroups& a, const EventGroups& b) {
   std::vector<EventPair> pairs;
-  for (const auto& [key, events] : in_a) pair_group(events, in_b[key], pairs);
+  for (const auto& [key, events] : a) {
+    const auto twin = b.find(key);
+    pair_group(events, twin == b.end() ? LinedEvents() : twin->second, pairs);
+  }
+  for (const auto& [key, events] : b) {
+    if (!a.contains(key)) pair_group({}, events, pairs);
+  }
 
   // What only `b` has goes after the latest event before it that both have.
-  std::map<uint64_t, uint64_t> twins{{0, 0}};
+  using Place = std::pair<uint64_t, uint64_t>;
+  std::vector<Place> twins{{0, 0}};
   for (const EventPair& pair : pairs) {
-    if (pair.a && pair.b) twins[pair.b->event] = pair.a->event;
+    if (pair.a && pair.b) twins.emplace_back(pair.b->event, pair.a->event);
   }
+  std::ranges::sort(twins);
   std::ranges::sort(pairs, {}, [&](const EventPair& pair) {
-    const uint64_t event_b = pair.b ? pair.b->event : 0;
-    if (pair.a) return std::pair(pair.a->event, uint64_t{0});
-    return std::pair(std::prev(twins.upper_bound(event_b))->second, event_b);
+    if (pair.a) return Place(pair.a->event, 0);
+    return Place(
+        std::prev(std::ranges::upper_bound(twins, pair.b->event, {}, &Place::first))->second,
+        pair.b->event);
   });
   return pairs;
 }

@@ -1,6 +1,8 @@
 // Decides which events of two captures stand for each other.
 #pragma once
 
+#include <map>
+#include <set>
 #include <vector>
 
 #include "inspect/markers.h"
@@ -16,19 +18,25 @@ struct LinedEvent {
   std::string queue_type;
   bool is_draw = false;
   std::optional<uint64_t> pass;
-  std::string likeness;  // Equal for events that are very likely the same one.
+  size_t likeness = 0;  // Equal for events that are very likely the same one.
   bool is_fence = false;
 };
 
-// One side is empty where only the other capture has the event.
+std::set<std::string> marker_names(const FrameFile& file);
+
+// By the markers around them, and their type of queue. A marker that the other capture lacks counts
+// without its digits, since programs put the frame's number in.
+using EventGroups = std::map<std::vector<std::string>, std::vector<LinedEvent>>;
+EventGroups group_events(const FrameFile& file, const std::set<std::string>& markers_of_other);
+
+// One side is null where only the other capture has the event.
 struct EventPair {
-  std::optional<LinedEvent> a;
-  std::optional<LinedEvent> b;
+  const LinedEvent* a = nullptr;
+  const LinedEvent* b = nullptr;
 };
 
-// Every event of both, in the order of `a`. Events line up if they have the same markers
-// around them, and come in the same order there. A marker that only one capture has is matched
-// without its digits, since programs put the frame's number in.
-std::vector<EventPair> line_up(const FrameFile& a, const FrameFile& b);
+// Every event of both, in the order of `a`. Events line up if they are in the same group, and come
+// in the same order there.
+std::vector<EventPair> line_up(const EventGroups& a, const EventGroups& b);
 
 }  // namespace fp

@@ -1,5 +1,7 @@
 #include "seal/binding_sets.h"
 
+#include <algorithm>
+
 #include "format/texel_format.h"
 
 namespace fp {
@@ -17,6 +19,10 @@ std::string_view status_name(BindingStatus status) {
   return "array";
 }
 
+void BindingSets::add(int64_t event, bool possible, std::optional<int64_t> set) {
+  if (set) file_.append("OR IGNORE INTO draw_sets", event, possible, *set);
+}
+
 std::optional<int64_t> BindingSets::set_of(std::span<const BindingRow> rows) {
   if (rows.empty()) return std::nullopt;
   std::vector<int64_t> ids;
@@ -24,25 +30,26 @@ std::optional<int64_t> BindingSets::set_of(std::span<const BindingRow> rows) {
   for (const BindingRow& row : rows) {
     scratch_.clear();
     pack(scratch_, row);
-    const auto [known, is_new] =
-        bindings_.try_emplace(hash_bytes(scratch_.view()), bindings_.size() + 1);
-    ids.push_back(known->second);
+    const auto [id, is_new] = bindings_.number_of(scratch_.view());
+    ids.push_back(id);
     if (!is_new) continue;
+    const auto [view, is_new_view] = views_.try_emplace(row.view);
+    if (is_new_view) view->second = view_json_(row);
     const ResourcePart& part = row.part;
     const auto format =
         row.format == DXGI_FORMAT_UNKNOWN ? std::nullopt : std::optional(format_name(row.format));
-    file_.insert("INTO binding_rows", known->second, row.kind, row.stage, row.slot, row.space,
-                 row.slots, row.name, part.resource, row.writes, format, part.start, part.size,
-                 row.stride, part.first_mip, part.mips, part.first_slice, part.slices, row.detail,
-                 part.first_plane, part.planes, status_name(row.status), view_json_(row),
+    file_.append("INTO binding_rows", id, row.kind, row.stage, row.slot, row.space, row.slots,
+                 row.name, part.resource, row.writes, format, part.start, part.size, row.stride,
+                 part.first_mip, part.mips, part.first_slice, part.slices, row.detail,
+                 part.first_plane, part.planes, status_name(row.status), view->second,
                  row.parameter, row.heap, row.descriptor);
   }
-  const auto [set, is_new] = sets_.try_emplace(
-      hash_bytes(view_bytes(ids.data(), ids.size() * sizeof(int64_t))), sets_.size() + 1);
+  const auto [set, is_new] = sets_.number_of(view_bytes(ids.data(), ids.size() * sizeof(int64_t)));
   if (is_new) {
-    for (const int64_t id : ids) file_.insert("OR IGNORE INTO binding_sets", set->second, id);
+    std::ranges::sort(ids);
+    for (const int64_t id : ids) file_.append("OR IGNORE INTO binding_sets", set, id);
   }
-  return set->second;
+  return set;
 }
 
 }  // namespace fp

@@ -5,6 +5,7 @@
 #include <directx/dxgiformat.h>
 
 #include "format/packing.h"
+#include "seal/numbering.h"
 #include "store/frame_writer.h"
 
 namespace fp {
@@ -63,15 +64,14 @@ class BindingSets {
   // Empty for no rows.
   std::optional<int64_t> set_of(std::span<const BindingRow> rows);
   // A set is `possible` if it is what a large array holds.
-  void add(int64_t event, bool possible, std::optional<int64_t> set) {
-    if (set) file_.insert("OR IGNORE INTO draw_sets", event, possible, *set);
-  }
+  void add(int64_t event, bool possible, std::optional<int64_t> set);
 
  private:
   FrameWriter& file_;
   ViewJson view_json_;
   ByteWriter scratch_;
-  std::unordered_map<Hash, int64_t> bindings_, sets_;
+  Numbering bindings_, sets_;
+  std::unordered_map<std::string, std::optional<std::string>> views_;
 };
 
 }  // namespace fp

@@ -51,18 +51,21 @@ void CopyTables::join(const Key& key) {
   if (!*blob)
     return add({GapKind::CopyFailed, 0, copy->region.resource, blob->error()}, copy->event);
 
-  const auto insert = [&](const char* into, const auto&... more) {
+  const auto with_row = [&](const auto& use) {
     const auto& [region, place, shape] = std::tie(copy->region, copy->place, copy->shape);
-    file_.insert(into, copy->id, copy->event, region.resource, region.subresource,
-                 kind_name(copy->kind), copy->format, place.mip, place.slice, place.plane,
-                 region.first, shape.width, shape.height, shape.depth, shape.samples, shape.bytes(),
-                 to_hex(**blob), more...);
+    use(copy->id, copy->event, region.resource, region.subresource, kind_name(copy->kind),
+        copy->format, place.mip, place.slice, place.plane, region.first, shape.width, shape.height,
+        shape.depth, shape.samples, shape.bytes(), to_hex(**blob));
   };
-  if (!key.first) return insert("INTO contents");
-  insert(
-      "INTO checkpoints (id, event, resource, subresource, kind, format, mip, slice, plane, start, "
-      "width, height, depth, samples, size, blob, pass, inferred, order_dependent, deferred)",
-      copy->pass, copy->inferred, copy->order_dependent, copy->deferred);
+  if (!key.first)
+    return with_row([&](const auto&... all) { file_.append("INTO contents", all...); });
+  with_row([&](const auto&... all) {
+    file_.insert(
+        "INTO checkpoints (id, event, resource, subresource, kind, format, mip, slice, plane, "
+        "start, "
+        "width, height, depth, samples, size, blob, pass, inferred, order_dependent, deferred)",
+        all..., copy->pass, copy->inferred, copy->order_dependent, copy->deferred);
+  });
   ++checkpoints_;
 }
 

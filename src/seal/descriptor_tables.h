@@ -13,8 +13,10 @@ class DescriptorTables {
   void add_heap(ObjectId id, std::string_view kind, uint64_t slots) {
     file_.insert("OR IGNORE INTO descriptor_heaps", id, kind, slots);
   }
+  // Gives its id.
+  int64_t add_content(const BindingRow& content);
   // The slot holds `content` from that event on.
-  void add(ObjectId heap, uint32_t slot, int64_t event, const BindingRow& content);
+  void add(ObjectId heap, uint32_t slot, int64_t event, int64_t content);
 
   // A place is a byte of a buffer, or a slot of a heap. A view's handle has none.
   void add_run_value(uint64_t value, int64_t event, std::optional<ObjectId> object,
@@ -30,9 +32,10 @@ class DescriptorTables {
   FrameWriter& file_;
   BindingSets::ViewJson view_json_;
   ByteWriter scratch_;
-  std::unordered_map<Hash, int64_t> contents_;
+  Numbering contents_;
   std::unordered_map<std::string, std::optional<std::string>> views_;
-  std::unordered_map<uint64_t, Meaning> run_values_;
+  Numbering run_values_;
+  std::vector<Meaning> meanings_;  // By those numbers.
 };
 
 }  // namespace fp

@@ -92,13 +92,12 @@ EventPlace EventTables::add(ObjectId queue, const EventCall& event) {
     name = names_.emplace(call, names_.size() + 1).first;
     file_.insert("INTO call_names", name->second, call, is_setting ? "setting" : call_kind(kind));
   }
-  const auto [set, is_new] = argument_sets_.emplace(
-      hash_bytes(view_bytes(arguments.data(), arguments.size())), argument_sets_.size() + 1);
-  if (is_new) file_.insert("INTO argument_sets", set->second, std::string_view(arguments));
+  const auto [set, is_new] =
+      argument_sets_.number_of(view_bytes(arguments.data(), arguments.size()));
+  if (is_new) file_.append("INTO argument_sets", set, std::string_view(arguments));
 
   const EventPlace place{.event = ++last_event_, .marker = innermost_marker(queue)};
-  file_.insert("INTO event_rows", place.event, name->second, set->second, submission_,
-               place.marker);
+  file_.append("INTO event_rows", place.event, name->second, set, submission_, place.marker);
   if (kind == ActionKind::EndMarker || kind == ActionKind::SetMarker)
     markers_[queue].end(made_on, std::bind_front(&EventTables::write_marker, this));
   return place;

@@ -2,10 +2,10 @@
 #pragma once
 
 #include <map>
-#include <unordered_map>
 
 #include "model/action.h"
 #include "model/marker_stack.h"
+#include "seal/numbering.h"
 #include "store/frame_writer.h"
 
 namespace fp {
@@ -59,7 +59,7 @@ class EventTables {
   void end_frame();
 
   std::map<std::string, int64_t, std::less<>> names_;
-  std::unordered_map<Hash, int64_t> argument_sets_;
+  Numbering argument_sets_;
   std::map<ObjectId, MarkerStack<OpenMarker>> markers_;  // By queue.
   FrameWriter& file_;
   std::optional<int64_t> submission_;

@@ -1,41 +1,27 @@
 // The pieces that blobs are cut into, and their compression.
 #pragma once
 
-#include <condition_variable>
-#include <deque>
-#include <future>
-#include <mutex>
-#include <thread>
-
 #include <array>
+#include <memory>
+
 #include "base/hash.h"
+
+struct ZSTD_CCtx_s;
 
 namespace fp {
 
 constexpr size_t kChunkBytes = size_t{256} * 1024;
 
-// Compresses on every core.
+// Serves one thread at a time.
 class ChunkCompressor {
  public:
   ChunkCompressor();
 
-  // Copies `chunk`. The caller bounds memory by how many results it leaves waiting.
-  std::future<Bytes> compress(ByteView chunk);
-
-  size_t threads() const { return threads_.size(); }
+  Bytes compress(ByteView chunk);
 
  private:
-  struct Job {
-    Bytes chunk;
-    std::promise<Bytes> result;
-  };
-
-  void work(const std::stop_token& stop);
-
-  std::mutex mutex_;
-  std::condition_variable_any job_added_;
-  std::deque<Job> jobs_;
-  std::vector<std::jthread> threads_;  // Last, so that they end before the rest is destroyed.
+  std::shared_ptr<ZSTD_CCtx_s> context_;
+  Bytes room_;
 };
 
 // As `chunks.hash` has it.

@@ -30,6 +30,9 @@ void check(sqlite3* database, int result) {
   if (result != SQLITE_OK) fail(database, result);
 }
 
+// Before SQLite's first use. To count its memory, it would take one lock in all threads.
+[[maybe_unused]] const int kConfigured = sqlite3_config(SQLITE_CONFIG_MEMSTATUS, 0);
+
 sqlite3* open(const std::string& uri, const std::string& name, Threads threads) {
   const int flags = SQLITE_OPEN_READWRITE | SQLITE_OPEN_CREATE | SQLITE_OPEN_URI |
                     SQLITE_OPEN_EXRESCODE | (threads == Threads::One ? SQLITE_OPEN_NOMUTEX : 0);
@@ -109,6 +112,19 @@ void Statement::bind(int index, ByteView value) {
         value.empty()
             ? sqlite3_bind_zeroblob(statement_, index, 0)
             : sqlite3_bind_blob64(statement_, index, value.data(), value.size(), SQLITE_TRANSIENT));
+}
+
+void Statement::bind(int index, Lent<std::string_view> text) {
+  if (text.value.empty()) return bind(index, text.value);
+  check(sqlite3_db_handle(statement_),
+        sqlite3_bind_text64(statement_, index, text.value.data(), text.value.size(), SQLITE_STATIC,
+                            SQLITE_UTF8));
+}
+
+void Statement::bind(int index, Lent<ByteView> bytes) {
+  if (bytes.value.empty()) return bind(index, bytes.value);
+  check(sqlite3_db_handle(statement_), sqlite3_bind_blob64(statement_, index, bytes.value.data(),
+                                                           bytes.value.size(), SQLITE_STATIC));
 }
 
 Database::Database() : Database(":memory:", "memory") {}

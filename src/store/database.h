@@ -18,6 +18,12 @@ namespace fp {
 
 [[noreturn]] void file_is_damaged(std::string_view name, std::string_view cause);
 
+// A parameter that is not copied. It must last until the statement has run.
+template <class View>
+struct Lent {
+  View value;
+};
+
 class Statement {
  public:
   explicit Statement(sqlite3_stmt* statement) : statement_(statement) {}
@@ -58,12 +64,14 @@ class Statement {
 
   sqlite3_stmt* handle() const { return statement_; }
 
- private:
+  // As with(), a parameter at a time. They count from 1.
   void reset();
   void bind(int index, std::nullopt_t);
   void bind(int index, int64_t value);
   void bind(int index, std::string_view value);
   void bind(int index, ByteView value);
+  void bind(int index, Lent<std::string_view> text);
+  void bind(int index, Lent<ByteView> bytes);
   template <class T>
     requires std::integral<T> || std::is_enum_v<T>
   void bind(int index, T value) {
@@ -74,6 +82,7 @@ class Statement {
     value ? bind(index, *value) : bind(index, std::nullopt);
   }
 
+ private:
   sqlite3_stmt* statement_;
 };
 

@@ -56,6 +56,7 @@ void fill_tables(const Database& database, const FrameFile& file, TableDeriver d
   add_own_views(database);
   FrameWriter tables(database, file.path().string());
   deriver(file, tables);
+  tables.end_long_tables();
   for (const KeptTable& table : kept_tables()) {
     if (table.use != KeptTable::Use::Copied) continue;
     database.execute(

@@ -5,7 +5,8 @@
 #include <unordered_map>
 
 #include "base/hash.h"
-#include "store/database.h"
+#include "store/blob_writer.h"
+#include "store/long_table.h"
 
 namespace fp {
 
@@ -29,11 +30,21 @@ class FrameWriter {
     inserter(into, sizeof...(values)).run(values...);
   }
 
+  // The same for a table that may get a row for each call, through this literal alone. Its rows
+  // cannot be read before end_long_tables().
+  void append(const char* into, const auto&... values) {
+    long_table(into, sizeof...(values)).add(values...);
+  }
+  // No row may be appended after this.
+  void end_long_tables() { end_long_tables(database_); }
+
   void set_meta(std::string_view key, std::string_view value);
 
-  // `hash` is that of `bytes`. A blob that is there already is left alone.
-  void add_blob(Hash hash, ByteView bytes);
-  // Empty unless it was added.
+  // One thread may use this while another fills the tables.
+  BlobWriter& blobs();
+  // Where blob() finds those of a new file.
+  std::function<std::optional<Bytes>(Hash)> blob_source;
+  // Empty if the capture has none.
   std::optional<Bytes> blob(Hash hash);
 
   // Flushes the file to the disk, then renames it over `path`.
@@ -43,11 +54,14 @@ class FrameWriter {
   struct NewFile;
 
   Statement& inserter(const char* into, size_t columns);
+  LongTable& long_table(const char* into, size_t columns);
+  void end_long_tables(const Database& into);
 
   std::unique_ptr<NewFile> new_file_;
   const Database& database_;
   std::string name_;
   std::unordered_map<const char*, Statement> inserters_;
+  std::vector<std::pair<const char*, std::unique_ptr<LongTable>>> long_tables_;
 };
 
 }  // namespace fp

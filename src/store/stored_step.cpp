@@ -13,14 +13,13 @@ int64_t record_checksum(ByteView bytes) { return static_cast<int64_t>(hash_bytes
 }  // namespace
 
 StepWriter::StepWriter(FrameWriter& file)
-    : file_(file), insert_(file.prepare("INSERT INTO records VALUES (NULL, ?, ?, ?, ?)")) {}
+    : insert_(file.prepare("INSERT INTO records VALUES (NULL, ?, ?, ?, ?)")) {}
+
+bool StepWriter::is_blob(ByteView bytes) { return bytes.size() > kLargestRecordInRow; }
 
 void StepWriter::add(int64_t kind, ByteView bytes) {
-  if (bytes.size() <= kLargestRecordInRow)
-    return insert_.run(kind, bytes, std::nullopt, record_checksum(bytes));
-  const Hash hash = hash_bytes(bytes);
-  file_.add_blob(hash, bytes);
-  insert_.run(kind, std::nullopt, to_hex(hash), std::nullopt);
+  if (!is_blob(bytes)) return insert_.run(kind, bytes, std::nullopt, record_checksum(bytes));
+  insert_.run(kind, std::nullopt, to_hex(hash_bytes(bytes)), std::nullopt);
 }
 
 StoredSteps::StoredSteps(const FrameFile& file, std::optional<int64_t> kind)

@@ -15,11 +15,12 @@ class StepWriter {
  public:
   explicit StepWriter(FrameWriter& file);
 
+  // Whether a step's row only names it. It must then be given to the file as a blob.
+  static bool is_blob(ByteView bytes);
   // Their ids count from 1.
   void add(int64_t kind, ByteView bytes);
 
  private:
-  FrameWriter& file_;
   Statement insert_;
 };
 

@@ -1,6 +1,7 @@
-// `main.js FRAMES FILE SCALE` presents that many frames of scene.js, and writes the last one's texels to
-// FILE. tests/system/test_engine.py runs it on Deno for Windows, whose WebGPU uses Direct3D 12.
-/* global Deno, navigator, GPUBufferUsage, GPUMapMode */
+// `main.js FRAMES FILE SCALE [TIMES]` presents that many frames of scene.js, and writes the last one's
+// texels to FILE. With TIMES, it waits for each frame, and writes their milliseconds there.
+// tests/system/test_engine.py runs it on Deno for Windows, whose WebGPU uses Direct3D 12.
+/* global Deno, navigator, performance, GPUBufferUsage, GPUMapMode */
 import { WebGPURenderer } from "three/webgpu";
 import { makeScene } from "./scene.js";
 import { openWindow } from "./window.js";
@@ -28,7 +29,9 @@ const readback = device.createBuffer({
   usage: GPUBufferUsage.COPY_DST | GPUBufferUsage.MAP_READ,
 });
 device.pushErrorScope("validation");
+const [times, timesFile] = [[], Deno.args[3]];
 for (let frame = 1; frame <= frames; frame++) {
+  const start = performance.now();
   renderer.updateFrame();
   draw();
   const encoder = device.createCommandEncoder();
@@ -39,7 +42,10 @@ for (let frame = 1; frame <= frames; frame++) {
   );
   device.queue.submit([encoder.finish()]);
   surface.present();
+  if (timesFile) await device.queue.onSubmittedWorkDone();
+  times.push(performance.now() - start);
 }
+if (timesFile) await Deno.writeTextFile(timesFile, JSON.stringify(times));
 const error = await device.popErrorScope();
 if (error) throw new Error(error.message);
 await readback.mapAsync(GPUMapMode.READ);

@@ -4,6 +4,7 @@
 #include "d3d12/api/calls.h"
 #include "d3d12/stored/respool.h"
 #include "d3d12/tables/seal.h"
+#include "format/spool_reader.h"
 #include "store/derived_tables.h"
 
 namespace fp {
@@ -63,10 +64,12 @@ class Seeds {
     constexpr size_t kLargestUsefulBlob = size_t{8} * 1024;
     ByteWriter out;
     SpoolReader reader(path);
+    BlobReader blobs(path);
     while (const std::optional<Chunk> chunk = reader.next()) {
-      if (chunk->kind == kBlobChunk && chunk->bytes.size() > kLargestUsefulBlob) continue;
+      if (chunk->kind == kBlobChunk && chunk->blob.size > kLargestUsefulBlob) continue;
+      const ByteView bytes = blobs.read(chunk->blob).value();
       out.put(static_cast<uint8_t>(chunk->kind));
-      pack(out, chunk->bytes);
+      pack(out, Bytes(bytes.begin(), bytes.end()));
     }
     add("spool", out.view());
   }

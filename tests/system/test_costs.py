@@ -185,7 +185,8 @@ def test_a_root_view_ends_where_its_bytecode_shows(tmp_path):
     found = [struct.unpack_from("<I", checkpoint_bytes(file, n + 1), 128 * 1024) for n in range(4)]
     assert found == [(100,), (101,), (102,), (103,)]
     written = query(file, "SELECT start, size FROM contents WHERE kind = 'cpu_write' ORDER BY id")
-    assert written == [(0, 8 * MIB), *((n * MIB + 60 * 1024, 4096) for n in (1, 2, 3))]
+    # The GPU fetched the first run, so no page of it has a hash yet.
+    assert written == [(0, 8 * MIB), *((n * MIB, 128 * 1024) for n in (1, 2, 3))]
     assert verify(file)["identical"] == 4
 
 

@@ -160,7 +160,7 @@ def test_the_sealer_is_stopped(out, large_spool, seed, sign):
     assert process.wait(60) == (3 if sign == "SIGINT" else -signal.SIGKILL)
     assert out.read_bytes() == OLDER
     abandoned = list(out.parent.glob(".*.tmp"))
-    assert len(abandoned) == (sign == "SIGKILL")
+    assert bool(abandoned) == (sign == "SIGKILL")
     for file in abandoned:
         os.utime(file, (0, 0))
     frameproof("seal", large_spool, "-o", out)

@@ -367,6 +367,17 @@ def test_diff_names_the_first_change(good, tmp_path, sql, kind, what):
     assert (first["kind"], first["what"]) == (kind, what)
 
 
+def test_diff_counts_past_its_limit_what_it_would_list(good, bad, tmp_path):
+    other = tmp_path / "other.frame"
+    capture(other, ["--frame", "9", "--quit"], WINDOWS / "particles.exe", "--size", "160x90")
+    change(other, "UPDATE binding_rows SET slot = slot + 9 WHERE kind = 'sampler'")
+    change(other, "UPDATE draw_states SET topology = 'POINTLIST'")
+    for file in (bad, other):
+        listed = ask("diff", good, file, "--limit", 100_000, code=1)
+        assert len(listed["changes"]) == listed["total"]
+        assert ask("diff", good, file, code=1) == listed | {"changes": listed["changes"][:1]}
+
+
 def test_diff_finds_the_planted_bug(good, bad):
     changes = ask("diff", good, bad, "--limit", 1000, code=1)["changes"]
     assert changes[0]["what"] == "cs b1 Emitter.colours"

@@ -1,5 +1,7 @@
 #include "d3d12/api/json_writer.h"
 
+#include <algorithm>
+#include <cctype>
 #include <cmath>
 #include <nlohmann/json.hpp>
 
@@ -33,6 +35,15 @@ void JsonWriter::literal(std::string_view json) {
 }
 
 void JsonWriter::string(std::string_view text) {
+  // Nearly all are addresses and the names of constants.
+  const auto is_word = [](unsigned char letter) {
+    return letter < 128 && (std::isalnum(letter) || letter == '_');
+  };
+  if (std::ranges::all_of(text, is_word)) {
+    literal("\"");
+    json_.append(text) += '"';
+    return;
+  }
   literal(nlohmann::json(text).dump(-1, ' ', false, nlohmann::json::error_handler_t::replace));
 }
 

@@ -2,7 +2,7 @@
 #pragma once
 
 #include "d3d12/intercept/classes.h"
-#include "d3d12/intercept/descriptor_ranges.h"
+#include "d3d12/record/heap_index.h"
 
 namespace fp::intercept {
 
@@ -93,27 +93,34 @@ class DeviceDescriptors : public Base {
                                          const UINT* to_sizes, UINT from_count,
                                          const Handle* from_starts, const UINT* from_sizes,
                                          D3D12_DESCRIPTOR_HEAP_TYPE type) final {
+    if (is_heap_type(type)) {
+      record::copy_descriptors(*this->object(), type, {to_count, to_starts, to_sizes},
+                               {from_count, from_starts, from_sizes});
+    }
     Base::CopyDescriptors(to_count, to_starts, to_sizes, from_count, from_starts, from_sizes, type);
-    if (!is_heap_type(type)) return;
-    pair_ranges({to_count, to_starts, to_sizes}, {from_count, from_starts, from_sizes},
-                this->real()->GetDescriptorHandleIncrementSize(type),
-                [&](uint32_t count, Handle to, Handle from) {
-                  record::copy_descriptors(*this->object(), type, count, to, from);
-                });
   }
 
   void STDMETHODCALLTYPE CopyDescriptorsSimple(UINT count, Handle to, Handle from,
                                                D3D12_DESCRIPTOR_HEAP_TYPE type) final {
+    if (count != 1 || !is_heap_type(type) || !heaps_[type].copy_one(to.ptr, from.ptr))
+      return copy_slowly(count, to, from, type);
     Base::CopyDescriptorsSimple(count, to, from, type);
-    if (is_heap_type(type)) record::copy_descriptors(*this->object(), type, count, to, from);
   }
 
  private:
+  [[gnu::noinline]] void copy_slowly(UINT count, Handle to, Handle from,
+                                     D3D12_DESCRIPTOR_HEAP_TYPE type) {
+    if (is_heap_type(type)) record::copy_descriptors(*this->object(), type, count, to, from);
+    Base::CopyDescriptorsSimple(count, to, from, type);
+  }
+
   static bool is_heap_type(uint32_t type) { return type < D3D12_DESCRIPTOR_HEAP_TYPE_NUM_TYPES; }
 
   void write(D3D12_DESCRIPTOR_HEAP_TYPE type, Handle to, const Descriptor& descriptor) {
     record::write_descriptor(*this->object(), type, to, descriptor);
   }
+
+  record::HeapIndex* heaps_ = record::descriptor_heaps(*this->object());
 };
 
 }  // namespace fp::intercept

@@ -113,6 +113,7 @@ class List final : public DeviceChild<api::forward::GraphicsCommandList<Taped>> 
   HRESULT STDMETHODCALLTYPE Close() override {
     const HRESULT result = real()->Close();
     tape_.close(SUCCEEDED(result));
+    if (const auto tape = tape_.closed()) record::closed_list(device(), tape);
     return result;
   }
 
@@ -121,6 +122,7 @@ class List final : public DeviceChild<api::forward::GraphicsCommandList<Taped>> 
     const HRESULT result =
         real()->Reset(api::forward::unwrapped(allocator), api::forward::unwrapped(pipeline));
     if (SUCCEEDED(result)) tape_.reset(allocator, pipeline);
+    record::reset_list();
     return result;
   }
 };

@@ -13,11 +13,13 @@ bool is_only_holder(const std::shared_ptr<Tape>& tape) {
 
 void ListTape::reset(ID3D12CommandAllocator* allocator, ID3D12PipelineState* pipeline) noexcept {
   room_ = room_end_ = nullptr;
+  plain_effects_.reset();
   try {
     if (!is_only_holder(tape_)) tape_ = std::make_shared<Tape>();
     open_ = tape_.get();
     open_->calls.clear();
     open_->forget_places();
+    open_->skim.reset();
     open_->builds = false;
     open_->closed = false;
     open_->incomplete = false;
@@ -35,9 +37,22 @@ void ListTape::close(bool succeeded) noexcept {
   if (!open_) return;
   add(api::list::Close{});
   return_room();
+  add_marker_effects();
   if (distrusted_) open_->incomplete = true;
   open_->closed = succeeded;
+  if (open_->is_plain()) plain_effects_ = open_->effects.view();
   open_ = nullptr;
+}
+
+void ListTape::add_marker_effects() noexcept {
+  try {
+    for (size_t i = 0; i < open_->ended_markers; ++i)
+      api::encode(open_->effects, api::list::EndEvent{});
+    for (const auto [first, end] : open_->open_markers)
+      open_->effects.put_bytes(open_->calls.view().subspan(first, end - first));
+  } catch (const std::exception&) {
+    drop_calls();
+  }
 }
 
 void ListTape::add_view(const api::View& view) noexcept {
@@ -65,8 +80,9 @@ void ListTape::add_bundle(const ListTape* bundle) noexcept {
                   api::list::SetPipelineState{api::pointer_for<ID3D12PipelineState>(pipeline)});
     }
     for (size_t i = 0; i < source->ended_markers; ++i) open_->end_marker();
-    for (const size_t place : source->open_markers)
-      open_->open_markers.push_back(open_->calls.size() + place - bundle->reset_size_);
+    const size_t moved = open_->calls.size() - bundle->reset_size_;
+    for (const auto [first, end] : source->open_markers)
+      open_->open_markers.push_back({first + moved, end + moved});
     open_->calls.put_bytes(source->calls.view().subspan(bundle->reset_size_));
   } catch (const std::exception&) {
     drop_calls();

@@ -3,6 +3,7 @@
 
 #include <atomic>
 #include <memory>
+#include <optional>
 #include <type_traits>
 
 #include "d3d12/api/calls.h"
@@ -79,16 +80,16 @@ class ListTape {
     }
     try {
       return_room();
-      if constexpr (api::FollowedFor<T, api::Followed::States>)
-        tape->state_calls.push_back(tape->calls.size());
-      if constexpr (api::FollowedFor<T, api::Followed::Queries>)
-        tape->query_calls.push_back(tape->calls.size());
-      if constexpr (api::FollowedFor<T, api::Followed::Builds>) tape->builds = true;
-      if constexpr (OneOf<T, api::list::BeginEvent>)
-        tape->open_markers.push_back(tape->calls.size());
-      if constexpr (OneOf<T, api::list::EndEvent>) tape->end_marker();
+      const size_t start = tape->calls.size();
       NameById policy{tape};
       api::encode_live(tape->calls, call, policy);
+      if constexpr (api::FollowedFor<T, api::Followed::States>)
+        tape->effects.put_bytes(tape->calls.view().subspan(start));
+      if constexpr (api::FollowedFor<T, api::Followed::Queries>) tape->query_calls.push_back(start);
+      if constexpr (api::FollowedFor<T, api::Followed::Builds>) tape->builds = true;
+      if constexpr (OneOf<T, api::list::BeginEvent>)
+        tape->open_markers.push_back({start, tape->calls.size()});
+      if constexpr (OneOf<T, api::list::EndEvent>) tape->end_marker();
       borrow_room();
     } catch (const std::exception&) {
       drop_calls();
@@ -102,6 +103,8 @@ class ListTape {
     if (size == 0 || size > static_cast<size_t>(room_end_ - room_)) [[unlikely]] {
       return false;
     }
+    // Another core may have recorded this list last, and then still owns the tape's memory.
+    asm("prefetchw 512(%0)" : : "r"(room_));
     QuickWriter writer{room_};
     api::UntranslatedPolicy unused;
     api::Encoder encoder(writer, unused);
@@ -125,6 +128,9 @@ class ListTape {
     return tape_ && tape_->closed ? tape_ : nullptr;
   }
 
+  // Of a plain tape. A submission then need not look at the tape, which another core has written.
+  const std::optional<ByteView>& plain_effects() const noexcept { return plain_effects_; }
+
  private:
   struct NameById {
     ObjectId object(IUnknown* named) const {
@@ -136,6 +142,7 @@ class ListTape {
     Tape* tape;
   };
 
+  void add_marker_effects() noexcept;
   // A call was written in part, so only the Reset can be kept.
   void drop_calls() noexcept;
 
@@ -144,6 +151,7 @@ class ListTape {
   void return_room() noexcept;
   void shorten(size_t size) noexcept;
 
+  std::optional<ByteView> plain_effects_;
   uint8_t* room_ = nullptr;
   uint8_t* room_end_ = nullptr;
   Tape* open_ = nullptr;

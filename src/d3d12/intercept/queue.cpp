@@ -22,6 +22,30 @@ record::SubmittedList submitted(ID3D12CommandList* list) {
   return result;
 }
 
+bool execute_plain(record::Object& queue, std::span<ID3D12CommandList* const> lists) {
+  constexpr size_t kMostLists = 128;
+  if (lists.size() > kMostLists) return false;
+  std::array<ID3D12CommandList*, kMostLists> real;
+  std::array<ByteView, kMostLists> effects;
+  // Other cores have recorded them.
+  constexpr size_t kLine = 64;
+  for (const ID3D12CommandList* list : lists) {
+    for (size_t at = 0; at < 3 * kLine; at += kLine)
+      __builtin_prefetch(reinterpret_cast<const char*>(list) + at);
+  }
+  for (size_t i = 0; i < lists.size(); ++i) {
+    const Wrapper* const wrapper = wrapper_of(lists[i]);
+    const ListTape* const tape = wrapper ? wrapper->list_tape() : nullptr;
+    if (!tape || !tape->plain_effects()) return false;
+    real[i] = static_cast<ID3D12CommandList*>(wrapper->real_unknown());
+    effects[i] = *tape->plain_effects();
+    for (size_t at = 0; at < std::min(effects[i].size(), 8 * kLine); at += kLine)
+      __builtin_prefetch(&effects[i][at]);
+  }
+  return record::execute_plain(queue, std::span(real).first(lists.size()),
+                               std::span(effects).first(lists.size()));
+}
+
 class Queue final : public Child<api::forward::CommandQueue, api::family::CommandQueue> {
  public:
   using DeviceChild::DeviceChild;
@@ -31,6 +55,7 @@ class Queue final : public Child<api::forward::CommandQueue, api::family::Comman
     if (lists.empty() || std::ranges::contains(lists, nullptr)) {
       return DeviceChild::ExecuteCommandLists(count, given);
     }
+    if (execute_plain(*object(), lists)) return;
     std::vector<record::SubmittedList> work;
     try {
       work.reserve(count);

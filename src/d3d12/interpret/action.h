@@ -65,7 +65,10 @@ struct StructureCopy {
 // What holds for one call alone. Its pointers last until the next is interpreted.
 struct Meaning {
   ActionKind kind = ActionKind::Nothing;
-  bool is_setting = false;            // State that a draw's rows do not show.
+  bool is_setting = false;  // State that a draw's rows do not show.
+  // State that draws change all the time. It names no resource but by address or handle, and only
+  // draws and dispatches depend on it.
+  bool only_binds = false;
   const char* unsupported = nullptr;  // Why no replay can run it.
 
   bool whole = false;           // Of a transfer or a clear: it leaves no part of a region out.
@@ -99,6 +102,8 @@ struct Meaning {
   uint64_t fence_value = 0;
 };
 
+struct SkippedDraws;
+
 struct Action : Meaning {
   explicit Action(Objects& objects) : named(objects) {}
 
@@ -107,6 +112,8 @@ struct Action : Meaning {
   size_t list = 0;
   bool starts_list = false;
   bool ends_list = false;
+  // Of a draw in a list with a skim: those just before it that are not shown.
+  const SkippedDraws* skipped = nullptr;
 
   // What its CPU descriptors held. Each stands before it on the tape, and has a number.
   std::vector<Descriptor> views;

@@ -20,6 +20,7 @@ std::vector<uint32_t> values_of(std::span<const RootIndex> indices, const RootSt
 
 void narrow(Binding& binding, const RootState& root) {
   const Reach& reach = *binding.reach;
+  if (reach.used_at.empty() && reach.changed_at.empty()) return;
   if (const auto used = values_of(reach.used_at, root); !used.empty()) {
     // Only large buffers gain, and a small one is better seen whole.
     constexpr uint64_t kGrain = 64 * 1024;
@@ -77,14 +78,21 @@ void Bindings::start(const ListState& state, const RootSignature* signature) {
 }
 
 void Bindings::find_slots(const ListState& state) {
+  // The registers of one table follow each other.
+  const Binding* before = nullptr;
+  std::optional<uint32_t> start;
   for (Binding& each : found_) {
     const Reach& reach = *each.reach;
     if (!reach.in_heap()) continue;
-    each.heap = bound_heap(state, reach.type == D3D12_DESCRIPTOR_RANGE_TYPE_SAMPLER, objects_);
+    const bool samplers = reach.type == D3D12_DESCRIPTOR_RANGE_TYPE_SAMPLER;
+    const bool same_heap =
+        before && samplers == (before->reach->type == D3D12_DESCRIPTOR_RANGE_TYPE_SAMPLER);
+    each.heap = same_heap ? before->heap : bound_heap(state, samplers, objects_);
     if (!each.heap) continue;
-    const auto start =
-        reach.source == Reach::Source::WholeHeap ? 0 : each.heap->index_of(each.argument);
+    if (!same_heap || each.argument != before->argument || reach.source != before->reach->source)
+      start = reach.source == Reach::Source::WholeHeap ? 0 : each.heap->index_of(each.argument);
     if (start) each.first_slot = uint64_t{*start} + reach.offset;
+    before = &each;
   }
 }
 
@@ -117,9 +125,8 @@ DescriptorKind kind_expected(const Reach& reach) {
   }
 }
 
-bool fits(const Descriptor& view, const Reach& reach) {
-  return (view.kind == DescriptorKind::Feedback ? DescriptorKind::Uav : view.kind) ==
-         kind_expected(reach);
+bool fits(const Descriptor& view, DescriptorKind expected) {
+  return (view.kind == DescriptorKind::Feedback ? DescriptorKind::Uav : view.kind) == expected;
 }
 
 void add_descriptor(const Descriptor& view, Use use, Accesses& out) {
@@ -138,18 +145,14 @@ void add_counter(const Descriptor& view, const Reach& reach, Use use, Accesses& 
   out.add_bytes(view.second, view.uav.Buffer.CounterOffsetInBytes, sizeof(uint32_t), use);
 }
 
-// A bound buffer may go unused, so vertices and indices promote nothing.
 void add_geometry(const Action& draw, const ListState& state, Accesses& out) {
   if (!draw.has_vertices) return;
-  for (const auto& [view, by] : state.vertices) {
+  for (const auto& [view, by] : state.set_vertices()) {
     if (view.BufferLocation == 0) continue;
-    out.add_address(view.BufferLocation, view.SizeInBytes,
-                    reading(Role::Vertices, D3D12_RESOURCE_STATE_VERTEX_AND_CONSTANT_BUFFER,
-                            Certainty::Indexed));
+    out.add_address(view.BufferLocation, view.SizeInBytes, kVertexUse);
   }
   if (const auto& view = state.indices.value; draw.indexed)
-    out.add_address(view.BufferLocation, view.SizeInBytes,
-                    reading(Role::Indices, D3D12_RESOURCE_STATE_INDEX_BUFFER, Certainty::Indexed));
+    out.add_address(view.BufferLocation, view.SizeInBytes, kIndexUse);
   const PipelineInfo* pipeline = draw.pipeline();
   for (const auto& [view, by] : state.streams) {
     if (!pipeline || !pipeline->streams_output || view.SizeInBytes == 0) continue;

@@ -51,11 +51,20 @@ Use use_of(const Reach& reach);
 
 // A descriptor of another kind than the shader expects is stale, and reaches nothing.
 DescriptorKind kind_expected(const Reach& reach);
-bool fits(const Descriptor& view, const Reach& reach);
+bool fits(const Descriptor& view, DescriptorKind expected);
+inline bool fits(const Descriptor& view, const Reach& reach) {
+  return fits(view, kind_expected(reach));
+}
 
 // These two take a descriptor that fits.
 void add_descriptor(const Descriptor& view, Use use, Accesses& out);
 void add_counter(const Descriptor& view, const Reach& reach, Use use, Accesses& out);
+
+// A bound buffer may go unused, so vertices and indices promote nothing.
+constexpr Use kVertexUse =
+    reading(Role::Vertices, D3D12_RESOURCE_STATE_VERTEX_AND_CONSTANT_BUFFER, Certainty::Indexed);
+constexpr Use kIndexUse =
+    reading(Role::Indices, D3D12_RESOURCE_STATE_INDEX_BUFFER, Certainty::Indexed);
 
 // The vertex, index and stream-output buffers of a draw, in a state that may be a record's.
 void add_geometry(const Action& draw, const ListState& state, Accesses& out);

@@ -2,11 +2,87 @@
 
 namespace fp {
 
-const BoundAccesses::Reached& BoundAccesses::of(const Action& action, const CallRecords* records) {
-  // The memory of the last result serves again.
+namespace {
+
+bool undoes_promotion(const AnyBarrier& barrier) {
+  const auto* transition = std::get_if<Transition>(&barrier);
+  return transition ? transition->after == D3D12_RESOURCE_STATE_COMMON : is_enhanced(barrier);
+}
+
+}  // namespace
+
+// The memory of the last result serves again.
+Accesses BoundAccesses::start() {
   Accesses out(objects_);
   out.all() = std::exchange(reached_, {}).accesses;
   out.all().clear();
+  return out;
+}
+
+const BoundAccesses::Reached& BoundAccesses::of(const SkippedDraws& draws) {
+  Accesses out = start();
+  for (const SlotReads& table : draws.tables) {
+    if (!objects_.descriptor_heap(table.heap)) continue;
+    for (const Range slots : table.slots)
+      add_read_slots(table.heap, slots, table.kind, table.use, out);
+  }
+  for (const AddressReads& each : draws.addresses) add_read_addresses(each, out);
+  std::erase_if(out.all(), std::mem_fn(&Access::is_structure));
+  reached_.accesses = std::move(out.all());
+  return reached_;
+}
+
+void BoundAccesses::see(const Action& action) {
+  if (std::ranges::none_of(action.barriers, undoes_promotion)) return;
+  std::erase_if(reads_,
+                [](const Reads& each) { return each.use.certainty == Certainty::Declared; });
+}
+
+BoundAccesses::Reads& BoundAccesses::reads_like(DescriptorKind kind, const Use& use) {
+  for (Reads& each : reads_) {
+    if (each.kind == kind && each.use.state == use.state && each.use.certainty == use.certainty &&
+        each.use.role == use.role)
+      return each;
+  }
+  return reads_.emplace_back(kind, use, ++purposes_);
+}
+
+void BoundAccesses::add_read_slots(ObjectId heap, Range slots, DescriptorKind kind, const Use& use,
+                                   Accesses& out) {
+  Reads& reads = reads_like(kind, use);
+  RangeSet& known = reads.slots[heap];
+  const auto add = [&](const Descriptor& view) {
+    if (fits(view, kind) && !objects_.is_settled(view.resource)) add_descriptor(view, use, out);
+  };
+  for (const Range unknown : known.missing(slots))
+    objects_.for_descriptors(heap, unknown, {reads.purpose, use.certainty == Certainty::Declared},
+                             std::cref(add));
+  known.add(slots);
+}
+
+void BoundAccesses::add_read_addresses(const AddressReads& reads, Accesses& out) {
+  auto& ends = reads_like(DescriptorKind::Unwritten, reads.use).ends;
+  const std::vector<Range>& ranges = reads.ranges;
+  const auto buffer_at = [&](uint64_t address) {
+    return objects_.locate(address).value_or(BufferPlace{}).buffer;
+  };
+  for (size_t next = 0; next < ranges.size();) {
+    Range joined = ranges[next++];
+    const ObjectId buffer = buffer_at(joined.first);
+    if (buffer == ObjectId::None || objects_.is_settled(buffer)) continue;
+    for (; next < ranges.size() && ranges[next].first <= joined.end &&
+           buffer_at(ranges[next].first) == buffer;
+         ++next)
+      joined.end = std::max(joined.end, ranges[next].end);
+    if (uint64_t& end = ends[joined.first]; end < joined.end) {
+      end = joined.end;
+      out.add_address(joined.first, joined.end - joined.first, reads.use);
+    }
+  }
+}
+
+const BoundAccesses::Reached& BoundAccesses::of(const Action& action, const CallRecords* records) {
+  Accesses out = start();
   if (action.runs_shaders()) {
     reached_.has_stray_table = !add(bindings_.of(action), out);
     add_geometry(action, action.state, out);
@@ -45,6 +121,8 @@ void BoundAccesses::add_table(const Binding& binding, Accesses& out) {
 }
 
 void BoundAccesses::add_slots(ObjectId heap, Range slots, const Reach& reach, Accesses& out) {
+  if (reach.is_plain_read())
+    return add_read_slots(heap, slots, kind_expected(reach), use_of(reach), out);
   const auto [first, end] = slots;
   const auto [known, is_new] =
       writes_.try_emplace({heap, first, end, reach.type, reach.written, reach.counted});

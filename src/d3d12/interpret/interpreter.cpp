@@ -1,6 +1,7 @@
 #include "d3d12/interpret/interpreter.h"
 
 #include "d3d12/interpret/meanings.h"
+#include "d3d12/interpret/skim.h"
 
 namespace fp {
 
@@ -21,6 +22,11 @@ const Action& Interpreter::next(api::Arena& arena, api::Translator& translator) 
   return see(call);
 }
 
+void Interpreter::skip(uint32_t calls, size_t bytes) {
+  calls_ += calls;
+  rest_ = rest_.subspan(bytes);
+}
+
 const Action& Interpreter::see(const api::Call& call) {
   Action& action = action_;
   if (!std::exchange(after_view_, call.id == api::View::id)) {
@@ -34,6 +40,7 @@ const Action& Interpreter::see(const api::Call& call) {
   action.call = call;
   action.encoded = {action.encoded.data(), action.encoded.size() + call.bytes.size()};
   action.number = calls_++;
+  action.skipped = std::exchange(skipped_, nullptr);
   action.starts_list = starts_list_;
   action.ends_list = rest_.empty();
   starts_list_ &= after_view_;
@@ -58,7 +65,19 @@ void interpret(std::span<const TapedList> lists, Objects& objects, const ActionV
   api::Translator untranslated;
   Interpreter calls(objects);
   for (const TapedList& list : lists) {
+    const uint32_t first = calls.next_number();
+    std::span<const Skim::Jump> jumps;
+    std::span<const SkippedDraws> draws;
+    if (list.skim) std::tie(jumps, draws) = std::tie(list.skim->jumps, list.skim->draws);
     for (calls.start_list(list.calls); !calls.at_end_of_list(); arena.release()) {
+      if (!jumps.empty() && first + jumps[0].from == calls.next_number()) {
+        calls.skip(jumps[0].calls, jumps[0].bytes);
+        jumps = jumps.subspan(1);
+      }
+      if (!draws.empty() && first + draws[0].shown_with == calls.next_number()) {
+        calls.show_with_next(draws[0]);
+        draws = draws.subspan(1);
+      }
       const Action& action = calls.next(arena, translator ? *translator : untranslated);
       if (action.call.id != api::View::id) visitor(action);
     }

@@ -19,26 +19,36 @@ class Interpreter {
   // An untranslated call from anywhere.
   const Action& see(const api::Call& call);
 
+  // Leaves out so many calls, which have no Views.
+  void skip(uint32_t calls, size_t bytes);
+  // The next action comes with these.
+  void show_with_next(const SkippedDraws& draws) { skipped_ = &draws; }
+  uint32_t next_number() const { return calls_; }
+
   const Action& last() const { return action_; }
 
  private:
   Action action_;
   ByteView rest_;
+  const SkippedDraws* skipped_ = nullptr;
   uint32_t calls_ = 0;
   size_t lists_ = 0;
   bool starts_list_ = false;
   bool after_view_ = false;
 };
 
+struct Skim;
+
 struct TapedList {
   ByteView calls;
   bool foreign = false;  // Calls may be missing, so nothing can be put into it.
+  const Skim* skim = nullptr;
 };
 
 using ActionVisitor = std::function<void(const Action&)>;
 
-// Gives the action of every call but the Views. `translator` is shown all that the calls name, and
-// must change none of it.
+// Gives the action of every call but the Views, and those that a skim leaves out. `translator` is
+// shown all that the calls name, and must change none of it.
 void interpret(std::span<const TapedList> lists, Objects& objects, const ActionVisitor& visitor,
                api::Translator* translator = nullptr);
 

@@ -34,8 +34,10 @@ void ListState::apply(const CommandSignatureInfo& signature, ByteView record) {
   RootState& root = signature.draws ? graphics : compute;
   for (const D3D12_INDIRECT_ARGUMENT_DESC& each : signature.arguments) {
     if (each.Type == D3D12_INDIRECT_ARGUMENT_TYPE_VERTEX_BUFFER_VIEW) {
-      if (each.VertexBuffer.Slot < vertices.size())
-        vertices[each.VertexBuffer.Slot] = {value_in<D3D12_VERTEX_BUFFER_VIEW>(record)};
+      if (const uint32_t slot = each.VertexBuffer.Slot; slot < vertices.size()) {
+        vertices[slot] = {value_in<D3D12_VERTEX_BUFFER_VIEW>(record)};
+        vertex_slots = std::max(vertex_slots, slot + 1);
+      }
     } else if (each.Type == D3D12_INDIRECT_ARGUMENT_TYPE_INDEX_BUFFER_VIEW) {
       indices = {value_in<D3D12_INDEX_BUFFER_VIEW>(record)};
     } else if (each.Type == D3D12_INDIRECT_ARGUMENT_TYPE_CONSTANT) {

@@ -56,6 +56,7 @@ struct ListState {
   RootState compute;
   Set<std::vector<ObjectId>> heaps;
   std::array<Set<D3D12_VERTEX_BUFFER_VIEW>, D3D12_IA_VERTEX_INPUT_RESOURCE_SLOT_COUNT> vertices;
+  uint32_t vertex_slots = 0;  // None of those from here on was ever set.
   Set<D3D12_INDEX_BUFFER_VIEW> indices;
   std::array<Set<D3D12_STREAM_OUTPUT_BUFFER_VIEW>, D3D12_SO_BUFFER_SLOT_COUNT> streams;
   Set<std::vector<Descriptor>> targets;
@@ -81,6 +82,7 @@ struct ListState {
   const PipelineInfo* pipeline_in(Objects& objects) const {
     return objects.pipeline(pipeline_id(objects));
   }
+  auto set_vertices() const { return std::span(vertices).first(vertex_slots); }
   bool is_predicated() const { return predicate.value != ObjectId::None; }
 
   // Takes the views of one of ExecuteIndirect's records. With no bytes, it unsets all that such a

@@ -17,6 +17,11 @@ void Objects::set_active(TrackedResource& resource, bool active) {
   active ? void(inactive_.erase(resource.info.id)) : void(inactive_.insert(resource.info.id));
 }
 
+void Objects::for_descriptors(ObjectId heap, Range slots, SlotPurpose,
+                              const std::function<void(const Descriptor&)>& visit) {
+  for (uint64_t index = slots.first; index < slots.end; ++index) visit(descriptor(heap, index));
+}
+
 std::shared_ptr<const PipelineShader> pipeline_shader(Hash hash, ByteView bytecode) {
   try {
     return std::make_shared<PipelineShader>(hash, read_shader(bytecode));

@@ -3,6 +3,7 @@
 
 #include <algorithm>
 #include <array>
+#include <functional>
 #include <memory>
 #include <optional>
 #include <set>
@@ -35,6 +36,8 @@ struct ResourceInfo {
   bool back_buffer = false;
   std::vector<D3D12_CLEAR_VALUE> clear_value;  // One or none.
   std::vector<DXGI_FORMAT> castable_formats;
+
+  Range in_heap() const { return {heap_offset, heap_offset + heap_bytes}; }
 };
 
 struct SubresourceState {
@@ -110,6 +113,12 @@ struct PipelineInfo {
   }
 };
 
+// One way in which a submission's shaders read slots.
+struct SlotPurpose {
+  uint32_t number = 0;  // From 1.
+  bool promotes = false;
+};
+
 // Every look-up gives null for an object that is dead, unknown or of another kind. This base class
 // knows none, which is enough to tell the kinds of calls and their scope.
 class Objects {
@@ -131,7 +140,13 @@ class Objects {
   virtual const DescriptorHeapInfo* descriptor_heap(ObjectId) { return nullptr; }
   // As the GPU will see it. `index` is inside the heap.
   virtual Descriptor descriptor(ObjectId /*heap*/, uint32_t /*index*/) { return {}; }
+  // Those of the slots. One may be left out if it is unwritten or settled, or equals another that
+  // was given for that `purpose`.
+  virtual void for_descriptors(ObjectId heap, Range slots, SlotPurpose purpose,
+                               const std::function<void(const Descriptor&)>& visit);
   virtual std::optional<BufferPlace> locate(uint64_t /*address*/) { return std::nullopt; }
+  // Whether it is of no interest that a shader or the input assembler reads the resource.
+  virtual bool is_settled(ObjectId) { return false; }
   virtual std::string name(ObjectId) { return {}; }
 
  private:

@@ -34,6 +34,10 @@ struct Reach {
   uint32_t stride = 0;
 
   Reach only_read() const;
+  // It changes nothing there, and reads no acceleration structure.
+  bool is_plain_read() const {
+    return !written && !counted && shader->readable && !shader->info.traces_rays;
+  }
 
   bool in_heap() const { return source == Source::Table || source == Source::WholeHeap; }
 };

@@ -145,6 +145,18 @@ void StateTracker::decay() {
   before_global_barrier_ = 0;
 }
 
+void StateTracker::mark_split() {
+  at_split_.emplace();
+  std::set<std::pair<ObjectId, uint32_t>> seen;
+  std::vector<StateChange> latest;
+  for (const StateChange& each : changes_ | std::views::reverse) {
+    const bool needs_nothing = each.state == D3D12_RESOURCE_STATE_COMMON && !each.split_to;
+    if (seen.emplace(each.resource, each.subresource).second && !needs_nothing)
+      latest.push_back(each);
+  }
+  changes_.assign(latest.rbegin(), latest.rend());
+}
+
 std::optional<ResourceState> StateTracker::state_at_split(const TrackedResource& resource) const {
   if (!at_split_) return std::nullopt;
   const auto found = at_split_->find(&resource);

@@ -58,8 +58,9 @@ class StateTracker {
   // The submission ends.
   void decay();
 
-  // The submission is split here, and what came before runs.
-  void mark_split() { at_split_.emplace(); }
+  // The submission is split here, and what came before runs. Of the changes so far, only the
+  // latest of each subresource is kept.
+  void mark_split();
   // As the latest split left it. Empty if there was none.
   std::optional<ResourceState> state_at_split(const TrackedResource& resource) const;
 

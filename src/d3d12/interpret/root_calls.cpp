@@ -20,6 +20,7 @@ void set_signature(RootState& root, const ID3D12RootSignature* signature, Action
 
 void set_root(RootState& root, RootArgument argument, Action& action) {
   action.kind = ActionKind::State;
+  action.only_binds = true;
   argument.by = action.number;
   if (argument.type == kTable) argument.heaps_by = action.state.heaps.by;
   root.set(argument);

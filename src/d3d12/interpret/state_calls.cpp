@@ -26,7 +26,12 @@ ListState& set_fixed(Action& action) {
   return action.state;
 }
 
-// The same, where a draw's rows do not show all of it.
+ListState& set_often(Action& action) {
+  action.only_binds = true;
+  return set_fixed(action);
+}
+
+// Where a draw's rows do not show all of it.
 ListState& set_unshown(Action& action) {
   action.is_setting = true;
   return set_fixed(action);
@@ -50,6 +55,7 @@ void interpret(const ClearState& call, Action& action) {
 
 void interpret(const SetPipelineState& call, Action& action) {
   set_pipeline(action, {.plain = api::id_of(call.pPipelineState)});
+  action.only_binds = true;
   action.state.strip_cut.reset();
   action.state.depth_bias.reset();
 }
@@ -70,12 +76,18 @@ void interpret(const SetProgram& call, Action& action) {
 
 void interpret(const IASetVertexBuffers& call, Action& action) {
   action.kind = ActionKind::State;
+  action.only_binds = true;
   // With no views the call does nothing: it does not unbind.
-  if (call.pViews) set_slots(action.state.vertices, call, action);
+  if (!call.pViews) return;
+  ListState& state = action.state;
+  set_slots(state.vertices, call, action);
+  state.vertex_slots = std::clamp<uint64_t>(uint64_t{call.StartSlot} + call.NumViews,
+                                            state.vertex_slots, state.vertices.size());
 }
 
 void interpret(const IASetIndexBuffer& call, Action& action) {
   action.kind = ActionKind::State;
+  action.only_binds = true;
   action.state.indices = {call.pView ? *call.pView : D3D12_INDEX_BUFFER_VIEW{}, action.number};
 }
 
@@ -91,7 +103,7 @@ void interpret(const OMSetRenderTargets&, Action& action) {
 }
 
 void interpret(const IASetPrimitiveTopology& call, Action& action) {
-  set_fixed(action).topology = call.PrimitiveTopology;
+  set_often(action).topology = call.PrimitiveTopology;
 }
 
 void interpret(const IASetIndexBufferStripCutValue& call, Action& action) {
@@ -100,27 +112,27 @@ void interpret(const IASetIndexBufferStripCutValue& call, Action& action) {
 
 void interpret(const RSSetViewports& call, Action& action) {
   const auto all = elements(call.pViewports, call.NumViewports);
-  set_fixed(action).viewports.assign(all.begin(), all.end());
+  set_often(action).viewports.assign(all.begin(), all.end());
 }
 
 void interpret(const RSSetScissorRects& call, Action& action) {
   const auto all = elements(call.pRects, call.NumRects);
-  set_fixed(action).scissors.assign(all.begin(), all.end());
+  set_often(action).scissors.assign(all.begin(), all.end());
 }
 
 void interpret(const OMSetBlendFactor& call, Action& action) {
-  std::array<float, 4>& factor = set_fixed(action).blend_factor;
+  std::array<float, 4>& factor = set_often(action).blend_factor;
   factor.fill(1);
   std::ranges::copy(elements(call.BlendFactor, factor.size()), factor.begin());
 }
 
 void interpret(const OMSetStencilRef& call, Action& action) {
-  set_fixed(action).stencil_reference = call.StencilRef;
+  set_often(action).stencil_reference = call.StencilRef;
   action.state.back_stencil_reference = call.StencilRef;
 }
 
 void interpret(const OMSetFrontAndBackStencilRef& call, Action& action) {
-  set_fixed(action).stencil_reference = call.FrontStencilRef;
+  set_often(action).stencil_reference = call.FrontStencilRef;
   action.state.back_stencil_reference = call.BackStencilRef;
 }
 
@@ -131,11 +143,11 @@ void interpret(const RSSetShadingRateImage& call, Action& action) {
 }
 
 void interpret(const OMSetDepthBounds& call, Action& action) {
-  set_fixed(action).depth_bounds = {call.Min, call.Max};
+  set_often(action).depth_bounds = {call.Min, call.Max};
 }
 
 void interpret(const RSSetDepthBias& call, Action& action) {
-  set_fixed(action).depth_bias = {call.DepthBias, call.DepthBiasClamp, call.SlopeScaledDepthBias};
+  set_often(action).depth_bias = {call.DepthBias, call.DepthBiasClamp, call.SlopeScaledDepthBias};
 }
 
 void interpret(const RSSetShadingRate& call, Action& action) {

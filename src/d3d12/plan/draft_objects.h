@@ -45,7 +45,12 @@ class DraftObjects : public Objects {
   Descriptor descriptor(ObjectId heap, uint32_t index) override {
     return real_.descriptor(heap, index);
   }
+  void for_descriptors(ObjectId heap, Range slots, SlotPurpose purpose,
+                       const std::function<void(const Descriptor&)>& visit) override {
+    real_.for_descriptors(heap, slots, purpose, visit);
+  }
   std::optional<BufferPlace> locate(uint64_t address) override { return real_.locate(address); }
+  bool is_settled(ObjectId id) override { return real_.is_settled(id); }
   std::string name(ObjectId id) override { return real_.name(id); }
 
  private:

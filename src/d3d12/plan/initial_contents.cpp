@@ -4,6 +4,7 @@
 
 #include "capture/bulk.h"
 #include "d3d12/interpret/feedback.h"
+#include "d3d12/interpret/resource_states.h"
 #include "d3d12/interpret/subresources.h"
 #include "d3d12/plan/copies.h"
 
@@ -63,6 +64,29 @@ void InitialContents::add_unknown(const TrackedResource& resource, const Resourc
     }
     known.add(range);
   }
+  settle(resource, known);
+}
+
+void InitialContents::settle(const TrackedResource& resource, const RangeSet& known) {
+  const ResourceInfo& info = resource.info;
+  const bool is_written_unnamed =
+      needs_initialising(info) || (info.desc.Flags & D3D12_RESOURCE_FLAG_ALLOW_UNORDERED_ACCESS);
+  const uint64_t all = is_buffer(info.desc) ? info.desc.Width : resource.state.subresources.size();
+  if (is_written_unnamed || info.back_buffer || info.memory.Type != D3D12_HEAP_TYPE_DEFAULT ||
+      has_fixed_state(resource) || !known.missing({0, all}).empty())
+    return;
+  const uint64_t id = std::to_underlying(info.id);
+  if (id >= settled_.size()) settled_.resize(2 * id);
+  settled_[id] = true;
+}
+
+void InitialContents::forget(ObjectId resource) {
+  known_.erase(resource);
+  unsettle(resource);
+}
+
+void InitialContents::unsettle(ObjectId resource) {
+  if (is_settled(resource)) settled_[std::to_underlying(resource)] = false;
 }
 
 }  // namespace fp

@@ -18,11 +18,22 @@ class InitialContents {
   // list that its layouts need.
   void add_unknown(const TrackedResource& resource, const ResourceUse& use, Plan& plan);
 
-  void forget(ObjectId resource) { known_.erase(resource); }
+  void forget(ObjectId resource);
+
+  // All of it is known, and only a call that names it can change it or have it copied. Most of a
+  // frame's resources are such, and its submissions read the same ones.
+  bool is_settled(ObjectId resource) const {
+    return std::to_underlying(resource) < settled_.size() && settled_[std::to_underlying(resource)];
+  }
+  // Others may write it at any time.
+  void unsettle(ObjectId resource);
 
  private:
+  void settle(const TrackedResource& resource, const RangeSet& known);
+
   uint64_t budget_;
   std::unordered_map<ObjectId, RangeSet> known_;
+  std::vector<bool> settled_;  // By id.
 };
 
 }  // namespace fp

@@ -19,6 +19,8 @@ constexpr uint64_t kUnsiftedBytes = 64 * kMiB;
 constexpr uint64_t kMostSiftedBytes = 256 * kMiB;
 // The barriers around a sifted copy cost about as much as copying this.
 constexpr uint64_t kLeastSiftingCost = 64 * 1024;
+// Up to so many outputs of a call each have the checkpoint of their own view.
+constexpr size_t kFewOutputs = 1024;
 
 uint64_t sifting_cost(const Copy& copy) { return std::max(sifted_bytes(copy), kLeastSiftingCost); }
 
@@ -28,6 +30,22 @@ bool may_pass_the_limit(const ResourceInfo& resource, const Copy& copy,
                         const PlanRequest& request) {
   return request.shares_outputs && !request.settings.output_limit_is_given && !resource.reserved &&
          (is_buffer(resource.desc) || copy.staging <= request.settings.budget / 2);
+}
+
+// `next` starts no sooner than `copy`. If they are read alike and leave no hole, `copy` gets both.
+bool join(Copy& copy, const Copy& next, const D3D12_RESOURCE_DESC& desc, uint64_t most) {
+  const auto traits = [](const Copy& one) {
+    return std::tuple(one.region.resource, one.format, one.inferred, one.order_dependent);
+  };
+  Region& region = copy.region;
+  const uint64_t both =
+      std::max(region.count, next.region.first + next.region.count - region.first);
+  if (!is_buffer(desc) || traits(copy) != traits(next) ||
+      next.region.first > region.first + region.count || both > most)
+    return false;
+  region.count = both;
+  copy.staging = staging_bytes(desc, region);
+  return true;
 }
 
 std::array<ObjectId, 2> named_by(const Transition& barrier) { return {barrier.resource}; }
@@ -69,6 +87,19 @@ std::map<Region, OutputPlanning::Output> OutputPlanning::outputs_of(
     if (merged.copy && *copy) {
       merged.copy->inferred &= (*copy)->inferred;
       merged.copy->order_dependent |= (*copy)->order_dependent;
+    }
+  }
+  if (outputs.size() <= kFewOutputs) return outputs;
+  // A heap may hold a million views of one buffer.
+  for (auto last = outputs.begin(), next = std::next(last); next != outputs.end();) {
+    Output& first = last->second;
+    const Output& second = next->second;
+    if (first.copy && second.copy && first.loose == second.loose && first.copy->inferred &&
+        join(*first.copy, *second.copy, first.access->resource->info.desc,
+             at_.request.settings.output_limit)) {
+      next = outputs.erase(next);
+    } else {
+      last = next++;
     }
   }
   return outputs;

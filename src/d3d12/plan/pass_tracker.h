@@ -31,6 +31,9 @@ class PassTracker {
   // last draw.
   void draw(uint32_t call, std::span<const Access> drawn);
 
+  // So many more went the way of the latest.
+  void add_draws(uint32_t count) { passes_.back().draws += count; }
+
   // Those of the latest pass.
   const std::vector<Access>& drawn() const { return drawn_; }
   const std::vector<Pass>& passes() const { return passes_; }

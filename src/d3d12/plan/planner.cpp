@@ -28,6 +28,8 @@ class Planner::Walk {
 
   std::optional<Needs> add(const Action& action) {
     at.number = action.first_number();
+    may_split_.resize(std::max<size_t>(may_split_.size(), at.number),
+                      could_split_);  // Skipped calls.
     const bool may_run = at.request.follows_inputs && could_split_;
     if (may_run && inputs.has_unrun_writes() && summary_.reading_stretches.contains(at.number))
       return Needs{.part = part_so_far()};
@@ -42,6 +44,7 @@ class Planner::Walk {
     const bool foreign = at.request.lists[action.list].foreign;
     if (action.starts_list) start_list(foreign);
     outputs_.see(action);
+    bound_.see(action);
     at.states.apply(action);
     inputs.follow_scope(action);
     query_splits_.see(action);
@@ -180,6 +183,10 @@ class Planner::Walk {
         at.result.scribbled.insert(place->buffer);
     }
     if (action.kind == ActionKind::Structure) inputs.keep_sizes(action.named.all());
+    if (action.skipped) {
+      note(bound_.of(*action.skipped).accesses);
+      at.passes.add_draws(action.skipped->count);
+    }
     const BoundAccesses::Reached nothing;
     const BoundAccesses::Reached& reached =
         action.addressed && !records ? nothing : bound_.of(action, records);

@@ -19,21 +19,25 @@ D3D12_DESCRIPTOR_HEAP_TYPE heap_type(DescriptorKind kind) {
 
 }  // namespace
 
-CallTranslator::CallTranslator(const Gpu& gpu) : gpu_(gpu) {
-  for (const auto kind : {DescriptorKind::Rtv, DescriptorKind::Dsv, DescriptorKind::Uav}) {
-    const D3D12_DESCRIPTOR_HEAP_TYPE type = heap_type(kind);
-    Heap& ours = heaps_[type];
-    ours.heap = gpu_.make_descriptor_heap({type, kSlots});
-    ours.heap->GetCPUDescriptorHandleForHeapStart(&ours.start);
-    ours.increment = gpu_.device()->GetDescriptorHandleIncrementSize(type);
-  }
+void CallTranslator::make_heaps() {
+  for (const auto kind : {DescriptorKind::Rtv, DescriptorKind::Dsv, DescriptorKind::Uav})
+    heap_for(kind);
 }
 
-const api::Call* CallTranslator::translate(ByteView encoded, api::Translator& source) {
+const CallTranslator::Heap& CallTranslator::heap_for(DescriptorKind kind) {
+  const D3D12_DESCRIPTOR_HEAP_TYPE type = heap_type(kind);
+  Heap& ours = heaps_[type];
+  if (ours.heap) return ours;
+  ours.heap = gpu_.make_descriptor_heap({type, kSlots});
+  ours.heap->GetCPUDescriptorHandleForHeapStart(&ours.start);
+  ours.increment = gpu_.device()->GetDescriptorHandleIncrementSize(type);
+  return ours;
+}
+
+const api::Call* CallTranslator::translate(ByteReader& in, api::Translator& source) {
   source_ = &source;
   lacks_something_ = false;
   arena_.release();
-  ByteReader in(encoded);
   call_ = api::decode(in, arena_, *this);
   if (const auto* view = call_.as<api::View>()) {
     add_view(*view);
@@ -88,7 +92,7 @@ void CallTranslator::add_view(const api::View& view) {
     descriptor.rtv = {DXGI_FORMAT_R8G8B8A8_UNORM, D3D12_RTV_DIMENSION_TEXTURE2D};
   }
 
-  const Heap& ours = heaps_[heap_type(descriptor.kind)];
+  const Heap& ours = heap_for(descriptor.kind);
   const D3D12_CPU_DESCRIPTOR_HANDLE slot{ours.start.ptr + views_.size() * ours.increment};
   const bool written = write_view(gpu_.device(), descriptor, *source_, slot);
   views_.emplace_back(view.handle.ptr, written ? slot.ptr : 0);

@@ -13,11 +13,16 @@ namespace fp {
 // heap of the tool's own.
 class CallTranslator : private api::Translator {
  public:
-  // It makes its heaps at once, so that it still works when no object can be made any more.
-  explicit CallTranslator(const Gpu& gpu);
+  explicit CallTranslator(const Gpu& gpu) : gpu_(gpu) {}
+  // Otherwise each is made when it is first needed. After this it works when no object can be made.
+  void make_heaps();
 
   // Null for a view, and for a call that names something that is gone. Valid until the next one.
-  const api::Call* translate(ByteView encoded, api::Translator& source);
+  const api::Call* translate(ByteReader& in, api::Translator& source);
+  const api::Call* translate(ByteView encoded, api::Translator& source) {
+    ByteReader in(encoded);
+    return translate(in, source);
+  }
   // The call that the latest views stood before will not come.
   void forget_views() { views_.clear(); }
 
@@ -33,6 +38,7 @@ class CallTranslator : private api::Translator {
   uint64_t gpu_handle(uint64_t handle) override;
   uint64_t cpu_handle(uint64_t handle) override;
 
+  const Heap& heap_for(DescriptorKind kind);
   void add_view(const api::View& view);
   void drop_dead_barriers();
   void drop_dead_enhanced_barriers();

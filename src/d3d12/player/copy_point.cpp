@@ -95,6 +95,21 @@ void finish_all_accesses(ID3D12GraphicsCommandList* list) {
                {.Type = D3D12_BARRIER_TYPE_GLOBAL, .NumBarriers = 1, .pGlobalBarriers = &all});
 }
 
+void start_batch(Batch& batch, TransferTools& tools, D3D12_COMMAND_LIST_TYPE type,
+                 std::span<const Copy> copies, PlayerHost& host) {
+  uint64_t bytes = 0;
+  for (const Copy& copy : copies) bytes += host.reads(copy) ? copy.staging : 0;
+  host.make_room(bytes);
+  batch.transfers = std::make_shared<Transfers>(tools, type, bytes);
+}
+
+void finish_batch(Batch batch, PlayerHost& host) {
+  if (auto* first = batch.transfers->close_prologue())
+    batch.lists.insert(batch.lists.begin(), first);
+  if (auto* last = batch.transfers->close_epilogue()) batch.lists.push_back(last);
+  host.submit(std::move(batch));
+}
+
 void read_mapped_copies(std::span<const Copy> copies, PlayerHost& host, Batch& batch) {
   for (const Copy& copy : copies) {
     if (!copy.is_mapped() || !host.reads(copy)) continue;

@@ -10,6 +10,12 @@ inline bool needs_list(const Copy& copy) {
   return copy.kind != CopyKind::Predicate && !copy.is_mapped();
 }
 
+// Waits for room for the copies' readbacks, and gives the batch its transfers.
+void start_batch(Batch& batch, TransferTools& tools, D3D12_COMMAND_LIST_TYPE type,
+                 std::span<const Copy> copies, PlayerHost& host);
+// Submits it, once its lists are closed.
+void finish_batch(Batch batch, PlayerHost& host);
+
 void read_mapped_copies(std::span<const Copy> copies, PlayerHost& host, Batch& batch);
 
 // Under enhanced barriers, a buffer may be named in a legacy one only after this.

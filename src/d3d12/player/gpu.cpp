@@ -28,11 +28,11 @@ D3D12_RESOURCE_DESC buffer_desc(uint64_t size, D3D12_RESOURCE_FLAGS flags) {
 
 Owned<ID3D12Resource> Gpu::make_resource(std::string_view what, D3D12_HEAP_TYPE heap,
                                          const D3D12_RESOURCE_DESC& desc,
-                                         D3D12_RESOURCE_STATES state) const {
+                                         D3D12_RESOURCE_STATES state,
+                                         D3D12_HEAP_FLAGS flags) const {
   const D3D12_HEAP_PROPERTIES properties{.Type = heap};
   return make<ID3D12Resource>(what, [&](const IID& iid, void** out) {
-    return device_->CreateCommittedResource(&properties, D3D12_HEAP_FLAG_NONE, &desc, state,
-                                            nullptr, iid, out);
+    return device_->CreateCommittedResource(&properties, flags, &desc, state, nullptr, iid, out);
   });
 }
 
@@ -40,6 +40,16 @@ Owned<ID3D12Resource> Gpu::make_buffer(D3D12_HEAP_TYPE heap, uint64_t size,
                                        D3D12_RESOURCE_FLAGS flags) const {
   return make_resource(text("making a buffer of {} bytes", size), heap, buffer_desc(size, flags),
                        first_state(heap));
+}
+
+Owned<ID3D12Resource> Gpu::make_staging_buffer(D3D12_HEAP_TYPE heap, uint64_t size) const {
+  // A runtime that knows these options knows the flag.
+  D3D12_FEATURE_DATA_D3D12_OPTIONS7 options{};
+  const bool has_flag = SUCCEEDED(
+      device_->CheckFeatureSupport(D3D12_FEATURE_D3D12_OPTIONS7, &options, sizeof options));
+  return make_resource(text("making a buffer of {} bytes", size), heap,
+                       buffer_desc(size, D3D12_RESOURCE_FLAG_NONE), first_state(heap),
+                       has_flag ? D3D12_HEAP_FLAG_CREATE_NOT_ZEROED : D3D12_HEAP_FLAG_NONE);
 }
 
 Owned<ID3D12DescriptorHeap> Gpu::make_descriptor_heap(

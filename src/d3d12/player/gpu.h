@@ -47,12 +47,15 @@ class Gpu {
 
   // A committed resource.
   Owned<ID3D12Resource> make_resource(std::string_view what, D3D12_HEAP_TYPE heap,
-                                      const D3D12_RESOURCE_DESC& desc,
-                                      D3D12_RESOURCE_STATES state) const;
+                                      const D3D12_RESOURCE_DESC& desc, D3D12_RESOURCE_STATES state,
+                                      D3D12_HEAP_FLAGS flags = D3D12_HEAP_FLAG_NONE) const;
 
   // In the state that its heap demands, or COMMON.
   Owned<ID3D12Resource> make_buffer(D3D12_HEAP_TYPE heap, uint64_t size,
                                     D3D12_RESOURCE_FLAGS flags = D3D12_RESOURCE_FLAG_NONE) const;
+
+  // The same for one that is filled before it is read, and so need not be zeroed first.
+  Owned<ID3D12Resource> make_staging_buffer(D3D12_HEAP_TYPE heap, uint64_t size) const;
 
   Owned<ID3D12DescriptorHeap> make_descriptor_heap(const D3D12_DESCRIPTOR_HEAP_DESC& desc) const;
 

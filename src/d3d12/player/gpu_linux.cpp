@@ -9,10 +9,10 @@ namespace fp {
 bool wait_for_fence(ID3D12Fence* fence, uint64_t value, std::chrono::milliseconds limit) {
   using namespace std::chrono;
   const auto start = steady_clock::now();
-  for (microseconds pause = 20us; fence->GetCompletedValue() < value;
-       pause = std::min(pause * 2, 1000us)) {
-    if (duration_cast<milliseconds>(steady_clock::now() - start) >= limit) return false;
-    std::this_thread::sleep_for(pause);
+  while (fence->GetCompletedValue() < value) {
+    const auto waited = duration_cast<microseconds>(steady_clock::now() - start);
+    if (duration_cast<milliseconds>(waited) >= limit) return false;
+    std::this_thread::sleep_for(std::clamp(waited / 8, 20us, 1000us));
   }
   return true;
 }

@@ -2,25 +2,25 @@
 
 #include <utility>
 
-#include "base/error.h"
 #include "d3d12/interpret/interpreter.h"
 #include "d3d12/player/barriers.h"
 #include "d3d12/player/call_translator.h"
 #include "d3d12/player/copy_point.h"
+#include "d3d12/player/issue.h"
+#include "d3d12/player/side_by_side.h"
 #include "d3d12/player/sifter.h"
 #include "d3d12/player/split_queries.h"
+#include "d3d12/player/state_calls.h"
 
 namespace fp {
 namespace {
-
-using api::CallId;
 
 // How far a submission has come.
 struct Advance {
   std::span<const PlayedList> lists;  // Those that have not begun.
   Interpreter calls;
   bool as_is = false;
-  std::vector<ByteView> state_calls;  // Of this list so far, with their Views.
+  StateCalls state_calls;
   Predication predication;
   uint32_t number = 0;
   bool has_enhanced_barriers = false;
@@ -29,11 +29,12 @@ struct Advance {
 // One submission on its way to the host.
 class Performance : public Playing {
  public:
-  Performance(const Gpu& gpu, TransferTools& tools, CallTranslator& translator,
+  Performance(const Gpu& gpu, TransferTools& tools, ListPool& own_lists, CallTranslator& translator,
               std::shared_ptr<Sieve>& sieve, D3D12_COMMAND_LIST_TYPE type,
               std::span<const PlayedList> lists, const Plan& plan, PlayerHost& host)
       : gpu_(gpu),
         tools_(tools),
+        own_lists_(own_lists),
         translator_(translator),
         type_(type),
         plan_(plan),
@@ -108,7 +109,7 @@ class Performance : public Playing {
     arena_.release();
     const Action& action = at_.calls.next(arena_, untranslated_);
     if (!bare_) copy_now(host_.sees(action, at_.as_is));
-    if (!at_.as_is && action.kind == ActionKind::State) at_.state_calls.push_back(action.encoded);
+    if (!at_.as_is) at_.state_calls.see(action);
     queries_.see(action);
     at_.has_enhanced_barriers |= std::ranges::any_of(action.barriers, is_enhanced);
     const bool sifts = !bare_ && sifter_.comes_to(at_.number);
@@ -120,7 +121,7 @@ class Performance : public Playing {
     }
     if (sifts) between_calls([&] { sifter_.copy_after(list(), batch_); });
     if (action.ends_list) {
-      at_.state_calls.clear();
+      at_.state_calls = {};
       close_list();
       at_.predication.forget();
     }
@@ -141,19 +142,8 @@ class Performance : public Playing {
   }
 
   void issue(const api::Call& call) {
-    if (const auto* reset = call.as<api::list::Reset>()) {
-      if (reset->pInitialState) list()->SetPipelineState(reset->pInitialState);
-    } else if (const auto* set = call.as<api::list::SetPredication>()) {
-      const bool copied = !bare_ && copy_ < plan_.copies.size() &&
-                          plan_.copies[copy_].after == at_.number &&
-                          plan_.copies[copy_].kind == CopyKind::Predicate;
-      at_.predication.set(list(), *set, copied ? &plan_.copies[copy_] : nullptr);
-    } else if (call.id != CallId::ListClose && call.id != CallId::ListExecuteBundle) {
-      if (call.id == CallId::ListClearState) at_.predication.forget();
-      if (!api::dispatch(list(), call)) {
-        runtime_failed("this runtime lacks {}, which the frame calls", api::call_name(call.id));
-      }
-    }
+    const std::span<const Copy> next = std::span(plan_.copies).subspan(copy_);
+    issue_call(list(), call, at_.number, bare_ ? next.first(0) : next, at_.predication);
   }
 
   void make_planned_copies() {
@@ -170,10 +160,7 @@ class Performance : public Playing {
   }
 
   void between_calls(const std::function<void()>& copy) {
-    at_.predication.suspend(list());
-    if (at_.has_enhanced_barriers) finish_all_accesses(list());
-    copy();
-    at_.predication.resume(list());
+    fp::between_calls(list(), at_.predication, at_.has_enhanced_barriers, copy);
   }
 
   // With no `half`, from COMMON to their states. Otherwise that half of their split barriers.
@@ -201,7 +188,7 @@ class Performance : public Playing {
     put_barriers(split);
     put_barriers(split, D3D12_RESOURCE_BARRIER_FLAG_BEGIN_ONLY);
     Interpreter again(host_.objects());
-    for (const ByteView encoded : at_.state_calls) {
+    for (const auto& [number, encoded] : at_.state_calls.all()) {
       for (ByteReader in(encoded); !in.done(); arena_.release()) {
         if (const api::Call* call = adapted(again.see(api::decode(in, arena_, untranslated_))))
           issue(*call);
@@ -218,39 +205,32 @@ class Performance : public Playing {
   }
 
   void start_batch() {
-    uint64_t bytes = 0;
-    for (size_t i = copy_; i < batch_end(); ++i) {
-      if (host_.reads(plan_.copies[i])) bytes += plan_.copies[i].staging;
-    }
-    host_.make_room(bytes);
-    batch_.transfers = std::make_unique<Transfers>(tools_, type_, bytes);
+    const size_t count = batch_end() - std::min(copy_, batch_end());
+    fp::start_batch(batch_, tools_, type_, std::span(plan_.copies).subspan(copy_, count), host_);
     batch_.kept = {at_.predication.values()};
   }
 
   void submit_batch() {
     close_list();
-    if (auto* first = batch_.transfers->close_prologue())
-      batch_.lists.insert(batch_.lists.begin(), first);
-    if (auto* last = batch_.transfers->close_epilogue()) batch_.lists.push_back(last);
-    host_.submit(std::exchange(batch_, {}));
+    finish_batch(std::exchange(batch_, {}), host_);
   }
 
   ID3D12GraphicsCommandList* list() {
     if (!open_ && bare_) open_ = std::move(spare_);
-    if (!open_) open_ = std::make_shared<OwnList>(gpu_, type_);
+    if (!open_) open_ = own_lists_.open(type_);
     return open_->list.get();
   }
 
   void close_list() {
     if (!open_) return;
     at_.predication.suspend(list());
-    check(list()->Close(), "closing a command list");
     batch_.lists.push_back(list());
-    batch_.kept.push_back(std::move(open_));
+    batch_.kept.push_back(own_lists_.close(std::move(open_), type_));
   }
 
   const Gpu& gpu_;
   TransferTools& tools_;
+  ListPool& own_lists_;
   CallTranslator& translator_;
   D3D12_COMMAND_LIST_TYPE type_;
   const Plan& plan_;
@@ -276,10 +256,14 @@ class Performance : public Playing {
 }  // namespace
 
 struct Player::State {
-  State(const Gpu& on, uint64_t budget) : gpu(on), tools(gpu, budget), translator(gpu) {}
+  State(const Gpu& on, uint64_t budget) : gpu(on), tools(gpu, budget), translator(gpu) {
+    translator.make_heaps();
+  }
 
   Gpu gpu;
   TransferTools tools;
+  ListPool lists{gpu};
+  SideBySide side_by_side{gpu, tools, lists};
   CallTranslator translator;
   std::shared_ptr<Sieve> sieve;
 };
@@ -289,11 +273,20 @@ Player::~Player() = default;
 
 StagingPool& Player::readback() { return state_->tools.readback(); }
 
+void Player::play_side_by_side(D3D12_COMMAND_LIST_TYPE type, std::span<const PlayedList> lists,
+                               const Summary& summary, const Plan& plan, PlayerHost& host) {
+  state_->side_by_side.play(type, lists, summary, plan, host);
+}
+
+void Player::copy_side_by_side(D3D12_COMMAND_LIST_TYPE type, const Plan& plan, PlayerHost& host) {
+  state_->side_by_side.copy(type, plan, host);
+}
+
 std::unique_ptr<Playing> Player::start(D3D12_COMMAND_LIST_TYPE type,
                                        std::span<const PlayedList> lists, const Plan& plan,
                                        PlayerHost& host) {
-  return std::make_unique<Performance>(state_->gpu, state_->tools, state_->translator,
-                                       state_->sieve, type, lists, plan, host);
+  return std::make_unique<Performance>(state_->gpu, state_->tools, state_->lists,
+                                       state_->translator, state_->sieve, type, lists, plan, host);
 }
 
 }  // namespace fp

@@ -9,6 +9,7 @@
 #include "d3d12/api/call.h"
 #include "d3d12/interpret/action.h"
 #include "d3d12/plan/sifting.h"
+#include "d3d12/plan/summary.h"
 #include "d3d12/player/transfers.h"
 
 namespace fp {
@@ -22,7 +23,7 @@ struct Batch {
 
   std::vector<ID3D12CommandList*> lists;
   std::vector<Read> reads;
-  std::unique_ptr<Transfers> transfers;
+  std::shared_ptr<Transfers> transfers;
   std::vector<std::shared_ptr<void>> kept;
   bool bare = false;  // It has only the program's calls, since a fault came before it.
 };
@@ -97,6 +98,12 @@ class Player {
             PlayerHost& host) {
     start(type, lists, plan, host)->play_to_the_end();
   }
+  // The same on several threads, for a plan with no splits. The host is shown no call, and must
+  // translate and answer for copies on any thread. After an exception nothing was submitted.
+  void play_side_by_side(D3D12_COMMAND_LIST_TYPE type, std::span<const PlayedList> lists,
+                         const Summary& summary, const Plan& plan, PlayerHost& host);
+  // The same for a plan with no lists, which may have splits, and only reads.
+  void copy_side_by_side(D3D12_COMMAND_LIST_TYPE type, const Plan& plan, PlayerHost& host);
   // The arguments must outlive the result.
   std::unique_ptr<Playing> start(D3D12_COMMAND_LIST_TYPE type, std::span<const PlayedList> lists,
                                  const Plan& plan, PlayerHost& host);

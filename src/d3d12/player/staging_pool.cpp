@@ -1,6 +1,7 @@
 #include "d3d12/player/staging_pool.h"
 
 #include <algorithm>
+#include <bit>
 #include <map>
 #include <mutex>
 
@@ -34,15 +35,16 @@ struct StagingPool::State {
   }
 
   Block find_or_make(uint64_t size, uint64_t reserve) {
-    // New memory costs several times what filling it does, so batches of contents share one size.
-    if (size > kBulkBatch / 4 && size < kBulkBatch && leaves_free(kBulkBatch, budget / 2))
-      size = kBulkBatch;
+    // New memory costs several times what filling it does, so batches share a few sizes.
+    const uint64_t usual = size > kBulkBatch / 4 ? kBulkBatch : std::bit_ceil(size);
+    const bool is_cheap = usual == kBulkBatch || usual <= budget / 16;
+    if (size < usual && is_cheap && leaves_free(usual, std::max(reserve, budget / 2))) size = usual;
     const auto fit = idle.lower_bound(size);
     if (fit != idle.end() && (fit->first == size || leaves_free(fit->first, reserve))) {
       return remove_idle(fit);
     }
     make_room(size);
-    return {gpu.make_buffer(heap, size), size};
+    return {gpu.make_staging_buffer(heap, size), size};
   }
 
   void give_back(Block block) {

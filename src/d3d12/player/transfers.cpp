@@ -1,6 +1,7 @@
 #include "d3d12/player/transfers.h"
 
 #include <algorithm>
+#include <mutex>
 
 #include "base/error.h"
 #include "d3d12/interpret/subresources.h"
@@ -89,7 +90,14 @@ struct Transfers::State {
     return copy.rows();
   }
 
+  size_t add_read(const StagedRows& rows) {
+    const std::lock_guard lock(mutex);
+    reads.push_back(rows);
+    return reads.size() - 1;
+  }
+
   TransferTools::State& tools;
+  std::mutex mutex;
   StagingArena readback;
   StagingArena upload;
   MultisampleCopies multisample;
@@ -105,12 +113,17 @@ Transfers::~Transfers() = default;
 size_t Transfers::read(ID3D12GraphicsCommandList* list, ID3D12Resource* resource,
                        const Region& region) {
   const D3D12_RESOURCE_DESC desc = checked_desc(resource, region);
-  const auto place = [&](StagedRows& rows) { state_->readback.place(rows); };
-  state_->reads.push_back(
-      desc.SampleDesc.Count > 1
-          ? state_->multisample.read(list, {resource, desc, region}, state_->readback)
-          : state_->copy_out(list, resource, desc, region, place));
-  return state_->reads.size() - 1;
+  if (desc.SampleDesc.Count > 1) {
+    std::unique_lock lock(state_->mutex);
+    const StagedRows rows =
+        state_->multisample.read(list, {resource, desc, region}, state_->readback);
+    lock.unlock();
+    return state_->add_read(rows);
+  }
+  return state_->add_read(state_->copy_out(list, resource, desc, region, [&](StagedRows& rows) {
+    const std::lock_guard lock(state_->mutex);
+    state_->readback.place(rows);
+  }));
 }
 
 StagedRows Transfers::stage(ID3D12GraphicsCommandList* list, ID3D12Resource* resource,
@@ -126,15 +139,14 @@ size_t Transfers::read(ID3D12GraphicsCommandList* list, const StagedRows& staged
   StagedRows rows = staged;
   state_->readback.place(rows);
   list->CopyBufferRegion(rows.buffer, rows.offset, staged.buffer, staged.offset, rows.size());
-  state_->reads.push_back(rows);
-  return state_->reads.size() - 1;
+  return state_->add_read(rows);
 }
 
 size_t Transfers::read_mapped(ID3D12Resource* buffer, const Region& region) {
-  StagedRows& rows = state_->reads.emplace_back(buffer_row(checked_desc(buffer, region), region));
+  StagedRows rows = buffer_row(checked_desc(buffer, region), region);
   rows.buffer = buffer;
   rows.offset = region.first;
-  return state_->reads.size() - 1;
+  return state_->add_read(rows);
 }
 
 void Transfers::write(ID3D12GraphicsCommandList* list, ID3D12Resource* resource,

@@ -36,7 +36,8 @@ class Transfers {
   ~Transfers();
 
   // The subresource is in COPY_SOURCE. Returns the index to give to bytes(). Throws an Error if the
-  // region cannot be copied; nothing was recorded then.
+  // region cannot be copied; nothing was recorded then. Several threads may be in this and
+  // read_mapped() at once, each with a list of its own.
   size_t read(ID3D12GraphicsCommandList* list, ID3D12Resource* resource, const Region& region);
 
   // The same in two steps, for a region with one sample: into a buffer of the caller's, which has
@@ -60,7 +61,7 @@ class Transfers {
   ID3D12CommandList* close_epilogue();
 
   // What a read found, laid out as Shape says, with the unused bits of 24-bit depth zeroed. Ask
-  // once the GPU is done, from any one thread.
+  // once the GPU is done, from any thread.
   Bytes bytes(size_t read) const;
   // The same with no copy, where the readback memory holds them just so.
   void show(size_t read, const std::function<void(ByteView)>& to) const;

@@ -2,6 +2,7 @@
 // session's lock. A fault is thrown.
 #pragma once
 
+#include "base/thread_pool.h"
 #include "d3d12/plan/initial_contents.h"
 #include "d3d12/record/debug_layer.h"
 #include "d3d12/record/device_work.h"
@@ -10,6 +11,14 @@
 #include "d3d12/record/trail.h"
 
 namespace fp::record {
+
+inline D3D12_COMMAND_LIST_TYPE type_of(const ObjectPtr& queue) {
+  return queue->as<Queue>()->desc.Type;
+}
+// Only a direct queue can move a resource out of every state. Null stands for the tool's own.
+inline ObjectPtr copier_for(const ObjectPtr& queue) {
+  return type_of(queue) == D3D12_COMMAND_LIST_TYPE_DIRECT ? queue : nullptr;
+}
 
 class Capture {
  public:
@@ -20,10 +29,15 @@ class Capture {
   void start_frames(uint64_t first_frame);
 
   // Plans the lists, and submits them with the copies in the program's place. If they `were_held`,
-  // only their tapes are still valid. `submitted` is set once the runtime has any of the work, even
-  // if a fault follows.
+  // only their tapes are still valid. `submitted` is set once the runtime is sure to get the work,
+  // even if a fault follows.
   void submit(const ObjectPtr& queue, const std::vector<SubmittedList>& lists, bool were_held,
               bool& submitted);
+  // A large submission is only planned by then, and goes to the runtime from another thread. This
+  // waits for that, and must come before anything else is given to a queue.
+  void catch_up() noexcept;
+  // Why the capture cannot go on, or empty.
+  std::string failure();
   // Submits held work from its tapes, and keeps it out of the capture.
   void pass_on(const ObjectPtr& queue, const std::vector<SubmittedList>& lists);
   // The runtime was given work that is not in the capture.
@@ -54,23 +68,41 @@ class Capture {
   friend class CapturedSubmission;
   using Uses = std::map<ObjectId, ResourceUse>;
 
+  // Copies that are to run before a submission.
+  struct Fetch {
+    ObjectPtr copier;
+    Plan plan;
+  };
+  // What saving contents has done for one submission.
+  struct Saved {
+    std::map<ObjectId, RangeSet> used;          // By its earlier parts.
+    std::optional<std::vector<Fetch>> fetches;  // If given, they are left to be run later.
+  };
+
+  DeviceWork& tools_on(const ObjectPtr& device);
   void restart();
   void write(const auto& step) { described_.write(*journal_, step); }
   PlaceInCapture write_work(const auto& record) {
     write(record);
     return {journal_, work_written_++};
   }
+  PlaceInCapture write_work_later(auto make) {
+    described_.write_later(*journal_, std::move(make));
+    return {journal_, work_written_++};
+  }
   void write_open_markers(const ObjectPtr& queue);
   void write_changes();
   void write_messages(MutedDebugLayer& layer);
-  // `saved` is what earlier parts of the same submission used, and grows.
-  void save_contents(const ObjectPtr& queue, LiveObjects& live, const Uses& uses,
-                     std::map<ObjectId, RangeSet>& saved);
+  void save_contents(const ObjectPtr& queue, LiveObjects& live, const Uses& uses, Saved& saved);
   void save_contents(const ObjectPtr& queue, LiveObjects& live, const Uses& uses);
   void copy_contents(const ObjectPtr& queue, const ObjectPtr& copier, LiveObjects& live,
-                     const Uses& uses, steps::Contents contents);
+                     const Uses& uses, steps::Contents contents, Saved& saved);
+  uint64_t bulk_budget(const ObjectPtr& copier) const;
+  void fetch(const ObjectPtr& queue, LiveObjects& live, Fetch copies, Saved& saved);
+  void fetch_now(DeviceWork& work, LiveObjects& live, const Fetch& copies) const;
+  // Adds to `plan` what changed, and to `fetches` the copies that will bring some of those bytes.
   void save_cpu_writes(const ObjectPtr& queue, LiveObjects& live, Object& buffer,
-                       const ResourceUse& use, const RangeSet& saved, Plan& plan);
+                       const ResourceUse& use, const RangeSet& saved, Plan& plan, Plan& fetches);
   // Also takes the copies' costs from the capture's room.
   void number(Plan& plan);
   void spend(uint64_t bytes) { room_ -= std::min(bytes, room_); }
@@ -93,6 +125,10 @@ class Capture {
   uint64_t peak_ = 0;
   bool heard_debug_layer_ = false;
   uint64_t room_ = settings_.capture_limit;
+  std::string failure_;
+  DeviceWork* behind_on_ = nullptr;
+  std::future<void> behind_;
+  ThreadPool submitter_{1};
 };
 
 }  // namespace fp::record

@@ -14,25 +14,34 @@ class CapturedSubmission {
   CapturedSubmission(Capture& capture, const ObjectPtr& queue,
                      const std::vector<SubmittedList>& lists, bool were_held, bool& submitted);
 
-  void run();
+  enum class Progress : uint8_t { Submitted, Planned };
+  Progress run();
+  // These two follow if it was only planned. The second may run on any thread, while the capture
+  // plans the next. After a fault it submits the lists with no copies, and then throws.
+  void keep_spare_lists();
+  void submit_behind();
 
  private:
+  void skim(std::vector<TapedList>& tapes);
+  bool may_go_behind(const Plan& plan);
   void meet(Planner::Needs needs, Planner& planner);
   void play_to_the_last_split();
+  void play_to_the_end();
+  Playing& start();
   PlaceInCapture write_record();
   void add(Planned& part);
-  void start(bool planned_whole);
+  void choose_lists(bool planned_whole);
 
   Capture& capture_;
-  const ObjectPtr& queue_;
-  const std::vector<SubmittedList>& lists_;
+  ObjectPtr queue_;
+  std::vector<SubmittedList> lists_;
   bool were_held_;
   MutedDebugLayer debug_layer_;
   DeviceWork& work_;
   LiveObjects live_;
-  std::vector<uint32_t> last_calls_;
-  steps::Submission record_;
-  std::map<ObjectId, RangeSet> saved_;
+  Summary summary_;
+  Plan plan_;
+  Capture::Saved saved_;
   std::set<ObjectId> scribbled_;
   PlaceInCapture place_;
   LiveHost host_;

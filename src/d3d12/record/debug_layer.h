@@ -17,6 +17,7 @@ class MutedDebugLayer {
   MutedDebugLayer& operator=(const MutedDebugLayer&) = delete;
   ~MutedDebugLayer();
 
+  bool exists() const { return static_cast<bool>(queue_); }
   bool is_heard() const { return cookie_.has_value(); }
   // This thread now makes that call of the program's, or submits at kNoCall. With none it makes
   // the tool's own, whose messages go to the log.

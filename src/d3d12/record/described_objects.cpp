@@ -1,6 +1,6 @@
 #include "d3d12/record/described_objects.h"
 
-#include "base/error.h"
+#include "base/text.h"
 #include "d3d12/api/calls.h"
 #include "d3d12/interpret/feedback.h"
 #include "d3d12/record/ran_on.h"
@@ -26,6 +26,7 @@ Described& DescribedObjects::describe(const ObjectPtr& object) {
   Described& described = entry->second;
   if (!is_new) return described;
 
+  described.learnt = &learnt_of(*object);
   if (changes_ == Changes::Followed) registry().watch(*object, true);
   if (auto* resource = object->as<Resource>()) {
     if (is_feedback_map(resource->tracked.info.desc)) add(feedback_map(*object));
@@ -73,7 +74,10 @@ void DescribedObjects::forget_all() {
 }
 
 void DescribedObjects::write_new(Journal& journal) {
-  for (const auto& write : std::exchange(unwritten_, {})) write(journal);
+  if (unwritten_.empty()) return;
+  journal.write_later([all = std::exchange(unwritten_, {})](SpoolChunks& out) {
+    for (const auto& write : all) write(out);
+  });
 }
 
 void DescribedObjects::describe_created(const Creation& creation, Described& described) {
@@ -86,42 +90,19 @@ void DescribedObjects::describe_created(const Creation& creation, Described& des
     return;
   }
   for (const ObjectPtr& part : creation.objects) describe(part);
-  PipelineInfo pipeline;
-  for (const ShaderPtr& shader : creation.shaders)
-    pipeline.shaders.push_back(describe_shader(shader));
+  for (const ShaderPtr& shader : creation.shaders) describe_shader(shader);
   add(steps::Created{described.object->id, creation.call});
-
-  api::Arena arena;
-  api::Translator untranslated;
-  ByteReader in(creation.call);
-  const api::Call call = api::decode(in, arena, untranslated);
-  try {
-    described.root_signature = root_signature_made_by(call);
-  } catch (const Error& error) {
-    add(steps::Missed{{GapKind::Unsupported,
-                       0,
-                       {},
-                       text("what a root signature binds is not captured: {}", error.what())}});
+  if (const std::string& why = described.learnt->failure; !why.empty()) {
+    add(steps::Missed{
+        {GapKind::Unsupported, 0, {}, "what a root signature binds is not captured: " + why}});
   }
-  for (const ObjectId part : state_object_parts(call))
-    pipeline.include(described_.at(part).pipeline.value_or(PipelineInfo{}));
-  pipeline.exports = creation.exports;
-  if (pipeline.exports) add(steps::Exported{described.object->id, *pipeline.exports});
-  if (const auto* command = call.as<api::device::CreateCommandSignature>()) {
-    described.command_signature = read_command_signature(*command->pDesc);
-  } else if (!pipeline.shaders.empty()) {
-    pipeline.streams_output = api::pipeline_parts(call).streams_output;
-    described.pipeline = std::move(pipeline);
-  }
+  if (creation.exports) add(steps::Exported{described.object->id, *creation.exports});
 }
 
-std::shared_ptr<const PipelineShader> DescribedObjects::describe_shader(const ShaderPtr& shader) {
-  auto& known = shaders_[shader->hash];
-  if (known) return known;
-  known = pipeline_shader(shader->hash, shader->bytes);
-  unwritten_.emplace_back([shader](Journal& journal) { journal.write_blob(shader->bytes); });
-  add(steps::shader_step(*known));
-  return known;
+void DescribedObjects::describe_shader(const ShaderPtr& shader) {
+  if (!shaders_.insert(shader->hash).second) return;
+  unwritten_.emplace_back([shader](SpoolChunks& out) { out.add_blob(shader->bytes); });
+  add(steps::shader_step(*learnt_of(*shader)));
 }
 
 }  // namespace fp::record

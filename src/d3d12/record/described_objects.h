@@ -4,20 +4,18 @@
 
 #include <set>
 #include <unordered_map>
+#include <unordered_set>
 
-#include "d3d12/interpret/objects.h"
 #include "d3d12/record/journal.h"
+#include "d3d12/record/learnt.h"
+#include "d3d12/record/written_slots.h"
 
 namespace fp::record {
 
 struct Described {
   ObjectPtr object;
-  std::optional<PipelineInfo> pipeline;
-  std::optional<RootSignature> root_signature;
-  std::optional<CommandSignatureInfo> command_signature;
-  // Of a descriptor heap, as last written. Neighbours are mostly used together.
-  static constexpr uint32_t kGroup = 16;
-  std::unordered_map<uint32_t, std::array<Descriptor, kGroup>> slots;
+  const Learnt* learnt = nullptr;
+  WrittenSlots slots;                // Of a descriptor heap.
   std::map<Tile, TileMemory> tiles;  // Of a reserved resource, as last written.
   std::set<Tile> known_tiles;        // Those whose contents are in the capture.
 };
@@ -38,6 +36,11 @@ class DescribedObjects {
     write_new(journal);
     journal.write(step);
   }
+  // The same for a step that `make` gives later, on another thread.
+  void write_later(Journal& journal, auto make) {
+    write_new(journal);
+    journal.write_later([make = std::move(make)](SpoolChunks& out) { add_step(out, make()); });
+  }
   // The same, with the renamings and destructions since the last call. Returns the destroyed.
   std::vector<ObjectId> write_changes(Journal& journal);
 
@@ -47,16 +50,16 @@ class DescribedObjects {
 
  private:
   void add(auto step) {
-    unwritten_.emplace_back([step = std::move(step)](Journal& journal) { journal.write(step); });
+    unwritten_.emplace_back([step = std::move(step)](SpoolChunks& out) { add_step(out, step); });
   }
   void write_new(Journal& journal);
   void describe_created(const Creation& creation, Described& described);
-  std::shared_ptr<const PipelineShader> describe_shader(const ShaderPtr& shader);
+  void describe_shader(const ShaderPtr& shader);
 
-  std::vector<std::function<void(Journal&)>> unwritten_;
+  std::vector<std::function<void(SpoolChunks&)>> unwritten_;
   Changes changes_;
   std::unordered_map<ObjectId, Described> described_;
-  std::map<Hash, std::shared_ptr<const PipelineShader>> shaders_;
+  std::unordered_set<Hash> shaders_;
 };
 
 }  // namespace fp::record

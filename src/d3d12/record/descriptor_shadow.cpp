@@ -1,41 +1,46 @@
 #include "d3d12/record/descriptor_shadow.h"
 
 #include <algorithm>
-#include <memory>
 
 namespace fp::record {
 namespace {
 
-// Only a heap's start plus a multiple of the increment is promised to be its own, so the handles of
-// two heaps may be interleaved.
-[[gnu::cold]] std::span<ShadowSlot> find_interleaved_slots(const HeapIndex& heaps,
-                                                           uint64_t handle) {
-  std::span<ShadowSlot> slots;
-  heaps.any_of([&](const DescriptorHeap& heap) {
-    const auto index =
-        DescriptorHeapInfo{
-            .desc = heap.info.desc, .gpu_start = heap.cpu_start, .increment = heap.info.increment}
-            .index_of(handle);
-    if (index) slots = {heap.slots + *index, heap.slots + heap.info.desc.NumDescriptors};
-    return index.has_value();
-  });
-  return slots;
+HeapIndex& heaps_of(Object& device, D3D12_DESCRIPTOR_HEAP_TYPE type) {
+  return device.as<Device>()->heaps[type];
 }
 
-// From the handle's slot to its heap's end. The program keeps a heap alive while it uses its
-// handles.
-[[gnu::always_inline]] inline std::span<ShadowSlot> find_slots(Object& device,
-                                                               D3D12_DESCRIPTOR_HEAP_TYPE type,
-                                                               D3D12_CPU_DESCRIPTOR_HANDLE handle) {
-  const HeapIndex& heaps = device.as<Device>()->heaps[type];
-  if (const DescriptorHeap* heap = heaps.find(handle.ptr)) [[likely]] {
-    const uint64_t offset = handle.ptr - heap->cpu_start;
-    const uint64_t index = offset * heap->reciprocal >> 32;
-    if (index * heap->info.increment == offset) [[likely]] {
-      return {heap->slots + index, heap->slots + heap->info.desc.NumDescriptors};
-    }
+// What is left of one range of a copy.
+struct Run {
+  std::span<Slot> slots;  // Up to its heap's end. Empty in no known heap.
+  size_t count = 0;
+
+  void skip(size_t done) {
+    slots = slots.subspan(std::min(done, slots.size()));
+    count -= done;
   }
-  return find_interleaved_slots(heaps, handle.ptr);
+};
+
+Run run_at(HeapIndex& heaps, const DescriptorRanges& ranges, uint32_t index) {
+  const size_t count = ranges.sizes ? ranges.sizes[index] : 1;
+  return {count > 0 ? heaps.slots_from(ranges.starts[index].ptr) : std::span<Slot>(), count};
+}
+
+void copy_slots(std::span<Slot> to, std::span<const Slot> from, size_t count) {
+  Descriptions::copy(to.data(), from.data(), std::min(count, std::min(to.size(), from.size())));
+}
+
+// The usual call, which fills one table from single descriptors. False if it is another.
+bool gather(HeapIndex& heaps, Run table, const DescriptorRanges& from) {
+  if (table.count != from.count || table.slots.size() < table.count) return false;
+  // Programs fill a heap from its start to its end, and its slots have left the cache since.
+  constexpr size_t kAhead = 64;
+  if (table.slots.size() > kAhead) __builtin_prefetch(&table.slots[kAhead], 1);
+  for (uint32_t index = 0; index < from.count; ++index) {
+    if (from.sizes && from.sizes[index] != 1) return false;
+    const std::span<Slot> source = heaps.slots_from(from.starts[index].ptr);
+    if (!source.empty()) Descriptions::copy(&table.slots[index], source.data(), 1);
+  }
+  return true;
 }
 
 }  // namespace
@@ -51,28 +56,18 @@ void make_shadow(Object& device, ID3D12DescriptorHeap* real, DescriptorHeap& hea
     D3D12_GPU_DESCRIPTOR_HANDLE gpu{};
     info.gpu_start = real->GetGPUDescriptorHandleForHeapStart(&gpu)->ptr;
   }
-  heap.reciprocal = ((uint64_t{1} << 32) + info.increment - 1) / info.increment;
-  // Pages that the program never writes take no memory.
-  size_t size = (info.desc.NumDescriptors + size_t{1}) * sizeof(ShadowSlot);
-  void* zeroes = std::calloc(size, 1);  // NOLINT(*-no-malloc)
-  if (!zeroes) throw std::bad_alloc();
-  heap.memory.reset(zeroes);
-  heap.slots = static_cast<ShadowSlot*>(std::align(alignof(ShadowSlot), 1, zeroes, size));
+  heap.memory = zeroed_array<Slot>(info.desc.NumDescriptors);
+  heap.slots = {heap.memory.get(), info.desc.NumDescriptors};
 }
 
 void start_shadow(Object& device, DescriptorHeap& heap) {
-  const uint64_t size = uint64_t{heap.info.desc.NumDescriptors} * heap.info.increment;
-  device.as<Device>()
-      ->heaps.at(heap.info.desc.Type)
-      .add({heap.cpu_start, heap.cpu_start + size}, &heap);
+  descriptions().add_heap(heap.slots);
+  device.as<Device>()->heaps.at(heap.info.desc.Type).add(heap);
 }
 
 void end_shadow(Object& device, DescriptorHeap& heap) noexcept {
-  device.as<Device>()->heaps[heap.info.desc.Type].remove(&heap);
-}
-
-Descriptor read_slot(DescriptorHeap& heap, uint32_t index) noexcept {
-  return heap.slots[index].read();
+  heaps_of(device, heap.info.desc.Type).remove(heap);
+  descriptions().remove_heap(heap.slots);
 }
 
 ObjectId heap_of_handle(Object& device, uint64_t gpu_handle) noexcept {
@@ -87,24 +82,49 @@ ObjectId heap_of_handle(Object& device, uint64_t gpu_handle) noexcept {
   return id;
 }
 
+HeapIndex* descriptor_heaps(Object& device) noexcept { return device.as<Device>()->heaps.data(); }
+
 void write_descriptor(Object& device, D3D12_DESCRIPTOR_HEAP_TYPE type,
                       D3D12_CPU_DESCRIPTOR_HANDLE handle, const Descriptor& descriptor) noexcept {
-  if (const auto slots = find_slots(device, type, handle); !slots.empty())
-    slots[0].write(descriptor);
+  if (const auto slots = heaps_of(device, type).slots_from(handle.ptr); !slots.empty())
+    descriptions().write(slots[0], descriptor);
 }
 
 Descriptor read_descriptor(Object& device, D3D12_DESCRIPTOR_HEAP_TYPE type,
                            D3D12_CPU_DESCRIPTOR_HANDLE handle) noexcept {
-  const auto slots = find_slots(device, type, handle);
-  return slots.empty() ? Descriptor{} : slots[0].read();
+  const auto slots = heaps_of(device, type).slots_from(handle.ptr);
+  return slots.empty() ? Descriptor{}
+                       : descriptions().read(slots[0].load(std::memory_order_acquire));
 }
 
 void copy_descriptors(Object& device, D3D12_DESCRIPTOR_HEAP_TYPE type, uint32_t count,
                       D3D12_CPU_DESCRIPTOR_HANDLE to, D3D12_CPU_DESCRIPTOR_HANDLE from) noexcept {
-  const auto target = find_slots(device, type, to);
-  const auto source = find_slots(device, type, from);
-  const size_t copied = std::min({size_t{count}, target.size(), source.size()});
-  for (size_t i = 0; i < copied; ++i) target[i].copy(source[i]);
+  HeapIndex& heaps = heaps_of(device, type);
+  copy_slots(heaps.slots_from(to.ptr), heaps.slots_from(from.ptr), count);
+  descriptions().finish_copies();
+}
+
+// The two sides may be cut differently.
+[[gnu::flatten]] void copy_descriptors(Object& device, D3D12_DESCRIPTOR_HEAP_TYPE type,
+                                       const DescriptorRanges& to,
+                                       const DescriptorRanges& from) noexcept {
+  if (!to.starts || !from.starts) return;
+  HeapIndex& heaps = heaps_of(device, type);
+  if (to.count == 1 && gather(heaps, run_at(heaps, to, 0), from))
+    return descriptions().finish_copies();
+  Run source;
+  uint32_t next_source = 0;
+  for (uint32_t index = 0; index < to.count; ++index) {
+    for (Run target = run_at(heaps, to, index); target.count > 0;) {
+      if (source.count == 0 && next_source == from.count) break;
+      if (source.count == 0) source = run_at(heaps, from, next_source++);
+      const size_t count = std::min(target.count, source.count);
+      copy_slots(target.slots, source.slots, count);
+      target.skip(count);
+      source.skip(count);
+    }
+  }
+  descriptions().finish_copies();
 }
 
 }  // namespace fp::record

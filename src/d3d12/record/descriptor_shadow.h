@@ -10,8 +10,6 @@ void make_shadow(Object& device, ID3D12DescriptorHeap* real, DescriptorHeap& hea
 void start_shadow(Object& device, DescriptorHeap& heap);
 void end_shadow(Object& device, DescriptorHeap& heap) noexcept;
 
-Descriptor read_slot(DescriptorHeap& heap, uint32_t index) noexcept;
-
 // The live shader-visible heap that the handle lies in, or None.
 ObjectId heap_of_handle(Object& device, uint64_t gpu_handle) noexcept;
 

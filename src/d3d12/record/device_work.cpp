@@ -17,6 +17,14 @@ void DeviceWork::set_aside_for(const ObjectPtr& queue, std::vector<SubmittedList
     list.spare = std::make_shared<OwnList>(gpu_, queue->as<Queue>()->desc.Type);
 }
 
+void DeviceWork::lend_spares(const ObjectPtr& queue, std::vector<SubmittedList>& lists) {
+  lane_of(queue->id);
+  const D3D12_COMMAND_LIST_TYPE type = queue->as<Queue>()->desc.Type;
+  auto& spares = spares_[type];
+  while (spares.size() < lists.size()) spares.push_back(std::make_shared<OwnList>(gpu_, type));
+  for (size_t i = 0; i < lists.size(); ++i) lists[i].spare = spares[i];
+}
+
 InFlight DeviceWork::submit(const ObjectPtr& queue, Batch batch) {
   const ObjectId id = queue ? queue->id : ObjectId::None;
   ID3D12CommandQueue* real = queue ? queue->real_as<ID3D12CommandQueue>() : own_queue();

@@ -23,6 +23,10 @@ class DeviceWork : public std::enable_shared_from_this<DeviceWork> {
   // Makes all that it takes to run these lists later with no copies, whatever fails by then.
   void set_aside_for(const ObjectPtr& queue, std::vector<SubmittedList>& lists);
 
+  // The same for one submission at a time. Its spares serve the next, unless they are forgotten.
+  void lend_spares(const ObjectPtr& queue, std::vector<SubmittedList>& lists);
+  void forget_spares() { spares_.clear(); }
+
   // To one of the program's queues, or with null to a direct queue of the tool's own.
   InFlight submit(const ObjectPtr& queue, Batch batch);
 
@@ -48,6 +52,7 @@ class DeviceWork : public std::enable_shared_from_this<DeviceWork> {
   Ordering ordering_;
   Gpu gpu_;
   Player player_;
+  std::map<D3D12_COMMAND_LIST_TYPE, std::vector<std::shared_ptr<OwnList>>> spares_;
   Owned<ID3D12CommandQueue> own_queue_;
   std::map<ObjectId, Lane> lanes_;  // The tool's own is under None.
 };

@@ -4,7 +4,7 @@
 #include <utility>
 
 #include "capture/guard.h"
-#include "d3d12/record/registry.h"
+#include "d3d12/record/backlog.h"
 
 namespace fp::record {
 namespace {
@@ -109,7 +109,7 @@ ULONG release_unless_held(Object& object) noexcept {
   }
   if (!held) return less_hidden(object, object.real->Release()) - put_off;
   // To a capture it is dead from now on, however long the tool's own work takes.
-  if (held->as<Resource>()) guarded([&] { registry().remove(*held); });
+  if (held->as<Resource>()) guarded([&] { unregister(*held); });
   return 0;
 }
 

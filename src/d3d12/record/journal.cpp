@@ -12,8 +12,6 @@ namespace {
 
 using namespace std::chrono_literals;
 
-constexpr uint64_t kMostQueuedBytes = 256 * kMiB;
-
 std::filesystem::path unfinished(std::filesystem::path path) { return path += ".part"; }
 
 bool sure_to_finish(const InFlight& work) {
@@ -22,10 +20,34 @@ bool sure_to_finish(const InFlight& work) {
 
 bool has_reads(const InFlight& work) { return !work.batch.reads.empty(); }
 
+void add_data(SpoolChunks& out, const Copy& copy, ByteView bytes) {
+  // A resource has many checkpoints, of which each may change little of it.
+  const bool is_one = is_checkpoint(copy.kind);
+  add_step(out, steps::Data{is_one, copy.id,
+                            is_one ? out.add_blob_in_pieces(bytes) : out.add_blob(bytes)});
+}
+
+void add_read(SpoolChunks& out, const Transfers& transfers, const Batch::Read& read,
+              bool device_lost) {
+  const Copy& copy = read.copy;
+  if (copy.kind == CopyKind::Kept) return;
+  try {
+    if (device_lost) runtime_failed("the device was removed before the copy ran");
+    transfers.show(read.index, [&](ByteView bytes) { add_data(out, copy, bytes); });
+  } catch (const Error& error) {
+    add_step(out, steps::Data{is_checkpoint(copy.kind), copy.id, {}, error.what()});
+  }
+}
+
 }  // namespace
 
 Journal::Journal(std::filesystem::path path) : path_(std::move(path)) {
-  if (!path_.empty()) spool_.emplace(unfinished(path_));
+  if (!path_.empty()) {
+    spool_.emplace(unfinished(path_), [this] {
+      const std::lock_guard lock(mutex_);
+      changed_.notify_all();
+    });
+  }
   thread_ = std::thread([this] { run(); });
 }
 
@@ -34,17 +56,14 @@ Journal::~Journal() {
     const std::lock_guard lock(mutex_);
     stopping_ = true;
   }
-  changed_.notify_all();
+  added_.notify_one();
   thread_.join();
 }
 
-void Journal::push(Job job) {
-  std::unique_lock lock(mutex_);
-  if (closed_ || path_.empty()) return;
-  changed_.wait(lock, [&] { return job_bytes_ < kMostQueuedBytes; });
-  job_bytes_ += job.bytes.size();
-  jobs_.push_back(std::move(job));
-  changed_.notify_all();
+void Journal::write_data(const Copy& copy, Bytes bytes) {
+  const uint64_t size = bytes.size();
+  write_later([copy, bytes = std::move(bytes)](SpoolChunks& out) { add_data(out, copy, bytes); },
+              size);
 }
 
 void Journal::write_failure(const Copy& copy, std::string why) {
@@ -54,24 +73,18 @@ void Journal::write_failure(const Copy& copy, std::string why) {
 void Journal::collect(InFlight work) {
   const std::lock_guard lock(mutex_);
   in_flight_.push_back(std::move(work));
-  changed_.notify_all();
+  added_.notify_one();
 }
 
 void Journal::with_spool(const std::function<void(SpoolWriter&)>& work) {
-  std::unique_lock lock(mutex_);
-  changed_.wait(lock, [&] { return jobs_.empty() && !busy_; });
-  try {
-    if (spool_) work(*spool_);
-  } catch (const Error& error) {
-    spool_.reset();
-    failure_ = error.what();
-  }
+  wait_until([&] { return !is_busy(); });
+  if (spool_) spool_->with_spool(work);
 }
 
 void Journal::wait_until(const std::function<bool()>& enough) {
   std::unique_lock lock(mutex_);
-  while (!enough() && (busy_ || !jobs_.empty() ||
-                       (!gave_up_ && std::ranges::any_of(in_flight_, sure_to_finish)))) {
+  while (!enough() &&
+         (is_busy() || (!gave_up_ && std::ranges::any_of(in_flight_, sure_to_finish)))) {
     if (changed_.wait_for(lock, kPatience) == std::cv_status::timeout) {
       gave_up_ = true;
       failure_ = kOutOfPatience;
@@ -80,8 +93,7 @@ void Journal::wait_until(const std::function<bool()>& enough) {
 }
 
 void Journal::drain_reads() {
-  wait_until(
-      [&] { return !busy_ && jobs_.empty() && std::ranges::none_of(in_flight_, has_reads); });
+  wait_until([&] { return !is_busy() && std::ranges::none_of(in_flight_, has_reads); });
 }
 
 bool Journal::close() {
@@ -89,13 +101,11 @@ bool Journal::close() {
   drain();
   {
     const std::lock_guard lock(mutex_);
-    if (!gave_up_ && (busy_ || std::ranges::any_of(in_flight_, has_reads))) return false;
+    if (!gave_up_ && (collecting_ || std::ranges::any_of(in_flight_, has_reads))) return false;
   }
   write(steps::End{});
-  std::unique_lock lock(mutex_);
-  changed_.wait(lock, [&] { return jobs_.empty() && !busy_; });
   closed_ = true;
-  spool_.reset();
+  if (spool_) spool_->close();
   std::error_code error;
   std::filesystem::rename(unfinished(path_), path_, error);
   if (error) log_line(text("cannot rename the spool to {}: {}", path_.string(), error.message()));
@@ -104,49 +114,39 @@ bool Journal::close() {
 
 bool Journal::idle() {
   const std::lock_guard lock(mutex_);
-  return in_flight_.empty() && !busy_;
+  return in_flight_.empty() && !is_busy();
 }
 
 std::string Journal::failure() {
   const std::lock_guard lock(mutex_);
-  return failure_;
+  return failure_.empty() && spool_ ? spool_->failure() : failure_;
 }
 
 void Journal::run() {
-  std::unique_lock lock(mutex_);
-  const auto unlocked = [&](auto work) {
-    busy_ = true;
-    lock.unlock();
-    try {
-      work();
-      if (spool_) spool_->flush();
-    } catch (const std::exception& error) {
-      fail(error.what());
-    }
-    lock.lock();
-    busy_ = false;
-    changed_.notify_all();
-  };
   const auto is_done = [](const InFlight& work) {
     return work.fence->GetCompletedValue() >= work.value;
   };
-
+  std::unique_lock lock(mutex_);
   while (!stopping_) {
-    if (!jobs_.empty()) {
-      const std::deque<Job> jobs = std::exchange(jobs_, {});
-      job_bytes_ = 0;
-      unlocked([&] {
-        for (const Job& job : jobs) store(job.kind, job.bytes, job.copy);
-      });
-    } else if (in_flight_.empty()) {
-      changed_.wait(lock);
+    if (in_flight_.empty()) {
+      added_.wait(lock);
     } else if (auto done = std::ranges::find_if(in_flight_, is_done); done != in_flight_.end()) {
       std::list<InFlight> taken;
       taken.splice(taken.end(), in_flight_, done);
-      unlocked([&] {
-        InFlight work = std::move(taken.front());
-        read_back(work, work.fence->GetCompletedValue() == UINT64_MAX);
-      });
+      collecting_ = true;
+      lock.unlock();
+      std::string failure;
+      try {
+        const auto work = std::make_shared<InFlight>(std::move(taken.front()));
+        read_back(work, work->fence->GetCompletedValue() == UINT64_MAX);
+      } catch (const std::exception& error) {
+        failure = error.what();
+      }
+      taken.clear();
+      lock.lock();
+      if (!failure.empty()) failure_ = std::move(failure);
+      collecting_ = false;
+      changed_.notify_all();
     } else {
       // Only this thread takes work off the list.
       auto next = std::ranges::find_if(in_flight_, sure_to_finish);
@@ -158,40 +158,24 @@ void Journal::run() {
   }
 }
 
-void Journal::store(uint32_t kind, ByteView bytes, const std::optional<Copy>& copy) {
-  if (!spool_) return;
-  const Hash hash = hash_bytes(bytes);
-  if (kind != kBlobChunk) return spool_->append(kind, hash, bytes);
-  // A resource has many checkpoints, of which each may change little of it.
-  if (copy && is_checkpoint(copy->kind)) {
-    spool_->append_in_pieces(hash, bytes);
-  } else {
-    spool_->append_blob(hash, bytes);
+// The batch's memory is free again once the last of its parts is made.
+void Journal::read_back(const std::shared_ptr<InFlight>& work, bool device_lost) {
+  std::span<const Batch::Read> reads = work->batch.reads;
+  for (const auto& [copy, index] : reads) {
+    if (copy.kind == CopyKind::Kept && !device_lost)
+      work->promises.at(copy.id).set_value(keep_bytes(work->batch.transfers->bytes(index)));
   }
-  if (copy) store({is_checkpoint(copy->kind), copy->id, hash});
-}
-
-void Journal::read_back(InFlight& work, bool device_lost) {
-  const Transfers* transfers = work.batch.transfers.get();
-  for (const auto& [copy, index] : work.batch.reads) {
-    if (copy.kind == CopyKind::Kept) {
-      if (!device_lost) work.promises.at(copy.id).set_value(keep_bytes(transfers->bytes(index)));
-      continue;
-    }
-    try {
-      if (device_lost) runtime_failed("the device was removed before the copy ran");
-      transfers->show(index, [&](ByteView bytes) { store(kBlobChunk, bytes, copy); });
-    } catch (const Error& error) {
-      if (error.code() != ExitCode::RuntimeFailed) throw;  // The spool cannot be written.
-      store({is_checkpoint(copy.kind), copy.id, {}, error.what()});
-    }
+  while (!reads.empty()) {
+    size_t count = 1;
+    uint64_t bytes = reads[0].copy.staging;
+    for (; count < reads.size() && bytes + reads[count].copy.staging <= kUsualPart; ++count)
+      bytes += reads[count].copy.staging;
+    auto add_all = [work, part = reads.first(count), device_lost](SpoolChunks& out) {
+      for (const Batch::Read& read : part) add_read(out, *work->batch.transfers, read, device_lost);
+    };
+    write_later(std::move(add_all), bytes);
+    reads = reads.subspan(count);
   }
-}
-
-void Journal::fail(const std::string& why) {
-  spool_.reset();
-  const std::lock_guard lock(mutex_);
-  failure_ = why;
 }
 
 }  // namespace fp::record

@@ -1,8 +1,7 @@
-// Writes a capture's spool on a thread of its own, and collects readbacks as the GPU finishes them.
+// Writes a capture's steps to its spool, and collects readbacks as the GPU finishes them.
 #pragma once
 
 #include <condition_variable>
-#include <deque>
 #include <functional>
 #include <future>
 #include <list>
@@ -13,7 +12,7 @@
 #include "d3d12/plan/steps.h"
 #include "d3d12/player/player.h"
 #include "d3d12/record/recorder.h"
-#include "format/spool.h"
+#include "d3d12/record/spool_queue.h"
 
 namespace fp::record {
 
@@ -30,6 +29,11 @@ struct InFlight {
   std::vector<std::promise<KeptBytes>> promises;  // For its copies of the kind Kept, by their ids.
 };
 
+template <class Typed>
+void add_step(SpoolChunks& out, const Typed& step) {
+  out.add(std::to_underlying(Typed::kind), packed(step));
+}
+
 class Journal {
  public:
   // The spool is named `path`.part until it is closed. With no path, nothing is written.
@@ -37,12 +41,14 @@ class Journal {
   // Only once idle().
   ~Journal();
 
-  template <class Typed>
-  void write(const Typed& record) {
-    push({static_cast<uint32_t>(Typed::kind), packed(record)});
+  void write(const auto& step) {
+    if (takes_steps()) spool_->make_now(0, [&](SpoolChunks& out) { add_step(out, step); });
   }
-  void write_blob(Bytes bytes) { push({kBlobChunk, std::move(bytes)}); }
-  void write_data(const Copy& copy, Bytes bytes) { push({kBlobChunk, std::move(bytes), copy}); }
+  // `maker` runs on another thread, and adds about so many bytes.
+  void write_later(SpoolQueue::Maker maker, uint64_t bytes = 0) {
+    if (takes_steps()) spool_->make_later(bytes, std::move(maker));
+  }
+  void write_data(const Copy& copy, Bytes bytes);
   void write_failure(const Copy& copy, std::string why);
   void collect(InFlight work);
 
@@ -68,34 +74,23 @@ class Journal {
   std::string failure();
 
  private:
-  struct Job {
-    uint32_t kind;
-    Bytes bytes;
-    std::optional<Copy> copy;
-  };
-
-  void push(Job job);
+  bool takes_steps() const { return spool_ && !closed_; }
+  bool is_busy() { return collecting_ || (spool_ && !spool_->is_empty()); }
   void run();
-  void store(uint32_t kind, ByteView bytes, const std::optional<Copy>& copy = {});
-  void store(const steps::Data& data) {
-    store(static_cast<uint32_t>(steps::Kind::Data), packed(data));
-  }
-  void read_back(InFlight& work, bool device_lost);
-  void fail(const std::string& why);
+  void read_back(const std::shared_ptr<InFlight>& work, bool device_lost);
 
   std::filesystem::path path_;
-  std::optional<SpoolWriter> spool_;
+  std::atomic<bool> closed_ = false;
 
-  std::mutex mutex_;
+  std::mutex mutex_;  // It is taken before the spool's.
   std::condition_variable changed_;
-  std::deque<Job> jobs_;
-  uint64_t job_bytes_ = 0;
+  std::condition_variable added_;
   std::list<InFlight> in_flight_;
-  bool busy_ = false;
+  bool collecting_ = false;
   bool stopping_ = false;
-  bool closed_ = false;
   bool gave_up_ = false;
   std::string failure_;
+  std::optional<SpoolQueue> spool_;
   std::thread thread_;
 };
 

@@ -92,6 +92,7 @@ std::expected<Bytes, std::string> LiveHost::read_now(const Region& region) {
 }
 
 void* LiveHost::object(ObjectId id) {
+  const std::lock_guard lock(finding_);
   const Object* found = live_.find(id);
   return found ? found->real : nullptr;
 }

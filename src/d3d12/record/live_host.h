@@ -35,10 +35,19 @@ class LiveHost : public PlayerHost {
   void finish_builds();
 
   void play(std::span<const PlayedList> lists, const Plan& plan);
+  // For many copies with no lists.
+  void copy(const Plan& plan) { work_.player().copy_side_by_side(type(), plan, *this); }
 
   // Bytes of a buffer, once all that the queue was given has run; or why they cannot be had.
   std::expected<Bytes, std::string> read_now(const Region& region);
 
+  // Whether it needs to see none of the calls, so that the lists can be recorded side by side.
+  bool only_translates() {
+    return all_is_alive && !marks_ && !builds_ && query_sums().empty() &&
+           !(debug_layer && debug_layer->is_heard());
+  }
+
+  bool all_is_alive = false;             // Of what the lists name, which has all been looked up.
   bool* submitted = nullptr;             // Is set once the runtime has any of the work.
   uint64_t most_in_flight = UINT64_MAX;  // Readback memory, if less than the budget is to be used.
   MutedDebugLayer* debug_layer = nullptr;  // Is told which of the calls are the program's.
@@ -46,8 +55,12 @@ class LiveHost : public PlayerHost {
 
  private:
   void* object(ObjectId id) override;
-  uint64_t address(uint64_t address) override { return live_.live_address(address); }
-  uint64_t gpu_handle(uint64_t handle) override { return live_.live_handle(handle); }
+  uint64_t address(uint64_t address) override {
+    return all_is_alive ? address : live_.live_address(address);
+  }
+  uint64_t gpu_handle(uint64_t handle) override {
+    return all_is_alive ? handle : live_.live_handle(handle);
+  }
 
   bool reads(const Copy&) override { return true; }
   std::optional<Bytes> bytes_for(const Copy&) override { return std::nullopt; }
@@ -69,6 +82,7 @@ class LiveHost : public PlayerHost {
   DeviceWork& work_;
   ObjectPtr queue_;
   LiveObjects& live_;
+  SpinLock finding_;
   Trail* trail_ = nullptr;
   std::shared_ptr<Breadcrumbs> marks_;
   Owned<ID3D12Fence> fence_;  // It reaches `value_` after the latest batch.

@@ -1,6 +1,5 @@
 #include "d3d12/record/live_objects.h"
 
-#include <cstring>
 #include <utility>
 
 #include "d3d12/record/descriptor_shadow.h"
@@ -17,11 +16,10 @@ bool is_resident(Object& object) {
 }  // namespace
 
 TrackedResource* LiveResources::unheld(ObjectId id) {
-  ObjectPtr object = registry().find(id);
-  Resource* found = object ? object->as<Resource>() : nullptr;
-  if (!found) return nullptr;
-  kept_.push_back(std::move(object));
-  return &found->tracked;
+  const auto [known, is_new] = kept_.try_emplace(id);
+  if (is_new) known->second = registry().find(id);
+  Resource* found = known->second ? known->second->as<Resource>() : nullptr;
+  return found ? &found->tracked : nullptr;
 }
 
 std::vector<TrackedResource*> LiveResources::all_unheld(const auto& ids) {
@@ -46,8 +44,9 @@ void LiveResources::set_active(TrackedResource& resource, bool active) {
   registry().set_active(resource.info.id, active);
 }
 
-LiveObjects::LiveObjects(ObjectPtr device, DescribedObjects* described)
-    : device_(std::move(device)), described_(described) {}
+LiveObjects::LiveObjects(ObjectPtr device, DescribedObjects* described,
+                         const InitialContents* contents)
+    : device_(std::move(device)), described_(described), contents_(contents) {}
 
 LiveObjects::Entry& LiveObjects::entry(ObjectId id) {
   const auto [found, is_new] = found_->entries.try_emplace(id);
@@ -70,8 +69,19 @@ uint64_t LiveObjects::live_handle(uint64_t gpu_handle) {
   return find(heap_of_handle(*device_, gpu_handle)) ? gpu_handle : 0;
 }
 
-steps::Descriptors LiveObjects::take_descriptors() {
-  return {device_->id, std::exchange(changed_slots_, {})};
+bool LiveObjects::look_up(const TapeSkim& skim) {
+  bool is_whole = !skim.has_stray_handle;
+  for (const ObjectId id : skim.objects) is_whole &= find(id) != nullptr;
+  for (const uint64_t address : skim.addresses) is_whole &= live_address(address) == address;
+  return is_whole;
+}
+
+void LiveObjects::write_descriptors(Journal& journal) {
+  ReachedSlots::Changes changes = slots_.take_changes();
+  if (changes.empty()) return;
+  described_->write_later(journal, [changes = std::move(changes), device = device_->id] {
+    return changes.step(device);
+  });
 }
 
 TrackedResource* LiveObjects::resource(ObjectId id) {
@@ -81,23 +91,23 @@ TrackedResource* LiveObjects::resource(ObjectId id) {
 }
 
 template <class T>
-const T* LiveObjects::learnt(ObjectId id, std::optional<T> Described::* member) {
+const T* LiveObjects::learnt(ObjectId id, std::optional<T> Learnt::* member) {
   const Described* described = entry(id).described;
-  return described && described->*member ? &*(described->*member) : nullptr;
+  return described && described->learnt->*member ? &*(described->learnt->*member) : nullptr;
 }
 
-const PipelineInfo* LiveObjects::pipeline(ObjectId id) { return learnt(id, &Described::pipeline); }
+const PipelineInfo* LiveObjects::pipeline(ObjectId id) { return learnt(id, &Learnt::pipeline); }
 
 ObjectId LiveObjects::program_owner(const Identifier& program) {
   return registry().program_owner(*device_, program);
 }
 
 const RootSignature* LiveObjects::root_signature(ObjectId id) {
-  return learnt(id, &Described::root_signature);
+  return learnt(id, &Learnt::root_signature);
 }
 
 const CommandSignatureInfo* LiveObjects::command_signature(ObjectId id) {
-  return learnt(id, &Described::command_signature);
+  return learnt(id, &Learnt::command_signature);
 }
 
 const DescriptorHeapInfo* LiveObjects::descriptor_heap(ObjectId id) {
@@ -107,34 +117,38 @@ const DescriptorHeapInfo* LiveObjects::descriptor_heap(ObjectId id) {
 }
 
 Descriptor LiveObjects::descriptor(ObjectId heap, uint32_t index) {
-  const Entry& owner = entry(heap);
-  Descriptor view = read_slot(*owner.hold->as<DescriptorHeap>(), index);
-  if (view.kind == DescriptorKind::Unwritten) return view;
+  return slots_.at(*entry(heap).described, index);
+}
+
+void LiveObjects::for_descriptors(ObjectId heap, Range slots, SlotPurpose purpose,
+                                  const std::function<void(const Descriptor&)>& visit) {
+  slots_.for_each(*entry(heap).described, slots, purpose, visit);
+}
+
+ReachedSlots::Resolved LiveObjects::resolved(Descriptor view) {
   if (view.kind == DescriptorKind::Cbv && view.has_desc) {
     // Another buffer may have taken the address since the slot was last written to the capture.
     view.resource = locate(view.cbv.BufferLocation).value_or(BufferPlace{}).buffer;
   }
+  if (is_settled(view.resource))
+    return {.view = view, .is_settled = view.kind == DescriptorKind::Srv};
   // A slot that no shader uses may name memory that is evicted, which a copy must not touch.
   if (Object* named = find(view.resource); named && !is_resident(*named)) return {};
   if (view.second != ObjectId::None) find(view.second);
-  Descriptor& written =
-      owner.described->slots[index / Described::kGroup][index % Described::kGroup];
-  // Padding can only make a slot be written twice.
-  // NOLINTNEXTLINE(bugprone-suspicious-memory-comparison)
-  if (std::memcmp(&written, &view, sizeof view) != 0) {
-    written = view;
-    changed_slots_.push_back({heap, index, view});
-  }
-  return view;
+  return {view};
 }
 
 std::optional<BufferPlace> LiveObjects::locate(uint64_t address) {
-  const auto [place, is_new] = found_->places.try_emplace(address);
-  if (is_new) {
-    place->second = registry().locate(*device_, address);
-    if (place->second && !find(place->second->buffer)) place->second.reset();
+  if (latest_.holds(address)) return latest_.place_of(address);
+  BufferStretch& stretch = found_->stretches[address / D3D12_DEFAULT_RESOURCE_PLACEMENT_ALIGNMENT];
+  if (!stretch.holds(address)) {
+    const BufferStretch found = registry().stretch_at(*device_, address);
+    if (!found.holds(address) || (!is_settled(found.buffer) && !find(found.buffer)))
+      return std::nullopt;
+    stretch = found;
   }
-  return place->second;
+  latest_ = stretch;
+  return stretch.place_of(address);
 }
 
 std::string LiveObjects::name(ObjectId id) {

@@ -5,7 +5,7 @@
 #include <unordered_map>
 
 #include "d3d12/interpret/objects.h"
-#include "model/range_map.h"
+#include "model/range_set.h"
 
 namespace fp::record {
 
@@ -20,6 +20,9 @@ class MappedPages {
   // Gives those bytes of the buffer, which last until it is called again.
   using Read = std::function<const uint8_t*(Range)>;
 
+  // Takes the long runs of pages that are mostly new out of `ranges`, and gives them. There is
+  // little to compare those with, so they are not read here, and count as changed the next time.
+  std::vector<Range> take_new_runs(const ResourceInfo& buffer, std::vector<Range>& ranges);
   // The runs of pages that touch `ranges` and differ from when they were last asked for.
   std::vector<CpuWrite> changes(const ResourceInfo& buffer, const Read& read,
                                 const std::vector<Range>& ranges);
@@ -27,7 +30,10 @@ class MappedPages {
   // The GPU wrote there.
   void forget(const ResourceInfo& buffer, const std::vector<Range>& ranges);
   // A buffer or a heap was destroyed.
-  void forget(ObjectId memory) { hashes_.erase(memory); }
+  void forget(ObjectId memory) {
+    hashes_.erase(memory);
+    unread_.erase(memory);
+  }
 
  private:
   struct Page {
@@ -38,6 +44,7 @@ class MappedPages {
   };
 
   std::unordered_map<ObjectId, std::unordered_map<uint64_t, Page>> hashes_;
+  std::unordered_map<ObjectId, RangeSet> unread_;  // The pages of new runs.
 };
 
 }  // namespace fp::record

@@ -2,6 +2,7 @@
 #include "capture/guard.h"
 #include "d3d12/interpret/resource_states.h"
 #include "d3d12/interpret/subresources.h"
+#include "d3d12/record/backlog.h"
 #include "d3d12/record/descriptor_shadow.h"
 #include "d3d12/record/registry.h"
 #include "d3d12/record/state_objects.h"
@@ -9,7 +10,7 @@
 namespace fp::record {
 namespace {
 
-// `describe` fills in the detail, and may return the extent of a placed resource.
+// `describe` fills in the detail.
 template <class Detail>
 ObjectPtr add(const ObjectPtr& device, IUnknown* real, auto describe) noexcept {
   return guarded([&] {
@@ -17,12 +18,8 @@ ObjectPtr add(const ObjectPtr& device, IUnknown* real, auto describe) noexcept {
     object->real = real;
     object->device = device;
     auto& detail = object->detail.emplace<Detail>();
-    if constexpr (std::is_same_v<Detail, Resource>) {
-      registry().add(object, describe(detail));
-    } else {
-      describe(detail);
-      registry().add(object);
-    }
+    describe(detail);
+    registry().add(object);
     if constexpr (std::is_same_v<Detail, DescriptorHeap>) start_shadow(*device, detail);
     return object;
   });
@@ -90,8 +87,9 @@ ObjectPtr add_resource(const ObjectPtr& device, ID3D12Resource* real,
     resource.tracked.state =
         state_at_creation(info, origin.state, origin.layout.value_or(D3D12_BARRIER_LAYOUT_COMMON));
     resource.heap = std::move(origin.heap);
-    if (resource.heap) info.heap_bytes = bytes_in_heap(device->real_as<ID3D12Device>(), info);
-    return Range{info.heap_offset, info.heap_offset + info.heap_bytes};
+    if (!resource.heap) return;
+    info.heap_bytes = bytes_in_heap(device->real_as<ID3D12Device>(), info);
+    backlog().catch_up();  // Aliasing barriers that were submitted earlier do not concern it.
   });
 }
 
@@ -129,7 +127,7 @@ void remove(Object& object) noexcept {
     object.destroyed = true;
   }
   if (auto* heap = object.as<DescriptorHeap>()) end_shadow(*object.device, *heap);
-  guarded([&] { registry().remove(object); });
+  guarded([&] { unregister(object); });
 }
 
 void set_name(Object& object, std::string name) noexcept {

@@ -1,35 +1,31 @@
 // What the recorder keeps of each of the program's objects.
 #pragma once
 
-#include <cstdlib>
 #include <set>
 #include <variant>
 
 #include "capture/spin_lock.h"
+#include "capture/zeroed_array.h"
 #include "d3d12/interpret/objects.h"
 #include "d3d12/interpret/tile_map.h"
 #include "d3d12/plan/steps.h"
 #include "d3d12/player/gpu.h"
 #include "d3d12/record/heap_index.h"
 #include "d3d12/record/recorder.h"
-#include "d3d12/record/shadow_slot.h"
 #include "model/marker_stack.h"
 #include "model/range_set.h"
 
 namespace fp::record {
 
 struct DescriptorHeap {
-  struct Free {
-    void operator()(void* memory) const { std::free(memory); }  // NOLINT(*-no-malloc)
-  };
-
   DescriptorHeapInfo info;
   uint64_t cpu_start = 0;
-  uint64_t reciprocal = 0;  // Of the increment, times 2^32, rounded up.
-  std::unique_ptr<void, Free> memory;
-  ShadowSlot* slots = nullptr;
+  ZeroedArray<Slot> memory;
+  std::span<Slot> slots;
+  HeapIndex::Hint* hint = nullptr;
 };
 
+struct Learnt;
 struct StructureBuild;
 
 struct Device {
@@ -37,7 +33,8 @@ struct Device {
   uint32_t wave_size = 0;  // 0 unless all of its waves have the same.
   HiddenReferences hidden{0};
 
-  std::array<HeapIndex, D3D12_DESCRIPTOR_HEAP_TYPE_NUM_TYPES> heaps;
+  // Apart from it, since every object is as large as a device.
+  std::vector<HeapIndex> heaps{D3D12_DESCRIPTOR_HEAP_TYPE_NUM_TYPES};
 
   // Under the registry's lock.
   AddressMap addresses;
@@ -49,12 +46,12 @@ struct Device {
 
 struct Heap {
   D3D12_HEAP_DESC desc{};
-  std::map<ObjectId, Range> placed;  // Under the registry's lock.
+  NamedRanges placed;  // Under the registry's lock.
 };
 
 struct Resource {
-  TrackedResource tracked;         // Its state is under the session's lock.
-  std::unique_ptr<TileMap> tiles;  // Likewise. Null until a tile is mapped.
+  TrackedResource tracked;         // Its state is the backlog's, or a session's that closed it.
+  std::unique_ptr<TileMap> tiles;  // Under the session's lock. Null until a tile is mapped.
   ObjectPtr heap;
   bool shared = false;             // Others may write it at any time.
   std::atomic<bool> stale{false};  // It changed in a way that no tape shows.
@@ -64,13 +61,14 @@ struct Queue {
   D3D12_COMMAND_QUEUE_DESC desc{};
   // The runtime has a wait from this queue that may never be met, so nothing may wait for it.
   std::atomic<bool> blocked{false};
-  // Under the session's lock.
+  // These two change only as the backlog catches up.
   MarkerStack<steps::Marker> markers;
   std::array<size_t, 2> markers_left_out{};  // By MarkerPlace: those that lie too deep to be kept.
 };
 
 struct Fence {
-  // What the latest signal that can run will set it to. Under the session's lock.
+  // What the latest signal that can run will set it to. The backlog's, or a session's that closed
+  // it.
   std::optional<uint64_t> promised;
 };
 
@@ -92,6 +90,7 @@ struct Object : std::enable_shared_from_this<Object> {
   uint32_t holds = 0;
   uint32_t put_off = 0;  // Releases that wait for the holds to end.
   bool destroyed = false;
+  std::shared_ptr<const Learnt> learnt;  // Of a Creation, once a capture has needed it.
 
   template <class T>
   T* as() {

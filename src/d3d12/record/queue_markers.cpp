@@ -1,7 +1,7 @@
 #include "d3d12/record/queue_markers.h"
 
-#include "d3d12/api/calls.h"
 #include "d3d12/interpret/marker_text.h"
+#include "d3d12/record/registry.h"
 
 namespace fp::record {
 namespace {
@@ -30,23 +30,14 @@ void end_marker(Queue& queue, MarkerPlace place) {
   if (place == MarkerPlace::Queue) queue.markers_left_out = {};
 }
 
-void follow_marker_call(Queue& queue, ByteView call, MarkerPlace place) {
-  interpret_one(call, [&](const Action& action) {
-    if (action.kind == ActionKind::BeginMarker) begin_marker(queue, action, place);
-    if (action.kind == ActionKind::EndMarker) end_marker(queue, place);
-  });
-}
-
 }  // namespace
 
-void follow_markers(Queue& queue, const QueueWork& work) {
-  if (!work.call.empty()) follow_marker_call(queue, work.call, MarkerPlace::Queue);
-  for (const SubmittedList& list : work.lists) {
-    if (!list.tape) continue;
-    for (size_t i = 0; i < list.tape->ended_markers; ++i) end_marker(queue, MarkerPlace::List);
-    for (const size_t place : list.tape->open_markers)
-      follow_marker_call(queue, list.tape->calls.view().subspan(place), MarkerPlace::List);
-  }
+void follow_marker(ObjectId queue, const Action& action, MarkerPlace place) {
+  if (action.kind != ActionKind::BeginMarker && action.kind != ActionKind::EndMarker) return;
+  const ObjectPtr alive = registry().find(queue);
+  if (!alive) return;
+  action.kind == ActionKind::BeginMarker ? begin_marker(*alive->as<Queue>(), action, place)
+                                         : end_marker(*alive->as<Queue>(), place);
 }
 
 std::vector<steps::Marker> open_markers(const Queue& queue) {

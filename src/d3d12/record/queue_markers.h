@@ -2,12 +2,12 @@
 // open one long before the frame.
 #pragma once
 
-#include "d3d12/record/software_queues.h"
+#include "d3d12/record/object.h"
 
 namespace fp::record {
 
-// Once the work has had its turn.
-void follow_markers(Queue& queue, const QueueWork& work);
+// Any action of the queue's work, once that has had its turn.
+void follow_marker(ObjectId queue, const Action& action, MarkerPlace place);
 
 // Outermost first.
 std::vector<steps::Marker> open_markers(const Queue& queue);

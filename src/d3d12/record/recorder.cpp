@@ -1,7 +1,9 @@
 // The recorder's entry points for queues, frames and triggers.
+#include "base/thread_pool.h"
 #include "d3d12/api/calls.h"
 #include "d3d12/record/reserved_resources.h"
 #include "d3d12/record/session.h"
+#include "d3d12/record/tape_skim.h"
 
 namespace fp::record {
 namespace {
@@ -9,7 +11,7 @@ namespace {
 using Kind = QueueWork::Kind;
 
 HRESULT add_work(Object& queue, QueueWork work) {
-  return with_session(
+  return beside_capture(
       [&](Session& only) { return only.add(queue.shared_from_this(), std::move(work)); });
 }
 
@@ -29,11 +31,31 @@ ULONG release(Object& object) noexcept {
   return count;
 }
 
+void closed_list(const ObjectPtr& device, const std::shared_ptr<const Tape>& tape) noexcept {
+  if (!session().captures) return;
+  guarded([&] {
+    lasting_threads().post([device, tape] { guarded([&] { skim_of(*device, *tape); }); });
+  });
+}
+
+void reset_list() noexcept {
+  guarded([] { backlog().help(); });
+}
+
+bool execute_plain(Object& queue, std::span<ID3D12CommandList* const> lists,
+                   std::span<const ByteView> effects) noexcept {
+  return guarded([&] { return backlog().pass_on(queue, lists, effects); });
+}
+
 void execute(Object& queue, std::vector<SubmittedList> lists) noexcept {
   add_work(queue, {Kind::Execute, std::move(lists)});
 }
 
 HRESULT queue_signal(Object& queue, Object& fence, uint64_t value) noexcept {
+  if (const std::optional<HRESULT> result = backlog().pass_on(queue, fence, value)) {
+    make_put_off_releases();
+    return *result;
+  }
   return add_work(queue, {Kind::Signal, {}, fence.shared_from_this(), value});
 }
 

@@ -4,6 +4,7 @@
 #pragma once
 
 #include <memory>
+#include <mutex>
 #include <optional>
 #include <span>
 #include <string>
@@ -17,12 +18,9 @@
 #include "format/capture_settings.h"
 
 namespace fp {
-struct Exports;
-}
-
-namespace fp {
 struct OwnList;
-}
+struct PipelineShader;
+}  // namespace fp
 
 namespace fp::record {
 
@@ -53,6 +51,9 @@ struct ResourceOrigin {
 struct Shader {
   Hash hash;
   Bytes bytes;
+
+  mutable std::mutex mutex;
+  mutable std::shared_ptr<const PipelineShader> learnt;  // Once a capture has needed it.
 };
 using ShaderPtr = std::shared_ptr<const Shader>;
 ShaderPtr keep_shader(ByteView bytecode);
@@ -105,6 +106,25 @@ Descriptor read_descriptor(Object& device, D3D12_DESCRIPTOR_HEAP_TYPE type,
 void copy_descriptors(Object& device, D3D12_DESCRIPTOR_HEAP_TYPE type, uint32_t count,
                       D3D12_CPU_DESCRIPTOR_HANDLE to, D3D12_CPU_DESCRIPTOR_HANDLE from) noexcept;
 
+class HeapIndex;
+// One for each type of heap.
+HeapIndex* descriptor_heaps(Object& device) noexcept;
+
+struct DescriptorRanges {
+  uint32_t count = 0;
+  const D3D12_CPU_DESCRIPTOR_HANDLE* starts = nullptr;
+  const UINT* sizes = nullptr;  // Null if each range is one descriptor.
+};
+void copy_descriptors(Object& device, D3D12_DESCRIPTOR_HEAP_TYPE type, const DescriptorRanges& to,
+                      const DescriptorRanges& from) noexcept;
+
+// ---- Lists. ----
+
+// The program has closed the list that this is the tape of.
+void closed_list(const ObjectPtr& device, const std::shared_ptr<const Tape>& tape) noexcept;
+// The program starts to record a list. Its thread does what submissions have put off.
+void reset_list() noexcept;
+
 // ---- Queues. These pass the call to the runtime themselves, now or once its waits are met. ----
 
 struct SubmittedList {
@@ -115,6 +135,9 @@ struct SubmittedList {
   std::shared_ptr<OwnList> spare;
 };
 
+// For lists whose tapes are plain. False if they need more than passing on, and nothing was done.
+bool execute_plain(Object& queue, std::span<ID3D12CommandList* const> lists,
+                   std::span<const ByteView> effects) noexcept;
 void execute(Object& queue, std::vector<SubmittedList> lists) noexcept;
 HRESULT queue_signal(Object& queue, Object& fence, uint64_t value) noexcept;
 HRESULT queue_wait(Object& queue, Object& fence, uint64_t value) noexcept;

@@ -22,7 +22,7 @@ Registry& registry() {
   return *only;
 }
 
-void Registry::add(const ObjectPtr& object, Range extent) {
+void Registry::add(const ObjectPtr& object) {
   const std::lock_guard lock(mutex_);
   const ObjectId id = object->id = ObjectId{++last_id_};
   live_.emplace(id, object);
@@ -31,7 +31,7 @@ void Registry::add(const ObjectPtr& object, Range extent) {
     info.id = id;
     if (info.address)
       object->device->as<Device>()->addresses.add(id, info.address, info.desc.Width);
-    if (resource->heap) resource->heap->as<Heap>()->placed[id] = extent;
+    if (resource->heap) resource->heap->as<Heap>()->placed.add(id, info.in_heap());
     if (!resource->tracked.state.active) inactive_.insert(id);
   } else if (auto* heap = object->as<DescriptorHeap>()) {
     heap->info.id = id;
@@ -49,7 +49,7 @@ void Registry::remove(Object& object) {
     const ResourceInfo& info = resource->tracked.info;
     if (info.address) {
       Device& device = *object.device->as<Device>();
-      device.addresses.remove(object.id, info.address);
+      device.addresses.remove(object.id);
       device.freed_addresses.add({info.address, info.address + info.desc.Width});
       // Another buffer may share the memory.
       auto structure = device.structures.lower_bound(info.address);
@@ -59,7 +59,7 @@ void Registry::remove(Object& object) {
                                                             : device.structures.erase(structure);
       }
     }
-    if (resource->heap) resource->heap->as<Heap>()->placed.erase(object.id);
+    if (resource->heap) resource->heap->as<Heap>()->placed.remove(object.id, info.in_heap());
     inactive_.erase(object.id);
   } else if (object.as<Queue>()) {
     std::erase(object.device->as<Device>()->queues, object.id);
@@ -89,16 +89,9 @@ std::vector<ObjectId> Registry::aliases_of(Object& resource) {
   const ObjectPtr& heap = resource.as<Resource>()->heap;
   if (!heap) return {};
   const std::lock_guard lock(mutex_);
-  const auto& placed = heap->as<Heap>()->placed;
-  const auto own = placed.find(resource.id);
-  if (own == placed.end()) return {};
-  std::vector<ObjectId> aliases;
-  for (const auto& [id, extent] : placed) {
-    if (id != resource.id && extent.first < own->second.end && own->second.first < extent.end) {
-      aliases.push_back(id);
-    }
-  }
-  return aliases;
+  if (!live_.contains(resource.id)) return {};
+  return heap->as<Heap>()->placed.others_in(resource.as<Resource>()->tracked.info.in_heap(),
+                                            resource.id);
 }
 
 void Registry::set_active(ObjectId resource, bool active) {
@@ -117,9 +110,9 @@ std::vector<ObjectId> Registry::queues_of(Object& device) {
   return device.as<Device>()->queues;
 }
 
-std::optional<BufferPlace> Registry::locate(Object& device, uint64_t address) {
+BufferStretch Registry::stretch_at(Object& device, uint64_t address) {
   const std::lock_guard lock(mutex_);
-  return device.as<Device>()->addresses.find(address);
+  return device.as<Device>()->addresses.stretch_at(address);
 }
 
 bool Registry::was_freed(Object& device, uint64_t address) {

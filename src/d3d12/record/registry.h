@@ -12,8 +12,8 @@ namespace fp::record {
 
 class Registry {
  public:
-  // Gives it its id. `extent` is the part of its heap that a placed resource takes.
-  void add(const ObjectPtr& object, Range extent = {});
+  // Gives it its id.
+  void add(const ObjectPtr& object);
   void remove(Object& object);
   void rename(Object& object, std::string name);
 
@@ -24,7 +24,7 @@ class Registry {
   void set_active(ObjectId resource, bool active);
   std::unordered_set<ObjectId> inactive();
   std::vector<ObjectId> queues_of(Object& device);
-  std::optional<BufferPlace> locate(Object& device, uint64_t address);
+  BufferStretch stretch_at(Object& device, uint64_t address);
   // Whether a buffer that is now destroyed once had the address.
   bool was_freed(Object& device, uint64_t address);
   // The newest live state object that has the program, or None.

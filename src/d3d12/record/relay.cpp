@@ -1,5 +1,6 @@
 #include "d3d12/record/relay.h"
 
+#include "d3d12/record/backlog.h"
 #include "d3d12/record/live_host.h"
 
 namespace fp::record {
@@ -8,23 +9,11 @@ namespace {
 // So much is kept for the next frame's builds. One submission may take more.
 constexpr uint64_t kIdleReadback = 64 * kMiB;
 
-// The calls that can change a resource's state.
-Bytes state_calls_of(const Tape& tape) {
-  Bytes calls;
-  api::Arena arena;
-  api::Translator untranslated;
-  for (const size_t offset : tape.state_calls) {
-    ByteReader in(tape.calls.view().subspan(offset));
-    const ByteView call = api::decode(in, arena, untranslated).bytes;
-    calls.insert(calls.end(), call.begin(), call.end());
-  }
-  return calls;
-}
-
 }  // namespace
 
 void Relay::play(const ObjectPtr& queue, const std::vector<SubmittedList>& lists, bool& submitted,
                  const Plan& plan, std::function<void()> at_split, bool only_if_needed) {
+  backlog().catch_up();
   LiveObjects live(queue->device, nullptr);
   live.find(queue->id);
   LiveHost host(in_flight_, work_on(queue->device), queue, live);
@@ -33,10 +22,8 @@ void Relay::play(const ObjectPtr& queue, const std::vector<SubmittedList>& lists
   if (trail_) host.leave_trail(*trail_, lists, {});
   host.keep_builds(lists);
   std::vector<PlayedList> played = played_lists(lists);
-  std::vector<Bytes> excerpts(lists.size());
   for (size_t i = 0; i < lists.size() && only_if_needed; ++i) {
-    if (!must_be_played(*lists[i].tape))
-      played[i] = {excerpts[i] = state_calls_of(*lists[i].tape), lists[i].real};
+    if (!must_be_played(*lists[i].tape)) played[i] = {lists[i].tape->effects.view(), lists[i].real};
   }
   host.play(played, plan);
 }

@@ -7,9 +7,7 @@
 
 #include "base/text.h"
 #include "d3d12/api/calls.h"
-#include "d3d12/interpret/resource_states.h"
 #include "d3d12/record/live_host.h"
-#include "d3d12/record/queue_markers.h"
 #include "d3d12/record/stall_spool.h"
 
 namespace fp::record {
@@ -23,24 +21,13 @@ constexpr auto kLongestHold = 10s;
 bool is_taped(const SubmittedList& list) { return list.object && list.tape && list.tape->closed; }
 bool is_playable(const SubmittedList& list) { return is_taped(list) && !list.tape->incomplete; }
 
-void follow_states(const ObjectPtr& queue, const std::vector<SubmittedList>& lists) {
-  const auto changes_states = [](const SubmittedList& list) {
-    return is_taped(list) && !list.tape->state_calls.empty();
-  };
-  if (std::ranges::none_of(lists, changes_states)) return;
-  LiveResources resources;
-  StateTracker states(resources, queue->as<Queue>()->desc.Type);
-  Interpreter calls(resources);
-  api::Arena arena;
-  api::Translator untranslated;
-  for (const SubmittedList& list : lists | std::views::filter(changes_states)) {
-    for (const size_t offset : list.tape->state_calls) {
-      ByteReader in(list.tape->calls.view().subspan(offset));
-      states.apply(calls.see(api::decode(in, arena, untranslated)));
-    }
-    if (calls.last().state.sample_pattern.samples != 0) calls = Interpreter(resources);
+void add_effects(const ObjectPtr& queue, const QueueWork& work, Backlog::Part part) {
+  std::vector<ByteView> effects;
+  for (const SubmittedList& list : work.lists) {
+    if (is_taped(list)) effects.push_back(list.tape->effects.view());
   }
-  states.decay();
+  if (!work.call.empty()) effects.emplace_back(work.call);
+  backlog().add(*queue, part, effects);
 }
 
 Bytes encoded(const QueueWork& work) {
@@ -101,6 +88,8 @@ void Session::after_present() {
 bool Session::begin(uint32_t frames) {
   if (capture_ || snapshots_) return false;
   queues_.advance();
+  backlog().wait_for_runtime();
+  backlog().catch_up();
   const std::filesystem::path spool =
       std::filesystem::path(settings_.folder) / text("capture-{}-{}.spool", getpid(), ++captures_);
   log_line(text("capture {} starts at frame {}", captures_, presents + 1));
@@ -121,6 +110,11 @@ bool Session::end() {
   ending_ = true;
   for (const ObjectPtr& queue : queues_.holding()) queues_.release(queue);
   ending_ = false;
+  capture_->catch_up();
+  if (const std::string late = capture_->failure(); fault_.empty() && !late.empty()) {
+    log_line("the capture failed: " + late);
+    capture_->gap(GapKind::Fault, late);
+  }
   fault_.clear();
   finish(std::move(capture_));
   log_line(text("capture {} ends", captures_));
@@ -150,7 +144,7 @@ void Session::forget_device(ObjectId device) {
 
 void Session::tidy() {
   if (capture_) {
-    if (fault_.empty()) fault_ = capture_->journal()->failure();
+    if (fault_.empty()) fault_ = capture_->failure();
     if (!fault_.empty()) {
       log_line("the capture failed: " + fault_);
       capture_->gap(GapKind::Fault, fault_);
@@ -178,6 +172,11 @@ void Session::tidy() {
     std::thread([this] { watch(); }).detach();
     watching_ = true;
   }
+  captures = capture_ != nullptr;
+  const bool sees_all =
+      capture_ || snapshots_ || trail || queues_.has_waiting() || !summed_queries().sums.empty();
+  if (std::exchange(sees_all_, sees_all) != sees_all)
+    sees_all ? backlog().close() : backlog().open();
 }
 
 // Another process or API can meet a wait without a call that we see.
@@ -222,14 +221,16 @@ HRESULT Session::run(const ObjectPtr& queue, const QueueWork& work, bool was_hel
   PlaceInCapture place;
   if (work.kind == Kind::Execute) {
     execute(queue, work, was_held);
-  } else if (capture_) {
-    capturing([&](Capture& capture) { place = capture.queue_call(queue, encoded(work)); });
+    return S_OK;
   }
-  guarded([&] { follow_markers(*queue->as<Queue>(), work); });
-  return work.kind == Kind::Execute ? S_OK : pass(queue, work, std::move(place));
+  if (capture_)
+    capturing([&](Capture& capture) { place = capture.queue_call(queue, encoded(work)); });
+  if (work.kind == Kind::Other) follow(queue, work, Backlog::Part::QueueCall);
+  return pass(queue, work, std::move(place));
 }
 
 HRESULT Session::run_early(const ObjectPtr& queue, const QueueWork& work) {
+  wait_for_capture();
   bool submitted = false;
   const auto needs_player = [](const SubmittedList& list) { return must_be_played(*list.tape); };
   if (work.kind == Kind::Execute && std::ranges::all_of(work.lists, is_taped) &&
@@ -243,6 +244,7 @@ HRESULT Session::run_early(const ObjectPtr& queue, const QueueWork& work) {
 }
 
 HRESULT Session::pass(const ObjectPtr& queue, const QueueWork& work, PlaceInCapture place) {
+  wait_for_capture();
   if (trail && work.kind == Kind::Wait) {
     trail->add(
         {.queue = queue, .place = std::move(place), .awaited = work.fence, .value = work.value});
@@ -261,17 +263,26 @@ HRESULT Session::pass(const ObjectPtr& queue, const QueueWork& work, PlaceInCapt
 }
 
 void Session::start_wait(const ObjectPtr& queue, const QueueWork& wait) {
+  wait_for_capture();
   queue->real_as<ID3D12CommandQueue>()->Wait(wait.fence->real_as<ID3D12Fence>(), wait.value);
 }
 
 void Session::catch_up(const ObjectPtr& queue, const QueueWork& work) {
   if (work.kind == Kind::Execute) note_uncaptured(queue, work);
-  if (capture_ && work.kind == Kind::Other) capture_->missed_markers(queue->id);
-  guarded([&] { follow_markers(*queue->as<Queue>(), work); });
+  if (work.kind != Kind::Other) return;
+  if (capture_) capture_->missed_markers(queue->id);
+  follow(queue, work, Backlog::Part::QueueCall);
+}
+
+void Session::follow(const ObjectPtr& queue, const QueueWork& work, Backlog::Part part) {
+  guarded([&] {
+    add_effects(queue, work, part);
+    if (capture_ || snapshots_) backlog().catch_up();
+  });
 }
 
 void Session::note_uncaptured(const ObjectPtr& queue, const QueueWork& work) {
-  guarded([&] { follow_states(queue, work.lists); });
+  follow(queue, work, Backlog::Part::List);
   if (capture_) capturing([&](Capture& capture) { capture.missed_work(queue); });
 }
 
@@ -291,7 +302,7 @@ void Session::execute(const ObjectPtr& queue, const QueueWork& work, bool was_he
       capture.submit(queue, work.lists, was_held, submitted);
     });
     // After a fault, the states may not have been followed.
-    if (submitted && fault_.empty()) return;
+    if (submitted && fault_.empty()) return follow(queue, work, Backlog::Part::MarkersOfList);
     if (!submitted && was_held && std::ranges::all_of(work.lists, is_playable)) {
       guarded([&] { capture_->pass_on(queue, work.lists); });
       submitted = true;
@@ -301,7 +312,7 @@ void Session::execute(const ObjectPtr& queue, const QueueWork& work, bool was_he
                             snapshots_->submit(queue, work.lists, work.number, submitted);
                             return true;
                           });
-    if (submitted && is_whole) return;
+    if (submitted && is_whole) return follow(queue, work, Backlog::Part::MarkersOfList);
     if (!submitted && was_held) guarded([&] { relay_->play(queue, work.lists, submitted); });
   }
   if (!submitted) run_early(queue, work);

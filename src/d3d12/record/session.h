@@ -1,10 +1,12 @@
 // The recorder's one state for the process: whether a capture runs, and the work of all queues.
-// Every method needs its lock, which with_session() takes.
+// Every method needs its lock, which with_session() takes. While it has nothing to do with them,
+// plain submissions go past it, through the backlog.
 #pragma once
 
 #include <mutex>
 
 #include "capture/guard.h"
+#include "d3d12/record/backlog.h"
 #include "d3d12/record/capture.h"
 #include "d3d12/record/snapshots.h"
 #include "d3d12/record/software_queues.h"
@@ -30,11 +32,17 @@ class Session : private QueueWorker {
   void drain();
   void forget_device(ObjectId device);
 
+  // Until the runtime has all that the capture was given.
+  void wait_for_capture() {
+    if (capture_) capture_->catch_up();
+  }
+
   // Ends a capture that failed, and finishes those whose last work is done.
   void tidy();
 
   std::recursive_mutex mutex;
   std::atomic<uint64_t> presents{0};
+  std::atomic<bool> captures{false};
   // Null without breadcrumbs. It is set once, and needs no lock.
   std::unique_ptr<Trail> trail;
 
@@ -46,6 +54,7 @@ class Session : private QueueWorker {
   void start_wait(const ObjectPtr& queue, const QueueWork& wait) override;
 
   void execute(const ObjectPtr& queue, const QueueWork& work, bool was_held);
+  void follow(const ObjectPtr& queue, const QueueWork& work, Backlog::Part part);
   void note_uncaptured(const ObjectPtr& queue, const QueueWork& work);
   HRESULT pass(const ObjectPtr& queue, const QueueWork& work, PlaceInCapture place);
   bool takes_snapshots() const;
@@ -69,25 +78,36 @@ class Session : private QueueWorker {
   bool triggered_ = false;
   bool ending_ = false;
   bool watching_ = false;
+  bool sees_all_ = false;  // It keeps the backlog closed.
   std::string fault_;
 };
 
 Session& session();
 
-// A failure is logged, and gives an empty result.
-auto with_session(auto step) noexcept {
+// A failure is logged, and gives an empty result. A capture may still be submitting earlier work.
+auto beside_capture(auto step) noexcept {
   struct Afterwards {
     ~Afterwards() { make_put_off_releases(); }
   } const afterwards;
   Session& only = session();
   const std::lock_guard lock(only.mutex);
+  backlog().close();
   struct Tidy {
     Session& session;
     ~Tidy() {
       guarded([&] { session.tidy(); });
+      backlog().open();
     }
   } const tidy{only};
   return guarded([&] { return step(only); });
+}
+
+// The same, once that is done.
+auto with_session(auto step) noexcept {
+  return beside_capture([&](Session& only) {
+    only.wait_for_capture();
+    return step(only);
+  });
 }
 
 }  // namespace fp::record

@@ -57,6 +57,7 @@ class SoftwareQueues {
   // Runs the queue's held work out of turn, behind its waits.
   void release(const ObjectPtr& queue);
 
+  bool has_waiting() const { return !lines_.empty(); }
   // The queues that have held work since before `time`.
   std::vector<ObjectPtr> holding(std::chrono::steady_clock::time_point time =
                                      std::chrono::steady_clock::time_point::max()) const;

@@ -1,12 +1,18 @@
 // The calls of one recording of a command list.
 #pragma once
 
+#include <memory>
+#include <mutex>
 #include <vector>
 
-#include "base/hash.h"
 #include "format/byte_stream.h"
+#include "model/range_map.h"
 
 namespace fp {
+
+namespace record {
+struct TapeSkim;
+}
 
 // Only the recording thread touches it until it is closed. After that it never changes, and queues
 // may share it; Reset then starts a new one, or clears this one if nothing else holds it.
@@ -15,18 +21,25 @@ struct Tape {
   // ExecuteBundle is followed by the bundle's calls, its Reset as a SetPipelineState if that named
   // a pipeline, and then by the bundle's Close.
   ByteWriter calls;
-  // Where in `calls` those start that can leave a resource in another state: barriers, copies to
-  // textures, discards, and the sample positions that a barrier on depth depends on.
-  std::vector<size_t> state_calls;
-  std::vector<size_t> query_calls;  // And those that begin or resolve queries.
+  // What outlasts the list, as calls: those that can leave a resource in another state (barriers,
+  // copies to textures, discards, and the sample positions that a barrier on depth depends on), and
+  // once it is closed, the markers that it ends for earlier lists and those that it leaves open.
+  ByteWriter effects;
+  std::vector<size_t> query_calls;  // Where those start in `calls` that begin or resolve queries.
   // A marker may span lists. This one ends so many that earlier lists began, and then leaves those
-  // open whose BeginEvent starts at these places.
+  // open whose BeginEvent lies at these places.
   size_t ended_markers = 0;
-  std::vector<size_t> open_markers;
+  std::vector<Range> open_markers;
   bool builds = false;  // It builds or copies an acceleration structure.
   bool closed = false;  // Close succeeded.
   // Calls may be missing: the list gave out an interface that is not taped, or taping failed.
   bool incomplete = false;
+
+  mutable std::mutex skim_mutex;
+  mutable std::shared_ptr<const record::TapeSkim> skim;  // Once a capture has needed it.
+
+  // While no capture runs, only its effects are of interest.
+  bool is_plain() const { return closed && !incomplete && !builds; }
 
   void end_marker() {
     if (open_markers.empty()) {
@@ -37,7 +50,7 @@ struct Tape {
   }
 
   void forget_places() {
-    state_calls.clear();
+    effects.clear();
     query_calls.clear();
     open_markers.clear();
     ended_markers = 0;

@@ -146,7 +146,7 @@ void ReplayedObjects::give_structure_memory(uint64_t captured, uint64_t size) {
 
 void ReplayedObjects::add(const steps::Destroyed& body) {
   if (const ResourceInfo* info = resource(body.id)) {
-    addresses_[info->device].remove(info->id, info->address);
+    addresses_[info->device].remove(info->id);
     auto inside = structures_.lower_bound({info->device, info->address});
     const auto end = structures_.lower_bound({info->device, info->address + info->desc.Width});
     while (inside != end)

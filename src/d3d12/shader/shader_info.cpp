@@ -95,10 +95,12 @@ ShaderInfo info_of(const Container& container) {
                  by_register[{static_cast<uint32_t>(binding.type), binding.space, binding.first}]),
         uses.changes_unknown, info.stage, binding);
 
-  if (const auto features = container.part("SFI0"); features && is_dxil) {
-    info.indexes_heaps |= (ByteReader(*features).get<uint64_t>() &
-                           (D3D_SHADER_FEATURE_RESOURCE_DESCRIPTOR_HEAP_INDEXING |
-                            D3D_SHADER_FEATURE_SAMPLER_DESCRIPTOR_HEAP_INDEXING)) != 0;
+  info.traces_rays = info.stage == Stage::Library;
+  if (const auto part = container.part("SFI0"); part && is_dxil) {
+    const auto features = ByteReader(*part).get<uint64_t>();
+    info.indexes_heaps |= (features & (D3D_SHADER_FEATURE_RESOURCE_DESCRIPTOR_HEAP_INDEXING |
+                                       D3D_SHADER_FEATURE_SAMPLER_DESCRIPTOR_HEAP_INDEXING)) != 0;
+    info.traces_rays |= (features & D3D_SHADER_FEATURE_RAYTRACING_TIER_1_1) != 0;
   }
   const Joined heap = join_all(module, uses, order, in_heap);
   info.order_in_heap = heap.order;

@@ -41,6 +41,7 @@ struct ShaderInfo {
   Stage stage{};
   std::vector<ShaderBinding> bindings;
   bool indexes_heaps = false;  // Through ResourceDescriptorHeap or SamplerDescriptorHeap.
+  bool traces_rays = false;    // It may read acceleration structures.
   // It appends or consumes, or the order of its threads can reach something that it writes.
   bool order_dependent = false;
   Bytes root_signature;  // A container that holds the embedded one, or empty.

@@ -33,8 +33,9 @@ void StoredObjects::add(const steps::Resource& resource) {
   if (resource.states.size() != subresource_count(info.desc)) {
     bad_input("the capture is damaged: resource {} has the wrong number of states", info.id);
   }
+  forget_place(info.id);
   resources_[info.id] = {info, {resource.states}};
-  if (info.heap != ObjectId::None) placed_[info.heap].push_back(info.id);
+  if (info.heap != ObjectId::None) placed_[info.heap].add(info.id, info.in_heap());
   if (info.address != 0) addresses_[info.device].add(info.id, info.address, info.desc.Width);
 }
 
@@ -80,11 +81,15 @@ void StoredObjects::add(const steps::Descriptors& descriptors) {
   }
 }
 
+void StoredObjects::forget_place(ObjectId id) {
+  const TrackedResource* known = resource(id);
+  if (!known) return;
+  addresses_[known->info.device].remove(id);
+  placed_[known->info.heap].remove(id, known->info.in_heap());
+}
+
 void StoredObjects::add(const steps::Destroyed& destroyed) {
-  if (const TrackedResource* dead = resource(destroyed.id)) {
-    addresses_[dead->info.device].remove(destroyed.id, dead->info.address);
-    std::erase(placed_[dead->info.heap], destroyed.id);
-  }
+  forget_place(destroyed.id);
   resources_.erase(destroyed.id);
   heaps_.erase(destroyed.id);
   slots_.erase(destroyed.id);
@@ -102,13 +107,8 @@ TrackedResource* StoredObjects::resource(ObjectId id) { return find_in(resources
 std::vector<TrackedResource*> StoredObjects::aliases(const TrackedResource& resource) {
   const ResourceInfo& info = resource.info;
   std::vector<TrackedResource*> all;
-  for (const ObjectId id : placed_[info.heap]) {
-    TrackedResource& other = resources_.at(id);
-    if (id != info.id && other.info.heap_offset < info.heap_offset + info.heap_bytes &&
-        info.heap_offset < other.info.heap_offset + other.info.heap_bytes) {
-      all.push_back(&other);
-    }
-  }
+  for (const ObjectId id : placed_[info.heap].others_in(info.in_heap(), info.id))
+    all.push_back(&resources_.at(id));
   return all;
 }
 

@@ -47,10 +47,12 @@ class StoredObjects : public Objects {
   std::string name(ObjectId id) override { return names_[id]; }
 
  private:
+  void forget_place(ObjectId id);
+
   Shaders shaders_;
   std::unordered_map<ObjectId, PipelineInfo> pipelines_;
   std::unordered_map<ObjectId, std::string> names_;
-  std::unordered_map<ObjectId, std::vector<ObjectId>> placed_;  // By heap.
+  std::unordered_map<ObjectId, NamedRanges> placed_;  // By heap.
   std::unordered_map<ObjectId, TrackedResource> resources_;
   std::unordered_map<ObjectId, RootSignature> root_signatures_;
   std::unordered_map<ObjectId, CommandSignatureInfo> command_signatures_;

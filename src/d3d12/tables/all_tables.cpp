@@ -26,13 +26,12 @@ EventCall execute_call(const steps::Submission& submission) {
   return {"ExecuteCommandLists", api::arguments_json(call.view())};
 }
 
-// The tables have all that the others say.
+}  // namespace
+
 bool is_for_replay(steps::Kind kind) {
   using enum steps::Kind;
   return !std::ranges::contains(std::array{Meta, Shader, Data, Missed, Snapshot, Stall, End}, kind);
 }
-
-}  // namespace
 
 AllTables::AllTables(FrameWriter& file)
     : file_(file),
@@ -85,7 +84,7 @@ void AllTables::take(const steps::Resource& resource) {
   plans_.add(info);
   objects_.add(resource);
   if (info.heap != ObjectId::None)
-    file_.insert("OR IGNORE INTO placements", info.id, info.heap, info.heap_offset,
+    file_.append("OR IGNORE INTO placements", info.id, info.heap, info.heap_offset,
                  info.heap_bytes);
 }
 
@@ -114,7 +113,7 @@ void AllTables::take(const steps::Name& name) {
   copies_.set_name(name.id, name.name);
   pipelines_.add(name);
   if (std::exchange(names_[name.id], name.name) != name.name)
-    file_.insert("OR REPLACE INTO names", name.id, next_event().event, name.name);
+    file_.append("OR REPLACE INTO names", name.id, next_event().event, name.name);
 }
 
 void AllTables::take(const steps::OpenMarkers& open) {

@@ -9,12 +9,14 @@
 
 namespace fp {
 
+// The tables have all that the other steps say.
+bool is_for_replay(steps::Kind kind);
+
 class AllTables {
  public:
   explicit AllTables(FrameWriter& file);
 
-  // These two are told as soon as they are known, out of turn.
-  void see_blob(Hash hash, ByteView bytes) { pipelines_.see_blob(hash, bytes); }
+  // It is told as soon as it is known, out of turn.
   void see(const steps::Data& data) { read_.see(data); }
 
   enum class Outcome : uint8_t {

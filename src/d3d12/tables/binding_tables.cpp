@@ -52,6 +52,7 @@ void BindingTables::start_submission() {
   bindings_.emplace(objects_);
   tables_.clear();
   arrays_.clear();
+  samplers_.clear();
 }
 
 void BindingTables::add(int64_t event, const Action& action, bool skipped) {
@@ -82,10 +83,14 @@ void BindingTables::add(int64_t event, const Action& action, bool skipped) {
   const auto [tables, is_new] = tables_.try_emplace(std::move(key));
   if (is_new) {
     Rows listed;
+    listed.reserve(all.size() + 1);
     for (const Binding& each : all) {
       if (each.reach->in_heap()) add_table(each, skipped, listed, tables->second.possible);
     }
-    add_static_samplers(action, listed);
+    const auto [samplers, is_new_pair] =
+        samplers_.try_emplace({tables->first[0], tables->first[1]});
+    if (is_new_pair) add_static_samplers(action, samplers->second);
+    listed.insert(listed.end(), samplers->second.begin(), samplers->second.end());
     tables->second.listed = sets_.set_of(listed);
   }
   if (action.kind == ActionKind::Draw)
@@ -177,6 +182,7 @@ BindingRow BindingTables::root_view(const Binding& binding) {
 BindingTables::Rows BindingTables::fixed_rows(const Action& draw, bool skipped) {
   const SealedPipeline* pipeline = objects_.sealed_pipeline(draw.state.pipeline_id(objects_));
   Rows rows;
+  rows.reserve(draw.state.targets.value.size() + draw.state.vertex_slots + 1);
   uint32_t colours = 0;
   for (const Descriptor& view : draw.state.targets.value) {
     BindingRow row{.kind = "target", .writes = true};

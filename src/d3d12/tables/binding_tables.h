@@ -48,6 +48,7 @@ class BindingTables {
   // These last for one submission.
   std::optional<Bindings> bindings_;
   std::map<std::vector<uint64_t>, TableSets> tables_;
+  std::map<std::pair<uint64_t, uint64_t>, Rows> samplers_;  // By pipeline and root signature.
   using Slots = std::tuple<ObjectId, uint64_t, uint64_t, D3D12_DESCRIPTOR_RANGE_TYPE, bool, bool>;
   std::map<Slots, std::optional<int64_t>> arrays_;
 };

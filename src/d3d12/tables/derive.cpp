@@ -13,12 +13,13 @@ Hash hash_in(const FrameFile& file, const Statement& row, int column) {
 }
 
 // These steps were only in the spool. What they said is in the file's rows.
-void add_spool_records(const FrameFile& file, AllTables& all) {
+void add_spool_records(const FrameFile& file, FrameWriter& tables, AllTables& all) {
   all.add(step_of(steps::Meta{.key = "first_frame", .value = file.meta("first_frame")}));
   for (Statement row = file.prepare("SELECT hash, stage, order_dependent FROM shaders");
        row.step();) {
     const Hash hash = hash_in(file, row, 0);
-    all.see_blob(hash, file.blob(hash));
+    if (!tables.blob(hash))
+      file_is_damaged(file.path().string(), text("blob {} is missing", to_hex(hash)));
     all.add(step_of(steps::Shader{
         .hash = hash, .stage = row.string(1), .order_dependent = row.integer(2) != 0}));
   }
@@ -36,7 +37,7 @@ void add_spool_records(const FrameFile& file, AllTables& all) {
 
 void derive_tables(const FrameFile& file, FrameWriter& tables) {
   AllTables all(tables);
-  add_spool_records(file, all);
+  add_spool_records(file, tables, all);
   for (StoredSteps rows(file); std::optional<StoredStep> row = rows.next();)
     all.add(step_from(file.format(), std::move(*row)));
   all.finish();

@@ -84,10 +84,20 @@ void DescriptorRows::add(const steps::DescriptorHeap& heap) {
 }
 
 void DescriptorRows::add(const steps::Descriptors& descriptors, int64_t event) {
+  // Many slots are copies of one descriptor.
+  Numbering alike;
+  std::vector<int64_t> contents;
+  ByteWriter bytes;
   for (const auto& [heap, index, view] : descriptors.slots) {
-    BindingRow row{.kind = descriptor_kind(view.kind)};
-    describe_view(objects_, view, row);
-    tables_.add(heap, index, event, row);
+    bytes.clear();
+    pack(bytes, view);
+    const auto [number, is_new] = alike.number_of(bytes.view());
+    if (is_new) {
+      BindingRow row{.kind = descriptor_kind(view.kind)};
+      describe_view(objects_, view, row);
+      contents.push_back(tables_.add_content(row));
+    }
+    tables_.add(heap, index, event, contents[number - 1]);
   }
 }
 

@@ -86,19 +86,24 @@ void DrawTables::start_submission(const Plan& plan, int64_t first_pass) {
 }
 
 void DrawTables::add(int64_t event, const Action& action) {
+  const ListState& state = action.state;
+  if (action.starts_list || state.pipeline.by == action.number ||
+      std::ranges::contains(state.fixed, action.number, &Set<api::CallId>::by))
+    state_.reset();
   uses_.add(event, action);
   const std::optional<int64_t> commands =
       action.has_records() ? add_records(event, action) : std::nullopt;
   if (!action.runs_shaders()) return;
 
   const bool draws = action.kind == ActionKind::Draw;
+  if (draws && !state_) state_ = state_id(action.state);
   const DrawCounts& counts = action.counts;
-  file_.insert("INTO draw_rows", event, std::string_view(draws ? "draw" : "dispatch"),
+  file_.append("INTO draw_rows", event, std::string_view(draws ? "draw" : "dispatch"),
                action.indirect != nullptr, draws ? pass_at(action.number) : std::nullopt,
                action.pipeline() ? std::optional(action.state.pipeline_id(objects_)) : std::nullopt,
-               draws ? std::optional(state_id(action.state)) : std::nullopt, action.indexed,
-               counts.vertices, counts.instances, counts.first_vertex, counts.first_index,
-               counts.first_instance, counts.x, counts.y, counts.z, commands, program_name(action),
+               draws ? state_ : std::nullopt, action.indexed, counts.vertices, counts.instances,
+               counts.first_vertex, counts.first_index, counts.first_instance, counts.x, counts.y,
+               counts.z, commands, program_name(action),
                action.root().signature.value == ObjectId::None
                    ? std::nullopt
                    : std::optional(action.root().signature.value));

@@ -31,6 +31,7 @@ class DrawTables {
   UseTables uses_;
   const Plan* plan_ = nullptr;
   int64_t first_pass_ = 0;
+  std::optional<int64_t> state_;  // Of the latest draw, until a call changes any of it.
   std::map<std::pair<D3D12_PRIMITIVE_TOPOLOGY, std::string>, int64_t> states_;
 };
 

@@ -4,12 +4,12 @@
 #include <utility>
 
 #include "d3d12/plan/steps.h"
-#include "format/spool.h"
+#include "format/spool_reader.h"
 
 namespace fp {
 
-KeptChunks kept_chunks(const std::filesystem::path& spool) {
-  SpoolReader reader(spool);
+KeptChunks kept_chunks(const std::filesystem::path& spool, uint64_t damaged_from) {
+  SpoolReader reader(spool, damaged_from);
   std::vector<uint64_t> starts;
   KeptChunks kept{0, 0, true};
   for (uint64_t index = 0; const std::optional<Chunk> chunk = reader.next(); ++index) {

@@ -17,6 +17,6 @@ struct KeptChunks {
 };
 
 // The snapshots that the last completion mark keeps. Any other spool counts whole.
-KeptChunks kept_chunks(const std::filesystem::path& spool);
+KeptChunks kept_chunks(const std::filesystem::path& spool, uint64_t damaged_from);
 
 }  // namespace fp

@@ -137,24 +137,18 @@ PipelineTables::PipelineTables(FrameWriter& file)
     : file_(file),
       insert_shader_(
           file.prepare("INSERT INTO shaders (hash, stage, size, order_dependent, blob, reflection)"
-                       " SELECT ?1, ?2, size, ?3, ?1, ?4 FROM blobs WHERE hash = ?1")),
+                       " VALUES (?1, ?2, ?3, ?4, ?1, ?5)")),
       set_disassembly_(file.prepare("UPDATE shaders SET disassembly = nullif(?, ''),"
                                     " disassembly_error = nullif(?, '') WHERE hash = ?")),
       insert_stage_(file.prepare("INSERT OR IGNORE INTO pipeline_shaders"
                                  " SELECT ?, stage, hash FROM shaders WHERE hash = ?")),
       set_name_(file.prepare("UPDATE pipelines SET name = ? WHERE id = ?")) {}
 
-void PipelineTables::see_blob(Hash hash, ByteView bytes) {
-  constexpr std::string_view kMagic = "DXBC";
-  if (bytes.size() >= kMagic.size() && std::ranges::equal(bytes.first(kMagic.size()), kMagic)) {
-    bytecode_.try_emplace(hash, bytes.begin(), bytes.end());
-  }
-}
-
 void PipelineTables::add(const steps::Shader& shader) {
   const auto [known, is_new] = shaders_.try_emplace(shader.hash);
   if (!is_new) return;
-  const Bytes& bytes = bytecode_[shader.hash];
+  const std::optional<Bytes> bytecode = file_.blob(shader.hash);
+  const ByteView bytes = bytecode ? ByteView(*bytecode) : ByteView();
   known->second.shader = pipeline_shader(shader.hash, bytes);
   std::optional<std::string> json;
   try {
@@ -165,7 +159,9 @@ void PipelineTables::add(const steps::Shader& shader) {
   } catch (const Error&) {  // NOLINT(bugprone-empty-catch): its constants then show as words.
   }
 
-  insert_shader_.run(to_hex(shader.hash), shader.stage, shader.order_dependent, json);
+  if (bytecode)
+    insert_shader_.run(to_hex(shader.hash), shader.stage, bytes.size(), shader.order_dependent,
+                       json);
 }
 
 void PipelineTables::add(const steps::Created& created) {
@@ -214,15 +210,28 @@ void PipelineTables::add(const steps::Name& name) {
 void PipelineTables::disassemble() {
   Statement lacks_text =
       file_.prepare("SELECT 1 FROM shaders WHERE hash = ? AND disassembly IS NULL");
-  for (const Hash hash : shaders_ | std::views::keys) {
-    if (!lacks_text.with(to_hex(hash)).step()) continue;
-    std::string listing, why_not;
-    try {
-      listing = disassembly_of(bytecode_[hash]);
-    } catch (const Error& error) {
-      why_not = error.what();
+  struct Listing {
+    Hash hash;
+    Bytes bytecode;
+    std::string text, why_not;
+  };
+  constexpr size_t kAtOnce = 64;
+  ThreadPool threads;
+  for (const auto some : shaders_ | std::views::keys | std::views::chunk(kAtOnce)) {
+    std::vector<Listing> all;
+    for (const Hash hash : some) {
+      if (lacks_text.with(to_hex(hash)).step())
+        all.push_back({hash, file_.blob(hash).value_or(Bytes{})});
     }
-    set_disassembly_.run(listing, why_not, to_hex(hash));
+    threads.for_each(all.size(), [&](size_t i) {
+      try {
+        all[i].text = disassembly_of(all[i].bytecode);
+      } catch (const Error& error) {
+        all[i].why_not = error.what();
+      }
+    });
+    for (const Listing& each : all)
+      set_disassembly_.run(each.text, each.why_not, to_hex(each.hash));
   }
 }
 

@@ -23,8 +23,6 @@ class PipelineTables {
  public:
   explicit PipelineTables(FrameWriter& file);
 
-  // Every blob of the spool, since a shader's comes before its step.
-  void see_blob(Hash hash, ByteView bytes);
   void add(const steps::Shader& shader);
   void add(const steps::Created& created);
   void add(const steps::Exported& exported);
@@ -46,7 +44,6 @@ class PipelineTables {
 
   FrameWriter& file_;
   Statement insert_shader_, set_disassembly_, insert_stage_, set_name_;
-  std::map<Hash, Bytes> bytecode_;
   std::map<Hash, KnownShader> shaders_;
   std::map<ObjectId, SealedPipeline> pipelines_;
 };

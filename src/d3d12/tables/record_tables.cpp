@@ -37,7 +37,7 @@ void RecordTables::add_command(int64_t event, uint32_t number,
       default: sets.add(argument, bytes, number);
     }
   }
-  file_.insert("INTO indirect_commands", event, number, call, counts.vertices, counts.instances,
+  file_.append("INTO indirect_commands", event, number, call, counts.vertices, counts.instances,
                counts.first_vertex, counts.first_index, counts.first_instance, counts.x, counts.y,
                counts.z, sets.take());
 }
@@ -52,7 +52,7 @@ std::optional<int64_t> RecordTables::add(int64_t event, const Action& action,
                ByteView(records.blocks[entry.block].bytes).subspan(first, end - first),
                action.state);
     const std::optional<BufferPlace> place = objects_.locate(entry.address);
-    file_.insert("INTO shader_records", event, entry.command, entry.table, entry.number,
+    file_.append("INTO shader_records", event, entry.command, entry.table, entry.number,
                  entry.named ? std::optional(to_utf8(entry.named->name)) : std::nullopt,
                  place ? std::optional(place->buffer) : std::nullopt,
                  place ? std::optional(place->offset) : std::nullopt, sets.take());

@@ -29,6 +29,7 @@ std::vector<std::string> StallTable::finish(CopyTables& gaps) {
   const auto named = [&](int64_t event) {
     return call_.with(event).step() ? NamedEvent{event, call_.string(0)} : NamedEvent{};
   };
+  if (!stalls_.empty()) file_.end_long_tables();
   std::vector<std::string> reports;
   for (const steps::Stall& stall : stalls_) {
     const Work& work = work_[stall.work];

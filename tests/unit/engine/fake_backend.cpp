@@ -116,7 +116,7 @@ FakeCapture::FakeCapture(std::string_view api) {
   file.set_meta("api", api);
   file.set_meta("runtime", "the live one");
   const Bytes bytes = target_after(kDraws, 0);
-  file.add_blob(hash_bytes(bytes), bytes);
+  file.blobs().add(bytes);
   const auto insert = [&](std::string_view into, const auto&... values) {
     file.prepare(text("INSERT INTO {}", into)).run(values...);
   };

@@ -4,6 +4,7 @@
 #include <unistd.h>
 
 #include "base/text.h"
+#include "format/spool_reader.h"
 
 namespace fp {
 namespace {
@@ -23,7 +24,9 @@ class Pieces : public testing::Test {
   }
 
   void write(const Bytes& blob) {
-    out.append_in_pieces(hash_bytes(blob), blob);
+    SpoolChunks chunks;
+    chunks.add_blob_in_pieces(blob);
+    out.append(chunks);
     out.flush();
   }
 
@@ -31,9 +34,10 @@ class Pieces : public testing::Test {
     SpoolReader in(path);
     std::vector<Bytes> blobs;
     while (std::optional<Chunk> chunk = in.next()) {
-      EXPECT_EQ(std::pair(chunk->kind, chunk->hash),
-                std::pair(kBlobChunk, hash_bytes(chunk->bytes)));
-      blobs.push_back(std::move(chunk->bytes));
+      EXPECT_EQ(chunk->kind, kBlobChunk);
+      BlobReader reader(path);
+      const ByteView bytes = reader.read(chunk->blob).value();
+      blobs.emplace_back(bytes.begin(), bytes.end());
     }
     if (left) *left = in.bytes_left();
     return blobs;

@@ -206,6 +206,10 @@ struct List : Child<forward::GraphicsCommandList, family::GraphicsCommandList> {
   bool open = false;
 };
 
+struct Allocator : Child<forward::CommandAllocator, family::CommandAllocator> {
+  HRESULT Reset() override { return S_OK; }
+};
+
 struct Queue : Child<forward::CommandQueue, family::CommandQueue> {
   D3D12_COMMAND_QUEUE_DESC* GetDesc(D3D12_COMMAND_QUEUE_DESC* out) override { return &(*out = {}); }
   void ExecuteCommandLists(UINT count, ID3D12CommandList* const* lists) override {
@@ -281,7 +285,7 @@ struct Device : Object<forward::Device<Counted<family::Device>>> {
     return make<Queue>(iid, out);
   }
   HRESULT CreateCommandAllocator(D3D12_COMMAND_LIST_TYPE, REFIID iid, void** out) override {
-    return make<Child<forward::CommandAllocator, family::CommandAllocator>>(iid, out);
+    return make<Allocator>(iid, out);
   }
   HRESULT CreateCommandList(UINT, D3D12_COMMAND_LIST_TYPE, ID3D12CommandAllocator*,
                             ID3D12PipelineState*, REFIID iid, void** out) override {

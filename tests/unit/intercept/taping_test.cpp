@@ -107,8 +107,7 @@ TEST_F(Taping, NamesObjectsByIdAndGivesTheRuntimeItsOwn) {
   const api::Call barrier = calls(*tape)[2];
   EXPECT_EQ(api::id_of(barrier.as<api::list::ResourceBarrier>()->pBarriers->Transition.pResource),
             id(texture.get()));
-  EXPECT_EQ(tape->state_calls,
-            std::vector<size_t>(1, barrier.bytes.data() - tape->calls.view().data()));
+  EXPECT_TRUE(std::ranges::equal(tape->effects.view(), barrier.bytes));
   EXPECT_EQ(fake::received, Pointers{unwrap(texture.get())});
 }
 
@@ -134,7 +133,7 @@ TEST_F(Taping, ATapeThatNothingHoldsIsReused) {
   ASSERT_EQ(list->Reset(allocator.get(), nullptr), S_OK);
   ASSERT_EQ(list->Close(), S_OK);
   EXPECT_EQ(tape_of(list.get())->calls.view().data(), memory);
-  EXPECT_TRUE(tape_of(list.get())->state_calls.empty());
+  EXPECT_EQ(tape_of(list.get())->effects.size(), 0U);
 }
 
 TEST_F(Taping, CreateCommandList1MakesAClosedEmptyTape) {

@@ -6,7 +6,7 @@
 #include "d3d12/api/com.h"
 #include "d3d12/plan/steps.h"
 #include "d3d12/record/recorder.h"
-#include "format/spool.h"
+#include "format/spool_reader.h"
 #include "intercept/wrapped_device.h"
 
 namespace fp::intercept {
@@ -39,12 +39,15 @@ class ManyThreads : public WrappedDevice {
     list->SetDescriptorHeaps(1, &bound);
     list->ResourceBarrier(1, &barrier);
     list->ClearUnorderedAccessViewUint({view.ptr}, view, buffer.get(), zeroes.data(), 0, nullptr);
+    // A long list goes to the runtime from another thread.
+    const bool is_long = slot % 2 == 1;
+    for (UINT value = 0; is_long && value < 500; ++value) list->OMSetStencilRef(value);
     list->Close();
 
-    // The work stands behind a wait that this thread meets only afterwards.
+    // Other work stands behind a wait that this thread meets only afterwards.
     const auto fence = make_fence();
     ID3D12CommandList* const closed = list.get();
-    queue->Wait(fence.get(), 1);
+    if (!is_long) queue->Wait(fence.get(), 1);
     queue->ExecuteCommandLists(1, &closed);
     buffer->SetName(u"buffer");
     fence->Signal(1);

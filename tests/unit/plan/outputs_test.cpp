@@ -77,6 +77,21 @@ TEST_F(Outputs, OfAnUnboundedRangeAreThoseThatAreWritable) {
   EXPECT_TRUE(plan.gaps.empty());
 }
 
+TEST_F(Outputs, OfVeryManyViewsAreJoinedUpToAHoleOrTheLimit) {
+  const ObjectId large = buffer(kMiB);
+  settings.output_limit = 6000;
+  slots.resize(2000);
+  for (uint64_t i = 0; i < slots.size(); ++i) {
+    slots[i] = {DescriptorKind::Uav, true, large};
+    slots[i].uav = {.ViewDimension = D3D12_UAV_DIMENSION_BUFFER,
+                    .Buffer = {i < 1900 ? i : i + 2, 2, 4}};
+  }
+  use_shader({{kUavs, 0, 1, kUnbounded}});
+  dispatch();
+  EXPECT_EQ(copied(),
+            (Regions{{large, 0, 0, 6000}, {large, 0, 5996, 1608}, {large, 0, 7608, 404}}));
+}
+
 TEST_F(Outputs, InTheWrongStateAreAGap) {
   barrier(words, kCommon, kRead);
   use_shader({kRootUav});

@@ -58,9 +58,22 @@ TEST(AddressMap, FindsTheBufferThatReachesFurthest) {
   EXPECT_EQ(at(1150), std::pair(1, 150));
   EXPECT_EQ(at(1450), std::pair(3, 50));
   EXPECT_EQ(at(1600), std::pair(0, 0));
-  map.remove(ObjectId{1}, 1000);
+  map.remove(ObjectId{1});
   EXPECT_EQ(at(1150), std::pair(2, 50));
   EXPECT_EQ(at(1300), std::pair(0, 0));
+}
+
+TEST(AddressMap, AStretchHoldsOnlyAddressesOfItsBuffer) {
+  std::mt19937 random(1);
+  AddressMap map;
+  for (uint64_t id = 1; id < 40; ++id)
+    map.add(ObjectId{id}, 1 + random() % 1000, 1 + random() % (id * 4));
+  for (uint64_t address = 0; address < 1200; ++address) {
+    const BufferStretch stretch = map.stretch_at(address);
+    ASSERT_EQ(stretch.holds(address), map.find(address).has_value());
+    for (uint64_t other = stretch.addresses.first; other < stretch.addresses.end; ++other)
+      ASSERT_EQ(map.find(other).value_or(BufferPlace{}).buffer, stretch.buffer);
+  }
 }
 
 }  // namespace

@@ -2,6 +2,7 @@
 
 #include "d3d12/api/calls.h"
 #include "d3d12/interpret/resource_states.h"
+#include "d3d12/interpret/skim.h"
 #include "d3d12/interpret/subresources.h"
 #include "d3d12/plan/planner.h"
 
@@ -12,7 +13,11 @@ using api::pointer_for;
 TestFrame::TestFrame() {
   signature_.parameters = {
       {D3D12_ROOT_PARAMETER_TYPE_UAV, {}, {{kUavs, 0, 0}}},
-      {D3D12_ROOT_PARAMETER_TYPE_DESCRIPTOR_TABLE, {}, {{kUavs, 0, 1, kUnbounded}}}};
+      {D3D12_ROOT_PARAMETER_TYPE_DESCRIPTOR_TABLE, {}, {{kUavs, 0, 1, kUnbounded}}},
+      {D3D12_ROOT_PARAMETER_TYPE_CBV, {}, {{D3D12_DESCRIPTOR_RANGE_TYPE_CBV, 0, 0}}},
+      {D3D12_ROOT_PARAMETER_TYPE_DESCRIPTOR_TABLE,
+       {},
+       {{D3D12_DESCRIPTOR_RANGE_TYPE_SRV, 0, 0, 2}}}};
   new_list();
 }
 
@@ -51,7 +56,8 @@ void TestFrame::new_list(bool as_is) {
 
 void TestFrame::use_shader(std::vector<ShaderBinding> bindings, bool order_dependent) {
   const ObjectId id = next_id();
-  const ShaderInfo info{Stage::Compute, std::move(bindings), false, order_dependent};
+  const ShaderInfo info{
+      .stage = Stage::Compute, .bindings = std::move(bindings), .order_dependent = order_dependent};
   pipelines[id].shaders = {std::make_shared<PipelineShader>(Hash{last_id_ << 56}, info)};
   call(api::list::SetPipelineState{pointer_for<ID3D12PipelineState>(id)});
 }
@@ -97,7 +103,13 @@ std::vector<TapedList> TestFrame::lists() const {
 
 Planned TestFrame::submit(D3D12_COMMAND_LIST_TYPE type) {
   call(api::list::Close{});
-  const std::vector<TapedList> lists = this->lists();
+  std::vector<TapedList> lists = this->lists();
+  api::Translator untranslated;
+  std::deque<Skim> all;
+  for (TapedList& list : lists) {
+    if (skims && settings.filter.shaders.empty())
+      list.skim = &all.emplace_back(skim_list(list.calls, *this, untranslated));
+  }
   Planner planner({.queue_type = type,
                    .lists = lists,
                    .settings = settings,
@@ -107,6 +119,7 @@ Planned TestFrame::submit(D3D12_COMMAND_LIST_TYPE type) {
                    .room = settings.capture_limit},
                   summarise(lists, *this), *this, {});
   interpret(lists, planner.objects(), [&](const Action& action) {
+    ++actions;
     while (std::optional<Planner::Needs> needs = planner.add(action)) {
       if (needs->part) parts.push_back(std::move(*needs->part));
       for (const Copy& copy : needs->records) planner.give(copy, read(copy));

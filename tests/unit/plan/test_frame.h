@@ -16,7 +16,8 @@ constexpr auto kRead = D3D12_RESOURCE_STATE_NON_PIXEL_SHADER_RESOURCE;
 constexpr auto kUavs = D3D12_DESCRIPTOR_RANGE_TYPE_UAV;
 constexpr uint32_t kAll = D3D12_RESOURCE_BARRIER_ALL_SUBRESOURCES;
 
-// Its one root signature has a root UAV at u0, and a table of UAVs from u1 on with no bound.
+// Its one root signature has a root UAV at u0, and a table of UAVs from u1 on with no bound. Then
+// come a root CBV at b0, and a table with t0 and t1.
 class TestFrame : public Objects {
  public:
   TestFrame();
@@ -55,12 +56,17 @@ class TestFrame : public Objects {
   ObjectId program_owner(const Identifier&) override { return ObjectId::None; }
   const RootSignature* root_signature(ObjectId) override { return &signature_; }
   const CommandSignatureInfo* command_signature(ObjectId) override { return &indirect; }
-  const DescriptorHeapInfo* descriptor_heap(ObjectId) override { return &heap_; }
+  const DescriptorHeapInfo* descriptor_heap(ObjectId) override {
+    heap_.desc.NumDescriptors = static_cast<uint32_t>(slots.size());
+    return &heap_;
+  }
   Descriptor descriptor(ObjectId, uint32_t index) override { return slots.at(index); }
   std::optional<BufferPlace> locate(uint64_t at) override { return addresses_.find(at); }
   std::string name(ObjectId id) override { return names[id]; }
 
   CaptureSettings settings;
+  bool skims = true;
+  size_t actions = 0;  // That the planner was given.
   bool may_wait = true;
   KeptRecords read;
   bool keeps_states = true;

@@ -34,5 +34,25 @@ TEST(MappedPages, ReportOnlyUsedPagesThatChanged) {
   EXPECT_EQ(changes(whole, {{17000, 17001}}).size(), 1U);
 }
 
+TEST(MappedPages, LeaveLongNewRunsUnreadAndCompareThemOnlyLater) {
+  const Bytes memory(kMiB);
+  const ResourceInfo buffer{.id = ObjectId{1}, .desc = {.Width = kMiB}};
+  MappedPages pages;
+  const auto changes = [&](const std::vector<Range>& used) {
+    return pages.changes(buffer, [&](Range range) { return &memory[range.first]; }, used).size();
+  };
+  EXPECT_EQ(changes({{0, 1}}), 1U);
+  std::vector<Range> used{{100, kMiB / 2 - 1}, {kMiB - 8, kMiB}};
+  EXPECT_EQ(pages.take_new_runs(buffer, used), (std::vector<Range>{{0, kMiB / 2}}));
+  EXPECT_EQ(used, (std::vector<Range>{{kMiB - 8, kMiB}}));
+
+  // What the GPU fetched is not known here, even of the page that was.
+  used = {{0, kMiB / 2}};
+  EXPECT_TRUE(pages.take_new_runs(buffer, used).empty());
+  EXPECT_EQ(changes({{0, 1}}), 1U);
+  EXPECT_EQ(changes(used), 1U);
+  EXPECT_EQ(changes(used), 0U);
+}
+
 }  // namespace
 }  // namespace fp::record

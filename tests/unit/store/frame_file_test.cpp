@@ -56,7 +56,7 @@ class Store : public testing::Test {
   void write(const std::vector<Bytes>& blobs = {}) const {
     FrameWriter writer(path_);
     writer.set_meta("api", "d3d12");
-    for (const Bytes& blob : blobs) writer.add_blob(hash_bytes(blob), blob);
+    for (const Bytes& blob : blobs) writer.blobs().add(blob);
     writer.commit();
   }
 
@@ -188,7 +188,7 @@ TEST_F(Store, AnUnfinishedFileLeavesTheOldOneAlone) {
   {
     FrameWriter writer(path_);
     const Bytes blob = noise(3 * kChunkBytes, 1);
-    writer.add_blob(hash_bytes(blob), blob);
+    writer.blobs().add(blob);
   }
   EXPECT_TRUE(contents(path_) == before);
   EXPECT_EQ(files(), 1);

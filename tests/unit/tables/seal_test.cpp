@@ -3,6 +3,7 @@
 #include <gtest/gtest.h>
 
 #include "base/error.h"
+#include "base/files.h"
 #include "d3d12/api/calls.h"
 #include "d3d12/plan/steps.h"
 #include "format/spool.h"
@@ -93,6 +94,43 @@ TEST_F(Seal, StopsAtADamagedChunk) {
   std::fstream(spool, std::ios::in | std::ios::out).seekp(-40, std::ios::end).put('x');
   const SealSummary summary = seal({spool, frame});
   EXPECT_EQ(std::tuple(summary.events, summary.checkpoints, summary.gaps), std::tuple(4U, 1U, 1U));
+}
+
+TEST_F(Seal, StopsAtADamagedBlob) {
+  const std::string all = read_file(spool);
+  std::fstream(spool, std::ios::in | std::ios::out)
+      .seekp(static_cast<std::streamoff>(all.rfind("\1\2\3\4")))
+      .put('x');
+  const SealSummary summary = seal({spool, frame});
+  EXPECT_EQ(std::tuple(summary.events, summary.checkpoints, summary.gaps, summary.cut_short),
+            std::tuple(4U, 0U, 2U, true));
+  EXPECT_EQ(answer("SELECT count(*) FROM blobs"), "0");
+  EXPECT_EQ(std::ranges::distance(fs::directory_iterator(folder)), 2);
+}
+
+TEST_F(Seal, GathersLongTablesAndGivesTheSameFileEachTime) {
+  constexpr uint32_t kCalls = 10'000;
+  for (const bool stalls : {false, true}) {
+    ByteWriter tape;
+    for (uint32_t index = 0; index < kCalls; ++index)
+      api::encode(tape, api::list::Dispatch{index, 1, 1});
+    SpoolChunks chunks;
+    chunks.add(std::to_underlying(steps::Kind::Submission),
+               packed(steps::Submission{ObjectId{1}, {{ObjectId{3}, tape.copy()}}}));
+    if (stalls)
+      chunks.add(std::to_underlying(steps::Kind::Stall), packed(steps::Stall{"hang", 0, 9000}));
+    SpoolWriter(spool).append(chunks);
+    const SealSummary summary = seal({spool, frame});
+    EXPECT_EQ(summary.stalls.size(), size_t{stalls});
+    EXPECT_EQ(answer("SELECT count(*) FROM draws JOIN events ON id = event WHERE groups_x = id - 2 "
+                     "AND arguments ->> 'ThreadGroupCountX' = groups_x"),
+              std::to_string(kCalls));
+    EXPECT_EQ(answer("SELECT first_unfinished FROM stalls"), stalls ? "9002" : "no row");
+    EXPECT_EQ(answer("PRAGMA integrity_check"), "ok");
+    const std::string first = read_file(frame);
+    seal({spool, frame});
+    EXPECT_TRUE(read_file(frame) == first);
+  }
 }
 
 TEST_F(Seal, LeavesAnOlderFileWhenGivenNoSpool) {

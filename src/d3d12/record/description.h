@@ -1,5 +1,5 @@
-// One descriptor in one cache line. Slots are written with no lock, while a capture may be reading
-// those that the GPU does not use, so each carries a checksum that shows a torn read.
+// One descriptor in one cache line. A capture may read a slot that the GPU does not use while the
+// program writes it, so each carries a checksum that shows a torn read.
 #pragma once
 
 #include <array>
@@ -10,17 +10,12 @@
 
 namespace fp::record {
 
-// All zero bytes make an unwritten slot.
-class alignas(64) ShadowSlot {
+// All zero bytes stand for an unwritten slot.
+class alignas(64) Description {
  public:
   void write(const Descriptor& descriptor) noexcept;
-  // A slot that keeps changing reads as unwritten.
+  // One that keeps changing reads as unwritten.
   Descriptor read() noexcept;
-
-  void copy(ShadowSlot& from) noexcept {
-#pragma GCC unroll 8
-    for (size_t i = 0; i < words_.size(); ++i) store(i, from.load(i));
-  }
 
  private:
   uint64_t load(size_t i) { return std::atomic_ref(words_[i]).load(std::memory_order_relaxed); }

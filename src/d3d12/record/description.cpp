@@ -1,4 +1,4 @@
-#include "d3d12/record/shadow_slot.h"
+#include "d3d12/record/description.h"
 
 #include <bit>
 #include <cstring>
@@ -34,7 +34,7 @@ static_assert(sizeof(D3D12_SHADER_RESOURCE_VIEW_DESC) == sizeof Packed::desc &&
 
 }  // namespace
 
-void ShadowSlot::write(const Descriptor& descriptor) noexcept {
+void Description::write(const Descriptor& descriptor) noexcept {
   Packed packed{descriptor.kind, descriptor.has_desc, 0, 0, descriptor.resource, descriptor.second};
   if (descriptor.kind == DescriptorKind::Sampler) {
     std::memcpy(packed.sampler(), &descriptor.sampler, sizeof descriptor.sampler);
@@ -46,7 +46,7 @@ void ShadowSlot::write(const Descriptor& descriptor) noexcept {
   for (size_t i = 0; i < words.size(); ++i) store(i, words[i]);
 }
 
-Descriptor ShadowSlot::read() noexcept {
+Descriptor Description::read() noexcept {
   constexpr int kTries = 8;
   for (int attempt = 0; attempt < kTries; ++attempt, std::this_thread::yield()) {
     Words words;
