@@ -4,9 +4,9 @@
 #include <string_view>
 
 #include "base/error.h"
-#include "calls/null_runtime.h"
 #include "d3d12/api/com.h"
 #include "d3d12/intercept/wrappers.h"
+#include "null/null_runtime.h"
 
 namespace {
 
@@ -38,7 +38,7 @@ constexpr Method kMethods[] = {
 
 }  // namespace
 
-// scripts/bench/instruction_row.py gives callgrind this name.
+// scripts/bench/instruction_rows.py gives callgrind this name.
 extern "C" [[gnu::noipa]] void count_these(const Method& method, List* list) {
   for (UINT number = 0; number < kCalls; ++number) method.call(list, number);
 }
@@ -66,6 +66,7 @@ void record(ID3D12Device* device, const Method& method, std::string_view way) {
 
 int main() try {
   ID3D12Device* const bare = fp::bench::make_null_device();
+  bare->AddRef();
   void* wrapped = bare;
   fp::check(fp::intercept::wrap_device(__uuidof(ID3D12Device), &wrapped, "Null"), "wrapping");
   if (wrapped == bare) fp::runtime_failed("the device got no wrapper");

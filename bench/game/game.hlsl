@@ -2,6 +2,12 @@
 // compile: vs vs_5_0
 // compile: ps ps_5_0
 
+#define ROOT                                                                                  \
+  "RootFlags(ALLOW_INPUT_ASSEMBLER_INPUT_LAYOUT), RootConstants(b0, num32BitConstants = 4), " \
+  "CBV(b1), DescriptorTable(SRV(t0, numDescriptors = 8), visibility = SHADER_VISIBILITY_PIXEL), " \
+  "DescriptorTable(SRV(t8), visibility = SHADER_VISIBILITY_PIXEL), "                          \
+  "StaticSampler(s0, filter = FILTER_MIN_MAG_LINEAR_MIP_POINT)"
+
 cbuffer Instance : register(b0) { float4 tint; };
 cbuffer Object : register(b1) {
   float4 place;  // xy: centre, z: depth, w: size
@@ -36,6 +42,7 @@ Point vs(float3 position : POSITION, float4 normal : NORMAL, float2 uv : TEXCOOR
   return result;
 }
 
+[RootSignature(ROOT)]
 float4 ps(Point at) : SV_Target {
   float4 sum = layer0.Sample(smooth, at.uv) + layer1.Sample(smooth, at.uv) +
                layer2.Sample(smooth, at.uv) + layer3.Sample(smooth, at.uv) +

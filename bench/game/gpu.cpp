@@ -34,6 +34,12 @@ void transition(ID3D12GraphicsCommandList* list, ID3D12Resource* resource,
   list->ResourceBarrier(1, &barrier);
 }
 
+void take_memory(ID3D12GraphicsCommandList* list, ID3D12Resource* resource) {
+  const D3D12_RESOURCE_BARRIER barrier{.Type = D3D12_RESOURCE_BARRIER_TYPE_ALIASING,
+                                       .Aliasing = {nullptr, resource}};
+  list->ResourceBarrier(1, &barrier);
+}
+
 uint8_t* map(ID3D12Resource* buffer) {
   void* bytes = nullptr;
   check(buffer->Map(0, nullptr, &bytes), "mapping a buffer");

@@ -20,6 +20,9 @@ D3D12_RESOURCE_DESC describe_texture(DXGI_FORMAT format, uint32_t width, uint32_
 void transition(ID3D12GraphicsCommandList* list, ID3D12Resource* resource,
                 D3D12_RESOURCE_STATES from, D3D12_RESOURCE_STATES to);
 
+// An aliasing barrier.
+void take_memory(ID3D12GraphicsCommandList* list, ID3D12Resource* resource);
+
 // For as long as the buffer lives.
 uint8_t* map(ID3D12Resource* buffer);
 

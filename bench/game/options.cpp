@@ -29,6 +29,10 @@ constexpr Setting kSettings[] = {
     {"frames", &Options::frames, 1, 10'000'000, false, "to run"},
     {"capture", &Options::capture, 0, 10'000'000, false, "the frame to ask a capture of, from 1"},
     {"light", &Options::light, 0, 1, false, "1: the same calls, but no draw has an instance"},
+    {"bindless", &Options::bindless, 0, 1, false,
+     "1: one table, compute, and targets that share memory"},
+    {"splits", &Options::splits, 0, 100'000, false, "indirect commands that the GPU writes"},
+    {"aliases", &Options::aliases, 0, 100'000, false, "more targets, which share memory"},
     {"readback", &Options::readback, 0, 1, false, "1: then time a plain copy of all the data"},
     {"paced", &Options::paced, 0, 1, false, "1: around each frame, print `ready` and read a line"},
 };

@@ -20,6 +20,9 @@ struct Options {
   uint32_t frames = 10;
   uint32_t capture = 0;
   uint32_t light = 0;
+  uint32_t bindless = 0;
+  uint32_t splits = 0;
+  uint32_t aliases = 0;
   uint32_t readback = 0;
   uint32_t paced = 0;
 };

@@ -1,43 +1,20 @@
 #include "game/pipelines.h"
 
 #include "game/contents.h"
-#include "game/platform.h"
+#include "shaders/bindless.h"
 #include "shaders/game.h"
 
 namespace fp::bench {
 namespace {
 
-Com<ID3D12RootSignature> make_signature(ID3D12Device* device) {
-  const D3D12_DESCRIPTOR_RANGE layers{D3D12_DESCRIPTOR_RANGE_TYPE_SRV, kLayerCount, 0};
-  const D3D12_DESCRIPTOR_RANGE earlier{D3D12_DESCRIPTOR_RANGE_TYPE_SRV, 1, kLayerCount};
-  const auto table = [](const D3D12_DESCRIPTOR_RANGE& range) {
-    return D3D12_ROOT_PARAMETER{.ParameterType = D3D12_ROOT_PARAMETER_TYPE_DESCRIPTOR_TABLE,
-                                .DescriptorTable = {1, &range},
-                                .ShaderVisibility = D3D12_SHADER_VISIBILITY_PIXEL};
-  };
-  const D3D12_ROOT_PARAMETER parameters[] = {
-      {.ParameterType = D3D12_ROOT_PARAMETER_TYPE_32BIT_CONSTANTS, .Constants = {0, 0, 4}},
-      {.ParameterType = D3D12_ROOT_PARAMETER_TYPE_CBV, .Descriptor = {1}},
-      table(layers),
-      table(earlier)};
-  const D3D12_STATIC_SAMPLER_DESC sampler{.Filter = D3D12_FILTER_MIN_MAG_LINEAR_MIP_POINT,
-                                          .AddressU = D3D12_TEXTURE_ADDRESS_MODE_WRAP,
-                                          .AddressV = D3D12_TEXTURE_ADDRESS_MODE_WRAP,
-                                          .AddressW = D3D12_TEXTURE_ADDRESS_MODE_WRAP,
-                                          .ComparisonFunc = D3D12_COMPARISON_FUNC_NEVER,
-                                          .MaxLOD = D3D12_FLOAT32_MAX};
-  const D3D12_ROOT_SIGNATURE_DESC desc{
-      std::size(parameters), parameters, 1, &sampler,
-      D3D12_ROOT_SIGNATURE_FLAG_ALLOW_INPUT_ASSEMBLER_INPUT_LAYOUT};
+D3D12_SHADER_BYTECODE pixel_shader(bool bindless) {
+  if (bindless) return {shaders::bindless_ps, sizeof shaders::bindless_ps};
+  return {shaders::game_ps, sizeof shaders::game_ps};
+}
 
-  const auto serialize = reinterpret_cast<PFN_D3D12_SERIALIZE_ROOT_SIGNATURE>(
-      runtime_export("D3D12SerializeRootSignature"));
-  Com<ID3DBlob> blob;
-  check(serialize(&desc, D3D_ROOT_SIGNATURE_VERSION_1, reinterpret_cast<ID3DBlob**>(blob.out()),
-                  nullptr),
-        "serializing the root signature");
+Com<ID3D12RootSignature> make_signature(ID3D12Device* device, D3D12_SHADER_BYTECODE shader) {
   Com<ID3D12RootSignature> made;
-  check(device->CreateRootSignature(0, blob->GetBufferPointer(), blob->GetBufferSize(), made.iid(),
+  check(device->CreateRootSignature(0, shader.pShaderBytecode, shader.BytecodeLength, made.iid(),
                                     made.out()),
         "making the root signature");
   return made;
@@ -45,7 +22,8 @@ Com<ID3D12RootSignature> make_signature(ID3D12Device* device) {
 
 // The last material is see-through. The others differ in their depth bias.
 Com<ID3D12PipelineState> make_pipeline(ID3D12Device* device, ID3D12RootSignature* signature,
-                                       DXGI_FORMAT format, uint32_t material) {
+                                       D3D12_SHADER_BYTECODE shader, DXGI_FORMAT format,
+                                       uint32_t material) {
   const bool blends = material == Pipelines::kMaterials - 1;
   const D3D12_INPUT_ELEMENT_DESC inputs[] = {
       {"POSITION", 0, DXGI_FORMAT_R32G32B32_FLOAT, 0, offsetof(Vertex, position)},
@@ -54,7 +32,7 @@ Com<ID3D12PipelineState> make_pipeline(ID3D12Device* device, ID3D12RootSignature
   const D3D12_GRAPHICS_PIPELINE_STATE_DESC desc{
       .pRootSignature = signature,
       .VS = {shaders::game_vs, sizeof shaders::game_vs},
-      .PS = {shaders::game_ps, sizeof shaders::game_ps},
+      .PS = shader,
       .BlendState = {.RenderTarget = {{blends, FALSE, D3D12_BLEND_SRC_ALPHA,
                                        D3D12_BLEND_INV_SRC_ALPHA, D3D12_BLEND_OP_ADD,
                                        D3D12_BLEND_ONE, D3D12_BLEND_ZERO, D3D12_BLEND_OP_ADD,
@@ -79,11 +57,17 @@ Com<ID3D12PipelineState> make_pipeline(ID3D12Device* device, ID3D12RootSignature
 
 }  // namespace
 
-Pipelines::Pipelines(ID3D12Device* device) : signature(make_signature(device)) {
+Pipelines::Pipelines(ID3D12Device* device, bool bindless)
+    : signature(make_signature(device, pixel_shader(bindless))) {
+  const D3D12_COMPUTE_PIPELINE_STATE_DESC desc{
+      signature.get(), {shaders::bindless_lights, sizeof shaders::bindless_lights}};
+  if (bindless)
+    check(device->CreateComputePipelineState(&desc, lights.iid(), lights.out()),
+          "making a pipeline");
   for (size_t format = 0; format < kTargetFormats.size(); ++format) {
     for (uint32_t material = 0; material < kMaterials; ++material) {
-      states[format][material] =
-          make_pipeline(device, signature.get(), kTargetFormats[format], material);
+      states[format][material] = make_pipeline(device, signature.get(), pixel_shader(bindless),
+                                               kTargetFormats[format], material);
     }
   }
 }

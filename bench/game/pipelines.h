@@ -1,4 +1,4 @@
-// The root signature of game.hlsl, and its pipelines for each format of target.
+// The root signature of game.hlsl or bindless.hlsl, and its pipelines for each format of target.
 #pragma once
 
 #include <array>
@@ -7,18 +7,28 @@
 
 namespace fp::bench {
 
-enum RootParameter : UINT { kTint, kObject, kLayers, kEarlierTarget };
+// Only bindless.hlsl has the last three.
+enum RootParameter : UINT {
+  kTint,
+  kObject,
+  kLayers,
+  kEarlierTarget,
+  kFirstLayer,
+  kLit,
+  kNewLights
+};
 
 constexpr uint32_t kLayerCount = 8;
 constexpr std::array kTargetFormats = {DXGI_FORMAT_R8G8B8A8_UNORM, DXGI_FORMAT_R16G16B16A16_FLOAT};
 constexpr DXGI_FORMAT kDepthFormat = DXGI_FORMAT_D32_FLOAT;
 
 struct Pipelines {
-  explicit Pipelines(ID3D12Device* device);
+  Pipelines(ID3D12Device* device, bool bindless);
 
   static constexpr uint32_t kMaterials = 4;
   Com<ID3D12RootSignature> signature;
   Com<ID3D12PipelineState> states[kTargetFormats.size()][kMaterials];
+  Com<ID3D12PipelineState> lights;
 };
 
 }  // namespace fp::bench

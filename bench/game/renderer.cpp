@@ -14,6 +14,8 @@ constexpr auto kViews = D3D12_DESCRIPTOR_HEAP_TYPE_CBV_SRV_UAV;
 constexpr uint64_t kConstantsStep = D3D12_CONSTANT_BUFFER_DATA_PLACEMENT_ALIGNMENT;
 constexpr uint32_t kDrawsOfMaterial = 12;
 constexpr uint32_t kListsOfSubmission = 6;
+constexpr uint32_t kPlacesOfTargets = 3;
+constexpr uint64_t kLightBytes = 64 * sizeof(float[4]);
 
 // As in game.hlsl.
 struct Object {
@@ -30,7 +32,7 @@ Renderer::Renderer(Gpu& gpu, const Assets& assets, const Screen& screen, const O
       assets_(assets),
       screen_(screen),
       options_(options),
-      pipelines_(gpu.device()),
+      pipelines_(gpu.device(), options.bindless != 0),
       table_slots_(
           std::min<uint32_t>(options.copies,
                              D3D12_MAX_SHADER_VISIBLE_DESCRIPTOR_HEAP_SIZE_TIER_1 - kTargets) /
@@ -41,16 +43,21 @@ Renderer::Renderer(Gpu& gpu, const Assets& assets, const Screen& screen, const O
       depth_view_(gpu.make_descriptors({D3D12_DESCRIPTOR_HEAP_TYPE_DSV, 1})),
       constants_(gpu.make_upload_buffer(options.draws * kConstantsStep)),
       mapped_constants_(map(constants_.get())),
+      written_commands_(gpu, assets.meshes[0], options.splits),
+      shared_targets_(gpu, options.aliases),
       workers_(options.threads) {
   while (lists_.size() < options.lists) lists_.push_back(gpu.make_closed_list());
   make_targets();
+  D3D12_RESOURCE_DESC lights = describe_buffer(kLightBytes);
+  lights.Flags = D3D12_RESOURCE_FLAG_ALLOW_UNORDERED_ACCESS;
+  lights_ = gpu.make_committed(D3D12_HEAP_TYPE_DEFAULT, lights, D3D12_RESOURCE_STATE_COMMON);
   Random random(0);
   const D3D12_GPU_VIRTUAL_ADDRESS constants = constants_->GetGPUVirtualAddress();
   for (uint32_t index = 0; index < options.draws; ++index) {
     draws_.push_back(
         {&assets.meshes[index % assets.meshes.size()],
          constants + index * kConstantsStep,
-         visible_.gpu(first_of(index, table_slots_ - kLayerCount + 1, options.draws)),
+         first_of(index, table_slots_ - kLayerCount + 1, options.draws),
          {random.between(0.5f, 1), random.between(0.5f, 1), random.between(0.5f, 1), 0.5f}});
   }
 }
@@ -63,15 +70,36 @@ void Renderer::make_targets() {
       D3D12_RESOURCE_STATE_DEPTH_WRITE);
   gpu_.device()->CreateDepthStencilView(depth_.get(), nullptr, depth_view_.cpu(0));
   for (uint32_t index = 0; index < kTargets; ++index) {
-    const DXGI_FORMAT format = kTargetFormats[index % kTargetFormats.size()];
-    targets_.push_back(gpu_.make_committed(
-        D3D12_HEAP_TYPE_DEFAULT,
-        describe_texture(format, side, side, D3D12_RESOURCE_FLAG_ALLOW_RENDER_TARGET),
-        kShaderRead));
+    targets_.push_back(make_target(index));
     ID3D12Resource* const target = targets_.back().get();
     gpu_.device()->CreateRenderTargetView(target, nullptr, target_views_.cpu(index));
     gpu_.device()->CreateShaderResourceView(target, nullptr, visible_.cpu(table_slots_ + index));
   }
+}
+
+Com<ID3D12Resource> Renderer::make_target(uint32_t index) {
+  const auto describe = [&](DXGI_FORMAT format) {
+    return describe_texture(format, options_.target, options_.target,
+                            D3D12_RESOURCE_FLAG_ALLOW_RENDER_TARGET);
+  };
+  const D3D12_RESOURCE_DESC desc = describe(kTargetFormats[index % kTargetFormats.size()]);
+  if (!options_.bindless) return gpu_.make_committed(D3D12_HEAP_TYPE_DEFAULT, desc, kShaderRead);
+  const D3D12_RESOURCE_DESC largest = describe(kTargetFormats.back());
+  D3D12_RESOURCE_ALLOCATION_INFO needs;
+  gpu_.device()->GetResourceAllocationInfo(&needs, 0, 1, &largest);
+  const uint64_t step = round_up(needs.SizeInBytes, needs.Alignment);
+  const D3D12_HEAP_DESC heap{kPlacesOfTargets * step,
+                             {D3D12_HEAP_TYPE_DEFAULT},
+                             0,
+                             D3D12_HEAP_FLAG_ALLOW_ONLY_RT_DS_TEXTURES};
+  if (!target_memory_)
+    check(gpu_.device()->CreateHeap(&heap, target_memory_.iid(), target_memory_.out()),
+          "making a heap");
+  Com<ID3D12Resource> made;
+  check(gpu_.device()->CreatePlacedResource(target_memory_.get(), index % kPlacesOfTargets * step,
+                                            &desc, kShaderRead, nullptr, made.iid(), made.out()),
+        "making a target");
+  return made;
 }
 
 void Renderer::update(uint32_t frame) {
@@ -123,14 +151,33 @@ void Renderer::record_list(uint32_t index) const {
   list->SetDescriptorHeaps(1, &heap);
   list->SetGraphicsRootSignature(pipelines_.signature.get());
   list->IASetPrimitiveTopology(D3D_PRIMITIVE_TOPOLOGY_TRIANGLELIST);
+  if (options_.bindless) {
+    list->SetComputeRootSignature(pipelines_.signature.get());
+    list->SetComputeRootUnorderedAccessView(kNewLights, lights_->GetGPUVirtualAddress());
+    list->SetGraphicsRootShaderResourceView(kLit, lights_->GetGPUVirtualAddress());
+    list->SetGraphicsRootDescriptorTable(kLayers, visible_.gpu(0));
+  }
   const uint32_t end = first_of(index + 1, options_.passes, options_.lists);
   for (uint32_t pass = first_of(index, options_.passes, options_.lists); pass < end; ++pass)
     record_pass(list, pass);
-  if (end == options_.passes) screen_.copy_from(list, targets_[0].get());
+  // Of the targets that share memory, this is the last in the screen's format.
+  const uint32_t shown = options_.bindless ? (end - 1) / 2 * 2 % kTargets : 0;
+  if (end == options_.passes) screen_.copy_from(list, targets_[shown].get());
   check(list->Close(), "closing a list");
 }
 
-// A target is cleared by its first pass in a frame, and later ones draw over it.
+void Renderer::record_lights(ID3D12GraphicsCommandList* list, uint32_t pass) const {
+  const auto& tint = draws_[first_of(pass, options_.draws, options_.passes)].tint;
+  transition(list, lights_.get(), D3D12_RESOURCE_STATE_COMMON,
+             D3D12_RESOURCE_STATE_UNORDERED_ACCESS);
+  list->SetPipelineState(pipelines_.lights.get());
+  list->SetComputeRoot32BitConstants(kTint, tint.size(), tint.data(), 0);
+  list->Dispatch(options_.light ? 0 : 1, 1, 1);
+  transition(list, lights_.get(), D3D12_RESOURCE_STATE_UNORDERED_ACCESS, kShaderRead);
+}
+
+// A target is cleared by its first pass in a frame, and later ones draw over it. One that shares
+// its memory is cleared by each.
 void Renderer::record_pass(ID3D12GraphicsCommandList* list, uint32_t pass) const {
   constexpr UINT kAnsiMarker = 1;
   constexpr float kSky[] = {0.2f, 0.3f, 0.5f, 1};
@@ -142,14 +189,20 @@ void Renderer::record_pass(ID3D12GraphicsCommandList* list, uint32_t pass) const
   const D3D12_RECT scissor{0, 0, side, side};
 
   list->BeginEvent(kAnsiMarker, name.c_str(), name.size() + 1);
+  const bool bindless = options_.bindless != 0;
+  if (bindless) {
+    record_lights(list, pass);
+    take_memory(list, targets_[target].get());
+  }
   transition(list, targets_[target].get(), kShaderRead, D3D12_RESOURCE_STATE_RENDER_TARGET);
-  if (pass < kTargets) list->ClearRenderTargetView(colour, kSky, 0, nullptr);
+  if (pass < kTargets || bindless) list->ClearRenderTargetView(colour, kSky, 0, nullptr);
   list->ClearDepthStencilView(depth, D3D12_CLEAR_FLAG_DEPTH, 1, 0, 0, nullptr);
   list->OMSetRenderTargets(1, &colour, FALSE, &depth);
   list->RSSetViewports(1, &viewport);
   list->RSSetScissorRects(1, &scissor);
-  list->SetGraphicsRootDescriptorTable(
-      kEarlierTarget, visible_.gpu(table_slots_ + (target + kTargets - 1) % kTargets));
+  const uint32_t earlier =
+      bindless && pass == 0 ? 0 : table_slots_ + (target + kTargets - 1) % kTargets;
+  list->SetGraphicsRootDescriptorTable(kEarlierTarget, visible_.gpu(earlier));
 
   const auto& materials = pipelines_.states[target % kTargetFormats.size()];
   const UINT instances = options_.light ? 0 : 1;
@@ -161,12 +214,18 @@ void Renderer::record_pass(ID3D12GraphicsCommandList* list, uint32_t pass) const
       list->SetPipelineState(materials[index / kDrawsOfMaterial % Pipelines::kMaterials].get());
     list->SetGraphicsRoot32BitConstants(kTint, draw.tint.size(), draw.tint.data(), 0);
     list->SetGraphicsRootConstantBufferView(kObject, draw.constants);
-    list->SetGraphicsRootDescriptorTable(kLayers, draw.layers);
+    bindless ? list->SetGraphicsRoot32BitConstant(kFirstLayer, draw.first_layer, 0)
+             : list->SetGraphicsRootDescriptorTable(kLayers, visible_.gpu(draw.first_layer));
     list->IASetVertexBuffers(0, 1, &draw.mesh->vertices);
     list->IASetIndexBuffer(&draw.mesh->indices);
     list->DrawIndexedInstanced(6, instances, 0, 0, 0);
   }
+  if (pass + 1 == options_.passes) {
+    written_commands_.record(list);
+    shared_targets_.record(list);
+  }
   transition(list, targets_[target].get(), D3D12_RESOURCE_STATE_RENDER_TARGET, kShaderRead);
+  if (bindless) transition(list, lights_.get(), kShaderRead, D3D12_RESOURCE_STATE_COMMON);
   list->EndEvent();
 }
 

@@ -5,6 +5,7 @@
 #include <vector>
 
 #include "game/assets.h"
+#include "game/hard_cases.h"
 #include "game/pipelines.h"
 #include "game/platform.h"
 #include "game/workers.h"
@@ -26,13 +27,15 @@ class Renderer {
   struct Draw {
     const Mesh* mesh;
     D3D12_GPU_VIRTUAL_ADDRESS constants;
-    D3D12_GPU_DESCRIPTOR_HANDLE layers;
+    uint32_t first_layer;
     std::array<float, 4> tint;
   };
 
   static constexpr uint32_t kTargets = 12;
 
   void make_targets();
+  Com<ID3D12Resource> make_target(uint32_t index);
+  void record_lights(ID3D12GraphicsCommandList* list, uint32_t pass) const;
   void record_list(uint32_t index) const;
   void record_pass(ID3D12GraphicsCommandList* list, uint32_t pass) const;
 
@@ -44,11 +47,14 @@ class Renderer {
   // `visible_` holds that many slots for the draws' tables, and then a view of each target.
   const uint32_t table_slots_;
   Descriptors visible_, target_views_, depth_view_;
+  Com<ID3D12Heap> target_memory_;
   std::vector<Com<ID3D12Resource>> targets_;
-  Com<ID3D12Resource> depth_, constants_, transient_;
+  Com<ID3D12Resource> depth_, lights_, constants_, transient_;
   uint8_t* mapped_constants_;
   std::vector<Draw> draws_;
   std::vector<List> lists_;
+  const WrittenCommands written_commands_;
+  const SharedTargets shared_targets_;
   Workers workers_;
 };
 

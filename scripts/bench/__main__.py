@@ -10,39 +10,57 @@ import time
 from collections.abc import Callable, Iterator
 from pathlib import Path
 
-from . import capture_rows, cpu_rows, file_rows, idle_rows, instruction_row, redo_rows, tenfold_row
+from . import (
+    capture_rows,
+    cpu_rows,
+    engine_row,
+    file_rows,
+    growth_rows,
+    idle_rows,
+    instruction_rows,
+    peer_row,
+    redo_rows,
+    tenfold_row,
+)
 from .figures import CannotRun, Failed, Figure
 from .report import Result, result_json, table
-from .runtime import LIBRARY, Runtime
+from .runtime import LIBRARY, NULL_FOLDER, Runtime
 from .workbench import Workbench
 
 BUILD = Path(__file__).resolve().parents[2] / "build"
 
 ROWS: dict[str, Callable[[Workbench], Iterator[Figure]]] = {
     "recording": idle_rows.recording,
-    "instructions": instruction_row.instructions,
+    "instructions": instruction_rows.calls,
+    "frame-instructions": instruction_rows.frame,
     "descriptors": idle_rows.descriptors,
     "frame": idle_rows.frame,
     "memory": idle_rows.memory,
     "longest-frame": capture_rows.longest_frame,
     "spool": capture_rows.spool,
     "sealing": file_rows.sealing,
-    "file-size": capture_rows.file_size,
+    "three.js": engine_row.engine,
+    "peers": peer_row.peers,
     "verify": file_rows.verify,
     "reading": file_rows.reading,
     "any-image": redo_rows.any_image,
     "history": redo_rows.history,
     "cpu-frame": cpu_rows.whole_frame,
     "cpu-pixel": cpu_rows.one_pixel,
+    "diff": growth_rows.diff,
+    "splits": growth_rows.splits,
+    "aliases": growth_rows.aliases,
     "tenfold": tenfold_row.tenfold,
     "readback": capture_rows.readback,
 }
 ONLY_BY_NAME = "tenfold"
 
 
-def runtime(word: str) -> Runtime:
+def runtime(word: str, build: Path) -> Runtime:
     if word == "wine":
         return Runtime(None)
+    if word == "null":
+        return Runtime(build.resolve() / NULL_FOLDER)
     if not any(Path(word, name).exists() for name in ("d3d12.dll", LIBRARY)):
         raise argparse.ArgumentTypeError(f"{word} is no folder with d3d12.dll or {LIBRARY}")
     return Runtime(Path(word).resolve())
@@ -58,7 +76,7 @@ def read_options() -> argparse.Namespace:
     parser = argparse.ArgumentParser(prog="./dev bench", description=__doc__)
     add = parser.add_argument
     add("rows", nargs="*", metavar="ROW", help=f"{', '.join(ROWS)}; or all but {ONLY_BY_NAME}")
-    add("--runtime", type=runtime, action="append", help="`wine`, or vkd3d-proton's folder")
+    add("--runtime", action="append", help="`wine`, `null`, or vkd3d-proton's folder")
     add("--rounds", type=int, default=3, metavar="N", help="runs of each measurement (3)")
     add("--game", type=setting, action="append", metavar="NAME=N", help="changes the usual size")
     add("--json", type=Path, default=BUILD / "bench.json", metavar="FILE", help="for the results")
@@ -69,6 +87,10 @@ def read_options() -> argparse.Namespace:
         parser.error(f"there is no row {unknown[0]}; the rows are {', '.join(ROWS)}")
     if options.rounds < 1:
         parser.error("--rounds must be at least 1")
+    try:
+        options.runtime = [runtime(word, options.build) for word in options.runtime or ["wine"]]
+    except argparse.ArgumentTypeError as error:
+        parser.error(str(error))
     options.scratch = options.scratch or options.build
     for folder in (options.build, options.scratch, options.json.parent):
         if not folder.is_dir():
@@ -95,7 +117,7 @@ def main() -> int:
     options = read_options()
     results: list[Result] = []
     with tempfile.TemporaryDirectory(prefix="bench-", dir=options.scratch.resolve()) as scratch:
-        runtimes = options.runtime or [Runtime(None)]
+        runtimes = options.runtime
         overrides = dict(options.game or [])
         bench = Workbench(
             options.build.resolve(), Path(scratch), runtimes, options.rounds, overrides

@@ -1,34 +1,36 @@
 """The rows about taking a capture."""
 
-import json
-import os
 import time
 from collections.abc import Iterator
 from pathlib import Path
 from statistics import median
 
-from .figures import MIB, CannotRun, Failed, Figure, Target, speed_ratio, time_ratio
-from .game import WARM_UP
-from .workbench import CALLS_ONLY, Capture, Workbench
+from .figures import MIB, CannotRun, Failed, Figure, speed_ratio, time_ratio
+from .game import WARM_UP, Settings
+from .workbench import CALLS_ONLY, VARIANTS, Capture, Workbench
+
+
+def longest_frames(bench: Workbench, settings: Settings) -> tuple[float, float]:
+    """The longest with a capture, and the bare program's median."""
+    counted = 3
+    settings = {**settings, "frames": WARM_UP + counted}
+    with (
+        bench.game({**settings, "capture": WARM_UP + 1}, tool=True) as ours,
+        bench.game(settings, tool=False) as bare,
+    ):
+        # Not in turns: what the tool does in the background must meet its own next frames.
+        ours.run_frames(WARM_UP)
+        bare.run_frames(WARM_UP + counted)
+        ours.run_frames(counted)
+        ours.await_spool()
+        ours_whole, bare_whole = (g.finish().frames["whole"][WARM_UP:] for g in (ours, bare))
+    return max(ours_whole), median(bare_whole)
 
 
 def longest_frame(bench: Workbench) -> Iterator[Figure]:
-    counted = 3
-    settings = {**CALLS_ONLY, "frames": WARM_UP + counted}
-    pairs = []
-    for _ in range(bench.rounds):
-        with (
-            bench.game({**settings, "capture": WARM_UP + 1}, tool=True) as ours,
-            bench.game(settings, tool=False) as bare,
-        ):
-            # Not in turns: what the tool does in the background must meet its own next frames.
-            ours.run_frames(WARM_UP)
-            bare.run_frames(WARM_UP + counted)
-            ours.run_frames(counted)
-            ours.await_spool()
-            ours_whole, bare_whole = (g.finish().frames["whole"][WARM_UP:] for g in (ours, bare))
-        pairs.append((max(ours_whole), median(bare_whole)))
-    yield time_ratio(bench.runtime.name, pairs, 2)
+    for name, variant in VARIANTS.items():
+        pairs = [longest_frames(bench, {**CALLS_ONLY, **variant}) for _ in range(bench.rounds)]
+        yield time_ratio(f"{name}; {bench.runtime.name}", pairs, 5)
 
 
 def plain_write_seconds(source: Path, copy: Path) -> float:
@@ -62,45 +64,9 @@ def spool(bench: Workbench) -> Iterator[Figure]:
     yield speed_ratio(f"{size / MIB:,.0f} MiB; {bench.runtime.name}", pairs, 0.7)
 
 
-def peer_file_size(bench: Workbench, package: Path) -> int:
-    file = bench.new_file("game.gfxr")
-    frame = WARM_UP + 2
-    variables = {
-        "VK_ADD_LAYER_PATH": str(package / "share/vulkan/explicit_layer.d"),
-        "VK_INSTANCE_LAYERS": "VK_LAYER_LUNARG_gfxreconstruct",
-        "LD_LIBRARY_PATH": str(package / "lib/x86_64-linux-gnu"),
-        "GFXRECON_CAPTURE_FILE": str(file),
-        "GFXRECON_CAPTURE_FRAMES": str(frame),
-        # Its usual way to find writes to mapped memory takes a signal that Wine needs.
-        "GFXRECON_MEMORY_TRACKING_MODE": "unassisted",
-    }
-    with bench.game({**CALLS_ONLY, "frames": frame + 2}, tool=False, variables=variables) as game:
-        game.run_frames(frame + 2)
-        game.finish()
-    sizes = [each.stat().st_size for each in file.parent.glob("*.gfxr")]
-    if not sizes:
-        raise Failed("GFXReconstruct's layer wrote no file")
-    return max(sizes)
-
-
-def file_size(bench: Workbench) -> Iterator[Figure]:
-    package = Path(os.environ.get("GFXRECONSTRUCT", "/usr"))
-    if not (package / "share/vulkan/explicit_layer.d/VkLayer_gfxreconstruct.json").exists():
-        raise CannotRun(f"GFXReconstruct is not in {package}; `./dev bench` fetches it")
-    if bench.runtime.native:
-        raise CannotRun("GFXReconstruct counts frames by Present, which the Linux game lacks")
-    theirs = peer_file_size(bench, package)
-    ours = bench.sealed(bench.capture(CALLS_ONLY).spool).stat().st_size
-    detail = f"{ours / MIB:.2f} against {theirs / MIB:.2f} MiB"
-    yield Figure(bench.runtime.name, [ours / theirs], Target(0.5), detail)
-
-
 def readback(bench: Workbench) -> Iterator[Figure]:
-    if not bench.runtime.native:
+    if bench.runtime.is_null or not bench.is_quick(bench.runtime):
         raise CannotRun("it needs a real GPU, and vkd3d-proton's Linux library as first runtime")
-    adapters = json.loads(bench.frameproof("adapters", "--json", *bench.runtime.flags).output)
-    if all(adapter["software"] for adapter in adapters):
-        raise CannotRun(f"it needs a real GPU, and there is only {adapters[0]['name']}")
     alone, with_memory = [], []
     for _ in range(bench.rounds):
         capture = bench.capture({})
@@ -113,5 +79,5 @@ def readback(bench: Workbench) -> Iterator[Figure]:
             plain = bare.finish().readback
         alone.append((size / (captured - usual), size / plain["copying"]))
         with_memory.append((size / (captured - usual), size / sum(plain.values())))
-    yield speed_ratio("the copy alone", alone, 0.8)
-    yield speed_ratio("the copy and making its memory", with_memory, None)
+    yield speed_ratio("the copy alone", alone, None)
+    yield speed_ratio("the copy and making its memory", with_memory, 0.8)

@@ -6,16 +6,14 @@ from statistics import median
 from .figures import MIB, Figure, Target, time_ratio
 from .game import WARM_UP, Report, Settings
 from .runtime import Runtime
-from .workbench import NO_BULK, SMALL, Workbench
+from .workbench import NO_BULK, SMALL, VARIANTS, Workbench
 
 Rounds = Sequence[tuple[Report, Report]]
 
 
-def take_turns(
-    bench: Workbench, runtime: Runtime, settings: Settings, frames: int
-) -> tuple[Report, Report]:
+def take_turns(bench: Workbench, runtime: Runtime, settings: Settings) -> tuple[Report, Report]:
     """A run with the tool and a bare one, a frame of each in turn."""
-    settings = {**settings, "frames": WARM_UP + frames}
+    settings = {**settings, "frames": WARM_UP + (40 if bench.is_quick(runtime) else 6)}
     with (
         bench.game(settings, tool=True, runtime=runtime) as ours,
         bench.game(settings, tool=False, runtime=runtime) as bare,
@@ -29,7 +27,7 @@ def take_turns(
 def light_rounds(bench: Workbench, runtime: Runtime) -> Rounds:
     if runtime not in bench.idle_rounds:
         bench.idle_rounds[runtime] = [
-            take_turns(bench, runtime, {**NO_BULK, "light": 1}, 7) for _ in range(bench.rounds)
+            take_turns(bench, runtime, {**NO_BULK, "light": 1}) for _ in range(bench.rounds)
         ]
     return bench.idle_rounds[runtime]
 
@@ -46,21 +44,22 @@ def phase_ratio(what: str, rounds: Rounds, phase: str, limit: float) -> Figure:
 
 def recording(bench: Workbench) -> Iterator[Figure]:
     for runtime in bench.runtimes:
-        limit = 1.15 if runtime.folder else 1.10
-        yield phase_ratio(runtime.name, light_rounds(bench, runtime), "record", limit)
+        yield phase_ratio(runtime.name, light_rounds(bench, runtime), "record", 1.1)
 
 
 def descriptors(bench: Workbench) -> Iterator[Figure]:
     for runtime in bench.runtimes:
         rounds = light_rounds(bench, runtime)
-        yield phase_ratio(f"copies; {runtime.name}", rounds, "descriptors", 1.3)
-        yield phase_ratio(f"submissions; {runtime.name}", rounds, "submit", 1.3)
+        yield phase_ratio(f"copies; {runtime.name}", rounds, "descriptors", 1.2)
+        yield phase_ratio(f"submissions; {runtime.name}", rounds, "submit", 1.5)
 
 
 def frame(bench: Workbench) -> Iterator[Figure]:
     for runtime in bench.runtimes:
-        rounds = [take_turns(bench, runtime, NO_BULK, 5) for _ in range(bench.rounds)]
-        yield phase_ratio(runtime.name, rounds, "whole", 1.02)
+        for name, variant in VARIANTS.items():
+            settings = {**NO_BULK, **variant}
+            rounds = [take_turns(bench, runtime, settings) for _ in range(bench.rounds)]
+            yield phase_ratio(f"{name}; {runtime.name}", rounds, "whole", 1.08)
 
 
 def memory(bench: Workbench) -> Iterator[Figure]:

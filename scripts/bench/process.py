@@ -96,14 +96,14 @@ class Finished:
     output: str
 
 
-def run(*words: Word) -> Finished:
-    """Any exit code but 0 is a failure: a capture with gaps has not done the whole work."""
+def run(*words: Word, code: int = 0, variables: Mapping[str, str] | None = None) -> Finished:
+    """Any other exit code is a failure: a capture with gaps has not done the whole work."""
     start = time.perf_counter()
-    with started(words) as process:
+    with started(words, variables=variables) as process:
         output = process.output.read().decode(errors="replace")
         _, status, usage = os.wait4(process.popen.pid, 0)
         seconds = time.perf_counter() - start
         process.popen.returncode = os.waitstatus_to_exitcode(status)
-        if process.popen.returncode != 0:
+        if process.popen.returncode != code:
             raise Failed(f"{process.failure()} {' '.join(output.split())[-300:]}")
     return Finished(seconds, usage.ru_maxrss * 1024, output)

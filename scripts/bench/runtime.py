@@ -9,6 +9,7 @@ from .figures import CannotRun
 from .process import Word, need, run
 
 LIBRARY = "libvkd3d-proton-d3d12.so"
+NULL_FOLDER = "linux/bin/bench/null"
 
 
 @dataclass(frozen=True)
@@ -20,7 +21,13 @@ class Runtime:
         return self.folder is not None and (self.folder / LIBRARY).exists()
 
     @property
+    def is_null(self) -> bool:
+        return self.folder is not None and self.folder.match(NULL_FOLDER)
+
+    @property
     def name(self) -> str:
+        if self.is_null:
+            return "no runtime"
         if not self.folder:
             return "Wine"
         return "vkd3d-proton, Linux" if self.native else "vkd3d-proton, DLLs"

@@ -1,5 +1,6 @@
 """What the rows share: the choices of a run, and the captures that more than one of them needs."""
 
+import json
 import os
 import shutil
 import tempfile
@@ -18,6 +19,8 @@ from .runtime import Runtime, built, prepare
 NO_BULK: Settings = {"data": 0}
 CALLS_ONLY: Settings = {"data": 0, "resources": 500}
 SMALL: Settings = {**CALLS_ONLY, "draws": 24, "passes": 6, "lists": 6, "copies": 200}
+
+VARIANTS: dict[str, Settings] = {"tables": {}, "bindless": {"bindless": 1}}
 
 
 @dataclass(frozen=True)
@@ -41,13 +44,24 @@ class Workbench:
     # The last spool of the usual size, which is too slow to make for each row.
     usual_spool: Path | None = None
     idle_rounds: dict[Runtime, list[tuple[Report, Report]]] = field(default_factory=dict)
+    quick: dict[Runtime, bool] = field(default_factory=dict)
 
     @property
     def runtime(self) -> Runtime:
         return self.runtimes[0]
 
-    def frameproof(self, *words: Word) -> Finished:
-        return run(built(self.build, "linux/bin/frameproof"), *words)
+    def frameproof(self, *words: Word, code: int = 0) -> Finished:
+        return run(built(self.build, "linux/bin/frameproof"), *words, code=code)
+
+    def is_quick(self, runtime: Runtime) -> bool:
+        """Whether its frames take no time on this machine's own cores."""
+        if runtime not in self.quick:
+            self.quick[runtime] = runtime.is_null or (runtime.native and self.has_gpu(runtime))
+        return self.quick[runtime]
+
+    def has_gpu(self, runtime: Runtime) -> bool:
+        adapters = json.loads(self.frameproof("adapters", "--json", *runtime.flags).output)
+        return not all(adapter["software"] for adapter in adapters)
 
     def new_file(self, name: str) -> Path:
         return Path(tempfile.mkdtemp(dir=self.scratch)) / name
