@@ -76,7 +76,8 @@ def check_scene(folder, name, *arguments):
     assert on_cpu["pairs"][0]["differs"] == 0
     kinds = {each["kind"] for each in check(file, "--certain", "--run", code=None)["findings"]}
     assert kinds == ({"nan"} if name == "every_sample" else set())  # It draws NaNs on purpose.
-    if name != "threads_while_a_capture_starts_and_ends":  # Its threads race the capture.
+    # Their threads race the capture, or each other for the ids of objects.
+    if name not in ("threads_while_a_capture_starts_and_ends", "the_same_object_twice"):
         hold_to_pins(file, "-".join([name, *map(str, arguments)]))
     return file
 
