@@ -3,6 +3,7 @@
 import ctypes
 import json
 import os
+import time
 from collections.abc import Iterator
 from dataclasses import dataclass
 from pathlib import Path
@@ -47,7 +48,10 @@ def layer_variables(package: str, folder: Path) -> dict[str, str]:
 
 def peer_variables(peer: str, folder: Path) -> dict[str, str]:
     if peer == "RenderDoc":
-        return layer_variables("RENDERDOC", folder) | {"RENDERDOC_CAPFILE": str(folder / "game")}
+        return layer_variables("RENDERDOC", folder) | {
+            "RENDERDOC_CAPFILE": str(folder / "game"),
+            "ENABLE_VULKAN_RENDERDOC_CAPTURE": "1",
+        }
     return layer_variables("GFXRECONSTRUCT", folder) | {
         "GFXRECON_CAPTURE_FILE": str(folder / "game.gfxr"),
         "GFXRECON_CAPTURE_FRAMES": str(CAPTURED),
@@ -67,6 +71,7 @@ def run_with_key_down(game: Game, key: int) -> None:
         x11.XSync(display, False)
         if down:
             game.run_frames()
+            time.sleep(0.5)  # Wine presents on a thread of its own, where the key is looked at.
     x11.XCloseDisplay(display)
 
 
