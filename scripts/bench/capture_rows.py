@@ -9,27 +9,30 @@ from .figures import MIB, CannotRun, Failed, Figure, speed_ratio, time_ratio
 from .game import WARM_UP, Settings
 from .workbench import CALLS_ONLY, VARIANTS, Capture, Workbench
 
+COUNTED = 3
 
-def longest_frames(bench: Workbench, settings: Settings) -> tuple[float, float]:
-    """The longest with a capture, and the bare program's median."""
-    counted = 3
-    settings = {**settings, "frames": WARM_UP + counted}
-    with (
-        bench.game({**settings, "capture": WARM_UP + 1}, tool=True) as ours,
-        bench.game(settings, tool=False) as bare,
-    ):
-        # Not in turns: what the tool does in the background must meet its own next frames.
-        ours.run_frames(WARM_UP)
-        bare.run_frames(WARM_UP + counted)
-        ours.run_frames(counted)
-        ours.await_spool()
-        ours_whole, bare_whole = (g.finish().frames["whole"][WARM_UP:] for g in (ours, bare))
-    return max(ours_whole), median(bare_whole)
+
+def longest_with_a_capture(bench: Workbench, settings: Settings) -> float:
+    frames = WARM_UP + COUNTED
+    with bench.game({**settings, "frames": frames, "capture": WARM_UP + 1}, tool=True) as game:
+        game.run_frames(frames)
+        game.await_spool()
+        return max(game.finish().frames["whole"][WARM_UP:])
+
+
+def bare_frame(bench: Workbench, settings: Settings) -> float:
+    with bench.game({**settings, "frames": WARM_UP + COUNTED}, tool=False) as game:
+        game.run_frames(WARM_UP + COUNTED)
+        return median(game.finish().frames["whole"][WARM_UP:])
 
 
 def longest_frame(bench: Workbench) -> Iterator[Figure]:
     for name, variant in VARIANTS.items():
-        pairs = [longest_frames(bench, {**CALLS_ONLY, **variant}) for _ in range(bench.rounds)]
+        settings = {**CALLS_ONLY, **variant}
+        pairs = [
+            (longest_with_a_capture(bench, settings), bare_frame(bench, settings))
+            for _ in range(bench.rounds)
+        ]
         yield time_ratio(f"{name}; {bench.runtime.name}", pairs, 5)
 
 

@@ -11,7 +11,7 @@ from .process import run
 from .workbench import Workbench
 
 # Its pipelines are made, and its scripts compiled, in the first frames.
-SETTLED, CAPTURED, FRAMES = 20, 60, 62
+SETTLED, CAPTURED, FRAMES = 20, 60, 63
 
 
 def engine(bench: Workbench) -> Iterator[Figure]:
@@ -22,10 +22,12 @@ def engine(bench: Workbench) -> Iterator[Figure]:
         printed = run(sys.executable, ENGINE, file, "--times", str(FRAMES), str(capture)).output
         return [float(each) / 1000 for each in json.loads(printed)]
 
-    idle, longest = [], []
+    idle, first, second = [], [], []
     for _ in range(bench.rounds):
         ours, bare = seconds(CAPTURED), median(seconds(0)[SETTLED:])
         idle.append((median(ours[SETTLED : CAPTURED - 1]), bare))
-        longest.append((max(ours[CAPTURED - 1 :]), bare))
+        first.append((ours[CAPTURED - 1], bare))
+        second.append((max(ours[CAPTURED:]), bare))
     yield time_ratio("a whole frame, idle", idle, 1.08)
-    yield time_ratio("the longest frame of a capture", longest, 5)
+    yield time_ratio("the first frame of a capture of two", first, 5)
+    yield time_ratio("the longest after it", second, 5)

@@ -4,14 +4,14 @@ from collections.abc import Iterator
 from pathlib import Path
 from statistics import median
 
-from .capture_rows import longest_frames
+from .capture_rows import longest_with_a_capture
 from .figures import Figure, time_ratio
 from .game import WARM_UP
 from .workbench import CALLS_ONLY, SMALL, Workbench
 
 
 def diff(bench: Workbench) -> Iterator[Figure]:
-    """Two frames of the game, in which every draw has other constants and textures."""
+    """In two frames of the game every draw differs. In two runs of one frame, none does."""
 
     def sealed(draws: int, frame: int) -> Path:
         settings = {**CALLS_ONLY, "draws": draws, "light": 1, "frames": frame, "capture": frame}
@@ -21,21 +21,25 @@ def diff(bench: Workbench) -> Iterator[Figure]:
             game.finish()
         return file
 
-    seconds = []
+        seconds = []
     for draws in (15_000, 150_000):
-        a, b = sealed(draws, 1), sealed(draws, 2)
-        pairs = [
-            (bench.frameproof("diff", a, b, code=1).seconds, bench.frameproof("check", a).seconds)
-            for _ in range(bench.rounds)
-        ]
+        a = sealed(draws, 1)
+        for what, b, code in (("all differ", sealed(draws, 2), 1), ("none", sealed(draws, 1), 0)):
+            pairs = [
+                (
+                    bench.frameproof("diff", a, b, code=code).seconds,
+                    bench.frameproof("check", a).seconds,
+                )
+                for _ in range(bench.rounds)
+            ]
+            yield time_ratio(f"{draws:,} draws, against `check`: {what}", pairs, 2)
         seconds.append([ours for ours, _ in pairs])
-        yield time_ratio(f"{draws:,} draws, against `check`", pairs, 2)
     yield time_ratio("ten times the draws", list(zip(seconds[1], seconds[0], strict=True)), 12)
 
 
 def splits(bench: Workbench) -> Iterator[Figure]:
     def captured(count: int) -> float:
-        return longest_frames(bench, {**SMALL, "splits": count})[0]
+        return longest_with_a_capture(bench, {**SMALL, "splits": count})
 
     pairs = [(captured(2000), captured(200)) for _ in range(bench.rounds)]
     yield time_ratio("the captured frame, with 2,000 against 200", pairs, 12)

@@ -10,7 +10,7 @@ from pathlib import Path
 from statistics import median
 
 from .figures import MIB, CannotRun, Failed, Figure, Target, time_ratio
-from .game import WARM_UP, Game
+from .game import WARM_UP, Game, Settings
 from .workbench import CALLS_ONLY, Workbench
 
 IDLE_FRAMES = 5
@@ -75,10 +75,10 @@ def run_with_key_down(game: Game, key: int) -> None:
     x11.XCloseDisplay(display)
 
 
-def costs(bench: Workbench, tool: str, light: int) -> Costs:
+def costs(bench: Workbench, tool: str, shape: Settings) -> Costs:
     folder = bench.new_file("game").parent
     is_ours, is_peer = tool == "Frameproof", tool in ("RenderDoc", "GFXReconstruct")
-    settings = {**CALLS_ONLY, "light": light, "frames": FRAMES, "capture": CAPTURED * is_ours}
+    settings = {**shape, "frames": FRAMES, "capture": CAPTURED * is_ours}
     variables = peer_variables(tool, folder) if is_peer else {}
     with bench.game(settings, tool=is_ours, variables=variables) as game:
         game.run_frames(CAPTURED - 2)
@@ -90,6 +90,8 @@ def costs(bench: Workbench, tool: str, light: int) -> Costs:
     if is_peer and not files:
         raise Failed(f"{tool}'s layer wrote no file")
     size = max((file.stat().st_size for file in files), default=0)
+    for file in files:
+        file.unlink()
     return Costs(median(seconds[WARM_UP : CAPTURED - 2]), max(seconds[CAPTURED - 2 :]), size)
 
 
@@ -98,11 +100,11 @@ def peers(bench: Workbench) -> Iterator[Figure]:
     if bench.runtime.native:
         raise CannotRun("the layers count frames by Present, which the Linux game lacks")
     tools = ("Frameproof", "GFXReconstruct", "RenderDoc")
+        light = {**CALLS_ONLY, "light": 1}
     rounds = [
-        {each: costs(bench, each, 1) for each in ("bare", *tools)} for _ in range(bench.rounds)
+        {each: costs(bench, each, light) for each in ("bare", *tools)} for _ in range(bench.rounds)
     ]
-    sizes = {tool: costs(bench, tool, 0).size for tool in tools}
-    for tool in tools:
+for tool in tools:
         idle = [(each[tool].idle, each["bare"].idle) for each in rounds]
         yield time_ratio(f"{tool}, idle, against the bare game", idle, None)
     for peer in tools[1:]:
@@ -110,7 +112,8 @@ def peers(bench: Workbench) -> Iterator[Figure]:
         yield time_ratio(f"a frame, idle, against {peer}", idle, 1)
         longest = [(each["Frameproof"].longest, each[peer].longest) for each in rounds]
         yield time_ratio(f"the longest frame, against {peer}", longest, 1)
-        detail = f"{sizes['Frameproof'] / MIB:.2f} against {sizes[peer] / MIB:.2f} MiB"
-        yield Figure(
-            f"file size, against {peer}", [sizes["Frameproof"] / sizes[peer]], Target(1), detail
-        )
+    for what, shape in (("the usual game", {}), ("with no data", CALLS_ONLY)):
+        ours, *others = (costs(bench, tool, shape).size / MIB for tool in tools)
+        for peer, theirs in zip(tools[1:], others, strict=True):
+            detail = f"{ours:,.1f} against {theirs:,.1f} MiB"
+            yield Figure(f"file size, {what}, against {peer}", [ours / theirs], Target(1), detail)

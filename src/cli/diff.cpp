@@ -19,7 +19,7 @@ std::string side_text(const Json& change, const std::string& side) {
               checkpoint.is_null() ? value : "checkpoint " + plain_text(checkpoint));
 }
 
-void print_diff(const Json& diff) {
+void print_diff(const Json& diff, uint64_t limit) {
   for (const Json& change : diff["changes"]) {
     print_facts({{"Change", text("{}: {}", plain_text(change["kind"]), plain_text(change["what"]))},
                  {"Call", plain_text(change["call"])},
@@ -27,6 +27,10 @@ void print_diff(const Json& diff) {
                  {"A", side_text(change, "a")},
                  {"B", side_text(change, "b")}});
     print_line("");
+  }
+  if (diff["total"].is_null()) {
+    return print_line(text("More than {}; --limit shows more.",
+                           count_text(std::max(limit, kMostCountedChanges), "change")));
   }
   print_line(text("{} in {} and {}{}.",
                   diff["same"] == true ? "No change" : count_text(diff["total"], "change"),
@@ -48,7 +52,7 @@ class Diff : public Command {
   ExitCode run() override {
     const FrameFile a(a_);
     const Json diff = diff_json(a, FrameFile(b_), limit_);
-    json_ ? print_json(diff) : print_diff(diff);
+    json_ ? print_json(diff) : print_diff(diff, limit_);
     if (diff["same"] == false) return ExitCode::Difference;
     return diff["compared"]["events"] == 0 ? ExitCode::Incomplete : ExitCode::Fine;
   }

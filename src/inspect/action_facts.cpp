@@ -83,18 +83,17 @@ ActionFacts::ActionFacts(const FrameFile& file)
       arguments_(file.prepare("SELECT arguments FROM events WHERE id = ?")),
       uses_(file.prepare(
           "SELECT resource, start, size, first_mip, mips, first_slice, slices,"
-          " first_plane, planes, format FROM call_uses WHERE event = ? ORDER BY rowid")) {
-  Statement row = file.prepare(
-      "SELECT id, CASE WHEN memory = 'swap_chain' THEN 'back buffer' WHEN memory = 'upload' THEN ?"
-      " WHEN name != '' THEN name WHEN dimension = 'buffer' THEN width || '-byte buffer'"
-      " ELSE width || 'x' || height || ' ' || format || ' ' || dimension END FROM resources");
-  for (row.with(kUpload); row.step();) labels_[row.integer(0)] = row.string(1);
-}
+          " first_plane, planes, format FROM call_uses WHERE event = ? ORDER BY rowid")),
+      label_(file.prepare(
+          "SELECT CASE WHEN memory = 'swap_chain' THEN 'back buffer' WHEN memory = 'upload' THEN ?"
+          " WHEN name != '' THEN name WHEN dimension = 'buffer' THEN width || '-byte buffer'"
+          " ELSE width || 'x' || height || ' ' || format || ' ' || dimension END"
+          " FROM resources WHERE id = ?")) {}
 
 const std::string& ActionFacts::label(uint64_t resource) const {
-  static const std::string other = "an object";
-  const auto found = labels_.find(resource);
-  return found == labels_.end() ? other : found->second;
+  if (const auto known = labels_.find(resource); known != labels_.end()) return known->second;
+  const bool is_resource = label_.with(kUpload, resource).step();
+  return labels_[resource] = is_resource ? label_.string(0) : "an object";
 }
 
 bool ActionFacts::is_upload(uint64_t resource) const { return label(resource) == kUpload; }

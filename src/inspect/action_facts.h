@@ -1,7 +1,7 @@
 // Describes what an event does without ids or addresses, so that two runs can be compared.
 #pragma once
 
-#include <map>
+#include <unordered_map>
 
 #include "inspect/draws.h"
 #include "inspect/line_up.h"
@@ -35,7 +35,8 @@ class ActionFacts {
 
   DrawReader draws_;
   Statement arguments_, uses_;
-  std::map<uint64_t, std::string> labels_;
+  mutable Statement label_;
+  mutable std::unordered_map<uint64_t, std::string> labels_;
 };
 
 // What "constants" has of one binding, from its `values` if they are `named`, or else its `words`.

@@ -7,8 +7,8 @@
 #include "base/text.h"
 #include "base/thread_pool.h"
 #include "inspect/action_facts.h"
-#include "inspect/change_counter.h"
 #include "inspect/checkpoints.h"
+#include "inspect/counted_pairs.h"
 #include "inspect/fact_changes.h"
 
 namespace fp {
@@ -17,7 +17,7 @@ namespace {
 using Checkpoints = std::vector<CheckpointInfo>;
 
 struct Side {
-  explicit Side(const FrameFile& file) : facts(file), digests(file, facts), markers(file) {
+  explicit Side(const FrameFile& capture) : file(capture), facts(file), markers(file) {
     // Records hold addresses and unused bytes, so they are compared by what they say instead.
     Statement holds_records = file.prepare(
         "SELECT 1 FROM call_uses WHERE event = ? AND resource = ?"
@@ -38,25 +38,24 @@ struct Side {
                     checkpoint.subresource);
   }
 
+  const FrameFile& file;
   ActionFacts facts;
-  DrawDigests digests;
   MarkerTree markers;
   std::map<uint64_t, Checkpoints> of_pass, of_event;
 };
 
 class Comparison {
  public:
-  Comparison(Side& a, Side& b, uint64_t limit)
-      : a_(a), b_(b), counter_(a.digests, b.digests), limit_(limit) {}
+  Comparison(Side& a, Side& b, std::span<const EventPair> pairs, uint64_t limit)
+      : a_(a), b_(b), pairs_(pairs), counted_(a.file, b.file, pairs), limit_(limit) {}
 
-  Json run(const std::vector<EventPair>& pairs, const std::function<void()>& at_each) {
+  Json run(const std::function<void()>& at_each) {
     // A pass's results come after the last of its draws that both have.
     std::map<uint64_t, const EventPair*> pass_ends;
-    for (const EventPair& pair : pairs) {
+    for (const EventPair& pair : pairs_) {
       if (pair.a && pair.b && pair.a->pass && pair.b->pass) pass_ends[*pair.a->pass] = &pair;
     }
-    uint64_t events = 0;
-    for (const EventPair& pair : pairs) {
+    for (const EventPair& pair : pairs_) {
       now_ = &pair;
       if (at_each) at_each();
       if (!pair.a || !pair.b) {
@@ -64,7 +63,6 @@ class Comparison {
                pair.b ? Json(pair.b->call) : Json());
         continue;
       }
-      ++events;
       compare_actions(*pair.a, *pair.b);
       if (pair.a->pass && pair.b->pass && pass_ends[*pair.a->pass] == &pair) {
         passes_.push_back({{"a", *pair.a->pass}, {"b", *pair.b->pass}});
@@ -72,14 +70,16 @@ class Comparison {
       }
     }
     return {{"same", total_ == 0},
-            {"compared", {{"events", events}, {"checkpoints", checkpoints_.size()}}},
-            {"total", total_},
+            {"compared", {{"events", events_}, {"checkpoints", checkpoints_.size()}}},
+            {"total", is_counting() ? Json(total_) : Json()},
             {"changes", changes_},
             {"checkpoints", checkpoints_},
             {"passes", passes_}};
   }
 
  private:
+  bool is_counting() const { return total_ <= std::max(limit_, kMostCountedChanges); }
+
   void compare_actions(const LinedEvent& a, const LinedEvent& b) {
     // Submissions to different queues may be recorded in any order.
     if (a.submission == last_.submission_a && a.queue_type == last_.queue_type &&
@@ -88,21 +88,23 @@ class Comparison {
              text("before event {}", last_.event_b));
     }
     if (a.submission != 0) last_ = {a.submission, a.queue_type, a.event, b.event};
-    const auto count = a.is_draw && b.is_draw ? counter_.changes(a.event, b.event) : std::nullopt;
-    if (count && (count == 0U || total_ >= limit_)) {
-      total_ += *count;
-    } else {
-      compare_facts(a_.facts.of(a), b_.facts.of(b));
-    }
+    if (is_counting()) compare_facts(a, b);
     const auto in_a = a_.of_event.find(a.event);
     const auto in_b = b_.of_event.find(b.event);
     if (in_a != a_.of_event.end() && in_b != b_.of_event.end())
       compare_results(in_a->second, in_b->second);
   }
 
-  void compare_facts(const Json& a, const Json& b) {
-    for (const auto& [kind, facts] : a.items()) {
-      find_changes(kind, "", facts, b[kind],
+  void compare_facts(const LinedEvent& a, const LinedEvent& b) {
+    ++events_;
+    const std::optional<uint64_t> count = counted_.changes(now_ - pairs_.data());
+    if (count && (count == 0U || total_ >= limit_)) {
+      total_ += *count;
+      return;
+    }
+    const Json all_of_a = a_.facts.of(a), all_of_b = b_.facts.of(b);
+    for (const auto& [kind, facts] : all_of_a.items()) {
+      find_changes(kind, "", facts, all_of_b[kind],
                    [&](const std::string& path, const Json& in_a, const Json& in_b) {
                      report(kind, path, in_a, in_b);
                    });
@@ -156,8 +158,10 @@ class Comparison {
 
   Side& a_;
   Side& b_;
-  ChangeCounter counter_;
+  std::span<const EventPair> pairs_;
+  CountedPairs counted_;
   uint64_t limit_;
+  uint64_t events_ = 0;
   uint64_t total_ = 0;
   const EventPair* now_ = nullptr;
   LastPair last_;
@@ -178,7 +182,8 @@ Json diff_json(const FrameFile& a, const FrameFile& b, uint64_t limit,
     groups[i] = group_events(*files[i], names[1 - i]);
     sides[i].emplace(*files[i]);
   });
-  return Comparison(*sides[0], *sides[1], limit).run(line_up(groups[0], groups[1]), at_each);
+  const std::vector<EventPair> pairs = line_up(groups[0], groups[1]);
+  return Comparison(*sides[0], *sides[1], pairs, limit).run(at_each);
 }
 
 }  // namespace fp

@@ -6,12 +6,16 @@
 
 namespace fp {
 
+// Past so many, or past the limit if that is more, the calls are no longer compared.
+constexpr uint64_t kMostCountedChanges = 1000;
+
 // {"same": false, "compared": {"events": 180, "checkpoints": 52}, "total": 3, "changes": [
 //   {"kind": "constants", "event_a": 40, "event_b": 41, "call": "Dispatch", "markers": ["Fire"],
 //    "what": "cs b0 Emitter.gravity", "a": -9.8, "b": 9.8, "checkpoint_a": null,
 //    "checkpoint_b": null}],
 //  "checkpoints": [{"a": 1, "b": 1, "same": true}], "passes": [{"a": 1, "b": 1}]}
-// `changes` are the first `limit` of `total`, in the order of the frame. `kind` is "calls",
+// `changes` are the first `limit` of `total`, in the order of the frame; that is null if
+// counting has stopped. `kind` is "calls",
 // "state", "constants", "shaders" or "results". `a` and `b` are any JSON. Where only one capture
 // has the event, the other's is null. `checkpoints` and `passes` are those that line up.
 // `at_each` is called for each event, and may throw to end the work.

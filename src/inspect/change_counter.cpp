@@ -7,11 +7,6 @@
 namespace fp {
 namespace {
 
-Hash joined_hash(Hash a, Hash b) {
-  const std::array both{a, b};
-  return hash_bytes(view_bytes(&both, sizeof both));
-}
-
 Hash hash_of(const Constants& constants) {
   const auto& known = constants.bytes.known;
   const Hash bytes = joined_hash(hash_bytes(constants.bytes.bytes),
@@ -28,8 +23,8 @@ Json facts_of(const Constants& constants) {
 }  // namespace
 
 std::optional<uint64_t> ChangeCounter::changes(uint64_t event_a, uint64_t event_b) {
-  const Draw* const a = a_.find(event_a);
-  const Draw* const b = b_.find(event_b);
+  const Draw* const a = a_.find(static_cast<int64_t>(event_a));
+  const Draw* const b = b_.find(static_cast<int64_t>(event_b));
   if (!a || !b) return std::nullopt;
   a_.list_bindings(*a, bound_a_);
   b_.list_bindings(*b, bound_b_);
@@ -55,6 +50,10 @@ std::optional<uint64_t> ChangeCounter::changes(uint64_t event_a, uint64_t event_
     const Binding& in_b = **twin;
     count += in_state(*in_a, in_b) - 2;
     if (!in_a->constants || !in_b.constants || in_a->name != in_b.name) continue;
+    const bool are_in_root = in_a->constants->is_in_root && in_b.constants->is_in_root;
+    if (are_in_root && a->fixed_state == b->fixed_state &&
+        in_a->constants->detail == in_b.constants->detail)
+      continue;
     count += in_constants(a_.constants.of(event_a, a->pipeline, *in_a->constants),
                           b_.constants.of(event_b, b->pipeline, *in_b.constants));
   }

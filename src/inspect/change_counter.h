@@ -10,7 +10,7 @@ namespace fp {
 
 class ChangeCounter {
  public:
-  ChangeCounter(DrawDigests& a, DrawDigests& b) : a_(a), b_(b) {}
+  ChangeCounter(const FrameFile& a, const FrameFile& b) : a_(a), b_(b) {}
 
   // Empty where only their whole facts can tell.
   std::optional<uint64_t> changes(uint64_t event_a, uint64_t event_b);
@@ -23,8 +23,7 @@ class ChangeCounter {
   uint64_t in_state(const Binding& a, const Binding& b);
   uint64_t in_constants(const Constants& a, const Constants& b);
 
-  DrawDigests& a_;
-  DrawDigests& b_;
+  DrawDigests a_, b_;
   std::vector<const Binding*> bound_a_, bound_b_;
   std::unordered_map<Hash, uint64_t> counted_;
 };

@@ -1,9 +1,7 @@
 #include "inspect/draw_digests.h"
 
 #include <algorithm>
-#include <unordered_map>
 
-#include "base/text.h"
 #include "format/byte_stream.h"
 
 namespace fp {
@@ -13,7 +11,8 @@ namespace {
 constexpr std::string_view kBindingRows =
     R"(SELECT kind, stage, slot, space, resource, start, size, status, format, stride, first_mip,)"
     R"( mips, first_slice, slices, first_plane, planes, detail AS "detail:json",)"
-    R"( view AS "view:json", id, name, slots FROM binding_rows)";
+    R"( view AS "view:json", id, name, slots FROM binding_rows)"
+    " WHERE id BETWEEN ? AND ? ORDER BY id";
 enum Column : uint8_t {
   Kind,
   StageName,
@@ -36,8 +35,9 @@ enum Column : uint8_t {
 constexpr std::string_view kPlainDraws = R"(
   SELECT event, pipeline, state, json FROM draw_rows d JOIN event_rows e ON e.id = event
   JOIN argument_sets a ON a.id = arguments
-  WHERE NOT indirect AND commands IS NULL AND program IS NULL
-    AND event NOT IN (SELECT event FROM call_uses UNION SELECT event FROM shader_records)
+    WHERE event BETWEEN ?1 AND ?2 AND NOT indirect AND commands IS NULL AND program IS NULL
+    AND event NOT IN (SELECT event FROM call_uses WHERE event BETWEEN ?1 AND ?2
+                      UNION SELECT event FROM shader_records WHERE event BETWEEN ?1 AND ?2)
     AND instr(json, '"p') = 0
   ORDER BY event)";
 
@@ -68,14 +68,13 @@ class Digest {
   ByteWriter out_;
 };
 
-// Of the other columns, by the first. Rows with the same one are joined.
-std::unordered_map<int64_t, Hash> digests_by_id(Statement row) {
-  std::unordered_map<int64_t, Hash> all;
-  for (Digest digest; row.step();) {
-    Hash& hash = all[row.integer(0)];
-    hash = digest.add(view_bytes(&hash, sizeof hash)).add_texts(row, {1, 2}).take();
-  }
-  return all;
+// Of the two columns of all that `rows` gives for the id.
+Hash digest_of(int64_t id, Statement& rows, std::unordered_map<int64_t, Hash>& known) {
+  const auto [entry, is_new] = known.try_emplace(id);
+  if (!is_new) return entry->second;
+  Digest digest;
+  for (rows.with(id); rows.step();) digest.add_texts(rows, {0, 1});
+  return entry->second = digest.take();
 }
 
 ConstantBinding constant_binding(const Statement& row) {
@@ -92,27 +91,42 @@ ConstantBinding constant_binding(const Statement& row) {
 
 }  // namespace
 
-DrawDigests::DrawDigests(const FrameFile& file, ActionFacts& action_facts)
-    : facts(action_facts),
+DrawDigests::DrawDigests(const FrameFile& file)
+    : facts(file),
       constants(file),
-      binding_row_(file.prepare(text("{} WHERE id = ?", kBindingRows))) {
-  read_bindings(file);
-  read_sets(file);
-  read_draws(file);
+      binding_rows_(file.prepare(kBindingRows)),
+      set_rows_(file.prepare(
+          "SELECT id, binding FROM binding_sets WHERE id BETWEEN ? AND ? ORDER BY id")),
+      draw_rows_(file.prepare(kPlainDraws)),
+      draw_sets_(file.prepare("SELECT event, binding_set FROM draw_sets"
+                              " WHERE event BETWEEN ? AND ? AND possible = 0 ORDER BY event")),
+      pipeline_rows_(file.prepare(
+          "SELECT state, input_layout FROM pipelines WHERE id = ?1 UNION ALL"
+          " SELECT stage, shader FROM pipeline_shaders WHERE pipeline = ?1 ORDER BY 1, 2")),
+      state_row_(file.prepare("SELECT topology, json FROM draw_states WHERE id = ?")) {}
+
+template <class Row>
+std::span<const Row> DrawDigests::rows_with(int64_t id, Pages<Row>& pages, ReadPage<Row> read) {
+  constexpr int64_t kPlaceInPage = 255;
+  const int64_t first = id & ~kPlaceInPage;
+  auto page = pages.find(first);
+  if (page == pages.end())
+    page = pages.emplace(first, (this->*read)(first, first + kPlaceInPage)).first;
+  return std::ranges::equal_range(page->second, id, {}, &Row::id);
 }
 
-void DrawDigests::read_bindings(const FrameFile& file) {
+std::vector<DrawDigests::Binding> DrawDigests::read_bindings(int64_t first, int64_t last) {
+  std::vector<Binding> page;
   Digest digest;
-  std::unordered_map<Hash, uint64_t> places;
-  for (Statement row = file.prepare(text("{} ORDER BY id", kBindingRows)); row.step();) {
-    const auto [place, is_new] = places.try_emplace(
+  for (Statement& row = binding_rows_.with(first, last); row.step();) {
+    const auto [place, is_new] = places_.try_emplace(
         digest.add_texts(row, {Kind, StageName}).add_numbers(row, SlotNumber, Resource).take());
     if (is_new) place->second = digest.add(binding_place(row_json(row))).take().low;
-    Binding& binding = bindings_.emplace_back(row.integer(Id), place->second);
+    Binding& binding = page.emplace_back(row.integer(Id), place->second);
     if (holds_constants(row.string(Kind))) {
       binding.state = digest.add_texts(row, {Status}).take();
       if (!row.is_null(Status) && row.string(Status) != "bound") continue;
-      binding.constants = &with_values_.emplace_back(constant_binding(row));
+      binding.constants = std::make_unique<ConstantBinding>(constant_binding(row));
       binding.name = digest.add_texts(row, {Name}).take().low;
       continue;
     }
@@ -123,56 +137,53 @@ void DrawDigests::read_bindings(const FrameFile& file) {
                         .add_texts(row, {Status, Format, Detail, View})
                         .take();
   }
+  return page;
 }
 
-void DrawDigests::read_sets(const FrameFile& file) {
-  for (Statement row = file.prepare("SELECT id, binding FROM binding_sets ORDER BY id");
-       row.step();) {
-    const auto binding = std::ranges::lower_bound(bindings_, row.integer(1), {}, &Binding::id);
-    if (binding != bindings_.end() && binding->id == row.integer(1))
-      sets_.emplace_back(row.integer(0), &*binding);
+std::vector<DrawDigests::Member> DrawDigests::read_sets(int64_t first, int64_t last) {
+  std::vector<Member> page;
+  for (Statement& row = set_rows_.with(first, last); row.step();) {
+    for (const Binding& each : rows_with(row.integer(1), bindings_, &DrawDigests::read_bindings))
+      page.push_back({row.integer(0), &each});
   }
+  return page;
 }
 
-void DrawDigests::read_draws(const FrameFile& file) {
-  auto pipelines = digests_by_id(file.prepare(
-      "SELECT id, state, input_layout FROM pipelines"
-      " UNION ALL SELECT pipeline, stage, shader FROM pipeline_shaders ORDER BY 1, 2, 3"));
-  auto states = digests_by_id(file.prepare("SELECT id, topology, json FROM draw_states"));
-  for (Statement row = file.prepare(kPlainDraws); row.step();) {
-    const std::array fixed{pipelines[row.integer(1)], states[row.integer(2)]};
-    draws_.push_back({.event = row.number(0),
-                      .pipeline = row.integer(1),
-                      .call = hash_bytes(row.bytes(3)),
-                      .fixed_state = hash_bytes(view_bytes(&fixed, sizeof fixed))});
+std::vector<DrawDigests::Draw> DrawDigests::read_draws(int64_t first, int64_t last) {
+  std::vector<Draw> page;
+  for (Statement& row = draw_rows_.with(first, last); row.step();) {
+    page.push_back(
+        {.id = row.integer(0),
+         .pipeline = row.integer(1),
+         .call = hash_bytes(row.bytes(3)),
+         .fixed_state = joined_hash(digest_of(row.integer(1), pipeline_rows_, pipelines_),
+                                    digest_of(row.integer(2), state_row_, states_))});
   }
-  auto draw = draws_.begin();
-  for (Statement row = file.prepare(
-           "SELECT event, binding_set FROM draw_sets WHERE possible = 0 ORDER BY event");
-       row.step();) {
-    while (draw != draws_.end() && draw->event < row.number(0)) ++draw;
-    if (draw != draws_.end() && draw->event == row.number(0)) draw->sets.push_back(row.integer(1));
+  auto draw = page.begin();
+  for (Statement& row = draw_sets_.with(first, last); row.step();) {
+    while (draw != page.end() && draw->id < row.integer(0)) ++draw;
+    if (draw != page.end() && draw->id == row.integer(0)) draw->sets.push_back(row.integer(1));
   }
+  return page;
 }
 
-const DrawDigests::Draw* DrawDigests::find(uint64_t event) const {
-  const auto found = std::ranges::lower_bound(draws_, event, {}, &Draw::event);
-  return found != draws_.end() && found->event == event ? &*found : nullptr;
+const DrawDigests::Draw* DrawDigests::find(int64_t event) {
+  const std::span found = rows_with(event, draws_, &DrawDigests::read_draws);
+  return found.empty() ? nullptr : found.data();
 }
 
-void DrawDigests::list_bindings(const Draw& draw, std::vector<const Binding*>& all) const {
+void DrawDigests::list_bindings(const Draw& draw, std::vector<const Binding*>& all) {
   all.clear();
   for (const int64_t set : draw.sets) {
-    const auto members =
-        std::ranges::equal_range(sets_, set, {}, &decltype(sets_)::value_type::first);
-    std::ranges::copy(members | std::views::values, std::back_inserter(all));
+    for (const Member& each : rows_with(set, sets_, &DrawDigests::read_sets))
+      all.push_back(each.binding);
   }
   std::ranges::sort(all, {}, &Binding::place);
 }
 
 Json DrawDigests::row_of(const Binding& binding) {
-  binding_row_.with(binding.id).step();
-  return row_json(binding_row_);
+  binding_rows_.with(binding.id, binding.id).step();
+  return row_json(binding_rows_);
 }
 
 }  // namespace fp

@@ -19,6 +19,12 @@ std::string_view status_name(BindingStatus status) {
   return "array";
 }
 
+const std::optional<std::string>& ViewTexts::of(const BindingRow& row) {
+  const auto [entry, is_new] = known_.try_emplace(row.view);
+  if (is_new) entry->second = view_json_(row);
+  return entry->second;
+}
+
 void BindingSets::add(int64_t event, bool possible, std::optional<int64_t> set) {
   if (set) file_.append("OR IGNORE INTO draw_sets", event, possible, *set);
 }
@@ -33,15 +39,13 @@ std::optional<int64_t> BindingSets::set_of(std::span<const BindingRow> rows) {
     const auto [id, is_new] = bindings_.number_of(scratch_.view());
     ids.push_back(id);
     if (!is_new) continue;
-    const auto [view, is_new_view] = views_.try_emplace(row.view);
-    if (is_new_view) view->second = view_json_(row);
     const ResourcePart& part = row.part;
     const auto format =
         row.format == DXGI_FORMAT_UNKNOWN ? std::nullopt : std::optional(format_name(row.format));
     file_.append("INTO binding_rows", id, row.kind, row.stage, row.slot, row.space, row.slots,
                  row.name, part.resource, row.writes, format, part.start, part.size, row.stride,
                  part.first_mip, part.mips, part.first_slice, part.slices, row.detail,
-                 part.first_plane, part.planes, status_name(row.status), view->second,
+                 part.first_plane, part.planes, status_name(row.status), views_.of(row),
                  row.parameter, row.heap, row.descriptor);
   }
   const auto [set, is_new] = sets_.number_of(view_bytes(ids.data(), ids.size() * sizeof(int64_t)));

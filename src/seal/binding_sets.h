@@ -4,8 +4,8 @@
 
 #include <directx/dxgiformat.h>
 
+#include "base/numbering.h"
 #include "format/packing.h"
-#include "seal/numbering.h"
 #include "store/frame_writer.h"
 
 namespace fp {
@@ -56,10 +56,23 @@ struct BindingRow {
             view, parameter, heap, descriptor)
 };
 
+using ViewJson = std::optional<std::string> (*)(const BindingRow&);
+
+// Makes the JSON of each encoded view once.
+class ViewTexts {
+ public:
+  explicit ViewTexts(ViewJson view_json) : view_json_(view_json) {}
+
+  const std::optional<std::string>& of(const BindingRow& row);
+
+ private:
+  ViewJson view_json_;
+  std::unordered_map<std::string, std::optional<std::string>> known_;
+};
+
 class BindingSets {
  public:
-  using ViewJson = std::optional<std::string> (*)(const BindingRow&);
-  BindingSets(FrameWriter& file, ViewJson view_json) : file_(file), view_json_(view_json) {}
+  BindingSets(FrameWriter& file, ViewJson view_json) : file_(file), views_(view_json) {}
 
   // Empty for no rows.
   std::optional<int64_t> set_of(std::span<const BindingRow> rows);
@@ -68,10 +81,9 @@ class BindingSets {
 
  private:
   FrameWriter& file_;
-  ViewJson view_json_;
+  ViewTexts views_;
   ByteWriter scratch_;
   Numbering bindings_, sets_;
-  std::unordered_map<std::string, std::optional<std::string>> views_;
 };
 
 }  // namespace fp

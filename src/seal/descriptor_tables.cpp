@@ -9,14 +9,12 @@ int64_t DescriptorTables::add_content(const BindingRow& content) {
   pack(scratch_, content);
   const auto [id, is_new] = contents_.number_of(scratch_.view());
   if (is_new) {
-    const auto [view, is_new_view] = views_.try_emplace(content.view);
-    if (is_new_view) view->second = view_json_(content);
     const ResourcePart& part = content.part;
     file_.append("INTO descriptor_views", id, content.kind, part.resource,
                  content.format == DXGI_FORMAT_UNKNOWN ? std::nullopt
                                                        : std::optional(format_name(content.format)),
                  part.start, part.size, content.stride, part.first_mip, part.mips, part.first_slice,
-                 part.slices, content.detail, status_name(content.status), view->second);
+                 part.slices, content.detail, status_name(content.status), views_.of(content));
   }
   return id;
 }

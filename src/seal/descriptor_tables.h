@@ -7,8 +7,7 @@ namespace fp {
 
 class DescriptorTables {
  public:
-  DescriptorTables(FrameWriter& file, BindingSets::ViewJson view_json)
-      : file_(file), view_json_(view_json) {}
+  DescriptorTables(FrameWriter& file, ViewJson view_json) : file_(file), views_(view_json) {}
 
   void add_heap(ObjectId id, std::string_view kind, uint64_t slots) {
     file_.insert("OR IGNORE INTO descriptor_heaps", id, kind, slots);
@@ -30,10 +29,9 @@ class DescriptorTables {
   };
 
   FrameWriter& file_;
-  BindingSets::ViewJson view_json_;
+  ViewTexts views_;
   ByteWriter scratch_;
   Numbering contents_;
-  std::unordered_map<std::string, std::optional<std::string>> views_;
   Numbering run_values_;
   std::vector<Meaning> meanings_;  // By those numbers.
 };

@@ -3,9 +3,9 @@
 
 #include <map>
 
+#include "base/numbering.h"
 #include "model/action.h"
 #include "model/marker_stack.h"
-#include "seal/numbering.h"
 #include "store/frame_writer.h"
 
 namespace fp {

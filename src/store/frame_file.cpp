@@ -1,5 +1,6 @@
 #include "store/frame_file.h"
 
+#include "base/error.h"
 #include "base/text.h"
 #include "store/derived_tables.h"
 #include "store/identity.h"
@@ -8,16 +9,23 @@
 
 namespace fp {
 
-FrameFile::FrameFile(const std::filesystem::path& path)
+FrameFile::FrameFile(const std::filesystem::path& path, Threads threads)
     : path_(path), header_(read_file_header(path)) {
   const std::string name = path.string();
   // An immutable file takes no locks, and never gets a journal beside it.
   const std::string uri = file_uri(path, header_.pages) + "&mode=ro&immutable=1";
-  database_ = std::make_unique<Database>(uri, name);
+  database_ = std::make_unique<Database>(uri, name, threads);
   distrust_schema(*database_);
   if (!has_current_tables(*database_, name)) database_ = open_with_derived_tables(*this, uri);
   add_own_views(*database_);
   database_->execute("PRAGMA query_only = ON");
+}
+
+FrameFile FrameFile::opened_again() const {
+  FrameFile again(path_, Threads::One);
+  if (again.identity() != identity())
+    bad_input("{} was replaced while it was being read; try again", path_.string());
+  return again;
 }
 
 int64_t FrameFile::count(std::string_view table) const {

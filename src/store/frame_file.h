@@ -12,7 +12,9 @@ class FrameFile {
  public:
   // Anything but a whole capture of a known version throws an Error that names the cause. Tables
   // of another version than today's are derived again, once for the process.
-  explicit FrameFile(const std::filesystem::path& path);
+  explicit FrameFile(const std::filesystem::path& path, Threads threads = Threads::Any);
+  // The same capture, for one thread at a time. Throws an Error if another has taken its name.
+  FrameFile opened_again() const;
 
   Statement prepare(std::string_view sql) const { return database_->prepare(sql); }
   const Database& database() const { return *database_; }

@@ -2,7 +2,8 @@
 
 As a script, it captures a frame of that into the file that it is given. A second argument
 multiplies the width and the height. With `--times FRAMES CAPTURED` in its place, it prints the
-milliseconds of so many frames; with CAPTURED 0, of the bare program.
+milliseconds of so many frames, with two captured from that one on; with CAPTURED 0, of the bare
+program.
 """
 
 import json
@@ -52,7 +53,7 @@ def print_times(file, frames, captured):
         words = ["wine", own_copy(DENO, folder), *map(str, arguments)]
         subprocess.run(words, env=os.environ | variables, stdout=sys.stderr, check=True)
     else:
-        capture(file, ["--frame", captured], DENO, *arguments, added=variables)
+        capture(file, ["--frame", captured, "--frames", "2"], DENO, *arguments, added=variables)
     print((folder / "times.json").read_text())
 
 

@@ -378,6 +378,34 @@ def test_diff_counts_past_its_limit_what_it_would_list(good, bad, tmp_path):
         assert ask("diff", good, file, code=1) == listed | {"changes": listed["changes"][:1]}
 
 
+@pytest.mark.parametrize(
+    ("every", "limit", "total"), [(5999, 1, 1), (7, 1, 857), (2, 1, None), (2, 3000, 3000)]
+)
+def test_diff_counts_a_thousand_changes_among_many_draws(good, tmp_path, every, limit, total):
+    """The fountain's draw is repeated 6,000 times, and some of those get another topology."""
+    draw, ((last,),) = fountain(good)["event"], query(good, "SELECT max(id) FROM events")
+    many = shutil.copy(good, tmp_path / "many.frame")
+    numbers = "WITH n(i) AS (SELECT 1 UNION ALL SELECT i + 1 FROM n WHERE i < 6000)"
+    for table, key in (("event_rows", "id"), ("draw_rows", "event"), ("draw_sets", "event")):
+        names = query(good, f"SELECT name FROM pragma_table_info('{table}')")
+        others = ", ".join(name for (name,) in names[1:])
+        rows = f"SELECT {last} + i, {others} FROM n, {table} WHERE {key} = {draw}"
+        change(many, f"{numbers} INSERT INTO {table} {rows}")
+    state = f"SELECT json FROM draw_states s JOIN draw_rows ON state = s.id WHERE event = {draw}"
+    other = changed(many, tmp_path, f"INSERT INTO draw_states VALUES (9999, 'OTHER', ({state}))")
+    chosen = f"event > {last} AND (event - {last}) % {every} = 0"
+    change(other, f"UPDATE draw_rows SET state = 9999 WHERE {chosen}")
+    found = ask("diff", many, other, "--limit", limit, code=1)
+    assert (found["total"], len(found["changes"])) == (total, limit)
+    assert (found["changes"][0]["event_a"], found["changes"][0]["what"]) == (
+        last + every,
+        "topology",
+    )
+    assert found["passes"] == ask("diff", many, many)["passes"]
+    said = frameproof("diff", many, other, "--limit", limit, code=1).stdout
+    assert ("More than 1000 changes" in said) == (total is None)
+
+
 def test_diff_finds_the_planted_bug(good, bad):
     changes = ask("diff", good, bad, "--limit", 1000, code=1)["changes"]
     assert changes[0]["what"] == "cs b1 Emitter.colours"

@@ -16,7 +16,13 @@ struct FixedWriter {
     std::memcpy(next, bytes.data(), bytes.size());
     next += bytes.size();
   }
+  void put(const Scalar auto& value) { put_bytes(view_bytes(&value, sizeof value)); }
 };
+
+// Its encoding is its bytes in memory, so an array of it is written in one piece.
+template <class T>
+concept LiesAsEncoded = Scalar<T> || std::is_same_v<T, D3D12_VERTEX_BUFFER_VIEW> ||
+                        std::is_same_v<T, D3D12_INDEX_BUFFER_VIEW>;
 
 template <class Writer, class Policy>
 class Encoder : public Visitor {
@@ -59,7 +65,7 @@ class Encoder : public Visitor {
   template <class T, class Element>
   void pointer(Name, const T* elements, Pointer<Element> shape) {
     if (!put_presence(elements)) return;
-    if constexpr (Scalar<T>) {
+    if constexpr (LiesAsEncoded<T>) {
       out_.put_bytes(view_bytes(elements, shape.count * sizeof(T)));
     } else {
       walk_elements(*this, elements, shape);
@@ -69,7 +75,7 @@ class Encoder : public Visitor {
  private:
   template <Scalar T>
   void put(const T& value) {
-    out_.put_bytes(view_bytes(&value, sizeof value));
+    out_.put(value);
   }
 
   bool put_presence(const void* pointer) {

@@ -182,9 +182,9 @@ void DescriptorCheck::find_dead_slot(Place place, ObjectId heap, Range slots) {
   const DescriptorKind kind = kind_expected(*place.binding.reach);
   const auto [dead, is_new] = dead_slots_.try_emplace({heap, kind});
   if (is_new) {
-    for (const auto& [index, view] : objects_.slots(heap)) {
+    objects_.slots().for_each(heap, {0, UINT64_MAX}, [&](uint32_t index, const Descriptor& view) {
       if (view.kind == kind && is_dead(view.resource)) dead->second.insert(index);
-    }
+    });
   }
   const auto found = dead->second.lower_bound(static_cast<uint32_t>(slots.first));
   if (found == dead->second.end() || *found >= slots.end) return;

@@ -93,10 +93,13 @@ class DeviceDescriptors : public Base {
                                          const UINT* to_sizes, UINT from_count,
                                          const Handle* from_starts, const UINT* from_sizes,
                                          D3D12_DESCRIPTOR_HEAP_TYPE type) final {
-    if (is_heap_type(type)) {
-      record::copy_descriptors(*this->object(), type, {to_count, to_starts, to_sizes},
-                               {from_count, from_starts, from_sizes});
-    }
+    const auto is_single = [](UINT size) { return size == 1; };
+    const bool gathers =
+        to_count == 1 && to_starts && from_starts && to_sizes && *to_sizes == from_count &&
+        (!from_sizes || std::all_of(from_sizes, from_sizes + from_count, is_single));
+    if (!gathers || !is_heap_type(type) ||
+        !heaps_[type].gather(to_starts->ptr, {from_starts, from_count}))
+      return copy_slowly(to_count, to_starts, to_sizes, from_count, from_starts, from_sizes, type);
     Base::CopyDescriptors(to_count, to_starts, to_sizes, from_count, from_starts, from_sizes, type);
   }
 
@@ -108,6 +111,16 @@ class DeviceDescriptors : public Base {
   }
 
  private:
+  [[gnu::noinline]] void copy_slowly(UINT to_count, const Handle* to_starts, const UINT* to_sizes,
+                                     UINT from_count, const Handle* from_starts,
+                                     const UINT* from_sizes, D3D12_DESCRIPTOR_HEAP_TYPE type) {
+    if (is_heap_type(type)) {
+      record::copy_descriptors(*this->object(), type, {to_count, to_starts, to_sizes},
+                               {from_count, from_starts, from_sizes});
+    }
+    Base::CopyDescriptors(to_count, to_starts, to_sizes, from_count, from_starts, from_sizes, type);
+  }
+
   [[gnu::noinline]] void copy_slowly(UINT count, Handle to, Handle from,
                                      D3D12_DESCRIPTOR_HEAP_TYPE type) {
     if (is_heap_type(type)) record::copy_descriptors(*this->object(), type, count, to, from);

@@ -39,18 +39,20 @@ size_t most_bytes(const T& call) {
   }
 }
 
-// Writes into room that is there. Root constants are quicker to copy than memcpy is to call.
+// Writes into room that is there. Root constants and views are quicker to copy than memcpy is to
+// call.
 struct QuickWriter : api::FixedWriter {
   void put_bytes(ByteView bytes) {
     constexpr size_t kVector = 4 * kWord;
-    if (__builtin_constant_p(bytes.size()) || bytes.size() % kWord != 0)
-      return FixedWriter::put_bytes(bytes);
+    if (bytes.size() % kWord != 0) return FixedWriter::put_bytes(bytes);
     const size_t size = bytes.size();
     const auto copy = [&](size_t from, size_t count) {
       std::memcpy(next + from, &bytes[from], count);
     };
     // The pieces overlap, so that no rest is left over.
-    if (size >= kVector) [[likely]] {
+    if (size == kVector) [[likely]] {
+      copy(0, kVector);
+    } else if (size > kVector) {
       copy(size - kVector, kVector);
       for (size_t from = 0; from < size - kVector; from += kVector) copy(from, kVector);
     } else if (size > 0) {

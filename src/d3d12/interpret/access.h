@@ -15,6 +15,11 @@ struct Use {
   const PipelineShader* shader = nullptr;
   bool atomic = false;
   Role role{};
+
+  // Of two reads: whether the planner treats them the same.
+  bool is_like(const Use& other) const {
+    return state == other.state && certainty == other.certainty && role == other.role;
+  }
 };
 
 constexpr Use reading(Role role, D3D12_RESOURCE_STATES state, Certainty certainty = {}) {

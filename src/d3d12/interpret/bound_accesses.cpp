@@ -40,9 +40,7 @@ void BoundAccesses::see(const Action& action) {
 
 BoundAccesses::Reads& BoundAccesses::reads_like(DescriptorKind kind, const Use& use) {
   for (Reads& each : reads_) {
-    if (each.kind == kind && each.use.state == use.state && each.use.certainty == use.certainty &&
-        each.use.role == use.role)
-      return each;
+    if (each.kind == kind && each.use.is_like(use)) return each;
   }
   return reads_.emplace_back(kind, use, ++purposes_);
 }

@@ -5,10 +5,6 @@
 namespace fp {
 namespace {
 
-bool is_alike(const Use& a, const Use& b) {
-  return a.state == b.state && a.certainty == b.certainty && a.role == b.role;
-}
-
 bool starts_before(Range a, Range b) { return std::tie(a.first, a.end) < std::tie(b.first, b.end); }
 
 void put_in_order(std::vector<Range>& ranges) {
@@ -98,7 +94,7 @@ class Skimmer {
   void add_address(uint64_t address, uint64_t size, const Use& use) {
     if (address == 0) return;
     auto alike =
-        std::ranges::find_if(run_.addresses, [&](auto& each) { return is_alike(each.use, use); });
+        std::ranges::find_if(run_.addresses, [&](auto& each) { return each.use.is_like(use); });
     std::vector<Range>& ranges =
         (alike == run_.addresses.end() ? run_.addresses.emplace_back(use) : *alike).ranges;
     const Range range{address, address + std::min(size, UINT64_MAX - address)};
@@ -112,7 +108,7 @@ class Skimmer {
     const DescriptorKind kind = kind_expected(*binding.reach);
     const Use use = use_of(*binding.reach);
     auto alike = std::ranges::find_if(run_.tables, [&](const SlotReads& each) {
-      return each.heap == heap && each.kind == kind && is_alike(each.use, use);
+      return each.heap == heap && each.kind == kind && each.use.is_like(use);
     });
     std::vector<Range>& all =
         (alike == run_.tables.end() ? run_.tables.emplace_back(heap, kind, use) : *alike).slots;

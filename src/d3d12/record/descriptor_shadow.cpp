@@ -29,20 +29,6 @@ void copy_slots(std::span<Slot> to, std::span<const Slot> from, size_t count) {
   Descriptions::copy(to.data(), from.data(), std::min(count, std::min(to.size(), from.size())));
 }
 
-// The usual call, which fills one table from single descriptors. False if it is another.
-bool gather(HeapIndex& heaps, Run table, const DescriptorRanges& from) {
-  if (table.count != from.count || table.slots.size() < table.count) return false;
-  // Programs fill a heap from its start to its end, and its slots have left the cache since.
-  constexpr size_t kAhead = 64;
-  if (table.slots.size() > kAhead) __builtin_prefetch(&table.slots[kAhead], 1);
-  for (uint32_t index = 0; index < from.count; ++index) {
-    if (from.sizes && from.sizes[index] != 1) return false;
-    const std::span<Slot> source = heaps.slots_from(from.starts[index].ptr);
-    if (!source.empty()) Descriptions::copy(&table.slots[index], source.data(), 1);
-  }
-  return true;
-}
-
 }  // namespace
 
 void make_shadow(Object& device, ID3D12DescriptorHeap* real, DescriptorHeap& heap) {
@@ -105,13 +91,10 @@ void copy_descriptors(Object& device, D3D12_DESCRIPTOR_HEAP_TYPE type, uint32_t 
 }
 
 // The two sides may be cut differently.
-[[gnu::flatten]] void copy_descriptors(Object& device, D3D12_DESCRIPTOR_HEAP_TYPE type,
-                                       const DescriptorRanges& to,
-                                       const DescriptorRanges& from) noexcept {
+void copy_descriptors(Object& device, D3D12_DESCRIPTOR_HEAP_TYPE type, const DescriptorRanges& to,
+                      const DescriptorRanges& from) noexcept {
   if (!to.starts || !from.starts) return;
   HeapIndex& heaps = heaps_of(device, type);
-  if (to.count == 1 && gather(heaps, run_at(heaps, to, 0), from))
-    return descriptions().finish_copies();
   Run source;
   uint32_t next_source = 0;
   for (uint32_t index = 0; index < to.count; ++index) {

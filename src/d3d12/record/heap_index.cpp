@@ -24,12 +24,12 @@ HeapIndex::HeapIndex() {
 void HeapIndex::add(DescriptorHeap& heap) {
   const uint32_t increment = heap.info.increment;
   const Range handles{heap.cpu_start, heap.cpu_start + heap.slots.size() * increment};
+  const int shift = std::countr_zero(increment);
+  heap.handles = {heap.cpu_start, inverse_of(increment >> shift), shift};
   const std::lock_guard lock(mutex_);
-  shift_ = std::countr_zero(increment);
-  inverse_ = inverse_of(increment >> shift_);
   // Small heaps lie close together, and would only take each other's hints away.
   if (handles.end - handles.first >= kNearby) {
-    heap.hint = &by_start_.try_emplace(handles.first, handles.first).first->second;
+    heap.hint = &by_start_.try_emplace(handles.first, heap.handles).first->second;
     heap.hint->slots = heap.slots.data();
     heap.hint->count = heap.slots.size();
   }
@@ -65,7 +65,7 @@ void HeapIndex::remove(const DescriptorHeap& heap) noexcept {
 std::span<Slot> HeapIndex::search(uint64_t handle) noexcept {
   std::span<Slot> found;
   const auto holds_it = [&](const DescriptorHeap& heap) {
-    const uint64_t index = index_at(handle - heap.cpu_start);
+    const uint64_t index = heap.handles.index_of(handle);
     if (index >= heap.slots.size()) return false;
     if (heap.hint) hint_for(handle).store(heap.hint, std::memory_order_release);
     found = heap.slots.subspan(index);

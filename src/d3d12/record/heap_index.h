@@ -29,7 +29,7 @@ class HeapIndex {
     return found.empty() ? search(handle) : found;
   }
 
-  // The usual copy, with no call of a function. False if it is still to be made.
+  // The two usual copies, with no call of a function. False if the copy is still to be made.
   [[gnu::always_inline]] bool copy_one(uint64_t to, uint64_t from) noexcept {
     const std::span<Slot> source = hinted_slots(from);
     if (source.empty()) return false;
@@ -37,6 +37,25 @@ class HeapIndex {
     const std::span<Slot> target = hinted_slots(to);
     if (target.empty()) return false;
     target[0].store(number, std::memory_order_release);
+    return !Descriptions::is_searching();
+  }
+  // Fills one table from single descriptors. They mostly lie in one heap, which is found once.
+  [[gnu::always_inline]] bool gather(uint64_t to,
+                                     std::span<const D3D12_CPU_DESCRIPTOR_HANDLE> from) noexcept {
+    const std::span<Slot> table = hinted_slots(to);
+    if (table.size() < from.size()) return false;
+    // Programs fill a heap from its start to its end, and its slots have left the cache since.
+    asm("prefetchw 256(%0)" : : "r"(table.data()));
+    Slot* target = table.data();
+    for (auto next = from.begin(); next != from.end();) {
+      const Hint& hint = hint_near(next->ptr);
+      const Handles handles = hint.handles;
+      const std::span<const Slot> heap = hint.all();
+      uint64_t index = handles.index_of(next->ptr);
+      if (index >= heap.size()) return false;
+      do Descriptions::copy(target++, &heap[index], 1);
+      while (++next != from.end() && (index = handles.index_of(next->ptr)) < heap.size());
+    }
     return !Descriptions::is_searching();
   }
 
@@ -49,12 +68,29 @@ class HeapIndex {
     return false;
   }
 
+  // Those of one heap. Their increment is an odd number with this inverse, shifted by so many bits.
+  struct Handles {
+    uint64_t start = 0;
+    uint64_t inverse = 1;
+    int shift = 0;
+
+    // What is no multiple of the increment from the start gives more than any heap has slots.
+    uint64_t index_of(uint64_t handle) const {
+      return std::rotr((handle - start) * inverse, shift);
+    }
+  };
+
   // A heap that a handle nearby was found in. It outlives the heap, with no slots, since a look-up
   // for another heap may be reading it. A later heap with the same start takes it over.
   struct Hint {
-    uint64_t start = 0;
+    Handles handles;
     std::atomic<uint64_t> count = 0;
     std::atomic<Slot*> slots = nullptr;
+
+    std::span<Slot> all() const {
+      const uint64_t size = count.load(std::memory_order_acquire);
+      return {slots.load(std::memory_order_relaxed), size};
+    }
   };
 
  private:
@@ -73,27 +109,22 @@ class HeapIndex {
   };
 
   std::atomic<const Hint*>& hint_for(uint64_t handle) { return hints_[handle / kNearby % kHints]; }
-  // Divides by the increment. What is no multiple of it gives more than any heap has slots.
-  uint64_t index_at(uint64_t offset) const {
-    return std::rotr(offset * inverse_.load(std::memory_order_relaxed),
-                     shift_.load(std::memory_order_relaxed));
+  const Hint& hint_near(uint64_t handle) {
+    return *hint_for(handle).load(std::memory_order_acquire);
   }
   [[gnu::always_inline]] std::span<Slot> hinted_slots(uint64_t handle) noexcept {
-    const Hint& hint = *hint_for(handle).load(std::memory_order_acquire);
-    const uint64_t index = index_at(handle - hint.start);
-    const uint64_t count = hint.count.load(std::memory_order_acquire);
-    if (index >= count) [[unlikely]] {
+    const Hint& hint = hint_near(handle);
+    const uint64_t index = hint.handles.index_of(handle);
+    const std::span<Slot> all = hint.all();
+    if (index >= all.size()) [[unlikely]] {
       return {};
     }
-    return {hint.slots.load(std::memory_order_relaxed) + index, count - index};
+    return all.subspan(index);
   }
   std::span<Slot> search(uint64_t handle) noexcept;
   DescriptorHeap* last_before(uint64_t handle) const noexcept;
 
-  // The increment is an odd number with this inverse, shifted by so many bits.
-  std::atomic<uint64_t> inverse_ = 1;
-  std::atomic<int> shift_ = 0;
-  std::vector<std::atomic<const Hint*>> hints_{kHints};
+  std::array<std::atomic<const Hint*>, kHints> hints_;
 
   std::atomic<uint64_t> version_{0};  // Odd during a change.
   std::atomic<size_t> count_{0};

@@ -22,6 +22,7 @@ struct DescriptorHeap {
   uint64_t cpu_start = 0;
   ZeroedArray<Slot> memory;
   std::span<Slot> slots;
+  HeapIndex::Handles handles;
   HeapIndex::Hint* hint = nullptr;
 };
 

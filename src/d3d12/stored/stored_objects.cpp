@@ -76,9 +76,8 @@ void StoredObjects::add(const steps::Exported& exported) {
 
 void StoredObjects::add(const steps::Descriptors& descriptors) {
   device_ = descriptors.device;
-  for (const steps::Slot& slot : descriptors.slots) {
-    slots_[slot.heap][slot.index] = slot.descriptor;
-  }
+  for (const steps::Slot& slot : descriptors.slots)
+    slots_.set(slot.heap, slot.index, slot.descriptor);
 }
 
 void StoredObjects::forget_place(ObjectId id) {
@@ -92,14 +91,14 @@ void StoredObjects::add(const steps::Destroyed& destroyed) {
   forget_place(destroyed.id);
   resources_.erase(destroyed.id);
   heaps_.erase(destroyed.id);
-  slots_.erase(destroyed.id);
+  slots_.forget(destroyed.id);
 }
 
 void StoredObjects::add(const steps::Restart&) {
   resources_.clear();
   placed_.clear();
   addresses_.clear();
-  slots_.clear();
+  slots_ = {};
 }
 
 TrackedResource* StoredObjects::resource(ObjectId id) { return find_in(resources_, id); }
@@ -124,11 +123,6 @@ const CommandSignatureInfo* StoredObjects::command_signature(ObjectId id) {
 
 const DescriptorHeapInfo* StoredObjects::descriptor_heap(ObjectId id) {
   return find_in(heaps_, id);
-}
-
-Descriptor StoredObjects::descriptor(ObjectId heap, uint32_t index) {
-  const Descriptor* found = find_in(slots_[heap], index);
-  return found ? *found : Descriptor{};
 }
 
 std::optional<BufferPlace> StoredObjects::locate(uint64_t address) {

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "d3d12/stored/step_source.h"
+#include "d3d12/stored/stored_slots.h"
 
 namespace fp {
 
@@ -32,8 +33,8 @@ class StoredObjects : public Objects {
   void use_queue(ObjectId queue) { device_ = queues_[queue].device; }
   D3D12_COMMAND_LIST_TYPE queue_type(ObjectId queue) { return queues_[queue].desc.Type; }
 
-  // Those that a submission could reach, by index.
-  const std::map<uint32_t, Descriptor>& slots(ObjectId heap) { return slots_[heap]; }
+  // Those that a submission could reach.
+  const StoredSlots& slots() const { return slots_; }
 
   TrackedResource* resource(ObjectId id) override;
   std::vector<TrackedResource*> aliases(const TrackedResource& resource) override;
@@ -42,7 +43,7 @@ class StoredObjects : public Objects {
   const RootSignature* root_signature(ObjectId id) override;
   const CommandSignatureInfo* command_signature(ObjectId id) override;
   const DescriptorHeapInfo* descriptor_heap(ObjectId id) override;
-  Descriptor descriptor(ObjectId heap, uint32_t index) override;
+  Descriptor descriptor(ObjectId heap, uint32_t index) override { return slots_.at(heap, index); }
   std::optional<BufferPlace> locate(uint64_t address) override;
   std::string name(ObjectId id) override { return names_[id]; }
 
@@ -58,7 +59,7 @@ class StoredObjects : public Objects {
   std::unordered_map<ObjectId, CommandSignatureInfo> command_signatures_;
   std::map<Identifier, ObjectId> programs_;
   std::unordered_map<ObjectId, DescriptorHeapInfo> heaps_;
-  std::unordered_map<ObjectId, std::map<uint32_t, Descriptor>> slots_;
+  StoredSlots slots_;
   std::unordered_map<ObjectId, steps::Queue> queues_;
   std::unordered_map<ObjectId, AddressMap> addresses_;  // By device.
   ObjectId device_ = ObjectId::None;

@@ -270,10 +270,9 @@ std::optional<int64_t> BindingTables::set_of_array(ObjectId heap, Range range, c
       arrays_.try_emplace({heap, first, end, reach.type, reach.written, reach.counted});
   if (!is_new) return known->second;
   Rows held;
-  const std::map<uint32_t, Descriptor>& slots = objects_.slots(heap);
-  for (auto slot = slots.lower_bound(first); slot != slots.end() && slot->first < end; ++slot)
-    add_slot({.kind = binding_kind(reach.type), .writes = reach.written}, reach, slot->second,
-             held);
+  objects_.slots().for_each(heap, range, [&](uint32_t, const Descriptor& view) {
+    add_slot({.kind = binding_kind(reach.type), .writes = reach.written}, reach, view, held);
+  });
   std::erase_if(held, [](const BindingRow& row) { return !row.part.resource; });
   for (BindingRow& row : held) row.view.clear();  // `possible_uses` does not show it.
   return known->second = sets_.set_of(held);

@@ -2,6 +2,7 @@
 #include <array>
 #include <numeric>
 
+#include <random>
 #include "d3d12/api/calls.h"
 #include "d3d12/api/com.h"
 #include "d3d12/intercept/list_tape.h"
@@ -37,8 +38,8 @@ class Taping : public WrappedDevice {
                                            pipeline);
   }
 
-  Com<ID3D12DescriptorHeap> make_target_heap() {
-    const D3D12_DESCRIPTOR_HEAP_DESC desc{D3D12_DESCRIPTOR_HEAP_TYPE_RTV, 8};
+  Com<ID3D12DescriptorHeap> make_target_heap(UINT slots = 8) {
+    const D3D12_DESCRIPTOR_HEAP_DESC desc{D3D12_DESCRIPTOR_HEAP_TYPE_RTV, slots};
     return make<ID3D12DescriptorHeap>(&ID3D12Device::CreateDescriptorHeap, &desc);
   }
 
@@ -191,6 +192,47 @@ TEST_F(Taping, DescriptorsAreCopiedAcrossUnevenRanges) {
   EXPECT_EQ(held(7), id(textures[1].get()));
   EXPECT_EQ(held(0), ObjectId::None);
   EXPECT_EQ(held(1), id(textures[2].get()));
+}
+
+TEST_F(Taping, TablesAreGatheredFromHeapsOfAnySize) {
+  constexpr auto kType = D3D12_DESCRIPTOR_HEAP_TYPE_RTV;
+  const std::array<UINT, 3> slots{8, 1000, 3000};
+  std::vector<Com<ID3D12DescriptorHeap>> from;
+  const std::array textures = {make_texture(), make_texture(), make_texture(), make_texture(),
+                               make_texture()};
+  const auto texture_at = [&](size_t heap, size_t index) {
+    return textures[(heap + index) % textures.size()].get();
+  };
+  for (size_t heap = 0; heap < slots.size(); ++heap) {
+    from.push_back(make_target_heap(slots[heap]));
+    for (size_t index = 0; index < slots[heap]; ++index)
+      device->CreateRenderTargetView(texture_at(heap, index), nullptr, slot(from[heap], index));
+  }
+  const auto to = make_target_heap(1000);
+  std::mt19937 random(7);
+  for (int round = 0; round < 500; ++round) {
+    // Ranges of none and of two make as many descriptors as ranges.
+    const std::vector<UINT> sizes =
+        round % 3 == 0 ? std::vector<UINT>{1, 2, 0, 1} : std::vector<UINT>(1 + random() % 9, 1);
+    std::vector<Handle> sources;
+    std::vector<ObjectId> wanted;
+    for (const UINT size : sizes) {
+      const size_t heap = round % 2 == 0 ? 1 + random() % 2 : random() % 3;
+      const size_t first = random() % (slots[heap] - 1);
+      sources.push_back(slot(from[heap], first));
+      for (UINT i = 0; i < size; ++i) wanted.push_back(id(texture_at(heap, first + i)));
+    }
+    const auto count = static_cast<UINT>(sizes.size());
+    const size_t first = random() % (1001 - count);
+    const Handle table = slot(to, first);
+    device->CopyDescriptors(1, &table, &count, count, sources.data(),
+                            round % 3 == 1 ? nullptr : sizes.data(), kType);
+    for (UINT i = 0; i < count; ++i) {
+      ASSERT_EQ(
+          record::read_descriptor(*recorded(device.get()), kType, slot(to, first + i)).resource,
+          wanted[i]);
+    }
+  }
 }
 
 TEST_F(Taping, ABundleIsInlinedWithItsPipeline) {

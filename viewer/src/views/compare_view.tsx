@@ -30,7 +30,7 @@ interface Change {
 }
 
 interface Diff {
-  total: number;
+  total: number | null; // Null where there are too many to count.
   changes: Change[];
   checkpoints: { a: number; b: number; same: boolean }[];
 }
@@ -275,9 +275,9 @@ export function CompareView({
           onChange={(other) => go(linkTo("compare", { other }))}
         />
         <span class="dim">
-          {diff && countText(diff.total, "change")}
+          {diff && (diff.total === null ? "Many changes" : countText(diff.total, "change"))}
           {diff &&
-            diff.changes.length < diff.total &&
+            diff.changes.length !== diff.total &&
             `; the first ${diff.changes.length} are listed`}{" "}
         </span>{" "}
         <code class="dim">{loaded.value?.[0].meta.get("rules")?.replace(/ file=\S+/g, "")}</code>

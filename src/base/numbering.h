@@ -15,15 +15,17 @@ class Numbering {
   std::pair<int64_t, bool> number_of(ByteView thing);
 
  private:
+  // 96 bits of the hash tell things apart.
   struct Entry {
-    Hash hash;
-    int64_t number = 0;
+    uint64_t high = 0;
+    uint32_t low = 0;
+    uint32_t number = 0;
   };
 
-  Entry& place_for(Hash hash);
+  Entry& place_for(const Entry& wanted);
 
   std::vector<Entry> entries_{64};
-  size_t count_ = 0;
+  uint32_t count_ = 0;
 };
 
 }  // namespace fp
