@@ -21,7 +21,7 @@ def diff(bench: Workbench) -> Iterator[Figure]:
             game.finish()
         return file
 
-        seconds = []
+    seconds = []
     for draws in (15_000, 150_000):
         a = sealed(draws, 1)
         for what, b, code in (("all differ", sealed(draws, 2), 1), ("none", sealed(draws, 1), 0)):

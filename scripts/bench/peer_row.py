@@ -100,11 +100,11 @@ def peers(bench: Workbench) -> Iterator[Figure]:
     if bench.runtime.native:
         raise CannotRun("the layers count frames by Present, which the Linux game lacks")
     tools = ("Frameproof", "GFXReconstruct", "RenderDoc")
-        light = {**CALLS_ONLY, "light": 1}
+    light = {**CALLS_ONLY, "light": 1}
     rounds = [
         {each: costs(bench, each, light) for each in ("bare", *tools)} for _ in range(bench.rounds)
     ]
-for tool in tools:
+    for tool in tools:
         idle = [(each[tool].idle, each["bare"].idle) for each in rounds]
         yield time_ratio(f"{tool}, idle, against the bare game", idle, None)
     for peer in tools[1:]:

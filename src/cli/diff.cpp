@@ -30,7 +30,7 @@ void print_diff(const Json& diff, uint64_t limit) {
   }
   if (diff["total"].is_null()) {
     return print_line(text("More than {}; --limit shows more.",
-                           count_text(std::max(limit, kMostCountedChanges), "change")));
+                           count_text(most_counted_changes(limit), "change")));
   }
   print_line(text("{} in {} and {}{}.",
                   diff["same"] == true ? "No change" : count_text(diff["total"], "change"),

@@ -4,20 +4,24 @@
 #include <set>
 #include <tuple>
 
+#include <atomic>
 #include "base/text.h"
 #include "base/thread_pool.h"
 #include "inspect/action_facts.h"
+#include "inspect/change_counter.h"
 #include "inspect/checkpoints.h"
-#include "inspect/counted_pairs.h"
 #include "inspect/fact_changes.h"
+#include "inspect/parted_files.h"
 
 namespace fp {
 namespace {
 
+constexpr size_t kPairsBetweenLooks = 256;
+
 using Checkpoints = std::vector<CheckpointInfo>;
 
 struct Side {
-  explicit Side(const FrameFile& capture) : file(capture), facts(file), markers(file) {
+  explicit Side(const FrameFile& file) : facts(file), markers(file) {
     // Records hold addresses and unused bytes, so they are compared by what they say instead.
     Statement holds_records = file.prepare(
         "SELECT 1 FROM call_uses WHERE event = ? AND resource = ?"
@@ -38,18 +42,40 @@ struct Side {
                     checkpoint.subresource);
   }
 
-  const FrameFile& file;
   ActionFacts facts;
   MarkerTree markers;
   std::map<uint64_t, Checkpoints> of_pass, of_event;
 };
 
+// For each pair. Empty where it is not known, and the whole facts must be compared.
+using Counts = std::vector<std::optional<uint64_t>>;
+
+// A part that has found more than `most` is the last that anyone asks about.
+Counts count_in_draws(PartedFiles& files, std::span<const EventPair> pairs, uint64_t most,
+                      const std::function<void()>& at_times) {
+  Counts counts(pairs.size());
+  std::atomic<size_t> last_part = files.count();
+  files.for_each([&](const PartedFiles::Part& part) {
+    ChangeCounter counter(part.a, part.b);
+    const auto [first, end] = part.share(pairs.size());
+    uint64_t found = 0;
+    for (size_t i = first; i < end && found <= most && part.number <= last_part; ++i) {
+      if (at_times && i % kPairsBetweenLooks == 0) at_times();
+      const auto [a, b] = pairs[i];
+      if (a && b && a->is_draw && b->is_draw) counts[i] = counter.changes(a->event, b->event);
+      found += counts[i].value_or(0);
+    }
+    if (found > most && part.number < last_part) last_part = part.number;
+  });
+  return counts;
+}
+
 class Comparison {
  public:
-  Comparison(Side& a, Side& b, std::span<const EventPair> pairs, uint64_t limit)
-      : a_(a), b_(b), pairs_(pairs), counted_(a.file, b.file, pairs), limit_(limit) {}
+  Comparison(Side& a, Side& b, std::span<const EventPair> pairs, Counts counts, uint64_t limit)
+      : a_(a), b_(b), pairs_(pairs), counts_(std::move(counts)), limit_(limit) {}
 
-  Json run(const std::function<void()>& at_each) {
+  Json run(const std::function<void()>& at_times) {
     // A pass's results come after the last of its draws that both have.
     std::map<uint64_t, const EventPair*> pass_ends;
     for (const EventPair& pair : pairs_) {
@@ -57,7 +83,7 @@ class Comparison {
     }
     for (const EventPair& pair : pairs_) {
       now_ = &pair;
-      if (at_each) at_each();
+      if (at_times && (now_ - pairs_.data()) % kPairsBetweenLooks == 0) at_times();
       if (!pair.a || !pair.b) {
         report("calls", pair.a ? "only in A" : "only in B", pair.a ? Json(pair.a->call) : Json(),
                pair.b ? Json(pair.b->call) : Json());
@@ -78,7 +104,7 @@ class Comparison {
   }
 
  private:
-  bool is_counting() const { return total_ <= std::max(limit_, kMostCountedChanges); }
+  bool is_counting() const { return total_ <= most_counted_changes(limit_); }
 
   void compare_actions(const LinedEvent& a, const LinedEvent& b) {
     // Submissions to different queues may be recorded in any order.
@@ -97,7 +123,7 @@ class Comparison {
 
   void compare_facts(const LinedEvent& a, const LinedEvent& b) {
     ++events_;
-    const std::optional<uint64_t> count = counted_.changes(now_ - pairs_.data());
+    const std::optional<uint64_t> count = counts_[now_ - pairs_.data()];
     if (count && (count == 0U || total_ >= limit_)) {
       total_ += *count;
       return;
@@ -159,7 +185,7 @@ class Comparison {
   Side& a_;
   Side& b_;
   std::span<const EventPair> pairs_;
-  CountedPairs counted_;
+  Counts counts_;
   uint64_t limit_;
   uint64_t events_ = 0;
   uint64_t total_ = 0;
@@ -173,17 +199,25 @@ class Comparison {
 }  // namespace
 
 Json diff_json(const FrameFile& a, const FrameFile& b, uint64_t limit,
-               const std::function<void()>& at_each) {
+               const std::function<void()>& at_times) {
+  PartedFiles parts(a, b);
+  using Parts = std::vector<std::vector<LinedEvent>>;
+  std::array events{Parts(parts.count()), Parts(parts.count())};
+  parts.for_each([&](const PartedFiles::Part& part) {
+    events[0][part.number] = lined_events(part.a, part.share(part.a.count("events") + 1ULL));
+    events[1][part.number] = lined_events(part.b, part.share(part.b.count("events") + 1ULL));
+  });
   const std::array files{&a, &b};
   const std::array names{marker_names(a), marker_names(b)};
   std::array<std::optional<Side>, 2> sides;
   std::array<EventGroups, 2> groups;
   ThreadPool().for_each(files.size(), [&](size_t i) {
-    groups[i] = group_events(*files[i], names[1 - i]);
+    groups[i] = group_events(*files[i], std::move(events[i]), names[1 - i]);
     sides[i].emplace(*files[i]);
   });
   const std::vector<EventPair> pairs = line_up(groups[0], groups[1]);
-  return Comparison(*sides[0], *sides[1], pairs, limit).run(at_each);
+  Counts counts = count_in_draws(parts, pairs, most_counted_changes(limit), at_times);
+  return Comparison(*sides[0], *sides[1], pairs, std::move(counts), limit).run(at_times);
 }
 
 }  // namespace fp

@@ -6,8 +6,8 @@
 
 namespace fp {
 
-// Past so many, or past the limit if that is more, the calls are no longer compared.
-constexpr uint64_t kMostCountedChanges = 1000;
+// Past so many, the calls are no longer compared.
+constexpr uint64_t most_counted_changes(uint64_t limit) { return std::max<uint64_t>(limit, 1000); }
 
 // {"same": false, "compared": {"events": 180, "checkpoints": 52}, "total": 3, "changes": [
 //   {"kind": "constants", "event_a": 40, "event_b": 41, "call": "Dispatch", "markers": ["Fire"],
@@ -18,8 +18,8 @@ constexpr uint64_t kMostCountedChanges = 1000;
 // counting has stopped. `kind` is "calls",
 // "state", "constants", "shaders" or "results". `a` and `b` are any JSON. Where only one capture
 // has the event, the other's is null. `checkpoints` and `passes` are those that line up.
-// `at_each` is called for each event, and may throw to end the work.
+// `at_times` is called now and then on any thread, and may throw to end the work.
 Json diff_json(const FrameFile& a, const FrameFile& b, uint64_t limit,
-               const std::function<void()>& at_each = {});
+               const std::function<void()>& at_times = {});
 
 }  // namespace fp

@@ -1,4 +1,5 @@
 #include "inspect/line_up.h"
+#include <ranges>
 
 #include <algorithm>
 #include <dtl/dtl.hpp>
@@ -13,12 +14,13 @@ constexpr size_t kLookAhead = 1024;
 // The calls on a buffer that a rule added only carry out its edit.
 constexpr std::string_view kLinedEvents = R"(
   WITH added AS (SELECT id FROM resources WHERE name GLOB 'Frameproof: *')
-SELECT e.id, c.name, marker, submission, queue_type, d.event, pass,
+  SELECT e.id, c.name, marker, submission, queue_type, d.event, pass,
          c.name || ' ' || coalesce(p.name, '') || ' ' || coalesce(vertices, ''), c.kind = 'fence'
   FROM event_rows e CROSS JOIN call_names c ON c.id = e.call
   LEFT JOIN submissions s ON s.id = submission LEFT JOIN draw_rows d ON d.event = e.id
   LEFT JOIN pipelines p ON p.id = pipeline
-  WHERE e.call IN (SELECT id FROM call_names WHERE kind NOT IN ('nothing', 'state', 'marker'))
+  WHERE e.id >= ? AND e.id < ?
+  AND e.call IN (SELECT id FROM call_names WHERE kind NOT IN ('nothing', 'state', 'marker'))
   AND e.id NOT IN (SELECT event FROM barriers WHERE resource IN added
                    UNION SELECT event FROM call_uses WHERE resource IN added)
   ORDER BY e.id)";
@@ -85,20 +87,29 @@ std::set<std::string> marker_names(const FrameFile& file) {
   return names;
 }
 
-EventGroups group_events(const FrameFile& file, const std::set<std::string>& markers_of_other) {
+std::vector<LinedEvent> lined_events(const FrameFile& file, Range events) {
+  std::vector<LinedEvent> all;
+  Statement row = file.prepare(kLinedEvents);
+  for (row.with(events.first, events.end); row.step();) {
+    all.push_back({.event = row.number(0),
+                   .call = row.string(1),
+                   .marker = row.number<MarkerId>(2),
+                   .submission = row.number(3),
+                   .queue_type = row.string(4),
+                   .is_draw = !row.is_null(5),
+                   .pass = row.optional<uint64_t>(6),
+                   .likeness = hash_bytes(row.bytes(7)).low,
+                   .is_fence = row.integer(8) != 0});
+  }
+  return all;
+}
+
+EventGroups group_events(const FrameFile& file, std::vector<std::vector<LinedEvent>> parts,
+                         const std::set<std::string>& markers_of_other) {
   const MarkerTree markers(file);
   EventGroups groups;
   std::vector<LinedEvent>* group = nullptr;  // Of the event before.
-  for (Statement row = file.prepare(kLinedEvents); row.step();) {
-    LinedEvent event{row.number(0),
-                     row.string(1),
-                     row.number<MarkerId>(2),
-                     row.number(3),
-                     row.string(4),
-                     !row.is_null(5),
-                     row.optional<uint64_t>(6),
-                     hash_bytes(row.bytes(7)).low,
-                     row.integer(8) != 0};
+  for (LinedEvent& event : parts | std::views::join) {
     if (!group || group->back().marker != event.marker ||
         group->back().queue_type != event.queue_type) {
       std::vector<std::string> key = markers.path_names(event.marker);

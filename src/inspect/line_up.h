@@ -6,6 +6,7 @@
 #include <vector>
 
 #include "inspect/markers.h"
+#include "model/range_map.h"
 
 namespace fp {
 
@@ -22,12 +23,16 @@ struct LinedEvent {
   bool is_fence = false;
 };
 
+// Among those whose numbers are in the range, in order.
+std::vector<LinedEvent> lined_events(const FrameFile& file, Range events);
+
 std::set<std::string> marker_names(const FrameFile& file);
 
 // By the markers around them, and their type of queue. A marker that the other capture lacks counts
 // without its digits, since programs put the frame's number in.
 using EventGroups = std::map<std::vector<std::string>, std::vector<LinedEvent>>;
-EventGroups group_events(const FrameFile& file, const std::set<std::string>& markers_of_other);
+EventGroups group_events(const FrameFile& file, std::vector<std::vector<LinedEvent>> parts,
+                         const std::set<std::string>& markers_of_other);
 
 // One side is null where only the other capture has the event.
 struct EventPair {
