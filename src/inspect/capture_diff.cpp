@@ -55,12 +55,16 @@ Counts count_in_draws(PartedFiles& files, std::span<const EventPair> pairs, uint
                       const std::function<void()>& at_times) {
   Counts counts(pairs.size());
   std::atomic<size_t> last_part = files.count();
+  std::mutex looking;
   files.for_each([&](const PartedFiles::Part& part) {
     ChangeCounter counter(part.a, part.b);
     const auto [first, end] = part.share(pairs.size());
     uint64_t found = 0;
     for (size_t i = first; i < end && found <= most && part.number <= last_part; ++i) {
-      if (at_times && i % kPairsBetweenLooks == 0) at_times();
+      if (at_times && i % kPairsBetweenLooks == 0) {
+        const std::lock_guard lock(looking);
+        at_times();
+      }
       const auto [a, b] = pairs[i];
       if (a && b && a->is_draw && b->is_draw) counts[i] = counter.changes(a->event, b->event);
       found += counts[i].value_or(0);
@@ -177,7 +181,7 @@ class Comparison {
 
   struct LastPair {
     uint64_t submission_a = 0;
-    std::string queue_type;
+    std::string_view queue_type;
     uint64_t event_a = 0;
     uint64_t event_b = 0;
   };

@@ -18,7 +18,7 @@ constexpr uint64_t most_counted_changes(uint64_t limit) { return std::max<uint64
 // counting has stopped. `kind` is "calls",
 // "state", "constants", "shaders" or "results". `a` and `b` are any JSON. Where only one capture
 // has the event, the other's is null. `checkpoints` and `passes` are those that line up.
-// `at_times` is called now and then on any thread, and may throw to end the work.
+// `at_times` is called now and then, on one thread at a time, and may throw to end the work.
 Json diff_json(const FrameFile& a, const FrameFile& b, uint64_t limit,
                const std::function<void()>& at_times = {});
 

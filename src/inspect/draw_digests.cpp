@@ -31,14 +31,12 @@ enum Column : uint8_t {
   Slots
 };
 
-// An argument whose name starts with p may be the id of an object.
 constexpr std::string_view kPlainDraws = R"(
   SELECT event, pipeline, state, json FROM draw_rows d JOIN event_rows e ON e.id = event
   JOIN argument_sets a ON a.id = arguments
     WHERE event BETWEEN ?1 AND ?2 AND NOT indirect AND commands IS NULL AND program IS NULL
     AND event NOT IN (SELECT event FROM call_uses WHERE event BETWEEN ?1 AND ?2
                       UNION SELECT event FROM shader_records WHERE event BETWEEN ?1 AND ?2)
-    AND instr(json, '"p') = 0
   ORDER BY event)";
 
 class Digest {
@@ -152,10 +150,13 @@ std::vector<DrawDigests::Member> DrawDigests::read_sets(int64_t first, int64_t l
 std::vector<DrawDigests::Draw> DrawDigests::read_draws(int64_t first, int64_t last) {
   std::vector<Draw> page;
   for (Statement& row = draw_rows_.with(first, last); row.step();) {
+    // An argument whose name starts with p may be the id of an object.
+    const ByteView arguments = row.bytes(3);
+    if (std::ranges::search(arguments, std::string_view("\"p"))) continue;
     page.push_back(
         {.id = row.integer(0),
          .pipeline = row.integer(1),
-         .call = hash_bytes(row.bytes(3)),
+         .call = hash_bytes(arguments),
          .fixed_state = joined_hash(digest_of(row.integer(1), pipeline_rows_, pipelines_),
                                     digest_of(row.integer(2), state_row_, states_))});
   }

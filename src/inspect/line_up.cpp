@@ -138,16 +138,23 @@ std::vector<EventPair> line_up(const EventGroups& a, const EventGroups& b) {
   // What only `b` has goes after the latest event before it that both have.
   using Place = std::pair<uint64_t, uint64_t>;
   std::vector<Place> twins{{0, 0}};
-  for (const EventPair& pair : pairs) {
-    if (pair.a && pair.b) twins.emplace_back(pair.b->event, pair.a->event);
+  if (!std::ranges::all_of(pairs, &EventPair::a)) {
+    for (const EventPair& pair : pairs) {
+      if (pair.a && pair.b) twins.emplace_back(pair.b->event, pair.a->event);
+    }
+    std::ranges::sort(twins);
   }
-  std::ranges::sort(twins);
-  std::ranges::sort(pairs, {}, [&](const EventPair& pair) {
+  const auto place_of = [&](const EventPair& pair) {
     if (pair.a) return Place(pair.a->event, 0);
     return Place(
         std::prev(std::ranges::upper_bound(twins, pair.b->event, {}, &Place::first))->second,
         pair.b->event);
-  });
+  };
+  std::vector<std::pair<Place, EventPair>> placed;
+  placed.reserve(pairs.size());
+  for (const EventPair& pair : pairs) placed.emplace_back(place_of(pair), pair);
+  std::ranges::stable_sort(placed, {}, &decltype(placed)::value_type::first);
+  std::ranges::copy(placed | std::views::values, pairs.begin());
   return pairs;
 }
 
