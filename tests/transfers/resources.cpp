@@ -1,6 +1,7 @@
 // Buffers, the budget, refusals, and the objects that transfers make.
 #include <cstring>
 
+#include "capture/bulk.h"
 #include "cases.h"
 #include "d3d12/player/multisample_pipelines.h"
 
@@ -107,19 +108,29 @@ void budget_holds(Rig& shared, DXGI_FORMAT /*format*/) {
 void pool_reuse(Rig& rig, DXGI_FORMAT /*format*/) {
   const uint32_t objects = rig.hidden;
   StagingPool pool(rig.gpu, D3D12_HEAP_TYPE_READBACK, 1000 * kKiB);
-  const Owned<ID3D12Resource> first = pool.take(600 * kKiB, 0)->buffer;
-  expect(pool.take(600 * kKiB, 1000 * kKiB)->buffer == first, "a block of the size is reused");
-  expect(pool.take(100 * kKiB, 400 * kKiB)->buffer == first, "a larger block is reused");
+  using enum StagingPool::Fit;
+  const Owned<ID3D12Resource> first = pool.take(300 * kKiB, Exact)->buffer;
+  expect(pool.take(300 * kKiB, Exact)->buffer == first, "a block of the size is reused");
+  expect(pool.take(200 * kKiB, Loose)->buffer == first, "a larger block is reused");
   {
-    const auto small = pool.take(100 * kKiB, 401 * kKiB);
-    expect(small->size == 100 * kKiB, "a larger block does not eat into the reserve");
-    expect(pool.in_use() == 100 * kKiB && pool.peak() == 700 * kKiB,
+    const auto exact = pool.take(290 * kKiB, Exact);
+    expect(exact->size == 290 * kKiB, "an exact block is no larger");
+    expect(pool.in_use() == 290 * kKiB && pool.peak() == 590 * kKiB,
            "idle blocks count to the peak");
-    expect(pool.take(900 * kKiB, 0)->size == 900 * kKiB && pool.peak() == 1000 * kKiB,
-           "an idle block is freed to make room");
+    expect(pool.take(250 * kKiB, Loose)->size == 250 * kKiB,
+           "spare bytes leave half of the budget");
+    expect(pool.take(710 * kKiB, Loose)->size == 710 * kKiB && pool.peak() == 1000 * kKiB,
+           "idle blocks are freed to make room");
   }
-  expect(pool.take(2000 * kKiB, 0)->size == 2000 * kKiB, "a block may exceed the budget");
+  expect(pool.take(2000 * kKiB, Loose)->size == 2000 * kKiB, "a block may exceed the budget");
   expect(rig.hidden == objects + 1, "such a block is not kept");
+
+  StagingPool large(rig.gpu, D3D12_HEAP_TYPE_READBACK, 1024 * kMiB);
+  for (uint64_t size = 10 * kMiB; size <= kBulkBatch; size += kMiB) {
+    StagedRows rows{.layer_pitch = size};
+    StagingArena(large, size).place(rows);
+  }
+  expect(large.peak() == kBulkBatch, "batches of all sizes share one block");
 }
 
 void refusals(Rig& rig, DXGI_FORMAT /*format*/) {

@@ -3,6 +3,7 @@
 #pragma once
 
 #include <string>
+#include <utility>
 
 #include "d3d12/api/irregular_walks.h"
 
@@ -12,11 +13,8 @@ namespace fp::api {
 struct FixedWriter {
   uint8_t* next;
 
-  void put_bytes(ByteView bytes) {
-    std::memcpy(next, bytes.data(), bytes.size());
-    next += bytes.size();
-  }
-  void put(const Scalar auto& value) { put_bytes(view_bytes(&value, sizeof value)); }
+  uint8_t* extend(size_t size) { return std::exchange(next, next + size); }
+  void put_bytes(ByteView bytes) { std::memcpy(extend(bytes.size()), bytes.data(), bytes.size()); }
 };
 
 // Its encoding is its bytes in memory, so an array of it is written in one piece.
@@ -75,7 +73,7 @@ class Encoder : public Visitor {
  private:
   template <Scalar T>
   void put(const T& value) {
-    out_.put(value);
+    std::memcpy(out_.extend(sizeof value), &value, sizeof value);
   }
 
   bool put_presence(const void* pointer) {

@@ -2,7 +2,6 @@
 
 #include <algorithm>
 #include <cstring>
-#include <limits>
 
 namespace fp {
 namespace {
@@ -61,11 +60,13 @@ void StagingArena::place(StagedRows& rows) {
     // One block for all that is still to come wastes nothing, so the budget holds exactly.
     const bool rest_at_once = size <= to_come && to_come <= kLargestSharedBlock;
     if (!rest_at_once && size >= kLargePiece) {
-      rows.buffer = take(size).buffer.get();
+      rows.buffer = take(size, StagingPool::Fit::Exact).buffer.get();
       rows.offset = 0;
       return;
     }
-    open_ = &take(rest_at_once ? to_come : kUsualBlock);
+    // Only the last may be loose, or the spare bytes would be missed by those after it.
+    open_ = rest_at_once ? &take(to_come, StagingPool::Fit::Loose)
+                         : &take(kUsualBlock, StagingPool::Fit::Exact);
     used_ = 0;
   }
   rows.buffer = open_->buffer.get();
@@ -73,9 +74,8 @@ void StagingArena::place(StagedRows& rows) {
   used_ += size;
 }
 
-StagingPool::Block& StagingArena::take(uint64_t size) {
-  // Never a larger block: its spare bytes would be missed by a submission that is not planned yet.
-  blocks_.push_back(pool_.take(size, std::numeric_limits<uint64_t>::max()));
+StagingPool::Block& StagingArena::take(uint64_t size, StagingPool::Fit fit) {
+  blocks_.push_back(pool_.take(size, fit));
   return *blocks_.back();
 }
 

@@ -36,14 +36,14 @@ struct StagedRows {
 class StagingArena {
  public:
   // `expected` is the sum of what will be placed, or 0 if that is not known. Up to 1 GiB it is
-  // all that is taken from the pool; beyond that, the unused ends of small blocks come on top.
+  // taken as one loose block; beyond that, the unused ends of small blocks come on top.
   StagingArena(StagingPool& pool, uint64_t expected) : pool_(pool), unplaced_(expected) {}
 
   // Sets the buffer and offset, aligned for a texture copy. They are good for the arena's life.
   void place(StagedRows& rows);
 
  private:
-  StagingPool::Block& take(uint64_t size);
+  StagingPool::Block& take(uint64_t size, StagingPool::Fit fit);
 
   StagingPool& pool_;
   uint64_t unplaced_;

@@ -21,9 +21,7 @@ struct StagingPool::State {
   uint64_t in_use = 0;
   uint64_t peak = 0;
 
-  bool leaves_free(uint64_t size, uint64_t reserve) const {
-    return in_use + size <= budget && budget - in_use - size >= reserve;
-  }
+  bool leaves_half(uint64_t size) const { return in_use + size <= budget / 2; }
 
   Block remove_idle(std::multimap<uint64_t, Block>::iterator place) {
     idle_bytes -= place->first;
@@ -34,14 +32,13 @@ struct StagingPool::State {
     while (!idle.empty() && in_use + idle_bytes + size > budget) remove_idle(std::prev(idle.end()));
   }
 
-  Block find_or_make(uint64_t size, uint64_t reserve) {
-    // New memory costs several times what filling it does, so batches share a few sizes.
+  Block find_or_make(uint64_t size, Fit fit) {
     const uint64_t usual = size > kBulkBatch / 4 ? kBulkBatch : std::bit_ceil(size);
-    const bool is_cheap = usual == kBulkBatch || usual <= budget / 16;
-    if (size < usual && is_cheap && leaves_free(usual, std::max(reserve, budget / 2))) size = usual;
-    const auto fit = idle.lower_bound(size);
-    if (fit != idle.end() && (fit->first == size || leaves_free(fit->first, reserve))) {
-      return remove_idle(fit);
+    if (fit == Fit::Loose && size < usual && leaves_half(usual)) size = usual;
+    if (const auto found = idle.lower_bound(size); found != idle.end()) {
+      const bool is_near =
+          fit == Fit::Loose && found->first / 2 < size && leaves_half(found->first);
+      if (found->first == size || is_near) return remove_idle(found);
     }
     make_room(size);
     return {gpu.make_staging_buffer(heap, size), size};
@@ -61,11 +58,11 @@ StagingPool::StagingPool(const Gpu& gpu, D3D12_HEAP_TYPE heap, uint64_t budget)
 
 StagingPool::~StagingPool() = default;
 
-std::shared_ptr<StagingPool::Block> StagingPool::take(uint64_t size, uint64_t reserve) {
+std::shared_ptr<StagingPool::Block> StagingPool::take(uint64_t size, Fit fit) {
   auto block = std::make_unique<Block>();
   {
     const std::scoped_lock lock(state_->mutex);
-    *block = state_->find_or_make(std::max<uint64_t>(size, 1), reserve);
+    *block = state_->find_or_make(std::max<uint64_t>(size, 1), fit);
     state_->in_use += block->size;
     state_->peak = std::max(state_->peak, state_->in_use + state_->idle_bytes);
   }

@@ -18,11 +18,13 @@ class StagingPool {
   StagingPool(const Gpu& gpu, D3D12_HEAP_TYPE heap, uint64_t budget);
   ~StagingPool();
 
-  // A block of at least `size` bytes, which goes back to the pool when dropped: drop it only once a
-  // fence shows that the GPU is done with it. Idle blocks are freed as needed to keep to the
-  // budget, and a larger one is handed out only while that leaves `reserve` bytes of the budget
-  // free.
-  std::shared_ptr<Block> take(uint64_t size, uint64_t reserve);
+  // New memory costs several times what filling it does, so batches of different sizes should share
+  // blocks. A loose one may be larger than was asked for, while half of the budget stays free.
+  enum class Fit : uint8_t { Exact, Loose };
+
+  // The block goes back to the pool when dropped: drop it only once a fence shows that the GPU is
+  // done with it. Idle blocks are freed as needed to keep to the budget.
+  std::shared_ptr<Block> take(uint64_t size, Fit fit);
 
   // The bytes of the blocks that are out.
   uint64_t in_use() const;

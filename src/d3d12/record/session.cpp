@@ -123,6 +123,9 @@ bool Session::end() {
 
 void Session::finish(std::unique_ptr<Capture> capture) {
   if (!capture) return;
+  // Giving the GPU's memory back takes long, and the spool need not wait for that.
+  capture->catch_up();
+  capture->journal()->close();
   capture->stop();
   finishing_.push_back(std::move(capture));
 }
