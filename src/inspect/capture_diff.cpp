@@ -1,10 +1,10 @@
 #include "inspect/capture_diff.h"
 
 #include <algorithm>
+#include <atomic>
 #include <set>
 #include <tuple>
 
-#include <atomic>
 #include "base/text.h"
 #include "base/thread_pool.h"
 #include "inspect/action_facts.h"

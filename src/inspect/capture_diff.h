@@ -2,6 +2,7 @@
 #pragma once
 
 #include <functional>
+
 #include "inspect/json_rows.h"
 
 namespace fp {

@@ -1,8 +1,8 @@
 #include "inspect/line_up.h"
-#include <ranges>
 
 #include <algorithm>
 #include <dtl/dtl.hpp>
+#include <ranges>
 #include <span>
 
 namespace fp {

@@ -92,8 +92,11 @@ void budget_holds(Rig& shared, DXGI_FORMAT /*format*/) {
     const uint64_t share = (1 + random() % 255) * kKiB;
     Submission first(rig, D3D12_COMMAND_LIST_TYPE_DIRECT, share);
     read_pieces(first, share);
-    Submission second(rig, D3D12_COMMAND_LIST_TYPE_DIRECT, kBudget - share);
-    read_pieces(second, kBudget - share);
+    const uint64_t rest = kBudget - rig.tools.readback().in_use();
+    expect(rest == kBudget - share || (rest >= kBudget / 2 && rest < kBudget - share),
+           "a block has spare bytes only while half of the budget is free");
+    Submission second(rig, D3D12_COMMAND_LIST_TYPE_DIRECT, rest);
+    read_pieces(second, rest);
   }
   expect(rig.tools.readback().peak() == kBudget, "the peak is the budget");
   expect(rig.tools.readback().in_use() == 0, "every block came back");

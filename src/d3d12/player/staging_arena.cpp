@@ -57,7 +57,7 @@ void StagingArena::place(StagedRows& rows) {
   const uint64_t to_come = unplaced_;
   unplaced_ -= std::min(unplaced_, size);
   if (!open_ || open_->size - used_ < size) {
-    // One block for all that is still to come wastes nothing, so the budget holds exactly.
+    // One block for all that is still to come needs no more than the caller made room for.
     const bool rest_at_once = size <= to_come && to_come <= kLargestSharedBlock;
     if (!rest_at_once && size >= kLargePiece) {
       rows.buffer = take(size, StagingPool::Fit::Exact).buffer.get();

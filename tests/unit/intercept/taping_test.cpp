@@ -1,8 +1,8 @@
 #include <algorithm>
 #include <array>
 #include <numeric>
-
 #include <random>
+
 #include "d3d12/api/calls.h"
 #include "d3d12/api/com.h"
 #include "d3d12/intercept/list_tape.h"
