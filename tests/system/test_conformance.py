@@ -15,9 +15,10 @@ EXPECTED = {
     "test_cs_uav_store": "verified",
     "test_execute_indirect": "verified",
     "test_create_heap": "compared nothing",
-    "test_object_interface": None if RUNTIME else "compared nothing",  # vkd3d-proton fails it bare.
     "test_swapchain_backbuffer_index": "verified",
 }
+if not RUNTIME:  # vkd3d-proton fails it bare in most runs, but not in all.
+    EXPECTED["test_object_interface"] = "compared nothing"
 
 
 @pytest.mark.parametrize("more", [[], ["--runtime", "cpu"]], ids=["driver", "cpu"])

@@ -34,7 +34,8 @@ def result(saved):
 
 def names(on):
     assert on["runtime"] and on["adapter"] and on["driver"]
-    return "{runtime}, adapter {adapter}, driver {driver}".format(**on)
+    sdk = f", SDK {on['sdk']}" if on.get("sdk") else ""
+    return "{runtime}, adapter {adapter}, driver {driver}".format(**on) + sdk
 
 
 def write(file, result):
