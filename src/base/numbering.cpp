@@ -12,7 +12,10 @@ std::pair<int64_t, bool> Numbering::number_of(ByteView thing) {
   const Entry next{hash.high, static_cast<uint32_t>(hash.low), count_ + 1};
   Entry& entry = place_for(next);
   const bool is_new = entry.number == 0;
-  if (is_new) count_ = (entry = next).number;
+  if (is_new) {
+    entry = next;
+    ++count_;
+  }
   return {entry.number, is_new};
 }
 

@@ -23,8 +23,8 @@ Json facts_of(const Constants& constants) {
 }  // namespace
 
 std::optional<uint64_t> ChangeCounter::changes(uint64_t event_a, uint64_t event_b) {
-  const Draw* const a = a_.find(static_cast<int64_t>(event_a));
-  const Draw* const b = b_.find(static_cast<int64_t>(event_b));
+  const Draw* const a = a_.find(event_a);
+  const Draw* const b = b_.find(event_b);
   if (!a || !b) return std::nullopt;
   a_.list_bindings(*a, bound_a_);
   b_.list_bindings(*b, bound_b_);

@@ -34,7 +34,7 @@ enum Column : uint8_t {
 constexpr std::string_view kPlainDraws = R"(
   SELECT event, pipeline, state, json FROM draw_rows d JOIN event_rows e ON e.id = event
   JOIN argument_sets a ON a.id = arguments
-    WHERE event BETWEEN ?1 AND ?2 AND NOT indirect AND commands IS NULL AND program IS NULL
+  WHERE event BETWEEN ?1 AND ?2 AND NOT indirect AND commands IS NULL AND program IS NULL
     AND event NOT IN (SELECT event FROM call_uses WHERE event BETWEEN ?1 AND ?2
                       UNION SELECT event FROM shader_records WHERE event BETWEEN ?1 AND ?2)
   ORDER BY event)";
@@ -168,8 +168,8 @@ std::vector<DrawDigests::Draw> DrawDigests::read_draws(int64_t first, int64_t la
   return page;
 }
 
-const DrawDigests::Draw* DrawDigests::find(int64_t event) {
-  const std::span found = rows_with(event, draws_, &DrawDigests::read_draws);
+const DrawDigests::Draw* DrawDigests::find(uint64_t event) {
+  const std::span found = rows_with(static_cast<int64_t>(event), draws_, &DrawDigests::read_draws);
   return found.empty() ? nullptr : found.data();
 }
 

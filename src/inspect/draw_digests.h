@@ -36,7 +36,7 @@ class DrawDigests {
   explicit DrawDigests(const FrameFile& file);
 
   // Null for one with records, whose facts do not come apart so.
-  const Draw* find(int64_t event);
+  const Draw* find(uint64_t event);
   // By their places.
   void list_bindings(const Draw& draw, std::vector<const Binding*>& all);
   // As a row of `bindings`.

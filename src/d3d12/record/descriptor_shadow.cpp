@@ -37,7 +37,7 @@ void make_shadow(Object& device, ID3D12DescriptorHeap* real, DescriptorHeap& hea
   info.increment = std::max<UINT>(
       device.real_as<ID3D12Device>()->GetDescriptorHandleIncrementSize(info.desc.Type), 1);
   D3D12_CPU_DESCRIPTOR_HANDLE cpu{};
-  heap.cpu_start = real->GetCPUDescriptorHandleForHeapStart(&cpu)->ptr;
+  heap.handles.start = real->GetCPUDescriptorHandleForHeapStart(&cpu)->ptr;
   if (info.desc.Flags & D3D12_DESCRIPTOR_HEAP_FLAG_SHADER_VISIBLE) {
     D3D12_GPU_DESCRIPTOR_HANDLE gpu{};
     info.gpu_start = real->GetGPUDescriptorHandleForHeapStart(&gpu)->ptr;

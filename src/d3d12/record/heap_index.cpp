@@ -23,9 +23,9 @@ HeapIndex::HeapIndex() {
 
 void HeapIndex::add(DescriptorHeap& heap) {
   const uint32_t increment = heap.info.increment;
-  const Range handles{heap.cpu_start, heap.cpu_start + heap.slots.size() * increment};
-  const int shift = std::countr_zero(increment);
-  heap.handles = {heap.cpu_start, inverse_of(increment >> shift), shift};
+  const Range handles{heap.handles.start, heap.handles.start + heap.slots.size() * increment};
+  heap.handles.shift = std::countr_zero(increment);
+  heap.handles.inverse = inverse_of(increment >> heap.handles.shift);
   const std::lock_guard lock(mutex_);
   // Small heaps lie close together, and would only take each other's hints away.
   if (handles.end - handles.first >= kNearby) {

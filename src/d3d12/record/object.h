@@ -19,10 +19,9 @@ namespace fp::record {
 
 struct DescriptorHeap {
   DescriptorHeapInfo info;
-  uint64_t cpu_start = 0;
+  HeapIndex::Handles handles;  // Its maker sets their start, and the index the rest.
   ZeroedArray<Slot> memory;
   std::span<Slot> slots;
-  HeapIndex::Handles handles;
   HeapIndex::Hint* hint = nullptr;
 };
 

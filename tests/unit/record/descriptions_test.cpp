@@ -55,7 +55,7 @@ TEST(HeapIndex, TellsInterleavedHeapsApartAndForgetsThoseThatAreGone) {
   std::vector<Slot> slots(3000);
   const auto heap_at = [&](uint64_t start, size_t part) {
     return DescriptorHeap{.info = {.increment = kIncrement},
-                          .cpu_start = start,
+                          .handles = {.start = start},
                           .slots = std::span(slots).subspan(part * 1000, 1000)};
   };
   HeapIndex index;
