@@ -11,7 +11,7 @@ cmake_dependent_option(FRAMEPROOF_SELF_CONTAINED "Need no shared library on Linu
 set(linked_headers ${CMAKE_BINARY_DIR}/third-party)
 file(MAKE_DIRECTORY ${linked_headers})
 foreach(header directx/d3d12.idl dxguids/dxguids.h wsl/winadapter.h CLI/CLI.hpp dtl/dtl.hpp nlohmann/json.hpp
-               stb/stb_image_write.h toml++/toml.hpp vk_video/vulkan_video_codecs_common.h
+               spirv/unified1/spirv.hpp11 stb/stb_image_write.h toml++/toml.hpp vk_video/vulkan_video_codecs_common.h
                utf8cpp/utf8.h vulkan/vulkan_core.h xxhash.h)
   string(REGEX MATCH "^[^/]+" top ${header})
   find_path(HEADERS_${top} ${header} PATHS /usr/local/include /usr/include REQUIRED)
