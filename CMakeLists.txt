@@ -46,6 +46,10 @@ foreach(layer format ir model capture store seal inspect launch engine report se
   add_subdirectory(src/${layer})
 endforeach()
 
+foreach(layer api)
+  add_subdirectory(src/vulkan/${layer})
+endforeach()
+
 add_precompiled(precompiled src/d3d12/api/precompiled.h)
 foreach(layer interpret plan player record intercept stored tables replay check edit probe soft backend)
   add_subdirectory(src/d3d12/${layer})

@@ -1,0 +1,117 @@
+// Turns calls and structures into bytes and back, as docs/generator.md describes.
+#pragma once
+
+#include <memory_resource>
+
+#include "base/hash.h"
+#include "format/byte_stream.h"
+#include "vulkan/api/shapes.h"
+
+namespace fp::vk::api {
+
+using Arena = std::pmr::monotonic_buffer_resource;
+
+// Says what is stored for a handle and for a shader. As it is, it keeps handles.
+class Namer {
+ public:
+  virtual ~Namer() = default;
+
+  // It is never given null.
+  virtual uint64_t name(VkObjectType /*type*/, uint64_t handle) { return handle; }
+  virtual Hash name(ByteView code) { return hash_bytes(code); }
+  // A structure of a chain was left out.
+  virtual void unknown(VkStructureType /*tag*/) {}
+};
+
+// The reverse.
+class Translator {
+ public:
+  virtual ~Translator() = default;
+
+  // It is never given 0.
+  virtual uint64_t handle(VkObjectType /*type*/, uint64_t stored) { return stored; }
+  // With no bytes, the module has none.
+  virtual ByteView code(Hash /*hash*/) { return {}; }
+  virtual VkImageLayout layout(VkImageLayout stored) { return stored; }
+  virtual void saw(const StructShape& /*chained*/) {}
+};
+
+struct Call {
+  CallId id{};
+  const void* arguments = nullptr;
+  ByteView bytes;
+
+  template <class Typed>
+  const Typed* as() const {
+    return id == Typed::kId ? static_cast<const Typed*>(arguments) : nullptr;
+  }
+};
+
+inline const char* call_name(CallId id) { return shape_of(id).name; }
+
+void encode_call(ByteWriter& out, CallId id, const void* arguments, Namer& namer);
+template <class Typed>
+void encode(ByteWriter& out, const Typed& call, Namer& namer) {
+  encode_call(out, Typed::kId, &call, namer);
+}
+// A structure that starts with its tag.
+Bytes encode_info(const void* info, Namer& namer);
+
+// These throw an Error for bad input. What they give lies in the arena.
+Call decode(ByteReader& in, Arena& arena, Translator& translator);
+VkBaseOutStructure* decode_info(ByteView bytes, Arena& arena, Translator& translator);
+
+// Objects of JSON, in which a handle is its id. The bytes are ones that could be decoded.
+std::string arguments_json(ByteView call);
+std::string info_json(ByteView info);
+
+// ---- The same encoding with no table, for calls whose arguments are only numbers and handles ----
+
+template <class T>
+struct Many {
+  const T* first;
+  size_t count;
+};
+template <class T>
+Many<T> many(const T* first, size_t count) {
+  return {first, first ? count : 0};
+}
+inline Many<uint8_t> many(const void* first, size_t count) {
+  return many(static_cast<const uint8_t*>(first), count);
+}
+template <size_t kCount, class T>
+std::array<T, kCount> all_of(const T* first) {
+  std::array<T, kCount> all;
+  std::copy_n(first, kCount, all.begin());
+  return all;
+}
+
+template <class T>
+size_t plain_size(const T&) {
+  return sizeof(T);  // NOLINT(bugprone-sizeof-expression): a handle is a pointer.
+}
+template <class T>
+size_t plain_size(const Many<T>& all) {
+  return sizeof(uint32_t) + all.count * sizeof(T);
+}
+
+template <class T>
+void put_plain(uint8_t*& next, const T& value) {
+  std::memcpy(next, &value, sizeof value);
+  next += sizeof value;
+}
+template <class T>
+void put_plain(uint8_t*& next, const Many<T>& all) {
+  put_plain(next, static_cast<uint32_t>(all.count));
+  // Most have one element, for which a call of memcpy would cost more than all else.
+  if (all.count == 1) return put_plain(next, *all.first);
+  if (all.count > 0) std::memcpy(next, all.first, all.count * sizeof(T));
+  next += all.count * sizeof(T);
+}
+
+inline void encode_plain(ByteWriter& out, const auto&... values) {
+  uint8_t* next = out.extend((plain_size(values) + ...));
+  (put_plain(next, values), ...);
+}
+
+}  // namespace fp::vk::api
