@@ -12,7 +12,7 @@ set(linked_headers ${CMAKE_BINARY_DIR}/third-party)
 file(MAKE_DIRECTORY ${linked_headers})
 foreach(header directx/d3d12.idl dxguids/dxguids.h wsl/winadapter.h CLI/CLI.hpp dtl/dtl.hpp nlohmann/json.hpp
                spirv/unified1/spirv.hpp11 stb/stb_image_write.h toml++/toml.hpp vk_video/vulkan_video_codecs_common.h
-               utf8cpp/utf8.h vulkan/vulkan_core.h xxhash.h)
+               utf8cpp/utf8.h vulkan/vulkan_core.h xcb/xcb.h xxhash.h)
   string(REGEX MATCH "^[^/]+" top ${header})
   find_path(HEADERS_${top} ${header} PATHS /usr/local/include /usr/include REQUIRED)
   file(CREATE_LINK ${HEADERS_${top}}/${top} ${linked_headers}/${top} SYMBOLIC)

@@ -14,7 +14,8 @@
 #include <windows.h>
 
 /* Not for direct use. It loads nothing: the tool's d3d12.dll lies beside the executable, and the
- * program has loaded it by the time it has a device. Failing that, the tool's hook is there. */
+ * program has loaded it by the time it has a device. Failing that, the tool's hook is there, or
+ * its Vulkan layer. */
 static inline int frameproof_call_(const char* name) {
   WCHAR path[2048];
   const DWORD room = sizeof path / sizeof path[0] - 16;
@@ -26,6 +27,7 @@ static inline int frameproof_call_(const char* name) {
   module = GetModuleHandleW(path);
   function = module ? GetProcAddress(module, name) : NULL;
   module = function ? NULL : GetModuleHandleW(L"frameproof-hook.dll");
+  if (!function && !module) module = GetModuleHandleW(L"frameproof-vulkan.dll");
   if (module) function = GetProcAddress(module, name);
   return function ? ((int (*)(void))(void (*)(void))function)() : 0;
 }
@@ -33,7 +35,7 @@ static inline int frameproof_call_(const char* name) {
 #else
 #include <dlfcn.h>
 
-/* Not for direct use. The tool's library is preloaded. */
+/* Not for direct use. The tool's library is preloaded, or came with the Vulkan instance. */
 static inline int frameproof_call_(const char* name) {
   void* const program = dlopen(0, RTLD_LAZY);
   int (*function)(void);

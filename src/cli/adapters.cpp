@@ -3,6 +3,7 @@
 #include "cli/replaying.h"
 #include "engine/backends.h"
 #include "engine/runtime_jobs.h"
+#include "format/setting_values.h"
 #include "report/output.h"
 
 namespace fp {
@@ -12,14 +13,18 @@ class Adapters : public Command {
   void declare(Usage& usage) override {
     runtime_.declare(usage);
     std::erase_if(usage.parameters, [](const Parameter& one) { return one.names != "--runtime"; });
+    usage.option("--api", "API", api_, "Whose adapters: d3d12 or vulkan");
     usage.json_flag(json_);
     usage.example("adapters");
+    usage.example("adapters --api vulkan");
     usage.example("adapters --runtime libvkd3d.so.1");
   }
 
   ExitCode run() override {
-    const std::vector<Adapter> all =
-        Worker(default_backend(), runtime_.choice()).run(AdaptersJob());
+    const RuntimeRequest runtime = runtime_.choice();
+    const Backend& backend =
+        api_ ? backend_named(read_api("--api", *api_)) : backend_for_runtime(runtime.runtime);
+    const std::vector<Adapter> all = Worker(backend, runtime).run(AdaptersJob());
     if (all.empty()) runtime_failed("this runtime sees no adapter; is a driver installed?");
     Json list = Json::array();
     Table table({{"number", Align::Right}, {"name"}, {"kind"}, {"id"}, {"driver"}});
@@ -42,6 +47,7 @@ class Adapters : public Command {
   }
 
   RuntimeFlags runtime_;
+  std::optional<std::string> api_;
 };
 
 const Registration<Adapters> adapters_registration("adapters",

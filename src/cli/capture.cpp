@@ -30,6 +30,7 @@ class Capture : public ProgramCommand {
     usage.option("-o,--output", "FILE", request_.output, "The file to write").required = true;
     declare_the_rest(usage);
     usage.example("capture -o game.frame --frame 300 --quit -- game.exe -windowed");
+    usage.example("capture -o cube.frame --frame 10 --quit -- vkcube");
     usage.example("capture -o test.frame --whole-run -- compute_test.exe");
     usage.example("capture -o hang.frame --breadcrumbs -- game.exe");
     usage.example("capture -o inputs.frame --before 3fa9c2 --keep-last -- game.exe");

@@ -4,6 +4,7 @@
 #include <set>
 
 #include "cli/seal_and_tell.h"
+#include "format/setting_values.h"
 #include "inspect/unmatched_filters.h"
 #include "launch/installation.h"
 #include "launch/listeners.h"
@@ -14,6 +15,7 @@
 #include "launch/run_settings.h"
 #include "launch/spool_folder.h"
 #include "launch/twin.h"
+#include "launch/vulkan_layer.h"
 #include "report/output.h"
 #include "report/seal_report.h"
 #include "store/frame_writer.h"
@@ -35,11 +37,24 @@ void warn_on_failure(std::string_view consequence, const Step& step) {
   }
 }
 
+// The file of settings lies beside the program, and may name its API too.
+Program program_of(const RunRequest& request) {
+  const std::array given{settings_in_environment(environment()), request.flags};
+  const auto api_in = [](const Settings& settings) {
+    const auto api = std::ranges::find(settings, "api", &Setting::key);
+    return api == settings.end() ? "" : read_api(api->source, api->values[0]);
+  };
+  const std::string api = api_in(merge_settings(given));
+  Program program = find_program(request.words, api);
+  const std::string in_file = api_in(settings_in_folder(program.executable.parent_path()));
+  return api.empty() && !in_file.empty() ? find_program(request.words, in_file) : program;
+}
+
 class Run {
  public:
   explicit Run(const RunRequest& request)
-      : program_(find_program(request.words)),
-        given_(gather_settings(request.flags, program_.executable.parent_path(), program_.native)),
+      : program_(program_of(request)),
+        given_(gather_settings(request.flags, program_.executable.parent_path(), program_)),
         settings_(resolve_settings(given_)),
         output_(request.output),
         spools_(checked_spool_parent()) {}
@@ -88,17 +103,20 @@ class Run {
     const std::vector<std::string> command = hooked_command(program_);
     std::vector<TemporaryInstallation> installations = install_standins();
     std::optional<ListedRun> listed;
-    // A trigger waits for a Present, which a Linux program never makes.
-    if (!program_.native) {
+    // A trigger waits for a Present, which vkd3d-proton's Linux library lacks.
+    const bool presents = !program_.native || program_.vulkan;
+    if (presents) {
       warn_on_failure("`frameproof trigger` will not find this run",
                       [&] { listed.emplace(program_.executable.parent_path(), spools_.path()); });
     }
-    if (output_ && waits_for_trigger() && !settings_.breadcrumbs && !program_.native) {
+    if (output_ && waits_for_trigger() && !settings_.breadcrumbs && presents) {
       print_note(text("waiting for a trigger: the capture key ({}) or `frameproof trigger`",
                       settings_.key));
     }
 
-    const auto environment_for = program_.native ? native_environment : standin_environment;
+    const auto environment_for = program_.vulkan   ? layer_environment
+                                 : program_.native ? native_environment
+                                                   : standin_environment;
     Process process(command, environment_for(given_, spools_.path()));
     const int exit_code = wait_for(process, interrupts, [&] {
       seal_new_spools(false, [&] { return interrupts.count() > 1; });
@@ -112,11 +130,12 @@ class Run {
             interrupts.count() > 0,
             spools_.progress(),
             spools_.dispatched_shaders(),
-            program_.wrapped};
+            program_.wrapped,
+            program_.vulkan};
   }
 
   std::vector<TemporaryInstallation> install_standins() const {
-    if (program_.native) return {};
+    if (program_.native || program_.vulkan) return {};
     const fs::path standins = standins_folder();
     std::vector<TemporaryInstallation> installations;
     for (const fs::path& folder : program_.folders) {

@@ -2,6 +2,7 @@
 #include "base/files.h"
 #include "cli/command.h"
 #include "engine/backends.h"
+#include "format/capture_settings.h"
 #include "format/setting_values.h"
 
 namespace fp {
@@ -9,10 +10,16 @@ namespace {
 
 namespace fs = std::filesystem;
 
+std::optional<std::string_view> api_of_shader(const fs::path& file) {
+  const std::string extension = lower_case(file.extension().string());
+  if (extension == ".dxbc") return kDirect3dApi;
+  return extension == ".spv" ? std::optional(kVulkanApi) : std::nullopt;
+}
+
 class Disassemble : public Command {
   void declare(Usage& usage) override {
     usage.positional("FOLDER", folder_,
-                     "Each NAME.dxbc in it gets a NAME.dxbc.txt, or else a NAME.dxbc.error");
+                     "Each .dxbc or .spv file in it gets a FILE.txt, or else a FILE.error");
     usage.example("disassemble shaders");
   }
 
@@ -20,16 +27,17 @@ class Disassemble : public Command {
     std::vector<fs::path> files;
     std::error_code unreadable;
     for (const fs::directory_entry& entry : fs::directory_iterator(folder_, unreadable)) {
-      if (lower_case(entry.path().extension().string()) == ".dxbc") files.push_back(entry.path());
+      if (api_of_shader(entry.path())) files.push_back(entry.path());
     }
-    if (files.empty()) bad_input("{} is not a folder with .dxbc files in it", folder_.string());
+    if (files.empty())
+      bad_input("{} is not a folder with .dxbc or .spv files in it", folder_.string());
 
     ExitCode code = ExitCode::Fine;
     for (const fs::path& file : files) {
       const std::string bytecode = read_file(file);
       std::string content, extension = ".txt";
       try {
-        content = default_backend().list(bytes_of_text(bytecode)).disassembly;
+        content = backend_named(*api_of_shader(file)).list(bytes_of_text(bytecode)).disassembly;
       } catch (const Error& error) {
         content = error.what();
         extension = ".error";

@@ -21,7 +21,7 @@ std::vector<RuntimeRequest> RuntimeFlags::choices() const {
   if (runtimes.size() > 1 && adapters.size() > 1 && runtimes.size() != adapters.size()) {
     bad_input("give one --adapter, or one for each --runtime");
   }
-  for (const std::string& runtime : runtimes) default_backend().host_for(runtime);
+  for (const std::string& runtime : runtimes) backend_for_runtime(runtime).host_for(runtime);
   const auto nth = [](const std::vector<std::string>& given, size_t n) {
     return given.empty() ? "" : given[std::min(n, given.size() - 1)];
   };

@@ -3,6 +3,7 @@
 #include "engine/backends.h"
 #include "report/progress.h"
 #include "report/seal_report.h"
+#include "seal/sealer.h"
 
 namespace fp {
 
@@ -15,7 +16,7 @@ SealedFile seal_and_tell(SealRequest request, const std::function<bool()>& shoul
     }
     bar.update(what, done, total);
   };
-  const SealedFile sealed = seal_spool(default_backend(), request);
+  const SealedFile sealed = seal_spool(backend_named(api_of_spool(request.spool)), request);
   bar.erase();
   print_sealed(sealed);
   return sealed;

@@ -18,6 +18,7 @@ void set_backends(std::vector<const Backend*> all) {
 const Backend& default_backend() { return *known_backends.at(0); }
 
 const Backend& backend_named(std::string_view api) {
+  if (api.empty()) return default_backend();
   const auto found = std::ranges::find(known_backends, api, &Backend::api);
   if (found == known_backends.end())
     bad_input(
@@ -27,9 +28,13 @@ const Backend& backend_named(std::string_view api) {
   return **found;
 }
 
-const Backend& backend_of(const FrameFile& file) {
-  const std::string api = file.meta("api");
-  return api.empty() ? default_backend() : backend_named(api);
+const Backend& backend_of(const FrameFile& file) { return backend_named(file.meta("api")); }
+
+const Backend& backend_for_runtime(const std::string& runtime) {
+  for (const Backend* backend : known_backends | std::views::drop(1)) {
+    if (backend->is_own_runtime(runtime)) return *backend;
+  }
+  return default_backend();
 }
 
 }  // namespace fp

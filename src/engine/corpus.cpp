@@ -20,12 +20,19 @@ std::string runs_as_asked(const std::string& file, const RuntimeRequest& asked) 
   return runs_text(captured, {asked.runtime.empty() ? "system" : asked.runtime, asked.adapter});
 }
 
+// A file that cannot be opened is left to the worker, which has a time limit and says what is
+// wrong.
+const Backend& backend_to_try(const std::filesystem::path& file, const RuntimeRequest& asked) {
+  return backend_named(
+      FrameFile::api_of(file).value_or(std::string(backend_for_runtime(asked.runtime).api())));
+}
+
 FileResult verify_file(const std::filesystem::path& file, const CorpusSettings& settings) {
   FileResult result{.file = file.string()};
   const auto start = std::chrono::steady_clock::now();
   std::optional<Worker> worker;
   try {
-    worker.emplace(default_backend(), settings.runtime,
+    worker.emplace(backend_to_try(file, settings.runtime), settings.runtime,
                    WorkerOptions{.quiet = true, .time_limit = settings.time_limit});
     result.verification = worker->run(VerifyJob{result.file, settings.rules});
   } catch (const Error& error) {

@@ -31,7 +31,12 @@ struct SnapshotSettings {
   uint64_t run_limit = 64 * kMiB;
 };
 
+// As `meta.api` has them.
+constexpr std::string_view kDirect3dApi = "d3d12";
+constexpr std::string_view kVulkanApi = "vulkan";
+
 struct CaptureSettings {
+  std::string api;  // Empty if the program's file is to tell.
   // The folder for spools and the log, in UTF-8 and as the program's own system names it.
   std::string folder;
   uint32_t frame = 0;  // Frame N ends at the Nth Present. 0 waits for a trigger.
@@ -49,7 +54,7 @@ struct CaptureSettings {
   bool breadcrumbs = false;
   bool debug_layer = false;  // Switches it on. Its messages are kept wherever it is on.
   uint32_t watchdog = 10;    // Seconds without progress that count as a hang.
-  std::string runtime;       // A folder with another d3d12.dll to use. Empty for the program's own.
+  std::string runtime;       // Another runtime or driver to use. Empty for the program's own.
   std::string key = "F12";   // The key that triggers a capture, or "none".
 };
 

@@ -48,6 +48,8 @@ std::vector<std::string> hashes_of(const Setting& setting) {
 }
 
 constexpr SettingKey kKeys[] = {
+    {"api", Type::Value, "API", "The API to capture, where the program uses both: d3d12 or vulkan",
+     [](const Setting& s, CaptureSettings& into) { into.api = read_api(s.source, s.values[0]); }},
     {"frame", Type::Value, "N", "Capture frame N, which ends at the Nth Present",
      [](const Setting& s, CaptureSettings& into) {
        into.frame = read_count(s.source, s.values[0], 1, std::numeric_limits<int32_t>::max());
@@ -130,7 +132,8 @@ constexpr SettingKey kKeys[] = {
      [](const Setting& s, CaptureSettings& into) {
        into.watchdog = read_count(s.source, s.values[0], 1, kLongestWatchdog);
      }},
-    {"runtime", Type::Path, "PATH", "Use the d3d12.dll in this folder, and its dxgi.dll if any",
+    {"runtime", Type::Path, "PATH",
+     "Use the d3d12.dll and dxgi.dll in this folder, or the Vulkan driver of this manifest",
      [](const Setting& s, CaptureSettings& into) { into.runtime = s.values[0]; }},
     {"key", Type::Value, "KEY", "The key that triggers a capture (F12), or none",
      [](const Setting& s, CaptureSettings& into) {

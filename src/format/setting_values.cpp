@@ -5,6 +5,7 @@
 #include <utility>
 
 #include "base/error.h"
+#include "format/capture_settings.h"
 
 namespace fp {
 namespace {
@@ -85,6 +86,13 @@ uint32_t read_key(std::string_view source, std::string_view value) {
       "{} must be F1 to F24, a letter, a digit, PrintScreen, ScrollLock, Pause, Insert, Delete, "
       "Home, End, PageUp, PageDown or none, not '{}'",
       source, value);
+}
+
+std::string read_api(std::string_view source, std::string_view value) {
+  std::string api = lower_case(trimmed(value));
+  if (api != kDirect3dApi && api != kVulkanApi)
+    bad_input("{} must be {} or {}, not '{}'", source, kDirect3dApi, kVulkanApi, value);
+  return api;
 }
 
 std::string with_home(std::string_view source, const std::string& path) {

@@ -24,6 +24,9 @@ uint64_t read_size(std::string_view source, std::string_view value);
 // Windows' virtual-key code for a name such as F12, or 0 for "none".
 uint32_t read_key(std::string_view source, std::string_view value);
 
+// kDirect3dApi or kVulkanApi.
+std::string read_api(std::string_view source, std::string_view value);
+
 // With the home folder in place of a leading "~", which only a shell would expand.
 std::string with_home(std::string_view source, const std::string& path);
 

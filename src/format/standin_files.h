@@ -40,7 +40,7 @@ constexpr std::string_view kShadersExtension = ".shaders";
 struct StandinProgress {
   uint64_t devices = 0;
   uint64_t presents = 0;
-  int64_t last_failure = 0;  // The HRESULT of the last device that could not be made.
+  int64_t last_failure = 0;  // The error of the last device that could not be made.
 };
 
 // Windows programs find a file whatever its case. An exact match comes first.

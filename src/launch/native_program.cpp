@@ -32,12 +32,7 @@ fs::path native_runtime(const Setting& setting) {
 Environment native_environment(const Settings& settings, const fs::path& spool_folder) {
   Environment added = settings_as_environment(settings);
   added[kSpoolFolderVariable] = spool_folder.string();
-  std::vector<fs::path> libraries{own_executable().parent_path() / kStandin};
-  if (!fs::exists(libraries[0])) libraries[0] = installed_libraries() / kStandin;
-  if (!fs::exists(libraries[0])) {
-    runtime_failed("{} is missing; install Frameproof again, or build it with `./dev build linux`",
-                   libraries[0].string());
-  }
+  std::vector<fs::path> libraries{linux_library(kStandin)};
   // A library that is loaded already serves every later request for its name.
   if (const fs::path runtime = added[setting_variable("runtime")]; !runtime.empty()) {
     libraries.push_back(runtime);

@@ -9,6 +9,15 @@ std::string why_no_capture(const RunOutcome& outcome, const CaptureSettings& set
   const std::string ended =
       outcome.interrupted ? text("{} was interrupted", outcome.program)
                           : text("{} exited with code {}", outcome.program, outcome.exit_code);
+  if (progress.devices == 0 && outcome.vulkan) {
+    if (progress.last_failure != 0)
+      return text("{}, and could not make a Vulkan device (error {})", ended,
+                  progress.last_failure);
+    return text(
+        "{}, and never used Vulkan; if it has a choice of graphics APIs, choose that one. On Linux "
+        "it must be a 64-bit process",
+        ended);
+  }
   if (progress.devices == 0 && progress.last_failure != 0) {
     return text(
         "{}, and could not make a Direct3D 12 device (error {:#010x}); `frameproof doctor` "
@@ -25,8 +34,8 @@ std::string why_no_capture(const RunOutcome& outcome, const CaptureSettings& set
   if (progress.devices == 0) {
     return text(
         "{}, and never used Direct3D 12; if it has a choice of graphics APIs, choose that "
-        "one, and if it has a running client start a program, use `frameproof install` on that "
-        "folder",
+        "one, or give --api vulkan, and if it has a running client start a program, use "
+        "`frameproof install` on that folder",
         ended);
   }
   const bool reached = settings.frame == 0 || progress.presents + 1 >= settings.frame;

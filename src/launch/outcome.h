@@ -16,7 +16,8 @@ struct RunOutcome {
   bool interrupted = false;
   std::optional<StandinProgress> progress;  // Empty if no stand-in was called.
   std::set<std::string> dispatched_shaders;
-  bool wrapped = false;  // As its Program is.
+  bool wrapped = false;  // These two are as in its Program.
+  bool vulkan = false;
 };
 
 std::string why_no_capture(const RunOutcome& outcome, const CaptureSettings& settings);

@@ -5,6 +5,7 @@
 #include <fstream>
 
 #include "base/error.h"
+#include "format/capture_settings.h"
 #include "format/setting_values.h"
 #include "format/standin_files.h"
 #include "launch/executable.h"
@@ -81,18 +82,29 @@ Program game_with_no_executable(const std::vector<std::string>& words, const fs:
   return program;
 }
 
-[[noreturn]] void refuse_for_lack_of_a_program(const std::vector<std::string>& words) {
-  if (kThroughWine) {
-    for (size_t i = 1; i < words.size(); ++i) {
-      if (has_extension(words[i], ".exe") && !is_file(words[i])) {
-        bad_input("the program {} was not found; check its path", words[i]);
-      }
-    }
+// A command that names no Windows program.
+Program linux_program(const std::vector<std::string>& words, const fs::path& file, bool vulkan) {
+  Program program{.executable = fs::absolute(file),
+                  .arguments = {words.begin() + 1, words.end()},
+                  .command = words,
+                  .native = true,
+                  .vulkan = vulkan};
+  program.command[0] = program.executable.string();
+  return program;
+}
+
+void refuse_missing_program(const std::vector<std::string>& words) {
+  for (size_t i = 1; kThroughWine && i < words.size(); ++i) {
+    if (has_extension(words[i], ".exe") && !is_file(words[i]))
+      bad_input("the program {} was not found; check its path", words[i]);
   }
-  bad_input(
-      "{} is not a Windows program, and its arguments name none; give the path of an .exe, or of a "
-      "Linux program that is linked to vkd3d-proton",
-      words[0]);
+}
+
+// Wine makes Vulkan of Direct3D 12 too, so that comes first wherever it is mentioned.
+bool uses_only_vulkan(const fs::path& executable) {
+  const fs::path folder = executable.parent_path();
+  return file_mentions(executable, "vulkan-1.dll") && !holds_direct3d_program(folder) &&
+         direct3d_folders_below(folder).empty();
 }
 
 }  // namespace
@@ -131,24 +143,26 @@ std::vector<fs::path> direct3d_folders_below(const fs::path& folder) {
   return found;
 }
 
-Program find_program(const std::vector<std::string>& words) {
+Program find_program(const std::vector<std::string>& words, std::string_view api) {
   const fs::path first = locate(words[0]);
-  if (is_native_program(first)) {
-    Program program{.executable = fs::absolute(first),
-                    .arguments = {words.begin() + 1, words.end()},
-                    .command = words,
-                    .native = true};
-    program.command[0] = program.executable.string();
-    return program;
-  }
+  if (is_native_program(first)) return linux_program(words, first, api == kVulkanApi);
   const bool wrapped = executable_kind(first) == ExecutableKind::NotWindows;
   if (wrapped && (has_extension(first, ".exe") || !find_on_path(words[0]))) {
     bad_input("{} is not a Windows program; give the path of a 64-bit .exe", words[0]);
   }
   const std::optional<size_t> found = wrapped ? index_of_windows_program(words) : 0;
-  if (const std::string game = variable("STEAM_COMPAT_INSTALL_PATH"); !found && !game.empty())
-    return game_with_no_executable(words, game);
-  if (!found) refuse_for_lack_of_a_program(words);
+  if (!found) {
+    const std::string game = variable("STEAM_COMPAT_INSTALL_PATH");
+    Program of_steam = game.empty() ? Program{} : game_with_no_executable(words, game);
+    if (!game.empty() && (api.empty() ? !of_steam.folders.empty() : api == kDirect3dApi))
+      return of_steam;
+    if (game.empty()) refuse_missing_program(words);
+    if (kThroughWine && api != kDirect3dApi) return linux_program(words, first, true);
+    bad_input(
+        "{} is not a Windows program, and its arguments name none; give the path of an .exe, or of "
+        "a Linux program that is linked to vkd3d-proton",
+        words[0]);
+  }
   const size_t index = *found;
 
   Program program{.wrapped = wrapped};
@@ -157,6 +171,11 @@ Program find_program(const std::vector<std::string>& words) {
   const fs::path folder = fs::canonical(named.parent_path());
   program.executable = folder / named.filename();
   program.arguments.assign(words.begin() + static_cast<ptrdiff_t>(index) + 1, words.end());
+
+  program.command = words;
+  if (!wrapped) program.command[0] = program.executable.string();
+  program.vulkan = api.empty() ? uses_only_vulkan(program.executable) : api == kVulkanApi;
+  if (program.vulkan) return program;
 
   const ExecutableKind kind = executable_kind(program.executable);
   if (kind == ExecutableKind::X64 || (wrapped && holds_direct3d_program(folder))) {
@@ -170,15 +189,13 @@ Program find_program(const std::vector<std::string>& words) {
     bad_input("{} is {}; only 64-bit x86 programs can be captured", words[index],
               kind == ExecutableKind::X86 ? "a 32-bit program" : "built for another processor");
   }
-
-  program.command = words;
-  if (!wrapped) program.command[0] = program.executable.string();
   return program;
 }
 
 std::vector<std::string> hooked_command(const Program& program) {
   std::vector<std::string> command = program.command;
   if (program.native || program.wrapped) return command;
+  if (program.vulkan) return windows_command(std::move(command));
   windows_half_file("standins/frameproof-hook.dll");
   command.insert(command.begin(), windows_half_file("standins/frameproof-start.exe").string());
   return windows_command(std::move(command));

@@ -8,7 +8,7 @@
 namespace fp {
 
 struct Program {
-  std::filesystem::path executable;  // Absolute. The Windows program, whatever starts it.
+  std::filesystem::path executable;  // Absolute. A Windows program is this, whatever starts it.
   std::vector<std::string> arguments;
   std::vector<std::string> command;
   // Its own folder, and if it may be a launcher, those below that hold Direct3D 12 programs.
@@ -16,12 +16,13 @@ struct Program {
   // Another command starts it, such as Proton's, so the hook cannot get in at its start.
   bool wrapped = false;
   bool native = false;  // It is a Linux program, and needs no folder changed.
+  bool vulkan = false;  // The layer captures it, and needs no folder changed either.
 };
 
-// `words` is a Windows or native program and its arguments, or a Linux command that names the
-// first, as Steam's %command% does. Throws an Error that names the cause if the tool cannot be
-// loaded into it.
-Program find_program(const std::vector<std::string>& words);
+// `words` is a Windows or Linux program and its arguments, or a Linux command that names the first,
+// as Steam's %command% does. With no `api`, the program's files tell. Throws an Error that names
+// the cause if the tool cannot be loaded into it.
+Program find_program(const std::vector<std::string>& words, std::string_view api = {});
 
 // The command that starts a Windows program with the hook in it, unless it is wrapped.
 std::vector<std::string> hooked_command(const Program& program);

@@ -10,6 +10,7 @@
 #include "launch/native_program.h"
 #include "launch/standin_swap.h"
 #include "launch/twin.h"
+#include "launch/vulkan_layer.h"
 
 namespace fp {
 namespace {
@@ -33,12 +34,15 @@ fs::path runtime_folder(const Setting& setting) {
 
 }  // namespace
 
-Settings gather_settings(const Settings& flags, const fs::path& program_folder, bool native) {
+Settings gather_settings(const Settings& flags, const fs::path& program_folder,
+                         const Program& program) {
   const std::array layers = {settings_in_folder(program_folder),
                              settings_in_environment(environment()), flags};
   Settings merged = merge_settings(layers);
-  if (resolve_settings(merged).frame != 0 && native) {
-    bad_input("a Linux program presents no frames to count; use --whole-run, or frameproof.h");
+  if (resolve_settings(merged).frame != 0 && program.native && !program.vulkan) {
+    bad_input(
+        "a Linux program on vkd3d-proton presents no frames to count; use --whole-run, or "
+        "frameproof.h");
   }
   for (Setting& setting : merged) {
     if (setting.key != "runtime" && setting.key != "folder") continue;
@@ -48,22 +52,27 @@ Settings gather_settings(const Settings& flags, const fs::path& program_folder, 
     if (setting.key == "runtime" && lower_case(setting.values[0]) == "cpu")
       bad_input("{} cannot be cpu, which only replays; a program needs a runtime with a driver",
                 setting.source);
-    const auto find_runtime = native ? native_runtime : runtime_folder;
-    path = (setting.key == "runtime" ? find_runtime(setting) : fs::absolute(path)).string();
+    path = (setting.key == "folder" ? fs::absolute(path)
+            : program.vulkan        ? driver_manifest(setting.source, path)
+            : program.native        ? native_runtime(setting)
+                                    : runtime_folder(setting))
+               .string();
   }
   return merged;
+}
+
+void share_with_container(std::vector<std::string> folders, Environment& added) {
+  constexpr const char* kShared = "PRESSURE_VESSEL_FILESYSTEMS_RW";
+  folders.push_back(variable(kShared));
+  std::erase(folders, "");
+  added[kShared] = joined(folders, ":");
 }
 
 Environment standin_environment(const Settings& settings, const fs::path& spool_folder) {
   Environment added = settings_as_environment(settings);
   std::string& runtime = added[setting_variable("runtime")];
   if (kThroughWine) {
-    // Steam runs Proton in a container, which sees only the folders that it is told of.
-    constexpr const char* kShared = "PRESSURE_VESSEL_FILESYSTEMS_RW";
-    std::string& shared = added[kShared] = spool_folder.string();
-    for (const std::string& more : {runtime, variable(kShared)}) {
-      if (!more.empty()) shared.append(":").append(more);
-    }
+    share_with_container({spool_folder.string(), runtime}, added);
     added[kLinuxProcessVariable] = windows_path(fs::canonical("/proc/self"));
   }
   if (!runtime.empty()) runtime = windows_path(runtime);

@@ -4,6 +4,7 @@
 #include <filesystem>
 
 #include "format/setting_keys.h"
+#include "launch/program.h"
 #include "launch/this_process.h"
 
 namespace fp {
@@ -11,7 +12,10 @@ namespace fp {
 // Flags come before the environment, and that before the frameproof.toml beside the program. The
 // result has been checked, and its paths are absolute.
 Settings gather_settings(const Settings& flags, const std::filesystem::path& program_folder,
-                         bool native = false);
+                         const Program& program = {});
+
+// Steam runs Proton in a container, which sees only the folders that it is told of.
+void share_with_container(std::vector<std::string> folders, Environment& added);
 
 // What to add to the program's environment.
 Environment standin_environment(const Settings& settings,

@@ -15,6 +15,16 @@ fs::path installed_libraries() {
   return own_executable().parent_path().parent_path() / "lib" / "frameproof";
 }
 
+fs::path linux_library(std::string_view name) {
+  fs::path library = own_executable().parent_path() / name;
+  if (!fs::exists(library)) library = installed_libraries() / name;
+  if (!fs::exists(library)) {
+    runtime_failed("{} is missing; install Frameproof again, or build it with `./dev build linux`",
+                   library.string());
+  }
+  return library;
+}
+
 fs::path windows_half_file(std::string_view name) {
   std::error_code ignored;
   if (const std::string chosen = variable("FRAMEPROOF_WINDOWS_DIR"); !chosen.empty()) {

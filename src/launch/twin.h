@@ -14,6 +14,9 @@ namespace fp {
 // Where an installation on Linux keeps all but this executable.
 std::filesystem::path installed_libraries();
 
+// One that goes into Linux programs. Throws an Error that says how to get it if it is absent.
+std::filesystem::path linux_library(std::string_view name);
+
 // A file of the Windows half, as "frameproof.exe" or "standins/d3d12.dll". The half is the folder
 // that FRAMEPROOF_WINDOWS_DIR names, or else this executable's own, the installed one, or in a
 // build tree ../../windows/bin. Throws an Error that says how to get the file if it is absent.

@@ -82,6 +82,8 @@ class Backend {
   // Refuses all that can be known to fail with no runtime. With no file, it only reads the rules.
   virtual void check_rules(const FrameFile* file, const Rules& rules) const = 0;
 
+  // Whether the name can only mean a runtime of this API. The default back end is never asked.
+  virtual bool is_own_runtime(const std::string& /*runtime*/) const { return false; }
   // Refuses a name that is no runtime's.
   virtual RuntimeHost host_for(const std::string& runtime) const = 0;
   // These two load the runtime, so only a worker calls them.

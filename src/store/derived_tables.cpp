@@ -63,6 +63,14 @@ void fill_tables(const Database& database, const FrameFile& file, TableDeriver d
         text("DELETE FROM main.{0}; INSERT INTO main.{0} ({1}) SELECT {1} FROM stored.{0}",
              table.name, table.columns));
   }
+  if (database
+          .prepare(
+              "SELECT 1 FROM pragma_table_xinfo('snapshots', 'stored') WHERE name = 'nanoseconds'")
+          .step()) {
+    database.execute(
+        "UPDATE main.snapshots AS own SET nanoseconds = s.nanoseconds"
+        " FROM stored.snapshots AS s WHERE s.id = own.id");
+  }
   database.execute("COMMIT; DETACH stored");
 }
 

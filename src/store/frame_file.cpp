@@ -21,6 +21,19 @@ FrameFile::FrameFile(const std::filesystem::path& path, Threads threads)
   database_->execute("PRAGMA query_only = ON");
 }
 
+std::optional<std::string> FrameFile::api_of(const std::filesystem::path& path) try {
+  // Opening a pipe would block.
+  if (!std::filesystem::is_regular_file(path)) return std::nullopt;
+  const Database database(file_uri(path, read_file_header(path).pages) + "&mode=ro&immutable=1",
+                          path.string(), Threads::One);
+  distrust_schema(database);
+  has_current_tables(database, path.string());
+  Statement row = database.prepare("SELECT value FROM meta WHERE key = 'api'");
+  return row.step() ? row.string(0) : "";
+} catch (const std::runtime_error&) {
+  return std::nullopt;
+}
+
 FrameFile FrameFile::opened_again() const {
   FrameFile again(path_, Threads::One);
   if (again.identity() != identity())

@@ -13,6 +13,8 @@ class FrameFile {
   // Anything but a whole capture of a known version throws an Error that names the cause. Tables
   // of another version than today's are derived again, once for the process.
   explicit FrameFile(const std::filesystem::path& path, Threads threads = Threads::Any);
+  // Its `meta.api`, without deriving any table. Empty if that cannot be read.
+  static std::optional<std::string> api_of(const std::filesystem::path& path);
   // The same capture, for one thread at a time. Throws an Error if another has taken its name.
   FrameFile opened_again() const;
 

@@ -164,7 +164,8 @@ CREATE TABLE snapshots (
   event INTEGER NOT NULL REFERENCES event_rows,
   shader TEXT NOT NULL REFERENCES shaders,
   frame INTEGER NOT NULL,
-  submission INTEGER NOT NULL
+  submission INTEGER NOT NULL,
+  nanoseconds INTEGER
 );
 
 CREATE TABLE stalls (

@@ -2,7 +2,7 @@
 
 #include "base/text.h"
 #include "d3d12/api/irregular_walks.h"
-#include "d3d12/api/json_writer.h"
+#include "format/json_writer.h"
 
 namespace fp::api {
 namespace {

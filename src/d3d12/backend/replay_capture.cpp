@@ -1,6 +1,6 @@
 #include "d3d12/backend/replay_capture.h"
 
-#include "d3d12/plan/run_facts.h"
+#include "d3d12/plan/steps.h"
 
 namespace fp {
 namespace {

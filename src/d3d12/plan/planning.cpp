@@ -1,9 +1,9 @@
 #include "d3d12/plan/planning.h"
 
 #include "base/text.h"
+#include "capture/checkpoint_filter.h"
 #include "d3d12/interpret/feedback.h"
 #include "d3d12/interpret/subresources.h"
-#include "d3d12/plan/checkpoint_filter.h"
 #include "d3d12/plan/copies.h"
 
 namespace fp {
@@ -87,8 +87,9 @@ void Planning::note_incomparable(const Access& access, std::string_view what) {
 }
 
 bool Planning::is_chosen(CopyKind kind, const Access& access) {
-  return allows_shader(filter, access.use.shader) && allows_markers(filter, markers) &&
-         allows_checkpoint(filter, kind, access.region.resource, objects);
+  return allows_shader(filter, access.use.shader ? &access.use.shader->hash : nullptr) &&
+         allows_markers(filter, markers) &&
+         allows_checkpoint(filter, kind, [&] { return objects.name(access.region.resource); });
 }
 
 std::expected<Copy, Gap> Planning::within_limit(const Access& access,

@@ -15,13 +15,4 @@ AroundStall around_stall(const steps::Submission& submission, uint32_t finished)
   return around;
 }
 
-std::string stall_report(std::string_view cause, const NamedEvent& last_finished,
-                         const NamedEvent& first_unfinished, std::string_view detail) {
-  const auto named = [](const NamedEvent& event) {
-    return event.id == 0 ? "none" : text("{} {}", event.id, event.call);
-  };
-  return text("{}\n  last event that finished: {}\n  first event that did not: {}{}{}", cause,
-              named(last_finished), named(first_unfinished), detail.empty() ? "" : "\n  ", detail);
-}
-
 }  // namespace fp

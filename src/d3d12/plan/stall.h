@@ -1,9 +1,10 @@
-// Where in its work a GPU stopped, and the words for it.
+// Where in its work a GPU stopped.
 #pragma once
 
 #include <optional>
 
 #include "d3d12/plan/steps.h"
+#include "model/stall_report.h"
 
 namespace fp {
 
@@ -18,13 +19,5 @@ struct AroundStall {
   std::optional<NumberedCall> first_unfinished;
 };
 AroundStall around_stall(const steps::Submission& submission, uint32_t finished);
-
-struct NamedEvent {
-  int64_t id = 0;  // 0 for none.
-  std::string call;
-};
-
-std::string stall_report(std::string_view cause, const NamedEvent& last_finished,
-                         const NamedEvent& first_unfinished, std::string_view detail);
 
 }  // namespace fp

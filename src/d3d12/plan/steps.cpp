@@ -5,22 +5,13 @@
 
 #include "base/error.h"
 #include "d3d12/api/walk.h"
-#include "format/field_coder.h"
-#include "format/spool.h"
+#include "model/stored_form.h"
 
 namespace fp {
 
 // These are in no nameless namespace, where FieldCoder could not find them.
-static void code_hash(FieldCoder& io, Hash& hash) { io.u64(hash.high, hash.low); }
-
 static void code_wide_text(FieldCoder& io, std::u16string& units) {
   io.array(units, [&](char16_t& unit) { io.u16(unit); });
-}
-
-static void code_fields(FieldCoder& io, Region& part) {
-  io.u64(part.resource);
-  io.u32(part.subresource);
-  io.u64(part.first, part.count);
 }
 
 static void code_fields(FieldCoder& io, Layouts& part) {
@@ -66,15 +57,6 @@ static void code_fields(FieldCoder& io, RestoredState& part) {
 static void code_fields(FieldCoder& io, Split& part) {
   io.u32(part.after, part.copy);
   io.parts(part.restored);
-}
-
-static void code_fields(FieldCoder& io, Pass& part) { io.u32(part.first, part.last, part.draws); }
-
-static void code_fields(FieldCoder& io, Gap& part) {
-  io.u8(part.kind);
-  io.u32(part.call);
-  io.u64(part.resource);
-  io.bytes(part.reason);
 }
 
 static void code_fields(FieldCoder& io, Unchanged& part) {
@@ -146,11 +128,6 @@ static void code_fields(FieldCoder& io, steps::Message& part) {
   io.bytes(part.text);
 }
 
-static void code_fields(FieldCoder& io, steps::Meta& step) {
-  io.bytes(step.key);
-  io.bytes(step.value);
-}
-
 static void code_fields(FieldCoder& io, steps::Resource& step) {
   io.part(step.info);
   io.parts(step.states);
@@ -178,21 +155,6 @@ static void code_fields(FieldCoder& io, steps::Created& step) {
   io.bytes(step.call);
 }
 
-static void code_fields(FieldCoder& io, steps::Shader& step) {
-  code_hash(io, step.hash);
-  io.bytes(step.stage);
-  io.u8(step.order_dependent);
-}
-
-static void code_fields(FieldCoder& io, steps::Name& step) {
-  io.u64(step.id);
-  io.bytes(step.name);
-}
-
-static void code_fields(FieldCoder& io, steps::Destroyed& step) { io.u64(step.id); }
-
-static void code_fields(FieldCoder&, steps::Restart&) {}
-
 static void code_fields(FieldCoder& io, steps::Descriptors& step) {
   io.u64(step.device);
   io.parts(step.slots);
@@ -216,33 +178,9 @@ static void code_fields(FieldCoder& io, steps::Present& step) {
   io.part(step.plan);
 }
 
-static void code_fields(FieldCoder& io, steps::Data& step) {
-  io.u8(step.checkpoint);
-  io.u64(step.copy);
-  code_hash(io, step.blob);
-  io.bytes(step.failure);
-}
-
-static void code_fields(FieldCoder& io, steps::Missed& step) { io.part(step.gap); }
-
-static void code_fields(FieldCoder&, steps::End&) {}
-
 static void code_fields(FieldCoder& io, steps::Tiles& step) {
   io.u64(step.resource);
   io.parts(step.mappings);
-}
-
-static void code_fields(FieldCoder& io, steps::Snapshot& step) {
-  io.u64(step.number, step.frame, step.submission);
-  code_hash(io, step.shader);
-  io.u64(step.kept);
-}
-
-static void code_fields(FieldCoder& io, steps::Stall& step) {
-  io.bytes(step.cause);
-  io.u64(step.work);
-  io.u32(step.finished);
-  io.bytes(step.detail);
 }
 
 static void code_fields(FieldCoder& io, steps::Exported& step) {
@@ -265,34 +203,7 @@ static void code_fields(FieldCoder& io, steps::OpenMarkers& step) {
 
 static void code_fields(FieldCoder& io, steps::Messages& step) { io.parts(step.all); }
 
-template <class Typed>
-static Typed read_record(ByteView bytes, uint32_t format) {
-  Typed step;
-  FieldCoder io(bytes, format);
-  code_fields(io, step);
-  io.finish();
-  return step;
-}
-
-template <class Typed>
-static Bytes write_record(const Typed& step) {
-  ByteWriter out;
-  FieldCoder io(out);
-  code_fields(io, api::writable(step));
-  return out.copy();
-}
-
-#define FP_DEFINE(Typed)                                     \
-  template <>                                                \
-  Bytes packed(const steps::Typed& step) {                   \
-    return write_record(step);                               \
-  }                                                          \
-  template <>                                                \
-  steps::Typed unpacked(ByteView bytes) {                    \
-    return read_record<steps::Typed>(bytes, kFormatVersion); \
-  }
-FP_EACH_STEP(FP_DEFINE)
-#undef FP_DEFINE
+FP_EACH_OWN_STEP(FP_DEFINE_STORED_FORM)
 
 std::vector<TapedList> steps::tapes_of(const Submission& submission) {
   std::vector<TapedList> tapes;
@@ -301,19 +212,14 @@ std::vector<TapedList> steps::tapes_of(const Submission& submission) {
   return tapes;
 }
 
-steps::Kind steps::known_kind(int64_t kind) {
-#define FP_KNOWN(Typed) \
-  if (kind == std::to_underlying(Kind::Typed)) return Kind::Typed;
-  FP_EACH_STEP(FP_KNOWN)
-#undef FP_KNOWN
-  bad_input("the capture holds a step of the unknown kind {}; get a newer Frameproof", kind);
-}
-
 Bytes steps::upgraded(uint32_t format, Kind kind, Bytes bytes) {
   if (format == kFormatVersion) return bytes;
 #define FP_UPGRADE(Typed) \
-  case Kind::Typed: return packed(read_record<Typed>(bytes, format));
-  switch (kind) { FP_EACH_STEP(FP_UPGRADE) }
+  case Kind::Typed: return packed(read_fields<Typed>(bytes, format));
+  switch (kind) {
+    FP_EACH_STEP(FP_UPGRADE)
+    case Kind::Layouts: break;
+  }
 #undef FP_UPGRADE
   return bytes;
 }

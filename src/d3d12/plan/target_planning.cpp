@@ -3,9 +3,9 @@
 #include <algorithm>
 #include <utility>
 
+#include "capture/checkpoint_filter.h"
 #include "d3d12/api/calls.h"
 #include "d3d12/interpret/views.h"
-#include "d3d12/plan/checkpoint_filter.h"
 #include "d3d12/plan/copies.h"
 
 namespace fp {
@@ -125,7 +125,7 @@ void TargetPlanning::draw_to_targets(const Action& draw) {
   const PipelineInfo* pipeline = draw.pipeline();
   bool shader_chosen = allows_shader(at_.filter, nullptr);
   for (size_t i = 0; pipeline && i < pipeline->shaders.size(); ++i) {
-    shader_chosen |= allows_shader(at_.filter, pipeline->shaders[i].get());
+    shader_chosen |= allows_shader(at_.filter, &pipeline->shaders[i]->hash);
     pass_.order_dependent |= pipeline->shaders[i]->info.order_dependent;
   }
   pass_.chosen |= shader_chosen && allows_markers(at_.filter, at_.markers);
@@ -143,7 +143,8 @@ void TargetPlanning::place_targets() {
   OpenPass pass = std::exchange(pass_, {});
   for (auto& copy : pass.copies) {
     const ObjectId resource = copy ? copy->region.resource : copy.error().resource;
-    if (!pass.chosen || !allows_checkpoint(at_.filter, CopyKind::Target, resource, at_.objects))
+    if (!pass.chosen || !allows_checkpoint(at_.filter, CopyKind::Target,
+                                           [&] { return at_.objects.name(resource); }))
       continue;
     if (copy) {
       copy->pass = static_cast<uint32_t>(at_.passes.passes().size());

@@ -50,7 +50,7 @@ void switch_dred_on(PFN_D3D12_GET_DEBUG_INTERFACE get_debug_interface) {
 
 StallCause cause_of_stall(ID3D12Device* device, std::chrono::seconds waited) {
   const HRESULT reason = device ? device->GetDeviceRemovedReason() : S_OK;
-  if (SUCCEEDED(reason)) return {text("the GPU finished nothing for {} s", waited.count())};
+  if (SUCCEEDED(reason)) return no_progress_for(waited);
   const auto dred = query<ID3D12DeviceRemovedExtendedData>(device);
   return {text("the device was removed: {} ({:#010x})", reason_name(reason),
                static_cast<uint32_t>(reason)),

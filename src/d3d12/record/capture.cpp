@@ -5,10 +5,10 @@
 #include "base/free_memory.h"
 #include "base/text.h"
 #include "capture/budget.h"
+#include "capture/checkpoint_filter.h"
 #include "d3d12/api/calls.h"
 #include "d3d12/interpret/subresources.h"
 #include "d3d12/plan/capture_limit.h"
-#include "d3d12/plan/checkpoint_filter.h"
 #include "d3d12/plan/copies.h"
 #include "d3d12/plan/dispatch_inputs.h"
 #include "d3d12/record/captured_submission.h"
@@ -135,7 +135,8 @@ void Capture::present(const ObjectPtr& queue, ObjectId back_buffer) {
   steps::Present record{queue->id, back_buffer};
   const TrackedResource* image = live.resource(back_buffer);
   const CheckpointFilter& filter = settings_.filter;
-  if (image && allows_checkpoint(filter, CopyKind::Present, back_buffer, live) &&
+  if (image &&
+      allows_checkpoint(filter, CopyKind::Present, [&] { return live.name(back_buffer); }) &&
       allows_markers(filter, open_marker_names(*queue->as<Queue>())) &&
       allows_shader(filter, nullptr)) {
     ResourceUse use;

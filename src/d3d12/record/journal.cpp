@@ -20,20 +20,13 @@ bool sure_to_finish(const InFlight& work) {
 
 bool has_reads(const InFlight& work) { return !work.batch.reads.empty(); }
 
-void add_data(SpoolChunks& out, const Copy& copy, ByteView bytes) {
-  // A resource has many checkpoints, of which each may change little of it.
-  const bool is_one = is_checkpoint(copy.kind);
-  add_step(out, steps::Data{is_one, copy.id,
-                            is_one ? out.add_blob_in_pieces(bytes) : out.add_blob(bytes)});
-}
-
 void add_read(SpoolChunks& out, const Transfers& transfers, const Batch::Read& read,
               bool device_lost) {
   const Copy& copy = read.copy;
   if (copy.kind == CopyKind::Kept) return;
   try {
     if (device_lost) runtime_failed("the device was removed before the copy ran");
-    transfers.show(read.index, [&](ByteView bytes) { add_data(out, copy, bytes); });
+    transfers.show(read.index, [&](ByteView bytes) { add_data(out, copy.kind, copy.id, bytes); });
   } catch (const Error& error) {
     add_step(out, steps::Data{is_checkpoint(copy.kind), copy.id, {}, error.what()});
   }
@@ -62,7 +55,8 @@ Journal::~Journal() {
 
 void Journal::write_data(const Copy& copy, Bytes bytes) {
   const uint64_t size = bytes.size();
-  write_later([copy, bytes = std::move(bytes)](SpoolChunks& out) { add_data(out, copy, bytes); },
+  write_later([copy, bytes = std::move(bytes)](
+                  SpoolChunks& out) { add_data(out, copy.kind, copy.id, bytes); },
               size);
 }
 

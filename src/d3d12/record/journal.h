@@ -9,10 +9,11 @@
 #include <thread>
 
 #include "capture/kept_bytes.h"
+#include "capture/spool_queue.h"
+#include "capture/spooled_steps.h"
 #include "d3d12/plan/steps.h"
 #include "d3d12/player/player.h"
 #include "d3d12/record/recorder.h"
-#include "d3d12/record/spool_queue.h"
 
 namespace fp::record {
 
@@ -28,11 +29,6 @@ struct InFlight {
   ObjectPtr queue;                                // Null for the tool's own.
   std::vector<std::promise<KeptBytes>> promises;  // For its copies of the kind Kept, by their ids.
 };
-
-template <class Typed>
-void add_step(SpoolChunks& out, const Typed& step) {
-  out.add(std::to_underlying(Typed::kind), packed(step));
-}
 
 class Journal {
  public:

@@ -5,7 +5,7 @@
 #include <map>
 #include <mutex>
 
-#include "d3d12/plan/run_facts.h"
+#include "d3d12/plan/steps.h"
 #include "d3d12/player/adapter.h"
 
 namespace fp::record {

@@ -1,7 +1,5 @@
 #include "d3d12/record/snapshots.h"
 
-#include <unistd.h>
-
 #include <algorithm>
 #include <utility>
 
@@ -33,7 +31,7 @@ Bytes excerpt(const Action& dispatch, std::span<const ByteView> calls, uint32_t 
 }  // namespace
 
 Snapshots::Snapshots(const CaptureSettings& settings, Relay& relay)
-    : settings_(settings), relay_(relay), watched_(settings) {}
+    : settings_(settings), relay_(relay) {}
 
 void Snapshots::submit(const ObjectPtr& queue, const std::vector<SubmittedList>& lists,
                        uint64_t submission, bool& submitted) {
@@ -50,7 +48,6 @@ void Snapshots::submit(const ObjectPtr& queue, const std::vector<SubmittedList>&
                    .only_splits = true},
                   summarise(tapes, live, &look_up, summed_queries().all_is_taped), live, {});
 
-  const SnapshotSettings& wanted = settings_.snapshots;
   std::deque<Site> sites;
   std::vector<ByteView> calls;
   uint32_t reset = 0;
@@ -61,9 +58,9 @@ void Snapshots::submit(const ObjectPtr& queue, const std::vector<SubmittedList>&
     const std::optional<Hash> shader = action.kind == ActionKind::Dispatch
                                            ? watched_.chosen_in(action.state.pipeline.value.plain)
                                            : std::nullopt;
-    if (shader && action.pipeline() && (wanted.keep_last || matches_ < wanted.limit)) {
+    if (const auto number = shader && action.pipeline() ? shelf_.next_number() : std::nullopt) {
       Site& site = sites.emplace_back(
-          steps::Snapshot{++matches_, presents() + 1, submission, *shader},
+          steps::Snapshot{*number, presents() + 1, submission, *shader},
           steps::List{lists[action.list].object->id, excerpt(action, calls, reset)},
           planner.split_here());
       std::set<ObjectId> seen;
@@ -86,7 +83,7 @@ void Snapshots::submit(const ObjectPtr& queue, const std::vector<SubmittedList>&
   auto split = planned.plan.splits.begin();
   relay_.play(queue, lists, submitted, planned.plan, [&] { take_up_to(split++->after); });
   take_up_to(kNoCall);
-  ended_ |= !wanted.keep_last && matches_ == wanted.limit;
+  ended_ |= shelf_.is_full();
 }
 
 std::unique_ptr<Capture> Snapshots::end() {
@@ -100,25 +97,18 @@ void Snapshots::take(const ObjectPtr& queue, Site& site, Objects& live) {
   // They are as the end of the submission leaves them.
   swap_states(site.states, live);
   try {
-    if (!capture_) {
-      capture_ = std::make_unique<Capture>(
-          settings_, std::filesystem::path(settings_.folder) / text("before-{}.spool", getpid()));
-    }
+    if (!capture_) capture_ = std::make_unique<Capture>(settings_, shelf_.spool_path());
     Journal& journal = *capture_->journal();
-    Kept snapshot;
-    journal.with_spool([&](SpoolWriter& spool) { snapshot.offset = spool.position(); });
-    const SnapshotSettings& wanted = settings_.snapshots;
-    const uint64_t room = wanted.run_limit - (wanted.keep_last ? 0 : kept_bytes_);
-    snapshot.bytes = capture_->snapshot(queue, site.list, site.mark.frame,
-                                        site.split ? std::optional(room) : std::nullopt);
-    kept_.push_back(snapshot);
-    kept_bytes_ += snapshot.bytes;
-    drop_the_oldest(journal, site.mark.number);
-    site.mark.kept = kept_.size();
+    uint64_t position = 0;
+    journal.with_spool([&](SpoolWriter& spool) { position = spool.position(); });
+    const uint64_t bytes =
+        capture_->snapshot(queue, site.list, site.mark.frame,
+                           site.split ? std::optional(shelf_.room()) : std::nullopt);
+    if (const auto dropped = shelf_.add(position, bytes, site.mark)) journal.write(*dropped);
     journal.write(site.mark);
     journal.with_spool([&](SpoolWriter& spool) {
       spool.sync();
-      spool.may_drop_before(kept_.front().offset);
+      spool.may_drop_before(shelf_.first_position());
     });
     if (const std::string failure = journal.failure(); !failure.empty()) bad_input("{}", failure);
   } catch (const std::exception& error) {
@@ -126,17 +116,6 @@ void Snapshots::take(const ObjectPtr& queue, Site& site, Objects& live) {
     ended_ = true;
   }
   swap_states(site.states, live);
-}
-
-void Snapshots::drop_the_oldest(Journal& journal, uint64_t taken) {
-  const SnapshotSettings& wanted = settings_.snapshots;
-  for (; kept_.size() > wanted.limit || kept_bytes_ > wanted.run_limit; kept_.pop_front()) {
-    kept_bytes_ -= kept_.front().bytes;
-  }
-  if (kept_.size() < std::min<uint64_t>(wanted.limit, taken)) {
-    journal.write(steps::Missed{{GapKind::SnapshotLimit, 0, ObjectId::None,
-                                 "older snapshots were dropped, to stay within --run-limit"}});
-  }
 }
 
 }  // namespace fp::record

@@ -31,23 +31,15 @@ class Snapshots {
     std::vector<NewState> states;   // As a split before it leaves them.
   };
 
-  struct Kept {
-    uint64_t offset = 0;  // In the spool.
-    uint64_t bytes = 0;
-  };
-
   void take(const ObjectPtr& queue, Site& site, Objects& live);
-  void drop_the_oldest(Journal& journal, uint64_t taken);
 
   const CaptureSettings& settings_;
   Relay& relay_;
-  WatchedShaders watched_;
+  SnapshotShelf shelf_{settings_};
+  WatchedShaders watched_{shelf_};
 
   DescribedObjects described_{Changes::Ignored};
   std::unique_ptr<Capture> capture_;
-  std::deque<Kept> kept_;
-  uint64_t kept_bytes_ = 0;
-  uint64_t matches_ = 0;
   bool ended_ = false;
 };
 

@@ -1,15 +1,9 @@
 #include "d3d12/record/watched_shaders.h"
 
-#include <unistd.h>
-
-#include <algorithm>
-#include <fstream>
-
 #include "base/error.h"
 #include "d3d12/api/calls.h"
 #include "d3d12/record/live_host.h"
 #include "d3d12/record/registry.h"
-#include "format/standin_files.h"
 
 namespace fp::record {
 namespace {
@@ -40,16 +34,7 @@ bool WatchedShaders::any_dispatched(const std::vector<SubmittedList>& lists) {
 std::optional<Hash> WatchedShaders::chosen_in(ObjectId pipeline) {
   const auto [known, is_new] = pipelines_.try_emplace(pipeline);
   const std::optional<Hash> hash = is_new ? compute_shader_of(pipeline) : std::nullopt;
-  if (!hash) return known->second;
-  const std::string hex = to_hex(*hash);
-  if (seen_.insert(*hash).second) {
-    std::ofstream(
-        std::filesystem::path(settings_.folder) / text("{}{}", getpid(), kShadersExtension),
-        std::ios::app | std::ios::binary)
-        << hex << '\n';
-  }
-  const auto starts_it = [&](const std::string& start) { return hex.starts_with(start); };
-  if (std::ranges::any_of(settings_.snapshots.shaders, starts_it)) known->second = hash;
+  if (hash && shelf_.is_chosen(*hash)) known->second = hash;
   return known->second;
 }
 

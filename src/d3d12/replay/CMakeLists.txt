@@ -1,1 +1,1 @@
-add_layer(replay player stored launch)
+add_layer(replay player stored seal launch)

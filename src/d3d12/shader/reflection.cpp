@@ -4,20 +4,20 @@
 #include <array>
 
 #include "base/error.h"
-#include "d3d12/api/json_writer.h"
 #include "d3d12/shader/container.h"
 #include "d3d12/shader/program_fields.h"
 #include "d3d12/shader/read_module.h"
 #include "d3d12/shader/reflection_dxbc.h"
 #include "d3d12/shader/reflection_dxil.h"
 #include "d3d12/shader/signature.h"
+#include "format/json_writer.h"
 
 namespace fp {
 namespace {
 
 using Shape = ReflectedMember::Shape;
 
-void put_number(api::JsonWriter& json, const char* key, uint64_t value) {
+void put_number(JsonWriter& json, const char* key, uint64_t value) {
   json.key(key).literal(std::to_string(value));
 }
 
@@ -80,12 +80,12 @@ struct LayoutWriter {
     return line + line_stride * ((by_columns ? columns : rows) - 1);
   }
 
-  api::JsonWriter& json;
+  JsonWriter& json;
   bool packed;  // As a structured buffer is. A constant buffer pads to registers.
 };
 // NOLINTEND(misc-no-recursion)
 
-void write_binding(const ReflectedBinding& binding, api::JsonWriter& json) {
+void write_binding(const ReflectedBinding& binding, JsonWriter& json) {
   const NamedBinding& named = binding.named;
   json.open('{');
   json.key("name").string(named.name);
@@ -102,7 +102,7 @@ void write_binding(const ReflectedBinding& binding, api::JsonWriter& json) {
 }
 
 void write_signature(const char* key, const std::vector<SignatureElement>& elements,
-                     const std::set<uint32_t>& feeding_position, api::JsonWriter& json) {
+                     const std::set<uint32_t>& feeding_position, JsonWriter& json) {
   json.key(key).open('[');
   for (const SignatureElement& each : elements) {
     json.open('{');
@@ -157,7 +157,7 @@ std::string_view binding_kind(D3D12_DESCRIPTOR_RANGE_TYPE type) {
 Reflection read_reflection(ByteView container) {
   const Container parts(container);
   Reflection reflection;
-  api::JsonWriter json;
+  JsonWriter json;
   json.open('{');
   if (const auto bindings = reflected_bindings(parts)) {
     json.key("bindings").open('[');

@@ -1,8 +1,10 @@
 #include "d3d12/tables/all_tables.h"
 
-#include <charconv>
-
 #include "d3d12/interpret/marker_text.h"
+#include "d3d12/plan/stall.h"
+#include "d3d12/shader/read_module.h"
+#include "d3d12/stored/step_limits.h"
+#include "d3d12/tables/seal.h"
 
 namespace fp {
 
@@ -26,58 +28,33 @@ EventCall execute_call(const steps::Submission& submission) {
   return {"ExecuteCommandLists", api::arguments_json(call.view())};
 }
 
-}  // namespace
-
-bool is_for_replay(steps::Kind kind) {
-  using enum steps::Kind;
-  return !std::ranges::contains(std::array{Meta, Shader, Data, Missed, Snapshot, Stall, End}, kind);
+StallTable::Events events_around_stall(ByteView stored, int64_t first_event, uint32_t finished) {
+  const auto submission = unpacked<steps::Submission>(stored);
+  const std::vector<int64_t> events = events_of(submission, first_event);
+  const auto [last, first] = around_stall(submission, finished);
+  return {last ? events[last->number] : 0, first ? events[first->number] : 0};
 }
 
+}  // namespace
+
+const ApiTables kDirect3dTables{.api = "d3d12",
+                                .upgraded = steps::upgraded,
+                                .make = [](FrameWriter& file) -> std::unique_ptr<StepTables> {
+                                  return std::make_unique<AllTables>(file);
+                                }};
+
 AllTables::AllTables(FrameWriter& file)
-    : file_(file),
-      events_(file),
-      copies_(file),
-      pipelines_(file),
+    : StepTables(file, disassembly_of, events_around_stall),
+      pipelines_(file, shaders_),
       objects_(pipelines_),
       read_(file, objects_),
-      draws_(file, objects_, read_),
-      stalls_(file) {}
+      draws_(file, objects_, read_) {}
 
 void AllTables::take(const auto& body) {
   if constexpr (requires { objects_.add(body); }) objects_.add(body);
 }
 
-void AllTables::take(const steps::Meta& meta) {
-  if (meta.key == "first_frame" && events_.events() > 0) return;
-  file_.set_meta(meta.key, meta.value);
-  whole_run_ |= meta.key == "whole_run";
-  if (meta.key == "first_frame") {
-    int64_t frame = 1;
-    std::from_chars(meta.value.data(), meta.value.data() + meta.value.size(), frame);
-    events_.set_first_frame(frame);
-  }
-}
-
 void AllTables::take(const steps::Shader& shader) { pipelines_.add(shader); }
-
-void AllTables::take(const steps::Data& data) {
-  copies_.add_bytes({data.checkpoint, data.copy}, data.failure.empty()
-                                                      ? std::expected<Hash, std::string>(data.blob)
-                                                      : std::unexpected(data.failure));
-}
-
-void AllTables::take(const steps::Missed& missed) { copies_.add(missed.gap, next_event().event); }
-
-void AllTables::take(const steps::Snapshot& mark) {
-  // Its list ends with the dispatch and Close.
-  file_.insert("INTO snapshots", mark.number, events_.events() - 1, to_hex(mark.shader), mark.frame,
-               mark.submission);
-  ++snapshots_;
-}
-
-void AllTables::take(const steps::Stall& stall) { stalls_.add(stall); }
-
-void AllTables::take(const steps::End&) { ended_ = true; }
 
 void AllTables::take(const steps::Resource& resource) {
   const ResourceInfo& info = resource.info;
@@ -107,13 +84,6 @@ void AllTables::take(const steps::Created& created) {
 void AllTables::take(const steps::Exported& exported) {
   pipelines_.add(exported);
   objects_.add(exported);
-}
-
-void AllTables::take(const steps::Name& name) {
-  copies_.set_name(name.id, name.name);
-  pipelines_.add(name);
-  if (std::exchange(names_[name.id], name.name) != name.name)
-    file_.append("OR REPLACE INTO names", name.id, next_event().event, name.name);
 }
 
 void AllTables::take(const steps::OpenMarkers& open) {
@@ -175,37 +145,18 @@ void AllTables::take(const steps::Present& present) {
   plans_.add(present.plan, std::array{events_.add_present(present.queue, present.back_buffer)});
 }
 
-AllTables::Outcome AllTables::add(const Step& step, bool may_wait) {
-  Outcome outcome = Outcome::Waits;
-  step.visit([&]<class Typed>(const Typed& body) {
+bool AllTables::add_own(const StoredStep& step, bool may_wait) {
+  check_limits(steps::known_kind(step.kind), step.bytes);
+  bool is_taken = false;
+  steps::visit(step.kind, step.bytes, [&]<class Typed>(const Typed& body) {
     if constexpr (std::is_same_v<Typed, steps::Submission>) {
       read_.use(body.plan);
       if (may_wait && read_.waits()) return;
     }
     take(body);
-    outcome = is_for_replay(step.kind) ? Outcome::MustKeep : Outcome::Used;
+    is_taken = true;
   });
-  records_ += outcome == Outcome::MustKeep;
-  return outcome;
-}
-
-void AllTables::add_last_gap(GapKind kind, std::string reason) {
-  copies_.add({.kind = kind, .reason = std::move(reason)},
-              events_.events() ? std::optional(events_.events()) : std::nullopt);
-}
-
-SealSummary AllTables::finish() {
-  events_.finish();
-  copies_.finish();
-  std::vector<std::string> stalls = stalls_.finish(copies_);
-  const auto count = [](int64_t number) { return static_cast<uint64_t>(number); };
-  return {.frames = count(events_.frames()),
-          .events = count(events_.events()),
-          .passes = count(copies_.passes()),
-          .checkpoints = count(copies_.checkpoints()),
-          .gaps = count(copies_.gaps()),
-          .snapshots = snapshots_,
-          .stalls = std::move(stalls)};
+  return is_taken;
 }
 
 }  // namespace fp

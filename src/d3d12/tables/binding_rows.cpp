@@ -5,9 +5,9 @@
 
 #include "d3d12/api/call.h"
 #include "d3d12/api/enum_text.h"
-#include "d3d12/api/json_writer.h"
 #include "d3d12/interpret/subresources.h"
 #include "d3d12/interpret/views.h"
+#include "format/json_writer.h"
 
 namespace fp {
 namespace {
@@ -53,7 +53,7 @@ void describe_resource_view(Objects& objects, const Descriptor& view, BindingRow
 }  // namespace
 
 std::string sampler_json(const D3D12_SAMPLER_DESC2& sampler) {
-  api::JsonWriter json;
+  JsonWriter json;
   json.open('{');
   json.key("Filter").string(api::enum_text(sampler.Filter));
   json.key("AddressU").string(api::enum_text(sampler.AddressU));

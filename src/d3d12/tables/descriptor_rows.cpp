@@ -1,9 +1,9 @@
 #include "d3d12/tables/descriptor_rows.h"
 
 #include "d3d12/api/enum_text.h"
-#include "d3d12/api/json_writer.h"
 #include "d3d12/shader/reflection.h"
 #include "d3d12/tables/binding_rows.h"
+#include "format/json_writer.h"
 
 namespace fp {
 namespace {
@@ -18,17 +18,17 @@ std::string_view descriptor_kind(DescriptorKind kind) {
   }
 }
 
-void put_place(api::JsonWriter& json, uint32_t slot, uint32_t space) {
+void put_place(JsonWriter& json, uint32_t slot, uint32_t space) {
   json.key("slot").literal(std::to_string(slot));
   json.key("space").literal(std::to_string(space));
 }
 
-void put_visibility(api::JsonWriter& json, D3D12_SHADER_VISIBILITY visibility) {
+void put_visibility(JsonWriter& json, D3D12_SHADER_VISIBILITY visibility) {
   json.key("visibility")
       .string(api::without_prefix(api::enum_text(visibility), "D3D12_SHADER_VISIBILITY_"));
 }
 
-void put_parameter(api::JsonWriter& json, const RootParameter& parameter) {
+void put_parameter(JsonWriter& json, const RootParameter& parameter) {
   const bool is_table = parameter.type == D3D12_ROOT_PARAMETER_TYPE_DESCRIPTOR_TABLE;
   const bool is_constants = parameter.type == D3D12_ROOT_PARAMETER_TYPE_32BIT_CONSTANTS;
   json.open('{');
@@ -51,7 +51,7 @@ void put_parameter(api::JsonWriter& json, const RootParameter& parameter) {
 }
 
 std::string layout_json(const RootSignature& signature) {
-  api::JsonWriter json;
+  JsonWriter json;
   json.open('{');
   json.key("flags").string(
       api::without_prefix(api::enum_text(signature.flags), "D3D12_ROOT_SIGNATURE_FLAG_"));

@@ -1,14 +1,14 @@
 #include "d3d12/tables/draw_tables.h"
 
 #include "base/text.h"
-#include "d3d12/api/json_writer.h"
 #include "d3d12/tables/record_uses.h"
+#include "format/json_writer.h"
 
 namespace fp {
 namespace {
 
 std::string state_json(const ListState& state) {
-  api::JsonWriter out;
+  JsonWriter out;
   out.open('{');
   out.key("viewports").open('[');
   for (const D3D12_VIEWPORT& port : state.viewports) {

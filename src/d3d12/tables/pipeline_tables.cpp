@@ -5,7 +5,6 @@
 #include "base/error.h"
 #include "base/text.h"
 #include "d3d12/api/calls.h"
-#include "d3d12/shader/read_module.h"
 #include "format/texel_format.h"
 
 namespace fp {
@@ -133,17 +132,6 @@ void note_depth_writes(Json& state, SealedPipeline& pipeline) {
 
 }  // namespace
 
-PipelineTables::PipelineTables(FrameWriter& file)
-    : file_(file),
-      insert_shader_(
-          file.prepare("INSERT INTO shaders (hash, stage, size, order_dependent, blob, reflection)"
-                       " VALUES (?1, ?2, ?3, ?4, ?1, ?5)")),
-      set_disassembly_(file.prepare("UPDATE shaders SET disassembly = nullif(?, ''),"
-                                    " disassembly_error = nullif(?, '') WHERE hash = ?")),
-      insert_stage_(file.prepare("INSERT OR IGNORE INTO pipeline_shaders"
-                                 " SELECT ?, stage, hash FROM shaders WHERE hash = ?")),
-      set_name_(file.prepare("UPDATE pipelines SET name = ? WHERE id = ?")) {}
-
 void PipelineTables::add(const steps::Shader& shader) {
   const auto [known, is_new] = shaders_.try_emplace(shader.hash);
   if (!is_new) return;
@@ -159,9 +147,7 @@ void PipelineTables::add(const steps::Shader& shader) {
   } catch (const Error&) {  // NOLINT(bugprone-empty-catch): its constants then show as words.
   }
 
-  if (bytecode)
-    insert_shader_.run(to_hex(shader.hash), shader.stage, bytes.size(), shader.order_dependent,
-                       json);
+  if (bytecode) table_.add(shader, bytes.size(), json);
 }
 
 void PipelineTables::add(const steps::Created& created) {
@@ -183,7 +169,7 @@ void PipelineTables::add(const steps::Created& created) {
     if (const SealedPipeline* part = find(id))
       pipeline.shaders.insert(part->shaders.begin(), part->shaders.end());
   }
-  for (const Hash hash : pipeline.shaders) insert_stage_.run(created.id, to_hex(hash));
+  for (const Hash hash : pipeline.shaders) table_.add_stage(created.id, hash);
 
   Json state = is_state_object ? state_object_state(call) : fixed_state(call);
   const Json layout = take_input_layout(state);
@@ -200,38 +186,6 @@ void PipelineTables::add(const steps::Exported& exported) {
     }
     file_.insert("OR IGNORE INTO pipeline_exports", exported.id, to_utf8(each.name),
                  export_kind(each), imports.dump(-1, ' ', false, Json::error_handler_t::replace));
-  }
-}
-
-void PipelineTables::add(const steps::Name& name) {
-  if (pipelines_.contains(name.id)) set_name_.run(name.name, name.id);
-}
-
-void PipelineTables::disassemble() {
-  Statement lacks_text =
-      file_.prepare("SELECT 1 FROM shaders WHERE hash = ? AND disassembly IS NULL");
-  struct Listing {
-    Hash hash;
-    Bytes bytecode;
-    std::string text, why_not;
-  };
-  constexpr size_t kAtOnce = 64;
-  ThreadPool threads;
-  for (const auto some : shaders_ | std::views::keys | std::views::chunk(kAtOnce)) {
-    std::vector<Listing> all;
-    for (const Hash hash : some) {
-      if (lacks_text.with(to_hex(hash)).step())
-        all.push_back({hash, file_.blob(hash).value_or(Bytes{})});
-    }
-    threads.for_each(all.size(), [&](size_t i) {
-      try {
-        all[i].text = disassembly_of(all[i].bytecode);
-      } catch (const Error& error) {
-        all[i].why_not = error.what();
-      }
-    });
-    for (const Listing& each : all)
-      set_disassembly_.run(each.text, each.why_not, to_hex(each.hash));
   }
 }
 

@@ -6,8 +6,7 @@
 
 #include "d3d12/shader/reflection.h"
 #include "d3d12/stored/stored_objects.h"
-#include "model/sealing.h"
-#include "store/frame_writer.h"
+#include "seal/shader_table.h"
 
 namespace fp {
 
@@ -21,15 +20,11 @@ struct SealedPipeline {
 
 class PipelineTables {
  public:
-  explicit PipelineTables(FrameWriter& file);
+  PipelineTables(FrameWriter& file, ShaderTable& table) : file_(file), table_(table) {}
 
   void add(const steps::Shader& shader);
   void add(const steps::Created& created);
   void add(const steps::Exported& exported);
-  void add(const steps::Name& name);
-
-  // Each shader that has no disassembly yet.
-  void disassemble();
 
   // Null for what is no pipeline. It stays valid.
   const SealedPipeline* find(ObjectId id) const;
@@ -43,7 +38,7 @@ class PipelineTables {
   };
 
   FrameWriter& file_;
-  Statement insert_shader_, set_disassembly_, insert_stage_, set_name_;
+  ShaderTable& table_;
   std::map<Hash, KnownShader> shaders_;
   std::map<ObjectId, SealedPipeline> pipelines_;
 };

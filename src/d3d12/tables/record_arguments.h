@@ -3,9 +3,9 @@
 
 #include <cstring>
 
-#include "d3d12/api/json_writer.h"
 #include "d3d12/interpret/list_state.h"
 #include "d3d12/interpret/objects.h"
+#include "format/json_writer.h"
 
 namespace fp {
 
@@ -29,7 +29,7 @@ class RecordArguments {
   void add_table(uint32_t parameter, bool samplers, uint64_t handle, const ListState& state);
 
   Objects& objects_;
-  api::JsonWriter json_;
+  JsonWriter json_;
 };
 
 }  // namespace fp

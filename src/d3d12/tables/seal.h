@@ -1,23 +1,17 @@
-// Turns a spool into a .frame file, and an older file's steps into today's tables.
+// How a capture of Direct3D 12 is sealed.
 #pragma once
 
-#include <cstdint>
-#include <filesystem>
-#include <functional>
-#include <map>
-#include <string>
-#include <vector>
-
-#include "model/sealing.h"
-#include "store/frame_file.h"
-#include "store/frame_writer.h"
+#include "seal/sealer.h"
 
 namespace fp {
 
-// A spool that stops early is sealed up to its last whole chunk, with a gap for the rest.
-SealSummary seal(const SealRequest& request);
+extern const ApiTables kDirect3dTables;
+
+inline SealSummary seal(const SealRequest& request) { return seal(kDirect3dTables, request); }
 
 // A TableDeriver.
-void derive_tables(const FrameFile& file, FrameWriter& tables);
+inline void derive_tables(const FrameFile& file, FrameWriter& tables) {
+  derive_tables(kDirect3dTables, file, tables);
+}
 
 }  // namespace fp

@@ -199,8 +199,19 @@ TEST_F(Programs, RefusesWhatCannotBeCaptured) {
   EXPECT_TRUE(refuses(finds(root_ / "none.exe"), "was not found"));
   EXPECT_TRUE(refuses(finds(root_), "is a folder"));
   EXPECT_TRUE(refuses(finds(write("text.exe", "MZ")), "not a Windows program"));
-  EXPECT_TRUE(refuses(finds("/bin/sh"), "not a Windows program"));
+  EXPECT_TRUE(refuses([] { find_program({"/bin/sh"}, "d3d12"); }, "not a Windows program"));
   EXPECT_TRUE(refuses(finds(write_program("old.exe", kX86, "")), "32-bit"));
+}
+
+TEST_F(Programs, ChoosesTheApi) {
+  EXPECT_TRUE(find_program({"/bin/sh"}).vulkan);
+  EXPECT_TRUE(find_program({write_program("a/one.exe", kX64, "vulkan-1.dll")}).vulkan);
+  const fs::path both = write_program("b/both.exe", kX64, "vulkan-1.dll d3d12.dll");
+  EXPECT_FALSE(find_program({both}).vulkan);
+  const Program chosen = find_program({"/bin/sh", both}, "vulkan");
+  EXPECT_TRUE(chosen.vulkan);
+  EXPECT_EQ(chosen.executable, both);
+  EXPECT_TRUE(chosen.folders.empty());
 }
 
 TEST_F(Programs, FindsAWordAcrossBlocks) {

@@ -3,9 +3,6 @@
 #include <dlfcn.h>
 #include <unistd.h>
 
-#include <fstream>
-#include <mutex>
-
 #include "base/text.h"
 #include "capture/guard.h"
 #include "d3d12/intercept/wrappers.h"
@@ -13,6 +10,7 @@
 #include "d3d12/record/ran_on.h"
 #include "format/setting_keys.h"
 #include "format/standin_files.h"
+#include "launch/shared_progress.h"
 #include "launch/this_process.h"
 
 namespace fp::standin {
@@ -33,22 +31,11 @@ bool start_recorder() noexcept {
     log_line(text("Loaded into {} (process {})", own_executable().string(), getpid()));
     CaptureSettings settings = resolve_settings(settings_in_environment(environment()));
     settings.folder = folder;
+    share_progress(folder);
     record::start(settings);
     return true;
   });
   return started;
-}
-
-// With no swap chains, only a device changes it.
-void note_progress(HRESULT made) {
-  static std::mutex mutex;
-  static StandinProgress progress;
-  const std::lock_guard lock(mutex);
-  if (FAILED(made)) progress.last_failure = made;
-  progress.devices += SUCCEEDED(made);
-  std::ofstream(fs::path(variable(kSpoolFolderVariable)) /
-                text("{}{}", getpid(), kProgressExtension))
-      .write(reinterpret_cast<const char*>(&progress), sizeof progress);
 }
 
 std::string introduce(IUnknown* device) {
@@ -70,7 +57,7 @@ extern "C" HRESULT D3D12CreateDevice(IUnknown* adapter, D3D_FEATURE_LEVEL level,
   const auto real = standin::real_export<PFN_D3D12_CREATE_DEVICE>("D3D12CreateDevice");
   const HRESULT result = real ? real(adapter, level, iid, device) : E_NOTIMPL;
   if (!device || !standin::start_recorder()) return result;
-  record::guarded([&] { standin::note_progress(result); });
+  FAILED(result) ? standin::note_failed_device(result) : standin::note_device();
   if (FAILED(result) || !*device) return result;
   const HRESULT wrapped = intercept::wrap_device(
       iid, device,

@@ -5,10 +5,10 @@
 #include "base/log.h"
 #include "base/text.h"
 #include "d3d12/intercept/windows/own_module.h"
-#include "d3d12/intercept/windows/progress.h"
 #include "d3d12/record/recorder.h"
 #include "format/setting_keys.h"
 #include "format/standin_files.h"
+#include "launch/shared_progress.h"
 #include "launch/this_process.h"
 
 namespace fp::standin {

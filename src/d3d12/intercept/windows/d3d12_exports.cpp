@@ -12,7 +12,6 @@
 #include "d3d12/intercept/windows/activation.h"
 #include "d3d12/intercept/windows/hook/vendors.h"
 #include "d3d12/intercept/windows/nesting.h"
-#include "d3d12/intercept/windows/progress.h"
 #include "d3d12/intercept/windows/real_dlls.h"
 #include "d3d12/intercept/windows/swap_chains.h"
 #include "d3d12/intercept/wrappers.h"
@@ -20,6 +19,7 @@
 #include "d3d12/player/removal.h"
 #include "d3d12/player/vulkan_device.h"
 #include "d3d12/record/ran_on.h"
+#include "launch/shared_progress.h"
 
 namespace fp::standin {
 namespace {

@@ -3,11 +3,12 @@
 #include <dxgi1_4.h>
 
 #include "d3d12/api/com.h"
+#include "d3d12/intercept/windows/activation.h"
 #include "d3d12/intercept/windows/nesting.h"
-#include "d3d12/intercept/windows/progress.h"
-#include "d3d12/intercept/windows/triggers.h"
 #include "d3d12/intercept/windows/vtable_patch.h"
 #include "d3d12/intercept/wrappers.h"
+#include "launch/shared_progress.h"
+#include "launch/triggers.h"
 
 namespace fp::standin {
 namespace {
@@ -116,7 +117,7 @@ bool announce_present(IDXGISwapChain* any_chain) {
   const record::ObjectPtr queue = recorded(queues->presenting(index));
   const record::ObjectPtr back_buffer = recorded(buffer.get());
   if (!queue || !back_buffer) return false;
-  poll_triggers();
+  if (is_triggered(*active_settings())) record::trigger();
   record::before_present(*queue, *back_buffer);
   return true;
 }

@@ -1,9 +1,9 @@
 // Applies the user's choice of checkpoints.
 #pragma once
 
+#include <functional>
 #include <span>
 
-#include "d3d12/interpret/objects.h"
 #include "format/capture_settings.h"
 #include "model/copies.h"
 
@@ -11,8 +11,9 @@ namespace fp {
 
 // Each is true where the filter has no entry of that sort.
 bool allows_markers(const CheckpointFilter& filter, std::span<const std::string> enclosing);
-bool allows_shader(const CheckpointFilter& filter, const PipelineShader* writer);
-bool allows_checkpoint(const CheckpointFilter& filter, CopyKind kind, ObjectId resource,
-                       Objects& objects);
+// `writer` is null where no shader wrote it.
+bool allows_shader(const CheckpointFilter& filter, const Hash* writer);
+bool allows_checkpoint(const CheckpointFilter& filter, CopyKind kind,
+                       const std::function<std::string()>& resource_name);
 
 }  // namespace fp

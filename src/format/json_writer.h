@@ -6,7 +6,7 @@
 #include <string_view>
 #include <utility>
 
-namespace fp::api {
+namespace fp {
 
 class JsonWriter {
  public:
@@ -28,4 +28,4 @@ class JsonWriter {
   bool after_value_ = false;
 };
 
-}  // namespace fp::api
+}  // namespace fp

@@ -1,8 +1,8 @@
 // Moves a spool's bulk data into a new file: its blobs, and the steps that are kept as blobs.
 #pragma once
 
-#include "d3d12/tables/kept_snapshots.h"
-#include "model/sealing.h"
+#include "seal/kept_snapshots.h"
+#include "seal/step_tables.h"
 #include "store/blob_writer.h"
 
 namespace fp {
@@ -15,7 +15,7 @@ struct DamagedBlob : std::exception {
 };
 
 // `damaged_from` is as SpoolReader takes it.
-void move_blobs(const SealRequest& request, uint64_t damaged_from, KeptChunks kept,
-                BlobWriter& blobs);
+void move_blobs(const ApiTables& api, const SealRequest& request, uint64_t damaged_from,
+                KeptChunks kept, BlobWriter& blobs);
 
 }  // namespace fp

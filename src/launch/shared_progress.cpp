@@ -1,10 +1,12 @@
-#include "d3d12/intercept/windows/progress.h"
+#include "launch/shared_progress.h"
+
+#include <unistd.h>
 
 #include <atomic>
 
 #include "base/text.h"
 #include "format/standin_files.h"
-#include "launch/handle_windows.h"
+#include "launch/shared_file.h"
 
 namespace fp::standin {
 namespace {
@@ -15,14 +17,8 @@ StandinProgress* progress = &unshared;
 }  // namespace
 
 void share_progress(const std::filesystem::path& spool_folder) {
-  const auto path = spool_folder / text("{}{}", GetCurrentProcessId(), kProgressExtension);
-  const Handle file = file_handle(CreateFileW(
-      path.c_str(), GENERIC_READ | GENERIC_WRITE,
-      FILE_SHARE_READ | FILE_SHARE_WRITE | FILE_SHARE_DELETE, nullptr, OPEN_ALWAYS, 0, nullptr));
-  if (!file) return;
-  const Handle mapping(
-      CreateFileMappingW(file.get(), nullptr, PAGE_READWRITE, 0, sizeof(StandinProgress), nullptr));
-  if (void* const view = MapViewOfFile(mapping.get(), FILE_MAP_WRITE, 0, 0, 0)) {
+  const auto path = spool_folder / text("{}{}", getpid(), kProgressExtension);
+  if (void* const view = map_shared_file(path, sizeof(StandinProgress))) {
     progress = static_cast<StandinProgress*>(view);
   }
 }

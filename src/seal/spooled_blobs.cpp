@@ -1,6 +1,5 @@
-#include "d3d12/tables/spooled_blobs.h"
+#include "seal/spooled_blobs.h"
 
-#include "d3d12/tables/all_tables.h"
 #include "format/spool_reader.h"
 #include "store/stored_step.h"
 
@@ -24,8 +23,8 @@ void add_blobs(const std::filesystem::path& spool, std::vector<SpooledBlob> some
 
 }  // namespace
 
-void move_blobs(const SealRequest& request, uint64_t damaged_from, KeptChunks kept,
-                BlobWriter& blobs) {
+void move_blobs(const ApiTables& api, const SealRequest& request, uint64_t damaged_from,
+                KeptChunks kept, BlobWriter& blobs) {
   SpoolReader spool(request.spool, damaged_from);
   const uint64_t total = spool.bytes_left();
   std::vector<SpooledBlob> gathered;
@@ -44,8 +43,8 @@ void move_blobs(const SealRequest& request, uint64_t damaged_from, KeptChunks ke
       continue;
     }
     const steps::Kind kind = steps::known_kind(chunk->kind);
-    if (!is_for_replay(kind)) continue;
-    Bytes step = steps::upgraded(spool.format(), kind, std::move(chunk->bytes));
+    if (!steps::is_for_replay(kind)) continue;
+    Bytes step = api.upgraded(spool.format(), kind, std::move(chunk->bytes));
     if (StepWriter::is_blob(step)) blobs.add(std::move(step));
   }
   hand_over();

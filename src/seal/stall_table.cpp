@@ -1,16 +1,15 @@
-#include "d3d12/tables/stall_table.h"
+#include "seal/stall_table.h"
 
 #include <algorithm>
 
 #include "base/error.h"
-#include "d3d12/plan/stall.h"
-#include "d3d12/stored/step_source.h"
-#include "model/survey.h"
+#include "model/stall_report.h"
 
 namespace fp {
 
-StallTable::StallTable(FrameWriter& file)
+StallTable::StallTable(FrameWriter& file, FindEvents find_events)
     : file_(file),
+      find_events_(find_events),
       record_(file.prepare("SELECT data, blob FROM records WHERE id = ? AND kind = ?")),
       call_(file.prepare("SELECT call FROM events WHERE id = ?")),
       insert_(file.prepare("INSERT INTO stalls VALUES (?, ?, nullif(?, 0), nullif(?, 0), ?)")) {}
@@ -51,10 +50,7 @@ StallTable::Events StallTable::events_around(const Work& work, uint32_t finished
   }
   const std::optional<Hash> blob = hash_from_hex(record_.string(1));
   const Bytes large = blob ? file_.blob(*blob).value_or(Bytes{}) : Bytes{};
-  const auto submission = unpacked<steps::Submission>(blob ? ByteView(large) : record_.bytes(0));
-  const std::vector<int64_t> events = events_of(submission, work.first_event);
-  const auto [last, first] = around_stall(submission, finished);
-  return {last ? events[last->number] : 0, first ? events[first->number] : 0};
+  return find_events_(blob ? ByteView(large) : record_.bytes(0), work.first_event, finished);
 }
 
 }  // namespace fp

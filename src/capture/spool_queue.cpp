@@ -1,4 +1,4 @@
-#include "d3d12/record/spool_queue.h"
+#include "capture/spool_queue.h"
 
 #include "base/error.h"
 #include "base/thread_pool.h"

@@ -1,4 +1,4 @@
-#include "d3d12/api/json_writer.h"
+#include "format/json_writer.h"
 
 #include <algorithm>
 #include <cctype>
@@ -7,7 +7,7 @@
 
 #include "base/text.h"
 
-namespace fp::api {
+namespace fp {
 
 JsonWriter& JsonWriter::key(const char* name) {
   if (name) {
@@ -53,4 +53,4 @@ void JsonWriter::real(float value) {
   literal(text("{}", value));
 }
 
-}  // namespace fp::api
+}  // namespace fp

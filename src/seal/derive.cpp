@@ -1,6 +1,5 @@
 #include "base/text.h"
-#include "d3d12/tables/all_tables.h"
-#include "d3d12/tables/seal.h"
+#include "seal/sealer.h"
 
 namespace fp {
 namespace {
@@ -13,14 +12,14 @@ Hash hash_in(const FrameFile& file, const Statement& row, int column) {
 }
 
 // These steps were only in the spool. What they said is in the file's rows.
-void add_spool_records(const FrameFile& file, FrameWriter& tables, AllTables& all) {
-  all.add(step_of(steps::Meta{.key = "first_frame", .value = file.meta("first_frame")}));
+void add_spool_records(const FrameFile& file, FrameWriter& tables, StepTables& all) {
+  all.add(stored_step(steps::Meta{.key = "first_frame", .value = file.meta("first_frame")}));
   for (Statement row = file.prepare("SELECT hash, stage, order_dependent FROM shaders");
        row.step();) {
     const Hash hash = hash_in(file, row, 0);
     if (!tables.blob(hash))
       file_is_damaged(file.path().string(), text("blob {} is missing", to_hex(hash)));
-    all.add(step_of(steps::Shader{
+    all.add(stored_step(steps::Shader{
         .hash = hash, .stage = row.string(1), .order_dependent = row.integer(2) != 0}));
   }
   for (Statement row = file.prepare(
@@ -29,17 +28,19 @@ void add_spool_records(const FrameFile& file, FrameWriter& tables, AllTables& al
     const steps::Data data{
         .checkpoint = row.integer(0) != 0, .copy = row.number(1), .blob = hash_in(file, row, 2)};
     all.see(data);
-    all.add(step_of(data));
+    all.add(stored_step(data));
   }
 }
 
 }  // namespace
 
-void derive_tables(const FrameFile& file, FrameWriter& tables) {
-  AllTables all(tables);
+void derive_tables(const ApiTables& api, const FrameFile& file, FrameWriter& tables) {
+  const std::unique_ptr<StepTables> made = api.make(tables);
+  StepTables& all = *made;
   add_spool_records(file, tables, all);
   for (StoredSteps rows(file); std::optional<StoredStep> row = rows.next();)
-    all.add(step_from(file.format(), std::move(*row)));
+    all.add({row->kind,
+             api.upgraded(file.format(), steps::known_kind(row->kind), std::move(row->bytes))});
   all.finish();
   tables
       .prepare(

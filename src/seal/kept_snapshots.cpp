@@ -1,10 +1,10 @@
-#include "d3d12/tables/kept_snapshots.h"
+#include "seal/kept_snapshots.h"
 
 #include <algorithm>
 #include <utility>
 
-#include "d3d12/plan/steps.h"
 #include "format/spool_reader.h"
+#include "model/stored_form.h"
 
 namespace fp {
 
@@ -16,11 +16,9 @@ KeptChunks kept_chunks(const std::filesystem::path& spool, uint64_t damaged_from
     // Each snapshot starts with a Restart, and no other spool does.
     if (chunk->kind == std::to_underlying(steps::Kind::Restart)) starts.push_back(index);
     if (starts.empty()) break;
+    if (chunk->kind == std::to_underlying(steps::Kind::Timed) && kept.end == index) ++kept.end;
     if (chunk->kind != std::to_underlying(steps::Kind::Snapshot)) continue;
-    const uint64_t count =
-        unpacked<steps::Snapshot>(
-            steps::upgraded(reader.format(), steps::Kind::Snapshot, chunk->bytes))
-            .kept;
+    const uint64_t count = read_fields<steps::Snapshot>(chunk->bytes, reader.format()).kept;
     kept.first = starts[starts.size() - std::clamp<uint64_t>(count, 1, starts.size())];
     kept.end = index + 1;
   }

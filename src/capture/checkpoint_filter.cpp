@@ -1,4 +1,4 @@
-#include "d3d12/plan/checkpoint_filter.h"
+#include "capture/checkpoint_filter.h"
 
 #include <algorithm>
 
@@ -22,18 +22,18 @@ bool allows_markers(const CheckpointFilter& filter, std::span<const std::string>
   });
 }
 
-bool allows_shader(const CheckpointFilter& filter, const PipelineShader* writer) {
+bool allows_shader(const CheckpointFilter& filter, const Hash* writer) {
   return any_entry(filter.shaders, [&](const std::string& start) {
-    return writer && to_hex(writer->hash).starts_with(start);
+    return writer && to_hex(*writer).starts_with(start);
   });
 }
 
-bool allows_checkpoint(const CheckpointFilter& filter, CopyKind kind, ObjectId resource,
-                       Objects& objects) {
+bool allows_checkpoint(const CheckpointFilter& filter, CopyKind kind,
+                       const std::function<std::string()>& resource_name) {
   return any_entry(filter.kinds,
                    [&](const std::string& name) { return name == kind_name(kind); }) &&
          any_entry(filter.resources, [&](const std::string& part) {
-           return lower_case(objects.name(resource)).contains(part);
+           return lower_case(resource_name()).contains(part);
          });
 }
 
