@@ -45,6 +45,7 @@ foreach(layer format ir model capture store seal inspect launch engine report se
               d3d12/api d3d12/shader)
   add_subdirectory(src/${layer})
 endforeach()
+add_subdirectory(src/vulkan/shader)
 
 add_precompiled(precompiled src/d3d12/api/precompiled.h)
 foreach(layer interpret plan player record intercept stored tables replay check edit probe soft backend)

@@ -1,0 +1,1 @@
+"""Turns SPIR-V's grammar into the tables of src/vulkan/shader/grammar.cpp."""
