@@ -54,6 +54,7 @@ add_subdirectory(src/cli)
 
 if(linux_standin)
   add_subdirectory(tests/linux)
+  add_subdirectory(tests/vulkan)
 endif()
 
 if(WIN32)
