@@ -45,6 +45,7 @@ foreach(layer format ir model capture store seal inspect launch engine report se
               d3d12/api d3d12/shader)
   add_subdirectory(src/${layer})
 endforeach()
+add_subdirectory(src/vulkan/shader)
 
 foreach(layer api)
   add_subdirectory(src/vulkan/${layer})
@@ -58,6 +59,7 @@ add_subdirectory(src/cli)
 
 if(linux_standin)
   add_subdirectory(tests/linux)
+  add_subdirectory(tests/vulkan)
 endif()
 
 if(WIN32)
