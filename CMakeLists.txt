@@ -45,9 +45,8 @@ foreach(layer format ir model capture store seal inspect launch engine report se
               d3d12/api d3d12/shader)
   add_subdirectory(src/${layer})
 endforeach()
-add_subdirectory(src/vulkan/shader)
 
-foreach(layer api)
+foreach(layer api shader interpret plan player stored)
   add_subdirectory(src/vulkan/${layer})
 endforeach()
 

@@ -19,11 +19,7 @@ struct Input {
   bool atomic = false;
   bool declared = false;
 
-  // An array may name a whole heap, which must not crowd out what the shader surely uses.
-  auto rank() const {
-    const bool buffer = is_buffer(resource->info.desc);
-    return std::tuple(!atomic || buffer, !declared, buffer);
-  }
+  auto rank() const { return rank_of_input(is_buffer(resource->info.desc), atomic, declared); }
 
   uint64_t bytes() const {
     uint64_t sum = 0;
@@ -89,19 +85,11 @@ std::vector<Access> dispatch_inputs(ByteView list, Objects& objects) {
 ChosenInputs choose_inputs(std::span<const Access> reached, InputLimits limits) {
   ChosenInputs chosen;
   for (const Input& input : by_rank(reached)) {
-    const uint64_t bytes = input.bytes();
-    const uint64_t room = limits.all - chosen.bytes;
-    if (bytes <= limits.each && bytes <= room) {
-      chosen.bytes += bytes;
+    if (auto gap = take_input(input.resource->info.id, input.bytes(), limits, chosen.bytes)) {
+      chosen.plan.gaps.push_back(std::move(*gap));
+    } else {
       add_copies(input, chosen);
-      continue;
     }
-    const ObjectId id = input.resource->info.id;
-    chosen.plan.gaps.push_back(
-        {GapKind::SnapshotLimit, 0, id,
-         bytes > limits.each
-             ? text("the input has {} bytes, and --image-limit is {}", bytes, limits.each)
-             : text("the input has {} bytes, and {} are left of --run-limit", bytes, room)});
   }
   return chosen;
 }

@@ -1,6 +1,7 @@
 // Chooses what a snapshot keeps of the resources that a dispatch reaches.
 #pragma once
 
+#include "capture/input_choice.h"
 #include "d3d12/interpret/access.h"
 #include "d3d12/plan/planned.h"
 
@@ -9,11 +10,6 @@ namespace fp {
 // All that the dispatch of a list reads, if the list has that one and the calls that bind for it.
 
 std::vector<Access> dispatch_inputs(ByteView list, Objects& objects);
-
-struct InputLimits {
-  uint64_t each = 0;  // For all that is reached of one resource.
-  uint64_t all = 0;
-};
 
 struct ChosenInputs {
   Plan

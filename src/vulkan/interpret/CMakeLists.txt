@@ -1,0 +1,1 @@
+add_layer(vk_interpret vk_api vk_shader model)

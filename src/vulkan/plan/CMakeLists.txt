@@ -1,0 +1,1 @@
+add_layer(vk_plan vk_interpret capture)

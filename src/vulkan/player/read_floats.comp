@@ -1,0 +1,14 @@
+#version 450
+// Puts each sample of multisampled depth into a buffer, sample by sample and row by row.
+#extension GL_EXT_samplerless_texture_functions : require
+layout(local_size_x = 8, local_size_y = 8) in;
+layout(binding = 0) writeonly buffer Words { uint words[]; };
+layout(binding = 1) uniform texture2DMS image;
+layout(push_constant) uniform Shape { uint width, height, texel_words; };
+
+void main() {
+  uvec3 at = gl_GlobalInvocationID;
+  if (at.x >= width || at.y >= height) return;
+  words[(at.z * height + at.y) * width + at.x] =
+      floatBitsToUint(texelFetch(image, ivec2(at.xy), int(at.z)).x);
+}

@@ -1,0 +1,10 @@
+#version 450
+// Lets through those texels of one sample whose stencil has a certain bit.
+layout(binding = 0) readonly buffer Words { uint words[]; };
+layout(push_constant) uniform Shape { uint width, height, texel_words, one_sample, bit; };
+
+void main() {
+  uint texel = (one_sample * height + uint(gl_FragCoord.y)) * width + uint(gl_FragCoord.x);
+  gl_SampleMask[0] = 1 << one_sample;
+  if ((words[texel] & bit) == 0) discard;
+}

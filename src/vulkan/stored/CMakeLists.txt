@@ -1,0 +1,1 @@
+add_layer(vk_stored vk_plan store)
