@@ -1,41 +1,19 @@
 #include "game/assets.h"
 
-#include <algorithm>
-#include <bit>
-#include <cmath>
+#include <utility>
 
-#include "base/bytes.h"
 #include "base/text.h"
-#include "game/contents.h"
+#include "shape/contents.h"
 
 namespace fp::bench {
 namespace {
 
-constexpr uint64_t kLargest = 32 * kMiB;
-constexpr uint64_t kHeapBytes = 64 * kMiB;
-constexpr uint32_t kMeshEvery = 5;
-
-// Most resources are small, and most bytes are in the few large ones.
-uint64_t weight(uint32_t index) { return index % 61 == 60 ? 64 : index % 7 == 6 ? 8 : 1; }
-
-D3D12_RESOURCE_DESC texture_of_size(uint32_t index, uint64_t bytes) {
-  struct Kind {
-    DXGI_FORMAT format;
-    uint32_t bits;
-  };
-  constexpr Kind kKinds[] = {{DXGI_FORMAT_BC1_UNORM, 4},
-                             {DXGI_FORMAT_BC3_UNORM, 8},
-                             {DXGI_FORMAT_BC1_UNORM, 4},
-                             {DXGI_FORMAT_R8G8B8A8_UNORM, 32}};
-  const Kind kind = kKinds[index / kMeshEvery % std::size(kKinds)];
-  const bool has_mips = bytes >= 128 * 1024;
-  const uint64_t texels = bytes * (has_mips ? 6 : 8) / kind.bits;
-  // Each mip is whole blocks.
-  const uint32_t step = has_mips ? 4 << (Footprints::kMostMips - 1) : 4;
-  const uint32_t width = std::max(step, std::bit_floor(static_cast<uint32_t>(std::sqrt(texels))));
-  const uint32_t height = std::max<uint32_t>(step, texels / width / step * step);
-  D3D12_RESOURCE_DESC desc = describe_texture(kind.format, width, height);
-  if (has_mips) desc.MipLevels = Footprints::kMostMips;
+D3D12_RESOURCE_DESC describe_asset(const TextureSize& size) {
+  constexpr DXGI_FORMAT kFormats[] = {DXGI_FORMAT_BC1_UNORM, DXGI_FORMAT_BC3_UNORM,
+                                      DXGI_FORMAT_R8G8B8A8_UNORM};
+  D3D12_RESOURCE_DESC desc =
+      describe_texture(kFormats[std::to_underlying(size.texels)], size.width, size.height);
+  desc.MipLevels = size.mips;
   return desc;
 }
 
@@ -51,39 +29,39 @@ class Loader {
     list_.open();
   }
 
-  void add_texture(uint32_t index, uint64_t bytes) {
-    const D3D12_RESOURCE_DESC desc = texture_of_size(index, bytes);
+  uint64_t add_texture(uint32_t index, const TextureSize& size) {
+    const D3D12_RESOURCE_DESC desc = describe_asset(size);
     const Footprints layout(gpu_.device(), desc, stage(Footprints(gpu_.device(), desc, 0).size));
     const Com<ID3D12Resource> texture = place(textures_, desc, D3D12_RESOURCE_STATE_COPY_DEST);
     Random random(index);
+    uint64_t bytes = 0;
     for (uint32_t mip = 0; mip < layout.count; ++mip) {
       const D3D12_PLACED_SUBRESOURCE_FOOTPRINT& at = layout.places[mip];
       for (uint64_t row = 0; row < layout.rows[mip]; ++row) {
-        fill_texels(desc.Format,
+        fill_texels(size.texels,
                     staged<uint64_t>(at.Offset + row * at.Footprint.RowPitch,
                                      layout.row_bytes[mip] / sizeof(uint64_t)),
                     random);
       }
       const auto to = in_texture(texture.get(), mip), from = in_buffer(staging_.get(), at);
       list_.calls->CopyTextureRegion(&to, 0, 0, 0, &from, nullptr);
-      assets_.bytes += layout.rows[mip] * layout.row_bytes[mip];
+      bytes += layout.rows[mip] * layout.row_bytes[mip];
     }
     transition(list_.calls.get(), texture.get(), D3D12_RESOURCE_STATE_COPY_DEST, kShaderRead);
     name(texture.get(), text("Texture {}", assets_.textures.size()));
     gpu_.device()->CreateShaderResourceView(texture.get(), nullptr,
                                             assets_.views.cpu(assets_.textures.size()));
     assets_.textures.push_back(texture);
+    return bytes;
   }
 
-  void add_mesh(uint32_t index, uint64_t bytes) {
-    constexpr uint32_t kIndicesEach = 3;
-    const UINT count = std::max<uint64_t>(4, bytes / (sizeof(Vertex) + kIndicesEach * 4));
-    const UINT vertex_bytes = count * sizeof(Vertex), index_bytes = count * kIndicesEach * 4;
+  uint64_t add_mesh(uint32_t index, const MeshSize& mesh) {
+    const UINT vertex_bytes = mesh.vertex_bytes(), index_bytes = mesh.index_bytes();
     const uint64_t size = vertex_bytes + index_bytes;
     const uint64_t start = stage(round_up(size, D3D12_TEXTURE_DATA_PLACEMENT_ALIGNMENT));
     Random random(index);
-    fill_vertices(staged<Vertex>(start, count), random);
-    fill_indices(staged<uint32_t>(start + vertex_bytes, index_bytes / 4), count, random);
+    fill_vertices(staged<Vertex>(start, mesh.vertices), random);
+    fill_indices(staged<uint32_t>(start + vertex_bytes, mesh.indices), mesh.vertices, random);
 
     const Com<ID3D12Resource> buffer =
         place(buffers_, describe_buffer(size), D3D12_RESOURCE_STATE_COMMON);
@@ -93,7 +71,7 @@ class Loader {
     assets_.meshes.push_back({buffer,
                               {address, vertex_bytes, sizeof(Vertex)},
                               {address + vertex_bytes, index_bytes, DXGI_FORMAT_R32_UINT}});
-    assets_.bytes += size;
+    return size;
   }
 
   void finish() { gpu_.run(list_); }
@@ -190,21 +168,9 @@ D3D12_TEXTURE_COPY_LOCATION in_buffer(ID3D12Resource* buffer,
 Assets load_assets(Gpu& gpu, const Options& options) {
   Assets assets{
       .views = gpu.make_descriptors({D3D12_DESCRIPTOR_HEAP_TYPE_CBV_SRV_UAV, options.resources})};
-  const uint64_t wanted = options.data * kMiB;
-  uint64_t weight_left = 0;
-  for (uint32_t index = 0; index < options.resources; ++index) weight_left += weight(index);
-
-  Loader loader(gpu, assets, std::min(2 * kLargest, 2 * wanted + kMiB));
-  for (uint32_t index = 0; index < options.resources; ++index) {
-    const uint64_t left = wanted - std::min(wanted, assets.bytes);
-    const uint64_t share = std::min(kLargest, left * weight(index) / weight_left);
-    weight_left -= weight(index);
-    if (index % kMeshEvery == 0) {
-      loader.add_mesh(index, share);
-    } else {
-      loader.add_texture(index, share);
-    }
-  }
+  Loader loader(gpu, assets, staging_bytes(options));
+  assets.bytes = make_assets(options, {.texture = std::bind_front(&Loader::add_texture, &loader),
+                                       .mesh = std::bind_front(&Loader::add_mesh, &loader)});
   loader.finish();
   return assets;
 }

@@ -4,7 +4,7 @@
 #include <vector>
 
 #include "game/gpu.h"
-#include "game/options.h"
+#include "shape/asset_sizes.h"
 
 namespace fp::bench {
 
@@ -28,7 +28,6 @@ Assets load_assets(Gpu& gpu, const Options& options);
 struct Footprints {
   Footprints(ID3D12Device* device, const D3D12_RESOURCE_DESC& desc, uint64_t start);
 
-  static constexpr uint32_t kMostMips = 4;
   uint32_t count;
   D3D12_PLACED_SUBRESOURCE_FOOTPRINT places[kMostMips];
   UINT rows[kMostMips];

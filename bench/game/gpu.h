@@ -4,14 +4,11 @@
 #include <cstdint>
 
 #include "d3d12/api/com.h"
+#include "shape/frame_layout.h"
 
 namespace fp::bench {
 
 constexpr D3D12_RESOURCE_STATES kShaderRead = D3D12_RESOURCE_STATE_PIXEL_SHADER_RESOURCE;
-
-constexpr uint64_t round_up(uint64_t value, uint64_t step) {
-  return (value + step - 1) / step * step;
-}
 
 D3D12_RESOURCE_DESC describe_buffer(uint64_t size);
 D3D12_RESOURCE_DESC describe_texture(DXGI_FORMAT format, uint32_t width, uint32_t height,

@@ -1,8 +1,8 @@
 #include "game/pipelines.h"
 
-#include "game/contents.h"
 #include "shaders/bindless.h"
 #include "shaders/game.h"
+#include "shape/contents.h"
 
 namespace fp::bench {
 namespace {
@@ -20,11 +20,10 @@ Com<ID3D12RootSignature> make_signature(ID3D12Device* device, D3D12_SHADER_BYTEC
   return made;
 }
 
-// The last material is see-through. The others differ in their depth bias.
 Com<ID3D12PipelineState> make_pipeline(ID3D12Device* device, ID3D12RootSignature* signature,
                                        D3D12_SHADER_BYTECODE shader, DXGI_FORMAT format,
                                        uint32_t material) {
-  const bool blends = material == Pipelines::kMaterials - 1;
+  const bool blends = material == kMaterials - 1;
   const D3D12_INPUT_ELEMENT_DESC inputs[] = {
       {"POSITION", 0, DXGI_FORMAT_R32G32B32_FLOAT, 0, offsetof(Vertex, position)},
       {"NORMAL", 0, DXGI_FORMAT_R8G8B8A8_SNORM, 0, offsetof(Vertex, normal)},

@@ -18,14 +18,12 @@ enum RootParameter : UINT {
   kNewLights
 };
 
-constexpr uint32_t kLayerCount = 8;
 constexpr std::array kTargetFormats = {DXGI_FORMAT_R8G8B8A8_UNORM, DXGI_FORMAT_R16G16B16A16_FLOAT};
 constexpr DXGI_FORMAT kDepthFormat = DXGI_FORMAT_D32_FLOAT;
 
 struct Pipelines {
   Pipelines(ID3D12Device* device, bool bindless);
 
-  static constexpr uint32_t kMaterials = 4;
   Com<ID3D12RootSignature> signature;
   Com<ID3D12PipelineState> states[kTargetFormats.size()][kMaterials];
   Com<ID3D12PipelineState> lights;

@@ -1,4 +1,4 @@
-// What differs between Windows and Linux: finding the runtime, showing a frame, counting memory.
+// What differs between Windows and Linux: finding the runtime, and showing a frame.
 #pragma once
 
 #include <cstdint>
@@ -21,12 +21,5 @@ class Screen {
 };
 
 std::unique_ptr<Screen> open_screen(ID3D12CommandQueue* queue, uint32_t side);
-
-struct MemoryUse {
-  uint64_t resident = 0;
-  uint64_t peak = 0;
-};
-
-MemoryUse memory_use();
 
 }  // namespace fp::bench

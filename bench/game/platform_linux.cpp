@@ -1,8 +1,5 @@
 #include <dlfcn.h>
 
-#include <fstream>
-#include <string>
-
 #include "base/error.h"
 #include "game/platform.h"
 
@@ -18,16 +15,6 @@ void* runtime_export(const char* name) {
 
 std::unique_ptr<Screen> open_screen(ID3D12CommandQueue*, uint32_t) {
   return std::make_unique<Screen>();
-}
-
-MemoryUse memory_use() {
-  MemoryUse kib;
-  std::ifstream status("/proc/self/status");
-  for (std::string word; status >> word;) {
-    if (word == "VmRSS:") status >> kib.resident;
-    if (word == "VmHWM:") status >> kib.peak;
-  }
-  return {kib.resident * 1024, kib.peak * 1024};
 }
 
 }  // namespace fp::bench

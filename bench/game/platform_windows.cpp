@@ -1,8 +1,7 @@
 #include "game/platform.h"
 
-// These need Direct3D's declarations first.
+// It needs Direct3D's declarations first.
 #include <dxgi1_4.h>
-#include <psapi.h>
 
 #include <array>
 
@@ -69,12 +68,6 @@ void* runtime_export(const char* name) {
 
 std::unique_ptr<Screen> open_screen(ID3D12CommandQueue* queue, uint32_t side) {
   return std::make_unique<WindowScreen>(queue, side);
-}
-
-MemoryUse memory_use() {
-  PROCESS_MEMORY_COUNTERS counters{};
-  GetProcessMemoryInfo(GetCurrentProcess(), &counters, sizeof counters);
-  return {counters.WorkingSetSize, counters.PeakWorkingSetSize};
 }
 
 }  // namespace fp::bench

@@ -1,7 +1,7 @@
 #include "game/readback.h"
 
 #include "base/bytes.h"
-#include "game/stopwatch.h"
+#include "shape/stopwatch.h"
 
 namespace fp::bench {
 namespace {

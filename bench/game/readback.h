@@ -2,13 +2,9 @@
 #pragma once
 
 #include "game/assets.h"
+#include "shape/timed_run.h"
 
 namespace fp::bench {
-
-struct ReadbackSeconds {
-  double allocating = 0;
-  double copying = 0;  // From the first call on the list until the GPU has finished.
-};
 
 ReadbackSeconds time_readback(Gpu& gpu, const Assets& assets);
 

@@ -1,29 +1,15 @@
 #include "game/renderer.h"
 
 #include <algorithm>
-#include <cmath>
-#include <cstring>
 
 #include "base/text.h"
-#include "game/contents.h"
+#include "shape/contents.h"
 
 namespace fp::bench {
 namespace {
 
 constexpr auto kViews = D3D12_DESCRIPTOR_HEAP_TYPE_CBV_SRV_UAV;
-constexpr uint64_t kConstantsStep = D3D12_CONSTANT_BUFFER_DATA_PLACEMENT_ALIGNMENT;
-constexpr uint32_t kDrawsOfMaterial = 12;
-constexpr uint32_t kListsOfSubmission = 6;
-constexpr uint32_t kPlacesOfTargets = 3;
-constexpr uint64_t kLightBytes = 64 * sizeof(float[4]);
-
-// As in game.hlsl.
-struct Object {
-  float place[4], turn[4], light[4], window[4];
-};
-
-// The first item of part `index`, when `items` are cut into `parts`.
-uint32_t first_of(uint64_t index, uint32_t items, uint32_t parts) { return index * items / parts; }
+static_assert(kConstantsStep == D3D12_CONSTANT_BUFFER_DATA_PLACEMENT_ALIGNMENT);
 
 }  // namespace
 
@@ -33,10 +19,7 @@ Renderer::Renderer(Gpu& gpu, const Assets& assets, const Screen& screen, const O
       screen_(screen),
       options_(options),
       pipelines_(gpu.device(), options.bindless != 0),
-      table_slots_(
-          std::min<uint32_t>(options.copies,
-                             D3D12_MAX_SHADER_VISIBLE_DESCRIPTOR_HEAP_SIZE_TIER_1 - kTargets) /
-          kLayerCount * kLayerCount),
+      table_slots_(table_slots(options.copies)),
       visible_(gpu.make_descriptors(
           {kViews, table_slots_ + kTargets, D3D12_DESCRIPTOR_HEAP_FLAG_SHADER_VISIBLE})),
       target_views_(gpu.make_descriptors({D3D12_DESCRIPTOR_HEAP_TYPE_RTV, kTargets})),
@@ -55,10 +38,8 @@ Renderer::Renderer(Gpu& gpu, const Assets& assets, const Screen& screen, const O
   const D3D12_GPU_VIRTUAL_ADDRESS constants = constants_->GetGPUVirtualAddress();
   for (uint32_t index = 0; index < options.draws; ++index) {
     draws_.push_back(
-        {&assets.meshes[index % assets.meshes.size()],
-         constants + index * kConstantsStep,
-         first_of(index, table_slots_ - kLayerCount + 1, options.draws),
-         {random.between(0.5f, 1), random.between(0.5f, 1), random.between(0.5f, 1), 0.5f}});
+        {&assets.meshes[index % assets.meshes.size()], constants + index * kConstantsStep,
+         first_of(index, table_slots_ - kLayerCount + 1, options.draws), next_tint(random)});
   }
 }
 
@@ -105,17 +86,7 @@ Com<ID3D12Resource> Renderer::make_target(uint32_t index) {
 void Renderer::update(uint32_t frame) {
   // Games make and drop objects all the time, and a leak for each must show.
   transient_ = gpu_.make_upload_buffer(kConstantsStep);
-  Random random(1);
-  const float sun = 0.01f * frame, sun_x = std::cos(sun), sun_y = std::sin(sun);
-  for (uint32_t index = 0; index < options_.draws; ++index) {
-    const float angle = random.between(0, 6.28f) + sun, c = std::cos(angle), s = std::sin(angle);
-    const Object object{{random.between(-1, 1), random.between(-1, 1), random.between(0.1f, 0.9f),
-                         random.between(0.05f, 0.2f)},
-                        {c, -s, s, c},
-                        {sun_x, sun_y, 0.5f, 0},
-                        {1, 1, 0, 0}};
-    std::memcpy(mapped_constants_ + index * kConstantsStep, &object, sizeof object);
-  }
+  write_objects(mapped_constants_, options_.draws, frame);
 }
 
 // Half go one by one, and half are gathered a table at a time. Every slot changes in every frame.
@@ -180,7 +151,6 @@ void Renderer::record_lights(ID3D12GraphicsCommandList* list, uint32_t pass) con
 // its memory is cleared by each.
 void Renderer::record_pass(ID3D12GraphicsCommandList* list, uint32_t pass) const {
   constexpr UINT kAnsiMarker = 1;
-  constexpr float kSky[] = {0.2f, 0.3f, 0.5f, 1};
   const uint32_t target = pass % kTargets;
   const std::string name = text("Pass {}", pass + 1);
   const D3D12_CPU_DESCRIPTOR_HANDLE colour = target_views_.cpu(target), depth = depth_view_.cpu(0);
@@ -195,7 +165,7 @@ void Renderer::record_pass(ID3D12GraphicsCommandList* list, uint32_t pass) const
     take_memory(list, targets_[target].get());
   }
   transition(list, targets_[target].get(), kShaderRead, D3D12_RESOURCE_STATE_RENDER_TARGET);
-  if (pass < kTargets || bindless) list->ClearRenderTargetView(colour, kSky, 0, nullptr);
+  if (pass < kTargets || bindless) list->ClearRenderTargetView(colour, kSky.data(), 0, nullptr);
   list->ClearDepthStencilView(depth, D3D12_CLEAR_FLAG_DEPTH, 1, 0, 0, nullptr);
   list->OMSetRenderTargets(1, &colour, FALSE, &depth);
   list->RSSetViewports(1, &viewport);
@@ -211,7 +181,7 @@ void Renderer::record_pass(ID3D12GraphicsCommandList* list, uint32_t pass) const
   for (uint32_t index = 0; index < count; ++index) {
     const Draw& draw = draws_[first + index];
     if (index % kDrawsOfMaterial == 0)
-      list->SetPipelineState(materials[index / kDrawsOfMaterial % Pipelines::kMaterials].get());
+      list->SetPipelineState(materials[index / kDrawsOfMaterial % kMaterials].get());
     list->SetGraphicsRoot32BitConstants(kTint, draw.tint.size(), draw.tint.data(), 0);
     list->SetGraphicsRootConstantBufferView(kObject, draw.constants);
     bindless ? list->SetGraphicsRoot32BitConstant(kFirstLayer, draw.first_layer, 0)

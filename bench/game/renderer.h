@@ -8,7 +8,7 @@
 #include "game/hard_cases.h"
 #include "game/pipelines.h"
 #include "game/platform.h"
-#include "game/workers.h"
+#include "shape/workers.h"
 
 namespace fp::bench {
 
@@ -30,8 +30,6 @@ class Renderer {
     uint32_t first_layer;
     std::array<float, 4> tint;
   };
-
-  static constexpr uint32_t kTargets = 12;
 
   void make_targets();
   Com<ID3D12Resource> make_target(uint32_t index);

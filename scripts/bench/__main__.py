@@ -21,6 +21,7 @@ from . import (
     peer_row,
     redo_rows,
     tenfold_row,
+    vulkan_row,
 )
 from .figures import CannotRun, Failed, Figure
 from .report import Result, result_json, table
@@ -41,6 +42,7 @@ ROWS: dict[str, Callable[[Workbench], Iterator[Figure]]] = {
     "sealing": file_rows.sealing,
     "three.js": engine_row.engine,
     "peers": peer_row.peers,
+    "vulkan": vulkan_row.vulkan,
     "verify": file_rows.verify,
     "reading": file_rows.reading,
     "any-image": redo_rows.any_image,

@@ -1,15 +1,15 @@
-"""Runs bench/game a frame at a time, and reads what it measured."""
+"""Runs bench/game or bench/vulkan_game a frame at a time, and reads what it measured."""
 
 import json
 import time
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass
 from pathlib import Path
 
 from .figures import Failed
-from .process import Process, started
-from .runtime import Launch
+from .process import Process, Word, started
+from .runtime import Launch, built
 
 Settings = Mapping[str, int]
 
@@ -71,6 +71,16 @@ class Game:
             found["frames"],
             found.get("readback", {}),
         )
+
+
+def vulkan_launch(
+    build: Path, folder: Path, command: Sequence[Word], variables: Mapping[str, str]
+) -> Launch:
+    """`command` is that of frameproof which starts the game, as `run`, or empty for none."""
+    words: list[Word] = [built(build, "linux/bin/bench/vulkan_game")]
+    if command:
+        words = [built(build, "linux/bin/frameproof"), *command, "--", *words]
+    return Launch(words, folder, dict(variables), spools=None)
 
 
 @contextmanager

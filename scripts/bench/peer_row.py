@@ -4,7 +4,7 @@ import ctypes
 import json
 import os
 import time
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 from pathlib import Path
 from statistics import median
@@ -24,6 +24,14 @@ class Costs:
     idle: float  # The seconds of a frame.
     longest: float
     size: int
+
+
+def costs_of(seconds: list[float], files: list[Path]) -> Costs:
+    """From the times of FRAMES frames, and the files that the tool wrote, which it removes."""
+    size = max((file.stat().st_size for file in files), default=0)
+    for file in files:
+        file.unlink()
+    return Costs(median(seconds[WARM_UP : CAPTURED - 2]), max(seconds[CAPTURED - 2 :]), size)
 
 
 def layer_variables(package: str, folder: Path) -> dict[str, str]:
@@ -89,16 +97,19 @@ def costs(bench: Workbench, tool: str, shape: Settings) -> Costs:
     files += [*folder.glob("*.rdc"), *folder.glob("*.gfxr")]
     if is_peer and not files:
         raise Failed(f"{tool}'s layer wrote no file")
-    size = max((file.stat().st_size for file in files), default=0)
-    for file in files:
-        file.unlink()
-    return Costs(median(seconds[WARM_UP : CAPTURED - 2]), max(seconds[CAPTURED - 2 :]), size)
+    return costs_of(seconds, files)
 
 
 def peers(bench: Workbench) -> Iterator[Figure]:
-    """Times are of the light game, since a software GPU's shading would hide them."""
     if bench.runtime.native:
         raise CannotRun("the layers count frames by Present, which the Linux game lacks")
+    yield from against_peers(bench, costs)
+
+
+def against_peers(
+    bench: Workbench, costs: Callable[[Workbench, str, Settings], Costs]
+) -> Iterator[Figure]:
+    """Times are of the light game, since a software GPU's shading would hide them."""
     tools = ("Frameproof", "GFXReconstruct", "RenderDoc")
     light = {**CALLS_ONLY, "light": 1}
     rounds = [

@@ -1,4 +1,4 @@
-#include "game/options.h"
+#include "shape/options.h"
 
 #include <algorithm>
 #include <charconv>
@@ -34,6 +34,8 @@ constexpr Setting kSettings[] = {
     {"splits", &Options::splits, 0, 100'000, false, "indirect commands that the GPU writes"},
     {"aliases", &Options::aliases, 0, 100'000, false, "more targets, which share memory"},
     {"readback", &Options::readback, 0, 1, false, "1: then time a plain copy of all the data"},
+    {"headless", &Options::headless, 0, 1, false,
+     "1: with Vulkan, present to no display, if it can"},
     {"paced", &Options::paced, 0, 1, false, "1: around each frame, print `ready` and read a line"},
 };
 

@@ -4,8 +4,6 @@
 #include <cstdint>
 #include <span>
 
-#include "d3d12/api/direct3d.h"
-
 namespace fp::bench {
 
 // SplitMix64. The standard library's generators are too slow for gigabytes.
@@ -31,10 +29,16 @@ struct Vertex {
   uint16_t uv[2];   // R16G16_UNORM
 };
 
+enum class Texels : uint8_t { Bc1, Bc3, Rgba8 };
+
+constexpr uint32_t bits_of_texel(Texels texels) {
+  return texels == Texels::Bc1 ? 4 : texels == Texels::Bc3 ? 8 : 32;
+}
+
 // These only write, since the memory may be write-combined.
 
-// `format` is BC1_UNORM, BC3_UNORM or R8G8B8A8_UNORM, and `row` a multiple of 8 bytes.
-void fill_texels(DXGI_FORMAT format, std::span<uint64_t> row, Random& random);
+// A row of texels or of blocks.
+void fill_texels(Texels texels, std::span<uint64_t> row, Random& random);
 // A bumpy grid. Its first square is about 1 wide.
 void fill_vertices(std::span<Vertex> vertices, Random& random);
 void fill_indices(std::span<uint32_t> indices, uint32_t vertices, Random& random);

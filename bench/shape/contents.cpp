@@ -1,4 +1,4 @@
-#include "game/contents.h"
+#include "shape/contents.h"
 
 #include <algorithm>
 
@@ -16,14 +16,14 @@ uint64_t colour_block(uint64_t colour, uint64_t noise) {
   return high | low << 16 | ((noise | (noise << 31 & 0xaaaaaaaa'00000000)) & 0xffffffff'00000000);
 }
 
-uint64_t detail(DXGI_FORMAT format, size_t index, uint64_t tone, uint64_t noise) {
+uint64_t detail(Texels texels, size_t index, uint64_t tone, uint64_t noise) {
   constexpr uint64_t kOpaqueBlock = 0xffff;
-  if (format == DXGI_FORMAT_R8G8B8A8_UNORM) {
+  if (texels == Texels::Rgba8) {
     const uint64_t grey = (noise & 0x0000000f'0000000f) * 0x010101;
     const uint64_t pair = (tone & 0x7f7f7f) * 0x00000001'00000001;
     return (pair + grey + ((noise >> 8) & 0x00010101'00010101)) | 0xff000000'ff000000;
   }
-  const bool alpha = format == DXGI_FORMAT_BC3_UNORM && index % 2 == 0;
+  const bool alpha = texels == Texels::Bc3 && index % 2 == 0;
   if (!alpha) return colour_block(tone, noise);
   return (tone >> 32) % 4 == 0 ? kOpaqueBlock : (noise & ~uint64_t{0xf0f0}) | 0x40c0;
 }
@@ -32,13 +32,13 @@ constexpr uint32_t kColumns = 16;
 
 }  // namespace
 
-void fill_texels(DXGI_FORMAT format, std::span<uint64_t> row, Random& random) {
+void fill_texels(Texels texels, std::span<uint64_t> row, Random& random) {
   for (size_t start = 0; start < row.size(); start += kStretch) {
     const uint64_t tone = random.bits();
     // A shorter row is never flat, so that no two small textures are equal.
     const bool flat = row.size() >= kStretch && is_flat(tone >> 40);
     for (size_t index = start; index < std::min(start + kStretch, row.size()); ++index)
-      row[index] = detail(format, index, tone, flat ? 0 : random.bits());
+      row[index] = detail(texels, index, tone, flat ? 0 : random.bits());
   }
 }
 

@@ -1,4 +1,4 @@
-#include "game/workers.h"
+#include "shape/workers.h"
 
 namespace fp::bench {
 

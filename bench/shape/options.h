@@ -24,6 +24,7 @@ struct Options {
   uint32_t splits = 0;
   uint32_t aliases = 0;
   uint32_t readback = 0;
+  uint32_t headless = 0;
   uint32_t paced = 0;
 };
 
