@@ -1,16 +1,17 @@
-# Builds Direct3D 12 programs and test suites that others wrote, from Debian's source packages.
+# Builds Direct3D programs and test suites that others wrote, from Debian's source packages.
 # shellcheck shell=bash
 # shellcheck disable=SC2154 # `cache` comes from ./dev
 
 windows_cc=x86_64-w64-mingw32-gcc-posix
 
+# build_imgui_example FOLDER VERSION: the example for that version of Direct3D.
 build_imgui_example() {
-  local source=$cache/sources/imgui
-  in_empty_folder "$cache/outside/imgui"
+  local source=$cache/sources/imgui example=example_win32_directx$2
+  in_empty_folder "$cache/outside/$1"
   x86_64-w64-mingw32-g++-posix -w -static -DUNICODE -D_UNICODE -DImTextureID=ImU64 \
-    -I"$source" -I"$source/backends" -o example_win32_directx12.exe \
-    "$source"/{examples/example_win32_directx12/main,backends/imgui_impl_{dx12,win32}}.cpp \
-    "$source"/imgui*.cpp -ld3d12 -ld3dcompiler -ldxgi -ldwmapi -lgdi32
+    -I"$source" -I"$source/backends" -o "$example.exe" \
+    "$source"/{"examples/$example/main",backends/imgui_impl_{"dx$2",win32}}.cpp \
+    "$source"/imgui*.cpp -l"d3d$2" -ld3dcompiler -ldxgi -ldwmapi -lgdi32
 }
 
 # vkd3d_cc ARGS...: compiles in the current folder as vkd3d's "crosstest" target does.
@@ -32,10 +33,12 @@ build_gears() {
   vkd3d_cc -o gears.exe "$cache/sources/vkd3d/demos/gears.c"
 }
 
-# Both are unmodified. They are in $FRAMEPROOF_OUTSIDE/imgui and $FRAMEPROOF_OUTSIDE/gears.
+# All are unmodified. They are in imgui, imgui-d3d11 and gears, under $FRAMEPROOF_OUTSIDE.
 need_outside_programs() {
   need_sources imgui vkd3d
-  once outside-imgui "building Dear ImGui's Direct3D 12 example" build_imgui_example
+  once outside-imgui "building Dear ImGui's Direct3D 12 example" build_imgui_example imgui 12
+  once outside-imgui-d3d11 "building Dear ImGui's Direct3D 11 example" \
+    build_imgui_example imgui-d3d11 11
   once outside-gears "building vkd3d's gears demo" build_gears
   export FRAMEPROOF_OUTSIDE=$cache/outside
 }
@@ -49,6 +52,8 @@ copy_selectable() {
   sed -E "/^START_TEST/,\$ {
     s/^ +(test_\w+)\(\);/$guard \"\1\")) &/
     s/^ +(run|queue)_test\((\w+)\);/$guard \"\2\")) &/
+    /^ +queue_for_each_[^;]*\$/N
+    s/^ +queue_for_each_\w+\([^;]*\b(test_\w+)\);/$guard \"\1\")) &/
     s/^ +run_on_(\w+)\((\w+)\);/$guard \"\2.\1\")) &/
   }" "$1" >"$copy"
   grep -oP '"SUITE_TEST"\), "\K[^"]+' "$copy" >"$2"
@@ -62,28 +67,41 @@ build_vkd3d_suite() {
   vkd3d_cc -I"$tests" '-Dis_mesa_llvmpipe_device(device)=false' -o d3d12.exe d3d12.c
 }
 
-# mingw-w64's headers serve for all but a few of Wine's, which spares configuring Wine.
-build_wine_suites() {
-  local source=$cache/sources/wine dll
-  in_empty_folder "$cache/outside/suites/wine"
-  # What mingw-w64 lacks: one import library, and the function behind the tests' messages.
-  printf '%s\n' 'LIBRARY d3d10_1.dll' EXPORTS D3D10CreateDevice1 >d3d10_1.def
-  x86_64-w64-mingw32-dlltool -d d3d10_1.def -l libd3d10_1.a
+# wine_suite_cc DLL ARGS...: compiles Wine's tests of that DLL in the current folder. mingw-w64's
+# headers serve for all but a few of Wine's, which spares configuring Wine.
+wine_suite_cc() {
+  local source=$cache/sources/wine dll=$1
+  shift
+  # mingw-w64 lacks the function behind the tests' messages.
   printf '%s\n' '#include <string.h>' \
     'const char *__wine_dbg_strdup(const char *text) { return strdup(text); }' >debug.c
-  for dll in d3d12 dxgi; do
-    copy_selectable "$source/dlls/$dll/tests/$dll.c" "${dll}_test.tests"
-    "$windows_cc" -w -static -DSTANDALONE -DWIDL_C_INLINE_WRAPPERS -DDECLSPEC_EXPORT= \
-      -idirafter "$source/include" -o "${dll}_test.exe" "$dll.c" debug.c \
-      libd3d10_1.a -ld3d12 -ldxgi -lgdi32 -lntdll
-  done
+  copy_selectable "$source/dlls/$dll/tests/$dll.c" "${dll}_test.tests"
+  "$windows_cc" -w -static -DSTANDALONE -DWIDL_C_INLINE_WRAPPERS -DDECLSPEC_EXPORT= \
+    -idirafter "$source/include" -o "${dll}_test.exe" "$dll.c" debug.c "$@" -ldxgi -lgdi32 -lntdll
+}
+
+build_wine_suites() {
+  local dll
+  in_empty_folder "$cache/outside/suites/wine"
+  # mingw-w64 lacks this import library.
+  printf '%s\n' 'LIBRARY d3d10_1.dll' EXPORTS D3D10CreateDevice1 >d3d10_1.def
+  x86_64-w64-mingw32-dlltool -d d3d10_1.def -l libd3d10_1.a
+  for dll in d3d12 dxgi; do wine_suite_cc $dll libd3d10_1.a -ld3d12; done
+}
+
+build_wine_d3d11_suite() {
+  in_empty_folder "$cache/outside/wine-d3d11"
+  wine_suite_cc d3d11 -Ddebugstr_w=wine_dbgstr_w -ld3d11 -ld3dcompiler
 }
 
 # In $FRAMEPROOF_OUTSIDE/suites: vkd3d/d3d12.exe, wine/d3d12_test.exe and wine/dxgi_test.exe.
 # Beside each NAME.exe, NAME.tests lists the values that SUITE_TEST can take.
+# $FRAMEPROOF_OUTSIDE/wine-d3d11/d3d11_test.exe is for DXVK and the Vulkan layer. It lies apart, so
+# that `./dev conformance` does not take it unless it is named.
 need_outside_suites() {
   need_sources vkd3d wine
   once outside-vkd3d-suite "building vkd3d's Direct3D 12 tests" build_vkd3d_suite
   once outside-wine-suites "building Wine's d3d12 and dxgi tests" build_wine_suites
+  once outside-wine-d3d11-suite "building Wine's d3d11 tests" build_wine_d3d11_suite
   export FRAMEPROOF_OUTSIDE=$cache/outside
 }

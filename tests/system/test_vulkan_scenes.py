@@ -90,7 +90,7 @@ def test_bare(tmp_path, run):
     claims = tmp_path / "claims.json"
     done = execute(SCENES, name, claims, *arguments, added=VALIDATION)
     assert statements(done)["finished"]
-    assert not complaints(done), done.stdout
+    assert not complaints(done.stdout), done.stdout
     assert json.loads(claims.read_text())["checkpoints"]
 
 
@@ -104,7 +104,7 @@ def test_captured(tmp_path, run):
     expected = json.loads(claims.read_text())
     code = 3 if expected["gaps"] else 0
     assert done.returncode == code, done.stderr
-    assert not complaints(done), done.stdout
+    assert not complaints(done.stdout), done.stdout
     gaps = query(file, "SELECT kind, reason FROM gaps")
     assert [kind for kind, _ in gaps] == expected["gaps"], gaps
     passes = query(file, "SELECT draws FROM passes ORDER BY id")
@@ -118,7 +118,7 @@ def test_the_chain_of_atomics_says_the_same_when_it_kills_itself(tmp_path):
     words = [SCENES, "atomic_image_chain", tmp_path / "claims.json"]
     whole = execute(*words, added=VALIDATION)
     said, killed = statements(whole), statements(execute(*words, "kill", code=-signal.SIGKILL))
-    assert said["finished"] and not killed["finished"] and not complaints(whole)
+    assert said["finished"] and not killed["finished"] and not complaints(whole.stdout)
     assert said["dispatch"] == killed["dispatch"]
     assert len({each["before"] for each in said["dispatch"]}) == 6
 
