@@ -37,7 +37,7 @@ SCENE(subpasses) {
                                {.image = &third, .final_layout = kRead}},
                               {{.targets = {0, 1}},
                                {.targets = {2}, .inputs = {0}, .preserved = {1}},
-                               {.targets = {3}, .inputs = {1}}});
+                               {.targets = {3}, .inputs = {1}, .preserved = {0, 2}}});
   DrawState pair(kit, pair_frag, pass.handle);
   pair.blend.attachmentCount = 2;
   const VkPipeline both = kit.pipeline(pair.info);
