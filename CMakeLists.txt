@@ -46,7 +46,7 @@ foreach(layer format ir model capture store seal inspect launch engine report se
   add_subdirectory(src/${layer})
 endforeach()
 
-foreach(layer api shader interpret plan player stored)
+foreach(layer api shader interpret plan player record intercept stored tables)
   add_subdirectory(src/vulkan/${layer})
 endforeach()
 
@@ -69,9 +69,9 @@ add_subdirectory(bench EXCLUDE_FROM_ALL)
 # What the packages hold, but for the scenes of the self-test.
 add_custom_target(product DEPENDS frameproof)
 if(WIN32)
-  add_dependencies(product standins particles)
+  add_dependencies(product standins vulkan_layer particles)
 elseif(linux_standin)
-  add_dependencies(product standin)
+  add_dependencies(product standin vulkan_layer)
 endif()
 
 if(WIN32 OR linux_standin)

@@ -21,7 +21,8 @@ if(WIN32)
   set(printer ${other}/frameproof)
   set(docs .)
   install(TARGETS frameproof DESTINATION .)
-  install(TARGETS standin_d3d12 standin_dxgi standin_hook standin_start DESTINATION standins)
+  install(TARGETS standin_d3d12 standin_dxgi standin_hook standin_start vulkan_layer
+          DESTINATION standins)
   install(TARGETS particles DESTINATION sample)
   if(TARGET scenes)
     install(TARGETS scenes DESTINATION sample)
@@ -30,7 +31,7 @@ else()
   set(printer $<TARGET_FILE:frameproof>)
   set(docs share/doc/frameproof)
   install(TARGETS frameproof DESTINATION bin)
-  install(TARGETS standin DESTINATION lib/frameproof)
+  install(TARGETS standin vulkan_layer DESTINATION lib/frameproof)
   install(FILES ${other}/frameproof.exe DESTINATION lib/frameproof/windows)
   install(FILES ${other}/standins/d3d12.dll ${other}/standins/dxgi.dll
                 ${other}/standins/frameproof-hook.dll ${other}/standins/frameproof-start.exe

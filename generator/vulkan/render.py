@@ -45,6 +45,10 @@ def render(registry: Registry, table: Table, grammar: Path) -> dict[str, str]:
         "commands": device_commands(registry, scope),
         "structs": shapes.structs,
         "tagged": sorted(tagged, key=lambda each: numbers[each.tag]),
+        "sized": sorted(
+            (each for each in registry.structs.values() if each.tag and each.name in scope.sources),
+            key=lambda each: numbers[each.tag],
+        ),
         "dropped": sorted(numbers[registry.structs[name].tag] for name in table.dropped),
         "enums": {name: sorted(registry.constants.get(name, {}).items()) for name in shapes.enums},
         "formats": find_formats(registry),

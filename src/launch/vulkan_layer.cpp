@@ -26,7 +26,8 @@ void write_layer_manifest(const fs::path& file, const fs::path& library) {
                                   {"library_path", library.string()},
                                   {"api_version", "1.4.0"},
                                   {"implementation_version", "1"},
-                                  {"description", "Frameproof"}}}};
+                                  {"functions", {{"vkNegotiateLoaderLayerInterfaceVersion", "FrameproofNegotiate"}}},
+{"description", "Frameproof"}}}};
   write_unflushed(file, bytes_of_text(manifest.dump()));
 }
 

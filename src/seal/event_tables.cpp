@@ -97,6 +97,8 @@ EventPlace EventTables::add(ObjectId queue, const EventCall& event) {
   if (is_new) file_.append("INTO argument_sets", set, std::string_view(arguments));
 
   const EventPlace place{.event = ++last_event_, .marker = innermost_marker(queue)};
+  // Without its objects, an indirect dispatch is of the kind Other.
+  if (kind == ActionKind::Dispatch || kind == ActionKind::Other) last_dispatch_ = place.event;
   file_.append("INTO event_rows", place.event, name->second, set, submission_, place.marker);
   if (kind == ActionKind::EndMarker || kind == ActionKind::SetMarker)
     markers_[queue].end(made_on, std::bind_front(&EventTables::write_marker, this));

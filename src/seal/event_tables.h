@@ -43,6 +43,7 @@ class EventTables {
   void finish();
 
   int64_t events() const { return last_event_; }
+  int64_t last_dispatch() const { return last_dispatch_; }
   int64_t frames() const { return frames_; }
 
  private:
@@ -64,6 +65,7 @@ class EventTables {
   FrameWriter& file_;
   std::optional<int64_t> submission_;
   int64_t last_event_ = 0;
+  int64_t last_dispatch_ = 0;
   int64_t submission_start_ = 0;
   int64_t last_marker_ = 0;
   int64_t last_submission_ = 0;

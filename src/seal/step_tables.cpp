@@ -63,9 +63,8 @@ void StepTables::add_data(const steps::Data& data) {
 }
 
 void StepTables::add_snapshot(const steps::Snapshot& mark) {
-  // The dispatch is the last call of its list, but for the one that ends that.
   file_.insert("INTO snapshots (id, event, shader, frame, submission)", mark.number,
-               events_.events() - 1, to_hex(mark.shader), mark.frame, mark.submission);
+               events_.last_dispatch(), to_hex(mark.shader), mark.frame, mark.submission);
   ++snapshots_;
 }
 

@@ -10,6 +10,14 @@ namespace fp::vk::api {
 // Those of a device that a program may use, in order.
 std::span<const std::string_view> handled_extensions();
 
+struct TaggedSize {
+  VkStructureType tag{};
+  uint32_t size = 0;
+};
+
+// Of every structure that a program may pass, in the order of their tags.
+std::span<const TaggedSize> tagged_sizes();
+
 struct FormatFacts {
   struct Plane {
     VkFormat format{};

@@ -76,6 +76,9 @@ const StructShape* shape_with_tag(VkStructureType tag);
 
 template <class Enum>
 const Constants& constants_of();
+// These stand for the two types of 64 bits, which are both plain numbers.
+struct StageBits;
+struct AccessBits;
 
 // The constant's name, or else its number.
 std::string enum_text(const Constants& constants, int64_t value);

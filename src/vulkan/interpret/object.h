@@ -27,6 +27,7 @@ enum Trait : uint32_t {
   kHostCached = 8,
   kDraws = 16,  // These two are of a queue.
   kComputes = 32,
+  kMapped = 64,  // Of memory.
 };
 
 struct Object;

@@ -17,6 +17,9 @@ struct Descriptor {
   uint64_t range = 0;
   VkDescriptorType type = VK_DESCRIPTOR_TYPE_MAX_ENUM;
   VkImageLayout layout{};
+  // With handles: no object from this id on was there when it was written, so one of those has
+  // only come to have the same handle.
+  uint64_t next_id = 0;
 
   bool is_written() const { return type != VK_DESCRIPTOR_TYPE_MAX_ENUM; }
   VkObjectType target_type() const {

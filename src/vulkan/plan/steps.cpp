@@ -93,7 +93,7 @@ vk::StepBody vk::step_body(int64_t kind, ByteView bytes) {
 vk::step::Created vk::created_step(const Object& object) {
   return {.id = object.id,
           .info = object.encoded,
-          .traits = object.traits,
+          .traits = object.traits | (object.changes_unseen ? kMapped : 0U),
           .memory = object.place.memory ? object.place.memory->id : ObjectId::None,
           .offset = object.place.offset,
           .size = object.place.size,

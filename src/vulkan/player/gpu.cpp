@@ -6,7 +6,10 @@ namespace fp::vk {
 
 Gpu::Gpu(const api::InstanceFunctions& instance, VkPhysicalDevice adapter, VkDevice device,
          PFN_vkGetDeviceProcAddr find)
-    : instance(instance), adapter(adapter), device(device), functions(api::load_functions(device, find)) {
+    : instance(instance),
+      adapter(adapter),
+      device(device),
+      functions(api::load_functions(device, find)) {
   instance.GetPhysicalDeviceProperties(adapter, &properties);
   instance.GetPhysicalDeviceMemoryProperties(adapter, &memory);
 }
@@ -27,10 +30,11 @@ uint32_t Gpu::memory_type(uint32_t allowed, VkMemoryPropertyFlags needed,
 
 Owned<VkDeviceMemory> Gpu::allocate(const VkMemoryRequirements& needs, VkMemoryPropertyFlags needed,
                                     VkMemoryPropertyFlags wished, const void* chain) const {
-  const VkMemoryAllocateInfo info{.sType = kTagOf<VkMemoryAllocateInfo>,
-                                  .pNext = chain,
-                                  .allocationSize = needs.size,
-                                  .memoryTypeIndex = memory_type(needs.memoryTypeBits, needed, wished)};
+  const VkMemoryAllocateInfo info{
+      .sType = kTagOf<VkMemoryAllocateInfo>,
+      .pNext = chain,
+      .allocationSize = needs.size,
+      .memoryTypeIndex = memory_type(needs.memoryTypeBits, needed, wished)};
   return make(functions.AllocateMemory, functions.FreeMemory, info,
               text("allocate {}", size_text(needs.size)));
 }
@@ -42,7 +46,8 @@ VkImageLayout Gpu::real_layout(VkImageLayout stored) const {
 }
 
 uint32_t traits_of_queue(VkQueueFlags flags) {
-  return (flags & VK_QUEUE_GRAPHICS_BIT ? kDraws : 0U) | (flags & VK_QUEUE_COMPUTE_BIT ? kComputes : 0U);
+  return (flags & VK_QUEUE_GRAPHICS_BIT ? kDraws : 0U) |
+         (flags & VK_QUEUE_COMPUTE_BIT ? kComputes : 0U);
 }
 
 Adapter describe_adapter(const api::InstanceFunctions& instance, VkPhysicalDevice adapter) {
@@ -52,11 +57,20 @@ Adapter describe_adapter(const api::InstanceFunctions& instance, VkPhysicalDevic
   if (instance.GetPhysicalDeviceProperties2 && all.properties.apiVersion >= VK_API_VERSION_1_2)
     instance.GetPhysicalDeviceProperties2(adapter, &all);
   const VkPhysicalDeviceProperties& basic = all.properties;
-  return {.name = basic.deviceName,
-          .driver = driver.driverName[0] ? text("{} {}", +driver.driverName, +driver.driverInfo) : "",
-          .vendor_id = basic.vendorID,
-          .device_id = basic.deviceID,
-          .software = basic.deviceType == VK_PHYSICAL_DEVICE_TYPE_CPU};
+  return {
+      .name = basic.deviceName,
+      .driver = driver.driverName[0] ? text("{} {}", +driver.driverName, +driver.driverInfo) : "",
+      .vendor_id = basic.vendorID,
+      .device_id = basic.deviceID,
+      .software = basic.deviceType == VK_PHYSICAL_DEVICE_TYPE_CPU};
+}
+
+uint32_t subgroup_size(const api::InstanceFunctions& instance, VkPhysicalDevice adapter) {
+  VkPhysicalDeviceSubgroupProperties subgroups{
+      VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_SUBGROUP_PROPERTIES};
+  VkPhysicalDeviceProperties2 all{VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_PROPERTIES_2, &subgroups};
+  if (instance.GetPhysicalDeviceProperties2) instance.GetPhysicalDeviceProperties2(adapter, &all);
+  return subgroups.subgroupSize;
 }
 
 RanOn ran_on(const api::InstanceFunctions& instance, VkPhysicalDevice adapter) {

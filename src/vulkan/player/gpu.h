@@ -22,22 +22,25 @@ class Gpu {
 
   // Each of these throws an Error that says what could not be made.
   template <class Handle, class Info>
-  Owned<Handle> make(VkResult(VKAPI_PTR* create)(VkDevice, const Info*, const VkAllocationCallbacks*, Handle*),
+  Owned<Handle> make(VkResult(VKAPI_PTR* create)(VkDevice, const Info*,
+                                                 const VkAllocationCallbacks*, Handle*),
                      void(VKAPI_PTR* destroy)(VkDevice, Handle, const VkAllocationCallbacks*),
                      const Info& info, std::string_view what) const {
     Handle made = nullptr;
-    api::check(create ? create(device, &info, nullptr, &made) : VK_ERROR_EXTENSION_NOT_PRESENT, what);
+    api::check(create ? create(device, &info, nullptr, &made) : VK_ERROR_EXTENSION_NOT_PRESENT,
+               what);
     return own(made, destroy);
   }
   template <class Handle>
-  Owned<Handle> own(Handle handle,
-                    void(VKAPI_PTR* destroy)(VkDevice, Handle, const VkAllocationCallbacks*)) const {
+  Owned<Handle> own(Handle handle, void(VKAPI_PTR* destroy)(VkDevice, Handle,
+                                                            const VkAllocationCallbacks*)) const {
     return {handle, [device = device, destroy](Handle gone) { destroy(device, gone, nullptr); }};
   }
   // It has the `needed` properties, and the `wished` ones if any type does.
   Owned<VkDeviceMemory> allocate(const VkMemoryRequirements& needs, VkMemoryPropertyFlags needed,
                                  VkMemoryPropertyFlags wished, const void* chain = nullptr) const;
-  uint32_t memory_type(uint32_t allowed, VkMemoryPropertyFlags needed, VkMemoryPropertyFlags wished) const;
+  uint32_t memory_type(uint32_t allowed, VkMemoryPropertyFlags needed,
+                       VkMemoryPropertyFlags wished) const;
 
   // A replay has no swap chain, and no image that the CPU fills.
   VkImageLayout real_layout(VkImageLayout stored) const;
@@ -64,6 +67,8 @@ struct GpuQueue {
 uint32_t traits_of_queue(VkQueueFlags flags);
 
 Adapter describe_adapter(const api::InstanceFunctions& instance, VkPhysicalDevice adapter);
+// 0 if the device does not tell.
+uint32_t subgroup_size(const api::InstanceFunctions& instance, VkPhysicalDevice adapter);
 RanOn ran_on(const api::InstanceFunctions& instance, VkPhysicalDevice adapter);
 
 }  // namespace fp::vk

@@ -39,7 +39,9 @@ class Player {
   Player(Toolkit& toolkit, GpuQueue& queue, Objects& objects, PlayHost& host, PlayOptions options);
 
   // For the first batch.
-  void wait_for(std::span<const SemaphoreUse> semaphores) { waits_.assign(semaphores.begin(), semaphores.end()); }
+  void wait_for(std::span<const SemaphoreUse> semaphores) {
+    waits_.assign(semaphores.begin(), semaphores.end());
+  }
   // With no calls, it makes the copies alone.
   void play(ByteView calls, const Plan& plan);
   void finish(std::span<const SemaphoreUse> signals = {});
@@ -52,6 +54,7 @@ class Player {
   void write(std::span<Batch::Write> writes);
   // Not inside a render pass or a query, nor behind a wait for the CPU.
   bool can_split() const { return options_.may_split && !is_enclosed_; }
+  bool may_split() const { return options_.may_split; }
   // Submits what there is, and goes on with the same state in a new batch.
   void split();
   // Whether the queue has had any of it.

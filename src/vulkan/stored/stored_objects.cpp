@@ -83,6 +83,7 @@ Object& StoredObjects::add(const step::Created& created) {
   object->id = created.id;
   object->encoded = created.info;
   object->traits = created.traits;
+  object->changes_unseen = created.traits & kMapped;
   object->address = created.address;
   object->opaque_address = created.opaque_address;
   object->place = {.offset = created.offset, .size = created.size};

@@ -1,0 +1,1 @@
+add_layer(vk_record vk_player launch)

@@ -1,0 +1,303 @@
+#include "vulkan/record/describer.h"
+
+#include "base/error.h"
+
+namespace fp::vk {
+namespace {
+
+// Nothing that is described later can name one of these once it is dead. A pipeline can name a
+// shader, a layout or a render pass that is, so those stay.
+bool ends_with_its_death(VkObjectType type) {
+  constexpr std::array kTypes{VK_OBJECT_TYPE_BUFFER,         VK_OBJECT_TYPE_BUFFER_VIEW,
+                              VK_OBJECT_TYPE_IMAGE,          VK_OBJECT_TYPE_IMAGE_VIEW,
+                              VK_OBJECT_TYPE_DEVICE_MEMORY,  VK_OBJECT_TYPE_FRAMEBUFFER,
+                              VK_OBJECT_TYPE_DESCRIPTOR_SET, VK_OBJECT_TYPE_QUERY_POOL};
+  return std::ranges::contains(kTypes, type);
+}
+
+bool has_address(const Object& buffer) {
+  const auto& info = *buffer.as<VkBufferCreateInfo>();
+  const auto* const newer = find_in<VkBufferUsageFlags2CreateInfo>(info.pNext);
+  return (newer ? newer->usage : info.usage) & VK_BUFFER_USAGE_SHADER_DEVICE_ADDRESS_BIT;
+}
+
+bool can_be_described(const Object& object) {
+  if (object.is_buffer() || object.type == VK_OBJECT_TYPE_IMAGE) return object.is_usable();
+  return object.alive && std::ranges::all_of(object.needs, [](const ObjectPtr& needed) {
+           return !ends_with_its_death(needed->type) || can_be_described(*needed);
+         });
+}
+
+std::vector<step::SemaphoreUse> stored_semaphores(std::span<const LiveSemaphoreUse> uses) {
+  std::vector<step::SemaphoreUse> all;
+  for (const auto& [real, known, stages] : uses)
+    all.push_back({known ? known->id : ObjectId::None, real.value, stages});
+  return all;
+}
+
+}  // namespace
+
+void StepList::write(SpoolChunks& out) const {
+  for (const CodePtr& code : codes_) out.add_blob(code->bytes);
+  for (const auto& [kind, bytes] : steps_) out.add(std::to_underlying(kind), bytes);
+}
+
+// Gives ids for the handles of a tape, but for those of command buffers.
+class Describer::TapeTranslator : public api::Translator, public api::Namer {
+ public:
+  explicit TapeTranslator(Describer& describer) : describer_(describer) {}
+
+  uint64_t handle(VkObjectType type, uint64_t stored) override {
+    if (type == VK_OBJECT_TYPE_COMMAND_BUFFER) return stored;
+    if (type != VK_OBJECT_TYPE_DESCRIPTOR_SET) {
+      // A member that the call ignores may hold anything.
+      const ObjectPtr found = describer_.device_->registry.find(type, stored);
+      return found ? std::to_underlying(describer_.describe(found).id) : 0;
+    }
+    LiveSet* const set = describer_.device_->sets.find(handle_from<VkDescriptorSet>(stored));
+    return set && set->layout ? std::to_underlying(describer_.describe_set(*set).id) : 0;
+  }
+
+  using Namer::name;
+  uint64_t name(VkObjectType type, uint64_t id) override {
+    const LiveList* const list =
+        type == VK_OBJECT_TYPE_COMMAND_BUFFER ? live_lists.find(id) : nullptr;
+    return list ? std::to_underlying(list->id) : id;
+  }
+
+ private:
+  Describer& describer_;
+};
+
+void Describer::add_calls(const LiveList& list, uint32_t depth, ByteWriter& out) {
+  if (!list.is_whole) runtime_failed("there was no memory for the tape of a command buffer");
+  if (list.unknown)
+    runtime_failed("a call has a structure of the unknown type {}",
+                   std::to_underlying(*list.unknown));
+  if (depth > kDeepestLists) runtime_failed("command buffers nest deeper than {}", kDeepestLists);
+  TapeTranslator translator(*this);
+  for (ByteReader in(list.calls.view()); !in.done();) {
+    alignas(uint64_t) uint8_t room[1024];
+    api::Arena arena(room, sizeof room);
+    const api::Call call = api::decode(in, arena, translator);
+    api::encode_call(out, call.id, call.arguments, translator);
+    if (const auto* execute = call.as<call::CmdExecuteCommands>()) {
+      for (const LiveList* inner : secondary_lists(*execute)) add_calls(*inner, depth + 1, out);
+    }
+  }
+}
+
+step::Submission Describer::describe(const QueueWork& work) {
+  describe(*work.queue);
+  step::Submission submission{.queue = work.queue->object->id,
+                              .waits = stored_semaphores(work.waits),
+                              .signals = stored_semaphores(work.signals)};
+  ByteWriter calls;
+  for (const LiveList* list : work.lists) {
+    submission.lists.push_back(list->id);
+    add_calls(*list, 0, calls);
+  }
+  submission.calls = calls.copy();
+  return submission;
+}
+
+void Describer::describe(LiveQueue& queue) {
+  device_ = queue.device;
+  if (!find(device_->object->id)) {
+    const Gpu& gpu = device_->gpu;
+    for (const steps::Meta& fact : facts_of_run(ran_on(gpu.instance, gpu.adapter)))
+      steps_.add(fact);
+    if (const uint32_t lanes = subgroup_size(gpu.instance, gpu.adapter))
+      steps_.add(steps::Meta{steps::kWaveSize, text("{}", lanes)});
+    describe(device_->object);
+  }
+  describe(queue.object);
+}
+
+void Describer::describe_named(ByteView calls, Describer& other) {
+  struct Adopter : api::Translator {
+    Adopter(Describer& to, Describer& from) : to(to), from(from) {}
+    uint64_t handle(VkObjectType type, uint64_t stored) override {
+      Object* const found = object_of(from.handle(type, stored));
+      if (found && type == VK_OBJECT_TYPE_DESCRIPTOR_SET) {
+        to.describe_set(*static_cast<DescribedSet*>(found)->live);
+      } else if (found) {
+        to.describe(found->shared_from_this());
+      }
+      return 0;
+    }
+    Describer &to, &from;
+  } adopter(*this, other);
+  api::Arena arena;
+  for (ByteReader in(calls); !in.done();) api::decode(in, arena, adopter);
+}
+
+void Describer::ask_device_about(Object& object) const {
+  const Gpu& gpu = device_->gpu;
+  const Functions& vk = gpu.functions;
+  VkMemoryRequirements needs{};
+  if (const auto* image = object.as<VkImageCreateInfo>()) {
+    if (object.place.memory && (image->flags & VK_IMAGE_CREATE_DISJOINT_BIT) == 0)
+      vk.GetImageMemoryRequirements(gpu.device, object.real<VkImage>(), &needs);
+    object.place.size = needs.size;
+  } else if (object.is_buffer()) {
+    object.place.size = size_of_buffer(object);
+    if (!has_address(object) || !vk.GetBufferDeviceAddress) return;
+    const VkBufferDeviceAddressInfo info{.sType = VK_STRUCTURE_TYPE_BUFFER_DEVICE_ADDRESS_INFO,
+                                         .buffer = object.real<VkBuffer>()};
+    object.address = vk.GetBufferDeviceAddress(gpu.device, &info);
+    if (object.as<VkBufferCreateInfo>()->flags & VK_BUFFER_CREATE_DEVICE_ADDRESS_CAPTURE_REPLAY_BIT)
+      object.opaque_address = vk.GetBufferOpaqueCaptureAddress(gpu.device, &info);
+  } else if (const auto* memory = object.as<VkMemoryAllocateInfo>()) {
+    const auto* const flags = find_in<VkMemoryAllocateFlagsInfo>(memory->pNext);
+    if (!flags || (flags->flags & VK_MEMORY_ALLOCATE_DEVICE_ADDRESS_CAPTURE_REPLAY_BIT) == 0)
+      return;
+    const VkDeviceMemoryOpaqueCaptureAddressInfo info{
+        .sType = VK_STRUCTURE_TYPE_DEVICE_MEMORY_OPAQUE_CAPTURE_ADDRESS_INFO,
+        .memory = object.real<VkDeviceMemory>()};
+    object.opaque_address = vk.GetDeviceMemoryOpaqueCaptureAddress(gpu.device, &info);
+  }
+}
+
+Object& Describer::describe(const ObjectPtr& object) {
+  if (find(object->id)) return *object;
+  for (const ObjectPtr& needed : object->needs) describe(needed);
+  if (object->place.memory) describe(object->place.memory);
+  add(object);
+  if (object->encoded.empty()) return *object;
+  if (can_be_described(*object)) ask_device_about(*object);
+  for (const CodePtr& code : object->codes) {
+    if (codes_.insert(code->hash).second) steps_.add_code(code);
+  }
+  if (object->type == VK_OBJECT_TYPE_PIPELINE) describe_shaders(*object);
+  steps_.add(created_step(*object));
+  if (!object->name.empty()) note_name(*object);
+  if (std::ranges::any_of(object->layouts, std::identity())) note_layouts(*object);
+  if (!object->lack.empty() && object->type != VK_OBJECT_TYPE_DEVICE) {
+    steps_.add(steps::Missed{
+        {.kind = GapKind::Unsupported, .reason = text("object {}: {}", object->id, object->lack)}});
+  }
+  return *object;
+}
+
+void Describer::describe_shaders(const Object& pipeline) {
+  for (const auto& shader : pipeline.facts<Pipeline>().shaders) {
+    const Hash hash = shader->code->hash;
+    if (codes_.insert(hash).second) steps_.add_code(shader->code);
+    if (shaders_.insert(hash).second)
+      steps_.add(steps::Shader{hash, std::string(stage_name(shader->stage)),
+                               shader->info.order_dependent});
+  }
+}
+
+Object& Describer::describe_set(LiveSet& live) {
+  const auto set = std::make_shared<DescribedSet>();
+  std::optional<uint32_t> variable_count;
+  {
+    const std::lock_guard lock(live.lock);
+    if (live.id == ObjectId::None) live.id = new_id();
+    if (Object* known = find(live.id)) return *known;
+    set->id = live.id;
+    set->needs = {live.layout};
+    variable_count = live.variable_count;
+  }
+  set->type = VK_OBJECT_TYPE_DESCRIPTOR_SET;
+  set->handle = live.key;
+  set->live = &live;
+  const VkDescriptorSetVariableDescriptorCountAllocateInfo counts{
+      .sType = kTagOf<decltype(counts)>,
+      .descriptorSetCount = 1,
+      .pDescriptorCounts = variable_count ? &*variable_count : nullptr};
+  const auto layout = handle_from<VkDescriptorSetLayout>(bits_of(set->needs[0].get()));
+  const VkDescriptorSetAllocateInfo info{.sType = kTagOf<decltype(info)>,
+                                         .pNext = variable_count ? &counts : nullptr,
+                                         .descriptorSetCount = 1,
+                                         .pSetLayouts = &layout};
+  IdNamer namer;
+  set->encoded = api::encode_info(&info, namer);
+  return describe(set);
+}
+
+uint64_t Describer::described_if_current(VkObjectType type, uint64_t handle, uint64_t next_id) {
+  const ObjectPtr found = handle ? device_->registry.find(type, handle) : nullptr;
+  if (!found || std::to_underlying(found->id) >= next_id) return 0;
+  return find(found->id) || can_be_described(*found) ? bits_of(&describe(found)) : 0;
+}
+
+void Describer::reach(Object& reached, const SetBinding& binding) {
+  auto& set = static_cast<DescribedSet&>(reached);
+  auto& [version, round] = set.seen.try_emplace(binding.number, UINT64_MAX, 0).first->second;
+  if (std::exchange(round, round_) == round_) return;
+  std::vector<Descriptor> live;
+  {
+    const std::lock_guard lock(set.live->lock);
+    if (std::exchange(version, set.live->version) == set.live->version) return;
+    const SetContents& contents = set.live->contents;
+    if (binding.is_inline() && set.contents.bytes != contents.bytes)
+      changes_[set.id].bytes = set.contents.bytes = contents.bytes;
+    const auto slots = contents.slots_of(binding);
+    live.assign(slots.begin(), slots.end());
+  }
+  std::vector<Descriptor>& given = set.contents.slots;
+  if (!live.empty()) given.resize(std::max(given.size(), binding.first + live.size()));
+  Descriptor last_live, last_found;
+  for (uint32_t index = binding.first; const Descriptor& each : live) {
+    // Large arrays are often filled with one placeholder.
+    if (each != last_live) {
+      last_found = last_live = each;
+      last_found.target = described_if_current(each.target_type(), each.target, each.next_id);
+      last_found.sampler = described_if_current(VK_OBJECT_TYPE_SAMPLER, each.sampler, each.next_id);
+      last_found.next_id = 0;
+      if ((each.target && !last_found.target) || (each.sampler && !last_found.sampler))
+        last_found = {};
+      for (const uint64_t named : {last_found.target, last_found.sampler}) {
+        if (named) set.held[named] = object_of(named)->shared_from_this();
+      }
+    }
+    if (std::exchange(given[index], last_found) != last_found) {
+      Descriptor& stored = changes_[set.id].slots.emplace_back(index, last_found).descriptor;
+      for (uint64_t* named : {&stored.target, &stored.sampler}) {
+        if (*named) *named = std::to_underlying(object_of(*named)->id);
+      }
+    }
+    ++index;
+  }
+}
+
+std::vector<Object*> Describer::addressed() {
+  std::vector<Object*> all;
+  for (const ObjectPtr& buffer : device_->registry.all_of(VK_OBJECT_TYPE_BUFFER)) {
+    if (has_address(*buffer) && buffer->is_usable()) all.push_back(&describe(buffer));
+  }
+  return all;
+}
+
+StepList Describer::take_steps() {
+  for (auto& [set, changes] : std::exchange(changes_, {})) {
+    changes.set = set;
+    steps_.add(changes);
+  }
+  ++round_;
+  return std::exchange(steps_, {});
+}
+
+std::vector<ObjectId> Describer::note_deaths() {
+  std::vector<ObjectId> dead = take_deaths();
+  std::erase_if(dead,
+                [&](ObjectId id) { return !find(id) || !ends_with_its_death(find(id)->type); });
+  for (const ObjectId id : dead) {
+    steps_.add(steps::Destroyed{id});
+    remove(id);
+  }
+  return dead;
+}
+
+void Describer::note_name(const Object& object) {
+  if (find(object.id) && !object.encoded.empty()) steps_.add(steps::Name{object.id, object.name});
+}
+
+void Describer::note_layouts(const Object& image) {
+  if (find(image.id)) steps_.add(step::Layouts{image.id, image.layouts});
+}
+
+}  // namespace fp::vk

@@ -1,0 +1,1 @@
+add_layer(vk_tables vk_stored seal)
