@@ -5,6 +5,7 @@
 #include "d3d12/shader/bitstream.h"
 #include "d3d12/shader/dxil_listing.h"
 #include "ir/block_order.h"
+#include "ir/tables.h"
 
 namespace fp::dxil {
 namespace {
@@ -214,18 +215,6 @@ class FunctionLowering {
   Meeting result_;
 };
 
-// What is never written need not be kept for each thread.
-void find_tables(ir::Module& module) {
-  std::vector<bool> is_written(module.variables.size());
-  for (const ir::Op& op : module.ops) {
-    if (op.code == Code::Store || op.code == Code::Atomic) is_written[op.place] = true;
-  }
-  for (const auto [variable, written] : std::views::zip(module.variables, is_written)) {
-    if (variable.space == ir::Space::Private && !written && !variable.initial.empty())
-      variable.space = ir::Space::Table;
-  }
-}
-
 }  // namespace
 
 void lower_program(const Program& program, ir::Builder& builder) {
@@ -237,7 +226,7 @@ void lower_program(const Program& program, ir::Builder& builder) {
     lowering.run_as_entry();
     builder.end_function();
   }
-  find_tables(builder.module);
+  ir::find_tables(builder.module);
 }
 
 std::vector<ir::Value> IntrinsicCall::args(size_t first, size_t count) {

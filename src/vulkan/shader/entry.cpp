@@ -3,9 +3,9 @@
 #include <algorithm>
 
 #include "base/error.h"
+#include "ir/thread_order.h"
 #include "vulkan/shader/descriptors.h"
-#include "vulkan/shader/ports.h"
-#include "vulkan/shader/uses.h"
+#include "vulkan/shader/lowering.h"
 
 namespace fp::vk {
 namespace {
@@ -59,6 +59,17 @@ uint32_t locations_in(const spirv::Port& port) {
   return bits;
 }
 
+// Few shaders have such atomics, so few are lowered.
+bool depends_on_order(const spirv::Declarations& declared, const spirv::Uses& uses) try {
+  if (!uses.may_show_order || uses.hides_order) return uses.may_show_order;
+  const ir::Module module = lowered(declared, uses, nullptr);
+  const ir::ReachedByOrder order = ir::follow_order(module);
+  return module.has(ir::Code::Opaque) || order.anything || order.outputs || order.targets != 0 ||
+         std::ranges::any_of(order.resources, &OrderReach::contents);
+} catch (const Error&) {
+  return true;
+}
+
 EntryInfo entry_info_of(ByteView module, const Specialisation& specialisation) {
   const spirv::Binary binary(module);
   const spirv::Declarations declared(binary, specialisation);
@@ -67,7 +78,7 @@ EntryInfo entry_info_of(ByteView module, const Specialisation& specialisation) {
                  .name = std::string(spirv::string_in(binary.entry().from(2))),
                  .reads_addresses = uses.addresses.read,
                  .writes_addresses = uses.addresses.written || uses.addresses.escapes,
-                 .order_dependent = uses.may_show_order};
+                 .order_dependent = depends_on_order(declared, uses)};
   std::map<std::pair<uint32_t, uint32_t>, MergedBinding> merged;
   for (const auto& [id, use] : uses.variables) {
     const Instruction& variable = binary.definition(id);

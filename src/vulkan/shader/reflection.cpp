@@ -2,9 +2,9 @@
 #include <nlohmann/json.hpp>
 
 #include "base/error.h"
+#include "ir/resource_uses.h"
 #include "vulkan/shader/descriptors.h"
-#include "vulkan/shader/ports.h"
-#include "vulkan/shader/uses.h"
+#include "vulkan/shader/lowering.h"
 
 namespace fp::vk::spirv {
 namespace {
@@ -33,6 +33,14 @@ std::string image_name(const Type& image) {
               image.is_layered ? "array" : "");
 }
 
+// The rest is still of use if it cannot be lowered.
+std::set<uint32_t> locations_feeding_position(const Declarations& declared, const Uses& uses) try {
+  if (declared.binary.stage() != Stage::Vertex) return {};
+  return ir::position_inputs(lowered(declared, uses, nullptr));
+} catch (const Error&) {
+  return {};
+}
+
 class Reflector {
  public:
   explicit Reflector(const Declarations& declared)
@@ -41,7 +49,9 @@ class Reflector {
   Json run() {
     std::multimap<std::pair<uint32_t, uint32_t>, Descriptor> descriptors;
     std::array<std::multimap<uint32_t, Json>, 2> signatures;
-    for (const auto& [id, use] : uses_of(declared_).variables) {
+    const Uses uses = uses_of(declared_);
+    feeding_position_ = locations_feeding_position(declared_, uses);
+    for (const Id id : uses.variables | std::views::keys) {
       const Instruction& variable = binary_.definition(id);
       if (const auto found = descriptor_of(variable, declared_))
         descriptors.emplace(std::pair(found->set, found->binding), *found);
@@ -168,12 +178,15 @@ class Reflector {
           {"register", first.built_in ? Json() : Json(first.place / 4)},
           {"type", row.size() > 1 ? text("{}{}", scalar, row.size()) : scalar}};
       if (!first.built_in && !name.empty()) made["name"] = name;
+      if (!first.built_in && !port.is_output && feeding_position_.contains(first.place / 4))
+        made["feeds_position"] = true;
       all.emplace(first.built_in ? UINT32_MAX : first.place, std::move(made));
     }
   }
 
   const Declarations& declared_;
   const Binary& binary_;
+  std::set<uint32_t> feeding_position_;
   uint32_t entries_ = 0;
 };
 

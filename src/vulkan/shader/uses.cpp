@@ -94,6 +94,9 @@ class UseFinder {
     if (each.op == Op::OpFunction || binary_.is_remark(each)) return;
     if (each.op == Op::OpFunctionCall) call(each[0]);
     if (is_atomic(each.op)) note_atomic(each);
+    uses_.has_subgroups |=
+        (each.op >= Op::OpGroupNonUniformElect && each.op <= Op::OpGroupNonUniformQuadSwap) ||
+        (each.op >= Op::OpSubgroupBallotKHR && each.op <= Op::OpSubgroupReadInvocationKHR);
     binary_.walk(each, [&](const OperandRule& rule, Words words) {
       if (rule.form == Form::Id || rule.form == Form::Unknown)
         read_operand(each, words.data() - each.operands.data(), function);
@@ -102,7 +105,6 @@ class UseFinder {
 
   void note_atomic(const Instruction& each) {
     const bool sums_floats = each.op == Op::OpAtomicFAddEXT;
-    uses_.has_atomics = true;
     uses_.hides_order |= sums_floats || each.op == Op::OpAtomicLoad;
     uses_.may_show_order |= sums_floats || each.op <= Op::OpAtomicCompareExchangeWeak;
   }

@@ -19,7 +19,7 @@ struct VariableUse {
 struct Uses {
   std::map<Id, VariableUse> variables;  // Each that is named. Only descriptors are followed.
   VariableUse addresses;
-  bool has_atomics = false;
+  bool has_subgroups = false;
   // An atomic's result is used, or what it leaves depends on the order of threads.
   bool may_show_order = false;
   // Of that, what the IR does not tell: an atomic load, or a sum of floats.

@@ -54,6 +54,7 @@ TEST(Entry, TellsOfInputsAddressesAndOrder) {
   const EntryInfo info = read_entry(bytes_in(addresses_comp), {});
   EXPECT_TRUE(info.reads_addresses && info.writes_addresses);
   EXPECT_TRUE(read_entry(bytes_in(counted_comp), {{0, word_bytes(1)}}).order_dependent);
+  EXPECT_FALSE(read_entry(bytes_in(counted_comp), {}).order_dependent);
 }
 
 constexpr std::string_view kTwoEntries = R"(
@@ -130,6 +131,15 @@ TEST(Reflection, GivesTheLayoutOfBlocks) {
   EXPECT_EQ(all["bindings"].back()["space"], kPushSpace);
   EXPECT_EQ(all["inputs"], nlohmann::json::parse(R"([{"semantic": "LOCATION", "index": 1,
       "register": 1, "type": "float2", "name": "uv"}])"));
+}
+
+TEST(Reflection, MarksTheInputsThatFeedThePosition) {
+  const auto all = nlohmann::json::parse(reflection_json(bytes_in(placed_vert)));
+  std::vector<uint32_t> locations;
+  for (const auto& each : all["inputs"]) {
+    if (each.contains("feeds_position")) locations.push_back(each["index"]);
+  }
+  EXPECT_THAT(locations, ElementsAre(2, 3, 5));
 }
 
 TEST(Disassembly, AssemblesToAModuleThatReadsTheSame) {
