@@ -11,6 +11,8 @@
 // Inputs and outputs. Location n is row n, and has kLocationSemantic with index n. The second
 // source of a blend is row 1. Built-ins have their names in SPIR-V, and lie in the spare rows. Only
 // what the shader reads or writes is declared. The executor ignores the output "PointSize".
+//
+// Left to the caller: the executor's y points up, and its groups count from 0 with no base.
 #pragma once
 
 #include "ir/module.h"

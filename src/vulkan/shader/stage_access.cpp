@@ -23,6 +23,14 @@ Value read_words(Lowering& l, const Slot& slot, const Port& port, ir::Op op) {
                                : fitted(l.b, words[0], *slot.type);
 }
 
+// Or else fetched, for a vertex. Its decorations count, unlike those of other built-ins.
+bool is_interpolated(const Slot& slot) {
+  using enum spv::BuiltIn;
+  return !slot.built_in || std::ranges::contains(std::array{ClipDistance, CullDistance,
+                                                            BaryCoordKHR, BaryCoordNoPerspKHR},
+                                                 *slot.built_in);
+}
+
 Value read_slot(Lowering& l, const Held& pointer, size_t index, Value vertex) {
   ir::Builder& b = l.b;
   const Port& port = l.ports.at(pointer.target.variable);
@@ -42,7 +50,8 @@ Value read_slot(Lowering& l, const Held& pointer, size_t index, Value vertex) {
         {.code = Code::Fetch, .mode = std::to_underlying(shelf), .operands = {zero, vertex}});
   }
   if (port.is_output) return b.get(l.storages.at(pointer.target.variable).registers[index]);
-  if (!slot.built_in) return read_words(l, slot, port, {.code = Code::Input, .operands = {zero}});
+  if (is_interpolated(slot))
+    return read_words(l, slot, port, {.code = Code::Input, .operands = {zero}});
   if (slot.type->bits != 64) return read_built_in(l, *slot.built_in, slot.place);
   const Value low = read_built_in(l, *slot.built_in, slot.place);
   // Only the masks of lanes go on in a second word.

@@ -61,7 +61,7 @@ Value spare_input(Lowering& l, BuiltIn which, uint32_t index, Op scalar = Op::Op
   const Slot slot{.type = &type,
                   .built_in = which,
                   .place = index,
-                  .is_linear = which == BuiltIn::BaryCoordNoPerspKHR,
+
                   .at_sample = which == BuiltIn::FragCoord && l.runs_for_each_sample};
   const std::optional<uint32_t> location = location_for(l, slot, {});
   if (!location) return l.b.opaque(slot_name(slot), ir::Effect::None, {}, Width::Word);
@@ -77,10 +77,7 @@ std::optional<Value> pixel_built_in(Lowering& l, BuiltIn which, uint32_t index) 
       const Value value = spare_input(l, which, index, Op::OpTypeFloat);
       return index == 3 ? b(Code::FDiv, b.real(1), value) : value;
     }
-    case ClipDistance:
-    case CullDistance:
-    case BaryCoordKHR:
-    case BaryCoordNoPerspKHR: return spare_input(l, which, index, Op::OpTypeFloat);
+
     case FrontFacing: return spare_input(l, which, index, Op::OpTypeBool);
     case Layer:
     case ViewportIndex:
@@ -184,8 +181,9 @@ std::optional<uint32_t> location_for(Lowering& l, const Slot& slot, const Port& 
   wanted->stream = slot.stream;
   wanted->interpolation = slot.is_flat || wanted->number != ir::Number::Float
                               ? ir::Interpolation::Flat
-                          : slot.is_linear ? ir::Interpolation::Linear
-                                           : ir::Interpolation::Perspective;
+                          : slot.is_linear || slot.built_in == BuiltIn::BaryCoordNoPerspKHR
+                              ? ir::Interpolation::Linear
+                              : ir::Interpolation::Perspective;
   wanted->spot = slot.at_sample     ? ir::Spot::Sample
                  : slot.at_centroid ? ir::Spot::Centroid
                                     : ir::Spot::Centre;

@@ -9,7 +9,7 @@ namespace fp::vk::spirv {
 std::optional<uint32_t> location_for(Lowering& l, const Slot& slot, const Port& port,
                                      uint32_t word = 0);
 
-// Of an input that is not one for each vertex. `index` counts its scalars.
+// Of an input that comes from no vertex. `index` counts its scalars.
 Value read_built_in(Lowering& l, spv::BuiltIn which, uint32_t index);
 
 // What is lacking if a slot has no row.

@@ -195,6 +195,8 @@ Held load_through(Lowering& l, const Held& pointer) {
 void store_through(Lowering& l, const Held& pointer, const Held& value) {
   if (value.type->is_pointer() && !value.type->is_address())
     return l.lacks("a pointer in a variable");
+  if (value.parts.size() != l.declared.pointee(*pointer.type).scalars)
+    bad_input("its instruction {} stores a value of another type", l.b.instruction);
   l.spend(value.type->weight);
   switch (pointer.home()) {
     case Home::Registers:
