@@ -135,9 +135,13 @@ std::string_view Binary::name(Id id, uint32_t member) const {
 
 std::string_view Binary::string(Id id) const {
   const Instruction* found = find(id);
-  return found && (found->op == Op::OpString || found->op == Op::OpExtInstImport)
-             ? string_in(found->operands)
-             : "";
+  return found && found->op == Op::OpString ? string_in(found->operands) : "";
+}
+
+std::string_view Binary::imported_set(Id id) const {
+  const Instruction* found = find(id);
+  if (!found || found->op != Op::OpExtInstImport) return "";
+  return string_in(found->operands.first(std::min(found->size(), kLongestName / kWord)));
 }
 
 std::optional<uint32_t> Binary::decoration(Id id, spv::Decoration which, uint32_t member) const {
@@ -155,7 +159,7 @@ size_t Binary::case_words(const Instruction& instruction) const {
 bool Binary::is_remark(const Instruction& instruction) const {
   if (instruction.op != Op::OpExtInst && instruction.op != Op::OpExtInstWithForwardRefsKHR)
     return false;
-  const std::string_view set = string(instruction[0]);
+  const std::string_view set = imported_set(instruction[0]);
   return set.starts_with("NonSemantic.") || set == "OpenCL.DebugInfo.100" || set == "DebugInfo";
 }
 

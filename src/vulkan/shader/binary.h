@@ -64,8 +64,9 @@ class Binary {
   const Instruction& definition(Id id) const;
   // Empty if it has none.
   std::string_view name(Id id, uint32_t member = kNoMember) const;
-  // Of an OpString or an OpExtInstImport. Empty for anything else.
+  // Of an OpString, and of an OpExtInstImport. Empty for anything else.
   std::string_view string(Id id) const;
+  std::string_view imported_set(Id id) const;
   // The decoration's first operand, or 0 if it takes none.
   std::optional<uint32_t> decoration(Id id, spv::Decoration which,
                                      uint32_t member = kNoMember) const;

@@ -21,7 +21,7 @@ bool list_cells(const Type& type, Target target, uint32_t offset, std::vector<Ce
     target.in_matrix = type.is(Op::OpTypeMatrix);
     for (uint32_t i = 0; i < type.count; ++i)
       is_known &= list_cells(*type.element, target, offset + i * stride, all) && stride != 0;
-  } else {
+  } else if (type.scalars > 0) {
     for (uint32_t done = 0; done < extent_of(type); done += kWord)
       all.push_back({.offset = offset + done,
                      .size = static_cast<uint8_t>(std::min<uint64_t>(extent_of(type), kWord))});

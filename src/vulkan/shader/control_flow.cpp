@@ -121,8 +121,7 @@ class Inliner {
         l_.define(each.result, std::move(*result));
       }
     }
-    // Such as the ends of the stages of rays, which have already been named as lacks.
-    b_.leave();
+    bad_input("its block %{} has no end", block.body[0].result);
   }
 
   void feed_phis(Id from, Instructions block) {

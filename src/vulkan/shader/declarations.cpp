@@ -29,11 +29,12 @@ Declarations::Declarations(const Binary& binary, const Specialisation& specialis
       declare_type(each);
     } else if (const Type* own = type_of(each.result);
                own && own->scalars <= kMostScalars && kept <= kMostInAllConstants) {
+      kept += own->scalars;
       std::optional<Scalars> value = evaluate(each, specialisation);
       if (!value) continue;
       if (value->size() != own->scalars)
         bad_input("its constant %{} has a wrong type", each.result);
-      kept += value->size();
+
       constants_[each.result] = std::move(*value);
     }
   }

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <bit>
 #include <cmath>
+#include <unordered_set>
 
 #include "vulkan/shader/declarations.h"
 
@@ -111,7 +112,7 @@ std::string Disassembler::operand_text(const Instruction& each, const OperandRul
     case Form::Float: return text("{}", std::bit_cast<float>(words[0]));
     case Form::String: return quoted_string(string_in(words));
     case Form::TypedNumber: return number_text(each.type, words);
-    case Form::Extended: return name_of(binary_.string(each[0]), words[0]);
+    case Form::Extended: return name_of(binary_.imported_set(each[0]), words[0]);
     case Form::Opcode: return name_of(static_cast<Op>(words[0])).substr(2);
     case Form::Choice: return name_of(rule.group, words[0]);
     case Form::Flags: return flags_text(rule.group, words[0]);

@@ -1,8 +1,6 @@
 // Prints instructions in the syntax of spirv-as, with names in place of ids where they have any.
 #pragma once
 
-#include <unordered_set>
-
 #include "vulkan/shader/binary.h"
 
 namespace fp::vk::spirv {

@@ -242,10 +242,10 @@ class GlslFunction {
 
 std::optional<Parts> lower_extended(const Step& s) {
   if (s.each.op != Op::OpExtInst) return std::nullopt;
-  if (const std::string_view set = s.l.binary.string(s.each[0]); set != "GLSL.std.450")
-    return s.lacking(text("the instructions of {}", set.substr(0, kLongestName)));
+  if (const std::string_view set = s.l.binary.imported_set(s.each[0]); set != "GLSL.std.450")
+    return s.lacking(text("the instructions of {}", set));
   if (s.each[1] >= GLSLstd450InterpolateAtCentroid && s.each[1] <= GLSLstd450InterpolateAtOffset)
-    return lower_stage(s);
+    return lower_interpolation(s);
   if (std::optional<Parts> parts = lower_packing(s)) return parts;
   return GlslFunction(s).run();
 }

@@ -24,7 +24,8 @@ class SourceFollower {
       case Op::OpFunctionEnd:
       case Op::OpNoLine: line = 0; break;
       case Op::OpExtInst:
-        if (binary_.string(each[0]) == "NonSemantic.Shader.DebugInfo.100") read_debug_info(each);
+        if (binary_.imported_set(each[0]) == "NonSemantic.Shader.DebugInfo.100")
+          read_debug_info(each);
         break;
       default: break;
     }

@@ -84,8 +84,9 @@ std::optional<Parts> lower_stage(const Step& s);
 Value to_half(Lowering& l, Value value);
 Value determinant_of(ir::Builder& b, const Parts& matrix, size_t side);
 Parts inverse_of(ir::Builder& b, const Parts& matrix, size_t side);
-// Those of GLSL.std.450 that pack or unpack, and Frexp and Ldexp.
+// Of GLSL.std.450: those that pack or unpack, Frexp and Ldexp; and the three that interpolate.
 std::optional<Parts> lower_packing(const Step& s);
+Parts lower_interpolation(const Step& s);
 
 // In an open function, where a mode that cannot be run becomes a lack.
 void apply_modes(Lowering& l);

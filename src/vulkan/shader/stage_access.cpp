@@ -103,25 +103,6 @@ struct PortSpan {
   Parts vertices;
 };
 
-Parts interpolate(const Step& s) {
-  ir::Builder& b = s.b;
-  const Held pointer = s.in(2);
-  if (pointer.home() != Home::Port) return s.lacking("interpolating what is no input");
-  ir::Op op{.code = Code::Evaluate, .operands = Parts(3, b.word(0))};
-  if (s.each[1] == GLSLstd450InterpolateAtSample) {
-    op.mode = std::to_underlying(ir::Evaluation::Sample);
-    op.operands[1] = s.in(3)[0];
-  } else if (s.each[1] == GLSLstd450InterpolateAtOffset) {
-    op.mode = std::to_underlying(ir::Evaluation::Offset);
-    for (size_t axis = 0; axis < 2; ++axis) {
-      const Value sixteenths =
-          b(Code::FToI, b(Code::Floor, b(Code::FMul, s.in(3)[axis], b.real(16))));
-      op.operands[1 + axis] = b(Code::Max, b(Code::Min, sixteenths, b.word(7)), b.word(-8));
-    }
-  }
-  return load_port(s.l, pointer, [&](const Slot& slot) { return read_words(s.l, slot, {}, op); });
-}
-
 Parts derivative(const Step& s) {
   using enum Op;
   const Op op = s.each.op;
@@ -190,15 +171,30 @@ void store_port(Lowering& l, const Held& pointer, const Held& value) {
   }
 }
 
+Parts lower_interpolation(const Step& s) {
+  ir::Builder& b = s.b;
+  const Held pointer = s.in(2);
+  if (pointer.home() != Home::Port) return s.lacking("interpolating what is no input");
+  ir::Op op{.code = Code::Evaluate, .operands = Parts(3, b.word(0))};
+  if (s.each[1] == GLSLstd450InterpolateAtSample) {
+    op.mode = std::to_underlying(ir::Evaluation::Sample);
+    op.operands[1] = s.in(3)[0];
+  } else if (s.each[1] == GLSLstd450InterpolateAtOffset) {
+    op.mode = std::to_underlying(ir::Evaluation::Offset);
+    for (size_t axis = 0; axis < 2; ++axis) {
+      const Value sixteenths =
+          b(Code::FToI, b(Code::Floor, b(Code::FMul, s.in(3)[axis], b.real(16))));
+      op.operands[1 + axis] = b(Code::Max, b(Code::Min, sixteenths, b.word(7)), b.word(-8));
+    }
+  }
+  return load_port(s.l, pointer, [&](const Slot& slot) { return read_words(s.l, slot, {}, op); });
+}
+
 std::optional<Parts> lower_stage(const Step& s) {
   using enum Op;
   const Op op = s.each.op;
   if (op >= OpDPdx && op <= OpFwidthCoarse) return derivative(s);
   switch (op) {
-    case OpExtInst:
-      if (s.each[1] < GLSLstd450InterpolateAtCentroid || s.each[1] > GLSLstd450InterpolateAtOffset)
-        return std::nullopt;
-      return interpolate(s);
     case OpIsHelperInvocationEXT: return Parts{s.b.system(ir::System::IsHelper)};
     case OpDemoteToHelperInvocation:
       s.b.add({.code = Code::Discard, .operands = {s.b.word(UINT32_MAX)}});

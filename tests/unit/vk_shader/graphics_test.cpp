@@ -8,6 +8,7 @@
 #include "spirv/patch.tesc.h"
 #include "spirv/patch.tese.h"
 #include "spirv/shaded.frag.h"
+#include "spirv/sloped.frag.h"
 
 namespace fp::vk {
 namespace {
@@ -55,6 +56,31 @@ TEST_F(Graphics, BuiltInsAndLocationsHaveVulkansMeanings) {
   EXPECT_EQ(places[4 + 2], (Texel{2.5, 1.5, 0.25, 0.5}));
   EXPECT_EQ(inputs[4 + 2], (Texel{0.625, 10, -0.25, 56}));
   EXPECT_EQ(places[4 + 3], Texel());
+}
+
+TEST_F(Graphics, InputsAreInterpolatedWhereTheShaderAsks) {
+  std::array<Texel, 16> target{};
+  std::array<float, 16> texels{};
+  std::ranges::iota(texels, 0);
+  bind_image(0, texels, DXGI_FORMAT_R32_FLOAT);
+  draw_.targets = {&bind_image(1, target, DXGI_FORMAT_R32G32B32A32_FLOAT)};
+  add_stage(read_module(bytes_in(sloped_frag), {}));
+  draw();
+  // At the pixel, uv is (0.625, 0.625), and it grows by a quarter with each pixel.
+  EXPECT_THAT(target[4 + 2],
+              testing::Pointwise(testing::FloatNear(1e-5), Texel{0.6875, 3, 10, 0.375}));
+}
+
+TEST_F(Graphics, AClipDistanceCutsThePrimitive) {
+  std::array<Texel, 16> target{};
+  std::array<float, 16> texels{};
+  bind_image(0, texels, DXGI_FORMAT_R32_FLOAT);
+  draw_.targets = {&bind_image(1, target, DXGI_FORMAT_R32G32B32A32_FLOAT)};
+  add_stage(read_module(bytes_in(covering_vert), {{0, word_bytes(std::bit_cast<uint32_t>(0.5F))}}));
+  add_stage(read_module(bytes_in(sloped_frag), {}));
+  draw();
+  EXPECT_FLOAT_EQ(target[1][3], 0.125);
+  EXPECT_EQ(target[2], Texel());
 }
 
 class CornerLens : public cpu::Lens {
