@@ -4,10 +4,14 @@
 
 # seed_corpus FOLDER: from the committed captures, the tests' shaders and the manual's rules.
 seed_corpus() {
-  mkdir -p "$1"/{shaders,programs,rules}
+  mkdir -p "$1"/{shaders,programs,spirv,rules}
   "$checkout/build/fuzz/bin/fuzz_seeds" "$1" "$checkout"/tests/compatibility/*/*.frame
   cp "$checkout"/tests/unit/shader/*.dxbc "$1/shaders"
   cp "$checkout"/tests/{unit/shader,programs}/*.dxbc "$checkout"/samples/*/shaders/*.dxbc "$1/programs"
+  local source
+  for source in "$checkout"/tests/unit/vk_shader/*/*; do
+    glslang --quiet -V -g --target-env vulkan1.2 -o "$1/spirv/${source##*/}" "$source"
+  done
   sed -n 's/^    //p' "$checkout/docs/edits.md" | split --lines=1 - "$1/rules/line-"
 }
 
@@ -18,10 +22,10 @@ task_fuzz() {
     seconds=$2
     shift 2
   fi
-  (($#)) || set -- calls spool shaders programs markers rules
+  (($#)) || set -- calls spool shaders programs spirv markers rules
   for decoder; do
-    [[ $decoder =~ ^(calls|spool|shaders|programs|markers|rules)$ ]] ||
-      die "'$decoder' is not a decoder; use calls, spool, shaders, programs, markers or rules"
+    [[ $decoder =~ ^(calls|spool|shaders|programs|spirv|markers|rules)$ ]] ||
+      die "'$decoder' is not a decoder; use calls, spool, shaders, programs, spirv, markers or rules"
   done
   dpkg-query -W clang libclang-rt-dev llvm &>/dev/null ||
     once fuzz-packages "installing Clang and libFuzzer" apt_install clang libclang-rt-dev llvm

@@ -1,7 +1,7 @@
 # The decoders of bytes from elsewhere: under libFuzzer, and as a test of every case that it found.
 add_library(decoders STATIC decoders.cpp small_resources.cpp)
 target_include_directories(decoders PUBLIC .)
-target_link_libraries(decoders PUBLIC edit tables watch)
+target_link_libraries(decoders PUBLIC edit tables vk_shader watch)
 
 find_package(GTest REQUIRED)
 add_executable(fuzz_tests cases_test.cpp)

@@ -14,6 +14,7 @@
 #include "d3d12/tables/seal.h"
 #include "format/spool.h"
 #include "small_resources.h"
+#include "vulkan/shader/read_module.h"
 
 namespace fp::fuzz {
 namespace {
@@ -80,6 +81,14 @@ void programs(ByteView input) {
   run_on_small_resources(cpu::Shader(read_listed_module(Container(input)), {}));
 }
 
+void spirv(ByteView input) {
+  is_accepted([&] { vk::disassembly_of(input); });
+  is_accepted([&] { vk::single_entry(input, "main", Stage::Compute); });
+  is_accepted([&] { vk::read_entry(input, {}); });
+  is_accepted([&] { vk::reflection_json(input); });
+  run_on_small_resources(cpu::Shader(vk::read_listed_module(input, {}), {}));
+}
+
 void markers(ByteView input) {
   ByteReader in(input);
   const auto metadata = in.get<uint32_t>();
@@ -94,8 +103,8 @@ void rules(ByteView input) {
 
 bool accepts(std::string_view decoder, ByteView input) {
   static const std::map<std::string_view, void (*)(ByteView)> kDecoders = {
-      {"calls", calls},     {"spool", spool}, {"shaders", shaders},
-      {"markers", markers}, {"rules", rules}, {"programs", programs},
+      {"calls", calls}, {"spool", spool},       {"shaders", shaders}, {"markers", markers},
+      {"rules", rules}, {"programs", programs}, {"spirv", spirv},
   };
   const auto decode = kDecoders.at(decoder);
   return is_accepted([&] { decode(input); });

@@ -7,8 +7,8 @@
 
 namespace fp::fuzz {
 
-// `decoder` is calls, spool, shaders, markers or rules. False if it refused the bytes with an Error
-// for bad input. Any other exception is a fault, and passes through.
+// `decoder` is calls, spool, shaders, programs, spirv, markers or rules. False if it refused the
+// bytes with an Error for bad input. Any other exception is a fault, and passes through.
 bool accepts(std::string_view decoder, ByteView input);
 
 // The input of `spool` is chunks with no hashes, which a fuzzer could never get right: a byte for
