@@ -2,7 +2,8 @@
 """Holds each #include to the layers: a folder may use what its CMakeLists.txt links, and no more.
 
 A layer's unit tests count as that layer, and the generator's templates as d3d12/api. The sample may
-use no layer. The back end's tests, other tests and the benchmark may use any.
+use no layer. The back end's tests may use any, as may those of SPIR-V's reader, which run the
+executor. So may other tests and the benchmark.
 """
 
 import argparse
@@ -53,7 +54,7 @@ class Layers:
                 layer = self.holding(file)
             case ("generator", *_):
                 layer = self.by_target["api"]
-            case ("tests", "unit", target, _, *_) if target != "backend":
+            case ("tests", "unit", target, _, *_) if target not in ("backend", "vk_shader"):
                 layer = self.by_target.get(target)
             case ("tests" | "bench", *_):
                 return set(self.may_use)

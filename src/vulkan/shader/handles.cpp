@@ -22,9 +22,9 @@ ir::Resource resource_for(const Descriptor& descriptor, ir::Access access) {
 }  // namespace
 
 const Type& image_in(const Type& type) {
-  if (type.is(Op::OpTypeSampledImage)) return *type.element;
-  if (!type.is(Op::OpTypeImage)) bad_input("it takes its type %{} for an image", type.id);
-  return type;
+  const Type* image = type.is(Op::OpTypeSampledImage) ? type.element : &type;
+  if (!image->is(Op::OpTypeImage)) bad_input("it takes its type %{} for an image", type.id);
+  return *image;
 }
 
 ir::Shape shape_of(const Type& image) {

@@ -1,6 +1,9 @@
 // What the parts that lower SPIR-V to the IR share. All here throws an Error for bad input.
 #pragma once
 
+#include <algorithm>
+#include <bit>
+
 #include "vulkan/shader/disassembler.h"
 #include "vulkan/shader/ports.h"
 #include "vulkan/shader/read_module.h"
