@@ -46,7 +46,7 @@ foreach(layer format ir model capture store seal inspect launch engine report se
   add_subdirectory(src/${layer})
 endforeach()
 
-foreach(layer api shader interpret plan player record intercept stored tables)
+foreach(layer api shader interpret plan player record intercept stored tables replay backend)
   add_subdirectory(src/vulkan/${layer})
 endforeach()
 

@@ -164,15 +164,18 @@ const Json* reflected_binding(const Json& reflection, std::string_view kind, uin
                               uint64_t space) {
   if (!reflection.contains("bindings")) return nullptr;
   if (kind == "constants") kind = "constant_buffer";
+  // In Vulkan an array has one slot, so the next may be another's.
+  const Json* array = nullptr;
   for (const Json& binding : reflection["bindings"]) {
     const auto first = binding.at("slot").get<uint64_t>();
     const Json& slots = binding.at("slots");
     if (binding.at("kind") == kind && binding.at("space") == space && slot >= first &&
         (slots.is_null() || slot - first < slots.get<uint64_t>())) {
-      return &binding;
+      if (slot == first) return &binding;
+      if (!array) array = &binding;
     }
   }
-  return nullptr;
+  return array;
 }
 
 Json field_value(const ValueField& field, const BufferBytes& bytes, uint64_t base) {

@@ -1,6 +1,7 @@
 // What a replay reads back, and what of a frame it cannot be held to.
 #pragma once
 
+#include "base/text.h"
 #include "format/packing.h"
 #include "model/copies.h"
 
@@ -32,6 +33,10 @@ struct ReadingRequest {
 
   FP_FIELDS(way, targets, draws)
 };
+
+inline std::string not_put_back(CopyKind kind, ObjectId resource, const std::string& why) {
+  return text("the {} bytes of resource {} were not put back: {}", kind_name(kind), resource, why);
+}
 
 // Is given each checkpoint as the replay leaves it.
 class ReadingSink {

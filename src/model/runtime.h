@@ -19,6 +19,9 @@ struct Adapter {
   FP_FIELDS(name, driver, vendor_id, device_id, software)
 };
 
+// By its number in the list, or by a part of its name that no other has, in any case.
+size_t pick_adapter(const std::vector<Adapter>& adapters, const std::string& wanted);
+
 // What a frame ran on. A part that is not known is empty.
 struct RanOn {
   std::string runtime;

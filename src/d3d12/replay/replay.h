@@ -6,6 +6,7 @@
 
 #include "base/text.h"
 #include "d3d12/stored/step_source.h"
+#include "model/readings.h"
 
 namespace fp {
 
@@ -36,8 +37,7 @@ class ReplayObserver {
 };
 
 inline std::string not_put_back(const Copy& copy, const std::string& why) {
-  return text("the {} bytes of resource {} were not put back: {}", kind_name(copy.kind),
-              copy.region.resource, why);
+  return not_put_back(copy.kind, copy.region.resource, why);
 }
 
 struct ReplayOptions {

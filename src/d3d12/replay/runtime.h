@@ -42,9 +42,6 @@ std::vector<Adapter> list_adapters(const RuntimePlace& place);
 OpenRuntime open_runtime(const RuntimePlace& place, const std::string& adapter,
                          DeviceOptions options);
 
-// By its number in the list, or by a part of its name that no other has, in any case.
-size_t pick_adapter(const std::vector<Adapter>& adapters, const std::string& wanted);
-
 // Asks the core of vkd3d-proton for a device, as its front library would. E_NOINTERFACE from any
 // other library.
 HRESULT create_in_proton_core(PFN_D3D12_GET_INTERFACE get_interface, IUnknown* adapter,

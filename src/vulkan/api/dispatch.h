@@ -22,15 +22,16 @@ bool has_call(const Functions& functions, CallId id);
 // Does nothing for a call that is no vkCmd.
 void issue(const Functions& functions, VkCommandBuffer list, const Call& any);
 
-#define FP_EACH_INSTANCE_FUNCTION(X)                                                        \
-  X(CreateDevice)                                                                           \
-  X(DestroyInstance)                                                                        \
-  X(EnumerateDeviceExtensionProperties) X(EnumeratePhysicalDevices) X(GetDeviceProcAddr)    \
-      X(GetPhysicalDeviceFeatures) X(GetPhysicalDeviceFeatures2)                            \
-          X(GetPhysicalDeviceFormatProperties) X(GetPhysicalDeviceImageFormatProperties)    \
-              X(GetPhysicalDeviceMemoryProperties) X(GetPhysicalDeviceProperties)           \
-                  X(GetPhysicalDeviceProperties2) X(GetPhysicalDeviceQueueFamilyProperties) \
-                      X(GetPhysicalDeviceSurfaceCapabilitiesKHR)
+#define FP_EACH_INSTANCE_FUNCTION(X)                                                              \
+  X(CreateDevice)                                                                                 \
+  X(DestroyInstance)                                                                              \
+  X(EnumerateDeviceExtensionProperties)                                                           \
+  X(EnumeratePhysicalDevices)                                                                     \
+  X(GetDeviceProcAddr)                                                                            \
+  X(GetPhysicalDeviceFeatures) X(GetPhysicalDeviceFeatures2) X(GetPhysicalDeviceFormatProperties) \
+      X(GetPhysicalDeviceImageFormatProperties) X(GetPhysicalDeviceMemoryProperties)              \
+          X(GetPhysicalDeviceProperties) X(GetPhysicalDeviceProperties2)                          \
+              X(GetPhysicalDeviceQueueFamilyProperties) X(GetPhysicalDeviceSurfaceCapabilitiesKHR)
 
 struct InstanceFunctions {
   InstanceFunctions() = default;

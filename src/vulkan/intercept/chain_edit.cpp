@@ -23,8 +23,8 @@ VkBaseInStructure* ChainEdit::own(const void*& chain, VkStructureType tag) {
   for (const auto* each = static_cast<const VkBaseInStructure*>(chain);; each = each->pNext) {
     const size_t size = size_with_tag(each->sType);
     if (size == 0) return nullptr;
-    auto* const copy =
-        static_cast<VkBaseInStructure*>(std::memcpy(arena_.allocate(size, alignof(uint64_t)), each, size));
+    auto* const copy = static_cast<VkBaseInStructure*>(
+        std::memcpy(arena_.allocate(size, alignof(uint64_t)), each, size));
     if (last) last->pNext = copy;
     if (!last) chain = copy;
     last = copy;

@@ -18,7 +18,8 @@ class ChainEdit {
   template <class Struct>
   Struct* own_or_add(const void*& chain) {
     if (find_in<Struct>(chain)) return own<Struct>(chain);
-    Struct* const added = copy_of(std::array{Struct{kTagOf<Struct>, const_cast<void*>(chain)}}.data(), 1).data();
+    Struct* const added =
+        copy_of(std::array{Struct{kTagOf<Struct>, const_cast<void*>(chain)}}.data(), 1).data();
     chain = added;
     return added;
   }

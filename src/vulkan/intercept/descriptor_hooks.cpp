@@ -5,7 +5,8 @@
 namespace fp::vk::hook {
 namespace {
 
-VKAPI_ATTR VkResult VKAPI_CALL AllocateDescriptorSets(VkDevice handle, const VkDescriptorSetAllocateInfo* info,
+VKAPI_ATTR VkResult VKAPI_CALL AllocateDescriptorSets(VkDevice handle,
+                                                      const VkDescriptorSetAllocateInfo* info,
                                                       VkDescriptorSet* sets) {
   LiveDevice& device = device_of(handle);
   const VkResult result = device.gpu.functions.AllocateDescriptorSets(handle, info, sets);
@@ -13,8 +14,8 @@ VKAPI_ATTR VkResult VKAPI_CALL AllocateDescriptorSets(VkDevice handle, const VkD
   return result;
 }
 
-VKAPI_ATTR VkResult VKAPI_CALL FreeDescriptorSets(VkDevice handle, VkDescriptorPool pool, uint32_t count,
-                                                  const VkDescriptorSet* sets) {
+VKAPI_ATTR VkResult VKAPI_CALL FreeDescriptorSets(VkDevice handle, VkDescriptorPool pool,
+                                                  uint32_t count, const VkDescriptorSet* sets) {
   LiveDevice& device = device_of(handle);
   record::guarded([&] { device.sets.freed(items(sets, count)); });
   return device.gpu.functions.FreeDescriptorSets(handle, pool, count, sets);
@@ -35,7 +36,8 @@ VKAPI_ATTR void VKAPI_CALL DestroyDescriptorPool(VkDevice handle, VkDescriptorPo
 }
 
 VKAPI_ATTR void VKAPI_CALL UpdateDescriptorSets(VkDevice handle, uint32_t write_count,
-                                                const VkWriteDescriptorSet* writes, uint32_t copy_count,
+                                                const VkWriteDescriptorSet* writes,
+                                                uint32_t copy_count,
                                                 const VkCopyDescriptorSet* copies) {
   LiveDevice& device = device_of(handle);
   record::guarded([&] {
@@ -45,12 +47,12 @@ VKAPI_ATTR void VKAPI_CALL UpdateDescriptorSets(VkDevice handle, uint32_t write_
   device.gpu.functions.UpdateDescriptorSets(handle, write_count, writes, copy_count, copies);
 }
 
-VKAPI_ATTR VkResult VKAPI_CALL CreateDescriptorUpdateTemplate(VkDevice handle,
-                                                              const VkDescriptorUpdateTemplateCreateInfo* info,
-                                                              const VkAllocationCallbacks* allocator,
-                                                              VkDescriptorUpdateTemplate* made) {
+VKAPI_ATTR VkResult VKAPI_CALL CreateDescriptorUpdateTemplate(
+    VkDevice handle, const VkDescriptorUpdateTemplateCreateInfo* info,
+    const VkAllocationCallbacks* allocator, VkDescriptorUpdateTemplate* made) {
   LiveDevice& device = device_of(handle);
-  const VkResult result = device.gpu.functions.CreateDescriptorUpdateTemplate(handle, info, allocator, made);
+  const VkResult result =
+      device.gpu.functions.CreateDescriptorUpdateTemplate(handle, info, allocator, made);
   if (result < 0) return result;
   record::guarded([&] {
     UpdateTemplate& pattern = device.templates.add(bits_of(*made));
@@ -61,7 +63,8 @@ VKAPI_ATTR VkResult VKAPI_CALL CreateDescriptorUpdateTemplate(VkDevice handle,
   return result;
 }
 
-VKAPI_ATTR void VKAPI_CALL DestroyDescriptorUpdateTemplate(VkDevice handle, VkDescriptorUpdateTemplate pattern,
+VKAPI_ATTR void VKAPI_CALL DestroyDescriptorUpdateTemplate(VkDevice handle,
+                                                           VkDescriptorUpdateTemplate pattern,
                                                            const VkAllocationCallbacks* allocator) {
   LiveDevice& device = device_of(handle);
   if (UpdateTemplate* known = pattern ? device.templates.find(bits_of(pattern)) : nullptr)
@@ -70,20 +73,27 @@ VKAPI_ATTR void VKAPI_CALL DestroyDescriptorUpdateTemplate(VkDevice handle, VkDe
 }
 
 VKAPI_ATTR void VKAPI_CALL UpdateDescriptorSetWithTemplate(VkDevice handle, VkDescriptorSet set,
-                                                           VkDescriptorUpdateTemplate pattern, const void* data) {
+                                                           VkDescriptorUpdateTemplate pattern,
+                                                           const void* data) {
   LiveDevice& device = device_of(handle);
   if (const UpdateTemplate* known = device.templates.find(bits_of(pattern)))
-    record::guarded([&] { device.sets.write_many(set, [&](auto take) { expand_template(*known, data, take); }); });
+    record::guarded([&] {
+      device.sets.write_many(set, [&](auto take) { expand_template(*known, data, take); });
+    });
   device.gpu.functions.UpdateDescriptorSetWithTemplate(handle, set, pattern, data);
 }
 
 }  // namespace
 
 std::vector<Hook> descriptor_hooks() {
-  return {FP_HOOK(AllocateDescriptorSets),         FP_HOOK(FreeDescriptorSets),
-          FP_HOOK(ResetDescriptorPool),            FP_HOOK(DestroyDescriptorPool),
-          FP_HOOK(UpdateDescriptorSets),           FP_HOOK(CreateDescriptorUpdateTemplate),
-          FP_HOOK(DestroyDescriptorUpdateTemplate), FP_HOOK(UpdateDescriptorSetWithTemplate)};
+  return {FP_HOOK(AllocateDescriptorSets),
+          FP_HOOK(FreeDescriptorSets),
+          FP_HOOK(ResetDescriptorPool),
+          FP_HOOK(DestroyDescriptorPool),
+          FP_HOOK(UpdateDescriptorSets),
+          FP_HOOK(CreateDescriptorUpdateTemplate),
+          FP_HOOK(DestroyDescriptorUpdateTemplate),
+          FP_HOOK(UpdateDescriptorSetWithTemplate)};
 }
 
 }  // namespace fp::vk::hook

@@ -10,12 +10,14 @@ namespace {
 // The program's device, with what the tool needs of it too.
 class DeviceRequest {
  public:
-  DeviceRequest(const LiveInstance& instance, VkPhysicalDevice adapter, const VkDeviceCreateInfo& given)
+  DeviceRequest(const LiveInstance& instance, VkPhysicalDevice adapter,
+                const VkDeviceCreateInfo& given)
       : info(given),
         next_(instance.functions),
         adapter_(adapter),
         offered_(next_.extensions_of(adapter)),
-        extensions_(given.ppEnabledExtensionNames, given.ppEnabledExtensionNames + given.enabledExtensionCount) {
+        extensions_(given.ppEnabledExtensionNames,
+                    given.ppEnabledExtensionNames + given.enabledExtensionCount) {
     if (!next_.GetPhysicalDeviceFeatures2) return;
     keep_addresses<VkPhysicalDeviceVulkan12Features>();
     keep_addresses<VkPhysicalDeviceBufferDeviceAddressFeatures>();
@@ -40,7 +42,8 @@ class DeviceRequest {
 
  private:
   bool is_offered(std::string_view name) const {
-    return std::ranges::any_of(offered_, [&](const auto& each) { return each.extensionName == name; });
+    return std::ranges::any_of(offered_,
+                               [&](const auto& each) { return each.extensionName == name; });
   }
 
   template <class Features>
@@ -54,8 +57,12 @@ class DeviceRequest {
   template <class Features>
   void keep_addresses() {
     const auto* const asked = find_in<Features>(info.pNext);
-    if (!asked || !asked->bufferDeviceAddress || !supported<Features>().bufferDeviceAddressCaptureReplay) return;
-    if (auto* own = edit_.own<Features>(info.pNext)) keeps_addresses = own->bufferDeviceAddressCaptureReplay = VK_TRUE;
+    if (!asked || !asked->bufferDeviceAddress ||
+        !supported<Features>().bufferDeviceAddressCaptureReplay)
+      return;
+    auto* const own = edit_.own<Features>(info.pNext);
+    if (own) own->bufferDeviceAddressCaptureReplay = VK_TRUE;
+    keeps_addresses |= own != nullptr;
   }
 
   bool add_extension(const char* name) {
@@ -79,7 +86,8 @@ void follow_queue(LiveDevice& device, const VkDeviceQueueInfo2& info, VkQueue ha
   if (!handle || device.queues.find(bits_of(handle))) return;
   const VkQueueFamilyProperties family =
       api::listed<VkQueueFamilyProperties>(
-          std::bind_front(device.gpu.instance.GetPhysicalDeviceQueueFamilyProperties, device.gpu.adapter))
+          std::bind_front(device.gpu.instance.GetPhysicalDeviceQueueFamilyProperties,
+                          device.gpu.adapter))
           .at(info.queueFamilyIndex);
   const auto queue = std::make_shared<LiveQueue>();
   queue->handle = handle;
@@ -92,13 +100,17 @@ void follow_queue(LiveDevice& device, const VkDeviceQueueInfo2& info, VkQueue ha
   device.queues.add(bits_of(handle), queue);
 }
 
-VKAPI_ATTR void VKAPI_CALL GetDeviceQueue(VkDevice handle, uint32_t family, uint32_t index, VkQueue* out) {
+VKAPI_ATTR void VKAPI_CALL GetDeviceQueue(VkDevice handle, uint32_t family, uint32_t index,
+                                          VkQueue* out) {
   LiveDevice& device = device_of(handle);
   device.gpu.functions.GetDeviceQueue(handle, family, index, out);
-  follow_queue(device, {.sType = kTagOf<VkDeviceQueueInfo2>, .queueFamilyIndex = family, .queueIndex = index}, *out);
+  follow_queue(
+      device,
+      {.sType = kTagOf<VkDeviceQueueInfo2>, .queueFamilyIndex = family, .queueIndex = index}, *out);
 }
 
-VKAPI_ATTR void VKAPI_CALL GetDeviceQueue2(VkDevice handle, const VkDeviceQueueInfo2* info, VkQueue* out) {
+VKAPI_ATTR void VKAPI_CALL GetDeviceQueue2(VkDevice handle, const VkDeviceQueueInfo2* info,
+                                           VkQueue* out) {
   LiveDevice& device = device_of(handle);
   device.gpu.functions.GetDeviceQueue2(handle, info, out);
   follow_queue(device, *info, *out);
@@ -128,7 +140,8 @@ VkResult CreateDevice(VkPhysicalDevice adapter, const VkDeviceCreateInfo* given,
                       const VkAllocationCallbacks* allocator, VkDevice* made) {
   constexpr VkStructureType kTag = VK_STRUCTURE_TYPE_LOADER_DEVICE_CREATE_INFO;
   auto* const link = loader_part<VkLayerDeviceCreateInfo>(given->pNext, kTag, VK_LAYER_LINK_INFO);
-  const auto* const adopter = loader_part<VkLayerDeviceCreateInfo>(given->pNext, kTag, VK_LOADER_DATA_CALLBACK);
+  const auto* const adopter =
+      loader_part<VkLayerDeviceCreateInfo>(given->pNext, kTag, VK_LOADER_DATA_CALLBACK);
   if (!link || !adopter) return VK_ERROR_INITIALIZATION_FAILED;
   const VkLayerDeviceLink next = *link->u.pLayerInfo;
   link->u.pLayerInfo = next.pNext;
@@ -138,12 +151,14 @@ VkResult CreateDevice(VkPhysicalDevice adapter, const VkDeviceCreateInfo* given,
   if (hidden) log_line(text("The program asks for {}, which is hidden from it.", hidden));
   const auto create = reinterpret_cast<PFN_vkCreateDevice>(
       next.pfnNextGetInstanceProcAddr(instance->handle, "vkCreateDevice"));
-  const VkResult result = hidden ? VK_ERROR_EXTENSION_NOT_PRESENT : create(adapter, &request.info, allocator, made);
+  const VkResult result =
+      hidden ? VK_ERROR_EXTENSION_NOT_PRESENT : create(adapter, &request.info, allocator, made);
   if (result < 0) {
     standin::note_failed_device(result);
     return result;
   }
-  auto device = std::make_unique<LiveDevice>(instance->functions, adapter, *made, next.pfnNextGetDeviceProcAddr);
+  auto device = std::make_unique<LiveDevice>(instance->functions, adapter, *made,
+                                             next.pfnNextGetDeviceProcAddr);
   device->keeps_addresses = request.keeps_addresses;
   device->object = device->registry.describe(VK_OBJECT_TYPE_DEVICE, &request.info);
   device->toolkit.adopt = std::bind_front(adopter->u.pfnSetDeviceLoaderData, *made);
@@ -156,7 +171,8 @@ VkResult CreateDevice(VkPhysicalDevice adapter, const VkDeviceCreateInfo* given,
 }
 
 std::vector<Hook> device_hooks() {
-  return {FP_HOOK(DestroyDevice), FP_HOOK(GetDeviceProcAddr), FP_HOOK(GetDeviceQueue), FP_HOOK(GetDeviceQueue2)};
+  return {FP_HOOK(DestroyDevice), FP_HOOK(GetDeviceProcAddr), FP_HOOK(GetDeviceQueue),
+          FP_HOOK(GetDeviceQueue2)};
 }
 
 }  // namespace fp::vk::hook

@@ -27,10 +27,13 @@ std::vector<Hook> queue_hooks();
 
 VKAPI_ATTR PFN_vkVoidFunction VKAPI_CALL GetInstanceProcAddr(VkInstance instance, const char* name);
 VKAPI_ATTR PFN_vkVoidFunction VKAPI_CALL GetDeviceProcAddr(VkDevice device, const char* name);
-VKAPI_ATTR VkResult VKAPI_CALL CreateDevice(VkPhysicalDevice adapter, const VkDeviceCreateInfo* info,
+VKAPI_ATTR VkResult VKAPI_CALL CreateDevice(VkPhysicalDevice adapter,
+                                            const VkDeviceCreateInfo* info,
                                             const VkAllocationCallbacks* allocator, VkDevice* made);
 
-inline uint64_t table_of(const void* dispatchable) { return *static_cast<const uint64_t*>(dispatchable); }
+inline uint64_t table_of(const void* dispatchable) {
+  return *static_cast<const uint64_t*>(dispatchable);
+}
 
 struct LiveInstance {
   VkInstance handle = nullptr;
@@ -62,11 +65,13 @@ ObjectPtr follow(LiveDevice& device, VkObjectType type, uint64_t handle, const v
 void forget(LiveDevice& device, VkObjectType type, uint64_t handle) noexcept;
 
 template <auto kDestroy, VkObjectType kType, class Handle>
-VKAPI_ATTR void VKAPI_CALL destroy(VkDevice handle, Handle object, const VkAllocationCallbacks* allocator) {
+VKAPI_ATTR void VKAPI_CALL destroy(VkDevice handle, Handle object,
+                                   const VkAllocationCallbacks* allocator) {
   LiveDevice& device = device_of(handle);
   forget(device, kType, bits_of(object));
   (device.gpu.functions.*kDestroy)(handle, object, allocator);
 }
-#define FP_DESTROY_HOOK(name, type) FP_HOOK_AS(name, destroy<&Functions::name, VK_OBJECT_TYPE_##type>)
+#define FP_DESTROY_HOOK(name, type) \
+  FP_HOOK_AS(name, destroy<&Functions::name, VK_OBJECT_TYPE_##type>)
 
 }  // namespace fp::vk::hook

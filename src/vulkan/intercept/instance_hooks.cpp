@@ -14,21 +14,24 @@ SharedMap<LiveInstance>& live_instances() {
 }
 
 VKAPI_ATTR VkResult VKAPI_CALL CreateInstance(const VkInstanceCreateInfo* info,
-                                              const VkAllocationCallbacks* allocator, VkInstance* made) {
+                                              const VkAllocationCallbacks* allocator,
+                                              VkInstance* made) {
   auto* const link = loader_part<VkLayerInstanceCreateInfo>(
       info->pNext, VK_STRUCTURE_TYPE_LOADER_INSTANCE_CREATE_INFO, VK_LAYER_LINK_INFO);
   if (!link) return VK_ERROR_INITIALIZATION_FAILED;
   const PFN_vkGetInstanceProcAddr find = link->u.pLayerInfo->pfnNextGetInstanceProcAddr;
   link->u.pLayerInfo = link->u.pLayerInfo->pNext;
-  const VkResult result =
-      reinterpret_cast<PFN_vkCreateInstance>(find(nullptr, "vkCreateInstance"))(info, allocator, made);
+  const VkResult result = reinterpret_cast<PFN_vkCreateInstance>(find(nullptr, "vkCreateInstance"))(
+      info, allocator, made);
   if (result < 0) return result;
   const uint32_t version = info->pApplicationInfo ? info->pApplicationInfo->apiVersion : 0;
-  auto instance =
-      std::make_shared<LiveInstance>(*made, find, api::InstanceFunctions(*made, find, version), version);
-  const bool may_ask_more = version >= VK_API_VERSION_1_1 ||
-                            std::ranges::contains(items(info->ppEnabledExtensionNames, info->enabledExtensionCount),
-                                                  std::string_view(VK_KHR_GET_PHYSICAL_DEVICE_PROPERTIES_2_EXTENSION_NAME));
+  auto instance = std::make_shared<LiveInstance>(
+      *made, find, api::InstanceFunctions(*made, find, version), version);
+  const bool may_ask_more =
+      version >= VK_API_VERSION_1_1 ||
+      std::ranges::contains(
+          items(info->ppEnabledExtensionNames, info->enabledExtensionCount),
+          std::string_view(VK_KHR_GET_PHYSICAL_DEVICE_PROPERTIES_2_EXTENSION_NAME));
   if (!may_ask_more) {
     instance->functions.GetPhysicalDeviceFeatures2 = nullptr;
     instance->functions.GetPhysicalDeviceProperties2 = nullptr;
@@ -37,18 +40,23 @@ VKAPI_ATTR VkResult VKAPI_CALL CreateInstance(const VkInstanceCreateInfo* info,
   return result;
 }
 
-VKAPI_ATTR void VKAPI_CALL DestroyInstance(VkInstance handle, const VkAllocationCallbacks* allocator) {
-  if (handle) live_instances().remove(table_of(handle))->functions.DestroyInstance(handle, allocator);
+VKAPI_ATTR void VKAPI_CALL DestroyInstance(VkInstance handle,
+                                           const VkAllocationCallbacks* allocator) {
+  if (handle)
+    live_instances().remove(table_of(handle))->functions.DestroyInstance(handle, allocator);
 }
 
-VKAPI_ATTR VkResult VKAPI_CALL EnumerateDeviceExtensionProperties(VkPhysicalDevice adapter, const char* layer,
-                                                                  uint32_t* count, VkExtensionProperties* out) {
+VKAPI_ATTR VkResult VKAPI_CALL EnumerateDeviceExtensionProperties(VkPhysicalDevice adapter,
+                                                                  const char* layer,
+                                                                  uint32_t* count,
+                                                                  VkExtensionProperties* out) {
   const api::InstanceFunctions& next = instance_of(adapter)->functions;
   if (layer && *layer && layer != kLayerName)
     return next.EnumerateDeviceExtensionProperties(adapter, layer, count, out);
   std::vector<VkExtensionProperties> all;
   if (!layer || !*layer) all = next.extensions_of(adapter);
-  std::erase_if(all, [](const VkExtensionProperties& each) { return !is_handled(each.extensionName); });
+  std::erase_if(all,
+                [](const VkExtensionProperties& each) { return !is_handled(each.extensionName); });
   if (!out || *count > all.size()) *count = all.size();
   if (out) std::copy_n(all.begin(), *count, out);
   return *count < all.size() ? VK_INCOMPLETE : VK_SUCCESS;
@@ -72,7 +80,9 @@ VKAPI_ATTR void VKAPI_CALL GetPhysicalDeviceProperties2(VkPhysicalDevice adapter
                                                         VkPhysicalDeviceProperties2* out) {
   const std::shared_ptr<LiveInstance> instance = instance_of(adapter);
   PFN_vkGetPhysicalDeviceProperties2 next = instance->functions.GetPhysicalDeviceProperties2;
-  if (!next) next = reinterpret_cast<decltype(next)>(instance->find(instance->handle, "vkGetPhysicalDeviceProperties2"));
+  if (!next)
+    next = reinterpret_cast<decltype(next)>(
+        instance->find(instance->handle, "vkGetPhysicalDeviceProperties2"));
   next(adapter, out);
   limit_version(out->properties);
 }
@@ -87,11 +97,13 @@ struct X11SurfaceInfo {
 };
 
 VKAPI_ATTR VkResult VKAPI_CALL create_x11_surface(VkInstance handle, const X11SurfaceInfo* info,
-                                                  const VkAllocationCallbacks* allocator, VkSurfaceKHR* made) {
+                                                  const VkAllocationCallbacks* allocator,
+                                                  VkSurfaceKHR* made) {
   const bool is_xcb = info->sType == VK_STRUCTURE_TYPE_XCB_SURFACE_CREATE_INFO_KHR;
   standin::watch_keys_in(info->window);
   return reinterpret_cast<decltype(&create_x11_surface)>(instance_of(handle)->find(
-      handle, is_xcb ? "vkCreateXcbSurfaceKHR" : "vkCreateXlibSurfaceKHR"))(handle, info, allocator, made);
+      handle, is_xcb ? "vkCreateXcbSurfaceKHR" : "vkCreateXlibSurfaceKHR"))(handle, info, allocator,
+                                                                            made);
 }
 
 using HookTable = std::unordered_map<std::string_view, PFN_vkVoidFunction>;
@@ -99,8 +111,8 @@ using HookTable = std::unordered_map<std::string_view, PFN_vkVoidFunction>;
 // By each of their names.
 HookTable all_device_hooks() {
   HookTable all;
-  for (const auto some : {device_hooks, object_hooks, resource_hooks, swap_chain_hooks, descriptor_hooks,
-                          list_hooks, queue_hooks}) {
+  for (const auto some : {device_hooks, object_hooks, resource_hooks, swap_chain_hooks,
+                          descriptor_hooks, list_hooks, queue_hooks}) {
     for (const auto& [name, function] : some()) all[name] = function;
   }
   for (const api::CommandName& each : api::command_names()) {
@@ -136,7 +148,8 @@ std::shared_ptr<LiveInstance> instance_of(const void* dispatchable) {
 }
 
 PFN_vkVoidFunction GetInstanceProcAddr(VkInstance handle, const char* name) {
-  for (const Hook& each : {FP_HOOK(CreateInstance), FP_HOOK(GetInstanceProcAddr), FP_HOOK(CreateDevice)}) {
+  for (const Hook& each :
+       {FP_HOOK(CreateInstance), FP_HOOK(GetInstanceProcAddr), FP_HOOK(CreateDevice)}) {
     if (each.name == name) return each.function;
   }
   const std::shared_ptr<LiveInstance> instance = handle ? instance_of(handle) : nullptr;

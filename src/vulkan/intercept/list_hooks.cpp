@@ -14,7 +14,8 @@ void forget_list(LiveList& list) {
   live_lists.remove(list);
 }
 
-VKAPI_ATTR VkResult VKAPI_CALL AllocateCommandBuffers(VkDevice handle, const VkCommandBufferAllocateInfo* info,
+VKAPI_ATTR VkResult VKAPI_CALL AllocateCommandBuffers(VkDevice handle,
+                                                      const VkCommandBufferAllocateInfo* info,
                                                       VkCommandBuffer* made) {
   LiveDevice& device = device_of(handle);
   const Functions& vk = device.gpu.functions;
@@ -22,7 +23,9 @@ VKAPI_ATTR VkResult VKAPI_CALL AllocateCommandBuffers(VkDevice handle, const VkC
   if (result < 0) return result;
   const bool are_followed = record::guarded([&] {
     auto pool = device.command_pools.find(bits_of(info->commandPool));
-    if (!pool) device.command_pools.add(bits_of(info->commandPool), pool = std::make_shared<std::set<LiveList*>>());
+    if (!pool)
+      device.command_pools.add(bits_of(info->commandPool),
+                               pool = std::make_shared<std::set<LiveList*>>());
     for (const VkCommandBuffer each : items(made, info->commandBufferCount)) {
       LiveList& list = live_lists.add(bits_of(each));
       list.functions = &vk;
@@ -56,7 +59,8 @@ VKAPI_ATTR void VKAPI_CALL DestroyCommandPool(VkDevice handle, VkCommandPool poo
   device.gpu.functions.DestroyCommandPool(handle, pool, allocator);
 }
 
-VKAPI_ATTR VkResult VKAPI_CALL BeginCommandBuffer(VkCommandBuffer handle, const VkCommandBufferBeginInfo* info) {
+VKAPI_ATTR VkResult VKAPI_CALL BeginCommandBuffer(VkCommandBuffer handle,
+                                                  const VkCommandBufferBeginInfo* info) {
   LiveList& list = list_of(handle);
   list.clear();
   list.tape(call::BeginCommandBuffer{info});
@@ -69,7 +73,8 @@ VKAPI_ATTR VkResult VKAPI_CALL EndCommandBuffer(VkCommandBuffer handle) {
   return list.functions->EndCommandBuffer(handle);
 }
 
-VKAPI_ATTR void VKAPI_CALL CmdExecuteCommands(VkCommandBuffer handle, uint32_t count, const VkCommandBuffer* lists) {
+VKAPI_ATTR void VKAPI_CALL CmdExecuteCommands(VkCommandBuffer handle, uint32_t count,
+                                              const VkCommandBuffer* lists) {
   LiveList& list = list_of(handle);
   const auto has_followed = [](VkCommandBuffer each) { return !list_of(each).followed.empty(); };
   if (std::ranges::any_of(items(lists, count), has_followed)) list.follow_next();
@@ -78,30 +83,33 @@ VKAPI_ATTR void VKAPI_CALL CmdExecuteCommands(VkCommandBuffer handle, uint32_t c
 }
 
 // It is taped as the plain call that it stands for.
-void tape_pushed_template(LiveList& list, VkDescriptorUpdateTemplate handle, VkPipelineLayout layout, uint32_t set,
-                          const void* data) {
+void tape_pushed_template(LiveList& list, VkDescriptorUpdateTemplate handle,
+                          VkPipelineLayout layout, uint32_t set, const void* data) {
   list.keep_layout(layout);
   list.is_whole &= record::guarded([&] {
     const UpdateTemplate* const pattern = list.device->templates.find(bits_of(handle));
     if (!pattern) return false;
     thread_local std::vector<VkWriteDescriptorSet> writes;
     writes.clear();
-    expand_template(*pattern, data, [](const VkWriteDescriptorSet& each) { writes.push_back(each); });
-    list.tape(call::CmdPushDescriptorSet{pattern->bind_point, layout, set, static_cast<uint32_t>(writes.size()),
-                                         writes.data()});
+    expand_template(*pattern, data,
+                    [](const VkWriteDescriptorSet& each) { writes.push_back(each); });
+    list.tape(call::CmdPushDescriptorSet{pattern->bind_point, layout, set,
+                                         static_cast<uint32_t>(writes.size()), writes.data()});
     return true;
   });
 }
 
-VKAPI_ATTR void VKAPI_CALL CmdPushDescriptorSetWithTemplate(VkCommandBuffer handle, VkDescriptorUpdateTemplate pattern,
-                                                            VkPipelineLayout layout, uint32_t set, const void* data) {
+VKAPI_ATTR void VKAPI_CALL CmdPushDescriptorSetWithTemplate(VkCommandBuffer handle,
+                                                            VkDescriptorUpdateTemplate pattern,
+                                                            VkPipelineLayout layout, uint32_t set,
+                                                            const void* data) {
   LiveList& list = list_of(handle);
   tape_pushed_template(list, pattern, layout, set, data);
   list.functions->CmdPushDescriptorSetWithTemplate(handle, pattern, layout, set, data);
 }
 
-VKAPI_ATTR void VKAPI_CALL CmdPushDescriptorSetWithTemplate2(VkCommandBuffer handle,
-                                                             const VkPushDescriptorSetWithTemplateInfo* info) {
+VKAPI_ATTR void VKAPI_CALL CmdPushDescriptorSetWithTemplate2(
+    VkCommandBuffer handle, const VkPushDescriptorSetWithTemplateInfo* info) {
   LiveList& list = list_of(handle);
   tape_pushed_template(list, info->descriptorUpdateTemplate, info->layout, info->set, info->pData);
   list.functions->CmdPushDescriptorSetWithTemplate2(handle, info);

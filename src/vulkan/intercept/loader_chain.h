@@ -11,7 +11,8 @@ namespace fp::vk::hook {
 // Null if there is none. It is the loader's own, and each layer changes it.
 template <class Part>
 Part* loader_part(const void* chain, VkStructureType tag, VkLayerFunction function) {
-  for (const VkBaseInStructure* each = find_tagged(chain, tag); each; each = find_tagged(each->pNext, tag)) {
+  for (const VkBaseInStructure* each = find_tagged(chain, tag); each;
+       each = find_tagged(each->pNext, tag)) {
     auto* const part = reinterpret_cast<Part*>(const_cast<VkBaseInStructure*>(each));
     if (part->function == function) return part;
   }

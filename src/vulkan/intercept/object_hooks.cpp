@@ -6,17 +6,19 @@ namespace fp::vk::hook {
 namespace {
 
 template <auto kCreate, VkObjectType kType, class Info, class Handle>
-VKAPI_ATTR VkResult VKAPI_CALL create(VkDevice handle, const Info* info, const VkAllocationCallbacks* allocator,
-                                      Handle* made) {
+VKAPI_ATTR VkResult VKAPI_CALL create(VkDevice handle, const Info* info,
+                                      const VkAllocationCallbacks* allocator, Handle* made) {
   LiveDevice& device = device_of(handle);
   const VkResult result = (device.gpu.functions.*kCreate)(handle, info, allocator, made);
   // A replay has no events, so those need no description.
-  if (result >= 0) follow(device, kType, bits_of(*made), kType == VK_OBJECT_TYPE_EVENT ? nullptr : info);
+  if (result >= 0)
+    follow(device, kType, bits_of(*made), kType == VK_OBJECT_TYPE_EVENT ? nullptr : info);
   return result;
 }
 
 VKAPI_ATTR VkResult VKAPI_CALL CreateSemaphore(VkDevice handle, const VkSemaphoreCreateInfo* info,
-                                               const VkAllocationCallbacks* allocator, VkSemaphore* made) {
+                                               const VkAllocationCallbacks* allocator,
+                                               VkSemaphore* made) {
   LiveDevice& device = device_of(handle);
   const VkResult result = device.gpu.functions.CreateSemaphore(handle, info, allocator, made);
   if (result < 0) return result;
@@ -32,11 +34,14 @@ VKAPI_ATTR VkResult VKAPI_CALL CreateSemaphore(VkDevice handle, const VkSemaphor
 }
 
 // Some may have been made even if the call fails.
-VKAPI_ATTR VkResult VKAPI_CALL CreateGraphicsPipelines(VkDevice handle, VkPipelineCache cache, uint32_t count,
+VKAPI_ATTR VkResult VKAPI_CALL CreateGraphicsPipelines(VkDevice handle, VkPipelineCache cache,
+                                                       uint32_t count,
                                                        const VkGraphicsPipelineCreateInfo* infos,
-                                                       const VkAllocationCallbacks* allocator, VkPipeline* made) {
+                                                       const VkAllocationCallbacks* allocator,
+                                                       VkPipeline* made) {
   LiveDevice& device = device_of(handle);
-  const VkResult result = device.gpu.functions.CreateGraphicsPipelines(handle, cache, count, infos, allocator, made);
+  const VkResult result =
+      device.gpu.functions.CreateGraphicsPipelines(handle, cache, count, infos, allocator, made);
   for (uint32_t i = 0; i < count; ++i) {
     if (!made[i]) continue;
     record::guarded([&] {
@@ -48,11 +53,14 @@ VKAPI_ATTR VkResult VKAPI_CALL CreateGraphicsPipelines(VkDevice handle, VkPipeli
   return result;
 }
 
-VKAPI_ATTR VkResult VKAPI_CALL CreateComputePipelines(VkDevice handle, VkPipelineCache cache, uint32_t count,
+VKAPI_ATTR VkResult VKAPI_CALL CreateComputePipelines(VkDevice handle, VkPipelineCache cache,
+                                                      uint32_t count,
                                                       const VkComputePipelineCreateInfo* infos,
-                                                      const VkAllocationCallbacks* allocator, VkPipeline* made) {
+                                                      const VkAllocationCallbacks* allocator,
+                                                      VkPipeline* made) {
   LiveDevice& device = device_of(handle);
-  const VkResult result = device.gpu.functions.CreateComputePipelines(handle, cache, count, infos, allocator, made);
+  const VkResult result =
+      device.gpu.functions.CreateComputePipelines(handle, cache, count, infos, allocator, made);
   for (uint32_t i = 0; i < count; ++i) {
     VkComputePipelineCreateInfo info = infos[i];
     info.basePipelineHandle = nullptr;
@@ -61,13 +69,17 @@ VKAPI_ATTR VkResult VKAPI_CALL CreateComputePipelines(VkDevice handle, VkPipelin
   return result;
 }
 
-VKAPI_ATTR VkResult VKAPI_CALL CreatePipelineLayout(VkDevice handle, const VkPipelineLayoutCreateInfo* info,
-                                                    const VkAllocationCallbacks* allocator, VkPipelineLayout* made) {
-  const VkResult result =
-      create<&Functions::CreatePipelineLayout, VK_OBJECT_TYPE_PIPELINE_LAYOUT>(handle, info, allocator, made);
+VKAPI_ATTR VkResult VKAPI_CALL CreatePipelineLayout(VkDevice handle,
+                                                    const VkPipelineLayoutCreateInfo* info,
+                                                    const VkAllocationCallbacks* allocator,
+                                                    VkPipelineLayout* made) {
+  const VkResult result = create<&Functions::CreatePipelineLayout, VK_OBJECT_TYPE_PIPELINE_LAYOUT>(
+      handle, info, allocator, made);
   LiveDevice& device = device_of(handle);
   if (result >= 0)
-    record::guarded([&] { device.layout_holds.add(bits_of(*made), std::make_shared<LayoutHold>(device, *made)); });
+    record::guarded([&] {
+      device.layout_holds.add(bits_of(*made), std::make_shared<LayoutHold>(device, *made));
+    });
   return result;
 }
 
@@ -75,12 +87,14 @@ VKAPI_ATTR void VKAPI_CALL DestroyPipelineLayout(VkDevice handle, VkPipelineLayo
                                                  const VkAllocationCallbacks* allocator) {
   const std::shared_ptr<LayoutHold> hold = device_of(handle).layout_holds.remove(bits_of(layout));
   if (!hold)
-    return destroy<&Functions::DestroyPipelineLayout, VK_OBJECT_TYPE_PIPELINE_LAYOUT>(handle, layout, allocator);
+    return destroy<&Functions::DestroyPipelineLayout, VK_OBJECT_TYPE_PIPELINE_LAYOUT>(
+        handle, layout, allocator);
   hold->is_destroyed = true;
   if (allocator) hold->allocator = *allocator;
 }
 
-VKAPI_ATTR VkResult VKAPI_CALL SetDebugUtilsObjectNameEXT(VkDevice handle, const VkDebugUtilsObjectNameInfoEXT* info) {
+VKAPI_ATTR VkResult VKAPI_CALL
+SetDebugUtilsObjectNameEXT(VkDevice handle, const VkDebugUtilsObjectNameInfoEXT* info) {
   LiveDevice& device = device_of(handle);
   if (const ObjectPtr named = device.registry.find(info->objectType, info->objectHandle))
     session().rename(*named, info->pObjectName);
@@ -106,12 +120,14 @@ ObjectPtr follow(LiveDevice& device, VkObjectType type, uint64_t handle, const v
 }
 
 void forget(LiveDevice& device, VkObjectType type, uint64_t handle) noexcept {
-  if (const ObjectPtr gone = handle ? device.registry.remove(type, handle) : nullptr) session().destroying(*gone);
+  if (const ObjectPtr gone = handle ? device.registry.remove(type, handle) : nullptr)
+    session().destroying(*gone);
 }
 
 std::vector<Hook> object_hooks() {
 #define FP_CREATE_HOOK(name, type) FP_HOOK_AS(name, create<&Functions::name, VK_OBJECT_TYPE_##type>)
-#define FP_BOTH_HOOKS(name, type) FP_CREATE_HOOK(Create##name, type), FP_DESTROY_HOOK(Destroy##name, type)
+#define FP_BOTH_HOOKS(name, type) \
+  FP_CREATE_HOOK(Create##name, type), FP_DESTROY_HOOK(Destroy##name, type)
   return {FP_BOTH_HOOKS(BufferView, BUFFER_VIEW),
           FP_BOTH_HOOKS(DescriptorSetLayout, DESCRIPTOR_SET_LAYOUT),
           FP_BOTH_HOOKS(Event, EVENT),

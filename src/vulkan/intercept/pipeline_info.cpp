@@ -9,11 +9,14 @@ constexpr VkFlags kFragments = VK_GRAPHICS_PIPELINE_LIBRARY_FRAGMENT_SHADER_BIT_
 constexpr VkFlags kOutput = VK_GRAPHICS_PIPELINE_LIBRARY_FRAGMENT_OUTPUT_INTERFACE_BIT_EXT;
 
 VkFlags parts_described(const VkGraphicsPipelineCreateInfo& info) {
-  if (const auto* parts = find_in<VkGraphicsPipelineLibraryCreateInfoEXT>(info.pNext)) return parts->flags;
+  if (const auto* parts = find_in<VkGraphicsPipelineLibraryCreateInfoEXT>(info.pNext))
+    return parts->flags;
   const auto* const linked = find_in<VkPipelineLibraryCreateInfoKHR>(info.pNext);
   const auto* const newer = find_in<VkPipelineCreateFlags2CreateInfo>(info.pNext);
   const bool is_library = (newer ? newer->flags : info.flags) & VK_PIPELINE_CREATE_LIBRARY_BIT_KHR;
-  return is_library || (linked && linked->libraryCount > 0) ? 0 : kInput | kGeometry | kFragments | kOutput;
+  return is_library || (linked && linked->libraryCount > 0)
+             ? 0
+             : kInput | kGeometry | kFragments | kOutput;
 }
 
 SubpassUses::Use attachments_used(const VkGraphicsPipelineCreateInfo& info, VkFlags parts,
@@ -33,7 +36,8 @@ void add_subpasses(const auto* pass, std::vector<SubpassUses::Use>& all) {
   if (!pass) return;
   const auto is_used = [](const auto& each) { return each.attachment != VK_ATTACHMENT_UNUSED; };
   for (const auto& each : items(pass->pSubpasses, pass->subpassCount)) {
-    all.push_back({.colour = std::ranges::any_of(items(each.pColorAttachments, each.colorAttachmentCount), is_used),
+    all.push_back({.colour = std::ranges::any_of(
+                       items(each.pColorAttachments, each.colorAttachmentCount), is_used),
                    .depth = std::ranges::any_of(items(each.pDepthStencilAttachment, 1), is_used)});
   }
 }
@@ -45,11 +49,13 @@ SubpassUses::SubpassUses(const Object& pass) {
   add_subpasses(pass.as<VkRenderPassCreateInfo2>(), all);
 }
 
-VkGraphicsPipelineCreateInfo without_ignored(VkGraphicsPipelineCreateInfo info, const Registry& registry,
-                                             ChainEdit& edit) {
+VkGraphicsPipelineCreateInfo without_ignored(VkGraphicsPipelineCreateInfo info,
+                                             const Registry& registry, ChainEdit& edit) {
   const auto is_dynamic = [&](auto... parts) {
     const auto* const all = info.pDynamicState;
-    return all && (std::ranges::contains(items(all->pDynamicStates, all->dynamicStateCount), parts) || ...);
+    return all &&
+           (std::ranges::contains(items(all->pDynamicStates, all->dynamicStateCount), parts) ||
+            ...);
   };
   const auto keep_if = [](bool is_used, auto*& pointer) {
     if (!is_used) pointer = nullptr;
@@ -67,14 +73,17 @@ VkGraphicsPipelineCreateInfo without_ignored(VkGraphicsPipelineCreateInfo info, 
   const bool has_input = (parts & kInput) && (stages & VK_SHADER_STAGE_MESH_BIT_EXT) == 0;
   keep_if(has_input && !is_dynamic(VK_DYNAMIC_STATE_VERTEX_INPUT_EXT), info.pVertexInputState);
   keep_if(has_input, info.pInputAssemblyState);
-  keep_if((parts & kGeometry) && (stages & VK_SHADER_STAGE_TESSELLATION_CONTROL_BIT), info.pTessellationState);
+  keep_if((parts & kGeometry) && (stages & VK_SHADER_STAGE_TESSELLATION_CONTROL_BIT),
+          info.pTessellationState);
   const bool rasterises = !keep_if(parts & kGeometry, info.pRasterizationState) ||
                           !info.pRasterizationState->rasterizerDiscardEnable ||
                           is_dynamic(VK_DYNAMIC_STATE_RASTERIZER_DISCARD_ENABLE);
   if (keep_if(rasterises && (parts & kGeometry), info.pViewportState)) {
     auto& ports = own(info.pViewportState);
-    keep_if(!is_dynamic(VK_DYNAMIC_STATE_VIEWPORT, VK_DYNAMIC_STATE_VIEWPORT_WITH_COUNT), ports.pViewports);
-    keep_if(!is_dynamic(VK_DYNAMIC_STATE_SCISSOR, VK_DYNAMIC_STATE_SCISSOR_WITH_COUNT), ports.pScissors);
+    keep_if(!is_dynamic(VK_DYNAMIC_STATE_VIEWPORT, VK_DYNAMIC_STATE_VIEWPORT_WITH_COUNT),
+            ports.pViewports);
+    keep_if(!is_dynamic(VK_DYNAMIC_STATE_SCISSOR, VK_DYNAMIC_STATE_SCISSOR_WITH_COUNT),
+            ports.pScissors);
   }
   if (keep_if(rasterises && (parts & (kFragments | kOutput)), info.pMultisampleState))
     keep_if(!is_dynamic(VK_DYNAMIC_STATE_SAMPLE_MASK_EXT), own(info.pMultisampleState).pSampleMask);

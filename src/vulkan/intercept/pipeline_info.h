@@ -1,4 +1,5 @@
-// A graphics pipeline's description without the pointers that Vulkan ignores, which may lead anywhere.
+// A graphics pipeline's description without the pointers that Vulkan ignores, which may lead
+// anywhere.
 #pragma once
 
 #include "vulkan/intercept/chain_edit.h"
@@ -7,8 +8,8 @@
 namespace fp::vk::hook {
 
 // The copy lasts as long as `edit`.
-VkGraphicsPipelineCreateInfo without_ignored(VkGraphicsPipelineCreateInfo info, const Registry& registry,
-                                             ChainEdit& edit);
+VkGraphicsPipelineCreateInfo without_ignored(VkGraphicsPipelineCreateInfo info,
+                                             const Registry& registry, ChainEdit& edit);
 
 // The facts of a render pass, for that.
 struct SubpassUses {

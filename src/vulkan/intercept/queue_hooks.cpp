@@ -7,7 +7,8 @@ namespace {
 LiveQueue& queue_of(VkQueue handle) { return *device_of(handle).queues.find(bits_of(handle)); }
 
 // Of a VkSubmitInfo or a VkBindSparseInfo.
-QueueWork work_with_semaphores(LiveQueue& queue, const auto& info, const VkPipelineStageFlags* stages) {
+QueueWork work_with_semaphores(LiveQueue& queue, const auto& info,
+                               const VkPipelineStageFlags* stages) {
   QueueWork work{.queue = &queue};
   const auto* const given = reinterpret_cast<const VkTimelineSemaphoreSubmitInfo*>(
       find_tagged(info.pNext, VK_STRUCTURE_TYPE_TIMELINE_SEMAPHORE_SUBMIT_INFO));
@@ -15,7 +16,8 @@ QueueWork work_with_semaphores(LiveQueue& queue, const auto& info, const VkPipel
   const auto waited = items(values.pWaitSemaphoreValues, values.waitSemaphoreValueCount);
   const auto signalled = items(values.pSignalSemaphoreValues, values.signalSemaphoreValueCount);
   for (uint32_t i = 0; i < info.waitSemaphoreCount; ++i)
-    work.add_semaphore(true, info.pWaitSemaphores[i], i < waited.size() ? waited[i] : 0, stages ? stages[i] : 0);
+    work.add_semaphore(true, info.pWaitSemaphores[i], i < waited.size() ? waited[i] : 0,
+                       stages ? stages[i] : 0);
   for (uint32_t i = 0; i < info.signalSemaphoreCount; ++i) {
     work.add_semaphore(false, info.pSignalSemaphores[i], i < signalled.size() ? signalled[i] : 0,
                        VK_PIPELINE_STAGE_ALL_COMMANDS_BIT);
@@ -23,7 +25,9 @@ QueueWork work_with_semaphores(LiveQueue& queue, const auto& info, const VkPipel
   return work;
 }
 
-QueueWork work_of(LiveQueue& queue, const VkBindSparseInfo& info) { return work_with_semaphores(queue, info, nullptr); }
+QueueWork work_of(LiveQueue& queue, const VkBindSparseInfo& info) {
+  return work_with_semaphores(queue, info, nullptr);
+}
 
 QueueWork work_of(LiveQueue& queue, const VkSubmitInfo& info) {
   QueueWork work = work_with_semaphores(queue, info, info.pWaitDstStageMask);
@@ -44,13 +48,17 @@ QueueWork work_of(LiveQueue& queue, const VkSubmitInfo2& info) {
 }
 
 template <auto kSubmit, class Info>
-VKAPI_ATTR VkResult VKAPI_CALL submit(VkQueue handle, uint32_t count, const Info* infos, VkFence fence) try {
+VKAPI_ATTR VkResult VKAPI_CALL submit(VkQueue handle, uint32_t count, const Info* infos,
+                                      VkFence fence) try {
   LiveQueue& queue = queue_of(handle);
   std::vector<QueueWork> batches;
   for (const Info& each : items(infos, count)) batches.push_back(work_of(queue, each));
-  const auto pass_on = [&] { return (queue.device->gpu.functions.*kSubmit)(handle, count, infos, fence); };
-  return std::is_same_v<Info, VkBindSparseInfo> ? session().pass(queue, std::move(batches), std::ref(pass_on))
-                                                : session().submit(queue, std::move(batches), fence, std::ref(pass_on));
+  const auto pass_on = [&] {
+    return (queue.device->gpu.functions.*kSubmit)(handle, count, infos, fence);
+  };
+  return std::is_same_v<Info, VkBindSparseInfo>
+             ? session().pass(queue, std::move(batches), std::ref(pass_on))
+             : session().submit(queue, std::move(batches), fence, std::ref(pass_on));
 } catch (const std::bad_alloc&) {
   return VK_ERROR_OUT_OF_HOST_MEMORY;
 }
@@ -60,10 +68,12 @@ VKAPI_ATTR VkResult VKAPI_CALL QueuePresentKHR(VkQueue handle, const VkPresentIn
   std::vector<ObjectPtr> images(info->swapchainCount);
   for (size_t i = 0; i < images.size(); ++i) {
     const auto chain = queue.device->swap_chains.find(bits_of(info->pSwapchains[i]));
-    if (chain && info->pImageIndices[i] < chain->images.size()) images[i] = chain->images[info->pImageIndices[i]];
+    if (chain && info->pImageIndices[i] < chain->images.size())
+      images[i] = chain->images[info->pImageIndices[i]];
   }
-  return session().present(queue, images, items(info->pWaitSemaphores, info->waitSemaphoreCount),
-                           [&] { return queue.device->gpu.functions.QueuePresentKHR(handle, info); });
+  return session().present(
+      queue, images, items(info->pWaitSemaphores, info->waitSemaphoreCount),
+      [&] { return queue.device->gpu.functions.QueuePresentKHR(handle, info); });
 } catch (const std::bad_alloc&) {
   return VK_ERROR_OUT_OF_HOST_MEMORY;
 }

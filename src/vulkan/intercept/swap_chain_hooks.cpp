@@ -4,7 +4,8 @@
 namespace fp::vk::hook {
 namespace {
 
-std::shared_ptr<SwapChain> describe_swap_chain(LiveDevice& device, const VkSwapchainCreateInfoKHR& info) {
+std::shared_ptr<SwapChain> describe_swap_chain(LiveDevice& device,
+                                               const VkSwapchainCreateInfoKHR& info) {
   VkImageFormatListCreateInfo formats{kTagOf<VkImageFormatListCreateInfo>};
   if (const auto* given = find_in<VkImageFormatListCreateInfo>(info.pNext)) formats = *given;
   formats.pNext = nullptr;
@@ -24,31 +25,36 @@ std::shared_ptr<SwapChain> describe_swap_chain(LiveDevice& device, const VkSwapc
   return std::make_shared<SwapChain>(device.registry.describe(VK_OBJECT_TYPE_IMAGE, &image));
 }
 
-VKAPI_ATTR VkResult VKAPI_CALL CreateSwapchainKHR(VkDevice handle, const VkSwapchainCreateInfoKHR* given,
-                                                  const VkAllocationCallbacks* allocator, VkSwapchainKHR* made) {
+VKAPI_ATTR VkResult VKAPI_CALL CreateSwapchainKHR(VkDevice handle,
+                                                  const VkSwapchainCreateInfoKHR* given,
+                                                  const VkAllocationCallbacks* allocator,
+                                                  VkSwapchainKHR* made) {
   LiveDevice& device = device_of(handle);
   VkSwapchainCreateInfoKHR info = *given;
   VkSurfaceCapabilitiesKHR surface{};
-  device.gpu.instance.GetPhysicalDeviceSurfaceCapabilitiesKHR(device.gpu.adapter, info.surface, &surface);
+  device.gpu.instance.GetPhysicalDeviceSurfaceCapabilitiesKHR(device.gpu.adapter, info.surface,
+                                                              &surface);
   info.imageUsage |= surface.supportedUsageFlags & VK_IMAGE_USAGE_TRANSFER_SRC_BIT;
   const VkResult result = device.gpu.functions.CreateSwapchainKHR(handle, &info, allocator, made);
   if (result >= 0)
-    record::guarded([&] { device.swap_chains.add(bits_of(*made), describe_swap_chain(device, info)); });
+    record::guarded(
+        [&] { device.swap_chains.add(bits_of(*made), describe_swap_chain(device, info)); });
   return result;
 }
 
-VKAPI_ATTR VkResult VKAPI_CALL GetSwapchainImagesKHR(VkDevice handle, VkSwapchainKHR swap_chain, uint32_t* count,
-                                                     VkImage* images) {
+VKAPI_ATTR VkResult VKAPI_CALL GetSwapchainImagesKHR(VkDevice handle, VkSwapchainKHR swap_chain,
+                                                     uint32_t* count, VkImage* images) {
   LiveDevice& device = device_of(handle);
-  const VkResult result = device.gpu.functions.GetSwapchainImagesKHR(handle, swap_chain, count, images);
+  const VkResult result =
+      device.gpu.functions.GetSwapchainImagesKHR(handle, swap_chain, count, images);
   const std::shared_ptr<SwapChain> chain = device.swap_chains.find(bits_of(swap_chain));
   if (result < 0 || !images || !chain) return result;
   record::guarded([&] {
     for (size_t i = chain->images.size(); i < *count; ++i) {
       const auto image = std::make_shared<Object>();
       image->traits = kOfSwapChain;
-      chain->images.push_back(
-          follow(device, VK_OBJECT_TYPE_IMAGE, bits_of(images[i]), chain->prototype->any_info(), image));
+      chain->images.push_back(follow(device, VK_OBJECT_TYPE_IMAGE, bits_of(images[i]),
+                                     chain->prototype->any_info(), image));
     }
   });
   return result;
@@ -70,7 +76,8 @@ VKAPI_ATTR void VKAPI_CALL DestroySwapchainKHR(VkDevice handle, VkSwapchainKHR s
 }  // namespace
 
 std::vector<Hook> swap_chain_hooks() {
-  return {FP_HOOK(CreateSwapchainKHR), FP_HOOK(GetSwapchainImagesKHR), FP_HOOK(DestroySwapchainKHR)};
+  return {FP_HOOK(CreateSwapchainKHR), FP_HOOK(GetSwapchainImagesKHR),
+          FP_HOOK(DestroySwapchainKHR)};
 }
 
 }  // namespace fp::vk::hook

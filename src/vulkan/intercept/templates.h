@@ -17,15 +17,16 @@ void expand_template(const UpdateTemplate& pattern, const void* data, auto take)
     static_assert(sizeof(VkDescriptorBufferInfo) == sizeof(VkDescriptorImageInfo));
     const uint32_t at_once = is_inline || entry.stride == size ? entry.descriptorCount : 1;
     for (uint32_t done = 0; done < entry.descriptorCount; done += at_once, next += entry.stride) {
-      take(VkWriteDescriptorSet{.sType = kTagOf<VkWriteDescriptorSet>,
-                                .pNext = is_inline ? &block : nullptr,
-                                .dstBinding = entry.dstBinding,
-                                .dstArrayElement = entry.dstArrayElement + done,
-                                .descriptorCount = at_once,
-                                .descriptorType = type,
-                                .pImageInfo = reinterpret_cast<const VkDescriptorImageInfo*>(next),
-                                .pBufferInfo = reinterpret_cast<const VkDescriptorBufferInfo*>(next),
-                                .pTexelBufferView = reinterpret_cast<const VkBufferView*>(next)});
+      take(
+          VkWriteDescriptorSet{.sType = kTagOf<VkWriteDescriptorSet>,
+                               .pNext = is_inline ? &block : nullptr,
+                               .dstBinding = entry.dstBinding,
+                               .dstArrayElement = entry.dstArrayElement + done,
+                               .descriptorCount = at_once,
+                               .descriptorType = type,
+                               .pImageInfo = reinterpret_cast<const VkDescriptorImageInfo*>(next),
+                               .pBufferInfo = reinterpret_cast<const VkDescriptorBufferInfo*>(next),
+                               .pTexelBufferView = reinterpret_cast<const VkBufferView*>(next)});
     }
   }
 }

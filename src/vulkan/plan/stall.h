@@ -10,7 +10,8 @@ struct AroundStall {
   AroundStall(ByteView calls, uint32_t finished) {
     interpret(calls, no_objects(), [&](const Action& action) {
       if (!is_gpu_work(action.kind) || first_unfinished) return;
-      (action.number < finished ? last_finished : first_unfinished) = {action.number, action.call.id};
+      (action.number < finished ? last_finished : first_unfinished) = {action.number,
+                                                                       action.call.id};
     });
   }
 

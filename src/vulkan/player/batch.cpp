@@ -26,10 +26,13 @@ VkBufferImageCopy copy_for(const Object& image, const Region& region, uint64_t b
           .imageExtent = {size.width, size.height, static_cast<uint32_t>(region.count)}};
 }
 
-bool is_multisampled(const Object& image) { return image_of(image).info.samples > VK_SAMPLE_COUNT_1_BIT; }
+bool is_multisampled(const Object& image) {
+  return image_of(image).info.samples > VK_SAMPLE_COUNT_1_BIT;
+}
 
 // Those that a copy can be made of go to that layout.
-void prepare_copy(const Object& resource, const Region& region, VkImageLayout to, Transitions& all) {
+void prepare_copy(const Object& resource, const Region& region, VkImageLayout to,
+                  Transitions& all) {
   shape_of(resource, region);
   if (!resource.is_buffer() && !has_no_contents(resource.layouts[region.subresource]))
     all.add_with_siblings(resource, region.subresource, to);
@@ -75,12 +78,16 @@ Batch::Batch(Toolkit& toolkit, GpuQueue& queue)
 }
 
 Batch::~Batch() {
-  if (!is_pending_) return toolkit_.give_back(std::move(lists_));
+  if (!is_pending_) {
+    toolkit_.give_back(std::move(lists_));
+    return;
+  }
   // The GPU may still use these, so they are never freed.
   static auto* const abandoned = new std::vector<std::shared_ptr<const void>>;
   static std::mutex mutex;
   const std::lock_guard lock(mutex);
-  abandoned->emplace_back(new auto(std::tuple(std::move(lists_), std::move(reads), std::move(kept_))));
+  abandoned->emplace_back(
+      new auto(std::tuple(std::move(lists_), std::move(reads), std::move(kept_))));
 }
 
 Staged Batch::stage(uint64_t bytes) {
@@ -138,7 +145,8 @@ void Batch::read_one(Read& read, const Object& resource) {
     const VkImageCopy copy{.srcSubresource = whole.imageSubresource,
                            .dstSubresource = kept.layers(),
                            .extent = whole.imageExtent};
-    return vk.CmdCopyImage(list(), resource.real<VkImage>(), kSource, kept.image.get(), kTarget, 1, &copy);
+    return vk.CmdCopyImage(list(), resource.real<VkImage>(), kSource, kept.image.get(), kTarget, 1,
+                           &copy);
   }
   read.staged = stage(shape_of(resource, region).bytes());
   const VkBuffer to = read.staged.block->buffer.get();
@@ -178,7 +186,8 @@ void Batch::write_one(const Write& write, const Object& resource) {
   const Region& region = write.region;
   if (!resource.is_buffer()) check_queue_for(resource, region.subresource);
   if (!resource.is_buffer() && is_multisampled(resource)) {
-    const auto twin = std::make_shared<Twin>(toolkit_.multisample.twin_for_writing(resource, region));
+    const auto twin =
+        std::make_shared<Twin>(toolkit_.multisample.twin_for_writing(resource, region));
     const Staged staged = stage(twin->staged_bytes());
     kept_.insert(kept_.end(), {twin, staged.block});
     unpack_samples(*twin, write.bytes, staged.bytes());
@@ -187,7 +196,8 @@ void Batch::write_one(const Write& write, const Object& resource) {
     const VkImageCopy copy{.srcSubresource = twin->layers(),
                            .dstSubresource = whole.imageSubresource,
                            .extent = whole.imageExtent};
-    vk.CmdCopyImage(list(), twin->image.get(), kSource, resource.real<VkImage>(), kTarget, 1, &copy);
+    vk.CmdCopyImage(list(), twin->image.get(), kSource, resource.real<VkImage>(), kTarget, 1,
+                    &copy);
   } else {
     const Staged staged = stage(write.bytes.size());
     keep(staged.block);
@@ -229,7 +239,8 @@ void Batch::submit(std::span<const SemaphoreUse> waits, std::span<const Semaphor
 
 VkResult Batch::wait(std::chrono::nanoseconds patience) {
   const VkFence fence = lists_.fence.get();
-  const VkResult result = gpu().functions.WaitForFences(gpu().device, 1, &fence, VK_TRUE, patience.count());
+  const VkResult result =
+      gpu().functions.WaitForFences(gpu().device, 1, &fence, VK_TRUE, patience.count());
   if (result != VK_TIMEOUT) is_pending_ = false;
   return result;
 }

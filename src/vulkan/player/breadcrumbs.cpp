@@ -12,14 +12,17 @@ std::string_view fault_words(VkDeviceFaultAddressTypeEXT type) {
     case VK_DEVICE_FAULT_ADDRESS_TYPE_READ_INVALID_EXT: return "an invalid read";
     case VK_DEVICE_FAULT_ADDRESS_TYPE_WRITE_INVALID_EXT: return "an invalid write";
     case VK_DEVICE_FAULT_ADDRESS_TYPE_EXECUTE_INVALID_EXT: return "an invalid jump";
-    case VK_DEVICE_FAULT_ADDRESS_TYPE_INSTRUCTION_POINTER_FAULT_EXT: return "a faulting instruction";
+    case VK_DEVICE_FAULT_ADDRESS_TYPE_INSTRUCTION_POINTER_FAULT_EXT:
+      return "a faulting instruction";
     default: return "an instruction";
   }
 }
 
 }  // namespace
 
-Breadcrumbs::Breadcrumbs(Staged word) : word_(std::move(word)) { std::ranges::fill(word_.bytes(), 0); }
+Breadcrumbs::Breadcrumbs(Staged word) : word_(std::move(word)) {
+  std::ranges::fill(word_.bytes(), 0);
+}
 
 void Breadcrumbs::mark(const Gpu& gpu, VkCommandBuffer list, const Action& action) const {
   const Functions& vk = gpu.functions;
@@ -40,7 +43,8 @@ uint32_t Breadcrumbs::finished_calls() const {
 
 std::shared_ptr<Breadcrumbs> BreadcrumbPool::take() {
   constexpr uint64_t kBlockBytes = 65536;
-  if (rest_.size == 0) rest_ = {.block = std::make_shared<MappedBuffer>(gpu_, kBlockBytes), .size = kBlockBytes};
+  if (rest_.size == 0)
+    rest_ = {.block = std::make_shared<MappedBuffer>(gpu_, kBlockBytes), .size = kBlockBytes};
   rest_.size -= kWord;
   return std::make_shared<Breadcrumbs>(Staged{rest_.block, rest_.size, kWord});
 }

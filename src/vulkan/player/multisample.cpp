@@ -9,7 +9,8 @@ namespace fp::vk {
 namespace {
 
 constexpr uint32_t kGroupSide = 8;
-constexpr VkShaderStageFlags kTwinStages = VK_SHADER_STAGE_COMPUTE_BIT | VK_SHADER_STAGE_FRAGMENT_BIT;
+constexpr VkShaderStageFlags kTwinStages =
+    VK_SHADER_STAGE_COMPUTE_BIT | VK_SHADER_STAGE_FRAGMENT_BIT;
 
 struct TwinConstants {
   uint32_t width, height, texel_words, sample, bit;
@@ -54,7 +55,8 @@ Bytes packed_samples(const Twin& twin, ByteView staged) {
 
 void unpack_samples(const Twin& twin, ByteView bytes, std::span<uint8_t> staged) {
   const double greatest = greatest_depth(twin);
-  if (twin.texel_bytes >= kWord && greatest == 0) return void(std::ranges::copy(bytes, staged.begin()));
+  if (twin.texel_bytes >= kWord && greatest == 0)
+    return void(std::ranges::copy(bytes, staged.begin()));
   for (size_t i = 0; i < staged.size() / kWord; ++i) {
     uint32_t word = 0;
     std::memcpy(&word, &bytes[i * twin.texel_bytes], twin.texel_bytes);
@@ -115,8 +117,9 @@ Twin MultisampleCopies::make_twin(const Object& image, const Region& region, boo
 
 VkPipelineLayout MultisampleCopies::layout() {
   if (layout_) return layout_.get();
-  const VkDescriptorSetLayoutBinding bindings[]{{0, VK_DESCRIPTOR_TYPE_STORAGE_BUFFER, 1, kTwinStages},
-                                                {1, VK_DESCRIPTOR_TYPE_SAMPLED_IMAGE, 1, kTwinStages}};
+  const VkDescriptorSetLayoutBinding bindings[]{
+      {0, VK_DESCRIPTOR_TYPE_STORAGE_BUFFER, 1, kTwinStages},
+      {1, VK_DESCRIPTOR_TYPE_SAMPLED_IMAGE, 1, kTwinStages}};
   const VkDescriptorSetLayoutCreateInfo set{.sType = kTagOf<VkDescriptorSetLayoutCreateInfo>,
                                             .bindingCount = std::size(bindings),
                                             .pBindings = bindings};
@@ -155,7 +158,8 @@ void MultisampleCopies::bind(VkCommandBuffer list, VkPipelineBindPoint point, Tw
                                        .descriptorCount = 1,
                                        .descriptorType = VK_DESCRIPTOR_TYPE_SAMPLED_IMAGE,
                                        .pImageInfo = &samples}};
-  vk.UpdateDescriptorSets(gpu_.device, point == VK_PIPELINE_BIND_POINT_COMPUTE ? 2 : 1, writes, 0, nullptr);
+  vk.UpdateDescriptorSets(gpu_.device, point == VK_PIPELINE_BIND_POINT_COMPUTE ? 2 : 1, writes, 0,
+                          nullptr);
   vk.CmdBindDescriptorSets(list, point, layout(), 0, 1, &set, 0, nullptr);
 }
 
@@ -163,9 +167,10 @@ Twin MultisampleCopies::twin_for_reading(VkCommandBuffer list, const Object& ima
                                          const Region& region) {
   Twin twin = make_twin(image, region, false);
   reader(twin.aspect == VK_IMAGE_ASPECT_DEPTH_BIT);
-  full_barrier(gpu_, list,
-               std::array{image_barrier(twin.image.get(), all_of_twin(twin), VK_IMAGE_LAYOUT_UNDEFINED,
-                                        VK_IMAGE_LAYOUT_TRANSFER_DST_OPTIMAL)});
+  full_barrier(
+      gpu_, list,
+      std::array{image_barrier(twin.image.get(), all_of_twin(twin), VK_IMAGE_LAYOUT_UNDEFINED,
+                               VK_IMAGE_LAYOUT_TRANSFER_DST_OPTIMAL)});
   return twin;
 }
 
@@ -215,7 +220,8 @@ void MultisampleCopies::write(VkCommandBuffer list, Twin& twin, const Staged& fr
                        .height = static_cast<float>(constants.height),
                        .maxDepth = 1};
   const auto move = [&](VkImageLayout before, VkImageLayout after) {
-    full_barrier(gpu_, list, std::array{image_barrier(twin.image.get(), all_of_twin(twin), before, after)});
+    full_barrier(gpu_, list,
+                 std::array{image_barrier(twin.image.get(), all_of_twin(twin), before, after)});
   };
   move(VK_IMAGE_LAYOUT_UNDEFINED, VK_IMAGE_LAYOUT_GENERAL);
   vk.CmdBindPipeline(list, VK_PIPELINE_BIND_POINT_GRAPHICS, drawing(twin).pipeline.get());

@@ -11,7 +11,9 @@ namespace fp::vk {
 struct Twin {
   VkImageSubresourceLayers layers() const { return {aspect, 0, 0, 1}; }
   uint32_t texel_words() const { return std::max<uint32_t>(texel_bytes / kWord, 1); }
-  uint64_t staged_bytes() const { return shape.width * shape.height * shape.samples * texel_words() * kWord; }
+  uint64_t staged_bytes() const {
+    return shape.width * shape.height * shape.samples * texel_words() * kWord;
+  }
 
   Shape shape;
   VkFormat format{};

@@ -41,8 +41,9 @@ Owned<VkRenderPass> pass_for(const Gpu& gpu, const Twin& twin) {
 }  // namespace
 
 Owned<VkShaderModule> MultisampleCopies::module_of(std::span<const uint32_t> code) {
-  const VkShaderModuleCreateInfo info{
-      .sType = kTagOf<VkShaderModuleCreateInfo>, .codeSize = code.size_bytes(), .pCode = code.data()};
+  const VkShaderModuleCreateInfo info{.sType = kTagOf<VkShaderModuleCreateInfo>,
+                                      .codeSize = code.size_bytes(),
+                                      .pCode = code.data()};
   return FP_MAKE(gpu_, ShaderModule, info, "make a shader");
 }
 
@@ -72,11 +73,12 @@ const MultisampleCopies::Drawing& MultisampleCopies::drawing(const Twin& twin) {
   const std::array stages{stage_info(VK_SHADER_STAGE_VERTEX_BIT, vertex),
                           stage_info(VK_SHADER_STAGE_FRAGMENT_BIT, fragment)};
   const VkPipelineVertexInputStateCreateInfo input{kTagOf<decltype(input)>};
-  const VkPipelineInputAssemblyStateCreateInfo assembly{.sType = kTagOf<decltype(assembly)>,
-                                                        .topology = VK_PRIMITIVE_TOPOLOGY_TRIANGLE_LIST};
+  const VkPipelineInputAssemblyStateCreateInfo assembly{
+      .sType = kTagOf<decltype(assembly)>, .topology = VK_PRIMITIVE_TOPOLOGY_TRIANGLE_LIST};
   const VkPipelineViewportStateCreateInfo ports{
       .sType = kTagOf<decltype(ports)>, .viewportCount = 1, .scissorCount = 1};
-  const VkPipelineRasterizationStateCreateInfo raster{.sType = kTagOf<decltype(raster)>, .lineWidth = 1};
+  const VkPipelineRasterizationStateCreateInfo raster{.sType = kTagOf<decltype(raster)>,
+                                                      .lineWidth = 1};
   const VkPipelineMultisampleStateCreateInfo samples{
       .sType = kTagOf<decltype(samples)>,
       .rasterizationSamples = VkSampleCountFlagBits(twin.shape.samples)};
@@ -90,8 +92,8 @@ const MultisampleCopies::Drawing& MultisampleCopies::drawing(const Twin& twin) {
                                                     .front = sets_bit,
                                                     .back = sets_bit};
   const VkPipelineColorBlendAttachmentState writes_all{
-      .colorWriteMask = VK_COLOR_COMPONENT_R_BIT | VK_COLOR_COMPONENT_G_BIT | VK_COLOR_COMPONENT_B_BIT |
-                        VK_COLOR_COMPONENT_A_BIT};
+      .colorWriteMask = VK_COLOR_COMPONENT_R_BIT | VK_COLOR_COMPONENT_G_BIT |
+                        VK_COLOR_COMPONENT_B_BIT | VK_COLOR_COMPONENT_A_BIT};
   const VkPipelineColorBlendStateCreateInfo blend{.sType = kTagOf<decltype(blend)>,
                                                   .attachmentCount = !is_depth && !is_stencil,
                                                   .pAttachments = &writes_all};

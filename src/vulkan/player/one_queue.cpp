@@ -8,7 +8,8 @@ namespace {
 bool has_its_new_layout(const Action& action, VkImage image, const VkImageSubresourceRange& range) {
   return std::ranges::any_of(action.barriers, [&](const Barrier& each) {
     const Object* const resource = each.what.resource;
-    if (!each.changes_family() || !each.changes_layout() || resource->real<VkImage>() != image) return false;
+    if (!each.changes_family() || !each.changes_layout() || resource->real<VkImage>() != image)
+      return false;
     const Image& facts = image_of(*resource);
     if (facts.part_of(range) != each.what.part) return false;
     bool all = true;
@@ -39,7 +40,8 @@ void issue_on_one_queue(const Gpu& gpu, VkCommandBuffer list, const Action& acti
   if (action.kind != ActionKind::Barrier || (action.uses_event && action.pass())) return;
   const Functions& vk = gpu.functions;
   // Each half of a change of family leaves out one side's stages.
-  const bool changes_family = !action.pass() && std::ranges::any_of(action.barriers, &Barrier::changes_family);
+  const bool changes_family =
+      !action.pass() && std::ranges::any_of(action.barriers, &Barrier::changes_family);
   if (changes_family) full_barrier(gpu, list);
   if (const auto* first = call.as<call::CmdPipelineBarrier>()) {
     drop_families(*first, action);

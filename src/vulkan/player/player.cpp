@@ -16,16 +16,18 @@ void take_contents_in_line(const api::Call& call) {
   };
   if (const auto* begin = call.as<call::CmdBeginRenderPass>()) set(begin->contents);
   if (const auto* next = call.as<call::CmdNextSubpass>()) set(next->contents);
-  if (const auto* begin = call.as<call::CmdBeginRenderPass2>()) set(begin->pSubpassBeginInfo->contents);
+  if (const auto* begin = call.as<call::CmdBeginRenderPass2>())
+    set(begin->pSubpassBeginInfo->contents);
   if (const auto* next = call.as<call::CmdNextSubpass2>()) set(next->pSubpassBeginInfo->contents);
   if (const auto* begin = call.as<call::CmdBeginRendering>()) {
-    changeable(begin->pRenderingInfo)[0].flags &=
-        ~(VK_RENDERING_CONTENTS_SECONDARY_COMMAND_BUFFERS_BIT | VK_RENDERING_CONTENTS_INLINE_BIT_KHR);
+    changeable(begin->pRenderingInfo)[0].flags &= ~(
+        VK_RENDERING_CONTENTS_SECONDARY_COMMAND_BUFFERS_BIT | VK_RENDERING_CONTENTS_INLINE_BIT_KHR);
   }
 }
 
 bool is_label(ActionKind kind) {
-  return kind == ActionKind::BeginMarker || kind == ActionKind::EndMarker || kind == ActionKind::SetMarker;
+  return kind == ActionKind::BeginMarker || kind == ActionKind::EndMarker ||
+         kind == ActionKind::SetMarker;
 }
 
 }  // namespace
@@ -83,7 +85,8 @@ void Player::note_state(const Action& action) {
   if (action.starts_list || id == CallId::EndCommandBuffer) state_calls_.clear();
   const bool ends_with_pass = id == CallId::CmdSetRenderingAttachmentLocations ||
                               id == CallId::CmdSetRenderingInputAttachmentIndices;
-  if (action.kind == ActionKind::State && !ends_with_pass) state_calls_.push_back(action.call.bytes);
+  if (action.kind == ActionKind::State && !ends_with_pass)
+    state_calls_.push_back(action.call.bytes);
   if (action.kind == ActionKind::Predicate)
     predicate_ = scope.predicate.by == kNoCall ? std::nullopt : std::optional(action.call.bytes);
 }
@@ -98,18 +101,21 @@ void Player::discard_attachments(const Action& action) {
     });
     apply_transition(each);
   }
-  if (options_.stores_all && !action.barriers.empty()) discards.record(toolkit_.gpu, batch().list());
+  if (options_.stores_all && !action.barriers.empty())
+    discards.record(toolkit_.gpu, batch().list());
 }
 
 void Player::begin_pass(const Action& action, const api::Call& call) {
   const RenderPass& pass = *action.pass();
-  if (const auto* begin = call.as<call::CmdBeginRendering>()) load_and_store(*begin->pRenderingInfo);
+  if (const auto* begin = call.as<call::CmdBeginRendering>())
+    load_and_store(*begin->pRenderingInfo);
   if (pass.resumes) return;
   Transitions starts;
   if (pass.object) {
     const StoringPass& storing = toolkit_.storing_pass(*pass.object);
     const auto* const first = call.as<call::CmdBeginRenderPass>();
-    changeable(first ? first->pRenderPassBegin : call.as<call::CmdBeginRenderPass2>()->pRenderPassBegin)[0]
+    changeable(first ? first->pRenderPassBegin
+                     : call.as<call::CmdBeginRenderPass2>()->pRenderPassBegin)[0]
         .renderPass = storing.pass.get();
     for (const auto [attachment, layouts] : std::views::zip(pass.attachments, storing.starts)) {
       Access whole = view_access(attachment.view, Role::Target);
@@ -118,7 +124,8 @@ void Player::begin_pass(const Action& action, const api::Call& call) {
       const Image& facts = image_of(image);
       if (facts_of(facts.info.format).has_stencil) whole.part.planes = (1U << facts.planes) - 1;
       facts.for_each(whole.part, [&](uint32_t subresource) {
-        const VkImageAspectFlags aspect = aspect_of(facts.info.format, facts.place_of(subresource).plane);
+        const VkImageAspectFlags aspect =
+            aspect_of(facts.info.format, facts.place_of(subresource).plane);
         starts.add(image, subresource, image.layouts[subresource],
                    layouts[aspect == VK_IMAGE_ASPECT_STENCIL_BIT]);
       });
@@ -170,7 +177,8 @@ void Player::finish(std::span<const SemaphoreUse> signals) {
 
 size_t Player::make_room(std::span<const uint64_t> sizes) {
   const uint64_t half = options_.budget / 2;
-  if (batch().staged_bytes() > 0 && batch().staged_bytes() + sizes[0] > half && can_split()) split();
+  if (batch().staged_bytes() > 0 && batch().staged_bytes() + sizes[0] > half && can_split())
+    split();
   // One copy that is larger than the budget is still made, alone.
   const uint64_t limit = can_split() ? half : options_.budget;
   uint64_t staged = batch().staged_bytes();
@@ -191,8 +199,9 @@ void Player::read(std::span<const Copy> copies) {
     const size_t count = make_room(std::span(sizes).last(copies.size()));
     if (count == 0) {
       batch().reads.push_back({.copy = copies[0],
-                               .failure = "the memory for copies ran out where the submission cannot "
-                                          "be split; raise --budget"});
+                               .failure =
+                                   "the memory for copies ran out where the submission cannot "
+                                   "be split; raise --budget"});
     }
     batch().read(copies.first(count), objects_);
     copies = copies.subspan(std::max<size_t>(count, 1));

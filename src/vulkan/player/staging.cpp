@@ -12,12 +12,14 @@ constexpr uint64_t kStagingAlignment = uint64_t{3} * 256;
 MappedBuffer::MappedBuffer(const Gpu& gpu, uint64_t size) : size(size) {
   const VkBufferCreateInfo info{.sType = kTagOf<VkBufferCreateInfo>,
                                 .size = size,
-                                .usage = VK_BUFFER_USAGE_TRANSFER_SRC_BIT | VK_BUFFER_USAGE_TRANSFER_DST_BIT |
+                                .usage = VK_BUFFER_USAGE_TRANSFER_SRC_BIT |
+                                         VK_BUFFER_USAGE_TRANSFER_DST_BIT |
                                          VK_BUFFER_USAGE_STORAGE_BUFFER_BIT};
   buffer = FP_MAKE(gpu, Buffer, info, "make a buffer for copies");
   VkMemoryRequirements needs;
   gpu.functions.GetBufferMemoryRequirements(gpu.device, buffer.get(), &needs);
-  memory = gpu.allocate(needs, VK_MEMORY_PROPERTY_HOST_VISIBLE_BIT | VK_MEMORY_PROPERTY_HOST_COHERENT_BIT,
+  memory = gpu.allocate(needs,
+                        VK_MEMORY_PROPERTY_HOST_VISIBLE_BIT | VK_MEMORY_PROPERTY_HOST_COHERENT_BIT,
                         VK_MEMORY_PROPERTY_HOST_CACHED_BIT);
   api::check(gpu.functions.BindBufferMemory(gpu.device, buffer.get(), memory.get(), 0),
              "bind memory for copies");
@@ -29,7 +31,8 @@ MappedBuffer::MappedBuffer(const Gpu& gpu, uint64_t size) : size(size) {
 Staged StagingPool::take(uint64_t size) {
   const std::lock_guard lock(mutex_);
   if (size > kUsualBlock / 2) return {.block = block_for(align_up(size, kMiB)), .size = size};
-  if (open_.size < size || !open_.block) open_ = {.block = block_for(kUsualBlock), .size = kUsualBlock};
+  if (open_.size < size || !open_.block)
+    open_ = {.block = block_for(kUsualBlock), .size = kUsualBlock};
   const Staged taken{open_.block, open_.offset, size};
   const uint64_t used = std::min(align_up(size, kStagingAlignment), open_.size);
   open_.offset += used;
@@ -39,7 +42,8 @@ Staged StagingPool::take(uint64_t size) {
 
 std::shared_ptr<MappedBuffer> StagingPool::block_for(uint64_t size) {
   std::unique_ptr<MappedBuffer> block;
-  if (const auto found = idle_.lower_bound(size); found != idle_.end() && found->first <= 2 * size) {
+  if (const auto found = idle_.lower_bound(size);
+      found != idle_.end() && found->first <= 2 * size) {
     block = std::move(idle_.extract(found).mapped());
     idle_bytes_ -= block->size;
   } else {

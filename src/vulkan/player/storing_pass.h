@@ -1,5 +1,5 @@
-// Render passes that load and store every attachment, so that a replay starts from the same bytes as
-// the live run, and what the program would not store is still seen.
+// Render passes that load and store every attachment, so that a replay starts from the same bytes
+// as the live run, and what the program would not store is still seen.
 #pragma once
 
 #include "vulkan/player/gpu.h"

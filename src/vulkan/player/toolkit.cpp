@@ -7,7 +7,8 @@ ListSet Toolkit::take_lists(uint32_t family) {
   ListSet set{.family = family};
   {
     const std::lock_guard lock(mutex_);
-    if (const auto found = std::ranges::find(idle_, family, &ListSet::family); found != idle_.end()) {
+    if (const auto found = std::ranges::find(idle_, family, &ListSet::family);
+        found != idle_.end()) {
       set = std::move(*found);
       idle_.erase(found);
     }
@@ -22,7 +23,8 @@ ListSet Toolkit::take_lists(uint32_t family) {
                                      .flags = VK_COMMAND_POOL_CREATE_TRANSIENT_BIT,
                                      .queueFamilyIndex = family};
   set.pool = FP_MAKE(gpu, CommandPool, pool, "make a command pool");
-  set.fence = FP_MAKE(gpu, Fence, VkFenceCreateInfo{VK_STRUCTURE_TYPE_FENCE_CREATE_INFO}, "make a fence");
+  set.fence =
+      FP_MAKE(gpu, Fence, VkFenceCreateInfo{VK_STRUCTURE_TYPE_FENCE_CREATE_INFO}, "make a fence");
   const VkCommandBufferAllocateInfo lists{.sType = VK_STRUCTURE_TYPE_COMMAND_BUFFER_ALLOCATE_INFO,
                                           .commandPool = set.pool.get(),
                                           .commandBufferCount = set.lists.size()};

@@ -41,7 +41,8 @@ void Transitions::record(const Gpu& gpu, VkCommandBuffer list) const {
       const VkImageLayout from = gpu.real_layout(change.from), to = gpu.real_layout(change.to);
       if (from == to || to == VK_IMAGE_LAYOUT_UNDEFINED) return;
       barriers.push_back(image_barrier(planes.image->real<VkImage>(),
-                                       {aspects, std::get<1>(key), 1, std::get<2>(key), 1}, from, to));
+                                       {aspects, std::get<1>(key), 1, std::get<2>(key), 1}, from,
+                                       to));
     };
     const auto changes = std::span(planes.each).first(image.planes);
     if (image.planes > 1 && std::ranges::count(changes, changes[0]) == image.planes) {
@@ -63,8 +64,8 @@ void full_barrier(const Gpu& gpu, VkCommandBuffer list,
                             .srcAccessMask = kAnyAccess,
                             .dstAccessMask = kAnyAccess | VK_ACCESS_HOST_READ_BIT};
   gpu.functions.CmdPipelineBarrier(list, VK_PIPELINE_STAGE_ALL_COMMANDS_BIT,
-                                   VK_PIPELINE_STAGE_ALL_COMMANDS_BIT | VK_PIPELINE_STAGE_HOST_BIT, 0,
-                                   1, &all, 0, nullptr, images.size(), images.data());
+                                   VK_PIPELINE_STAGE_ALL_COMMANDS_BIT | VK_PIPELINE_STAGE_HOST_BIT,
+                                   0, 1, &all, 0, nullptr, images.size(), images.data());
 }
 
 VkImageMemoryBarrier image_barrier(VkImage image, const VkImageSubresourceRange& range,

@@ -80,7 +80,9 @@ void LiveSets::write_locked(LiveSet& set, const VkWriteDescriptorSet& update) {
 }
 
 void LiveSets::write(std::span<const VkWriteDescriptorSet> updates) {
-  const auto have_one_set = [](const auto& one, const auto& other) { return one.dstSet == other.dstSet; };
+  const auto have_one_set = [](const auto& one, const auto& other) {
+    return one.dstSet == other.dstSet;
+  };
   for (const auto some : updates | std::views::chunk_by(have_one_set))
     write_many(some.front().dstSet, [&](auto take) { std::ranges::for_each(some, take); });
 }

@@ -123,11 +123,13 @@ class VulkanTables : public StepTables {
 
   void add_plan(const Plan& plan, EventPlace own, std::span<const EventPlace> places) {
     const auto place = [&](uint32_t call) {
-      if (call != kNoCall && call >= places.size()) bad_input("the spool is damaged: a plan names call {}", call);
+      if (call != kNoCall && call >= places.size())
+        bad_input("the spool is damaged: a plan names call {}", call);
       return call == kNoCall ? own : places[call];
     };
     const int64_t passes_before = copies_.passes();
-    for (const Pass& pass : plan.passes) copies_.add_pass(place(pass.first), place(pass.last).event, pass.draws);
+    for (const Pass& pass : plan.passes)
+      copies_.add_pass(place(pass.first), place(pass.last).event, pass.draws);
     for (const Gap& gap : plan.gaps) copies_.add(gap, place(gap.call).event);
     for (const Copy& copy : plan.copies) {
       CopyRow row = row_of(copy, objects_.resource(copy.region.resource));

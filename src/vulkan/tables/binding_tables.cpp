@@ -22,7 +22,7 @@ std::string_view kind_of_descriptor(VkDescriptorType type) {
 }
 
 std::string_view kind_declared(DeclaredKind kind) {
-  return is_storage(kind)                        ? "read_write"
+  return is_storage(kind)                      ? "read_write"
          : kind == DeclaredKind::UniformBuffer ? "constant_buffer"
          : kind == DeclaredKind::Sampler       ? "sampler"
                                                : "read_only";
@@ -42,7 +42,8 @@ std::optional<std::string> extras_json(const BindingRow& row) {
   std::string letters = "RGBA";
   const auto& [red, green, blue, alpha] = extras.components;
   for (size_t channel = 0; const uint32_t source : {red, green, blue, alpha}) {
-    if (source != VK_COMPONENT_SWIZZLE_IDENTITY) letters[channel] = kSources[source < kSources.size() ? source : 0];
+    if (source != VK_COMPONENT_SWIZZLE_IDENTITY)
+      letters[channel] = kSources[source < kSources.size() ? source : 0];
     ++channel;
   }
   return text(R"({{"viewType":"{}","components":"{}"}})", api::name_of(extras.type), letters);
@@ -63,21 +64,26 @@ std::string words_json(std::ranges::range auto&& words) {
 
 BindingRow pushed_row(const Action& action, const Shader& shader) {
   const std::vector<PushedWord>& pushed = action.state.pushed[std::to_underlying(shader.stage)];
-  const size_t count = std::min<size_t>(align_up(shader.info.push_bytes, kWord), kMostPushBytes) / kWord;
+  const size_t count =
+      std::min<size_t>(align_up(shader.info.push_bytes, kWord), kMostPushBytes) / kWord;
   const auto word_at = [&](size_t i) {
-    return i < pushed.size() && pushed[i].by != kNoCall ? std::optional(pushed[i].value) : std::nullopt;
+    return i < pushed.size() && pushed[i].by != kNoCall ? std::optional(pushed[i].value)
+                                                        : std::nullopt;
   };
-  BindingRow row{.kind = "constants", .stage = stage_name(shader.stage), .slot = 0, .space = kPushSpace};
+  BindingRow row{
+      .kind = "constants", .stage = stage_name(shader.stage), .slot = 0, .space = kPushSpace};
   if (!shader.info.push_name.empty()) row.name = shader.info.push_name;
   row.detail = words_json(std::views::iota(size_t{0}, count) | std::views::transform(word_at));
   return row;
 }
 
-void add_buffer_row(std::string_view kind, std::optional<uint32_t> slot, const BufferSlot& bound, uint32_t stride,
-                    std::vector<BindingRow>& rows) {
-  BindingRow& row = rows.emplace_back(BindingRow{.part = part_of(bound.access({})), .kind = kind, .slot = slot});
+void add_buffer_row(std::string_view kind, std::optional<uint32_t> slot, const BufferSlot& bound,
+                    uint32_t stride, std::vector<BindingRow>& rows) {
+  BindingRow& row =
+      rows.emplace_back(BindingRow{.part = part_of(bound.access({})), .kind = kind, .slot = slot});
   row.stride = stride;
-  if (!row.part.resource) row.status = bound.by == kNoCall ? BindingStatus::Unbound : BindingStatus::Null;
+  if (!row.part.resource)
+    row.status = bound.by == kNoCall ? BindingStatus::Unbound : BindingStatus::Null;
 }
 
 void add_targets(const Action& draw, std::vector<BindingRow>& rows) {
@@ -89,15 +95,18 @@ void add_targets(const Action& draw, std::vector<BindingRow>& rows) {
   if (!depth) return;
   if (const Pipeline* pipeline = draw.pipeline(); pipeline && depth.writes) {
     const auto flag = [&](VkDynamicState part, auto member) {
-      return (pipeline->is_dynamic(part) ? draw.state.called : pipeline->fixed).tests.*member != VK_FALSE;
+      return (pipeline->is_dynamic(part) ? draw.state.called : pipeline->fixed).tests.*member !=
+             VK_FALSE;
     };
     using Tests = VkPipelineDepthStencilStateCreateInfo;
     const bool writes_depth = flag(VK_DYNAMIC_STATE_DEPTH_TEST_ENABLE, &Tests::depthTestEnable) &&
                               flag(VK_DYNAMIC_STATE_DEPTH_WRITE_ENABLE, &Tests::depthWriteEnable);
-    const bool writes_stencil = flag(VK_DYNAMIC_STATE_STENCIL_TEST_ENABLE, &Tests::stencilTestEnable);
-    const uint32_t written = depth.part.planes & planes_with(image_of(*depth.resource).info.format,
-                                                             (writes_depth ? VK_IMAGE_ASPECT_DEPTH_BIT : 0) |
-                                                                 (writes_stencil ? VK_IMAGE_ASPECT_STENCIL_BIT : 0));
+    const bool writes_stencil =
+        flag(VK_DYNAMIC_STATE_STENCIL_TEST_ENABLE, &Tests::stencilTestEnable);
+    const uint32_t written =
+        depth.part.planes & planes_with(image_of(*depth.resource).info.format,
+                                        (writes_depth ? VK_IMAGE_ASPECT_DEPTH_BIT : 0) |
+                                            (writes_stencil ? VK_IMAGE_ASPECT_STENCIL_BIT : 0));
     depth.writes = written != 0;
     if (depth.writes) depth.part.planes = written;
   }
@@ -111,20 +120,28 @@ std::vector<BindingRow> fixed_rows(const Action& draw) {
   if (draw.indexed) {
     const uint32_t bytes = state.indices.stride;
     add_buffer_row("index_buffer", std::nullopt, state.indices, bytes, rows);
-    rows.back().format = bytes == 4 ? DXGI_FORMAT_R32_UINT : bytes == 2 ? DXGI_FORMAT_R16_UINT : DXGI_FORMAT_R8_UINT;
+    rows.back().format = bytes == 4   ? DXGI_FORMAT_R32_UINT
+                         : bytes == 2 ? DXGI_FORMAT_R16_UINT
+                                      : DXGI_FORMAT_R8_UINT;
   }
   if (draw.has_vertices && draw.pipeline()) {
     const VertexInput& input = state.vertex_input();
     for (const VertexBinding& each : input.bindings) {
-      if (!std::ranges::contains(input.attributes, each.number, &VkVertexInputAttributeDescription::binding)) continue;
-      add_buffer_row("vertex_buffer", each.number,
-                     each.number < state.vertices.size() ? state.vertices[each.number] : BufferSlot{},
-                     state.stride_of(each), rows);
+      if (!std::ranges::contains(input.attributes, each.number,
+                                 &VkVertexInputAttributeDescription::binding))
+        continue;
+      add_buffer_row(
+          "vertex_buffer", each.number,
+          each.number < state.vertices.size() ? state.vertices[each.number] : BufferSlot{},
+          state.stride_of(each), rows);
     }
   }
   for (uint32_t slot = 0; state.scope.streams && slot < state.streams.size(); ++slot) {
     if (!state.streams[slot].buffer) continue;
-    rows.push_back({.part = part_of(state.streams[slot].access({})), .kind = "stream_output", .slot = slot, .writes = true});
+    rows.push_back({.part = part_of(state.streams[slot].access({})),
+                    .kind = "stream_output",
+                    .slot = slot,
+                    .writes = true});
   }
   return rows;
 }
@@ -134,7 +151,8 @@ std::vector<BindingRow> fixed_rows(const Action& draw) {
 ResourcePart part_of(const Access& access) {
   if (!access) return {};
   const ObjectId id = access.resource->id;
-  if (access.resource->is_buffer()) return {id, access.bytes.first, access.bytes.end - access.bytes.first};
+  if (access.resource->is_buffer())
+    return {id, access.bytes.first, access.bytes.end - access.bytes.first};
   const ImagePart& part = access.part;
   const auto first_plane = static_cast<uint32_t>(std::countr_zero(part.planes));
   return {.resource = id,
@@ -175,23 +193,29 @@ void BindingTables::describe(const Descriptor& descriptor, const Access& access,
 
 void BindingTables::add(const step::Descriptors& changes, int64_t event) {
   const Object* const set = objects_.find(changes.set);
-  if (!set || set->type != VK_OBJECT_TYPE_DESCRIPTOR_SET || slots_in_set(*set) <= kLongestListedArray) return;
+  if (!set || set->type != VK_OBJECT_TYPE_DESCRIPTOR_SET ||
+      slots_in_set(*set) <= kLongestListedArray)
+    return;
   descriptors_.add_heap(set->id, "descriptor_set", slots_in_set(*set));
   for (const step::Slot& slot : changes.slots) {
     const Descriptor& held = set->contents.slots[slot.index];
     BindingRow row{.kind = kind_of_descriptor(held.type)};
     Object* const target = object_of(held.target);
-    describe(held, target && target->is_buffer() ? buffer_access(target, held.offset, held.range, {})
-                                                 : view_access(target, {}), row);
+    describe(held,
+             target && target->is_buffer() ? buffer_access(target, held.offset, held.range, {})
+                                           : view_access(target, {}),
+             row);
     if (held.sampler) row.detail = sampler_json(*object_of(held.sampler));
     if (held.sampler && !target) row.status = BindingStatus::Bound;
     descriptors_.add(set->id, slot.index, event, descriptors_.add_content(row));
   }
 }
 
-void BindingTables::add_element(const Bound& bound, uint32_t element, const BindingRow& common, Rows& rows) {
+void BindingTables::add_element(const Bound& bound, uint32_t element, const BindingRow& common,
+                                Rows& rows) {
   const DeclaredKind kind = bound.declared.kind;
-  const Descriptor held = element < bound.descriptors.size() ? bound.descriptors[element] : Descriptor{};
+  const Descriptor held =
+      element < bound.descriptors.size() ? bound.descriptors[element] : Descriptor{};
   if (kind != DeclaredKind::Sampler) {
     BindingRow& row = rows.emplace_back(common);
     if (held.is_written()) row.kind = kind_of_descriptor(held.type);
@@ -205,7 +229,8 @@ void BindingTables::add_element(const Bound& bound, uint32_t element, const Bind
   row.status = sampler ? BindingStatus::Bound : BindingStatus::Unbound;
 }
 
-void BindingTables::add_bound(const Bound& bound, bool skipped, Rows& listed, std::vector<int64_t>& possible) {
+void BindingTables::add_bound(const Bound& bound, bool skipped, Rows& listed,
+                              std::vector<int64_t>& possible) {
   const DeclaredBinding& declared = bound.declared;
   BindingRow row{.kind = kind_declared(declared.kind),
                  .stage = stage_name(bound.shader.stage),
@@ -218,7 +243,8 @@ void BindingTables::add_bound(const Bound& bound, bool skipped, Rows& listed, st
   }
   if (bound.binding->is_inline()) {
     std::vector<uint32_t> words(bound.inline_bytes.size() / kWord);
-    std::copy_n(bound.inline_bytes.begin(), words.size() * kWord, reinterpret_cast<uint8_t*>(words.data()));
+    std::copy_n(bound.inline_bytes.begin(), words.size() * kWord,
+                reinterpret_cast<uint8_t*>(words.data()));
     row.kind = "constants";
     row.detail = words_json(words);
     return listed.push_back(std::move(row));
@@ -234,13 +260,14 @@ void BindingTables::add_bound(const Bound& bound, bool skipped, Rows& listed, st
                               : void(std::ranges::for_each(declared.elements, add));
     return;
   }
-  const auto [known, is_new] =
-      arrays_.try_emplace({bound.set->set, bound.binding, bound.descriptors.size(), declared.written});
+  const auto [known, is_new] = arrays_.try_emplace(
+      {bound.set->set, bound.binding, bound.descriptors.size(), declared.written});
   if (is_new || !bound.set->set) {
     Rows held;
     for (uint32_t element = 0; element < bound.descriptors.size(); ++element) {
       if (const Access access = bound.access(element))
-        describe_access(access, held.emplace_back(BindingRow{.kind = kind_of_descriptor(bound.descriptors[element].type)}));
+        describe_access(access, held.emplace_back(BindingRow{
+                                    .kind = kind_of_descriptor(bound.descriptors[element].type)}));
     }
     known->second = sets_.set_of(held);
   }
@@ -248,11 +275,13 @@ void BindingTables::add_bound(const Bound& bound, bool skipped, Rows& listed, st
   row.status = BindingStatus::Array;
   row.writes = declared.written;
   row.slots = declared.count == kUnbounded ? std::nullopt : std::optional(declared.count);
-  if (bound.set->set) std::tie(row.heap, row.descriptor) = std::pair(bound.set->set->id, bound.binding->first);
+  if (bound.set->set)
+    std::tie(row.heap, row.descriptor) = std::pair(bound.set->set->id, bound.binding->first);
   listed.push_back(std::move(row));
 }
 
-void BindingTables::add_addressed(const Shader& shader, Rows& listed, std::vector<int64_t>& possible) {
+void BindingTables::add_addressed(const Shader& shader, Rows& listed,
+                                  std::vector<int64_t>& possible) {
   const bool writes = shader.info.writes_addresses;
   const std::string_view kind = writes ? "read_write" : "read_only";
   listed.push_back({.kind = kind,
@@ -265,14 +294,17 @@ void BindingTables::add_addressed(const Shader& shader, Rows& listed, std::vecto
   if (is_new) {
     Rows all;
     for (Object* buffer : objects_.addressed())
-      all.push_back({.part = part_of(buffer_access(buffer, 0, VK_WHOLE_SIZE, {})), .kind = kind, .writes = writes});
+      all.push_back({.part = part_of(buffer_access(buffer, 0, VK_WHOLE_SIZE, {})),
+                     .kind = kind,
+                     .writes = writes});
     known->second = sets_.set_of(all);
   }
   if (known->second) possible.push_back(*known->second);
 }
 
 void BindingTables::add(int64_t event, const Action& action, bool skipped) {
-  if (action.kind == ActionKind::Draw) sets_.add(event, /*possible=*/false, sets_.set_of(fixed_rows(action)));
+  if (action.kind == ActionKind::Draw)
+    sets_.add(event, /*possible=*/false, sets_.set_of(fixed_rows(action)));
   if (!action.pipeline()) return;
   // What tends to change with each draw has a set of its own, so that the rest is stored once.
   Rows listed, moving;
@@ -280,12 +312,17 @@ void BindingTables::add(int64_t event, const Action& action, bool skipped) {
   for (const auto& shader : action.pipeline()->shaders) {
     for (const DeclaredBinding& declared : shader->info.bindings) {
       const Bound bound = bound_at(action, *shader, declared, objects_);
-      add_bound(bound, skipped, bound.binding && takes_dynamic_offset(bound.binding->type) ? moving : listed, possible);
+      add_bound(bound, skipped,
+                bound.binding && takes_dynamic_offset(bound.binding->type) ? moving : listed,
+                possible);
     }
-    if (shader->info.push_bytes > 0 && shader->stage != Stage::Library) moving.push_back(pushed_row(action, *shader));
-    if (shader->info.reads_addresses || shader->info.writes_addresses) add_addressed(*shader, listed, possible);
+    if (shader->info.push_bytes > 0 && shader->stage != Stage::Library)
+      moving.push_back(pushed_row(action, *shader));
+    if (shader->info.reads_addresses || shader->info.writes_addresses)
+      add_addressed(*shader, listed, possible);
   }
-  for (const Rows* rows : {&listed, &moving}) sets_.add(event, /*possible=*/false, sets_.set_of(*rows));
+  for (const Rows* rows : {&listed, &moving})
+    sets_.add(event, /*possible=*/false, sets_.set_of(*rows));
   for (const int64_t set : possible) sets_.add(event, /*possible=*/true, set);
 }
 

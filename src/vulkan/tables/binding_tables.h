@@ -33,7 +33,8 @@ class BindingTables {
   DescriptorTables descriptors_;
   std::map<ObjectId, std::string> samplers_;
   // These two hold for one submission.
-  std::map<std::tuple<const Object*, const SetBinding*, size_t, bool>, std::optional<int64_t>> arrays_;
+  std::map<std::tuple<const Object*, const SetBinding*, size_t, bool>, std::optional<int64_t>>
+      arrays_;
   std::map<bool, std::optional<int64_t>> addressed_;  // By whether they are written.
 };
 

@@ -74,7 +74,8 @@ class StateWriter : public JsonWriter {
 
   void in_effect(const DrawState& state, size_t colours) {
     key("in_effect").open('{');
-    key("cullMode").string(api::flags_text(api::constants_of<VkCullModeFlagBits>(), state.raster.cullMode));
+    key("cullMode")
+        .string(api::flags_text(api::constants_of<VkCullModeFlagBits>(), state.raster.cullMode));
     constant("frontFace", state.raster.frontFace);
     constant("polygonMode", state.raster.polygonMode);
     key("lineWidth").real(state.raster.lineWidth);
@@ -100,10 +101,12 @@ class StateWriter : public JsonWriter {
 }  // namespace
 
 std::string topology_name(const DrawState& state) {
-  constexpr std::array kNames{"POINTLIST",    "LINELIST",      "LINESTRIP",        "TRIANGLELIST",     "TRIANGLESTRIP",
-                              "TRIANGLEFAN", "LINELIST_ADJ", "LINESTRIP_ADJ", "TRIANGLELIST_ADJ", "TRIANGLESTRIP_ADJ"};
+  constexpr std::array kNames{
+      "POINTLIST",   "LINELIST",     "LINESTRIP",     "TRIANGLELIST",     "TRIANGLESTRIP",
+      "TRIANGLEFAN", "LINELIST_ADJ", "LINESTRIP_ADJ", "TRIANGLELIST_ADJ", "TRIANGLESTRIP_ADJ"};
   const auto index = static_cast<uint32_t>(state.assembly.topology);
-  return index < kNames.size() ? kNames[index] : text("{}_CONTROL_POINT_PATCHLIST", state.control_points);
+  return index < kNames.size() ? kNames[index]
+                               : text("{}_CONTROL_POINT_PATCHLIST", state.control_points);
 }
 
 std::string state_json(const ListState& list, const DrawState& state) {
@@ -116,8 +119,8 @@ std::string state_json(const ListState& list, const DrawState& state) {
     out.number("back_stencil_reference", state.tests.back.reference);
   out.reals("depth_bounds", std::array{state.tests.minDepthBounds, state.tests.maxDepthBounds});
   if (const auto& raster = state.raster; raster.depthBiasEnable) {
-    out.reals("depth_bias",
-              std::array{raster.depthBiasConstantFactor, raster.depthBiasClamp, raster.depthBiasSlopeFactor});
+    out.reals("depth_bias", std::array{raster.depthBiasConstantFactor, raster.depthBiasClamp,
+                                       raster.depthBiasSlopeFactor});
   }
   if (state.assembly.primitiveRestartEnable) out.key("strip_cut").string("ALL_ONES");
   out.in_effect(state, list.scope.pass ? list.scope.pass->now().colours.size() : 0);

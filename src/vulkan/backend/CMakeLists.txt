@@ -1,0 +1,1 @@
+add_layer(vk_backend vk_replay vk_tables launch)
