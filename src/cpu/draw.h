@@ -117,6 +117,7 @@ struct Draw {
   std::vector<BoundBuffer> vertex_buffers;  // By slot.
   std::optional<BoundBuffer> indices;
   std::optional<uint32_t> cut_index;
+  bool cuts_lists = false;  // That index does not only end strips.
   uint32_t vertices = 0;
   uint32_t instances = 0;
   uint32_t first_index = 0;
@@ -129,6 +130,7 @@ struct Draw {
   std::vector<Rect> scissors;
   std::vector<std::array<int8_t, 2>> sample_positions;  // Empty for the standard ones.
   std::optional<DepthBias> bias;
+  std::optional<std::array<float, 2>> depth_limits;  // Of fragments, in place of the viewport's.
   uint32_t view_mask = UINT32_MAX;
 
   std::array<const View*, kMostTargets> targets{};

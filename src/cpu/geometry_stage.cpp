@@ -73,8 +73,10 @@ class GeometryStage : private StageHost {
       made.take_vertex(open.emplace_back(made.add_vertices(1)), wave, lane);
       if (open.size() < made.corners) continue;
       indices.insert(indices.end(), open.end() - made.corners, open.end());
+      // Every other triangle is turned round, and keeps the corner that provokes it.
       if (made.corners == 3 && open.size() % 2 == 0)
-        std::swap(indices[indices.size() - 2], indices.back());
+        std::swap(indices.end()[-2],
+                  indices.end()[run_.pipeline.rasteriser.last_provokes ? -3 : -1]);
     }
   }
 

@@ -14,11 +14,12 @@ uint32_t threads_in(const ir::Module& module) {
   return cells_in(module.group);
 }
 
-void name_thread(Wave& wave, uint32_t lane, Grid group, Grid thread) {
+void name_thread(Wave& wave, const Call& call, uint32_t lane, Grid group, Grid thread) {
   using enum ir::System;
   const Grid size = wave.module().group;
   wave.system(IndexInGroup)[lane] = (thread[2] * size[1] + thread[1]) * size[0] + thread[0];
   for (uint32_t axis = 0; axis < size.size(); ++axis) {
+    group[axis] += call.first_group[axis];
     wave.system(Group + axis)[lane] = group[axis];
     wave.system(ThreadInGroup + axis)[lane] = thread[axis];
     wave.system(Thread + axis)[lane] = group[axis] * size[axis] + thread[axis];
@@ -44,7 +45,7 @@ void run_loose_threads(const Shader& shader, const Call& call, Grid groups, Rang
   for (uint64_t first = threads.first; first < threads.end; first += kLanes) {
     const Mask lanes = first_lanes(threads.end - first);
     for (const uint32_t lane : Lanes{lanes}) {
-      name_thread(wave, lane, group, thread);
+      name_thread(wave, call, lane, group, thread);
       uint32_t axis = 0;
       while (axis < size.size() && ++thread[axis] == size[axis]) thread[axis++] = 0;
       if (axis == size.size()) group = cell_at(groups, ++index);
@@ -67,7 +68,7 @@ void run_group(const Shader& shader, const Call& call, Grid group, Desk& desk,
     wave.group_memory = memory;
     const Mask lanes = first_lanes(threads - first);
     for (const uint32_t lane : Lanes{lanes})
-      name_thread(wave, lane, group, thread_in_lane(shader, first + lane));
+      name_thread(wave, call, lane, group, thread_in_lane(shader, first + lane));
     prepare(wave);
     wave.start(lanes);
   }

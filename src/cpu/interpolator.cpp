@@ -102,7 +102,7 @@ F4 Interpolator::value_of(const Link& link, const Quad& quad, const Weights& wei
                  second = triangle.corners[1][link.source],
                  third = triangle.corners[2][link.source];
   if (link.element->interpolation == ir::Interpolation::Flat || (first == second && first == third))
-    return same_bits(first);
+    return same_bits(run_.pipeline.rasteriser.last_provokes ? third : first);
   const std::array<F4, 2>& of = link.element->interpolation == ir::Interpolation::Linear
                                     ? weights.linear
                                     : weights.perspective;

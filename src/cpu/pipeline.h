@@ -28,7 +28,7 @@ struct StreamEntry {
   uint32_t words = 0;
 };
 
-enum class Culling : uint8_t { None = 1, Front, Back };
+enum class Culling : uint8_t { None = 1, Front, Back, Both };
 
 struct DepthBias {
   float constant = 0;
@@ -47,6 +47,11 @@ struct Rasteriser {
   LineShape lines{};
   uint32_t forced_samples = 0;
   DepthBias bias;
+  // Direct3D has no choice in these.
+  bool depth_from_minus_one = false;  // In clip space.
+  bool last_provokes = false;         // A primitive's last corner gives what is flat.
+  float line_width = 1;
+  std::optional<uint32_t> point_size;  // The location of the output that gives it.
 };
 
 enum class StencilChange : uint8_t {

@@ -42,6 +42,9 @@ int32_t whole_pixels(float place) {
   return static_cast<int32_t>(std::floor(least_of(greatest_of(place, -1e6F), 1e6F)));
 }
 
+// Of a point or a line.
+float bounded_width(float pixels) { return least_of(greatest_of(pixels, 1.0F), 4096.0F); }
+
 class Setup {
  public:
   Setup(const DrawRun& run, const Canvas& canvas, const Geometry& geometry)
@@ -86,7 +89,7 @@ class Setup {
     return source->of_primitive
                ? geometry_.primitive_words[size_t{shared_.primitive} * geometry_.primitive_stride +
                                            source->location]
-               : shared_.corners[0][source->location];
+               : shared_.corners[state_.last_provokes ? 2 : 0][source->location];
   }
 
   F4 at_corners(uint32_t location) const {
@@ -106,8 +109,9 @@ class Setup {
     shared_.viewport = viewport < draw_.viewports.size() ? viewport : 0;
     if (draw_.viewports.empty()) return false;
     port_ = draw_.viewports[shared_.viewport];
-    shared_.least_depth = std::min(port_.front, port_.back);
-    shared_.greatest_depth = std::max(port_.front, port_.back);
+    const auto [front, back] = draw_.depth_limits.value_or(std::array{port_.front, port_.back});
+    shared_.least_depth = std::min(front, back);
+    shared_.greatest_depth = std::max(front, back);
     shared_.scissor =
         shared_.viewport < draw_.scissors.size() ? draw_.scissors[shared_.viewport] : Rect{};
     const auto [top, bottom] = std::minmax({port_.y, port_.y + port_.height});
@@ -125,11 +129,15 @@ class Setup {
     for (uint32_t corner = 0; corner < geometry_.corners; ++corner) {
       ClipPoint& point = points_.emplace_back();
       std::memcpy(&point.position, shared_.corners[corner] + *position_, sizeof point.position);
+      if (state_.depth_from_minus_one)
+        point.position[2] = (point.position[2] + point.position[3]) / 2;
       point.weights[corner] = 1;
       if (_mm_movemask_ps(_mm_cmpunord_ps(point.position * 0, point.position))) return false;
     }
-    const float x = 2 * kGuardBand / std::max(std::abs(port_.width), 1.0F),
-                y = 2 * kGuardBand / std::max(std::abs(port_.height), 1.0F);
+    // A point that has a size is lost as soon as its centre leaves the viewport.
+    const bool has_guard = geometry_.corners > 1 || !state_.point_size;
+    const float x = has_guard ? 2 * kGuardBand / std::max(std::abs(port_.width), 1.0F) : 1,
+                y = has_guard ? 2 * kGuardBand / std::max(std::abs(port_.height), 1.0F) : 1;
     if (state_.clips_depth && !(cut({F4{0, 0, 1, 0}}) && cut({F4{0, 0, -1, 1}}))) return false;
     return cut({F4{1, 0, 0, x}}) && cut({F4{-1, 0, 0, x}}) && cut({F4{0, 1, 0, y}}) &&
            cut({F4{0, -1, 0, y}}) && std::ranges::all_of(clip_distances_, [&](uint32_t location) {
@@ -209,7 +217,8 @@ class Setup {
       widest = std::abs(area(last)) > std::abs(area(widest)) ? last : widest;
     if (area(widest) == 0 && !state_.wireframe) return;
     shared_.front_facing = (area(widest) > 0) != state_.front_is_anticlockwise;
-    shared_.culled = state_.culling == (shared_.front_facing ? Culling::Front : Culling::Back);
+    shared_.culled = state_.culling == Culling::Both ||
+                     state_.culling == (shared_.front_facing ? Culling::Front : Culling::Back);
     if (shared_.culled && !keeps_rejected_) return;
     if (area(widest) != 0) set_bias(screen_[0], screen_[widest - 1], screen_[widest]);
     for (size_t last = 0; last < screen_.size(); ++last) {
@@ -249,7 +258,9 @@ class Setup {
   }
 
   void add_point(const ScreenPoint& point) {
-    add_band(moved(point, -kSubpixels / 2, 0), moved(point, kSubpixels / 2, 0), 0, kSubpixels / 2);
+    const float size = state_.point_size ? at_corners(*state_.point_size)[0] : 1;
+    const int64_t half = std::llround(bounded_width(size) * kSubpixels / 2);
+    add_band(moved(point, -half, 0), moved(point, half, 0), 0, half);
   }
 
   // An aliased line takes one pixel of each column, or of each row, but not that of its end.
@@ -258,14 +269,15 @@ class Setup {
     if (x == 0 && y == 0) return;
     if (state_.lines == LineShape::Antialiased) unknowable("the CPU lacks antialiased lines");
     if (state_.lines != LineShape::Aliased) {
-      const double half =
-          (state_.lines == LineShape::Wide ? 0.7 : 0.5) * kSubpixels / std::hypot(x, y);
+      const double half = (state_.lines == LineShape::Wide ? 0.7 : 0.5) *
+                          bounded_width(state_.line_width) * kSubpixels / std::hypot(x, y);
       return add_band(from, to, std::llround(-y * half), std::llround(x * half));
     }
     const bool is_flat = std::abs(x) >= std::abs(y);
     const int64_t right = is_flat && x < 0, down = !is_flat && y < 0;
-    add_band(moved(from, right, down), moved(to, right, down), is_flat ? 0 : kSubpixels / 2,
-             is_flat ? kSubpixels / 2 : 0);
+    const int64_t half = std::llround(bounded_width(state_.line_width)) * kSubpixels / 2;
+    add_band(moved(from, right, down), moved(to, right, down), is_flat ? 0 : half,
+             is_flat ? half : 0);
   }
 
   // A sample on a top or a left edge is inside.

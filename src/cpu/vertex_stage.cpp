@@ -40,6 +40,15 @@ uint32_t corner_place(Topology topology, Assembly assembly, uint32_t primitive, 
       first, before, first + 2, after, first + 4, first + 3}[is_turned ? (6 - corner) % 6 : corner];
 }
 
+// How far to turn a primitive's corners round, so that its newest vertex comes last.
+uint32_t turn_to_newest(Topology topology, uint32_t primitive) {
+  if (topology == Topology::TriangleFan) return 2;
+  if (primitive % 2 == 0) return 0;
+  return topology == Topology::TriangleStrip                 ? 2
+         : topology == Topology::TriangleStripWithNeighbours ? 4
+                                                             : 0;
+}
+
 class VertexStage {
  public:
   VertexStage(const DrawRun& run, const Shader& shader, const GeometryTaker& next)
@@ -54,7 +63,8 @@ class VertexStage {
                   : 8) {}
 
   void run() {
-    const bool can_cut = draw_.indices && draw_.cut_index && assembly_.step < assembly_.corners;
+    const bool can_cut = draw_.indices && draw_.cut_index &&
+                         (draw_.cuts_lists || assembly_.step < assembly_.corners);
     for (instance_ = 0; instance_ < draw_.instances && draw_.vertices > 0; ++instance_) {
       if (instance_ % kMostSeen == 0) run_.call.check_time();
       primitive_ = 0;
@@ -79,6 +89,7 @@ class VertexStage {
     uint32_t index = 0;
     if (offset + size <= bytes.size())
       size == kWord ? std::memcpy(&index, &bytes[offset], kWord)
+      : size == 1   ? std::memcpy(&index, &bytes[offset], 1)
                     : std::memcpy(&index, &bytes[offset], sizeof(uint16_t));
     return index;
   }
@@ -86,9 +97,13 @@ class VertexStage {
   void assemble(uint32_t first, uint32_t vertices) {
     const uint32_t count = assembly_.primitives(vertices);
     for (uint32_t each = 0; each < count; ++each) {
-      for (uint32_t corner = 0; corner < assembly_.corners; ++corner)
+      uint32_t corner =
+          run_.pipeline.rasteriser.last_provokes ? turn_to_newest(draw_.topology, each) : 0;
+      for (uint32_t left = assembly_.corners; left > 0; --left) {
         geometry_.indices.push_back(vertex_for(
             id_at(first + corner_place(draw_.topology, assembly_, each, count, corner))));
+        if (++corner == assembly_.corners) corner = 0;
+      }
       geometry_.origins.push_back({.primitive = primitive_++, .instance = instance_});
       if (geometry_.is_full()) flush();
     }

@@ -21,7 +21,8 @@ struct Call {
   Watcher* watcher = nullptr;
   bool on_one_thread = false;
   uint32_t wave_size = 32;
-  uint32_t filter_bits = 8;  // Of the fraction of a place between two texels.
+  uint32_t filter_bits = 8;               // Of the fraction of a place between two texels.
+  std::array<uint32_t, 3> first_group{};  // Of a dispatch.
   std::chrono::duration<double> time_limit{120};
   std::chrono::steady_clock::time_point start = std::chrono::steady_clock::now();
   uint64_t serial = next_serial();
