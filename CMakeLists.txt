@@ -41,12 +41,12 @@ endif()
 add_subdirectory(src/cpu)
 add_subdirectory(src/watch)
 add_precompiled(precompiled_base src/base/precompiled.h)
-foreach(layer format ir model capture store seal inspect launch engine report server
+foreach(layer format ir model capture store seal redo inspect launch engine report server
               d3d12/api d3d12/shader)
   add_subdirectory(src/${layer})
 endforeach()
 
-foreach(layer api shader interpret plan player record intercept stored tables replay backend)
+foreach(layer api shader interpret plan player record intercept stored tables replay soft backend)
   add_subdirectory(src/vulkan/${layer})
 endforeach()
 

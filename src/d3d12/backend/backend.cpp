@@ -1,6 +1,5 @@
 #include "d3d12/backend/backend.h"
 
-#include "base/version.h"
 #include "d3d12/backend/replayer.h"
 #include "d3d12/backend/runtime_place.h"
 #include "d3d12/check/call_check.h"
@@ -12,12 +11,14 @@
 #include "d3d12/replay/pipeline_order.h"
 #include "d3d12/replay/uncompared.h"
 #include "d3d12/shader/read_module.h"
+#include "d3d12/soft/soft_bench.h"
 #include "d3d12/soft/soft_check.h"
-#include "d3d12/soft/soft_prober.h"
 #include "d3d12/soft/soft_replay.h"
 #include "d3d12/tables/seal.h"
 #include "format/setting_values.h"
 #include "launch/this_process.h"
+#include "redo/cpu_device.h"
+#include "redo/cpu_prober.h"
 
 namespace fp {
 namespace {
@@ -75,35 +76,18 @@ class Direct3dDevice : public Device {
   OpenRuntime runtime_;
 };
 
-class CpuDevice : public Device {
+class SoftDevice : public redo::CpuDevice {
  public:
-  explicit CpuDevice(const RuntimeRequest& request) : time_limit_(request.watchdog) {
-    if (!request.adapter.empty() && request.adapter != "0" &&
-        lower_case(request.adapter) != kCpuRuntime)
-      bad_input("--runtime cpu has no adapter '{}'", request.adapter);
-  }
-
-  RanOn ran_on() const override {
-    return {.runtime = std::string(kCpuRuntime),
-            .adapter = std::string(kCpuRuntime),
-            .driver = text("Frameproof {}", tool_version())};
-  }
-
-  // It names each lack at the call that meets it, and runs the rest.
-  std::set<std::string> lacks(const FrameFile&, Purpose) override { return {}; }
+  using CpuDevice::CpuDevice;
 
   std::unique_ptr<Replayer> load(const FrameFile& file, const Rules& rules) override {
-    return make_replayer(file, rules,
-                         std::make_unique<soft::SoftTarget>(soft::settings_for(file, time_limit_)),
-                         ran_on(), {});
+    return make_replayer(file, rules, std::make_unique<soft::SoftTarget>(settings(file)), ran_on(),
+                         {});
   }
 
   std::unique_ptr<Prober> probe(const FrameFile& file) override {
-    return soft::make_prober(file, soft::settings_for(file, time_limit_));
+    return redo::make_prober(soft::make_bench(file, settings(file)));
   }
-
- private:
-  std::chrono::seconds time_limit_;
 };
 
 class Direct3d : public Backend {
@@ -131,7 +115,7 @@ class Direct3d : public Backend {
   CheckedShaders check_shaders(const FrameFile& file, std::span<const int64_t> chosen,
                                std::chrono::seconds time_limit,
                                const Progress& progress) const override {
-    return soft::check_shaders(file, chosen, soft::settings_for(file, time_limit), progress);
+    return soft::check_shaders(file, chosen, redo::settings_for(file, time_limit), progress);
   }
 
   void check_rules(const FrameFile* file, const Rules& rules) const override {
@@ -162,14 +146,11 @@ class Direct3d : public Backend {
   }
 
   std::vector<Adapter> adapters(const std::string& runtime) const override {
-    if (is_cpu(runtime))
-      return {{.name = std::string(kCpuRuntime),
-               .driver = CpuDevice({}).ran_on().driver,
-               .software = true}};
+    if (is_cpu(runtime)) return {redo::cpu_adapter()};
     return list_adapters(locate_runtime(runtime));
   }
   std::unique_ptr<Device> open(const RuntimeRequest& request) const override {
-    if (is_cpu(request.runtime)) return std::make_unique<CpuDevice>(request);
+    if (is_cpu(request.runtime)) return std::make_unique<SoftDevice>(request);
     return std::make_unique<Direct3dDevice>(request);
   }
 };

@@ -1,2 +1,2 @@
-add_layer(probe edit replay cpu)
+add_layer(probe edit replay redo)
 embed_shaders(probe identity.hlsl)

@@ -289,29 +289,6 @@ class Flattener {
 
 }  // namespace
 
-size_t FlatStretch::works_before(Moment moment) const {
-  return std::ranges::partition_point(
-             works,
-             [&](const FlatWork& work) {
-               if (work.event != moment.event) return work.event < moment.event;
-               if (moment.command && !work.command)
-                 unknowable("the commands of event {} are not known", work.event);
-               return moment.command ? *work.command < *moment.command + moment.after
-                                     : moment.after;
-             }) -
-         works.begin();
-}
-
-size_t FlatStretch::draw_at(Moment moment) const {
-  moment.after = false;
-  const size_t index = works_before(moment);
-  if (index == works.size() || works[index].event != moment.event || !works[index].is_draw())
-    unknowable(
-        "event {} drew nothing: it is predicated away, has no commands, or cannot be replayed",
-        moment.event);
-  return index;
-}
-
 FlatStretch flatten(Timeline& timeline, EventSpan events, const LiveBytes& live) {
   return Flattener(timeline, events, live).run();
 }

@@ -4,7 +4,7 @@
 
 #include <deque>
 #include "d3d12/probe/timeline.h"
-#include "model/probing.h"
+#include "redo/outline.h"
 
 namespace fp::probe {
 
@@ -66,10 +66,8 @@ struct FlatStretch {
   bool uses_structures = false;
   bool reads_its_targets = false;
 
-  // How many works have run by then.
-  size_t works_before(Moment moment) const;
-  // The draw that the moment names. Throws an Error if there is none.
-  size_t draw_at(Moment moment) const;
+  size_t works_before(Moment moment) const { return redo::works_before(works, moment); }
+  size_t draw_at(Moment moment) const { return redo::draw_at(works, moment); }
   // Whether later works may depend on what it does.
   bool matters_beyond_targets(size_t work) const {
     return !works[work].is_draw() || !works[work].side_effects.empty() || reads_its_targets;

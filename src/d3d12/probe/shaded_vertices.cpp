@@ -131,11 +131,12 @@ class VertexFetcher {
     if (stage == Stage::Vertex) {
       change.state = {encoded_call(IASetPrimitiveTopology{D3D_PRIMITIVE_TOPOLOGY_POINTLIST})};
       const uint64_t rows = static_cast<uint64_t>(*draw_.counts.vertices) * *draw_.counts.instances;
-      result_.truncated = rows > kMostVertexBytes / result_.stride;
-      if (rows > 0) stream(change, result_.truncated ? kMostVertexBytes : rows * result_.stride);
+      result_.truncated = rows > redo::kMostVertexBytes / result_.stride;
+      if (rows > 0)
+        stream(change, result_.truncated ? redo::kMostVertexBytes : rows * result_.stride);
       return;
     }
-    for (uint64_t size = kFirstVertexBytes; size <= kMostVertexBytes; size *= 8) {
+    for (uint64_t size = kFirstVertexBytes; size <= redo::kMostVertexBytes; size *= 8) {
       const auto [written, needed] = stream(change, size);
       result_.corners = written > 0 ? result_.rows.size() / result_.stride / written : 1;
       result_.truncated = needed > written;
@@ -195,8 +196,8 @@ class VertexFetcher {
     uint32_t groups = 0;
     Bytes logged;
     for (int run = 0; run < 2; ++run) {
-      Bytes start = log.empty_log(std::min<uint64_t>(groups, log.groups_within(kMostVertexBytes)),
-                                  kUnwrittenWord);
+      Bytes start = log.empty_log(
+          std::min<uint64_t>(groups, log.groups_within(redo::kMostVertexBytes)), kUnwrittenWord);
       const Scratch buffer(bench_,
                            buffer_desc(start.size(), D3D12_RESOURCE_FLAG_ALLOW_UNORDERED_ACCESS));
       bench_.write({{buffer.region(0), std::move(start)}});

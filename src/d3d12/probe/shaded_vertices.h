@@ -6,9 +6,6 @@
 
 namespace fp::probe {
 
-// What lies past this is left out.
-constexpr uint64_t kMostVertexBytes = 256 * kMiB;
-
 // `stage` is as Stretch::vertices takes it.
 ShadedVertices shaded_vertices(Bench& bench, PipelineVariants& variants, size_t draw,
                                const std::string& stage);

@@ -80,56 +80,31 @@ void StretchUses::note_state(const StateNeed& need) {
 }
 
 void StretchUses::note_parts(const Access& access, bool idle, bool replaces) {
-  const auto [known, is_new] = parts_.try_emplace(access.region.resource);
-  Parts& parts = known->second;
-  if (is_new) parts.desc = access.resource->info.desc;
-  if (access.is_structure() || is_feedback_map(parts.desc)) return;
-  const Range range = parts_of(access);
-  if (idle) return parts.idle.add(range);
-
-  const Region whole =
-      whole_subresource(access.region.resource, parts.desc, access.region.subresource);
-  if (access.use.writes && replaces && (is_buffer(parts.desc) || access.region == whole)) {
-    parts.replaced.add(range);
-  } else {
-    for (const Range rest : parts.replaced.missing(range)) parts.read.add(rest);
-  }
-  if (access.use.writes) parts.written.add(range);
-  if (access.use.role != Role::Target) {
-    if (access.use.role != Role::Clear) parts.sampled.add(range);
-  } else if (!is_read_only(state_for(access))) {
-    parts.drawn.add(range);
-  }
-}
-
-std::vector<Region> StretchUses::regions(ObjectId id, const Parts& parts, Range range) const {
-  if (is_buffer(parts.desc)) return {{id, 0, range.first, range.end - range.first}};
-  std::vector<Region> all;
-  for (uint64_t index = range.first; index < range.end; ++index)
-    all.push_back(whole_subresource(id, parts.desc, index));
-  return all;
+  const Region& region = access.region;
+  const D3D12_RESOURCE_DESC& desc =
+      descs_.try_emplace(region.resource, access.resource->info.desc).first->second;
+  if (access.is_structure() || is_feedback_map(desc)) return;
+  const Role role = access.use.role;
+  const bool is_whole =
+      is_buffer(desc) || region == whole_subresource(region.resource, desc, region.subresource);
+  parts_.add({.resource = region.resource,
+              .is_buffer = is_buffer(desc),
+              .range = parts_of(access),
+              .is_idle = idle,
+              .writes = access.use.writes,
+              .replaces = replaces && is_whole,
+              .is_drawn = role == Role::Target && !is_read_only(state_for(access)),
+              .is_sampled = role != Role::Target && role != Role::Clear});
 }
 
 void StretchUses::finish() {
-  for (auto& [id, parts] : parts_) {
-    stretch_.objects.insert(id);
-    for (const Range range : parts.read.ranges()) {
-      parts.idle.remove(range);
-      for (const Region& region : regions(id, parts, range)) {
-        const Range own =
-            is_buffer(parts.desc) ? range : Range{region.subresource, region.subresource + 1};
-        stretch_.needs.inputs.push_back({.region = region, .written = parts.written.overlaps(own)});
-      }
-    }
-    for (const Range range : parts.idle.ranges()) {
-      for (const Region& region : regions(id, parts, range))
-        stretch_.needs.inputs.push_back({.region = region, .idle = true});
-    }
-    for (const Range range : parts.written.ranges())
-      std::ranges::copy(regions(id, parts, range), std::back_inserter(stretch_.written));
-    for (const Range range : parts.drawn.ranges())
-      stretch_.reads_its_targets |= parts.sampled.overlaps(range);
-  }
+  for (const ObjectId id : descs_ | std::views::keys) stretch_.objects.insert(id);
+  const auto whole = [&](ObjectId id, uint32_t subresource) {
+    return whole_subresource(id, descs_.at(id), subresource);
+  };
+  stretch_.needs.inputs = parts_.inputs(whole);
+  stretch_.written = parts_.written(whole);
+  stretch_.reads_its_targets = parts_.reads_its_targets();
 }
 
 }  // namespace fp::probe

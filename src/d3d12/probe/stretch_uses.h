@@ -2,7 +2,7 @@
 #pragma once
 
 #include "d3d12/probe/flat_stretch.h"
-#include "model/range_set.h"
+#include "redo/used_parts.h"
 
 namespace fp::probe {
 
@@ -15,18 +15,12 @@ class StretchUses {
   void finish();
 
  private:
-  struct Parts {
-    D3D12_RESOURCE_DESC desc{};
-    // Bytes of a buffer, or subresources of a texture.
-    RangeSet read, idle, replaced, written, drawn, sampled;
-  };
-
   void note_parts(const Access& access, bool idle, bool replaces);
   void note_state(const StateNeed& need);
-  std::vector<Region> regions(ObjectId id, const Parts& parts, Range range) const;
 
   FlatStretch& stretch_;
-  std::map<ObjectId, Parts> parts_;
+  std::map<ObjectId, D3D12_RESOURCE_DESC> descs_;
+  redo::UsedParts parts_;
   std::map<std::pair<ObjectId, uint32_t>, D3D12_RESOURCE_STATES> states_;
 };
 

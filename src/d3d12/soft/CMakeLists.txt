@@ -1,1 +1,1 @@
-add_layer(soft probe watch)
+add_layer(soft probe)

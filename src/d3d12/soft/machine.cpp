@@ -39,40 +39,14 @@ std::optional<cpu::Topology> topology_of(D3D12_PRIMITIVE_TOPOLOGY topology) {
 
 }  // namespace
 
-Settings settings_for(const FrameFile& file, std::chrono::seconds time_limit) {
-  const std::string known = file.meta(steps::kWaveSize);
-  // GPUs weigh texels with the least precision that Direct3D allows, and llvmpipe with floats.
-  Settings settings{.wave_size = 32,
-                    .filter_bits = file.meta("adapter").starts_with("llvmpipe") ? 14U : 8U,
-                    .time_limit = time_limit};
-  std::from_chars(known.data(), known.data() + known.size(), settings.wave_size);
-  settings.wave_size = std::bit_floor(std::clamp(settings.wave_size, 4U, cpu::kLanes));
-  return settings;
-}
-
 Work::Work(Machine& machine, const Action& action, std::span<const Descriptor> targets,
-           Wishes wishes)
-    : pipeline(pipeline_for(machine, action, wishes.listed)),
-      is_draw(action.kind == ActionKind::Draw),
-      machine_(machine),
+           redo::Wishes wishes)
+    : redo::Work(pipeline_for(machine, action, wishes.listed), action.kind, action.counts,
+                 machine.settings, machine.workers, wishes),
       views_(action.objects(), machine.memory),
       bindings_(action, views_, machine.views) {
-  call = {.bindings = &bindings_,
-          .wave_size = machine.settings.wave_size,
-          .filter_bits = machine.settings.filter_bits,
-          .time_limit = machine.settings.time_limit};
-  const auto count = [](std::optional<int64_t> given) {
-    return static_cast<uint32_t>(given.value_or(0));
-  };
-  const DrawCounts& counts = action.counts;
-  draw = {.pipeline = &pipeline,
-          .vertices = count(counts.vertices),
-          .instances = count(counts.instances),
-          .first_index = count(counts.first_index),
-          .first_vertex = count(counts.first_vertex),
-          .first_instance = count(counts.first_instance),
-          .groups = {count(counts.x), count(counts.y), count(counts.z)}};
-  if (wishes.in_part) bindings_.lazy_stage = is_draw ? Stage::Pixel : Stage::Compute;
+  call.bindings = &bindings_;
+  bindings_.lazy_stage = lazy_stage;
   if (!is_draw) return;
   if (action.has_vertices) add_geometry(action);
   add_state(action.state);
@@ -96,7 +70,8 @@ void Work::add_geometry(const Action& action) {
   if (const D3D12_INDEX_BUFFER_VIEW& view = state.indices.value; action.indexed) {
     draw.indices.emplace(views_.buffer_at(view.BufferLocation, view.SizeInBytes)).stride =
         index_bytes(view);
-    const D3D12_INDEX_BUFFER_STRIP_CUT_VALUE cut = state.strip_cut.value_or(pipeline.strip_cut);
+    const D3D12_INDEX_BUFFER_STRIP_CUT_VALUE cut =
+        state.strip_cut.value_or(whole_pipeline().strip_cut);
     if (cut != D3D12_INDEX_BUFFER_STRIP_CUT_VALUE_DISABLED)
       draw.cut_index = cut == D3D12_INDEX_BUFFER_STRIP_CUT_VALUE_0xFFFF ? UINT16_MAX : UINT32_MAX;
   }
@@ -149,13 +124,6 @@ void Work::add_targets(std::span<const Descriptor> targets, bool lazily) {
     draw.depth_is_read_only = is_read_only_plane(each, 0);
     draw.stencil_is_read_only = is_read_only_plane(each, 1);
   }
-}
-
-void Work::run() {
-  if (is_draw) return cpu::draw(draw, call, machine_.workers);
-  if (!pipeline.shader(Stage::Compute)) unknowable("its pipeline has no compute shader");
-  call.on_one_thread = bindings_.lazy_stage.has_value();
-  cpu::dispatch(*pipeline.shader(Stage::Compute), call, draw.groups, machine_.workers, groups);
 }
 
 }  // namespace fp::soft

@@ -1,6 +1,7 @@
 #include "d3d12/soft/soft_bench.h"
 
-#include "d3d12/interpret/subresources.h"
+#include "d3d12/probe/flat_stretch.h"
+#include "d3d12/soft/machine.h"
 
 namespace fp::soft {
 namespace {
@@ -13,133 +14,99 @@ Body step_that_makes(const probe::Timeline& timeline, ObjectId id) {
   return {};
 }
 
-}  // namespace
+struct FlatOutline : redo::Outline {
+  explicit FlatOutline(probe::FlatStretch given) : flat(std::move(given)) {
+    for (const probe::FlatWork& each : flat.works)
+      works.push_back({.event = each.event,
+                       .command = each.command,
+                       .kind = each.kind,
+                       .puts_back = each.put_back.has_value(),
+                       .has_side_effects = !each.side_effects.empty()});
+    needs = std::move(flat.needs);
+    needs.builds.clear();
+    written = std::move(flat.written);
+    reads_its_targets = flat.reads_its_targets;
+  }
 
-SoftBench::SoftBench(const FrameFile& file, Settings settings)
-    : steps_(file),
-      timeline_(steps_),
-      machine_(
-          steps_,
-          [this](ObjectId id) { return step_that_makes<steps::Created>(timeline_, id).call; },
-          [this](ObjectId id) {
-            return step_that_makes<steps::Heap>(timeline_, id).desc.SizeInBytes;
-          },
-          settings) {}
+  probe::FlatStretch flat;
+};
 
-const ResourceInfo& SoftBench::info_of(ObjectId resource) {
-  const TrackedResource* found = timeline_.objects().resource(resource);
-  if (!found) unknowable("resource {} is not alive then", resource);
-  return found->info;
-}
+class SoftBench : public redo::Bench {
+ public:
+  SoftBench(const FrameFile& file, redo::Settings settings)
+      : steps_(file),
+        timeline_(steps_),
+        machine_(
+            steps_,
+            [this](ObjectId id) { return step_that_makes<steps::Created>(timeline_, id).call; },
+            std::bind_front(&SoftBench::describe, this), settings) {}
 
-void SoftBench::stage(const std::shared_ptr<const probe::SuppliedStretch>& stretch) {
-  if (stretch != stretch_) {
+ private:
+  const probe::FlatStretch& flat() const { return static_cast<const FlatOutline&>(stretch()).flat; }
+
+  redo::Subresource describe(ObjectId resource, uint32_t subresource) {
+    const auto heap_size = [this](ObjectId id) {
+      return step_that_makes<steps::Heap>(timeline_, id).desc.SizeInBytes;
+    };
+    return described(timeline_.objects(), heap_size, resource, subresource);
+  }
+
+  redo::Memory& memory() override { return machine_.memory; }
+
+  std::shared_ptr<redo::Outline> flatten(EventSpan events, const LiveBytes& live) override {
+    return std::make_shared<FlatOutline>(probe::flatten(timeline_, events, live));
+  }
+
+  void seek(const redo::Outline& stretch) override {
+    const Step& submission =
+        timeline_.step(static_cast<const FlatOutline&>(stretch).flat.standing.step);
     machine_.views.clear();
-    machine_.memory.clear();
-    done_.reset();
-  } else if (has_objects_) {
-    return;
+    timeline_.seek(submission.events.back());
+    timeline_.objects().follow(submission);
   }
-  stretch_ = nullptr;
-  const Step& submission = timeline_.step(stretch->standing.step);
-  timeline_.seek(submission.events.back());
-  timeline_.objects().follow(submission);
-  stretch_ = stretch;
-  has_objects_ = true;
-}
 
-void SoftBench::rewind() {
-  Memory& memory = machine_.memory;
-  machine_.views.clear();
-  done_.reset();
-  for (const Region& region : stretch_->written)
-    memory.forget(info_of(region.resource), region.subresource);
-  std::vector<const Supply*> due;
-  for (const Supply& supply : stretch_->supplies) {
-    const ResourceInfo& info = info_of(supply.region.resource);
-    if (why_not_kept(info).empty() && !memory.holds(info, supply.region.subresource))
-      due.push_back(&supply);
+  void start_over() override { machine_.views.clear(); }
+
+  void with_action(size_t work, const std::function<void(const Action&)>& use) {
+    api::CallArena arena;
+    api::Translator untranslated;
+    Interpreter calls(timeline_.objects());
+    const auto feed = [&](ByteView encoded) {
+      for (ByteReader in(encoded); !in.done();) calls.see(api::decode(in, arena, untranslated));
+    };
+    const probe::FlatWork& each = flat().works[work];
+    for (const uint32_t call : each.state) feed(flat().calls[call]);
+    feed(each.call);
+    use(calls.last());
   }
-  for (const Supply* supply : due) {
-    const auto [storage, range] = memory.span_of(info_of(supply->region.resource), supply->region);
-    storage.promise(range, [supply](uint64_t first, uint64_t size) {
-      return supply->bytes({first, first + size});
+
+  void make_work(size_t work, redo::Wishes wishes, const redo::WorkUser& use) override {
+    with_action(work, [&](const Action& action) {
+      const auto& setting = flat().works[work].setting;
+      Work made(machine_, action, setting ? setting->targets : std::span<const Descriptor>(),
+                wishes);
+      use(made);
     });
   }
-}
 
-void SoftBench::run_to(size_t works) {
-  if (!done_ || *done_ > works) rewind();
-  for (size_t work = done_.value_or(0); work < works; ++work) run(work);
-  done_ = works;
-}
-
-void SoftBench::with_action(size_t work, const std::function<void(const Action&)>& use) {
-  done_.reset();
-  api::CallArena arena;
-  api::Translator untranslated;
-  Interpreter calls(timeline_.objects());
-  const auto feed = [&](ByteView encoded) {
-    for (ByteReader in(encoded); !in.done();) calls.see(api::decode(in, arena, untranslated));
-  };
-  const probe::FlatWork& each = works()[work];
-  for (const uint32_t call : each.state) feed(stretch_->calls[call]);
-  feed(each.call);
-  use(calls.last());
-}
-
-void SoftBench::with_work(size_t work, Work::Wishes wishes, const WorkUser& use) {
-  with_action(work, [&](const Action& action) {
-    const auto& setting = works()[work].setting;
-    Work made(machine_, action, setting ? setting->targets : std::span<const Descriptor>(), wishes);
-    use(made);
-  });
-}
-
-void SoftBench::try_work(size_t work, Work::Wishes wishes, const WorkUser& use) {
-  const std::optional<size_t> done = done_;
-  with_work(work, wishes, use);
-  if (works()[work].side_effects.empty()) done_ = done;
-}
-
-void SoftBench::run(size_t work, const CopyTaker& take) {
-  const probe::FlatWork& each = works()[work];
-  if (each.put_back) {
-    done_.reset();
-    const Region& region = each.put_back->region;
-    if (const std::optional<Bytes> bytes = steps_.contents(each.put_back->id))
-      machine_.memory.put(info_of(region.resource), region, *bytes);
-  } else if (each.kind == ActionKind::Draw || each.kind == ActionKind::Dispatch) {
-    with_work(work, {}, &Work::run);
-  } else {
-    with_action(work, [&](const Action& action) { run_transfer(action, machine_.memory, take); });
+  void run_other(size_t work, const redo::CopyTaker& take) override {
+    const std::optional<Copy>& put_back = flat().works[work].put_back;
+    if (!put_back)
+      return with_action(
+          work, [&](const Action& action) { run_transfer(action, machine_.memory, take); });
+    if (const std::optional<Bytes> bytes = steps_.contents(put_back->id))
+      machine_.memory.put(put_back->region, *bytes);
   }
-}
 
-void SoftBench::run_within(size_t work, cpu::Rect window) {
-  if (stretch_->matters_beyond_targets(work)) return run(work);
-  if (window.empty()) return;
-  with_work(work, {.in_part = true}, [&](Work& own) {
-    cpu::Lens lens;
-    lens.window = window;
-    own.draw.lens = &lens;
-    own.run();
-  });
-}
+  FileSteps steps_;
+  probe::Timeline timeline_;
+  Machine machine_;
+};
 
-std::optional<TargetSlot> slot_among(const cpu::Draw& draw, const Region& slice) {
-  std::vector<TargetSlot> all{{.view = draw.depth}, {.view = draw.stencil}};
-  for (size_t slot = 0; slot < draw.targets.size(); ++slot)
-    all.push_back({.view = draw.targets[slot], .slot = slot});
-  for (TargetSlot& each : all) {
-    if (!each.view || each.view->resource != slice.resource) continue;
-    for (const auto [layer, level] : std::views::enumerate(each.view->levels)) {
-      each.layer = layer + (slice.first - level.first_slice);
-      if (level.subresource == slice.subresource && slice.first - level.first_slice < level.depth)
-        return each;
-    }
-  }
-  return std::nullopt;
+}  // namespace
+
+std::unique_ptr<redo::Bench> make_bench(const FrameFile& file, redo::Settings settings) {
+  return std::make_unique<SoftBench>(file, settings);
 }
 
 }  // namespace fp::soft

@@ -9,6 +9,6 @@ namespace fp::soft {
 
 // `chosen` ascends.
 CheckedShaders check_shaders(const FrameFile& file, std::span<const int64_t> chosen,
-                             Settings settings, const Progress& progress);
+                             redo::Settings settings, const Progress& progress);
 
 }  // namespace fp::soft

@@ -4,9 +4,9 @@
 #include "d3d12/api/calls.h"
 #include "d3d12/interpret/bound_accesses.h"
 #include "d3d12/interpret/direct_calls.h"
-#include "d3d12/soft/query_counts.h"
-#include "d3d12/soft/unknown_parts.h"
 #include "model/overloaded.h"
+#include "redo/query_counts.h"
+#include "redo/unknown_parts.h"
 
 namespace fp::soft {
 namespace {
@@ -33,10 +33,19 @@ void each_call_in(ByteView encoded, Interpreter& calls,
   for (ByteReader in(encoded); !in.done();) visit(calls.see(api::decode(in, arena, untranslated)));
 }
 
+bool counts_samples(D3D12_QUERY_TYPE type) {
+  return type == D3D12_QUERY_TYPE_OCCLUSION || type == D3D12_QUERY_TYPE_BINARY_OCCLUSION;
+}
+
+std::optional<uint32_t> counted_stream(D3D12_QUERY_TYPE type) {
+  const uint32_t stream = type - D3D12_QUERY_TYPE_SO_STATISTICS_STREAM0;
+  return stream < cpu::kMostStreams ? std::optional(stream) : std::nullopt;
+}
+
 class SoftRunner : public StepRunner {
  public:
   SoftRunner(StepSource& source, ReplayObserver& observer, const ReplayOptions& options,
-             Settings settings, Overseer* overseer)
+             redo::Settings settings, Overseer* overseer)
       : source_(source),
         observer_(observer),
         options_(options),
@@ -44,7 +53,11 @@ class SoftRunner : public StepRunner {
         objects_(source),
         machine_(
             source, [this](ObjectId id) { return calls_[id]; },
-            [this](ObjectId id) { return heaps_[id]; }, settings) {}
+            [this](ObjectId id, uint32_t subresource) {
+              return described(
+                  objects_, [this](ObjectId heap) { return heaps_[heap]; }, id, subresource);
+            },
+            settings) {}
 
   void run(const Step& step) override {
     if (step.kind == steps::Kind::Submission)
@@ -58,7 +71,7 @@ class SoftRunner : public StepRunner {
                    [&](const steps::Destroyed& destroyed) { machine_.memory.forget(destroyed.id); },
                    [&](const steps::Restart&) {
                      machine_.memory.clear();
-                     unknown_ = {};
+                     unknown_.clear();
                    },
                    [&](const steps::Contents& contents) { make_copies(contents.plan.copies); },
                    [&](const steps::Present& present) { make_copies(present.plan.copies); },
@@ -105,8 +118,9 @@ class SoftRunner : public StepRunner {
         return run_encoded(clears_of_pass(action));
       case ActionKind::Predicate: return read_predicate(action);
       case ActionKind::Structure: return leave_out(action, nullptr, "the CPU lacks rays");
-      case ActionKind::BeginQuery: return queries_.begin(action.queries);
-      case ActionKind::EndQuery: return queries_.end(action.queries);
+      case ActionKind::BeginQuery: return begin_query(action.queries);
+      case ActionKind::EndQuery:
+        return queries_.end({action.queries.heap, action.queries.indices.first});
       case ActionKind::ResolveQueries: return resolve_queries(action);
       case ActionKind::Draw:
       case ActionKind::Dispatch:
@@ -130,41 +144,62 @@ class SoftRunner : public StepRunner {
       });
   }
 
+  void begin_query(const Queries& query) {
+    const redo::QueryCounts::Key key(query.heap, query.indices.first);
+    if (counts_samples(query.type)) return queries_.begin(key);
+    if (const std::optional<uint32_t> stream = counted_stream(query.type))
+      queries_.begin(key, stream);
+  }
+
+  // As ResolveQueryData writes them. Empty unless all are known.
+  std::optional<Bytes> results_of(const Queries& queries) const {
+    if (!counts_samples(queries.type) && !counted_stream(queries.type)) return std::nullopt;
+    Bytes all;
+    for (uint64_t index = queries.indices.first; index < queries.indices.end; ++index) {
+      auto counts = queries_.result({queries.heap, index});
+      if (!counts) return std::nullopt;
+      if (queries.type == D3D12_QUERY_TYPE_BINARY_OCCLUSION) (*counts)[0] = (*counts)[0] != 0;
+      std::ranges::copy(view_bytes(counts->data(), query_bytes(queries.type)),
+                        std::back_inserter(all));
+    }
+    return all;
+  }
+
   void resolve_queries(const Action& action) {
-    std::optional<Bytes> results = queries_.results(action.queries);
+    std::optional<Bytes> results = results_of(action.queries);
     if (!results)
       return leave_out(action, nullptr,
                        "the CPU counts only occlusion and stream output, over draws that it runs");
     for (const Access& each : action.named.all()) {
       results->resize(each.region.count);
-      put(each.resource->info, each.region, results);
+      unknown_.put(each.region, results);
     }
   }
 
   void read_predicate(const Action& action) {
     if (action.named.all().empty()) return;
     const Access& value = action.named.all()[0];
-    predicate_unknown_ = unknown_.why_unknown(value.resource->info, value.region);
+    predicate_unknown_ = unknown_.why_unknown(value.region);
     if (!predicate_unknown_.empty()) return;
     const bool skips_on_zero =
         action.call.as<api::list::SetPredication>()->Operation == D3D12_PREDICATION_OP_EQUAL_ZERO;
     predicate_skips_ =
-        (value_in<uint64_t>(machine_.memory.bytes_of(value.resource->info, value.region)) == 0) ==
-        skips_on_zero;
+        (value_in<uint64_t>(machine_.memory.bytes_of(value.region)) == 0) == skips_on_zero;
   }
 
   std::expected<CallRecords, std::string> records_of(const Action& action) {
-    return read_records(
-        action, [&](uint64_t address, uint64_t size) -> std::expected<Bytes, std::string> {
-          Accesses found(objects_);
-          found.add_address(address, size, {});
-          if (found.all().empty()) return std::unexpected("its records lie in no buffer");
-          const auto& [buffer, region, use, format, by_address] = found.all()[0];
-          if (std::string why = unknown_.why_unknown(buffer->info, region); !why.empty())
-            return std::unexpected(std::move(why));
-          const ByteView bytes = machine_.memory.bytes_of(buffer->info, region);
-          return Bytes(bytes.begin(), bytes.end());
-        });
+    return read_records(action,
+                        [&](uint64_t address, uint64_t size) -> std::expected<Bytes, std::string> {
+                          Accesses found(objects_);
+                          found.add_address(address, size, {});
+                          if (found.all().empty())
+                            return std::unexpected("its records lie in no buffer");
+                          const auto& [buffer, region, use, format, by_address] = found.all()[0];
+                          if (std::string why = unknown_.why_unknown(region); !why.empty())
+                            return std::unexpected(std::move(why));
+                          const ByteView bytes = machine_.memory.bytes_of(region);
+                          return Bytes(bytes.begin(), bytes.end());
+                        });
   }
 
   void run_commands(const Action& action, Interpreter calls) {
@@ -191,8 +226,8 @@ class SoftRunner : public StepRunner {
   void attempt(const Action& action) try {
     for (const Access& each :
          unknown_.empty() ? std::vector<Access>() : accesses_of(action, nullptr)) {
-      if (each.use.writes && action.whole) unknown_.remove(each.resource->info, each.region);
-      const std::string why = unknown_.why_unknown(each.resource->info, each.region);
+      if (each.use.writes && action.whole) unknown_.remove(each.region);
+      const std::string why = unknown_.why_unknown(each.region);
       if (!why.empty() && why_not_kept(each.resource->info).empty())
         return leave_out(action, nullptr, why);
     }
@@ -215,7 +250,7 @@ class SoftRunner : public StepRunner {
         action.kind == ActionKind::ClearOutput)
       observer_.left_out(why);
     for (const Access& each : accesses_of(action, records)) {
-      if (each.use.writes) unknown_.add(each.resource->info, each.region, why);
+      if (each.use.writes) unknown_.add(each.region, why);
     }
   }
 
@@ -224,28 +259,22 @@ class SoftRunner : public StepRunner {
       const TrackedResource* resource = objects_.resource(copy.region.resource);
       if (!resource || copy.kind >= CopyKind::Tile) continue;
       if (is_checkpoint(copy.kind)) {
-        if (options_.checkpoints) read(copy, resource->info);
+        if (options_.checkpoints) read(copy);
       } else if (copy.kind != CopyKind::Undefined || options_.checkpoints ||
                  options_.undefined_contents) {
-        put(resource->info, copy.region, source_.contents(copy.id));
+        unknown_.put(copy.region, source_.contents(copy.id));
       }
     }
   }
 
-  void read(const Copy& copy, const ResourceInfo& info) {
-    if (const std::string why = unknown_.why_unknown(info, copy.region); !why.empty()) {
+  void read(const Copy& copy) {
+    if (const std::string why = unknown_.why_unknown(copy.region); !why.empty()) {
       observer_.unread(copy, why);
-      return put(info, copy.region, source_.checkpoint(copy.id));
+      return unknown_.put(copy.region, source_.checkpoint(copy.id));
     }
-    observer_.found(copy, machine_.memory.bytes_of(info, copy.region));
+    observer_.found(copy, machine_.memory.bytes_of(copy.region));
     if (copy.kind != CopyKind::Input || !copy.read_only)
-      put(info, copy.region, observer_.replacement(copy));
-  }
-
-  void put(const ResourceInfo& info, const Region& region, const std::optional<Bytes>& bytes) {
-    if (!bytes || !why_not_kept(info).empty()) return;
-    machine_.memory.put(info, region, *bytes);
-    unknown_.remove(info, region);
+      unknown_.put(copy.region, observer_.replacement(copy));
   }
 
   StepSource& source_;
@@ -256,8 +285,8 @@ class SoftRunner : public StepRunner {
   std::map<ObjectId, Bytes> calls_;
   std::map<ObjectId, uint64_t> heaps_;
   Machine machine_;
-  UnknownParts unknown_;
-  QueryCounts queries_;
+  redo::UnknownParts unknown_{machine_.memory};
+  redo::QueryCounts queries_;
 
   int64_t event_ = 0;
   std::vector<Bytes> resolves_;  // Of the open render pass.

@@ -1,5 +1,4 @@
 // Carries out clears, copies and resolves.
-#include "cpu/transfers.h"
 
 #include "base/error.h"
 #include "d3d12/api/calls.h"
@@ -13,31 +12,11 @@ namespace {
 
 using namespace api::list;
 
-// One side of a copy, in blocks.
-struct Image {
-  const ResourceInfo* info = nullptr;
-  cpu::Level level;
-  uint64_t size = 0;
-  uint32_t samples = 1;
-  PlaneLayout layout;
-  uint64_t first = 0;  // Of a footprint, within its buffer.
-
-  std::array<uint32_t, 3> blocks() const {
-    return {
-        static_cast<uint32_t>(align_up(level.width, layout.block_width) / layout.block_width),
-        static_cast<uint32_t>(align_up(level.height, layout.block_height) / layout.block_height),
-        level.depth};
-  }
-
-  uint64_t offset(std::array<uint32_t, 3> block, uint32_t sample) const {
-    return sample * level.sample_bytes + block[2] * level.slice_bytes + block[1] * level.row_bytes +
-           uint64_t{block[0]} * layout.block_bytes;
-  }
-};
+using Image = redo::CopySide;
 
 class Transfer {
  public:
-  Transfer(const Action& action, Memory& memory, const CopyTaker& take)
+  Transfer(const Action& action, redo::Memory& memory, const redo::CopyTaker& take)
       : action_(action), memory_(memory), views_(action.objects(), memory), take_(take) {}
 
   template <class... Calls>
@@ -53,12 +32,6 @@ class Transfer {
     return found ? &found->info : nullptr;
   }
 
-  void copy_run(std::span<uint8_t> to, const uint8_t* from, const ResourceInfo& source,
-                const Place& place) const {
-    if (take_) take_(to, source, place);
-    std::memmove(to.data(), from, to.size());
-  }
-
   void copy_bytes(const auto& call, uint64_t size) {
     const ResourceInfo *source = info_of(call.pSrcBuffer), *target = info_of(call.pDstBuffer);
     const auto from =
@@ -66,9 +39,7 @@ class Transfer {
     const auto to = target && from
                         ? buffer_region(target->id, target->desc, call.DstOffset, from->count)
                         : std::nullopt;
-    if (to)
-      copy_run(memory_.bytes_of(*target, *to), memory_.bytes_of(*source, *from).data(), *source,
-               {.resource = source->id, .x = call.SrcOffset});
+    if (to) redo::copy_bytes(memory_, *from, *to, take_);
   }
 
   void run(const CopyBufferRegion& call) { copy_bytes(call, call.NumBytes); }
@@ -85,14 +56,7 @@ class Transfer {
   std::optional<Image> subresource_image(const ResourceInfo* info, uint32_t subresource) {
     if (!info || is_buffer(info->desc) || subresource >= subresource_count(info->desc))
       return std::nullopt;
-    const cpu::Level level =
-        memory_.level_of(*info, whole_subresource(info->id, info->desc, subresource));
-    return Image{
-        .info = info,
-        .level = level,
-        .size = level.storage->size(),
-        .samples = std::max(info->desc.SampleDesc.Count, 1U),
-        .layout = plane_layout(info->desc.Format, place_of(info->desc, subresource).plane)};
+    return redo::texture_side(memory_, info->id, subresource);
   }
 
   // A footprint's blocks are as large as those of the texture on the other side.
@@ -109,8 +73,8 @@ class Transfer {
                                                  width * uint64_t{layout.block_bytes})
                              : std::nullopt;
     if (!region) return std::nullopt;
-    return Image{.info = info,
-                 .level = {.bytes = memory_.bytes_of(*info, *region).data(),
+    return Image{.resource = info->id,
+                 .level = {.bytes = memory_.bytes_of(*region).data(),
                            .width = width,
                            .height = height,
                            .depth = depth,
@@ -119,40 +83,6 @@ class Transfer {
                  .size = region->count,
                  .layout = layout,
                  .first = region->first};
-  }
-
-  // In blocks. What lies outside either side is left out.
-  void copy_box(const Image& from, std::array<uint32_t, 3> first, std::array<uint32_t, 3> count,
-                const Image& to, std::array<uint32_t, 3> at) {
-    if (from.layout.block_bytes != to.layout.block_bytes || from.layout.block_bytes == 0)
-      unknowable("the CPU lacks copies between texels of different sizes");
-    for (size_t axis = 0; axis < count.size(); ++axis)
-      count[axis] = std::max<int64_t>(
-          std::min<int64_t>({count[axis], int64_t{from.blocks()[axis]} - first[axis],
-                             int64_t{to.blocks()[axis]} - at[axis]}),
-          0);
-    const uint64_t size = uint64_t{count[0]} * from.layout.block_bytes;
-    for (uint64_t row = 0;
-         size > 0 && row < uint64_t{count[1]} * count[2] * std::min(from.samples, to.samples);
-         ++row) {
-      const auto [y, z, sample] = cpu::cell_at({count[1], count[2], 0}, row);
-      const uint64_t source = from.offset({first[0], first[1] + y, first[2] + z}, sample),
-                     target = to.offset({at[0], at[1] + y, at[2] + z}, sample);
-      if (source > from.size || size > from.size - source || target > to.size ||
-          size > to.size - target)
-        continue;
-      const Place place = is_buffer(from.info->desc)
-                              ? Place{.resource = from.info->id, .x = from.first + source}
-                              : Place{from.info->id,
-                                      from.level.subresource,
-                                      uint64_t{first[0]} * from.layout.block_width,
-                                      (first[1] + y) * from.layout.block_height,
-                                      first[2] + z,
-                                      sample};
-      copy_run({to.level.bytes + target, size}, from.level.bytes + source, *from.info, place);
-    }
-    if (to.level.storage)
-      to.level.storage->is_foreign |= !from.level.storage || from.level.storage->is_foreign;
   }
 
   void run(const CopyTextureRegion& call) {
@@ -173,9 +103,11 @@ class Transfer {
                      : D3D12_BOX{0, 0, 0, from->level.width, from->level.height, from->level.depth};
     if (left >= right || top >= bottom || front >= back) return;
     const uint32_t width = from->layout.block_width, height = from->layout.block_height;
-    copy_box(*from, {left / width, top / height, front},
-             {(right - left - 1) / width + 1, (bottom - top - 1) / height + 1, back - front}, *to,
-             {call.DstX / to->layout.block_width, call.DstY / to->layout.block_height, call.DstZ});
+    redo::copy_box(
+        *from, {left / width, top / height, front},
+        {(right - left - 1) / width + 1, (bottom - top - 1) / height + 1, back - front}, *to,
+        {call.DstX / to->layout.block_width, call.DstY / to->layout.block_height, call.DstZ},
+        take_);
   }
 
   void run(const CopyResource& call) {
@@ -185,20 +117,16 @@ class Transfer {
     for (uint32_t each = 0; source && each < subresource_count(source->desc); ++each) {
       const std::optional<Image> from = subresource_image(source, each),
                                  to = subresource_image(info_of(call.pDstResource), each);
-      if (from && to) copy_box(*from, {}, from->blocks(), *to, {});
+      if (from && to) redo::copy_box(*from, {}, from->blocks(), *to, {}, take_);
     }
   }
 
   cpu::View resolved_side(ID3D12Resource* named, uint32_t subresource, DXGI_FORMAT format) {
     const std::optional<Image> image = subresource_image(info_of(named), subresource);
     const cpu::Codec* codec =
-        image ? cpu::Codec::of(reading_format(image->info->desc, subresource, format)) : nullptr;
+        image ? cpu::Codec::of(reading_format(info_of(named)->desc, subresource, format)) : nullptr;
     if (!codec || codec->is_compressed()) unknowable("the CPU lacks such a resolve");
-    return {.codec = codec,
-            .levels = {image->level},
-            .mips = 1,
-            .layers = 1,
-            .samples = image->samples};
+    return redo::view_of(*image, *codec);
   }
 
   void run(const ResolveSubresourceRegion& call) {
@@ -211,32 +139,18 @@ class Transfer {
         cpu::Rect{given.left, given.top, given.right, given.bottom} & cpu::rect_of(from.levels[0]);
     if (area.empty()) return;
     if (call.ResolveMode == D3D12_RESOLVE_MODE_DECOMPRESS) {
-      return copy_box(*subresource_image(info_of(call.pSrcResource), call.SrcSubresource),
-                      {static_cast<uint32_t>(area.left), static_cast<uint32_t>(area.top), 0},
-                      {static_cast<uint32_t>(area.right - area.left),
-                       static_cast<uint32_t>(area.bottom - area.top), 1},
-                      *subresource_image(info_of(call.pDstResource), call.DstSubresource),
-                      {call.DstX, call.DstY, 0});
+      return redo::copy_box(*subresource_image(info_of(call.pSrcResource), call.SrcSubresource),
+                            {static_cast<uint32_t>(area.left), static_cast<uint32_t>(area.top), 0},
+                            {static_cast<uint32_t>(area.right - area.left),
+                             static_cast<uint32_t>(area.bottom - area.top), 1},
+                            *subresource_image(info_of(call.pDstResource), call.DstSubresource),
+                            {call.DstX, call.DstY, 0}, take_);
     }
-    const cpu::Level& level = to.levels[0];
-    for (uint32_t row = 0;
-         take_ && call.DstX < level.width && std::cmp_less(row, area.bottom - area.top) &&
-         uint64_t{call.DstY} + row < level.height;
-         ++row) {
-      const ByteView bytes(
-          level.at(call.DstX, call.DstY + row, 0, 0, to.codec->bytes),
-          size_t{std::min<uint32_t>(area.right - area.left, level.width - call.DstX)} *
-              to.codec->bytes);
-      for (uint32_t sample = 0; sample < from.samples; ++sample)
-        take_(bytes, *info_of(call.pSrcResource),
-              {api::id_of(call.pSrcResource), call.SrcSubresource, static_cast<uint64_t>(area.left),
-               area.top + row, 0, sample});
-    }
-    cpu::resolve(from, area, to, call.DstX, call.DstY,
-                 call.ResolveMode == D3D12_RESOLVE_MODE_MIN   ? cpu::Resolving::Least
-                 : call.ResolveMode == D3D12_RESOLVE_MODE_MAX ? cpu::Resolving::Greatest
-                                                              : cpu::Resolving::Average);
-    level.storage->is_foreign |= from.levels[0].storage->is_foreign;
+    redo::resolve_area(from, area, to, {call.DstX, call.DstY},
+                       call.ResolveMode == D3D12_RESOLVE_MODE_MIN   ? cpu::Resolving::Least
+                       : call.ResolveMode == D3D12_RESOLVE_MODE_MAX ? cpu::Resolving::Greatest
+                                                                    : cpu::Resolving::Average,
+                       take_);
   }
 
   void run(const ResolveSubresource& call) {
@@ -282,14 +196,14 @@ class Transfer {
   }
 
   const Action& action_;
-  Memory& memory_;
+  redo::Memory& memory_;
   Views views_;
-  const CopyTaker& take_;
+  const redo::CopyTaker& take_;
 };
 
 }  // namespace
 
-void run_transfer(const Action& action, Memory& memory, const CopyTaker& take) {
+void run_transfer(const Action& action, redo::Memory& memory, const redo::CopyTaker& take) {
   Transfer(action, memory, take)
       .run_one_of<CopyBufferRegion, CopyTextureRegion, CopyResource, ClearRenderTargetView,
                   ClearDepthStencilView, ClearUnorderedAccessViewUint,

@@ -82,7 +82,6 @@ cpu::View Views::at_address(uint64_t address, uint64_t size) {
       .resource = place->buffer, .first = place->offset, .lack = why_not_kept(buffer->info)};
   if (!view.lack.empty()) return view;
   const std::span bytes = memory_.bytes_of(
-      buffer->info,
       {view.resource, 0, view.first, std::min(size, buffer->info.desc.Width - view.first)});
   view.bytes = bytes.data();
   view.size = bytes.size();
@@ -130,7 +129,7 @@ void Views::add_bytes(const ResourceInfo& info, const Descriptor& descriptor, cp
                                   : format);
   if (!view.codec || view.codec->is_compressed()) view.lack = format_lack(format);
   visit_regions(descriptor, info.desc, [&](const Region& region) {
-    view.bytes = memory_.bytes_of(info, region).data();
+    view.bytes = memory_.bytes_of(region).data();
     view.size = region.count;
     view.first = region.first;
   });
@@ -140,7 +139,7 @@ void Views::add_bytes(const ResourceInfo& info, const Descriptor& descriptor, cp
   const std::optional<Region> region =
       counter ? buffer_region(descriptor.second, counter->info.desc, first, kWord) : std::nullopt;
   if (!region || region->count < kWord || (first + counter->info.heap_offset) % kWord != 0) return;
-  view.counter = memory_.bytes_of(counter->info, *region).data();
+  view.counter = memory_.bytes_of(*region).data();
   view.counter_resource = descriptor.second;
   view.counter_first = first;
 }
@@ -157,7 +156,7 @@ void Views::add_levels(const ResourceInfo& info, const Descriptor& descriptor, b
                          place.plane != place_of(info.desc, view.levels[0].subresource).plane)
       return;
     view.layers += std::exchange(last_layer, place.slice) != place.slice;
-    view.levels.push_back(memory_.level_of(info, region, lazily));
+    view.levels.push_back(memory_.level_of(region, lazily));
   });
   if (view.levels.empty()) return;
   view.mips = view.levels.size() / view.layers;

@@ -2,13 +2,13 @@
 #pragma once
 
 #include "cpu/draw.h"
-#include "d3d12/soft/memory.h"
+#include "d3d12/soft/resources.h"
 
 namespace fp::soft {
 
 class Views {
  public:
-  Views(Objects& objects, Memory& memory) : objects_(objects), memory_(memory) {}
+  Views(Objects& objects, redo::Memory& memory) : objects_(objects), memory_(memory) {}
 
   // `plane` is for a depth-stencil view.
   cpu::View of(const Descriptor& descriptor, bool lazily = false, uint32_t plane = 0);
@@ -22,7 +22,7 @@ class Views {
                   uint32_t plane, cpu::View& view);
 
   Objects& objects_;
-  Memory& memory_;
+  redo::Memory& memory_;
 };
 
 cpu::Sampler sampler_of(const D3D12_SAMPLER_DESC2& desc);

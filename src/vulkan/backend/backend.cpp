@@ -3,11 +3,13 @@
 #include "format/capture_settings.h"
 #include "launch/vulkan_layer.h"
 #include "vulkan/backend/replayer.h"
+#include "vulkan/backend/soft_device.h"
 #include "vulkan/replay/coverage.h"
 #include "vulkan/replay/device_target.h"
 #include "vulkan/replay/lacks.h"
 #include "vulkan/replay/pipeline_order.h"
 #include "vulkan/shader/read_module.h"
+#include "vulkan/soft/soft_replay.h"
 #include "vulkan/tables/all_tables.h"
 
 namespace fp::vk {
@@ -90,9 +92,10 @@ class Vulkan : public Backend {
     bad_input("a Vulkan capture cannot be checked");
   }
 
-  CheckedShaders check_shaders(const FrameFile&, std::span<const int64_t>, std::chrono::seconds,
-                               const Progress&) const override {
-    bad_input("a Vulkan capture's shaders cannot be run on the CPU");
+  CheckedShaders check_shaders(const FrameFile& file, std::span<const int64_t> chosen,
+                               std::chrono::seconds time_limit,
+                               const Progress& progress) const override {
+    return soft::check_shaders(file, chosen, redo::settings_for(file, time_limit), progress);
   }
 
   void check_rules(const FrameFile*, const Rules& rules) const override {
@@ -110,10 +113,12 @@ class Vulkan : public Backend {
     return host;
   }
 
-  std::vector<Adapter> adapters(const std::string&) const override { return Runtime().adapters(); }
+  std::vector<Adapter> adapters(const std::string& runtime) const override {
+    return is_cpu(runtime) ? std::vector{redo::cpu_adapter()} : Runtime().adapters();
+  }
 
   std::unique_ptr<Device> open(const RuntimeRequest& request) const override {
-    if (is_cpu(request.runtime)) bad_input("a Vulkan capture cannot be run on the CPU");
+    if (is_cpu(request.runtime)) return std::make_unique<SoftDevice>(request);
     return std::make_unique<VulkanDevice>(request);
   }
 };

@@ -1,0 +1,1 @@
+add_layer(vk_soft vk_replay redo)

@@ -1,0 +1,10 @@
+// Gives the CPU's bench the works of a stretch.
+#pragma once
+
+#include "redo/bench.h"
+
+namespace fp::vk::soft {
+
+std::unique_ptr<redo::Bench> make_bench(const FrameFile& file, redo::Settings settings);
+
+}  // namespace fp::vk::soft
