@@ -1,6 +1,7 @@
 #include "inspect/mesh.h"
 
 #include "base/error.h"
+#include "format/capture_settings.h"
 #include "format/setting_values.h"
 #include "inspect/draws.h"
 #include "inspect/missing_write.h"
@@ -47,7 +48,8 @@ class MeshReader {
     const std::string stage = lower_case(mesh_.query.stage);
     if (!std::ranges::contains(std::array{"in", "out", "vs", "ds", "gs", "ms"}, stage))
       bad_input("'{}' is no stage of a mesh; use in, out, vs, ds, gs or ms", stage);
-    if (const Json& ports = draw_["state"]["viewports"]; !ports.empty()) mesh_.viewport = ports[0];
+    if (const Json& ports = draw_["state"]["viewports"]; !ports.empty())
+      mesh_.viewport = as_direct3d_has_it(ports[0]);
     mesh_.instances = draw_["instances"].is_null() ? 1 : draw_["instances"].get<uint64_t>();
     mesh_.first_instance = mesh_.query.instance.value_or(0);
     if (mesh_.first_instance >= std::max<uint64_t>(mesh_.instances, 1))
@@ -59,6 +61,19 @@ class MeshReader {
   }
 
  private:
+  // With y pointing up in clip space, and depth from 0 there.
+  Json as_direct3d_has_it(Json port) const {
+    if (file_.meta("api") != kVulkanApi) return port;
+    const auto number = [&](const char* key) {
+      return port.at(key).is_number() ? port.at(key).get<double>() : 0;
+    };
+    port["y"] = number("y") + number("height");
+    port["height"] = -number("height");
+    if (draw_["state"].contains("depth_from_minus_one"))
+      port["min_depth"] = (number("min_depth") + number("max_depth")) / 2;
+    return port;
+  }
+
   // The elements from `first` to `end`, and `reach` bytes into the last.
   ViewBytes read(std::string_view kind, const Json& slot, Range elements, uint64_t reach) {
     const Json& all = draw_["bindings"];
@@ -95,8 +110,12 @@ class MeshReader {
     if (draw_["indexed_draw"] == true) {
       const uint64_t first = draw_["first_index"];
       const ViewBytes bytes = read("index_buffer", nullptr, {first, first + count}, kWord);
-      const ValueField field = vertex_field("", bytes.stride == kWord ? "R32_UINT" : "R16_UINT", 0);
-      const std::optional<uint32_t> cut = strip_cut();
+      const ValueField field = vertex_field("",
+                                            bytes.stride == kWord ? "R32_UINT"
+                                            : bytes.stride == 1   ? "R8_UINT"
+                                                                  : "R16_UINT",
+                                            0);
+      const std::optional<uint32_t> cut = strip_cut(bytes.stride);
       for (std::optional<uint32_t>& index : mesh_.indices) {
         index = bytes.at(first + *index, field).transform([](const Texel& value) {
           return static_cast<uint32_t>(value[0]);
@@ -104,10 +123,15 @@ class MeshReader {
         if (index == cut) index.reset();
       }
     }
-    assemble_primitives(mesh_);
+    assemble_primitives(mesh_, restarts());
   }
 
-  std::optional<uint32_t> strip_cut() {
+  // Vulkan's way, which holds for any topology.
+  bool restarts() { return draw_["state"].value("strip_cut", Json()) == "ALL_ONES"; }
+
+  std::optional<uint32_t> strip_cut(uint64_t index_bytes) {
+    if (restarts())
+      return index_bytes == 1 ? UINT8_MAX : index_bytes == kWord ? UINT32_MAX : UINT16_MAX;
     const Json value = draw_["state"].value(
         "strip_cut", draw_["pipeline_state"].value("IBStripCutValue", Json("")));
     const std::string name = value;

@@ -73,10 +73,10 @@ std::optional<double> depth_on_line(const ClipPoint& a, const ClipPoint& b,
 
 }  // namespace
 
-void assemble_primitives(Mesh& mesh) {
+void assemble_primitives(Mesh& mesh, bool cuts_lists) {
   const Assembly assembly = assembly_of(mesh.topology);
   const bool is_fan = mesh.topology == "TRIANGLEFAN";
-  const bool can_be_cut = assembly.step != assembly.vertices;
+  const bool can_be_cut = cuts_lists || assembly.step != assembly.vertices;
   mesh.corners = assembly.corners.size();
   for (uint32_t row = 0, start = 0; row < mesh.indices.size(); ++row) {
     if (can_be_cut && !mesh.indices[row]) start = row + 1;

@@ -6,7 +6,8 @@
 namespace fp {
 
 // From its topology and its indices. Adjacent vertices are no corners.
-void assemble_primitives(Mesh& mesh);
+// With `cuts_lists`, a row with no index starts a list anew too.
+void assemble_primitives(Mesh& mesh, bool cuts_lists = false);
 
 struct PickedPrimitive {
   uint64_t primitive = 0;  // As Mesh::row_of counts them.

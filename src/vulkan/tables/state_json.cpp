@@ -98,6 +98,19 @@ class StateWriter : public JsonWriter {
   }
 };
 
+bool has_depth_from_minus_one(const ListState& list) {
+  using Setting = call::CmdSetDepthClipNegativeOneToOneEXT;
+  const Pipeline& pipeline = *list.draw_pipeline();
+  if (pipeline.is_dynamic(VK_DYNAMIC_STATE_DEPTH_CLIP_NEGATIVE_ONE_TO_ONE_EXT)) {
+    const auto* const set = list.settings[std::to_underlying(Setting::kId)].as<Setting>();
+    return set && set->negativeOneToOne;
+  }
+  const auto* const ports = pipeline.given.pViewportState;
+  const auto* const control =
+      find_in<VkPipelineViewportDepthClipControlCreateInfoEXT>(ports ? ports->pNext : nullptr);
+  return control && control->negativeOneToOne;
+}
+
 }  // namespace
 
 std::string topology_name(const DrawState& state) {
@@ -123,6 +136,7 @@ std::string state_json(const ListState& list, const DrawState& state) {
                                        raster.depthBiasSlopeFactor});
   }
   if (state.assembly.primitiveRestartEnable) out.key("strip_cut").string("ALL_ONES");
+  if (has_depth_from_minus_one(list)) out.key("depth_from_minus_one").literal("true");
   out.in_effect(state, list.scope.pass ? list.scope.pass->now().colours.size() : 0);
   if (list.draw_pipeline()->is_dynamic(VK_DYNAMIC_STATE_VERTEX_INPUT_EXT))
     out.key("input_layout").literal(input_layout_json(state.input));
