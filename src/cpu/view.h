@@ -105,6 +105,8 @@ struct View {
 
   Sampler sampler;
 
+  bool is_ours =
+      false;  // It holds what a reader's own operations look up, and no value of the program's.
   Fault fault{};
   std::optional<uint64_t> slot;  // In its heap.
   std::string lack;              // Why it cannot be used here.

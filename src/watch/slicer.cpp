@@ -45,7 +45,7 @@ void Slicer::began(const cpu::Wave& wave, cpu::Mask lanes) {
 }
 
 Tag Slicer::read(At at, const cpu::Touch& touch, std::optional<Tag> stored) {
-  if (stored || !touch.view) return stored.value_or(0);
+  if (stored || !touch.view || touch.view->is_ours) return stored.value_or(0);
   // The texels of a block have one address.
   const bool is_own = touch.bytes && !(touch.level && touch.view->codec->is_compressed());
   Tag unshared = 0;

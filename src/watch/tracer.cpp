@@ -139,6 +139,7 @@ void Tracer::ran(const cpu::Wave& wave, ir::Value value, cpu::Mask lanes) {
 void Tracer::touched(const cpu::Wave& wave, ir::Value value, uint32_t lane,
                      const cpu::Touch& touch) {
   if (&wave != wave_ || state_ != State::Running || lane != lane_) return;
+  if (touch.view && touch.view->is_ours) return;
   const MemoryUse use = use_for(wave, value, lane, touch);
   const auto is_same = [&](const MemoryUse& each) {
     return std::tie(each.kind, each.access, each.index, each.offset, each.place, each.name) ==

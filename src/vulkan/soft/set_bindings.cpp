@@ -46,7 +46,11 @@ const cpu::View& SetBindings::view(Stage stage, const ir::Resource& declared, ui
 cpu::View SetBindings::make(Stage stage, const ir::Resource& declared, uint32_t index) {
   switch (declared.space) {
     case kPushSpace: return pushed(stage);
-    case kCallSpace: return index == kCallSlot ? call_constants(stage) : address_table();
+    case kCallSpace: {
+      cpu::View view = index == kCallSlot ? call_constants(stage) : address_table();
+      view.is_ours = true;
+      return view;
+    }
     case kAddressSpace: return at_address(index);
     default: return in_set(stage, declared, index - declared.first);
   }
