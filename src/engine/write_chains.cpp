@@ -68,6 +68,10 @@ std::vector<TracedPart> WriteChains::checkpoints_after(EventSpan events, const R
   const auto id = pass.with(events.last).step() ? pass.optional<uint64_t>(0) : std::nullopt;
   const uint64_t first = origins_.place_of(region.resource).first_of(region);
   for (const ResourceChange& copy : origins_.changes_of(region.resource).all) {
+    // A clear in a render pass can come between the last draw and the checkpoint.
+    if (copy.kind == "clear" && copy.event > events.last && copy.start < first + region.count &&
+        first < copy.end)
+      break;
     if (copy.is_copy() && id && copy.pass == id && copy.start <= first &&
         first + region.count <= copy.end)
       return {{region, &copy, first - copy.start}};
