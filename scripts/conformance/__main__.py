@@ -15,6 +15,10 @@ from .report import append_result, meets_the_bar, read_results, table, write_jun
 from .suite import Test, is_native, list_tests
 from .trial import CPU, Result, Settings, run_trial
 
+APIS = ("d3d12", "vulkan")
+# Within the folder of outside programs.
+SUITES = {"d3d12": ["suites/*/*.exe"], "vulkan": ["suites/vkd3d/*.exe", "wine-d3d11/*.exe"]}
+
 
 def existing(name: str) -> Path:
     if not Path(name).exists():
@@ -39,6 +43,7 @@ def make_parser() -> argparse.ArgumentParser:
         dest="runtimes",
         help="the DLLs or Linux libraries to run on; and cpu, to replay on that",
     )
+    add("--api", choices=APIS, help="capture only this one; with --suite, d3d12 unless given")
     add("--only", type=re.compile, default="", metavar="REGEX", help="the tests to run")
     add("--skip", type=re.compile, default="^$", metavar="REGEX", help="the tests to leave out")
     add("--junit", type=Path, default="conformance.xml", metavar="FILE")
@@ -51,16 +56,24 @@ def make_parser() -> argparse.ArgumentParser:
     return parser
 
 
+def suites_of(api: str) -> list[Path]:
+    outside = Path(os.environ["FRAMEPROOF_OUTSIDE"])
+    return [suite for pattern in SUITES[api] for suite in sorted(outside.glob(pattern))]
+
+
 def choose_tests(parser: argparse.ArgumentParser, options: argparse.Namespace) -> list[Test]:
     if not shutil.which("frameproof"):
         parser.error("frameproof is not on the PATH")
     if not options.suite and "FRAMEPROOF_OUTSIDE" not in os.environ:
         parser.error("outside ./dev, name a suite with --suite")
-    suites = options.suite or sorted(Path(os.environ["FRAMEPROOF_OUTSIDE"]).glob("suites/*/*.exe"))
-    if any(map(is_native, suites)) and not (options.runtime and options.runtime.is_dir()):
+    if options.api == "vulkan" and options.runtime:
+        parser.error("--api vulkan takes no folder of DLLs or libraries")
+    apis = [options.api] if options.api else APIS[: 1 if options.suite or options.runtime else 2]
+    suites = [(suite, api == "vulkan") for api in apis for suite in options.suite or suites_of(api)]
+    if any(is_native(suite) for suite, _ in suites) and not (options.runtime and options.runtime.is_dir()):
         parser.error("for a Linux suite, --runtime must name the folder of its libraries")
     try:
-        tests = [test for suite in suites for test in list_tests(suite, options.runtime)]
+        tests = [test for each in suites for test in list_tests(each[0], options.runtime, each[1])]
     except (OSError, subprocess.CalledProcessError) as error:
         parser.error(f"a suite's tests could not be listed: {error}")
     tests = [t for t in tests if options.only.search(t.name) and not options.skip.search(t.name)]

@@ -8,20 +8,31 @@ from pathlib import Path
 
 from .process import Finished
 
+DXVK = Path("/usr/lib/dxvk/wine64")
+
 
 @dataclass(frozen=True)
 class Test:
     suite: Path
     name: str
+    on_vulkan: bool = False  # What is captured is the Vulkan beneath its Direct3D.
 
     @property
     def suite_name(self) -> str:
-        return f"{self.suite.parent.name}/{self.suite.stem}"
+        return f"{self.suite.parent.name}/{self.suite.stem}" + " on Vulkan" * self.on_vulkan
+
+    @property
+    def libraries(self) -> dict[str, Path]:
+        """What must lie beside the program, by name. Direct3D 11 reaches Vulkan through DXVK."""
+        names = ("d3d11.dll", "dxgi.dll") if self.suite.stem.startswith("d3d11") else ()
+        return {name: DXVK / f"{name}.so" for name in names}
 
     @property
     def selection(self) -> dict[str, str]:
         """The variables that make the suite run this test alone. The second is vkd3d-proton's."""
-        return {"SUITE_TEST": self.name, "VKD3D_TEST_MATCH": self.name}
+        chosen = {"SUITE_TEST": self.name, "VKD3D_TEST_MATCH": self.name}
+        on_dxvk = {"WINEDLLOVERRIDES": "d3d11,dxgi=n", "DXVK_LOG_LEVEL": "none"}
+        return chosen | on_dxvk if self.libraries else chosen
 
 
 @dataclass(frozen=True)
@@ -60,7 +71,7 @@ def runtime_variables(runtime: Path | None) -> dict[str, str]:
     return variables
 
 
-def list_tests(suite: Path, runtime: Path | None) -> list[Test]:
+def list_tests(suite: Path, runtime: Path | None, on_vulkan: bool = False) -> list[Test]:
     """From NAME.tests beside NAME.exe, or else from the suite's own --list-tests."""
     listing = suite.with_suffix(".tests")
     if listing.exists():
@@ -71,7 +82,7 @@ def list_tests(suite: Path, runtime: Path | None) -> list[Test]:
             text=True,
             env=os.environ | runtime_variables(runtime),
         )
-    return [Test(suite, name) for name in names.split()]
+    return [Test(suite, name, on_vulkan) for name in names.split()]
 
 
 def read_outcome(run: Finished) -> Outcome:

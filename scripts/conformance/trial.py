@@ -1,6 +1,7 @@
 """Runs one test bare, with the tool idle and under capture, and verifies the capture."""
 
 import json
+import re
 import shutil
 import sqlite3
 import tempfile
@@ -53,6 +54,8 @@ class Trial:
         """A folder for one run, and the program to start. The tool's DLLs go beside an .exe."""
         folder = Path(tempfile.mkdtemp(prefix=name, dir=self.folder))
         suite = self.test.suite
+        for called, library in self.test.libraries.items():
+            shutil.copy(library, folder / called)
         return folder, suite if is_native(suite) else Path(shutil.copy(suite, folder))
 
     def logged(self, name: str, run: Finished) -> Finished:
@@ -64,13 +67,15 @@ class Trial:
         runtime = self.settings.runtime
         for library in runtime.glob("*.dll") if runtime else []:
             (folder / library.name).symlink_to(library)
-        variables = self.test.selection | runtime_variables(runtime)
+        variables = runtime_variables(runtime) | self.test.selection
         run = execute(command_for(program), folder, variables, self.settings.seconds)
         return self.logged("bare", run)
 
     def tool(self, folder: Path, command: str, *words: str | Path) -> Finished:
         named = CPU if command == "compare" else self.settings.runtime
         runtime = ["--runtime", str(named)] if named else []
+        if self.test.on_vulkan and command in ("run", "capture"):
+            runtime += ["--api", "vulkan"]
         variables = self.test.selection | {"XDG_STATE_HOME": str(self.folder)}
         # A capture waits for the GPU after every submission.
         seconds = self.settings.seconds * 4
@@ -104,7 +109,7 @@ class Trial:
 
     def judge(self, captured: Finished) -> tuple[Verdict, str]:
         if not self.capture.exists():
-            if "never used Direct3D 12" in captured.errors:
+            if re.search("never used (Direct3D 12|Vulkan)|gave the GPU no work", captured.errors):
                 return Verdict.NOTHING_COMPARED, ""
             return Verdict.UNVERIFIED, f"`capture` {captured.ending}"
         gap = self.first_row(

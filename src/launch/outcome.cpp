@@ -44,6 +44,7 @@ std::string why_no_capture(const RunOutcome& outcome, const CaptureSettings& set
   if (settings.breadcrumbs && settings.frame == 0 && !settings.whole_run) {
     return text("{}, and the GPU never stalled", ended);
   }
+  if (settings.whole_run && outcome.vulkan) return text("{}, and gave the GPU no work", ended);
   if (settings.whole_run || (settings.frame != 0 && progress.presents >= settings.frame)) {
     return text("{}, and the capture failed inside it; the log says why", ended);
   }
