@@ -3,23 +3,23 @@
 #include <optional>
 
 #include "kit/kit.h"
-#include "spirv/numbered.vert.h"
+#include "spirv/counted.vert.h"
 #include "spirv/paint.frag.h"
 #include "spirv/passed.frag.h"
 
 namespace scenes {
 namespace {
 
-// A pass over one colour target, in which numbered.vert draws the given corners.
-struct NumberedPass {
-  NumberedPass(Kit& kit, const Words& corners)
+// A pass over one colour target, in which counted.vert draws the given corners.
+struct CountedPass {
+  CountedPass(Kit& kit, const Words& corners)
       : kit(kit),
         colour(kit.target("colour")),
         corners(kit.buffer("corners", {.words = corners})),
         pass(make_pass(kit, {{.image = &colour}})),
         state(kit, passed_frag, pass.handle) {
     state.use_vertex_buffers(kit);
-    state.stages[0] = kit.stage(VK_SHADER_STAGE_VERTEX_BIT, numbered_vert);
+    state.stages[0] = kit.stage(VK_SHADER_STAGE_VERTEX_BIT, counted_vert);
     state.vertices.vertexBindingDescriptionCount = state.vertices.vertexAttributeDescriptionCount =
         1;
   }
@@ -68,7 +68,7 @@ SCENE(provoking_vertices) {
       .provokingVertexLast = VK_TRUE};
   Kit kit({.extensions = {VK_EXT_PROVOKING_VERTEX_EXTENSION_NAME}, .extension_features = &feature});
   // A strip, and then a fan with the same two triangles.
-  NumberedPass drawn(kit, {0, 0, 16, 0, 0, 16, 16, 16, 16, 0, 16, 16, 0, 16, 0, 0});
+  CountedPass drawn(kit, {0, 0, 16, 0, 0, 16, 16, 16, 16, 0, 16, 16, 0, 16, 0, 0});
   const VkPipelineRasterizationProvokingVertexStateCreateInfoEXT last{
       .sType = VK_STRUCTURE_TYPE_PIPELINE_RASTERIZATION_PROVOKING_VERTEX_STATE_CREATE_INFO_EXT,
       .provokingVertexMode = VK_PROVOKING_VERTEX_MODE_LAST_VERTEX_EXT};
@@ -112,7 +112,7 @@ SCENE(restarts_and_multiple_draws) {
                           VK_EXT_PRIMITIVE_TOPOLOGY_LIST_RESTART_EXTENSION_NAME,
                           VK_EXT_MULTI_DRAW_EXTENSION_NAME},
            .extension_features = &several});
-  NumberedPass drawn(kit, corners_of_each({kLeft, kTop, kMiddle}));
+  CountedPass drawn(kit, corners_of_each({kLeft, kTop, kMiddle}));
   // 0 1 3, a corner that the restart drops, and 0 3 2.
   const Buffer& indices = kit.buffer("indices", {.words = {0x01'03'01'00, 0x02'03'00'ff}});
   const Buffer& records = kit.buffer("records", {.words = {0, 0, 0, 0, 0, 8, 1, 0, 8, 0}});
@@ -136,7 +136,7 @@ SCENE(restarts_and_multiple_draws) {
 SCENE(large_points_in_a_flipped_viewport) {
   VkPhysicalDeviceVulkan11Features parameters = kDrawParameters;
   Kit kit({.features = {.largePoints = VK_TRUE}, .extension_features = &parameters});
-  NumberedPass drawn(kit, {4, 3, 11, 5});
+  CountedPass drawn(kit, {4, 3, 11, 5});
   drawn.state.assembly.topology = VK_PRIMITIVE_TOPOLOGY_POINT_LIST;
   Commands& list = drawn.begin();
   list.set_up(kit.pipeline(drawn.state.info));

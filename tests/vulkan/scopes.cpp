@@ -15,8 +15,9 @@ SCENE(conditional_rendering) {
   Kit kit({.extensions = {VK_EXT_CONDITIONAL_RENDERING_EXTENSION_NAME},
            .extension_features = &feature});
   Image& colour = kit.target("colour");
-  const Buffer& conditions = kit.buffer(
-      "conditions", {.words = {0, 256}, .usage = VK_BUFFER_USAGE_CONDITIONAL_RENDERING_BIT_EXT});
+  const Buffer& conditions =
+      kit.buffer("conditions",
+                 {.words = {0, 256}, .more_usage = VK_BUFFER_USAGE_CONDITIONAL_RENDERING_BIT_EXT});
   const Pass pass = make_pass(kit, {{.image = &colour}});
   const VkPipeline paint = kit.graphics(paint_frag, pass.handle);
   Kit::begin();
@@ -51,11 +52,12 @@ SCENE(transform_feedback) {
       .transformFeedback = VK_TRUE};
   Kit kit(
       {.extensions = {VK_EXT_TRANSFORM_FEEDBACK_EXTENSION_NAME}, .extension_features = &feature});
-  Buffer& fed = kit.buffer("fed", {.words = series(500, 44),
-                                   .usage = VK_BUFFER_USAGE_TRANSFORM_FEEDBACK_BUFFER_BIT_EXT});
+  Buffer& fed = kit.buffer(
+      "fed",
+      {.words = series(500, 44), .more_usage = VK_BUFFER_USAGE_TRANSFORM_FEEDBACK_BUFFER_BIT_EXT});
   Buffer& counter = kit.buffer(
       "counter",
-      {.words = {0}, .usage = VK_BUFFER_USAGE_TRANSFORM_FEEDBACK_COUNTER_BUFFER_BIT_EXT});
+      {.words = {0}, .more_usage = VK_BUFFER_USAGE_TRANSFORM_FEEDBACK_COUNTER_BUFFER_BIT_EXT});
   const Pass pass = make_pass(kit, {});
   DrawState state(kit, paint_frag, pass.handle);
   state.stages[0] = kit.stage(VK_SHADER_STAGE_VERTEX_BIT, fed_vert);

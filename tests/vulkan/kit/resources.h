@@ -29,8 +29,8 @@ struct BufferDesc {
   Words words = Words(16);
   bool mapped = false;
   bool addressed = false;
-  bool concurrent = false;       // Among all the kit's queues.
-  VkBufferUsageFlags usage = 0;  // Beside all that need no extension.
+  bool concurrent = false;  // Among all the kit's queues.
+  VkBufferUsageFlags more_usage = 0;
 };
 
 struct Buffer {
