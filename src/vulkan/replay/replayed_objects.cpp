@@ -176,7 +176,7 @@ ReplayedObjects::Made ReplayedObjects::make_set(const Object& set,
     const VkDescriptorPoolCreateInfo made{
         .sType = VK_STRUCTURE_TYPE_DESCRIPTOR_POOL_CREATE_INFO,
         .pNext = blocks.maxInlineUniformBlockBindings > 0 ? &blocks : nullptr,
-        .flags = is_late ? VK_DESCRIPTOR_POOL_CREATE_UPDATE_AFTER_BIND_BIT : 0U,
+        .flags = is_late ? VkFlags{VK_DESCRIPTOR_POOL_CREATE_UPDATE_AFTER_BIND_BIT} : 0,
         .maxSets = pool.left,
         .poolSizeCount = static_cast<uint32_t>(sizes.size()),
         .pPoolSizes = sizes.data()};
