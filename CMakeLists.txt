@@ -41,7 +41,7 @@ endif()
 add_subdirectory(src/cpu)
 add_subdirectory(src/watch)
 add_precompiled(precompiled_base src/base/precompiled.h)
-foreach(layer format ir model capture store seal inspect launch engine report server
+foreach(layer format ir model capture store seal rules inspect launch engine report server
               d3d12/api d3d12/shader)
   add_subdirectory(src/${layer})
 endforeach()

@@ -5,7 +5,6 @@
 #include <fstream>
 #include <map>
 
-#include "d3d12/edit/rule_parser.h"
 #include "d3d12/interpret/marker_text.h"
 #include "d3d12/plan/steps.h"
 #include "d3d12/shader/library.h"
@@ -13,6 +12,7 @@
 #include "d3d12/shader/reflection.h"
 #include "d3d12/tables/seal.h"
 #include "format/spool.h"
+#include "rules/rule_parser.h"
 #include "small_resources.h"
 #include "vulkan/shader/read_module.h"
 

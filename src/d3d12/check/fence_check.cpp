@@ -15,7 +15,7 @@ void FenceCheck::use(ObjectId queue, const Touch& touch, EventSite at) {
   for (const auto& [other, history] : by_queue) {
     if (other == queue) continue;
     const std::vector<PastUse> conflicts = history.conflicts(now);
-    if (conflicts.empty() || conflicts.front().at.event < clocks_[queue][other]) continue;
+    if (conflicts.empty() || clocks_.is_over(queue, other, conflicts.front().at.event)) continue;
     const PastUse& past = conflicts.front();
     // A capture does not hold what the CPU waited for, but that takes a signal.
     const int64_t signal = latest_signals_[other];
@@ -35,23 +35,6 @@ void FenceCheck::use(ObjectId queue, const Touch& touch, EventSite at) {
         });
   }
   by_queue[queue].add(now);
-}
-
-void FenceCheck::signal(ObjectId queue, ObjectId fence, uint64_t value, int64_t event) {
-  latest_signals_[queue] = clocks_[queue][queue] = event;
-  // A fence may be set back.
-  auto& values = signals_[fence];
-  values.erase(values.upper_bound(value), values.end());
-  values[value] = clocks_[queue];
-}
-
-void FenceCheck::wait(ObjectId queue, ObjectId fence, uint64_t value) {
-  // With no such signal, the CPU or work from before the capture met the wait.
-  const auto& values = signals_[fence];
-  const auto met = values.lower_bound(value);
-  if (met == values.end()) return;
-  Clock& clock = clocks_[queue];
-  for (const auto& [other, event] : met->second) clock[other] = std::max(clock[other], event);
 }
 
 }  // namespace fp

@@ -1,4 +1,4 @@
-add_layer(edit stored)
+add_layer(edit rules stored)
 embed_shaders(edit solid.hlsl)
 if(WIN32)
   target_link_libraries(edit PRIVATE d3dcompiler)

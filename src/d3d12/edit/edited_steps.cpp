@@ -2,26 +2,9 @@
 
 #include "d3d12/edit/prints.h"
 #include "d3d12/edit/submission_edit.h"
+#include "rules/selection.h"
 
 namespace fp::edit {
-namespace {
-
-std::string why_unchanged(const Edit& edit) {
-  const Constant& constant = edit.rule.constant;
-  switch (edit.rule.verb) {
-    case Verb::Replace: return text("has a {}", stage_name(edit.stage));
-    case Verb::Solid: return "draws to a colour target";
-    case Verb::Set:
-      if (constant.name.empty()) return text("uses b{} of space {}", constant.slot, constant.space);
-      return text(
-          "uses a constant named {}; `frameproof draw` shows the names, and a shader without them "
-          "needs register=",
-          constant.name);
-    default: return "can be replayed";
-  }
-}
-
-}  // namespace
 
 // All that one pass through the capture gathers, so that each gives the same steps.
 struct EditedSteps::Run {
@@ -49,7 +32,7 @@ EditedSteps::EditedSteps(StepSource& original, const Edits& edits)
     if (results_.rules
             .emplace_back(edit.rule.text, run_->effects.events_by_rule[results_.rules.size()])
             .second == 0)
-      edit.rule.refuse("it matches nothing: no event that it selects " + why_unchanged(edit));
+      refuse_as_idle(edit.rule, edit.stage);
   }
   EditedSteps::rewind();
 }

@@ -4,28 +4,12 @@
 #include <fstream>
 
 #include "base/files.h"
-#include "d3d12/edit/rule_parser.h"
-#include "d3d12/edit/selection.h"
 #include "d3d12/shader/library.h"
 #include "d3d12/stored/step_source.h"
+#include "rules/selection.h"
 
 namespace fp::edit {
 namespace {
-
-uint64_t first_free_id(const FrameFile& file) {
-  Statement highest = file.prepare(
-      "SELECT max(id) FROM (SELECT id FROM resources UNION ALL SELECT id FROM pipelines"
-      " UNION ALL SELECT id FROM checkpoints UNION ALL SELECT id FROM contents)");
-  highest.step();
-  return align_up(highest.integer(0) + uint64_t{1}, kAddedIdBlock);
-}
-
-std::filesystem::path shader_path(const Rule& rule) {
-  // A rules file may come from Windows.
-  std::string name = rule.replacement.file;
-  std::ranges::replace(name, '\\', '/');
-  return rule.folder / name;
-}
 
 Stage stage_of_hlsl(const Rule& rule, bool draws) {
   if (rule.replacement.stage) return *rule.replacement.stage;
@@ -49,23 +33,6 @@ void load_shader(Edit& edit, bool draws) {
 }
 
 }  // namespace
-
-std::vector<Rule> read_rules(const Rules& given) {
-  const auto& [files, lines] = given;
-  std::vector<Rule> rules;
-  for (const std::string& name : files) {
-    const std::filesystem::path path = name;
-    std::vector<Rule> found = parse_rules(read_file(path, kLargestRulesText), path.string());
-    if (found.empty()) bad_input("{} holds no rule", path.string());
-    for (Rule& rule : found) rules.emplace_back(std::move(rule)).folder = path.parent_path();
-  }
-  for (const std::string& line : lines) {
-    std::optional<Rule> rule = parse_rule(line, "--rule");
-    if (!rule) bad_input("--rule needs a rule, as \"skip event=120\"");
-    rules.push_back(std::move(*rule));
-  }
-  return rules;
-}
 
 Edits::Edits(const FrameFile& file, const std::vector<Rule>& rules) {
   if (rules.empty()) return;

@@ -5,15 +5,11 @@
 
 #include <variant>
 #include "d3d12/edit/hlsl_compiler.h"
-#include "d3d12/edit/rule.h"
 #include "model/rules.h"
+#include "rules/rule_files.h"
 #include "store/frame_file.h"
 
 namespace fp::edit {
-
-constexpr size_t kLargestShader = 64 * kMiB;
-
-std::vector<Rule> read_rules(const Rules& given);
 
 struct Edit {
   Rule rule;

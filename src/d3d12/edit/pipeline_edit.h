@@ -5,8 +5,10 @@
 
 #include "d3d12/api/subobjects.h"
 #include "d3d12/edit/hlsl_compiler.h"
-#include "d3d12/edit/rule.h"
+#include "d3d12/interpret/list_state.h"
+#include "d3d12/shader/shader_info.h"
 #include "d3d12/stored/step_source.h"
+#include "rules/rule.h"
 
 namespace fp::edit {
 

@@ -45,7 +45,10 @@ void set_depth(auto& desc, const FixedState& state) {
         state.depth_test == true ? D3D12_COMPARISON_FUNC_LESS : D3D12_COMPARISON_FUNC_ALWAYS;
     desc.DepthWriteMask = D3D12_DEPTH_WRITE_MASK_ZERO;
   }
-  desc.DepthFunc = state.depth_func.value_or(desc.DepthFunc);
+  if (state.depth_func) {
+    desc.DepthFunc = static_cast<D3D12_COMPARISON_FUNC>(D3D12_COMPARISON_FUNC_NEVER +
+                                                        std::to_underlying(*state.depth_func));
+  }
   if (state.depth_test == false) desc.DepthFunc = D3D12_COMPARISON_FUNC_ALWAYS;
   if (state.depth_write) {
     desc.DepthWriteMask =
@@ -178,10 +181,15 @@ D3D12_STREAM_OUTPUT_DESC& PipelineEdit::stream_output() {
 }
 
 void PipelineEdit::set_state(const FixedState& state) {
-  if (state.cull || state.fill || state.depth_clip) {
+  if (state.cull || state.wireframe || state.depth_clip) {
     with_rasterizer([&](auto& desc) {
-      desc.CullMode = state.cull.value_or(desc.CullMode);
-      desc.FillMode = state.fill.value_or(desc.FillMode);
+      if (state.cull) {
+        desc.CullMode = state.cull == Cull::None    ? D3D12_CULL_MODE_NONE
+                        : state.cull == Cull::Front ? D3D12_CULL_MODE_FRONT
+                                                    : D3D12_CULL_MODE_BACK;
+      }
+      if (state.wireframe)
+        desc.FillMode = *state.wireframe ? D3D12_FILL_MODE_WIREFRAME : D3D12_FILL_MODE_SOLID;
       desc.DepthClipEnable = state.depth_clip.value_or(desc.DepthClipEnable);
     });
   }

@@ -1,8 +1,8 @@
 // The host's side of include/frameproof.hlsli: its registers, and the records that it writes.
 #pragma once
 
-#include "d3d12/edit/rule.h"
 #include "model/rules.h"
+#include "rules/rule.h"
 
 namespace fp::edit {
 

@@ -9,6 +9,7 @@
 #include "d3d12/edit/container_writer.h"
 #include "d3d12/shader/dxil_codes.h"
 #include "format/texel_format.h"
+#include "rules/constant_words.h"
 #include "shaders/solid.h"
 
 namespace fp::edit {
@@ -33,11 +34,9 @@ D3D_REGISTER_COMPONENT_TYPE component_type(DXGI_FORMAT format) {
 }
 
 uint32_t literal(double value, D3D_REGISTER_COMPONENT_TYPE type) {
-  if (type == D3D_REGISTER_COMPONENT_FLOAT32)
-    return std::bit_cast<uint32_t>(static_cast<float>(value));
-  return std::llround(type == D3D_REGISTER_COMPONENT_UINT32
-                          ? std::clamp<double>(value, 0, UINT32_MAX)
-                          : std::clamp<double>(value, INT32_MIN, INT32_MAX));
+  return channel_word(value, type == D3D_REGISTER_COMPONENT_FLOAT32  ? NumberType::Float
+                             : type == D3D_REGISTER_COMPONENT_UINT32 ? NumberType::Uint
+                                                                     : NumberType::Int);
 }
 
 Bytes solid_dxbc(const Colour& colour, std::span<const DXGI_FORMAT> targets) {

@@ -5,7 +5,8 @@
 
 #include <variant>
 #include "d3d12/edit/hlsl_compiler.h"
-#include "d3d12/edit/rule.h"
+#include "model/region.h"
+#include "rules/rule.h"
 
 namespace fp::edit {
 

@@ -3,18 +3,35 @@
 #include <algorithm>
 
 #include "d3d12/api/calls.h"
-#include "d3d12/edit/constant_words.h"
 #include "d3d12/edit/pipeline_edit.h"
 #include "d3d12/edit/prints.h"
 #include "d3d12/edit/solid_shader.h"
 #include "d3d12/interpret/direct_calls.h"
 #include "d3d12/interpret/reach.h"
+#include "d3d12/shader/reflection.h"
+#include "rules/constant_words.h"
 
 namespace fp::edit {
 namespace {
 
 bool are_constants(const RootParameter& parameter) {
   return parameter.type == D3D12_ROOT_PARAMETER_TYPE_32BIT_CONSTANTS;
+}
+
+std::optional<ConstantWords> words_in_shader(const Constant& constant, ByteView shader) {
+  return constant_words(constant, [&] { return read_reflection(shader).json; });
+}
+
+// The bytes of a constant buffer that the shader declares, or else the most that any can have.
+uint32_t constant_buffer_size(ByteView shader, uint32_t slot, uint32_t space) {
+  const Reflection reflection = read_reflection(shader);
+  for (const NamedBinding& each : reflection.bindings) {
+    if (each.type == D3D12_DESCRIPTOR_RANGE_TYPE_CBV && each.first == slot && each.space == space &&
+        each.size != 0) {
+      return std::min(each.size, kLargestConstants);
+    }
+  }
+  return kLargestConstants;
 }
 
 // What feeds one binding of a stage.
@@ -124,7 +141,7 @@ void Variants::require_unchanged(ObjectId state_object, bool draws, std::span<co
   for (const uint32_t index : rules) {
     const Edit& edit = edits_.all[index];
     const auto has_constant = [&](const auto& shader) {
-      return constant_words(edit.rule.constant, shaders_.shader(shader->hash)).has_value();
+      return words_in_shader(edit.rule.constant, shaders_.shader(shader->hash)).has_value();
     };
     if (edit.rule.verb == Verb::Set
             ? pipeline && std::ranges::any_of(pipeline->shaders, has_constant)
@@ -221,7 +238,7 @@ bool Variants::patch(const Rule& rule, Draft& draft) {
   bool found = false;
   for (const auto& [stage, shader] : draft.shaders) {
     const Bytes bytecode = shaders_.shader(shader->hash);
-    const std::optional<ConstantWords> words = constant_words(rule.constant, bytecode);
+    const std::optional<ConstantWords> words = words_in_shader(rule.constant, bytecode);
     if (!words) continue;
     const auto binding = std::ranges::find_if(shader->info.bindings, [&](const auto& each) {
       return each.type == D3D12_DESCRIPTOR_RANGE_TYPE_CBV && each.space == words->space &&

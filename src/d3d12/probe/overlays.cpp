@@ -147,16 +147,16 @@ class OverlayDrawer {
 
   void count(size_t work, bool wireframe) {
     const DXGI_FORMAT format = canvas_.desc().Format;
-    const ObjectId pipeline = variants_.variant(
-        works_[work], text("counts {} {}", wireframe, static_cast<int>(format)),
-        [&](edit::PipelineEdit& edit) {
-          edit.set_shader(Stage::Pixel, {});
-          edit.write_plainly();
-          edit.set_targets({}, format);
-          edit.set_tests(stencil_only(D3D12_STENCIL_OP_INCR_SAT));
-          if (wireframe)
-            edit.set_state({.cull = D3D12_CULL_MODE_NONE, .fill = D3D12_FILL_MODE_WIREFRAME});
-        });
+    const ObjectId pipeline =
+        variants_.variant(works_[work], text("counts {} {}", wireframe, static_cast<int>(format)),
+                          [&](edit::PipelineEdit& edit) {
+                            edit.set_shader(Stage::Pixel, {});
+                            edit.write_plainly();
+                            edit.set_targets({}, format);
+                            edit.set_tests(stencil_only(D3D12_STENCIL_OP_INCR_SAT));
+                            if (wireframe)
+                              edit.set_state({.cull = edit::Cull::None, .wireframe = true});
+                          });
     canvas_.borrow_as_target();
     bench_.try_draw(work, {.pipeline = pipeline, .targets = targets_}, /*has_pixel_shader=*/false);
   }

@@ -60,7 +60,7 @@ class ReachFinder {
     return variants_.variant(draw, "blind", [](edit::PipelineEdit& edit) {
       edit.set_shader(Stage::Pixel, {});
       edit.write_plainly();
-      edit.set_state({.cull = D3D12_CULL_MODE_NONE, .write_mask = 0});
+      edit.set_state({.cull = edit::Cull::None, .write_mask = 0});
       edit.set_tests({.DepthFunc = D3D12_COMPARISON_FUNC_ALWAYS});
       edit.sample_mask() = D3D12_DEFAULT_SAMPLE_MASK;
     });

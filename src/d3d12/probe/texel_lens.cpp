@@ -82,7 +82,7 @@ ObjectId TexelLens::pipeline(Sieve sieve, DXGI_FORMAT colour, bool blends) {
     if (sieve >= Sieve::Shader) return;
     edit.set_shader(Stage::Pixel, bench_.objects().add_shader(identity_shader(*facts_)));
     edit.sample_mask() = D3D12_DEFAULT_SAMPLE_MASK;
-    if (sieve == Sieve::Everything) edit.set_state({.cull = D3D12_CULL_MODE_NONE});
+    if (sieve == Sieve::Everything) edit.set_state({.cull = edit::Cull::None});
   });
 }
 

@@ -8,6 +8,7 @@
 #include "d3d12/replay/cut_tapes.h"
 #include "d3d12/stored/respool.h"
 #include "format/capture_settings.h"
+#include "model/stored_parts.h"
 
 namespace fp {
 namespace {
@@ -99,32 +100,6 @@ class Probe : public StepFilter, private ReplayObserver {
   uint32_t at_ = 0;
 };
 
-// Many parts of one stored copy come in a row, and it is read once for them.
-class StoredBytes {
- public:
-  explicit StoredBytes(StepSource& source) : source_(source) {}
-
-  void add_to(Respool& spool, const CutCopy& fill) {
-    const auto& [kind, id, part] = fill.source;
-    if (std::exchange(held_, std::pair(kind, id)) != std::pair(kind, id)) {
-      std::optional<Bytes> read =
-          kind == ByteSource::Kind::Contents ? source_.contents(id) : source_.checkpoint(id);
-      bytes_ = read ? std::move(*read) : Bytes();
-    }
-    if (bytes_.empty())
-      return spool.add_failure(fill.copy, "the original capture lacks these bytes");
-    const auto [first, size] = part.value_or(std::pair<uint64_t, uint64_t>(0, bytes_.size()));
-    if (first > bytes_.size() || size > bytes_.size() - first)
-      bad_input("the capture is damaged: copy {} has too few bytes", id);
-    spool.add_bytes(fill.copy, ByteView(bytes_).subspan(first, size));
-  }
-
- private:
-  StepSource& source_;
-  std::pair<ByteSource::Kind, uint64_t> held_{};  // No copy has the id 0.
-  Bytes bytes_;
-};
-
 }  // namespace
 
 CutSummary write_cut(StepSource& source, const cutting::SurveyedSteps& survey, const Choice& choice,
@@ -147,12 +122,12 @@ CutSummary write_cut(StepSource& source, const cutting::SurveyedSteps& survey, c
   Probe before(source, spool, survey.start, survey.floor.value_or(Position{}), survey.at_floor);
   Probe after(source, spool, survey.start, {survey.last.step, survey.last.index + 1},
               survey.at_end);
-  StoredBytes stored(source);
+  StoredParts stored;
   for (const CutCopy& fill : cut.copies) {
     switch (fill.source.kind) {
       case ByteSource::Kind::ReplayBefore: before.want(fill.copy); break;
       case ByteSource::Kind::ReplayAfter: after.want(fill.copy); break;
-      default: stored.add_to(spool, fill);
+      default: stored.add_to(spool, fill.copy, fill.source, source);
     }
   }
   CutSummary summary{cut.first_event, cut.last_event};

@@ -4,6 +4,7 @@
 #include "d3d12/interpret/subresources.h"
 #include "d3d12/plan/planner.h"
 #include "d3d12/stored/stored_objects.h"
+#include "model/added_ids.h"
 #include "seal/write_history.h"
 
 namespace fp {

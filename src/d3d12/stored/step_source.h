@@ -8,10 +8,6 @@
 
 namespace fp {
 
-// The ids that rules add start at a multiple of this, so that an edited capture can be edited
-// again.
-constexpr uint64_t kAddedIdBlock = 1'000'000'000;
-
 struct Step {
   steps::Kind kind{};
   Bytes bytes;

@@ -1,7 +1,7 @@
 // Finds the events of a capture that a rule selects.
 #pragma once
 
-#include "d3d12/edit/rule.h"
+#include "rules/rule.h"
 #include "store/frame_file.h"
 
 namespace fp::edit {
@@ -36,5 +36,11 @@ class Selection {
   const FrameFile& file_;
   std::vector<Work> work_;
 };
+
+// For a rule that has changed none of the events that it selects.
+[[noreturn]] void refuse_as_idle(const Rule& rule, Stage replaced);
+
+// The start of a block of ids that none of the capture's resources, pipelines and copies has.
+uint64_t first_free_id(const FrameFile& file);
 
 }  // namespace fp::edit

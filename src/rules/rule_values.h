@@ -3,7 +3,7 @@
 
 #include <charconv>
 
-#include "d3d12/edit/rule.h"
+#include "rules/rule.h"
 
 namespace fp::edit {
 

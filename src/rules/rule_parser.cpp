@@ -1,10 +1,10 @@
-#include "d3d12/edit/rule_parser.h"
+#include "rules/rule_parser.h"
 
 #include <algorithm>
 #include <ranges>
 
-#include "d3d12/edit/rule_values.h"
 #include "format/setting_values.h"
+#include "rules/rule_values.h"
 
 namespace fp::edit {
 namespace {
@@ -147,24 +147,20 @@ bool read_constant(Constant& into, const std::string& key, const std::string& va
 
 bool read_state(FixedState& into, const std::string& key, const std::string& value) {
   if (key == "cull") {
-    into.cull = choose<D3D12_CULL_MODE>(key, value,
-                                        {{"none", D3D12_CULL_MODE_NONE},
-                                         {"front", D3D12_CULL_MODE_FRONT},
-                                         {"back", D3D12_CULL_MODE_BACK}});
+    into.cull = choose<Cull>(key, value,
+                             {{"none", Cull::None}, {"front", Cull::Front}, {"back", Cull::Back}});
   } else if (key == "fill") {
-    into.fill = choose<D3D12_FILL_MODE>(
-        key, value, {{"solid", D3D12_FILL_MODE_SOLID}, {"wireframe", D3D12_FILL_MODE_WIREFRAME}});
+    into.wireframe = choose<bool>(key, value, {{"solid", false}, {"wireframe", true}});
   } else if (key == "depth_func") {
-    into.depth_func =
-        choose<D3D12_COMPARISON_FUNC>(key, value,
-                                      {{"never", D3D12_COMPARISON_FUNC_NEVER},
-                                       {"less", D3D12_COMPARISON_FUNC_LESS},
-                                       {"equal", D3D12_COMPARISON_FUNC_EQUAL},
-                                       {"less_equal", D3D12_COMPARISON_FUNC_LESS_EQUAL},
-                                       {"greater", D3D12_COMPARISON_FUNC_GREATER},
-                                       {"not_equal", D3D12_COMPARISON_FUNC_NOT_EQUAL},
-                                       {"greater_equal", D3D12_COMPARISON_FUNC_GREATER_EQUAL},
-                                       {"always", D3D12_COMPARISON_FUNC_ALWAYS}});
+    into.depth_func = choose<DepthFunc>(key, value,
+                                        {{"never", DepthFunc::Never},
+                                         {"less", DepthFunc::Less},
+                                         {"equal", DepthFunc::Equal},
+                                         {"less_equal", DepthFunc::LessEqual},
+                                         {"greater", DepthFunc::Greater},
+                                         {"not_equal", DepthFunc::NotEqual},
+                                         {"greater_equal", DepthFunc::GreaterEqual},
+                                         {"always", DepthFunc::Always}});
   } else if (key == "blend") {
     into.blend = choose<Blend>(key, value,
                                {{"off", Blend::Off},

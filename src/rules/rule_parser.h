@@ -1,7 +1,7 @@
 // Reads rules from text. It opens no file, and throws only an Error for bad input.
 #pragma once
 
-#include "d3d12/edit/rule.h"
+#include "rules/rule.h"
 
 namespace fp::edit {
 

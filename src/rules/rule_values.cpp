@@ -1,4 +1,4 @@
-#include "d3d12/edit/rule_values.h"
+#include "rules/rule_values.h"
 
 #include <algorithm>
 #include <ranges>

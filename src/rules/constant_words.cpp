@@ -1,19 +1,16 @@
-#include "d3d12/edit/constant_words.h"
+#include "rules/constant_words.h"
 
 #include <bit>
 #include <charconv>
 #include <cmath>
 #include <nlohmann/json.hpp>
 
-#include "d3d12/shader/reflection.h"
 #include "format/setting_values.h"
 
 namespace fp::edit {
 namespace {
 
 using Json = nlohmann::json;
-
-constexpr uint32_t kLargestConstants = D3D12_REQ_CONSTANT_BUFFER_ELEMENT_COUNT * 4 * kWord;
 
 void put(ConstantWords& into, uint64_t offset, std::string_view type, double value) {
   if (type == "half" || type.ends_with("16_t"))
@@ -104,8 +101,9 @@ void put_values(ConstantWords& into, const Member& member, const Constant& const
   }
 }
 
-std::optional<ConstantWords> words_by_name(const Constant& constant, ByteView shader) {
-  const Json bindings = Json::parse(read_reflection(shader).json).value("bindings", Json::array());
+std::optional<ConstantWords> words_by_name(const Constant& constant,
+                                           const std::string& reflection) {
+  const Json bindings = Json::parse(reflection).value("bindings", Json::array());
   for (const Json& buffer : bindings) {
     if (buffer["type"] != "cbuffer") continue;
     const std::string prefix = lower_case(buffer["name"].get<std::string>()) + '.';
@@ -122,23 +120,19 @@ std::optional<ConstantWords> words_by_name(const Constant& constant, ByteView sh
 
 }  // namespace
 
-std::optional<ConstantWords> constant_words(const Constant& constant, ByteView shader) {
-  if (!constant.name.empty()) return words_by_name(constant, shader);
+std::optional<ConstantWords> constant_words(const Constant& constant,
+                                            const std::function<std::string()>& reflection) {
+  if (!constant.name.empty()) return words_by_name(constant, reflection());
   ConstantWords found{constant.slot, constant.space};
   for (size_t i = 0; i < constant.values.size(); ++i)
     put(found, constant.offset + i * kWord, constant.type, constant.values[i]);
   return found;
 }
 
-uint32_t constant_buffer_size(ByteView shader, uint32_t slot, uint32_t space) {
-  const Reflection reflection = read_reflection(shader);
-  for (const NamedBinding& each : reflection.bindings) {
-    if (each.type == D3D12_DESCRIPTOR_RANGE_TYPE_CBV && each.first == slot && each.space == space &&
-        each.size != 0) {
-      return std::min(each.size, kLargestConstants);
-    }
-  }
-  return kLargestConstants;
+uint32_t channel_word(double value, NumberType type) {
+  if (type == NumberType::Float) return std::bit_cast<uint32_t>(static_cast<float>(value));
+  return std::llround(type == NumberType::Uint ? std::clamp<double>(value, 0, UINT32_MAX)
+                                               : std::clamp<double>(value, INT32_MIN, INT32_MAX));
 }
 
 }  // namespace fp::edit

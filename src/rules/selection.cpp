@@ -1,9 +1,9 @@
-#include "d3d12/edit/selection.h"
+#include "rules/selection.h"
 
 #include <algorithm>
 
 #include "format/setting_values.h"
-#include "model/survey.h"
+#include "model/added_ids.h"
 
 namespace fp::edit {
 namespace {
@@ -22,6 +22,21 @@ bool allows(const std::vector<Interval>& intervals, uint64_t number) {
 }
 
 bool needs_a_draw(const Rule& rule) { return rule.verb == Verb::State || rule.verb == Verb::Solid; }
+
+std::string why_unchanged(const Rule& rule, Stage replaced) {
+  const Constant& constant = rule.constant;
+  switch (rule.verb) {
+    case Verb::Replace: return text("has a {}", stage_name(replaced));
+    case Verb::Solid: return "draws to a colour target";
+    case Verb::Set:
+      if (constant.name.empty()) return text("uses b{} of space {}", constant.slot, constant.space);
+      return text(
+          "uses a constant named {}; `frameproof draw` shows the names, and a shader without them "
+          "needs register=",
+          constant.name);
+    default: return "can be replayed";
+  }
+}
 
 }  // namespace
 
@@ -105,6 +120,18 @@ std::string Selection::why_none(const Rule& rule) const {
   const std::string call = file_.call_at(events[0].first);
   if (call.empty()) return text("there is no event {}", events[0].first);
   return text("event {} is {}, and {}", events[0].first, call, why);
+}
+
+void refuse_as_idle(const Rule& rule, Stage replaced) {
+  rule.refuse("it matches nothing: no event that it selects " + why_unchanged(rule, replaced));
+}
+
+uint64_t first_free_id(const FrameFile& file) {
+  Statement highest = file.prepare(
+      "SELECT max(id) FROM (SELECT id FROM resources UNION ALL SELECT id FROM pipelines"
+      " UNION ALL SELECT id FROM checkpoints UNION ALL SELECT id FROM contents)");
+  highest.step();
+  return align_up(highest.integer(0) + uint64_t{1}, kAddedIdBlock);
 }
 
 }  // namespace fp::edit

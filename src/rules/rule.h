@@ -8,8 +8,7 @@
 #include <optional>
 
 #include "base/error.h"
-#include "d3d12/interpret/list_state.h"
-#include "d3d12/shader/shader_info.h"
+#include "ir/stage.h"
 
 namespace fp::edit {
 
@@ -50,11 +49,23 @@ struct Constant {
 };
 
 enum class Blend : uint8_t { Off, Alpha, Premultiplied, Add };
+enum class Cull : uint8_t { None, Front, Back };
+// In the order that both APIs have.
+enum class DepthFunc : uint8_t {
+  Never,
+  Less,
+  Equal,
+  LessEqual,
+  Greater,
+  NotEqual,
+  GreaterEqual,
+  Always
+};
 
 struct FixedState {
-  std::optional<D3D12_CULL_MODE> cull;
-  std::optional<D3D12_FILL_MODE> fill;
-  std::optional<D3D12_COMPARISON_FUNC> depth_func;
+  std::optional<Cull> cull;
+  std::optional<bool> wireframe;
+  std::optional<DepthFunc> depth_func;
   std::optional<bool> depth_test, depth_write, depth_clip, stencil_test;
   std::optional<Blend> blend;
   std::optional<uint8_t> write_mask;
