@@ -108,6 +108,7 @@ void attach_depth(const VkRenderingAttachmentInfo* given, VkImageAspectFlags asp
       pass.attachments[subpass.depth = attach(given->imageView, pass.attachments)];
   const uint32_t bit = aspect_bits(attachment, aspect);
   attachment.planes[bit / 2].load = given->loadOp;
+  attachment.planes[bit / 2].initial = given->imageLayout;
   if (is_stencil) {
     attachment.clear.depthStencil.stencil = given->clearValue.depthStencil.stencil;
   } else {
@@ -118,7 +119,9 @@ void attach_depth(const VkRenderingAttachmentInfo* given, VkImageAspectFlags asp
   if (!given->resolveMode || !given->resolveImageView) return;
   subpass.depth_resolve = attach(given->resolveImageView, pass.attachments);
   subpass.depth_modes[is_stencil] = given->resolveMode;
-  subpass.resolved_planes |= aspect_bits(pass.attachments[subpass.depth_resolve], aspect);
+  Attachment& resolved = pass.attachments[subpass.depth_resolve];
+  subpass.resolved_planes |= aspect_bits(resolved, aspect);
+  resolved.planes[aspect_bits(resolved, aspect) / 2].initial = given->resolveImageLayout;
 }
 
 }  // namespace
@@ -167,6 +170,9 @@ RenderPass::RenderPass(const VkRenderingInfo& begin, uint32_t call)
     if (!given.imageView) continue;
     attachments[only.colours.back()].planes[0].load = given.loadOp;
     attachments[only.colours.back()].clear = given.clearValue;
+    attachments[only.colours.back()].planes[0].initial = given.imageLayout;
+    if (only.resolves.back() != VK_ATTACHMENT_UNUSED)
+      attachments[only.resolves.back()].planes[0].initial = given.resolveImageLayout;
   }
   attach_depth(begin.pDepthAttachment, VK_IMAGE_ASPECT_DEPTH_BIT, *this);
   attach_depth(begin.pStencilAttachment, VK_IMAGE_ASPECT_STENCIL_BIT, *this);

@@ -9,7 +9,7 @@ struct Attachment {
   struct Plane {
     bool is_used = false;
     VkAttachmentLoadOp load = VK_ATTACHMENT_LOAD_OP_LOAD;
-    // Of a render pass object, which changes them.
+    // A render pass object changes them. Dynamic rendering has only the first, and keeps it.
     VkImageLayout initial{};
     VkImageLayout final{};
   };

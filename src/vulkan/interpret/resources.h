@@ -29,6 +29,7 @@ struct Access {
   Range bytes;                            // Of a buffer.
   ImagePart part;                         // Of an image.
   VkFormat format = VK_FORMAT_UNDEFINED;  // Its view's.
+  VkImageLayout layout{};                 // In which a transfer says that it finds an image.
 
   explicit operator bool() const { return resource != nullptr; }
 };

@@ -9,10 +9,12 @@ struct Box {
   VkExtent3D size;
 };
 
-Access box_access(VkImage handle, const VkImageSubresourceLayers& layers, Box box, Role role) {
+Access box_access(VkImage handle, VkImageLayout layout, const VkImageSubresourceLayers& layers,
+                  Box box, Role role) {
   Access access = image_access(
       object_of(handle),
       {layers.aspectMask, layers.mipLevel, 1, layers.baseArrayLayer, layers.layerCount}, role);
+  access.layout = layout;
   if (!access || !image_of(*access.resource).is_volume()) return access;
   ImagePart& part = access.part;
   part.slice = std::min<uint32_t>(box.first.z, part.slices - 1);
@@ -72,7 +74,8 @@ void copy_to_image(const auto& call, Action& action) {
   action.kind = ActionKind::Transfer;
   for (const auto& each : items(call.pRegions, call.regionCount)) {
     const Box box{each.imageOffset, each.imageExtent};
-    const Access image = box_access(call.dstImage, each.imageSubresource, box, Role::Copy);
+    const Access image =
+        box_access(call.dstImage, call.dstImageLayout, each.imageSubresource, box, Role::Copy);
     Access source = bytes_for_image(call.srcBuffer, each, image);
     source.fills = false;
     add_named(action, source);
@@ -83,7 +86,7 @@ void copy_to_image(const auto& call, Action& action) {
 void copy_from_image(const auto& call, Action& action) {
   action.kind = ActionKind::Transfer;
   for (const auto& each : items(call.pRegions, call.regionCount)) {
-    const Access image = box_access(call.srcImage, each.imageSubresource,
+    const Access image = box_access(call.srcImage, call.srcImageLayout, each.imageSubresource,
                                     {each.imageOffset, each.imageExtent}, Role::Copy);
     const Access bytes = bytes_for_image(call.dstBuffer, each, image);
     add_named(action, image);
@@ -95,10 +98,11 @@ void copy_from_image(const auto& call, Action& action) {
 void copy_image(const auto& call, Role role, Action& action) {
   action.kind = ActionKind::Transfer;
   for (const auto& each : items(call.pRegions, call.regionCount)) {
-    const Access from =
-        box_access(call.srcImage, each.srcSubresource, {each.srcOffset, each.extent}, role);
+    const Access from = box_access(call.srcImage, call.srcImageLayout, each.srcSubresource,
+                                   {each.srcOffset, each.extent}, role);
     Box box{each.dstOffset, {each.extent.width, each.extent.height, from.part.slices}};
-    const Access to = box_access(call.dstImage, each.dstSubresource, box, role);
+    const Access to =
+        box_access(call.dstImage, call.dstImageLayout, each.dstSubresource, box, role);
     const PlaneLayout source = layout_reached(from), target = layout_reached(to);
     box.size.width =
         align_up(box.size.width, source.block_width) / source.block_width * target.block_width;
@@ -123,16 +127,21 @@ void blit(const auto& call, Action& action) {
   for (const auto& each : items(call.pRegions, call.regionCount)) {
     const Box to = box_between(each.dstOffsets);
     // Its filter may read beyond the corners.
-    add_named(action, box_access(call.srcImage, each.srcSubresource, {{}, {.depth = UINT32_MAX}},
-                                 Role::Copy));
-    write_box(action, box_access(call.dstImage, each.dstSubresource, to, Role::Copy), to);
+    add_named(action, box_access(call.srcImage, call.srcImageLayout, each.srcSubresource,
+                                 {{}, {.depth = UINT32_MAX}}, Role::Copy));
+    write_box(action,
+              box_access(call.dstImage, call.dstImageLayout, each.dstSubresource, to, Role::Copy),
+              to);
   }
 }
 
 void clear_image(const auto& call, Action& action) {
   action.kind = ActionKind::Transfer;
-  for (const VkImageSubresourceRange& range : items(call.pRanges, call.rangeCount))
-    add_named(action, as_write(image_access(object_of(call.image), range, Role::Clear), true));
+  for (const VkImageSubresourceRange& range : items(call.pRanges, call.rangeCount)) {
+    Access cleared = image_access(object_of(call.image), range, Role::Clear);
+    cleared.layout = call.imageLayout;
+    add_named(action, as_write(cleared, true));
+  }
 }
 
 }  // namespace
