@@ -9,22 +9,6 @@ namespace {
 
 constexpr std::chrono::seconds kPatienceForMemory{120};
 
-// Secondary command buffers are played in line.
-void take_contents_in_line(const api::Call& call) {
-  const auto set = [](const VkSubpassContents& contents) {
-    changeable(&contents)[0] = VK_SUBPASS_CONTENTS_INLINE;
-  };
-  if (const auto* begin = call.as<call::CmdBeginRenderPass>()) set(begin->contents);
-  if (const auto* next = call.as<call::CmdNextSubpass>()) set(next->contents);
-  if (const auto* begin = call.as<call::CmdBeginRenderPass2>())
-    set(begin->pSubpassBeginInfo->contents);
-  if (const auto* next = call.as<call::CmdNextSubpass2>()) set(next->pSubpassBeginInfo->contents);
-  if (const auto* begin = call.as<call::CmdBeginRendering>()) {
-    changeable(begin->pRenderingInfo)[0].flags &= ~(
-        VK_RENDERING_CONTENTS_SECONDARY_COMMAND_BUFFERS_BIT | VK_RENDERING_CONTENTS_INLINE_BIT_KHR);
-  }
-}
-
 bool is_label(ActionKind kind) {
   return kind == ActionKind::BeginMarker || kind == ActionKind::EndMarker ||
          kind == ActionKind::SetMarker;

@@ -15,7 +15,7 @@ Stencil* stencil_part(const auto& structure) {
   return nullptr;
 }
 
-using Starts = std::vector<std::array<VkImageLayout, 2>>;
+using Starts = AttachmentLayouts;
 
 void note_first_uses(const auto& subpass, Starts& starts) {
   const auto note = [&](const auto* first, uint32_t count) {
@@ -80,10 +80,28 @@ StoringPass::StoringPass(const Gpu& gpu, const Object& original) {
   }
 }
 
+AttachmentLayouts load_and_store(const VkRenderPassCreateInfo& info) { return make_storing(info); }
+AttachmentLayouts load_and_store(const VkRenderPassCreateInfo2& info) { return make_storing(info); }
+
 void load_and_store(const VkRenderingInfo& info) {
   for (const auto some : {changeable(info.pColorAttachments, info.colorAttachmentCount),
                           changeable(info.pDepthAttachment), changeable(info.pStencilAttachment)}) {
     for (VkRenderingAttachmentInfo& each : some) keep_contents(each.loadOp, each.storeOp);
+  }
+}
+
+void take_contents_in_line(const api::Call& call) {
+  const auto set = [](const VkSubpassContents& contents) {
+    changeable(&contents)[0] = VK_SUBPASS_CONTENTS_INLINE;
+  };
+  if (const auto* begin = call.as<call::CmdBeginRenderPass>()) set(begin->contents);
+  if (const auto* next = call.as<call::CmdNextSubpass>()) set(next->contents);
+  if (const auto* begin = call.as<call::CmdBeginRenderPass2>())
+    set(begin->pSubpassBeginInfo->contents);
+  if (const auto* next = call.as<call::CmdNextSubpass2>()) set(next->pSubpassBeginInfo->contents);
+  if (const auto* begin = call.as<call::CmdBeginRendering>()) {
+    changeable(begin->pRenderingInfo)[0].flags &= ~(
+        VK_RENDERING_CONTENTS_SECONDARY_COMMAND_BUFFERS_BIT | VK_RENDERING_CONTENTS_INLINE_BIT_KHR);
   }
 }
 
