@@ -1,5 +1,6 @@
 #include "vulkan/replay/coverage.h"
 
+#include "model/added_ids.h"
 #include "seal/write_history.h"
 #include "vulkan/interpret/interpreter.h"
 #include "vulkan/plan/planner.h"
@@ -22,7 +23,8 @@ Coverage coverage_of(const FrameFile& file) {
     if (const auto* submission = step->as<step::Submission>()) {
       const Planned wanted = planner->plan(submission->queue, submission->calls);
       for (const Copy& copy : wanted.plan.copies) {
-        if (is_checkpoint(copy.kind) && copy.kind != CopyKind::Input)
+        const bool is_added = std::to_underlying(copy.region.resource) >= kAddedIdBlock;
+        if (is_checkpoint(copy.kind) && copy.kind != CopyKind::Input && !is_added)
           history.add_write(step->event_of(copy.owner), copy.region);
       }
       for (const Gap& gap : wanted.plan.gaps) history.add_gap(step->event_of(gap.call), gap);

@@ -54,9 +54,16 @@ ReplayDevice::ReplayDevice(const Runtime& runtime, VkPhysicalDevice adapter, con
   const VkPhysicalDeviceFaultFeaturesEXT faults{.sType = kTagOf<decltype(faults)>,
                                                 .deviceFault = VK_TRUE};
   const std::array marking{VK_AMD_BUFFER_MARKER_EXTENSION_NAME, VK_EXT_DEVICE_FAULT_EXTENSION_NAME};
+  // Rules and cuts may need these where the program did not.
+  const VkPhysicalDeviceFeatures for_edits{.independentBlend = VK_TRUE,
+                                           .multiDrawIndirect = VK_TRUE,
+                                           .drawIndirectFirstInstance = VK_TRUE,
+                                           .depthClamp = VK_TRUE,
+                                           .fillModeNonSolid = VK_TRUE};
   take_request({.pNext = for_breadcrumbs ? &faults : nullptr,
                 .enabledExtensionCount = for_breadcrumbs ? uint32_t{marking.size()} : 0,
-                .ppEnabledExtensionNames = marking.data()},
+                .ppEnabledExtensionNames = marking.data(),
+                .pEnabledFeatures = &for_edits},
                offered);
   for (StoredSteps rows(file, std::to_underlying(steps::Kind::Created));
        const auto row = rows.next();) {
