@@ -46,7 +46,8 @@ foreach(layer format ir model capture store seal rules inspect launch engine rep
   add_subdirectory(src/${layer})
 endforeach()
 
-foreach(layer api shader interpret plan player record intercept stored tables replay backend)
+foreach(layer api shader interpret plan player record intercept stored tables replay edit cut
+              backend)
   add_subdirectory(src/vulkan/${layer})
 endforeach()
 

@@ -1,1 +1,1 @@
-add_layer(vk_backend vk_replay vk_tables launch)
+add_layer(vk_backend vk_cut vk_tables launch)

@@ -1,6 +1,8 @@
 #include "vulkan/backend/replayer.h"
 
 #include "seal/lasting_gaps.h"
+#include "vulkan/cut/cut.h"
+#include "vulkan/cut/singled_command.h"
 #include "vulkan/replay/frame_timer.h"
 #include "vulkan/replay/readings.h"
 #include "vulkan/stored/respool.h"
@@ -103,9 +105,15 @@ class VulkanReplayer : public Replayer {
     return std::move(timer.times);
   }
 
-  CutSummary cut(const CutRequest&, bool, Choice (*)(const Survey&), const LiveBytes&,
-                 const std::filesystem::path&) override {
-    bad_input("a Vulkan capture cannot be cut");
+  CutSummary cut(const CutRequest& request, bool may_run, Choice (*choose)(const Survey&),
+                 const LiveBytes& live, const std::filesystem::path& spool) override {
+    std::optional<cutting::SingledCommand> singled;
+    if (request.command)
+      singled.emplace(steps_, editing::first_added_id(file_), request.first, *request.command,
+                      live);
+    StepSource& source = singled ? static_cast<StepSource&>(*singled) : steps_;
+    const cutting::SurveyedSteps survey = cutting::survey_for_cut(source, request);
+    return cutting::write_cut(source, survey, choose(survey), may_run, *target_, options_, spool);
   }
 
   bool is_edited(uint64_t) const override { return false; }

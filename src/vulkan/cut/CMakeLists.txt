@@ -1,0 +1,1 @@
+add_layer(vk_cut vk_edit vk_replay)

@@ -1,0 +1,1 @@
+add_layer(vk_edit rules vk_stored)
