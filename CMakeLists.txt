@@ -46,7 +46,7 @@ foreach(layer format ir model capture store seal rules inspect launch engine rep
   add_subdirectory(src/${layer})
 endforeach()
 
-foreach(layer api shader interpret plan player record intercept stored tables replay edit cut
+foreach(layer api shader interpret plan player record intercept stored tables replay edit cut check
               backend)
   add_subdirectory(src/vulkan/${layer})
 endforeach()

@@ -1,1 +1,1 @@
-add_layer(vk_backend vk_cut vk_tables launch)
+add_layer(vk_backend vk_check vk_cut vk_tables launch)

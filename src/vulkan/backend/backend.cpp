@@ -2,7 +2,10 @@
 
 #include "format/capture_settings.h"
 #include "launch/vulkan_layer.h"
+#include "rules/rule_files.h"
 #include "vulkan/backend/replayer.h"
+#include "vulkan/check/call_check.h"
+#include "vulkan/edit/edited_steps.h"
 #include "vulkan/replay/coverage.h"
 #include "vulkan/replay/device_target.h"
 #include "vulkan/replay/lacks.h"
@@ -86,8 +89,9 @@ class Vulkan : public Backend {
     return vk::pipeline_order(file, pipeline);
   }
 
-  CheckedCalls check_calls(const FrameFile&, const CheckFilter&, Findings&) const override {
-    bad_input("a Vulkan capture cannot be checked");
+  CheckedCalls check_calls(const FrameFile& file, const CheckFilter& filter,
+                           Findings& findings) const override {
+    return checking::check_calls(file, filter, findings);
   }
 
   CheckedShaders check_shaders(const FrameFile&, std::span<const int64_t>, std::chrono::seconds,
@@ -95,8 +99,11 @@ class Vulkan : public Backend {
     bad_input("a Vulkan capture's shaders cannot be run on the CPU");
   }
 
-  void check_rules(const FrameFile*, const Rules& rules) const override {
-    if (!rules.files.empty() || !rules.lines.empty()) bad_input("a Vulkan capture takes no rules");
+  void check_rules(const FrameFile* file, const Rules& rules) const override {
+    const std::vector<edit::Rule> all = edit::read_rules(rules);
+    if (!file || all.empty()) return;
+    FileSteps steps(*file);
+    const editing::EditedSteps can_be_applied(steps, *file, all);
   }
 
   bool is_own_runtime(const std::string& runtime) const override {

@@ -1,8 +1,10 @@
 #include "vulkan/backend/replayer.h"
 
+#include "rules/rule_files.h"
 #include "seal/lasting_gaps.h"
 #include "vulkan/cut/cut.h"
 #include "vulkan/cut/singled_command.h"
+#include "vulkan/edit/edited_steps.h"
 #include "vulkan/replay/frame_timer.h"
 #include "vulkan/replay/readings.h"
 #include "vulkan/stored/respool.h"
@@ -68,13 +70,16 @@ class Watcher : public ReplayObserver {
 
 class VulkanReplayer : public Replayer {
  public:
-  VulkanReplayer(const FrameFile& file, std::unique_ptr<ReplayTarget> target, RanOn on,
-                 const ReplayOptions& options)
+  VulkanReplayer(const FrameFile& file, const std::vector<edit::Rule>& rules,
+                 std::unique_ptr<ReplayTarget> target, RanOn on, const ReplayOptions& options)
       : file_(file),
         target_(std::move(target)),
         on_(std::move(on)),
         options_(options),
-        steps_(file) {}
+        stored_(file),
+        edited_(rules.empty() ? nullptr
+                              : std::make_unique<editing::EditedSteps>(stored_, file, rules)),
+        steps_(edited_ ? static_cast<StepSource&>(*edited_) : stored_) {}
 
  private:
   std::set<std::string> replay(const ReplayRequest& request) override {
@@ -111,19 +116,23 @@ class VulkanReplayer : public Replayer {
     if (request.command)
       singled.emplace(steps_, editing::first_added_id(file_), request.first, *request.command,
                       live);
-    StepSource& source = singled ? static_cast<StepSource&>(*singled) : steps_;
+    StepSource& source = singled ? *singled : steps_;
     const cutting::SurveyedSteps survey = cutting::survey_for_cut(source, request);
     return cutting::write_cut(source, survey, choose(survey), may_run, *target_, options_, spool);
   }
 
-  bool is_edited(uint64_t) const override { return false; }
-  EditResults edits() const override { return {}; }
+  bool is_edited(uint64_t checkpoint) const override {
+    return edited_ && edited_->is_edited(checkpoint);
+  }
+  EditResults edits() const override { return edited_ ? edited_->results() : EditResults{}; }
 
   const FrameFile& file_;
   std::unique_ptr<ReplayTarget> target_;
   RanOn on_;
   ReplayOptions options_;
-  FileSteps steps_;
+  FileSteps stored_;
+  std::unique_ptr<editing::EditedSteps> edited_;  // Null with no rules.
+  StepSource& steps_;
 };
 
 }  // namespace
@@ -131,8 +140,8 @@ class VulkanReplayer : public Replayer {
 std::unique_ptr<Replayer> make_replayer(const FrameFile& file, const Rules& rules,
                                         std::unique_ptr<ReplayTarget> target, RanOn on,
                                         const ReplayOptions& options) {
-  if (!rules.files.empty() || !rules.lines.empty()) bad_input("a Vulkan capture takes no rules");
-  return std::make_unique<VulkanReplayer>(file, std::move(target), std::move(on), options);
+  return std::make_unique<VulkanReplayer>(file, edit::read_rules(rules), std::move(target),
+                                          std::move(on), options);
 }
 
 }  // namespace fp::vk

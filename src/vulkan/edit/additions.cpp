@@ -27,7 +27,7 @@ Object& Additions::create(Bytes info) {
   return *objects.find(id);
 }
 
-Object& Additions::create_for_submission(Bytes info) {
+Object& Additions::create_for_step(Bytes info) {
   Object& made = create(std::move(info));
   passing_.push_back(made.id);
   return made;
@@ -40,7 +40,7 @@ void Additions::create_buffer(ObjectId id, Bytes bytes, VkBufferUsageFlags usage
                                   .allocationSize = bytes.size()};
   const VkBufferCreateInfo info{
       .sType = kTagOf<VkBufferCreateInfo>, .size = bytes.size(), .usage = usage};
-  const ObjectId memory = create_for_submission(api::encode_info(&room, ids)).id;
+  const ObjectId memory = create_for_step(api::encode_info(&room, ids)).id;
   add(step::Created{
       .id = id, .info = api::encode_info(&info, ids), .memory = memory, .size = bytes.size()});
   passing_.push_back(id);

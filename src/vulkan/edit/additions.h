@@ -20,7 +20,7 @@ class Additions {
   void add(StepBody body);
   Object& create(Bytes info);
   // It lasts until end_step(), as do the buffers.
-  Object& create_for_submission(Bytes info);
+  Object& create_for_step(Bytes info);
   void create_buffer(ObjectId id, Bytes bytes, VkBufferUsageFlags usage, std::string name);
   void end_step(Step own);
 

@@ -1,0 +1,1 @@
+add_layer(vk_check vk_stored)
