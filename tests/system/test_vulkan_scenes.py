@@ -8,10 +8,9 @@ from collections import defaultdict
 from pathlib import Path
 
 import pytest
-from product import BUILD, checkpoint_bytes, execute, frameproof, query
-from vulkan_runs import VALIDATION, complaints
+from product import checkpoint_bytes, execute, frameproof, query
+from vulkan_runs import SCENES, VALIDATION, complaints
 
-SCENES = BUILD / "linux/bin/vulkan_scenes"
 FLAGS = {
     name: flags.split()
     for source in sorted((Path(__file__).parents[1] / "vulkan").glob("*.cpp"))

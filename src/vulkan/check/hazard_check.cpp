@@ -89,9 +89,11 @@ bool HazardCheck::is_harmless(const Use& past, const Use& now) const {
            !lies_within({first, first + 1}, writer.span.range);
   };
   if (starts_apart(past, now) || starts_apart(now, past)) return true;
-  // The CPU waits for a fence before it lets a queue use memory again, and between frames.
+  // The CPU waits for a fence before it lets a queue use memory again, between frames, and often
+  // for an upload.
   return past.queue == now.queue && past.submission != now.submission &&
-         (!one.access.writes || other.access.writes || past.at.event < last_present_);
+         (!one.access.writes || other.access.writes || past.at.event < last_present_ ||
+          one.stages == VK_PIPELINE_STAGE_2_TRANSFER_BIT);
 }
 
 // The two must meet, whichever elements a shader takes. Within a render pass, extensions and a

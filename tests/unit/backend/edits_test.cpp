@@ -3,6 +3,7 @@
 #include "backend/saved_capture.h"
 #include "d3d12/edit/edited_steps.h"
 #include "d3d12/edit/looped_steps.h"
+#include "model/added_ids.h"
 
 namespace fp {
 namespace {

@@ -42,7 +42,7 @@ Bytes mapped_bytes(const Buffer& buffer, size_t size) {
 Buffer& Kit::unbound_buffer(const std::string& name, const BufferDesc& desc) {
   VkBufferCreateInfo info{.sType = VK_STRUCTURE_TYPE_BUFFER_CREATE_INFO,
                           .size = desc.words.size() * 4,
-                          .usage = kBufferUsage};
+                          .usage = kBufferUsage | desc.more_usage};
   if (desc.addressed) info.usage |= VK_BUFFER_USAGE_SHADER_DEVICE_ADDRESS_BIT;
   if (desc.concurrent && families.size() > 1) {
     info.sharingMode = VK_SHARING_MODE_CONCURRENT;

@@ -30,6 +30,7 @@ struct BufferDesc {
   bool mapped = false;
   bool addressed = false;
   bool concurrent = false;  // Among all the kit's queues.
+  VkBufferUsageFlags more_usage = 0;
 };
 
 struct Buffer {
