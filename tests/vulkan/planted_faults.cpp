@@ -248,12 +248,12 @@ FAULT_PROGRAM(drawn_and_sampled) {
 FAULT_PROGRAM(two_submissions) {
   Kit kit({.more_queues = true});
   const Buffer& words = kit.buffer("words");
+  const Buffer& first = kit.buffer("first", {.concurrent = true});
   const Buffer& source = kit.buffer("source", {.concurrent = true});
   const VkSemaphore between = is_planted() ? VK_NULL_HANDLE : kit.semaphore();
   Kit::begin();
   Commands &writing = kit.commands(kit.compute_queue), &reading = kit.commands();
-  run_shader(writing, add_comp,
-             kit.set({whole(kWords, source), whole(kSource, kit.buffer("first"))}));
+  run_shader(writing, add_comp, kit.set({whole(kWords, source), whole(kSource, first)}));
   run_shader(reading, add_comp, kit.set({whole(kWords, words), whole(kSource, source)}));
   Kit::submit({&writing}, {.signal = between});
   Kit::submit({&reading}, {.wait = between});

@@ -219,7 +219,8 @@ class Surveyor {
     }
     const bool begins_streams = action.state.scope.streams && action.kind == ActionKind::Other;
     if (!work.chosen && work.uses.empty() && !begins_streams) return;
-    if (is_on_offer) work.state = needed_.of(action);
+    // A call behind the chosen ones only ends what those are in, and must not bring later draws.
+    if (is_on_offer && !has_last_) work.state = needed_.of(action);
     if (is_on_offer && action.pass() && !result_.reopened)
       work.state.push_back(action.pass()->begun_by);
     result_.works.push_back(std::move(work));
