@@ -192,7 +192,9 @@ def test_a_pixel_of_the_cube_lies_where_its_triangle_does(cube):
 
     mesh = ask("mesh", cube, event, "--stage", "out", "--primitive", front["primitive"])
     corners = [each["values"]["Position"] for each in mesh["vertices"]]
-    screen = [((cx / w + 1) * 64 - x - 0.5, (cy / w + 1) * 64 - y - 0.5) for cx, cy, _, w in corners]
+    screen = [
+        ((cx / w + 1) * 64 - x - 0.5, (cy / w + 1) * 64 - y - 0.5) for cx, cy, _, w in corners
+    ]
     areas = [
         screen[at - 2][0] * screen[at - 1][1] - screen[at - 2][1] * screen[at - 1][0]
         for at in range(3)
