@@ -73,19 +73,22 @@ install(FILES ${CMAKE_BINARY_DIR}/FrameproofConfigVersion.cmake DESTINATION shar
 # The licences of what is linked in, as Debian states them, and the texts that they refer to.
 foreach(licence CLI11:libcli11-dev cpp-httplib:libcpp-httplib-dev DirectX-Headers:directx-headers-dev
                 dtl:libdtl-dev GCC-runtime:gcc-14-base mingw-w64:mingw-w64-common nlohmann-json:nlohmann-json3-dev
+                SPIRV-Headers:spirv-headers Vulkan-Headers:libvulkan-dev
                 SQLite:libsqlite3-dev stb:libstb-dev tomlplusplus:libtomlplusplus-dev
                 utfcpp:libutfcpp-dev xxHash:libxxhash-dev zstd:libzstd-dev)
   string(REGEX MATCH "(.*):(.*)" _ ${licence})
   install(FILES /usr/share/doc/${CMAKE_MATCH_2}/copyright DESTINATION ${docs}/licences
           RENAME ${CMAKE_MATCH_1}.txt)
 endforeach()
-install(FILES /usr/share/common-licenses/GPL-3 DESTINATION ${docs}/licences RENAME GPL-3.txt)
+foreach(licence Apache-2.0 GPL-3)
+  install(FILES /usr/share/common-licenses/${licence} DESTINATION ${docs}/licences RENAME ${licence}.txt)
+endforeach()
 install(FILES ${CMAKE_BINARY_DIR}/viewer/node_modules/preact/LICENSE DESTINATION ${docs}/licences
         RENAME Preact.txt)
 
 set(CPACK_PACKAGE_NAME frameproof)
 set(CPACK_PACKAGE_CONTACT "The Frameproof contributors")
-set(CPACK_PACKAGE_DESCRIPTION_SUMMARY "frame debugger for Direct3D 12")
+set(CPACK_PACKAGE_DESCRIPTION_SUMMARY "frame debugger for Direct3D 12 and Vulkan")
 set(CPACK_PACKAGE_DESCRIPTION
     "Records a frame of an unmodified program into one SQLite file, shows it with\nno GPU, and replays it on any runtime to find where that departs from it.")
 set(CPACK_VERBATIM_VARIABLES ON)
@@ -98,7 +101,7 @@ else()
   set(CPACK_SYSTEM_NAME linux-x64)
   set(CPACK_DEBIAN_FILE_NAME DEB-DEFAULT)
   set(CPACK_DEBIAN_PACKAGE_SHLIBDEPS ON)
-  set(CPACK_DEBIAN_PACKAGE_RECOMMENDS "wine (>= 10), wine64 (>= 10), mesa-vulkan-drivers | vulkan-icd")
+  set(CPACK_DEBIAN_PACKAGE_RECOMMENDS "wine (>= 10), wine64 (>= 10), libvulkan1, mesa-vulkan-drivers | vulkan-icd")
   set(CPACK_DEBIAN_PACKAGE_SUGGESTS "libvkd3d1, sqlite3")
 endif()
 include(CPack)

@@ -1,9 +1,9 @@
 #!/usr/bin/env python3
 """Holds each #include to the layers: a folder may use what its CMakeLists.txt links, and no more.
 
-A layer's unit tests count as that layer, and the generator's templates as d3d12/api. The sample may
-use no layer. The back end's tests may use any, as may those of SPIR-V's reader, which run the
-executor. So may other tests and the benchmark.
+A layer's unit tests count as that layer, and a generator's templates as the layer that it writes.
+The sample may use no layer. The back ends' tests may use any, as may those of SPIR-V's reader,
+which run the executor. So may other tests and the benchmark.
 """
 
 import argparse
@@ -52,9 +52,13 @@ class Layers:
         match file.parts:
             case ("src", *_):
                 layer = self.holding(file)
+            case ("generator", "vulkan", *_):
+                layer = self.by_target["vk_api"]
+            case ("generator", "spirv", *_):
+                layer = self.by_target["vk_shader"]
             case ("generator", *_):
                 layer = self.by_target["api"]
-            case ("tests", "unit", target, _, *_) if target not in ("backend", "vk_shader"):
+            case ("tests", "unit", target, _, *_) if not target.endswith(("backend", "vk_shader")):
                 layer = self.by_target.get(target)
             case ("tests" | "bench", *_):
                 return set(self.may_use)

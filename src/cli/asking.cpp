@@ -9,7 +9,7 @@ void MomentFlags::declare(Usage& usage) {
 }
 
 void declare_command(Usage& usage, std::optional<uint64_t>& command) {
-  usage.option("--command", "N", command, "One command of that event, an ExecuteIndirect, from 0");
+  usage.option("--command", "N", command, "One command of that event, an indirect call, from 0");
 }
 
 WarmWorker& Asker::worker_for(const RuntimeRequest& runtime) {

@@ -18,7 +18,7 @@ using Words = std::vector<std::string>;
 
 void print_overview() {
   print_line(
-      "Frameproof captures a Direct3D 12 frame, shows what is in it, and verifies its replay.");
+      "Frameproof captures a Direct3D 12 or Vulkan frame, shows it, and verifies its replay.");
   print_line("\nUsage: frameproof COMMAND [ARGUMENTS]\n\nCommands:");
   for (const DescribedCommand& command : described_commands()) {
     print_line(text("  {:<13}{}", command.name, command.summary));

@@ -17,6 +17,7 @@
 #include "launch/run_settings.h"
 #include "launch/standin_swap.h"
 #include "launch/twin.h"
+#include "launch/vulkan_layer.h"
 #include "report/output.h"
 #include "report/self_test_report.h"
 #include "store/staged_file.h"
@@ -99,9 +100,40 @@ void diagnose_runtime(const std::string& runtime, std::vector<Diagnosis>& all) {
   }
 }
 
+void diagnose_direct3d(const CaptureSettings& settings, const std::optional<fs::path>& folder,
+                       std::vector<Diagnosis>& all) {
+  all.push_back(diagnose_standins());
+  if (folder) all.push_back(diagnose_folder(*folder));
+  try {
+    if (kThroughWine) {
+      all.push_back(diagnose_display());
+      all.push_back(diagnose_overrides(folder && is_installed(*folder)));
+      all.push_back(diagnose_wine());
+    }
+    diagnose_runtime(settings.runtime, all);
+  } catch (const Error& error) {
+    all.push_back({"wine", "not working", error.what()});
+  }
+}
+
+void diagnose_vulkan(const std::string& driver, std::vector<Diagnosis>& all) {
+  try {
+    all.push_back({"layer", layer_library().string(), ""});
+  } catch (const Error& error) {
+    all.push_back({"layer", "missing", error.what()});
+  }
+  try {
+    const RanOn on = Worker(backend_named(kVulkanApi), {driver}, {.quiet = true}).run(OpenJob());
+    all.push_back({"adapter", on.adapter, ""});
+    all.push_back({"driver", on.driver, ""});
+  } catch (const Error& error) {
+    all.push_back({"driver", error.what(), "install Vulkan's loader and a driver, such as Mesa's"});
+  }
+}
+
 class Doctor : public Command {
   void declare(Usage& usage) override {
-    static constexpr std::string_view kKeys[] = {"runtime"};
+    static constexpr std::string_view kKeys[] = {"api", "runtime"};
     usage.positional("DIR", folder_, "A program's folder, to check too").required = false;
     declare_settings(usage, flags_, kKeys);
     usage.flag("--self-test", self_test_,
@@ -111,6 +143,7 @@ class Doctor : public Command {
     usage.json_flag(json_);
     usage.example("doctor");
     usage.example("doctor Game/Binaries/Win64");
+    usage.example("doctor --api vulkan");
     usage.example("doctor --self-test");
   }
 
@@ -120,17 +153,12 @@ class Doctor : public Command {
     if (self_test_) check_outputs({}, {report_file});
     const fs::path folder = folder_ ? program_folder(*folder_) : fs::path();
     const CaptureSettings settings = resolve_settings(gather_settings(flags_, folder));
-    std::vector<Diagnosis> all = {diagnose_standins()};
-    if (folder_) all.push_back(diagnose_folder(folder));
-    try {
-      if (kThroughWine) {
-        all.push_back(diagnose_display());
-        all.push_back(diagnose_overrides(folder_ && is_installed(folder)));
-        all.push_back(diagnose_wine());
-      }
-      diagnose_runtime(settings.runtime, all);
-    } catch (const Error& error) {
-      all.push_back({"wine", "not working", error.what()});
+    std::vector<Diagnosis> all;
+    if (settings.api == kVulkanApi) {
+      if (self_test_) bad_input("--self-test has programs for Direct3D 12 only");
+      diagnose_vulkan(settings.runtime, all);
+    } else {
+      diagnose_direct3d(settings, folder_ ? std::optional(folder) : std::nullopt, all);
     }
     Json report{{"ok", std::ranges::all_of(all, &std::string::empty, &Diagnosis::remedy)}};
     for (const auto& [check, found, remedy] : all) {

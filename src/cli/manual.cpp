@@ -7,7 +7,7 @@ namespace fp {
 namespace {
 
 constexpr std::string_view kOpening = R"(.SH NAME
-frameproof \- frame debugger for Direct3D 12
+frameproof \- frame debugger for Direct3D 12 and Vulkan
 .SH SYNOPSIS
 .B frameproof
 .I COMMAND

@@ -9,10 +9,9 @@ namespace fp {
 
 struct RuntimeFlags {
   // --runtime and --adapter, which may repeat, --watchdog and --breadcrumbs.
-  void declare(
-      Usage& usage,
-      const std::string& about =
-          "The Direct3D 12 runtime: a folder, a DLL, a Linux library, warp, system or cpu");
+  void declare(Usage& usage, const std::string& about =
+                                 "system or cpu; for Direct3D 12 a folder, a library or warp; for "
+                                 "Vulkan a driver's .json");
   // One for each --runtime or --adapter, paired in order; a lone one of either serves all. With
   // neither, the system's. Throws an Error for a runtime that is not there.
   std::vector<RuntimeRequest> choices() const;

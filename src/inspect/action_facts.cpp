@@ -4,6 +4,7 @@
 #include <array>
 
 #include "base/text.h"
+#include "format/setting_values.h"
 
 namespace fp {
 namespace {
@@ -48,20 +49,14 @@ Json constant_facts(Json entries, bool named) {
   return facts;
 }
 
-std::string binding_place(const Json& binding) {
-  const auto kind = binding.at("kind").get<std::string>();
-  const Json& slot = binding.at("slot");
-  if (binding.at("stage").is_null())
-    return slot.is_null() ? kind : text("{} {}", kind, slot.dump());
-  const char letter = kind.starts_with("constant")                              ? 'b'
-                      : kind == "read_only" || kind == "acceleration_structure" ? 't'
-                      : kind == "sampler"                                       ? 's'
-                                                                                : 'u';
-  std::string place = text("{} {}{}", binding.at("stage").get<std::string>(), letter,
-                           slot.is_null() ? " heap" : slot.dump());
-  if (!slot.is_null() && binding.at("space") != 0)
-    place += text(" space{}", binding.at("space").dump());
-  return kind == "counter" ? place + " counter" : place;
+bool names_vulkan_object(std::string_view key) {
+  static constexpr std::array<std::string_view, 15> kEndings = {
+      "buffer",     "buffers",   "image",  "view",           "sampler",
+      "renderpass", "querypool", "event",  "events",         "semaphore",
+      "pipeline",   "layout",    "dstset", "descriptorsets", "pattachments"};
+  const std::string lower = lower_case(key);
+  return std::ranges::any_of(kEndings, [&](auto ending) { return lower.ends_with(ending); }) &&
+         key != "firstCounterBuffer";
 }
 
 Json other_view_fields(const Json& binding) {
@@ -79,7 +74,8 @@ Json other_view_fields(const Json& binding) {
 }
 
 ActionFacts::ActionFacts(const FrameFile& file)
-    : draws_(file),
+    : is_vulkan_(binds_by_sets(file)),
+      draws_(file),
       arguments_(file.prepare("SELECT arguments FROM events WHERE id = ?")),
       uses_(file.prepare(
           "SELECT resource, start, size, first_mip, mips, first_slice, slices,"
@@ -110,10 +106,10 @@ Json ActionFacts::of(const LinedEvent& action) {
 
 Json ActionFacts::of_call(uint64_t event) {
   Json facts = arguments_.with(event).step() ? stored_json(arguments_.string(0)) : Json::object();
-  drop_run_values(facts);
+  is_vulkan_ ? drop_vulkan_run_values(facts) : drop_run_values(facts);
   for (uses_.with(event); uses_.step();) {
     Json& use = facts["uses"].emplace_back(part_facts(row_json(uses_)));
-    if (facts.contains("pQueryHeap")) use.erase("start");
+    if (facts.contains("pQueryHeap") || facts.contains("queryPool")) use.erase("start");
   }
   return facts;
 }
@@ -202,6 +198,31 @@ void ActionFacts::drop_run_values(Json& arguments) const {
       value = nullptr;
     } else {
       drop_run_values(value);
+    }
+  }
+}
+
+// NOLINTNEXTLINE(misc-no-recursion): stored_json bounds the depth.
+void ActionFacts::drop_vulkan_run_values(Json& arguments) const {
+  static constexpr std::array<std::string_view, 9> kMoving = {"offset",
+                                                              "srcOffset",
+                                                              "dstOffset",
+                                                              "bufferOffset",
+                                                              "countBufferOffset",
+                                                              "counterBufferOffset",
+                                                              "pCounterBufferOffsets",
+                                                              "query",
+                                                              "firstQuery"};
+  if (!arguments.is_structured()) return;
+  for (const auto& item : arguments.items()) {
+    Json& value = item.value();
+    const bool is_list = value.is_array() && !value.empty() && value[0].is_number();
+    if (!value.is_number() && !is_list) {
+      drop_vulkan_run_values(value);
+    } else if (names_vulkan_object(item.key())) {
+      for (Json& id : value) id = id.is_number() ? Json(label(id)) : id;
+    } else if (std::ranges::contains(kMoving, item.key())) {
+      value = nullptr;
     }
   }
 }

@@ -3,6 +3,7 @@
 
 #include <unordered_map>
 
+#include "inspect/binding_place.h"
 #include "inspect/draws.h"
 #include "inspect/line_up.h"
 
@@ -32,7 +33,9 @@ class ActionFacts {
   Json record_facts(Json records) const;
   Json part_facts(const Json& row) const;
   void drop_run_values(Json& arguments) const;
+  void drop_vulkan_run_values(Json& arguments) const;
 
+  bool is_vulkan_;
   DrawReader draws_;
   Statement arguments_, uses_;
   mutable Statement label_;
@@ -42,8 +45,8 @@ class ActionFacts {
 // What "constants" has of one binding, from its `values` if they are `named`, or else its `words`.
 Json constant_facts(Json entries, bool named);
 
-// As "ps t0", "cs u1 space2" or "target 0", for a row of `bindings`.
-std::string binding_place(const Json& binding);
+// Whether a number under that name, among a Vulkan call's arguments, is the id of an object.
+bool names_vulkan_object(std::string_view key);
 
 // The fields of a binding's `view` that its other columns do not already give.
 Json other_view_fields(const Json& binding);

@@ -37,8 +37,10 @@ class ReflectedLayouts {
 
 std::optional<BoundLayout> geometry_layout(const FrameFile& file, const LayoutQuestion& question) {
   Statement row = file.prepare(R"(
-    SELECT b.kind, slot, start, size, stride, format, input_layout FROM bindings b
-    JOIN draw_rows USING (event) JOIN pipelines p ON p.id = pipeline
+    SELECT b.kind, slot, start, size, stride, format,
+      coalesce(s.json -> 'input_layout', input_layout) FROM bindings b
+    JOIN draw_rows d USING (event) JOIN pipelines p ON p.id = pipeline
+    LEFT JOIN draw_states s ON s.id = d.state
     WHERE resource = ?1 AND b.kind IN ('vertex_buffer', 'index_buffer') AND stride > 0
       AND start < ?4 AND start + size > ?3 AND (?5 IS NULL OR (?5 - start) % stride = 0)
     ORDER BY abs(event - ?2), b.kind DESC, start LIMIT 1)");

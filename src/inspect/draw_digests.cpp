@@ -11,7 +11,7 @@ namespace {
 constexpr std::string_view kBindingRows =
     R"(SELECT kind, stage, slot, space, resource, start, size, status, format, stride, first_mip,)"
     R"( mips, first_slice, slices, first_plane, planes, detail AS "detail:json",)"
-    R"( view AS "view:json", id, name, slots FROM binding_rows)"
+    R"( view AS "view:json", id, name, slots, descriptor FROM binding_rows)"
     " WHERE id BETWEEN ? AND ? ORDER BY id";
 enum Column : uint8_t {
   Kind,
@@ -28,7 +28,8 @@ enum Column : uint8_t {
   View,
   Id,
   Name,
-  Slots
+  Slots,
+  Descriptor
 };
 
 constexpr std::string_view kPlainDraws = R"(
@@ -92,6 +93,7 @@ ConstantBinding constant_binding(const Statement& row) {
 DrawDigests::DrawDigests(const FrameFile& file)
     : facts(file),
       constants(file),
+      has_sets_(binds_by_sets(file)),
       binding_rows_(file.prepare(kBindingRows)),
       set_rows_(file.prepare(
           "SELECT id, binding FROM binding_sets WHERE id BETWEEN ? AND ? ORDER BY id")),
@@ -117,9 +119,10 @@ std::vector<DrawDigests::Binding> DrawDigests::read_bindings(int64_t first, int6
   std::vector<Binding> page;
   Digest digest;
   for (Statement& row = binding_rows_.with(first, last); row.step();) {
-    const auto [place, is_new] = places_.try_emplace(
-        digest.add_texts(row, {Kind, StageName}).add_numbers(row, SlotNumber, Resource).take());
-    if (is_new) place->second = digest.add(binding_place(row_json(row))).take().low;
+    digest.add_texts(row, {Kind, StageName}).add_numbers(row, SlotNumber, Resource);
+    if (has_sets_) digest.add_texts(row, {Status, Descriptor});
+    const auto [place, is_new] = places_.try_emplace(digest.take());
+    if (is_new) place->second = digest.add(binding_place(current_row())).take().low;
     Binding& binding = page.emplace_back(row.integer(Id), place->second);
     if (holds_constants(row.string(Kind))) {
       binding.state = digest.add_texts(row, {Status}).take();
@@ -184,7 +187,13 @@ void DrawDigests::list_bindings(const Draw& draw, std::vector<const Binding*>& a
 
 Json DrawDigests::row_of(const Binding& binding) {
   binding_rows_.with(binding.id, binding.id).step();
-  return row_json(binding_rows_);
+  return current_row();
+}
+
+Json DrawDigests::current_row() const {
+  Json row = row_json(binding_rows_);
+  if (has_sets_) add_set(row);
+  return row;
 }
 
 }  // namespace fp

@@ -62,6 +62,9 @@ class DrawDigests {
   std::vector<Member> read_sets(int64_t first, int64_t last);
   std::vector<Draw> read_draws(int64_t first, int64_t last);
 
+  Json current_row() const;
+
+  bool has_sets_;
   Statement binding_rows_, set_rows_, draw_rows_, draw_sets_, pipeline_rows_, state_row_;
   Pages<Binding> bindings_;
   Pages<Member> sets_;

@@ -5,6 +5,7 @@
 #include "base/error.h"
 #include "format/setting_values.h"
 #include "inspect/binding_origins.h"
+#include "inspect/binding_place.h"
 #include "inspect/bound_constants.h"
 #include "inspect/draw_records.h"
 #include "inspect/given_ids.h"
@@ -124,6 +125,7 @@ struct DrawReader::State {
   }
 
   const FrameFile& file;
+  bool has_sets = binds_by_sets(file);
   MarkerTree markers;
   BoundConstants constants;
   DrawRecords records;
@@ -143,6 +145,10 @@ Json DrawReader::describe_unbound(uint64_t event) {
   State& state = *state_;
   if (!state.draw.with(event).step()) not_a_draw(state.file, event);
   Json draw = draw_row(state.draw, state.markers);
+  if (Json& set = draw["state"]; set.contains("input_layout")) {
+    draw["input_layout"] = std::move(set["input_layout"]);
+    set.erase("input_layout");
+  }
   const int64_t pipeline = draw["pipeline"].is_number() ? draw["pipeline"].get<int64_t>() : 0;
   draw["shaders"] = rows_json(state.shaders.with(pipeline));
   return draw;
@@ -157,6 +163,7 @@ Json DrawReader::describe(uint64_t event, std::optional<uint64_t> command) try {
   Json bindings = rows_json(state.bindings.with(event));
   if (command) state.records.take_command(event, *command, draw, bindings);
   for (Json& binding : bindings) {
+    if (state.has_sets) add_set(binding);
     if (holds_constants(binding["kind"].get_ref<const std::string&>())) {
       state.add_constants(event, id("pipeline"), binding);
     }

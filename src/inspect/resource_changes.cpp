@@ -61,7 +61,8 @@ class WritableTimes {
         "SELECT event, state_before, state_after, subresource IS NULL AND kind != 'layout'"
         " FROM barriers WHERE resource = ? AND state_after IS NOT NULL ORDER BY event, rowid");
     const auto allows = [](const std::string& state) {
-      return state.contains("UNORDERED_ACCESS") || state.contains("COMMON") || state == "PRESENT";
+      return state.contains("UNORDERED_ACCESS") || state.contains("COMMON") || state == "PRESENT" ||
+             state == "GENERAL";
     };
     const bool one_subresource =
         place.mips * place.planes == 1 && (place.is_volume || place.slices == 1);

@@ -1,6 +1,7 @@
 #include "inspect/shaders.h"
 
 #include "base/error.h"
+#include "inspect/binding_place.h"
 #include "store/frame_file.h"
 
 namespace fp {
@@ -52,6 +53,9 @@ Json shader_json(const FrameFile& file, std::string_view digits) {
   row.with(find_shader(file, digits)).step();
   Json shader = row_json(row);
   add_pipelines(file, shader);
+  if (Json& reflection = shader["reflection"];
+      reflection.contains("bindings") && binds_by_sets(file))
+    std::ranges::for_each(reflection["bindings"], add_set);
   return shader;
 }
 

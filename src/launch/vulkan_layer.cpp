@@ -19,15 +19,16 @@ void put_in_front(Environment& added, const std::string& name, const std::string
 }
 
 void write_layer_manifest(const fs::path& file, const fs::path& library) {
-  const nlohmann::json manifest{{"file_format_version", "1.2.0"},
-                                {"layer",
-                                 {{"name", kLayerName},
-                                  {"type", "GLOBAL"},
-                                  {"library_path", library.string()},
-                                  {"api_version", "1.4.0"},
-                                  {"implementation_version", "1"},
-                                  {"functions", {{"vkNegotiateLoaderLayerInterfaceVersion", "FrameproofNegotiate"}}},
-{"description", "Frameproof"}}}};
+  const nlohmann::json manifest{
+      {"file_format_version", "1.2.0"},
+      {"layer",
+       {{"name", kLayerName},
+        {"type", "GLOBAL"},
+        {"library_path", library.string()},
+        {"api_version", "1.4.0"},
+        {"implementation_version", "1"},
+        {"functions", {{"vkNegotiateLoaderLayerInterfaceVersion", "FrameproofNegotiate"}}},
+        {"description", "Frameproof"}}}};
   write_unflushed(file, bytes_of_text(manifest.dump()));
 }
 
@@ -47,9 +48,13 @@ Environment driver_environment(const fs::path& manifest) {
   return {{"VK_DRIVER_FILES", manifest.string()}, {"VK_ICD_FILENAMES", manifest.string()}};
 }
 
+fs::path layer_library() {
+  return kThroughWine ? linux_library("libframeproof-vulkan.so")
+                      : windows_half_file("standins/frameproof-vulkan.dll");
+}
+
 Environment layer_environment(const Settings& settings, const fs::path& spool_folder) {
-  const fs::path library = kThroughWine ? linux_library("libframeproof-vulkan.so")
-                                        : windows_half_file("standins/frameproof-vulkan.dll");
+  const fs::path library = layer_library();
   if (kThroughWine && spool_folder.string().contains(':'))
     bad_input("Vulkan cannot find a layer in {}, since its path has a colon; give --folder",
               spool_folder.string());

@@ -15,6 +15,9 @@ std::filesystem::path driver_manifest(std::string_view source, const std::string
 // What has Vulkan's loader use that driver alone.
 Environment driver_environment(const std::filesystem::path& manifest);
 
+// Throws an Error if it is missing.
+std::filesystem::path layer_library();
+
 // Writes the manifest, and gives what to add to the program's environment.
 Environment layer_environment(const Settings& settings, const std::filesystem::path& spool_folder);
 

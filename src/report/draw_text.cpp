@@ -54,14 +54,16 @@ void print_summary(const Json& draw) {
 
 std::string bound_text(const Json& binding) {
   const Json& status = binding["status"];
-  if (binding["kind"] == "constants") return "root constants";
+  const bool is_in_set = binding.contains("set");
+  if (binding["kind"] == "constants")
+    return !is_in_set ? "root constants" : binding["set"].is_null() ? "push constants" : "inline";
   if (status == "not_captured") return "not captured";
   if (binding["slots"] != 1) {
     return binding["slots"].is_null() ? "an unbounded array"
                                       : "an array of " + plain_text(binding["slots"]);
   }
   if (binding["kind"] == "sampler" && binding["detail"].is_object())
-    return binding["parameter"].is_null() ? "a static sampler" : "a sampler";
+    return binding["parameter"].is_null() && !is_in_set ? "a static sampler" : "a sampler";
   if (status == "indirect") return "set by each command";
   if (status == "null") return "a null view";
   if (status == "invalid") return "an invalid view";
@@ -77,6 +79,8 @@ std::string view_text(const Json& binding) {
     const std::string words = plain_text(value);
     if (key == "ViewDimension") {
       parts.push_back(words.substr(words.rfind('_') + 1));
+    } else if (key == "viewType") {
+      parts.push_back(words.substr(words.rfind("TYPE_") + 5));
     } else if (value != 0 && words != "RGBA" && !words.ends_with("_NONE")) {
       parts.push_back(text("{}={}", key, words));
     }

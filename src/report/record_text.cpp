@@ -97,7 +97,7 @@ void print_exports(const Json& exports) {
 }  // namespace
 
 std::string work_text(const Json& draw) {
-  if (draw["call"] == "ExecuteIndirect") {
+  if (draw.value("indirect", false) && !draw.contains("command")) {
     return draw["commands"].is_null() ? "indirect" : count_text(draw["commands"], "command");
   }
   if (draw["call"] == "DispatchGraph") return "graph " + plain_text(draw["program"]);
@@ -105,7 +105,7 @@ std::string work_text(const Json& draw) {
     return text("{}x{}x{} {}", plain_text(draw["groups_x"]), plain_text(draw["groups_y"]),
                 plain_text(draw["groups_z"]), draw["call"] == "DispatchRays" ? "rays" : "groups");
   }
-  const std::string each = draw["call"] == "DrawIndexedInstanced"
+  const std::string each = plain_text(draw["call"]).contains("Indexed")
                                ? count_text(draw["vertices"], "index", "indices")
                                : count_text(draw["vertices"], "vertex", "vertices");
   return draw["instances"] == 1 ? each : text("{} x {}", each, plain_text(draw["instances"]));

@@ -84,6 +84,8 @@ def test_snapshots_see_earlier_work_and_change_nothing(tmp_path, shader):
         (first + 1, shader, "Dispatch", 2),
     ]
 
+    assert all(0 < time < 10**10 for (time,) in query(file, "SELECT nanoseconds FROM snapshots"))
+
     ((event,),) = query(file, "SELECT event FROM snapshots WHERE id = 4")
     small = tmp_path / "small.frame"
     frameproof("cut", file, "--event", event, "-o", small)
@@ -125,6 +127,7 @@ def test_a_lost_device_reaches_the_program_with_every_snapshot_kept(tmp_path, sh
     file, done = run(tmp_path, ["--before", shader], "accumulates", fault="remove")
     assert seen(done) == {"removed": 1}
     assert inputs(file) == INPUTS
+    assert query(file, "SELECT id FROM snapshots WHERE nanoseconds IS NULL") == [(4,)]
 
 
 def test_a_file_error_ends_only_the_snapshots(tmp_path, shader):

@@ -7,7 +7,7 @@ target_link_libraries(precompiled_tests PRIVATE GTest::gmock)
 
 add_custom_target(unit_tests)
 foreach(layer format cpu model store inspect launch engine api shader interpret plan player record intercept
-              tables replay probe backend vk_shader)
+              tables replay probe backend vk_shader vk_backend)
   folder_sources(sources ${CMAKE_CURRENT_SOURCE_DIR}/${layer})
   if(sources)
     add_executable(${layer}_tests ${sources})
@@ -24,4 +24,5 @@ endforeach()
 target_sources(player_tests PRIVATE intercept/fake_runtime.cpp)
 # A cut is chosen by the engine, from the back end's survey.
 target_link_libraries(backend_tests PRIVATE engine)
+target_link_libraries(vk_backend_tests PRIVATE inspect)
 include(vk_shader/shaders.cmake)

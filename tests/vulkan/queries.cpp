@@ -41,10 +41,12 @@ SCENE(occlusion_queries) {
   Commands& list = kit.commands();
   count(list, kTop);
   count(list, kMiddle);
-  vkCmdCopyQueryPoolResults(list, pool, 0, 3, counts, 8, 4, VK_QUERY_RESULT_WAIT_BIT);
+  // No replay has the first, which ended before the capture.
+  vkCmdCopyQueryPoolResults(list, pool, 0, 1, counts, 8, 4, VK_QUERY_RESULT_WAIT_BIT);
+  vkCmdCopyQueryPoolResults(list, pool, 1, 2, counts, 12, 4, VK_QUERY_RESULT_WAIT_BIT);
   list.barrier();
   counts.model(areas, 2);
-  counts.expect("transfer", 2, 3);
+  counts.expect("transfer", 3, 2);
   list.add(sums, counts, 0);
   kit.run(list);
   Words read(3);

@@ -154,6 +154,9 @@ void Journal::run() {
 
 // The batch's memory is free again once the last of its parts is made.
 void Journal::read_back(const std::shared_ptr<InFlight>& work, bool device_lost) {
+  for (const auto& each : work->when_done) {
+    if (!device_lost) each();
+  }
   std::span<const Batch::Read> reads = work->batch.reads;
   for (const auto& [copy, index] : reads) {
     if (copy.kind == CopyKind::Kept && !device_lost)

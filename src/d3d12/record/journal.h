@@ -28,6 +28,7 @@ struct InFlight {
   uint64_t value = 0;
   ObjectPtr queue;                                // Null for the tool's own.
   std::vector<std::promise<KeptBytes>> promises;  // For its copies of the kind Kept, by their ids.
+  std::vector<std::function<void()>> when_done;   // Not called if the device is lost.
 };
 
 class Journal {

@@ -101,12 +101,23 @@ void LiveHost::read_failed(const Copy& copy, const std::string& why) {
   if (copy.kind != CopyKind::Kept) journal_.write_failure(copy, why);
 }
 
-void LiveHost::before(ID3D12GraphicsCommandList*, const Action& action) {
+void LiveHost::before(ID3D12GraphicsCommandList* list, const Action& action) {
+  if (action.kind == ActionKind::Dispatch && timed.contains(action.number)) {
+    stopwatch_ = guarded([&] {
+      return std::make_shared<Stopwatch>(work_.gpu(), queue_->real_as<ID3D12CommandQueue>(), list);
+    });
+  }
   if (debug_layer) debug_layer->comes_to(action.number);
 }
 
 void LiveHost::after(ID3D12GraphicsCommandList* list, const Action& action) {
   if (debug_layer) debug_layer->comes_to(std::nullopt);
+  if (auto stopwatch = std::exchange(stopwatch_, nullptr)) {
+    stopwatch->stop(list);
+    when_done_.emplace_back([stopwatch, tell = std::move(timed.at(action.number))] {
+      if (const auto nanoseconds = stopwatch->nanoseconds()) tell(*nanoseconds);
+    });
+  }
   if (marks_) marks_->mark(list, action);
 }
 
@@ -130,6 +141,7 @@ void LiveHost::submit(Batch batch) {
   fence_ = work.fence;
   value_ = work.value;
   work.promises = std::exchange(promises_, {});
+  work.when_done = std::exchange(when_done_, {});
   journal_.collect(std::move(work));
   // The program may write there as soon as it learns that the work is done.
   if (reads_mapped) journal_.drain_reads();

@@ -4,6 +4,7 @@
 #include "d3d12/record/debug_layer.h"
 #include "d3d12/record/device_work.h"
 #include "d3d12/record/live_objects.h"
+#include "d3d12/record/stopwatch.h"
 #include "d3d12/record/structure_builds.h"
 #include "d3d12/record/summed_queries.h"
 #include "d3d12/record/trail.h"
@@ -19,6 +20,9 @@ inline bool must_be_played(const Tape& tape) {
 }
 
 std::vector<TapedList> tapes_of(const std::vector<SubmittedList>& lists);
+
+// By a call's number, what is told its time on the GPU, on another thread.
+using TimedCalls = std::map<uint32_t, std::function<void(uint64_t nanoseconds)>>;
 
 class LiveHost : public PlayerHost {
  public:
@@ -52,6 +56,7 @@ class LiveHost : public PlayerHost {
   uint64_t most_in_flight = UINT64_MAX;  // Readback memory, if less than the budget is to be used.
   MutedDebugLayer* debug_layer = nullptr;  // Is told which of the calls are the program's.
   std::function<void()> at_split;          // Runs between the batches.
+  TimedCalls timed;
 
  private:
   void* object(ObjectId id) override;
@@ -88,7 +93,10 @@ class LiveHost : public PlayerHost {
   Owned<ID3D12Fence> fence_;  // It reaches `value_` after the latest batch.
   uint64_t value_ = 0;
   std::optional<BuildKeeper> builds_;
-  std::vector<std::promise<KeptBytes>> promises_;  // Of the next batch.
+  std::shared_ptr<const Stopwatch> stopwatch_;  // Around the current call.
+  // Of the next batch.
+  std::vector<std::promise<KeptBytes>> promises_;
+  std::vector<std::function<void()>> when_done_;
 };
 
 }  // namespace fp::record

@@ -1,7 +1,6 @@
 #include "d3d12/record/relay.h"
 
 #include "d3d12/record/backlog.h"
-#include "d3d12/record/live_host.h"
 
 namespace fp::record {
 namespace {
@@ -12,20 +11,21 @@ constexpr uint64_t kIdleReadback = 64 * kMiB;
 }  // namespace
 
 void Relay::play(const ObjectPtr& queue, const std::vector<SubmittedList>& lists, bool& submitted,
-                 const Plan& plan, std::function<void()> at_split, bool only_if_needed) {
+                 RelayOptions options) {
   backlog().catch_up();
   LiveObjects live(queue->device, nullptr);
   live.find(queue->id);
   LiveHost host(in_flight_, work_on(queue->device), queue, live);
   host.submitted = &submitted;
-  host.at_split = std::move(at_split);
+  host.at_split = std::move(options.at_split);
+  host.timed = std::move(options.timed);
   if (trail_) host.leave_trail(*trail_, lists, {});
   host.keep_builds(lists);
   std::vector<PlayedList> played = played_lists(lists);
-  for (size_t i = 0; i < lists.size() && only_if_needed; ++i) {
+  for (size_t i = 0; i < lists.size() && options.only_if_needed; ++i) {
     if (!must_be_played(*lists[i].tape)) played[i] = {lists[i].tape->effects.view(), lists[i].real};
   }
-  host.play(played, plan);
+  host.play(played, options.plan);
 }
 
 DeviceWork& Relay::work_on(const ObjectPtr& device) {

@@ -3,21 +3,25 @@
 // leaves the queues free to overlap.
 #pragma once
 
-#include "d3d12/record/device_work.h"
-#include "d3d12/record/trail.h"
+#include "d3d12/record/live_host.h"
 
 namespace fp::record {
+
+struct RelayOptions {
+  Plan plan;
+  std::function<void()> at_split;
+  TimedCalls timed;
+  bool only_if_needed = false;  // A list is submitted as it is, unless it must_be_played().
+};
 
 class Relay {
  public:
   // With no trail, the lists get no breadcrumbs.
   explicit Relay(Trail* trail) : trail_(trail) {}
 
-  // `submitted` is set once the runtime has any of the work, even if a fault follows. With
-  // `only_if_needed`, a list is submitted as it is unless it must_be_played().
+  // `submitted` is set once the runtime has any of the work, even if a fault follows.
   void play(const ObjectPtr& queue, const std::vector<SubmittedList>& lists, bool& submitted,
-            const Plan& plan = {}, std::function<void()> at_split = {},
-            bool only_if_needed = false);
+            RelayOptions options = {});
 
   DeviceWork& work_on(const ObjectPtr& device);
   void drain() { in_flight_.drain(); }

@@ -240,7 +240,7 @@ HRESULT Session::run_early(const ObjectPtr& queue, const QueueWork& work) {
       (trail || std::ranges::any_of(work.lists, needs_player))) {
     guarded([&] {
       if (!relay_) relay_.emplace(nullptr);
-      relay_->play(queue, work.lists, submitted, {}, {}, !trail);
+      relay_->play(queue, work.lists, submitted, {.only_if_needed = !trail});
     });
   }
   return submitted ? S_OK : pass(queue, work, {});

@@ -49,6 +49,7 @@ void Snapshots::submit(const ObjectPtr& queue, const std::vector<SubmittedList>&
                   summarise(tapes, live, &look_up, summed_queries().all_is_taped), live, {});
 
   std::deque<Site> sites;
+  TimedCalls timed;
   std::vector<ByteView> calls;
   uint32_t reset = 0;
   interpret(tapes, planner.objects(), [&](const Action& action) {
@@ -63,6 +64,7 @@ void Snapshots::submit(const ObjectPtr& queue, const std::vector<SubmittedList>&
           steps::Snapshot{*number, presents() + 1, submission, *shader},
           steps::List{lists[action.list].object->id, excerpt(action, calls, reset)},
           planner.split_here());
+      if (site.split) timed[action.number] = time_taker(*number);
       std::set<ObjectId> seen;
       for (const Access& access : dispatch_inputs(site.list.calls, planner.objects())) {
         if (seen.insert(access.region.resource).second)
@@ -81,13 +83,29 @@ void Snapshots::submit(const ObjectPtr& queue, const std::vector<SubmittedList>&
       take(queue, sites.front(), live);
   };
   auto split = planned.plan.splits.begin();
-  relay_.play(queue, lists, submitted, planned.plan, [&] { take_up_to(split++->after); });
+  relay_.play(queue, lists, submitted,
+              {.plan = planned.plan,
+               .at_split = [&] { take_up_to(split++->after); },
+               .timed = std::move(timed)});
   take_up_to(kNoCall);
   ended_ |= shelf_.is_full();
 }
 
+std::function<void(uint64_t)> Snapshots::time_taker(uint64_t snapshot) {
+  const auto written = std::make_shared<std::promise<void>>();
+  times_->latest = written->get_future();
+  return [times = times_, written, snapshot](uint64_t nanoseconds) {
+    const std::lock_guard lock(times->mutex);
+    if (times->journal) times->journal->write(steps::Timed{snapshot, nanoseconds});
+  };
+}
+
 std::unique_ptr<Capture> Snapshots::end() {
   ended_ = true;
+  if (times_->latest.valid())
+    std::exchange(times_->latest, {}).wait_for(std::chrono::seconds(settings_.watchdog));
+  const std::lock_guard lock(times_->mutex);
+  times_->journal = nullptr;
   described_.forget_all();
   return std::move(capture_);
 }
@@ -97,7 +115,11 @@ void Snapshots::take(const ObjectPtr& queue, Site& site, Objects& live) {
   // They are as the end of the submission leaves them.
   swap_states(site.states, live);
   try {
-    if (!capture_) capture_ = std::make_unique<Capture>(settings_, shelf_.spool_path());
+    if (!capture_) {
+      capture_ = std::make_unique<Capture>(settings_, shelf_.spool_path());
+      const std::lock_guard lock(times_->mutex);
+      times_->journal = capture_->journal();
+    }
     Journal& journal = *capture_->journal();
     uint64_t position = 0;
     journal.with_spool([&](SpoolWriter& spool) { position = spool.position(); });

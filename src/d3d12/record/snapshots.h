@@ -31,7 +31,15 @@ class Snapshots {
     std::vector<NewState> states;   // As a split before it leaves them.
   };
 
+  std::function<void(uint64_t)> time_taker(uint64_t snapshot);
   void take(const ObjectPtr& queue, Site& site, Objects& live);
+
+  // Shared with the thread that learns of a dispatch's time.
+  struct Times {
+    std::mutex mutex;
+    std::shared_ptr<Journal> journal;  // Null unless it takes them.
+    std::future<void> latest;          // Ready once that time is written, or will never be.
+  };
 
   const CaptureSettings& settings_;
   Relay& relay_;
@@ -40,6 +48,7 @@ class Snapshots {
 
   DescribedObjects described_{Changes::Ignored};
   std::unique_ptr<Capture> capture_;
+  std::shared_ptr<Times> times_ = std::make_shared<Times>();
   bool ended_ = false;
 };
 

@@ -62,7 +62,8 @@ Call decode(ByteReader& in, Arena& arena, Translator& translator);
 VkBaseOutStructure* decode_info(ByteView bytes, Arena& arena, Translator& translator);
 
 // Objects of JSON, in which a handle is its id. The bytes are ones that could be decoded.
-std::string arguments_json(ByteView call);
+// `cleared` has, for each VkClearValue in it, the aspects that count.
+std::string arguments_json(ByteView call, std::span<const VkImageAspectFlags> cleared = {});
 std::string info_json(ByteView info);
 
 // ---- The same encoding with no table, for calls whose arguments are only numbers and handles ----

@@ -8,7 +8,8 @@ namespace {
 
 class Printer {
  public:
-  explicit Printer(ByteView bytes) : in_(bytes) {}
+  explicit Printer(ByteView bytes, std::span<const VkImageAspectFlags> cleared = {})
+      : in_(bytes), cleared_(cleared) {}
 
   std::string call() {
     structure(shape_of(in_.get<CallId>()));
@@ -22,8 +23,33 @@ class Printer {
 
  private:
   void structure(const StructShape& shape) {
+    if (!cleared_.empty() && shape.name == std::string_view("VkClearValue"))
+      return clear_value(shape);
     out_.open('{');
     members(shape);
+    out_.close('}');
+  }
+
+  // What does not count may be whatever the program's stack held.
+  void clear_value(const StructShape& shape) {
+    const VkImageAspectFlags aspects = cleared_.front();
+    cleared_ = cleared_.subspan(1);
+    if (aspects == 0) {
+      in_.take(shape.size);
+      return out_.literal("null");
+    }
+    out_.open('{');
+    if (aspects & VK_IMAGE_ASPECT_COLOR_BIT) {
+      members({.members = shape.members.first(1)});
+    } else {
+      ByteReader value(in_.take(shape.size));
+      const auto depth = value.get<float>();
+      out_.key("depthStencil").open('{');
+      if (aspects & VK_IMAGE_ASPECT_DEPTH_BIT) out_.key("depth").real(depth);
+      if (aspects & VK_IMAGE_ASPECT_STENCIL_BIT)
+        out_.key("stencil").literal(std::to_string(value.get<uint32_t>()));
+      out_.close('}');
+    }
     out_.close('}');
   }
 
@@ -92,12 +118,16 @@ class Printer {
   }
 
   ByteReader in_;
+  std::span<const VkImageAspectFlags> cleared_;
   JsonWriter out_;
 };
 
 }  // namespace
 
-std::string arguments_json(ByteView call) { return Printer(call).call(); }
+std::string arguments_json(ByteView call, std::span<const VkImageAspectFlags> cleared) {
+  return Printer(call, cleared).call();
+}
+
 std::string info_json(ByteView info) { return Printer(info).info(); }
 
 }  // namespace fp::vk::api

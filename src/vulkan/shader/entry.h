@@ -9,6 +9,7 @@
 
 #include "base/bytes.h"
 #include "ir/stage.h"
+#include "model/push_space.h"
 
 namespace fp::vk {
 
@@ -70,8 +71,6 @@ struct EntryInfo {
 // It needs no lowering, so it is right even for instructions that the IR lacks.
 EntryInfo read_entry(ByteView module, const Specialisation& specialisation);
 
-// The space of push constants, whose slot is 0.
-constexpr uint32_t kPushSpace = 0xffff;
 // That of each input and output which is not built in. Its index is the location.
 constexpr std::string_view kLocationSemantic = "LOCATION";
 

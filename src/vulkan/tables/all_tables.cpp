@@ -5,6 +5,7 @@
 #include "format/json_writer.h"
 #include "vulkan/plan/stall.h"
 #include "vulkan/stored/stored_objects.h"
+#include "vulkan/tables/cleared_aspects.h"
 #include "vulkan/tables/draw_tables.h"
 #include "vulkan/tables/object_rows.h"
 
@@ -12,7 +13,8 @@ namespace fp::vk {
 namespace {
 
 EventCall event_call(const Action& action) {
-  return {api::call_name(action.call.id), api::arguments_json(action.call.bytes), action.kind,
+  return {api::call_name(action.call.id),
+          api::arguments_json(action.call.bytes, cleared_aspects(action)), action.kind,
           std::string(action.marker), action.is_setting};
 }
 

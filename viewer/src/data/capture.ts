@@ -212,3 +212,5 @@ export function useCapture(): Capture {
   if (!capture) throw new Error("no capture is open");
   return capture;
 }
+
+export const isVulkan = (capture: Capture) => capture.meta.get("api") === "vulkan";

@@ -1,4 +1,5 @@
 // What a draw reads and writes.
+import { isVulkan, useCapture } from "../data/capture";
 import { sizeText, valueText } from "../data/text";
 import { ResourceLink } from "../parts/links";
 import { Empty, Section, Table } from "../parts/panels";
@@ -25,7 +26,7 @@ export type Viewed = Pick<
 > &
   Partial<Pick<Binding, "first_plane" | "planes">>;
 
-export const kindNames: Record<string, string> = {
+const kindNames: Record<string, string> = {
   target: "Target",
   depth_target: "Depth",
   vertex_buffer: "Vertices",
@@ -39,6 +40,18 @@ export const kindNames: Record<string, string> = {
   counter: "UAV counter",
   sampler: "Sampler",
 };
+
+const vulkanKindNames: Record<string, string> = {
+  constant_buffer: "Uniform buffer",
+  constants: "Constants",
+  read_only: "Read only",
+  read_write: "Storage",
+  stream_output: "Transform feedback",
+};
+
+export function KindName({ kind }: Pick<Binding, "kind">) {
+  return <>{(isVulkan(useCapture()) && vulkanKindNames[kind]) || (kindNames[kind] ?? kind)}</>;
+}
 
 export function viewText(binding: Viewed): string {
   if (binding.kind === "sampler")
@@ -68,7 +81,7 @@ export const fieldsText = ({ view }: Viewed) =>
   view &&
   valueText(view)
     .slice(1, -1)
-    .replace(/\b(DXGI_FORMAT|D3D12_\w*?_(DIMENSION|FLAG))_/g, "");
+    .replace(/\b(DXGI_FORMAT|VK_IMAGE_VIEW_TYPE|D3D12_\w*?_(DIMENSION|FLAG))_/g, "");
 
 export function Bindings({ draw }: { draw: Draw }) {
   const resource = (binding: Binding) => {
@@ -84,7 +97,7 @@ export function Bindings({ draw }: { draw: Draw }) {
         rows={draw.bindings}
         columns={[
           { title: "Stage", style: "dim", cell: (row) => row.stage },
-          { title: "Kind", cell: (row) => kindNames[row.kind] ?? row.kind },
+          { title: "Kind", cell: (row) => <KindName kind={row.kind} /> },
           { title: "Slot", style: "mono", cell: registerText },
           { title: "Name", style: "mono", cell: (row) => row.name },
           { title: "Resource", cell: resource },

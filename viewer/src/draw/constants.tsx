@@ -80,7 +80,7 @@ function Block({ event, stages, filter }: { event: number; stages: Binding[]; fi
   const { values } = valuesOf(binding, filter);
   const place =
     binding.kind === "constants" ? (
-      "root constants"
+      binding.set === undefined ? "root constants" : "in no buffer"
     ) : binding.resource === null ? (
       statusText(binding)
     ) : (

@@ -1,4 +1,5 @@
 // A draw as the server describes it. docs/tables.md explains the fields.
+import { isVulkan, type Capture } from "../data/capture";
 import type { Origin } from "../data/held";
 import type { Provenance } from "../data/runtime";
 
@@ -36,6 +37,9 @@ export interface Binding {
   parameter: number | null;
   /** Set for an array whose slots are not listed one by one. */
   descriptor_heap: number | null;
+  /** Only for Vulkan. Null for push constants and addresses. */
+  set?: number | null;
+  element?: number | null;
 }
 
 export interface Registers {
@@ -167,23 +171,36 @@ export const registerLetters: Record<string, string> = {
   sampler: "s",
 };
 
-/** As "t3, space 1". */
-export function registerText({
-  kind,
-  slot,
-  space,
-  slots,
-}: Pick<Binding, "kind" | "slot" | "space" | "slots">): string {
+type Placed = Pick<Binding, "kind" | "slot" | "space" | "set" | "element">;
+
+const pushSpace = 0xffff;
+
+/** Adds to a row that came from SQL what the server adds to a draw's bindings. */
+export const withSet = <Row extends Placed>(capture: Capture, row: Row): Row =>
+  isVulkan(capture) ? { ...row, set: row.space === pushSpace ? null : row.space } : row;
+
+function placeInSet({ slot, set, element }: Placed): string {
+  if (slot === null) return "addresses";
+  if (set === null) return "push constants";
+  return `set ${set} binding ${slot}${typeof element === "number" ? `[${element}]` : ""}`;
+}
+
+/** As "t3, space 1" or "set 1 binding 3". */
+export function registerText(binding: Placed & Pick<Binding, "slots">): string {
+  const { kind, slot, space, slots } = binding;
   const letter = registerLetters[kind];
+  const count = letter && slot !== null && slots !== 1 ? `[${slots ?? ""}]` : "";
+  if (binding.set !== undefined) return placeInSet(binding) + count;
   if (slot === null) return letter ? "heap" : "";
-  const count = letter && slots !== 1 ? `[${slots ?? ""}]` : "";
   return `${letter ?? ""}${slot}${count}${space ? `, space ${space}` : ""}`;
 }
 
 /** Names an array in a request, as "ps t0 space1". */
-export function bindingPlace(binding: Pick<Binding, "kind" | "stage" | "slot" | "space">): string {
-  const { stage, slot, space } = binding;
-  const letter = registerLetters[binding.kind];
+export function bindingPlace(binding: Placed & Pick<Binding, "stage">): string {
+  const { kind, stage, slot, space } = binding;
+  if (binding.set !== undefined)
+    return `${stage} ${placeInSet(binding)}${kind === "sampler" ? " sampler" : ""}`;
+  const letter = registerLetters[kind];
   return `${stage} ${letter}${slot ?? " heap"}${slot !== null && space ? ` space${space}` : ""}`;
 }
 

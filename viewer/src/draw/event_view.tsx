@@ -143,6 +143,7 @@ function Shaders({ route, draw }: { route: Route; draw: Draw }) {
 
 function Tabs({ route, event, draw }: { route: Route; event: EventRow; draw: Draw }) {
   const page = (content: preact.ComponentChildren) => <div class="scroller page">{content}</div>;
+  const capture = useCapture();
   const array = route.text("array");
   const tabs: Record<string, () => preact.ComponentChildren> = {
     Bindings: () =>
@@ -161,7 +162,7 @@ function Tabs({ route, event, draw }: { route: Route; event: EventRow; draw: Dra
     ...(draw.shader_record_count > 0 && { Records: () => page(<ShaderRecords draw={draw} />) }),
     Constants: () => page(<Constants draw={draw} />),
     Pipeline: () => page(<Pipeline draw={draw} />),
-    Root: () => page(<RootSignature draw={draw} />),
+    ...(!isVulkan(capture) && { Root: () => page(<RootSignature draw={draw} />) }),
     Shaders: () => <Shaders route={route} draw={draw} />,
     ...(draw.kind === "draw" && { Mesh: () => <MeshView route={route} draw={draw} /> }),
     Edit: () => page(<EditView route={route} draw={draw} />),

@@ -14,7 +14,7 @@ function workText(command: Command): string {
     const grid = [command.groups_x, command.groups_y, command.groups_z].join("×");
     return `${grid} ${call === "DispatchRays" ? "rays" : "groups"}`;
   }
-  const each = `${vertices} ${call === "DrawIndexedInstanced" ? "indices" : "vertices"}`;
+  const each = `${vertices} ${call.includes("Indexed") ? "indices" : "vertices"}`;
   return instances === 1 ? each : `${each} × ${instances}`;
 }
 

@@ -9,7 +9,7 @@ import { IndexField } from "../parts/controls";
 import { EventLink, ResourceLink } from "../parts/links";
 import { Await, Empty, Table } from "../parts/panels";
 import { adjust, linkTo, type Route } from "../route";
-import { fieldsText, kindNames, viewText, type Viewed } from "./bindings";
+import { fieldsText, KindName, viewText, type Viewed } from "./bindings";
 import { statusText } from "./draw";
 
 /** `event` is the first that found the slot so, and `index` its place in the array. */
@@ -104,7 +104,7 @@ export function Slots({
                       style: "number",
                       cell: (row) => <EventLink id={row.event} />,
                     },
-                { title: "Kind", cell: (row) => kindNames[row.kind] ?? row.kind },
+                { title: "Kind", cell: (row) => <KindName kind={row.kind} /> },
                 {
                   title: "Resource",
                   cell: (row) =>

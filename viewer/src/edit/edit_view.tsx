@@ -1,7 +1,7 @@
 // Changes a draw's shaders, constants or state, and shows the frame again beside the original.
 import { useState } from "preact/hooks";
 import { askJson } from "../data/api";
-import { useCapture } from "../data/capture";
+import { isVulkan, useCapture } from "../data/capture";
 import { useIsAllowed, useSession } from "../data/runtime";
 import { shadersInOrder, stageName, type Draw } from "../draw/draw";
 import { Menu } from "../parts/controls";
@@ -64,7 +64,10 @@ function ConstantEdits({ draw, draft, change }: Part) {
 }
 
 function ShaderEdits({ draw, draft, change }: Part) {
-  const { file } = useCapture();
+  const capture = useCapture();
+  const { file } = capture;
+  if (isVulkan(capture))
+    return <Section title="Shaders" note="replay --rule replaces one with a file of SPIR-V" />;
   const set = (stage: string, text: string) =>
     change({ shaders: { ...draft.shaders, [stage]: text } });
   const stages = shadersInOrder(draw)

@@ -30,7 +30,7 @@ function filmOf(capture: Capture): Copy[] {
   for (const copy of capture.copies) {
     const part = `${copy.resource} ${copy.subresource}`;
     const earlier = last.get(part);
-    if (copy.kind === "target" && earlier?.call?.startsWith("Clear")) drawnOver.add(earlier);
+    if (copy.kind === "target" && earlier?.call?.includes("Clear")) drawnOver.add(earlier);
     last.set(part, copy);
   }
   return [...capture.checkpointsOfEvent.values()].flatMap((copies) => {

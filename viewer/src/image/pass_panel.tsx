@@ -5,7 +5,7 @@ import { askHeld, copyOfOrigin, momentCopy, momentLink } from "../data/held";
 import { useLoad } from "../data/load";
 import { copySettings, copyTitle, partText, passById, resourceName } from "../data/lookup";
 import { countText } from "../data/text";
-import { bindingPlace, registerText, type Binding } from "../draw/draw";
+import { bindingPlace, registerText, withSet, type Binding } from "../draw/draw";
 import { EventLink } from "../parts/links";
 import { Await, Section, Some, Table } from "../parts/panels";
 import { linkTo, linkWith } from "../route";
@@ -77,7 +77,7 @@ export function PassPanel({
          GROUP BY name, stage, slot, space`,
       ),
     ]);
-    return { draws, reads, arrays };
+    return { draws, reads, arrays: arrays.map((each) => withSet(capture, each)) };
   }, [capture, pass, from, to]);
   return (
     <Await data={work}>

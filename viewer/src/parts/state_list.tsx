@@ -8,11 +8,11 @@ const isNested = (value: unknown): value is object =>
 
 // The part of a constant's name that only repeats its type.
 const typeWords =
-  /\b(DXGI_FORMAT|D3D12_(\w*?_(MODE|FUNC|OP|MASK|FLAG|TYPE|VALUE)|BLEND|FILTER|RESOURCE_STATE))_/g;
+  /\b(DXGI_FORMAT|D3D12_(\w*?_(MODE|FUNC|OP|MASK|FLAG|TYPE|VALUE)|BLEND|FILTER|RESOURCE_STATE)|VK_(\w*?_(MODE|OP|LAYOUT|FACTOR|STAGE_2|ACCESS_2|ASPECT)|FORMAT))_/g;
 
 function Leaf({ name, value, at }: { name: string; value: unknown; at?: number }) {
   const { resources } = useCapture();
-  if (typeof value === "number" && /^p[A-Z]|^BackBuffer$/.test(name) && resources.has(value))
+  if (typeof value === "number" && /^p[A-Z]|([bB]uffer|[iI]mage)$/.test(name) && resources.has(value))
     return <ResourceLink id={value} at={at} />;
   const text = (each: unknown) =>
     typeof each === "number" && !Number.isInteger(each)

@@ -3,7 +3,7 @@ import { select, sqlText } from "../data/api";
 import { useCapture } from "../data/capture";
 import { useLoad } from "../data/load";
 import { countText, sizeText } from "../data/text";
-import { registerText, stageName } from "../draw/draw";
+import { registerText, stageName, withSet } from "../draw/draw";
 import { ShaderText } from "../draw/shader_text";
 import { Chooser } from "../parts/chooser";
 import { EventLink } from "../parts/links";
@@ -42,7 +42,7 @@ function Details({ shader }: { shader: Shader }) {
         select<{ bindings: string | null }>(
           capture.file,
           `SELECT reflection -> '$.bindings' AS bindings FROM shaders WHERE hash = ${sqlText(hash)}`,
-        ).then(([row]) => JSON.parse(row?.bindings ?? "[]") as Declared[]),
+        ).then(([row]) => (JSON.parse(row?.bindings ?? "[]") as Declared[]).map((each) => withSet(capture, each))),
         select<{ event: number; call: string; marker: number | null }>(
           capture.file,
           `SELECT event, call, marker FROM draws JOIN pipeline_shaders USING (pipeline)
