@@ -67,7 +67,9 @@ def on_two_queues(file, copy):
     """Lavapipe has one queue, so the first submission is given the id of another."""
     copy.write_bytes(file.read_bytes())
     ((row, stored),) = query(copy, "SELECT min(id), data FROM records WHERE kind = 13")
-    query(copy, "UPDATE records SET data = ?, checksum = NULL WHERE id = ?", b"\xff" + stored[1:], row)
+    query(
+        copy, "UPDATE records SET data = ?, checksum = NULL WHERE id = ?", b"\xff" + stored[1:], row
+    )
     return copy
 
 
@@ -85,4 +87,7 @@ def test_a_filter_keeps_the_findings_of_its_shaders(scene):
     file = scene("drawn_and_sampled")
     hashes = [hash for (hash,) in query(file, "SELECT hash FROM shaders")]
     assert all(findings_in(file, "--shader", hash) for hash in hashes)
-    assert json.loads(frameproof("check", file, "--compute", "--json", code=3).stdout)["findings"] == []
+    assert (
+        json.loads(frameproof("check", file, "--compute", "--json", code=3).stdout)["findings"]
+        == []
+    )

@@ -149,3 +149,16 @@ def test_the_last_work_of_a_scene(scene, cut, run, flags):
     small, _ = cut(file, "--event", draws_of(file)[-1], *flags)
     assert query(small, "SELECT * FROM checkpoints WHERE kind IN ('target', 'output')")
     assert frameproof("check", small, "--certain").returncode == 0
+
+
+def test_compare_cuts_the_dispatch_that_differs(scene, tmp_path):
+    file, small = tmp_path / "spoilt.frame", tmp_path / "small.frame"
+    file.write_bytes(scene("push_descriptors").read_bytes())
+    query(
+        file,
+        "UPDATE checkpoints SET blob = (SELECT blob FROM checkpoints WHERE id = 1) WHERE id = 3",
+    )
+    frameproof("compare", file, "--runtime", "system", "--cut", small, code=1)
+    ((events,),) = query(small, "SELECT value FROM meta WHERE key = 'cut_original_events'")
+    assert json.loads(events) == [draws_of(file)[2]] * 2
+    frameproof("verify", small, code=1)

@@ -182,7 +182,9 @@ def test_rules_that_cannot_be_applied_are_refused(scene, tmp_path):
 
     assert "no event that it selects uses a constant" in stderr_of("set all name=absent value=1")
     assert "past the 64 bytes" in stderr_of("set all register=b2 offset=64 type=uint value=1")
-    assert "no push constant at offset 32" in stderr_of(f"set all {PUSHED} offset=32 type=int value=1")
+    assert "no push constant at offset 32" in stderr_of(
+        f"set all {PUSHED} offset=32 type=int value=1"
+    )
     module = shader_with("layout(binding = 1) buffer Unused { uint word; };")
     assert "which the capture lacks" in stderr_of(f"replace all file={module}")
     assert "is compiled as cs" in stderr_of(f"replace all stage=ps file={module}")
