@@ -22,10 +22,11 @@ task_fuzz() {
     seconds=$2
     shift 2
   fi
-  (($#)) || set -- calls spool shaders programs spirv markers rules
+  local all=(calls spool vulkan shaders programs spirv markers rules)
+  (($#)) || set -- "${all[@]}"
   for decoder; do
-    [[ $decoder =~ ^(calls|spool|shaders|programs|spirv|markers|rules)$ ]] ||
-      die "'$decoder' is not a decoder; use calls, spool, shaders, programs, spirv, markers or rules"
+    [[ " ${all[*]} " == *" $decoder "* ]] ||
+      die "'$decoder' is not a decoder; use one of: ${all[*]}"
   done
   dpkg-query -W clang libclang-rt-dev llvm &>/dev/null ||
     once fuzz-packages "installing Clang and libFuzzer" apt_install clang libclang-rt-dev llvm

@@ -96,8 +96,7 @@ build_wine_d3d11_suite() {
 
 # In $FRAMEPROOF_OUTSIDE/suites: vkd3d/d3d12.exe, wine/d3d12_test.exe and wine/dxgi_test.exe.
 # Beside each NAME.exe, NAME.tests lists the values that SUITE_TEST can take.
-# $FRAMEPROOF_OUTSIDE/wine-d3d11/d3d11_test.exe is for DXVK and the Vulkan layer. It lies apart, so
-# that `./dev conformance` does not take it unless it is named.
+# $FRAMEPROOF_OUTSIDE/wine-d3d11/d3d11_test.exe is for DXVK and the Vulkan layer.
 need_outside_suites() {
   need_sources vkd3d wine
   once outside-vkd3d-suite "building vkd3d's Direct3D 12 tests" build_vkd3d_suite

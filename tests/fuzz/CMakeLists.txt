@@ -1,7 +1,7 @@
 # The decoders of bytes from elsewhere: under libFuzzer, and as a test of every case that it found.
 add_library(decoders STATIC decoders.cpp small_resources.cpp)
 target_include_directories(decoders PUBLIC .)
-target_link_libraries(decoders PUBLIC edit tables vk_shader watch)
+target_link_libraries(decoders PUBLIC edit tables vk_check vk_tables watch)
 
 find_package(GTest REQUIRED)
 add_executable(fuzz_tests cases_test.cpp)
@@ -12,7 +12,7 @@ target_link_libraries(fuzz_tests PRIVATE decoders GTest::gtest_main)
 gtest_discover_tests(fuzz_tests DISCOVERY_MODE PRE_TEST DISCOVERY_TIMEOUT 60)
 
 add_executable(fuzz_seeds EXCLUDE_FROM_ALL seeds.cpp)
-target_link_libraries(fuzz_seeds PRIVATE tables)
+target_link_libraries(fuzz_seeds PRIVATE tables vk_stored)
 
 # Only Clang links this.
 add_executable(fuzzer EXCLUDE_FROM_ALL fuzzer.cpp)

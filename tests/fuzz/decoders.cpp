@@ -15,6 +15,8 @@
 #include "rules/rule_parser.h"
 #include "small_resources.h"
 #include "vulkan/shader/read_module.h"
+#include "vulkan/check/call_check.h"
+#include "vulkan/tables/all_tables.h"
 
 namespace fp::fuzz {
 namespace {
@@ -59,14 +61,26 @@ void write_spool(const fs::path& path, ByteView input) {
       .write(reinterpret_cast<const char*>(input.data()), std::ssize(input));
 }
 
-void spool(ByteView input) {
+void with_sealed(const ApiTables& api, ByteView input, void (*use)(const fs::path&)) {
   const struct Folder {
     fs::path path = fs::temp_directory_path() / text("frameproof-fuzz-{}", getpid());
     Folder() { fs::create_directory(path); }
     ~Folder() { fs::remove_all(path); }
   } folder;
   write_spool(folder.path / "in.spool", input);
-  seal({folder.path / "in.spool", folder.path / "out.frame"});
+  seal(api, {folder.path / "in.spool", folder.path / "out.frame"});
+  use(folder.path / "out.frame");
+}
+
+void spool(ByteView input) {
+  with_sealed(kDirect3dTables, input, [](const fs::path&) {});
+}
+
+void vulkan(ByteView input) {
+  with_sealed(vk::kVulkanTables, input, [](const fs::path& path) {
+    Findings findings;
+    vk::checking::check_calls(FrameFile(path), {}, findings);
+  });
 }
 
 void shaders(ByteView input) {
@@ -104,7 +118,7 @@ void rules(ByteView input) {
 bool accepts(std::string_view decoder, ByteView input) {
   static const std::map<std::string_view, void (*)(ByteView)> kDecoders = {
       {"calls", calls}, {"spool", spool},       {"shaders", shaders}, {"markers", markers},
-      {"rules", rules}, {"programs", programs}, {"spirv", spirv},
+      {"rules", rules}, {"programs", programs}, {"spirv", spirv}, {"vulkan", vulkan},
   };
   const auto decode = kDecoders.at(decoder);
   return is_accepted([&] { decode(input); });

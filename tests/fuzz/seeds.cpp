@@ -6,6 +6,8 @@
 #include "d3d12/tables/seal.h"
 #include "format/spool_reader.h"
 #include "store/derived_tables.h"
+#include "format/capture_settings.h"
+#include "vulkan/stored/respool.h"
 
 namespace fp {
 namespace {
@@ -17,6 +19,7 @@ class Seeds {
   explicit Seeds(fs::path folder) : folder_(std::move(folder)) {}
 
   void add_capture(const FrameFile& file) const {
+    if (file.meta("api") == kVulkanApi) return add_vulkan(file);
     for (Statement row = file.prepare("SELECT blob FROM shaders"); row.step();)
       add("shaders", file.blob(row.string(0)));
     FileSteps source(file);
@@ -32,11 +35,19 @@ class Seeds {
       });
     }
     respool.finish();
-    add_spool(spool);
-    fs::remove(spool);
+    add_spool("spool", spool);
   }
 
  private:
+  void add_vulkan(const FrameFile& file) const {
+    vk::FileSteps source(file);
+    const fs::path spool = folder_ / "seed.spool";
+    vk::Respool respool(spool, source);
+    while (const std::optional<vk::Step> step = source.next()) respool.add(*step);
+    respool.finish();
+    add_spool("vulkan", spool);
+  }
+
   void add(std::string_view decoder, ByteView bytes) const {
     fs::create_directories(folder_ / decoder);
     std::ofstream(folder_ / decoder / to_hex(hash_bytes(bytes)), std::ios::binary)
@@ -60,7 +71,7 @@ class Seeds {
     }
   }
 
-  void add_spool(const fs::path& path) const {
+  void add_spool(std::string_view decoder, const fs::path& path) const {
     constexpr size_t kLargestUsefulBlob = size_t{8} * 1024;
     ByteWriter out;
     SpoolReader reader(path);
@@ -71,7 +82,8 @@ class Seeds {
       out.put(static_cast<uint8_t>(chunk->kind));
       pack(out, Bytes(bytes.begin(), bytes.end()));
     }
-    add("spool", out.view());
+    add(decoder, out.view());
+    fs::remove(path);
   }
 
   fs::path folder_;

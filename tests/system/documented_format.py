@@ -8,9 +8,16 @@ import struct
 from product import query
 from written_frame import ROOT, xxh128
 
-TEXT = (ROOT / "docs/format.md").read_text()
-RECORDS = dict(re.findall(r"^\| (\d+) \| \w+ \| ?`?([^`|]*)`? \|", TEXT, re.M))
-PARTS = dict(re.findall(r"^\| ([A-Z]\w+) \| `([^`]*)` \|", TEXT, re.M))
+TEXT, VULKAN_TEXT = (ROOT / "docs/format.md").read_text().split("## Vulkan's steps")
+TEXTS = {"d3d12": TEXT, "vulkan": TEXT + VULKAN_TEXT}
+RECORDS = {
+    api: dict(re.findall(r"^\| (\d+) \| \w+ \| ?`?([^`|]*)`? \|", text, re.M))
+    for api, text in TEXTS.items()
+}
+PARTS = {
+    api: dict(re.findall(r"^\| ([A-Z]\w+) \| `([^`]*)` \|", text, re.M))
+    for api, text in TEXTS.items()
+}
 FIELD = re.compile(r"([\w\[\]]+) (\w+)")
 # Direct3D's structures are only measured: the sum of their members' widths.
 SIZES = {"bool": 1, "u8": 1, "u16": 2, "u32": 4, "u64": 8, "Id": 8, "Hash": 16}
@@ -21,9 +28,9 @@ DESCRIPTORS = 11
 
 
 class Stream(io.BytesIO):
-    def __init__(self, data, version):
+    def __init__(self, data, version, api):
         super().__init__(data)
-        self.version = version
+        self.version, self.api = version, api
 
 
 def read(stream, kind):
@@ -33,10 +40,11 @@ def read(stream, kind):
         return [read(stream, kind[:-2]) for _ in range(read(stream, "u32"))]
     if kind == "D3D12_CLEAR_VALUE":
         return stream.read(5 if read(stream, "u32") in DEPTH_FORMATS else 16)
-    if kind in PARTS and stream.version == 1:
-        return read_fields(stream, PARTS[kind])
-    if kind in PARTS:
-        return read_whole(stream.read(read(stream, "u32")), PARTS[kind], stream.version)
+    fields = PARTS[stream.api].get(kind)
+    if fields and stream.version == 1:
+        return read_fields(stream, fields)
+    if fields:
+        return read_whole(stream.read(read(stream, "u32")), fields, stream.version, stream.api)
     data = stream.read(SIZES[kind])
     assert len(data) == SIZES[kind]
     return int.from_bytes(data, "little")
@@ -50,17 +58,17 @@ def read_fields(stream, fields):
     return values
 
 
-def read_whole(data, fields, version):
-    stream = Stream(data, version)
+def read_whole(data, fields, version, api):
+    stream = Stream(data, version, api)
     values = read_fields(stream, fields)
     assert stream.read() == b"", f"there is more than is documented: {fields}"
     return values
 
 
-def record_of(kind, data, version):
-    if kind == DESCRIPTORS:
+def record_of(kind, data, version, api="d3d12"):
+    if kind == DESCRIPTORS and api == "d3d12":
         return {}  # Its views' unions need d3d12.idl.
-    return read_whole(data, RECORDS[str(kind)], version)
+    return read_whole(data, RECORDS[api][str(kind)], version, api)
 
 
 def blob_of(file, name):

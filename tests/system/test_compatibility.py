@@ -7,7 +7,7 @@ import re
 import pytest
 import surface
 from documented_format import blob_of, pages_match_their_checksums, record_of, spool_chunks
-from product import RUNTIME, checkpoint_bytes, frameproof, query, verify
+from product import RUNTIME, RUNTIME_FLAGS, checkpoint_bytes, frameproof, query
 from written_frame import ROOT, change
 
 from samples import COMPATIBILITY, copy_of, json_of
@@ -25,6 +25,10 @@ def old(request, tmp_path):
     if file.suffix == ".spool":
         frameproof("seal", file)
     return file.with_suffix(".frame"), EXPECTED[request.param]
+
+
+def api_of(file):
+    return "vulkan" if file.name.startswith("vulkan") else "d3d12"
 
 
 def test_every_saved_file_has_its_facts():
@@ -115,7 +119,8 @@ def test_an_old_file_verifies(old):
     if expected["needs"] and not RUNTIME:
         pytest.skip(f"Wine's runtime lacks {expected['needs']}; set FRAMEPROOF_TEST_RUNTIME")
     uncompared = expected.get("uncompared", 0)  # Format 1 has no checkpoints of clears and copies.
-    report = verify(file, "--strict", code=3 if uncompared else 0)
+    flags = RUNTIME_FLAGS if api_of(file) == "d3d12" else []
+    report = json_of("verify", file, "--strict", *flags, code=3 if uncompared else 0)
     assert report["identical"] == expected["rows"]["checkpoints"] > 0
     assert len(report["uncompared"]) == uncompared
 
@@ -130,7 +135,7 @@ def test_the_documented_format_reads_a_file(old):
     planned = [
         copy["id"]
         for kind, data, blob in query(file, "SELECT kind, data, blob FROM records ORDER BY id")
-        for record in [record_of(kind, blob_of(file, blob) if blob else data, version)]
+        for record in [record_of(kind, blob_of(file, blob) if blob else data, version, api_of(file))]
         for copy in record.get("plan", {}).get("copies", [])
         if copy["kind"] < 16
     ]
@@ -143,7 +148,7 @@ def test_the_documented_format_reads_a_file(old):
 def test_the_documented_format_reads_a_spool(name):
     version = int(re.match(r"format-(\d+)", name)[1])
     chunks = list(spool_chunks((COMPATIBILITY / name).read_bytes(), version))
-    records = [record_of(kind, data, version) for kind, data in chunks if kind != 0]
+    records = [record_of(kind, data, version, api_of(COMPATIBILITY / name)) for kind, data in chunks if kind != 0]
     checkpoints = EXPECTED[name]["rows"]["checkpoints"]
     assert sum(record.get("checkpoint", 0) for record in records) == checkpoints
     assert chunks[-1] == (18, b"")

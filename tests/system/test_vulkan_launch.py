@@ -11,7 +11,7 @@ from pathlib import Path
 
 import pytest
 from product import FRAMEPROOF, checkpoint_bytes, execute, frameproof, query
-from vulkan_runs import SCENES, VALIDATION, capture_scene, complaints
+from vulkan_runs import SCENES, VALIDATION, complaints, scene_file
 
 CUBE = ["vkcube", "--width", "64", "--height", "64"]
 
@@ -78,7 +78,7 @@ def test_a_key_makes_a_capture():
 def test_a_killed_program_leaves_all_that_had_run():
     words = ["--whole-run", "--", SCENES, "atomic_image_chain", "claims.json", "kill"]
     frameproof("capture", "-o", "out.frame", *words, code=3)
-    assert query("out.frame", "SELECT kind FROM gaps") == [("cut_short",)]
+    assert query("out.frame", "SELECT kind FROM gaps") == [("truncated",)]
     assert query("out.frame", "SELECT count(*) FROM checkpoints WHERE kind = 'output'") == [(6,)]
     assert identical("out.frame", code=3) >= 6
 
@@ -99,7 +99,7 @@ def all_bytes(file):
 
 
 def test_a_small_budget_changes_no_checkpoint(tmp_path):
-    usual = capture_scene(tmp_path / "usual.frame", "random_frame", 3)
+    usual = scene_file(tmp_path, "random_frame", "3")
     words = ["--budget", "1MiB", "--", SCENES, "random_frame", "claims.json", 3]
     done = frameproof("capture", "-o", "small.frame", *words, added=VALIDATION)
     assert not complaints(done.stdout), done.stdout

@@ -9,7 +9,7 @@ from pathlib import Path
 
 import pytest
 from product import checkpoint_bytes, execute, frameproof, query
-from vulkan_runs import SCENES, VALIDATION, complaints
+from vulkan_runs import SCENES, VALIDATION, complaints, statements, validated
 
 FLAGS = {
     name: flags.split()
@@ -17,18 +17,6 @@ FLAGS = {
     for name, flags in re.findall(r'^SCENE\((\w+)(?:, "(.*)")?\)', source.read_text(), re.M)
 }
 RUNS = sorted(FLAGS.keys() - {"random_frame"}) + [f"random_frame {seed}" for seed in range(1, 9)]
-
-
-def statements(done):
-    """The scene's lines of JSON. The others are the validation layer's."""
-    said = defaultdict(list)
-    for line in done.stdout.splitlines():
-        if line.startswith('{"'):
-            ((key, value),) = json.loads(line).items()
-            said[key].append(value)
-    if said["skip"]:
-        pytest.skip(said["skip"][0])
-    return said
 
 
 def checkpoints(file):
@@ -62,6 +50,10 @@ def first_unmet(expected, found):
             held = [(kind, start, data.hex()[:64]) for kind, _, start, data in found.get(part, [])]
             return f"expectation {number} is {wanted}, but the capture has {held}"
     return None
+
+
+def can_keep_addresses():
+    return re.search(r"bufferDeviceAddressCaptureReplay += true", execute("vulkaninfo").stdout)
 
 
 def test_the_list_has_the_scenes_that_are_tested():
@@ -109,7 +101,10 @@ def test_captured(tmp_path, run):
     passes = query(file, "SELECT draws FROM passes ORDER BY id")
     assert [draws for (draws,) in passes] == expected["passes"]
     assert first_unmet(expected["checkpoints"], checkpoints(file)) is None
-    report = json.loads(frameproof("verify", file, "--json", code=code).stdout)
+    if name == "buffer_device_addresses" and not can_keep_addresses():
+        assert "bufferDeviceAddressCaptureReplay" in frameproof("verify", file, code=4).stderr
+        return
+    report = json.loads(validated("verify", file, "--json", code=code).stdout)
     assert report["identical"] >= len(expected["checkpoints"])
 
 

@@ -1,7 +1,10 @@
 """What the tests of Vulkan programs share: the validation layer, and captures of scenes."""
 
+import json
 import re
+from collections import defaultdict
 
+import pytest
 from product import BUILD, checkpoint_bytes, frameproof, query
 
 SCENES = BUILD / "linux/bin/vulkan_scenes"
@@ -25,6 +28,18 @@ def complaints(output):
     """The ids of the errors and warnings in the output of a run with VALIDATION."""
     assert GREETING in output, "the validation layer was not loaded"
     return set(re.findall(r"Validation (?:Error|Warning): \[ (\S+) \]", output))
+
+
+def statements(done):
+    """The scene's lines of JSON. The others are the validation layer's."""
+    said = defaultdict(list)
+    for line in done.stdout.splitlines():
+        if line.startswith('{"'):
+            ((key, value),) = json.loads(line).items()
+            said[key].append(value)
+    if said["skip"]:
+        pytest.skip(said["skip"][0])
+    return said
 
 
 def scene_file(folder, name, *arguments, flags=()):
