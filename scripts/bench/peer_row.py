@@ -63,8 +63,6 @@ def peer_variables(peer: str, folder: Path) -> dict[str, str]:
     return layer_variables("GFXRECONSTRUCT", folder) | {
         "GFXRECON_CAPTURE_FILE": str(folder / "game.gfxr"),
         "GFXRECON_CAPTURE_FRAMES": str(CAPTURED),
-        # Its usual way to find writes to mapped memory takes a signal that Wine needs.
-        "GFXRECON_MEMORY_TRACKING_MODE": "unassisted",
     }
 
 
@@ -88,6 +86,8 @@ def costs(bench: Workbench, tool: str, shape: Settings) -> Costs:
     is_ours, is_peer = tool == "Frameproof", tool in ("RenderDoc", "GFXReconstruct")
     settings = {**shape, "frames": FRAMES, "capture": CAPTURED * is_ours}
     variables = peer_variables(tool, folder) if is_peer else {}
+    # GFXReconstruct's usual way to find writes to mapped memory takes a signal that Wine needs.
+    variables["GFXRECON_MEMORY_TRACKING_MODE"] = "unassisted"
     with bench.game(settings, tool=is_ours, variables=variables) as game:
         game.run_frames(CAPTURED - 2)
         run_with_key_down(game, F12) if tool == "RenderDoc" else game.run_frames()

@@ -1,7 +1,6 @@
 """Snapshots before a Vulkan dispatch, and the report of a stall."""
 
 import json
-import struct
 
 import pytest
 from product import checkpoint_bytes, frameproof, query
@@ -50,7 +49,7 @@ def test_snapshots_see_earlier_work_and_change_nothing(tmp_path, shader, more):
     draw = json.loads(frameproof("draw", file, event, "--json").stdout)
     (pushed,) = [each for each in draw["bindings"] if each["kind"] == "constants"]
     assert wanted["value"] in [each["value"] for each in pushed["values"]]
-    assert struct.pack("<I", wanted["factor"]).hex() in json.dumps(draw["pipeline_state"])
+    assert draw["pipeline_state"]["specialisation"] == {"cs": {"0": wanted["factor"]}}
 
     # What the fifth leaves is what the sixth was given.
     small = tmp_path / "small.frame"

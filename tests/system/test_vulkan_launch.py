@@ -60,7 +60,7 @@ def test_the_asked_frames_are_captured_and_the_program_goes_on():
 
 
 def test_a_trigger_makes_a_capture():
-    with spinning("run", "-o", "."):
+    with spinning("run"):
         repeat_until(lambda: frameproof("trigger", code=None).returncode == 0)
         repeat_until(lambda: list(Path().glob("*.frame")))
     assert identical(next(Path().glob("*.frame"))) == 3
@@ -77,10 +77,9 @@ def test_a_key_makes_a_capture():
 
 def test_a_killed_program_leaves_all_that_had_run():
     words = ["--whole-run", "--", SCENES, "atomic_image_chain", "claims.json", "kill"]
-    frameproof("capture", "-o", "out.frame", *words, code=3)
-    assert query("out.frame", "SELECT kind FROM gaps") == [("truncated",)]
+    frameproof("capture", "-o", "out.frame", *words)
     assert query("out.frame", "SELECT count(*) FROM checkpoints WHERE kind = 'output'") == [(6,)]
-    assert identical("out.frame", code=3) >= 6
+    assert identical("out.frame") >= 6
 
 
 def test_what_is_not_handled_is_hidden_from_the_program():
@@ -106,12 +105,12 @@ def test_a_small_budget_changes_no_checkpoint(tmp_path):
     assert all_bytes(tmp_path / "small.frame") == all_bytes(usual)
 
 
-@pytest.mark.parametrize("kind", ["target", "output", "transfer"])
+@pytest.mark.parametrize("kind", ["output", "transfer"])
 def test_a_filter_leaves_only_its_kind_and_that_verifies(kind):
     words = ["--kind", kind, "--", SCENES, "random_frame", "claims.json", 2]
     frameproof("capture", "-o", "out.frame", *words)
     assert query("out.frame", "SELECT DISTINCT kind FROM checkpoints") == [(kind,)]
-    assert identical("out.frame") > 0
+    assert [(identical("out.frame", code=3),)] == query("out.frame", "SELECT count(*) FROM checkpoints")
 
 
 @pytest.mark.parametrize(

@@ -28,7 +28,7 @@ def test_a_binding_is_named_by_its_set(scene):
     assert [each["set"] for each in pushed] == [None]
     assert all(each["set"] == each["space"] for each in bindings if each not in pushed)
     listing = frameproof("draw", file, event).stdout
-    assert "cs set 0 binding 0" in listing and "cs push constants" in listing
+    assert "cs set 0 binding 1" in listing and "cs push constants" in listing
 
 
 def test_a_dynamic_vertex_input_is_the_draws(scene):
@@ -48,7 +48,7 @@ def test_diff_passes_over_handles_and_finds_the_constant(tmp_path):
     """The two frames draw to other images, with other sets and buffers."""
     first, second = capture_cube(tmp_path, 4), capture_cube(tmp_path, 5)
     changes = json_of("diff", first, second, "--limit", 100, code=1)["changes"]
-    assert {each["kind"] for each in changes} == {"constants", "checkpoint"}
+    assert {each["kind"] for each in changes} == {"constants", "results"}
     assert "MVP" in changes[0]["what"]
 
 
@@ -63,7 +63,7 @@ def test_time_has_each_draw(scene, name):
     file = scene(name)
     validated("time", file, "--runs", 2, "--warmup", 0)
     report = json_of("time", file, "--runs", 2, "--warmup", 0)
-    assert sorted(each["event"] for each in report["events"]) == draws_of(file)
+    assert sorted(each["first_event"] for each in report["events"]) == draws_of(file)
 
 
 def test_a_changed_checkpoint_differs_on_the_driver_and_the_cpu(scene, tmp_path):

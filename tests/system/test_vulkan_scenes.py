@@ -96,6 +96,7 @@ def test_captured(tmp_path, run):
     code = 3 if expected["gaps"] else 0
     assert done.returncode == code, done.stderr
     assert not complaints(done.stdout), done.stdout
+    assert query(file, "SELECT value != '' FROM meta WHERE key = 'driver'") == [(1,)]
     gaps = query(file, "SELECT kind, reason FROM gaps")
     assert [kind for kind, _ in gaps] == expected["gaps"], gaps
     passes = query(file, "SELECT draws FROM passes ORDER BY id")

@@ -21,22 +21,21 @@ VKAPI_ATTR VkResult VKAPI_CALL CreateInstance(const VkInstanceCreateInfo* info,
   if (!link) return VK_ERROR_INITIALIZATION_FAILED;
   const PFN_vkGetInstanceProcAddr find = link->u.pLayerInfo->pfnNextGetInstanceProcAddr;
   link->u.pLayerInfo = link->u.pLayerInfo->pNext;
-  const VkResult result = reinterpret_cast<PFN_vkCreateInstance>(find(nullptr, "vkCreateInstance"))(
-      info, allocator, made);
-  if (result < 0) return result;
   const uint32_t version = info->pApplicationInfo ? info->pApplicationInfo->apiVersion : 0;
-  auto instance = std::make_shared<LiveInstance>(
-      *made, find, api::InstanceFunctions(*made, find, version), version);
-  const bool may_ask_more =
-      version >= VK_API_VERSION_1_1 ||
-      std::ranges::contains(
-          items(info->ppEnabledExtensionNames, info->enabledExtensionCount),
-          std::string_view(VK_KHR_GET_PHYSICAL_DEVICE_PROPERTIES_2_EXTENSION_NAME));
-  if (!may_ask_more) {
-    instance->functions.GetPhysicalDeviceFeatures2 = nullptr;
-    instance->functions.GetPhysicalDeviceProperties2 = nullptr;
-  }
-  live_instances().add(table_of(*made), std::move(instance));
+  // Without it Vulkan 1.0 cannot name the driver. The loader stands in for one that lacks it.
+  constexpr std::string_view kMore = VK_KHR_GET_PHYSICAL_DEVICE_PROPERTIES_2_EXTENSION_NAME;
+  std::vector<const char*> extensions(info->ppEnabledExtensionNames,
+                                      info->ppEnabledExtensionNames + info->enabledExtensionCount);
+  if (version < VK_API_VERSION_1_1 && !std::ranges::contains(extensions, kMore))
+    extensions.push_back(VK_KHR_GET_PHYSICAL_DEVICE_PROPERTIES_2_EXTENSION_NAME);
+  VkInstanceCreateInfo passed = *info;
+  passed.ppEnabledExtensionNames = extensions.data();
+  passed.enabledExtensionCount = extensions.size();
+  const VkResult result = reinterpret_cast<PFN_vkCreateInstance>(find(nullptr, "vkCreateInstance"))(
+      &passed, allocator, made);
+  if (result < 0) return result;
+  live_instances().add(table_of(*made), std::make_shared<LiveInstance>(
+      *made, find, api::InstanceFunctions(*made, find, version), version));
   return result;
 }
 
@@ -78,12 +77,7 @@ VKAPI_ATTR void VKAPI_CALL GetPhysicalDeviceProperties(VkPhysicalDevice adapter,
 
 VKAPI_ATTR void VKAPI_CALL GetPhysicalDeviceProperties2(VkPhysicalDevice adapter,
                                                         VkPhysicalDeviceProperties2* out) {
-  const std::shared_ptr<LiveInstance> instance = instance_of(adapter);
-  PFN_vkGetPhysicalDeviceProperties2 next = instance->functions.GetPhysicalDeviceProperties2;
-  if (!next)
-    next = reinterpret_cast<decltype(next)>(
-        instance->find(instance->handle, "vkGetPhysicalDeviceProperties2"));
-  next(adapter, out);
+  instance_of(adapter)->functions.GetPhysicalDeviceProperties2(adapter, out);
   limit_version(out->properties);
 }
 
