@@ -90,7 +90,8 @@ class Trial:
     def run(self) -> tuple[Verdict, str]:
         bare = self.bare()
         expected = read_outcome(bare)
-        if not expected.passed:
+        # Many tests hold DXVK to what Wine's own runtime does. Their failures must stay as many.
+        if not expected.passed and not (self.test.libraries and expected.failures):
             return Verdict.FAILS_BARE, str(expected)
 
         idle: dict[str, list[str]] = {} if self.settings.on_cpu else {"run": []}

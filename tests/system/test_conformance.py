@@ -39,7 +39,7 @@ def test_the_layer_lies_beneath_both_translations(tmp_path):
     junit = tmp_path / "results.xml"
     execute(
         *(sys.executable, "-m", "conformance", "--junit", junit, "--api", "vulkan"),
-        *("--only", "^(test_cs_uav_store|test_blend)$"),
+        *("--only", "^(test_cs_uav_store|test_draw_uav_only)$"),
         env=os.environ | {"PYTHONPATH": str(Path(__file__).parents[2] / "scripts")},
     )
     cases = list(ElementTree.parse(junit).iter("testcase"))

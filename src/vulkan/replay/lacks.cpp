@@ -30,7 +30,7 @@ class LackFinder : public api::Translator {
     if (const auto* image = object.as<VkImageCreateInfo>()) add_image(replayed_image(*image));
     if (const auto* view = object.as<VkBufferViewCreateInfo>())
       add_buffer_format(view->format, "texels");
-    if (object.is_buffer() && object.address != 0 && object.opaque_address == 0)
+    if (object.is_buffer() && object.address != 0 && !has_lasting_address(object))
       has_loose_address_ = true;
     if (object.type != VK_OBJECT_TYPE_PIPELINE) return;
     const Pipeline& pipeline = object.facts<Pipeline>();

@@ -22,6 +22,12 @@ VkImageCreateInfo replayed_image(VkImageCreateInfo info) {
   return info;
 }
 
+// NVIDIA's driver has an opaque address only for the memory.
+bool has_lasting_address(const Object& buffer) {
+  return (buffer.as<VkBufferCreateInfo>()->flags & VK_BUFFER_CREATE_DEVICE_ADDRESS_CAPTURE_REPLAY_BIT) &&
+         buffer.place.memory && (buffer.opaque_address | buffer.place.memory->opaque_address) != 0;
+}
+
 ReplayedMemory::ReplayedMemory(const ReplayDevice& device, const FrameFile& file)
     : device_(device), gpu_(device.gpu()) {
   Statement row = file.prepare(
@@ -58,8 +64,7 @@ ReplayedMemory::Part ReplayedMemory::allocate(const VkMemoryRequirements& needs,
 }
 
 bool ReplayedMemory::keeps_address(const Object& buffer) const {
-  return device_.keeps_addresses && buffer.opaque_address != 0 && buffer.place.memory &&
-         buffer.place.memory->opaque_address != 0;
+  return device_.keeps_addresses && has_lasting_address(buffer);
 }
 
 ReplayedMemory::Part ReplayedMemory::original_memory(const Object& memory) {

@@ -9,6 +9,9 @@ namespace fp::vk {
 // As a replay makes it: with plain memory, for one queue, and open to copies.
 VkImageCreateInfo replayed_image(VkImageCreateInfo info);
 
+// Whether the live run's driver can give the buffer its address again.
+bool has_lasting_address(const Object& buffer);
+
 class ReplayedMemory {
  public:
   // What must be kept while the resource lives.
