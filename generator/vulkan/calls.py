@@ -17,7 +17,7 @@ class Call:
     name: str  # Without the prefix.
     command: Command
     shape: Shape
-    plain: list[str] | None  # Its arguments for put_plain(), if that can encode them.
+    plain: list[str] | None  # Its arguments for put_short(), if that can encode them.
     layouts: list[str]  # The pipeline layouts that it names.
     is_hooked: bool
     is_followed: bool

@@ -24,5 +24,5 @@ endforeach()
 target_sources(player_tests PRIVATE intercept/fake_runtime.cpp)
 # A cut is chosen by the engine, from the back end's survey.
 target_link_libraries(backend_tests PRIVATE engine)
-target_link_libraries(vk_backend_tests PRIVATE inspect)
+target_link_libraries(vk_backend_tests PRIVATE inspect vk_record)
 include(vk_shader/shaders.cmake)

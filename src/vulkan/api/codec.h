@@ -96,23 +96,28 @@ size_t plain_size(const Many<T>& all) {
   return sizeof(uint32_t) + all.count * sizeof(T);
 }
 
+// Those that put_short() takes.
+bool is_short(const auto&) { return true; }
 template <class T>
-void put_plain(uint8_t*& next, const T& value) {
+bool is_short(const Many<T>& all) {
+  return all.count * sizeof(T) <= 256 && all.count * sizeof(T) % sizeof(uint32_t) == 0;
+}
+
+template <class T>
+void put_short(uint8_t*& next, const T& value) {
   std::memcpy(next, &value, sizeof value);
   next += sizeof value;
 }
 template <class T>
-void put_plain(uint8_t*& next, const Many<T>& all) {
-  put_plain(next, static_cast<uint32_t>(all.count));
-  // Most have one element, for which a call of memcpy would cost more than all else.
-  if (all.count == 1) return put_plain(next, *all.first);
-  if (all.count > 0) std::memcpy(next, all.first, all.count * sizeof(T));
-  next += all.count * sizeof(T);
-}
-
-inline void encode_plain(ByteWriter& out, const auto&... values) {
-  uint8_t* next = out.extend((plain_size(values) + ...));
-  (put_plain(next, values), ...);
+[[gnu::always_inline]] inline void put_short(uint8_t*& next, const Many<T>& all) {
+  constexpr size_t kStep = std::max(sizeof(T), sizeof(uint32_t));
+  put_short(next, static_cast<uint32_t>(all.count));
+  const auto* from = reinterpret_cast<const uint8_t*>(all.first);
+  for (const uint8_t* end = next + all.count * sizeof(T); next != end;
+       next += kStep, from += kStep) {
+    std::memcpy(next, from, kStep);
+    asm("" : "+r"(from));  // Or the compiler would make a call of memcpy of this loop.
+  }
 }
 
 }  // namespace fp::vk::api

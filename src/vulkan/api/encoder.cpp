@@ -46,7 +46,8 @@ class Encoder {
     if (count == 0) return;
     if (member.form == Form::Code) {
       const Hash hash = namer_.name({first, size_t{count} * member.size});
-      return encode_plain(out_, hash.high, hash.low);
+      out_.put(hash.high);
+      return out_.put(hash.low);
     }
     elements(
         member, first, count,
@@ -66,7 +67,8 @@ class Encoder {
       } else {
         const char* const words = stored_at<const char*>(next);
         const size_t size = words ? std::strlen(words) + 1 : 0;
-        encode_plain(out_, many(words, size));
+        out_.put<uint32_t>(size);
+        out_.put_bytes(view_bytes(words, size));
       }
     }
   }

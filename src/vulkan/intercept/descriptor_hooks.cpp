@@ -35,16 +35,27 @@ VKAPI_ATTR void VKAPI_CALL DestroyDescriptorPool(VkDevice handle, VkDescriptorPo
   device.gpu.functions.DestroyDescriptorPool(handle, pool, allocator);
 }
 
+[[gnu::noinline]] void update_any_sets(VkDevice handle, uint32_t write_count,
+                                       const VkWriteDescriptorSet* writes, uint32_t copy_count,
+                                       const VkCopyDescriptorSet* copies) {
+  LiveDevice& device = device_of(handle);
+  for (const VkWriteDescriptorSet& each : items(writes, write_count)) {
+    if (!device.sets.write_at_once(each)) device.sets.write(each);
+  }
+  for (const VkCopyDescriptorSet& each : items(copies, copy_count)) device.sets.copy(each);
+  device.gpu.functions.UpdateDescriptorSets(handle, write_count, writes, copy_count, copies);
+}
+
 VKAPI_ATTR void VKAPI_CALL UpdateDescriptorSets(VkDevice handle, uint32_t write_count,
                                                 const VkWriteDescriptorSet* writes,
                                                 uint32_t copy_count,
                                                 const VkCopyDescriptorSet* copies) {
-  LiveDevice& device = device_of(handle);
-  record::guarded([&] {
-    device.sets.write(items(writes, write_count));
-    for (const VkCopyDescriptorSet& each : items(copies, copy_count)) device.sets.copy(each);
-  });
-  device.gpu.functions.UpdateDescriptorSets(handle, write_count, writes, copy_count, copies);
+  if (write_count != 1 || copy_count != 0)
+    return update_any_sets(handle, write_count, writes, copy_count, copies);
+  const DeviceEntry* const entry = live_devices.find_at_once(table_of(handle));
+  if (!entry || !entry->device->sets.write_at_once(*writes)) [[unlikely]]
+    return update_any_sets(handle, 1, writes, 0, nullptr);
+  entry->device->gpu.functions.UpdateDescriptorSets(handle, 1, writes, 0, nullptr);
 }
 
 VKAPI_ATTR VkResult VKAPI_CALL CreateDescriptorUpdateTemplate(
@@ -76,10 +87,9 @@ VKAPI_ATTR void VKAPI_CALL UpdateDescriptorSetWithTemplate(VkDevice handle, VkDe
                                                            VkDescriptorUpdateTemplate pattern,
                                                            const void* data) {
   LiveDevice& device = device_of(handle);
-  if (const UpdateTemplate* known = device.templates.find(bits_of(pattern)))
-    record::guarded([&] {
-      device.sets.write_many(set, [&](auto take) { expand_template(*known, data, take); });
-    });
+  const UpdateTemplate* const known = device.templates.find(bits_of(pattern));
+  if (LiveSet* const live = known ? device.sets.find(set) : nullptr)
+    expand_template(*known, data, [&](const auto& update) { live->slots.write(update); });
   device.gpu.functions.UpdateDescriptorSetWithTemplate(handle, set, pattern, data);
 }
 

@@ -31,6 +31,7 @@ VKAPI_ATTR VkResult VKAPI_CALL AllocateCommandBuffers(VkDevice handle,
       list.functions = &vk;
       list.device = &device;
       list.id = new_id();
+      list.is_primary = info->level == VK_COMMAND_BUFFER_LEVEL_PRIMARY;
       pool->insert(&list);
     }
     return true;
@@ -69,7 +70,9 @@ VKAPI_ATTR VkResult VKAPI_CALL BeginCommandBuffer(VkCommandBuffer handle,
 
 VKAPI_ATTR VkResult VKAPI_CALL EndCommandBuffer(VkCommandBuffer handle) {
   LiveList& list = list_of(handle);
-  list.tape_plain(CallId::EndCommandBuffer);
+  list.tape(call::EndCommandBuffer{});
+  if (list.is_primary && !list.followed.empty())
+    list.transitions = record::guarded([&] { return read_transitions(list); });
   return list.functions->EndCommandBuffer(handle);
 }
 
@@ -77,8 +80,8 @@ VKAPI_ATTR void VKAPI_CALL CmdExecuteCommands(VkCommandBuffer handle, uint32_t c
                                               const VkCommandBuffer* lists) {
   LiveList& list = list_of(handle);
   const auto has_followed = [](VkCommandBuffer each) { return !list_of(each).followed.empty(); };
-  if (std::ranges::any_of(items(lists, count), has_followed)) list.follow_next();
-  list.tape(call::CmdExecuteCommands{count, lists});
+  list.tape(call::CmdExecuteCommands{count, lists},
+            std::ranges::any_of(items(lists, count), has_followed));
   list.functions->CmdExecuteCommands(handle, count, lists);
 }
 

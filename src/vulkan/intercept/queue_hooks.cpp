@@ -32,7 +32,7 @@ QueueWork work_of(LiveQueue& queue, const VkBindSparseInfo& info) {
 QueueWork work_of(LiveQueue& queue, const VkSubmitInfo& info) {
   QueueWork work = work_with_semaphores(queue, info, info.pWaitDstStageMask);
   for (const VkCommandBuffer each : items(info.pCommandBuffers, info.commandBufferCount))
-    work.lists.push_back(live_lists.find(bits_of(each)));
+    work.add_list(*live_lists.find(bits_of(each)));
   return work;
 }
 
@@ -43,7 +43,7 @@ QueueWork work_of(LiveQueue& queue, const VkSubmitInfo2& info) {
   for (const auto& each : items(info.pSignalSemaphoreInfos, info.signalSemaphoreInfoCount))
     work.add_semaphore(false, each.semaphore, each.value, each.stageMask);
   for (const auto& each : items(info.pCommandBufferInfos, info.commandBufferInfoCount))
-    work.lists.push_back(live_lists.find(bits_of(each.commandBuffer)));
+    work.add_list(*live_lists.find(bits_of(each.commandBuffer)));
   return work;
 }
 

@@ -19,12 +19,6 @@ std::span<T> room_in(std::vector<T>& all, uint64_t first, uint64_t count, uint64
   return std::span(all).subspan(first, end - first);
 }
 
-template <class T>
-std::span<T> copy_run(std::span<const T> from, std::span<T> to) {
-  std::fill(std::copy_n(from.begin(), std::min(from.size(), to.size()), to.begin()), to.end(), T{});
-  return to;
-}
-
 }  // namespace
 
 SetLayout::SetLayout(const Object& layout) {
@@ -52,6 +46,11 @@ const SetBinding* SetLayout::find(uint32_t number) const {
   return found != bindings.end() && found->number == number ? &*found : nullptr;
 }
 
+uint32_t SetLayout::slots_with(std::optional<uint32_t> variable_count) const {
+  if (!variable_count || bindings.empty() || bindings.back().is_inline()) return slots;
+  return bindings.back().first + std::min(bindings.back().count, *variable_count);
+}
+
 std::span<const Descriptor> SetContents::slots_of(const SetBinding& binding) const {
   return written_part(slots, binding.first, binding.is_inline() ? 0 : binding.count);
 }
@@ -68,48 +67,44 @@ std::span<Descriptor> SetContents::write(const SetLayout& layout,
   const VkDescriptorType type = update.descriptorType;
   if (binding->is_inline()) {
     if (const auto* block = find_in<VkWriteDescriptorSetInlineUniformBlock>(update.pNext)) {
-      copy_run(items(static_cast<const uint8_t*>(block->pData), block->dataSize),
-               room_in(bytes, first, block->dataSize, layout.bytes));
+      const ByteView given = items(static_cast<const uint8_t*>(block->pData), block->dataSize);
+      const std::span room = room_in(bytes, first, given.size(), layout.bytes);
+      std::copy_n(given.begin(), room.size(), room.begin());
     }
     return {};
   }
   const std::span changed = room_in(slots, first, update.descriptorCount, layout.slots);
+  const auto at = [](const auto* all, size_t index) -> const void* {
+    return all ? all + index : nullptr;
+  };
   for (size_t i = 0; i < changed.size(); ++i) {
-    Descriptor made{.type = type};
-    if (takes_buffer_info(type) && update.pBufferInfo) {
-      made.target = bits_of(update.pBufferInfo[i].buffer);
-      made.offset = update.pBufferInfo[i].offset;
-      made.range = update.pBufferInfo[i].range;
-    } else if (takes_texels(type) && update.pTexelBufferView) {
-      made.target = bits_of(update.pTexelBufferView[i]);
-    } else if (takes_image_info(type) && update.pImageInfo) {
-      const VkDescriptorImageInfo& image = update.pImageInfo[i];
-      if (takes_sampler(type) && binding->samplers.empty()) made.sampler = bits_of(image.sampler);
-      if (type != VK_DESCRIPTOR_TYPE_SAMPLER) {
-        made.target = bits_of(image.imageView);
-        made.layout = image.imageLayout;
-      }
-    }
-    changed[i] = made;
+    changed[i] = descriptor_of(type,
+                               takes_buffer_info(type) ? at(update.pBufferInfo, i)
+                               : takes_texels(type)    ? at(update.pTexelBufferView, i)
+                                                       : at(update.pImageInfo, i),
+                               *binding);
   }
   return changed;
 }
 
-std::span<Descriptor> SetContents::copy(const SetLayout& layout, const VkCopyDescriptorSet& update,
-                                        const SetLayout& source_layout, const SetContents& source) {
-  const SetBinding* const to = layout.find(update.dstBinding);
-  const SetBinding* const from = source_layout.find(update.srcBinding);
-  if (!to || !from) return {};
-  const uint64_t first = uint64_t{to->first} + update.dstArrayElement;
-  const uint64_t source_first = uint64_t{from->first} + update.srcArrayElement;
-  // The source may be this very set, so it is looked at only once that has grown.
-  if (to->is_inline()) {
-    const std::span room = room_in(bytes, first, update.descriptorCount, layout.bytes);
-    copy_run(written_part(source.bytes, source_first, room.size()), room);
-    return {};
+Descriptor descriptor_of(VkDescriptorType type, const void* info, const SetBinding& binding) {
+  Descriptor made{.type = type};
+  if (info && takes_buffer_info(type)) {
+    const auto& buffer = *static_cast<const VkDescriptorBufferInfo*>(info);
+    made.target = bits_of(buffer.buffer);
+    made.offset = buffer.offset;
+    made.range = buffer.range;
+  } else if (info && takes_texels(type)) {
+    made.target = bits_of(*static_cast<const VkBufferView*>(info));
+  } else if (info && takes_image_info(type)) {
+    const auto& image = *static_cast<const VkDescriptorImageInfo*>(info);
+    if (takes_sampler(type) && binding.samplers.empty()) made.sampler = bits_of(image.sampler);
+    if (type != VK_DESCRIPTOR_TYPE_SAMPLER) {
+      made.target = bits_of(image.imageView);
+      made.layout = image.imageLayout;
+    }
   }
-  const std::span room = room_in(slots, first, update.descriptorCount, layout.slots);
-  return copy_run(written_part(source.slots, source_first, room.size()), room);
+  return made;
 }
 
 }  // namespace fp::vk

@@ -1,6 +1,7 @@
 // What a descriptor set holds, and where each of its bindings lies in that.
 #pragma once
 
+#include <optional>
 #include <vector>
 
 #include "vulkan/api/shapes.h"
@@ -17,9 +18,6 @@ struct Descriptor {
   uint64_t range = 0;
   VkDescriptorType type = VK_DESCRIPTOR_TYPE_MAX_ENUM;
   VkImageLayout layout{};
-  // With handles: no object from this id on was there when it was written, so one of those has
-  // only come to have the same handle.
-  uint64_t next_id = 0;
 
   bool is_written() const { return type != VK_DESCRIPTOR_TYPE_MAX_ENUM; }
   VkObjectType target_type() const {
@@ -42,12 +40,17 @@ struct SetBinding {
   bool is_inline() const { return type == VK_DESCRIPTOR_TYPE_INLINE_UNIFORM_BLOCK; }
 };
 
+// `info` is what an update of that type has for one descriptor, or null.
+Descriptor descriptor_of(VkDescriptorType type, const void* info, const SetBinding& binding);
+
 // The facts of a descriptor set layout.
 struct SetLayout {
   explicit SetLayout(const Object& layout);
 
   // Null if it has none of that number.
   const SetBinding* find(uint32_t number) const;
+  // Of a set that was allocated with that count for the last binding.
+  uint32_t slots_with(std::optional<uint32_t> variable_count) const;
 
   std::vector<SetBinding> bindings;  // Ascending.
   uint32_t slots = 0;
@@ -61,10 +64,8 @@ struct SetContents {
   std::span<const Descriptor> slots_of(const SetBinding& binding) const;
   ByteView bytes_of(const SetBinding& binding) const;
 
-  // These give the slots that they changed. What lies outside the layout is dropped.
+  // Gives the slots that it changed. What lies outside the layout is dropped.
   std::span<Descriptor> write(const SetLayout& layout, const VkWriteDescriptorSet& update);
-  std::span<Descriptor> copy(const SetLayout& layout, const VkCopyDescriptorSet& update,
-                             const SetLayout& source_layout, const SetContents& source);
 
   std::vector<Descriptor> slots;
   Bytes bytes;  // Of its inline uniform blocks.

@@ -259,7 +259,9 @@ void Capture::queue_call(LiveQueue& queue, Bytes call) {
 }
 
 void Capture::missed_work(const QueueWork& work) {
-  for (const Barrier& each : work.transitions) objects_.note_layouts(*each.what.resource);
+  for (const auto& of_list : work.transitions) {
+    for (const Barrier& each : of_list->barriers) objects_.note_layouts(*each.what.resource);
+  }
   planner_.forget_contents();
   devices_.erase(work.queue->device);
   journal_->post(nullptr, [this] { mapped_ = {}; });

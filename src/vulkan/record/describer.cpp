@@ -226,42 +226,46 @@ uint64_t Describer::described_if_current(VkObjectType type, uint64_t handle, uin
 
 void Describer::reach(Object& reached, const SetBinding& binding) {
   auto& set = static_cast<DescribedSet&>(reached);
-  auto& [version, round] = set.seen.try_emplace(binding.number, UINT64_MAX, 0).first->second;
+  auto& [version, round] = set.seen[binding.number];
   if (std::exchange(round, round_) == round_) return;
-  std::vector<Descriptor> live;
+  std::vector<LiveSlots::Run> runs;
   {
     const std::lock_guard lock(set.live->lock);
-    if (std::exchange(version, set.live->version) == set.live->version) return;
-    const SetContents& contents = set.live->contents;
-    if (binding.is_inline() && set.contents.bytes != contents.bytes)
-      changes_[set.id].bytes = set.contents.bytes = contents.bytes;
-    const auto slots = contents.slots_of(binding);
-    live.assign(slots.begin(), slots.end());
+    LiveSlots& live = set.live->slots;
+    if (binding.is_inline() && set.contents.bytes != live.inline_bytes())
+      changes_[set.id].bytes = set.contents.bytes = live.inline_bytes();
+    runs = live.changes(binding, version);
   }
   std::vector<Descriptor>& given = set.contents.slots;
-  if (!live.empty()) given.resize(std::max(given.size(), binding.first + live.size()));
-  Descriptor last_live, last_found;
-  for (uint32_t index = binding.first; const Descriptor& each : live) {
-    // Large arrays are often filled with one placeholder.
-    if (each != last_live) {
-      last_found = last_live = each;
-      last_found.target = described_if_current(each.target_type(), each.target, each.next_id);
-      last_found.sampler = described_if_current(VK_OBJECT_TYPE_SAMPLER, each.sampler, each.next_id);
-      last_found.next_id = 0;
-      if ((each.target && !last_found.target) || (each.sampler && !last_found.sampler))
-        last_found = {};
-      for (const uint64_t named : {last_found.target, last_found.sampler}) {
-        if (named) set.held[named] = object_of(named)->shared_from_this();
-      }
-    }
-    if (std::exchange(given[index], last_found) != last_found) {
-      Descriptor& stored = changes_[set.id].slots.emplace_back(index, last_found).descriptor;
+  LiveSlot last_live{};
+  Descriptor found;
+  for (const auto& [first, slots] : runs) {
+    for (size_t index = first; index < first + slots.size(); ++index) {
+      const LiveSlot& each = slots[index - first];
+      // Large arrays are often filled with one placeholder.
+      if (std::exchange(last_live, each) != each) found = describe_slot(set, each, binding);
+      if (index >= given.size() && !each.is_written()) continue;
+      if (index >= given.size()) given.resize(index + 1);
+      if (std::exchange(given[index], found) == found) continue;
+      Descriptor& stored = changes_[set.id].slots.emplace_back(index, found).descriptor;
       for (uint64_t* named : {&stored.target, &stored.sampler}) {
         if (*named) *named = std::to_underlying(object_of(*named)->id);
       }
     }
-    ++index;
   }
+}
+
+Descriptor Describer::describe_slot(Object& set, const LiveSlot& slot, const SetBinding& binding) {
+  if (!slot.is_written()) return {};
+  Descriptor found = descriptor_of(slot.type(), &slot.info, binding);
+  for (const auto& [named, type] : {std::pair(&found.target, found.target_type()),
+                                    std::pair(&found.sampler, VK_OBJECT_TYPE_SAMPLER)}) {
+    if (*named == 0) continue;
+    *named = described_if_current(type, *named, slot.next_id());
+    if (*named == 0) return {};
+    set.held[*named] = object_of(*named)->shared_from_this();
+  }
+  return found;
 }
 
 std::vector<Object*> Describer::addressed() {

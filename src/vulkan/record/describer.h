@@ -54,6 +54,7 @@ class Describer : public Objects {
 
   void add_calls(const LiveList& list, uint32_t depth, ByteWriter& out);
   Object& describe_set(LiveSet& set);
+  Descriptor describe_slot(Object& set, const LiveSlot& slot, const SetBinding& binding);
   void ask_device_about(Object& object) const;
   void describe_shaders(const Object& pipeline);
   uint64_t described_if_current(VkObjectType type, uint64_t handle, uint64_t next_id);

@@ -3,6 +3,7 @@
 #pragma once
 
 #include "vulkan/api/dispatch.h"
+#include "vulkan/interpret/action.h"
 #include "vulkan/record/quick_map.h"
 #include "vulkan/record/registry.h"
 
@@ -23,43 +24,52 @@ struct LayoutHold {
   std::optional<VkAllocationCallbacks> allocator;
 };
 
-// A tape has the program's own handles.
-struct LiveList {
+// The changes of layout that a command buffer brings.
+struct ListTransitions {
+  std::vector<Barrier> barriers;
+  std::vector<ObjectPtr> objects;  // Keeps those that they name.
+};
+
+// A tape has the program's own handles. It is whole once the command buffer has ended.
+struct alignas(64) LiveList {
+  // Tapes a call of numbers and handles, and calls no function. False if it did not.
+  [[gnu::always_inline]] bool tape_at_once(const auto&... values) noexcept {
+    uint8_t* next = room;
+    const size_t size = (api::plain_size(values) + ...);
+    if (size > static_cast<size_t>(room_end - next) || !(api::is_short(values) && ...)) [[unlikely]]
+      return false;
+    room = next + size;
+    // Another core may have recorded it last, and then still owns the tape's memory.
+    asm("prefetchw 512(%0)" : : "r"(next));
+    (api::put_short(next, values), ...);
+    return true;
+  }
   template <class Typed>
-  void tape(const Typed& call) noexcept {
-    tape_call(Typed::kId, &call);
+  void tape(const Typed& call, bool is_followed = false) noexcept {
+    tape_call(Typed::kId, &call, is_followed);
   }
-  void tape_plain(const auto&... values) noexcept try {
-    api::encode_plain(calls, values...);
-  } catch (const std::bad_alloc&) {
-    is_whole = false;
-  }
-  // The next call can change a layout, or leads to others that can.
-  void follow_next() noexcept try {
-    followed.push_back(calls.size());
-  } catch (const std::bad_alloc&) {
-    is_whole = false;
-  }
-  void keep_layout(VkPipelineLayout layout) noexcept {
-    if (layout != last_layout) [[unlikely]]
-      keep_new_layout(layout);
-  }
+  void keep_layout(VkPipelineLayout layout) noexcept;
   void clear();
 
   std::atomic<uint64_t> key = 0;
   const Functions* functions = nullptr;
-  ByteWriter calls;
+  // What `calls` has to spare. What is written there is added to it by the next tape().
+  uint8_t* room = nullptr;
+  uint8_t* room_end = nullptr;
   VkPipelineLayout last_layout = nullptr;
-  std::vector<size_t> followed;  // Places on the tape.
+  ByteWriter calls;
+  // The places of the calls that can change a layout, or lead to others that can.
+  std::vector<size_t> followed;
+  std::shared_ptr<const ListTransitions> transitions;  // Null if there are none.
   std::vector<std::shared_ptr<LayoutHold>> layouts;
   LiveDevice* device = nullptr;
   ObjectId id{};
+  bool is_primary = true;
   bool is_whole = true;
   std::optional<VkStructureType> unknown;  // A structure that is not on the tape.
 
  private:
-  void tape_call(CallId id, const void* arguments) noexcept;
-  void keep_new_layout(VkPipelineLayout layout) noexcept;
+  void tape_call(CallId id, const void* arguments, bool is_followed) noexcept;
 };
 
 // Of all devices. It is never destroyed, since a program may record as it exits.

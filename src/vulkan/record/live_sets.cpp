@@ -1,16 +1,24 @@
 #include "vulkan/record/live_sets.h"
 
 namespace fp::vk {
+namespace {
+
+bool ends_with_variable_count(const Object& layout) {
+  const auto* const flags = find_in<VkDescriptorSetLayoutBindingFlagsCreateInfo>(
+      layout.as<VkDescriptorSetLayoutCreateInfo>()->pNext);
+  return flags &&
+         std::ranges::any_of(items(flags->pBindingFlags, flags->bindingCount), [](VkFlags each) {
+           return each & VK_DESCRIPTOR_BINDING_VARIABLE_DESCRIPTOR_COUNT_BIT;
+         });
+}
+
+}  // namespace
 
 void LiveSets::clear(LiveSet& set) {
-  constexpr size_t kMostSlotsKept = 256;
   const std::lock_guard lock(set.lock);
   if (set.id != ObjectId::None) note_death(std::exchange(set.id, ObjectId::None));
+  set.slots.start(nullptr, 0);
   set.layout = nullptr;
-  set.facts = nullptr;
-  if (set.contents.slots.capacity() > kMostSlotsKept) set.contents = {};
-  set.contents.slots.clear();
-  set.contents.bytes.clear();
 }
 
 void LiveSets::leave_pool(LiveSet& set) {
@@ -37,11 +45,14 @@ void LiveSets::allocated(const VkDescriptorSetAllocateInfo& info, const VkDescri
       pools_[pool].push_back(set);
     }
     const std::lock_guard own(set->lock);
+    if (!layout) continue;
+    set->variable_count.reset();
+    if (ends_with_variable_count(*layout))
+      set->variable_count =
+          counts && i < counts->descriptorSetCount ? counts->pDescriptorCounts[i] : 0;
+    const SetLayout& facts = layout->facts<SetLayout>();
+    set->slots.start(&facts, facts.slots_with(set->variable_count));
     set->layout = layout;
-    set->facts = layout ? &layout->facts<SetLayout>() : nullptr;
-    set->variable_count = counts && i < counts->descriptorSetCount
-                              ? std::optional(counts->pDescriptorCounts[i])
-                              : std::nullopt;
   }
 }
 
@@ -72,31 +83,14 @@ void LiveSets::reset(VkDescriptorPool pool, bool is_destroyed) {
   if (is_destroyed) pools_.erase(bits_of(pool));
 }
 
-void LiveSets::write_locked(LiveSet& set, const VkWriteDescriptorSet& update) {
-  if (!set.facts) return;
-  const uint64_t next = next_id();
-  for (Descriptor& each : set.contents.write(*set.facts, update)) each.next_id = next;
-  ++set.version;
-}
-
-void LiveSets::write(std::span<const VkWriteDescriptorSet> updates) {
-  const auto have_one_set = [](const auto& one, const auto& other) {
-    return one.dstSet == other.dstSet;
-  };
-  for (const auto some : updates | std::views::chunk_by(have_one_set))
-    write_many(some.front().dstSet, [&](auto take) { std::ranges::for_each(some, take); });
+void LiveSets::write(const VkWriteDescriptorSet& update) {
+  if (LiveSet* const set = find(update.dstSet)) set->slots.write(update);
 }
 
 void LiveSets::copy(const VkCopyDescriptorSet& update) {
   LiveSet* const to = find(update.dstSet);
-  LiveSet* const from = find(update.srcSet);
-  if (!to || !from) return;
-  const std::lock_guard first(std::min(to, from)->lock);
-  std::optional<std::lock_guard<record::SpinLock>> second;
-  if (to != from) second.emplace(std::max(to, from)->lock);
-  if (!to->facts || !from->facts) return;
-  to->contents.copy(*to->facts, update, *from->facts, from->contents);
-  ++to->version;
+  const LiveSet* const from = find(update.srcSet);
+  if (to && from) to->slots.copy(update, from->slots);
 }
 
 }  // namespace fp::vk

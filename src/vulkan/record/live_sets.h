@@ -2,20 +2,17 @@
 #pragma once
 
 #include "capture/spin_lock.h"
+#include "vulkan/record/live_slots.h"
 #include "vulkan/record/quick_map.h"
-#include "vulkan/record/registry.h"
 
 namespace fp::vk {
 
-struct LiveSet {
+struct alignas(64) LiveSet {
   std::atomic<uint64_t> key = 0;
-  // Threads may update different slots of one set at once.
-  record::SpinLock lock;
-  ObjectPtr layout;  // Null once its pool was reset.
-  const SetLayout* facts = nullptr;
+  LiveSlots slots;
+  record::SpinLock lock;  // Between a capture and the set's pool.
+  ObjectPtr layout;       // Null once its pool was reset.
   std::optional<uint32_t> variable_count;
-  SetContents contents;  // With handles.
-  uint64_t version = 0;
   ObjectId id{};  // It gets one only once a capture meets it.
 
   uint64_t pool = 0;
@@ -33,18 +30,15 @@ class LiveSets {
   void freed(std::span<const VkDescriptorSet> sets);
   void reset(VkDescriptorPool pool, bool is_destroyed);
 
-  void write(std::span<const VkWriteDescriptorSet> updates);
-  void copy(const VkCopyDescriptorSet& update);
-  // `expand` is given a function that takes each update of that set.
-  void write_many(VkDescriptorSet handle, auto expand) {
-    LiveSet* const set = find(handle);
-    if (!set) return;
-    const std::lock_guard lock(set->lock);
-    expand([&](const VkWriteDescriptorSet& update) { write_locked(*set, update); });
+  // It calls no function. False if the update is still to be made.
+  [[gnu::always_inline]] bool write_at_once(const VkWriteDescriptorSet& update) {
+    LiveSet* const set = sets_.find_at_once(bits_of(update.dstSet));
+    return set && set->slots.write_at_once(update);
   }
+  void write(const VkWriteDescriptorSet& update);
+  void copy(const VkCopyDescriptorSet& update);
 
  private:
-  static void write_locked(LiveSet& set, const VkWriteDescriptorSet& update);
   static void clear(LiveSet& set);
   void leave_pool(LiveSet& set);
 

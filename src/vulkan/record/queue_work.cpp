@@ -9,14 +9,15 @@ namespace {
 // Interprets only the calls that can change a layout.
 class TransitionReader : public api::Translator {
  public:
-  explicit TransitionReader(QueueWork& work) : work_(work), interpreter_(*this) {}
+  TransitionReader(const Registry& registry, ListTransitions& found)
+      : registry_(registry), found_(found), interpreter_(*this) {}
 
   void read(const LiveList& list, uint32_t depth) {
     if (!list.is_whole || depth > kDeepestLists) return;
     for (const size_t place : list.followed) {
       ByteReader in(list.calls.view().subspan(place));
       const Action& action = interpreter_.next(in);
-      std::ranges::copy_if(action.barriers, std::back_inserter(work_.transitions),
+      std::ranges::copy_if(action.barriers, std::back_inserter(found_.barriers),
                            &Barrier::changes_layout);
       if (const auto* execute = action.call.as<call::CmdExecuteCommands>()) {
         for (const LiveList* inner : secondary_lists(*execute)) read(*inner, depth + 1);
@@ -28,11 +29,11 @@ class TransitionReader : public api::Translator {
   uint64_t handle(VkObjectType type, uint64_t stored) override {
     if (type == VK_OBJECT_TYPE_COMMAND_BUFFER) return stored;
     if (type == VK_OBJECT_TYPE_BUFFER || type == VK_OBJECT_TYPE_EVENT) return 0;
-    return bits_of(
-        work_.images.emplace_back(work_.queue->device->registry.find(type, stored)).get());
+    return bits_of(found_.objects.emplace_back(registry_.find(type, stored)).get());
   }
 
-  QueueWork& work_;
+  const Registry& registry_;
+  ListTransitions& found_;
   Interpreter interpreter_;
 };
 
@@ -49,15 +50,22 @@ void QueueWork::add_semaphore(bool is_wait, VkSemaphore semaphore, uint64_t valu
       .push_back({{semaphore, is_timeline ? value : 0}, std::move(known), stages});
 }
 
-void QueueWork::read_transitions() {
-  transitions.clear();
-  if (std::ranges::all_of(lists, [](const LiveList* list) { return list->followed.empty(); }))
-    return;
-  TransitionReader reader(*this);
-  for (const LiveList* list : lists) reader.read(*list, 0);
+std::shared_ptr<const ListTransitions> read_transitions(const LiveList& list) {
+  const auto found = std::make_shared<ListTransitions>();
+  found->barriers.reserve(list.followed.size());
+  found->objects.reserve(list.followed.size());
+  TransitionReader(list.device->registry, *found).read(list, 0);
+  return found;
 }
 
-void QueueWork::apply_transitions() const { std::ranges::for_each(transitions, apply_transition); }
+void QueueWork::add_list(LiveList& list) {
+  lists.push_back(&list);
+  if (list.transitions) transitions.push_back(list.transitions);
+}
+
+void QueueWork::apply_transitions() const {
+  for (const auto& each : transitions) std::ranges::for_each(each->barriers, apply_transition);
+}
 
 void QueueWork::pass_on(bool with_waits) const {
   std::vector<VkCommandBuffer> real;

@@ -13,8 +13,7 @@ struct LiveSemaphoreUse {
 
 struct QueueWork {
   void add_semaphore(bool is_wait, VkSemaphore semaphore, uint64_t value, uint64_t stages);
-  // Notes the changes of layout, after which its command buffers are no longer needed.
-  void read_transitions();
+  void add_list(LiveList& list);
   void apply_transitions() const;
   // As it is, with the program's own command buffers. Throws an Error if the queue refuses it.
   void pass_on(bool with_waits = true) const;
@@ -27,9 +26,12 @@ struct QueueWork {
 
   bool was_passed = false;  // The driver has it already.
   std::chrono::steady_clock::time_point since;
-  std::vector<Barrier> transitions;
-  std::vector<ObjectPtr> images;  // Keeps those that they name.
+  // Once the driver has it, the program may record its command buffers anew.
+  std::vector<std::shared_ptr<const ListTransitions>> transitions;
 };
+
+// Of a primary command buffer that has ended.
+std::shared_ptr<const ListTransitions> read_transitions(const LiveList& list);
 
 std::vector<SemaphoreUse> real_semaphores(std::span<const LiveSemaphoreUse> uses);
 

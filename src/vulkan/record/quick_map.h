@@ -1,22 +1,37 @@
-// Finds what we keep for a handle, in a few instructions and with no lock once it has been found.
+// Finds what we keep for a handle, in a few instructions and with no lock.
 #pragma once
 
 #include <atomic>
+#include <bit>
 #include <deque>
+#include <memory>
 #include <mutex>
 #include <unordered_map>
+#include <vector>
 
 namespace fp::vk {
 
 // A value has an atomic `key`. It is used again for another handle, but never freed, so a stale
-// pointer in the cache does no harm. Safe on any thread.
+// pointer in the table does no harm. Safe on any thread.
 template <class Value>
 class QuickMap {
  public:
+  QuickMap() { rebuild(); }
+
+  // Null if there is none, and now and then if there is. It calls no function.
+  [[gnu::always_inline]] Value* find_at_once(uint64_t key) const {
+    const Table& table = *table_.load(std::memory_order_acquire);
+    for (size_t place = hash_of(key);; ++place) {
+      Value* const value = table.values[place & table.mask].load(std::memory_order_acquire);
+      if (!value || value->key.load(std::memory_order_relaxed) == key) [[likely]]
+        return value;
+    }
+  }
+
   // Null if there is none.
   Value* find(uint64_t key) {
-    Value* const cached = cache_[slot_of(key)].load(std::memory_order_acquire);
-    return cached && cached->key.load(std::memory_order_relaxed) == key ? cached : look_up(key);
+    Value* const found = key != 0 ? find_at_once(key) : nullptr;
+    return found ? found : look_up(key);
   }
 
   // It is as its last user left it.
@@ -29,7 +44,7 @@ class QuickMap {
       unused_.pop_back();
     }
     value->key = key;
-    cache_[slot_of(key)].store(value, std::memory_order_release);
+    4 * ++taken_ > tables_.back().mask ? rebuild() : enter(tables_.back(), *value);
     return *value;
   }
 
@@ -40,18 +55,42 @@ class QuickMap {
   }
 
  private:
-  static constexpr int kSlotBits = 15;
-  static size_t slot_of(uint64_t key) { return key * 0x9e3779b97f4a7c15 >> (64 - kSlotBits); }
+  // At most a quarter of it is taken, so a search ends.
+  struct Table {
+    size_t mask = 0;
+    std::unique_ptr<std::atomic<Value*>[]> values;
+  };
+
+  static size_t hash_of(uint64_t key) { return key * 0x9e3779b97f4a7c15 >> 32; }
+
+  static void enter(Table& table, Value& value) {
+    size_t place = hash_of(value.key);
+    while (table.values[place & table.mask]) ++place;
+    table.values[place & table.mask].store(&value, std::memory_order_release);
+  }
+
+  // A thread that searches meanwhile may miss a value, and then takes the lock.
+  void rebuild() {
+    const size_t size = std::bit_ceil(std::max<size_t>(6 * all_.size(), 256));
+    if (tables_.empty() || tables_.back().mask < size - 1)
+      tables_.push_back({size - 1, std::make_unique<std::atomic<Value*>[]>(size)});
+    Table& table = tables_.back();
+    for (size_t place = 0; place <= table.mask; ++place)
+      table.values[place].store(nullptr, std::memory_order_relaxed);
+    for (const auto& [key, value] : all_) enter(table, *value);
+    taken_ = all_.size();
+    table_.store(&table, std::memory_order_release);
+  }
 
   [[gnu::noinline]] Value* look_up(uint64_t key) {
     const std::lock_guard lock(mutex_);
     const auto found = all_.find(key);
-    if (found == all_.end()) return nullptr;
-    cache_[slot_of(key)].store(found->second, std::memory_order_release);
-    return found->second;
+    return found == all_.end() ? nullptr : found->second;
   }
 
-  std::array<std::atomic<Value*>, size_t{1} << kSlotBits> cache_{};
+  std::atomic<const Table*> table_;
+  std::deque<Table> tables_;  // A thread may still search one that has become too small.
+  size_t taken_ = 0;
   std::mutex mutex_;
   std::unordered_map<uint64_t, Value*> all_;
   std::deque<Value> values_;

@@ -5,8 +5,6 @@
 namespace fp::vk {
 namespace {
 
-std::atomic<uint64_t> id_counter{1};
-
 struct Deaths {
   std::atomic<bool> wanted = false;
   std::mutex mutex;
@@ -47,7 +45,6 @@ class NeedsNamer : public api::Namer {
 }  // namespace
 
 ObjectId new_id() { return ObjectId{id_counter++}; }
-uint64_t next_id() { return id_counter.load(std::memory_order_relaxed); }
 
 void collect_deaths(bool wanted) {
   deaths().wanted = wanted;

@@ -2,6 +2,7 @@
 // runs, so that one can start at any frame.
 #pragma once
 
+#include <atomic>
 #include <functional>
 #include <shared_mutex>
 
@@ -11,7 +12,8 @@ namespace fp::vk {
 
 // One range serves all devices.
 ObjectId new_id();
-uint64_t next_id();
+inline std::atomic<uint64_t> id_counter{1};
+inline uint64_t next_id() { return id_counter.load(std::memory_order_relaxed); }
 
 // While a capture runs, the objects that have died since it last asked.
 void collect_deaths(bool wanted);

@@ -139,10 +139,7 @@ void Session::run_held(QueueWork& work, bool is_met) {
       relay(work, is_met, trail_.get(), takes_snapshots() ? &*snapshots_ : nullptr, submitted);
     });
   }
-  if (submitted != Submitted::All) {
-    work.read_transitions();
-    work.apply_transitions();
-  }
+  if (submitted != Submitted::All) work.apply_transitions();
   finish_submitting(work, has_content ? submitted : Submitted::All);
   released_.notify_all();
 }
@@ -162,11 +159,6 @@ void Session::finish_submitting(const QueueWork& work, Submitted submitted) {
   }
 }
 
-void Session::pass_behind_marks(QueueWork& work) {
-  run_held(work, false);
-  work.read_transitions();
-}
-
 VkResult Session::submit(LiveQueue& queue, std::vector<QueueWork> batches, VkFence fence,
                          const std::function<VkResult()>& pass_on) noexcept {
   std::unique_lock<std::mutex> own;
@@ -177,8 +169,7 @@ VkResult Session::submit(LiveQueue& queue, std::vector<QueueWork> batches, VkFen
     if (!passes && batches.empty()) batches.push_back({.queue = &queue});
     if (!passes) batches.back().fence = fence;
     for (QueueWork& work : batches) {
-      if (passes) record::guarded([&] { work.read_transitions(); });
-      if (!passes && !plans()) pass_behind_marks(work);
+      if (!passes && !plans()) run_held(work, false);
       work.was_passed = !plans() && (passes || !waiting_.holds(&queue));
       waiting_.add(std::move(work));
     }

@@ -57,7 +57,6 @@ class Session {
   void watch();
   void run(QueueWork& work, bool is_met);
   void run_held(QueueWork& work, bool is_met);
-  void pass_behind_marks(QueueWork& work);
   void finish_submitting(const QueueWork& work, Submitted submitted);
 
   std::mutex mutex_;

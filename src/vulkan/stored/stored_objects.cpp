@@ -65,11 +65,9 @@ uint32_t slots_in_set(const Object& set) {
   const SetLayout& facts = layout->facts<SetLayout>();
   const auto* const variable =
       find_in<VkDescriptorSetVariableDescriptorCountAllocateInfo>(set.any_info()->pNext);
-  if (!variable || variable->descriptorSetCount != 1 || facts.bindings.empty() ||
-      facts.bindings.back().is_inline())
-    return facts.slots;
-  const SetBinding& last = facts.bindings.back();
-  return last.first + std::min(last.count, variable->pDescriptorCounts[0]);
+  return variable && variable->descriptorSetCount == 1
+             ? facts.slots_with(variable->pDescriptorCounts[0])
+             : facts.slots;
 }
 
 CodePtr StoredObjects::code_named(Hash hash) {
