@@ -4,7 +4,7 @@ import ctypes
 import json
 import os
 import time
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 from statistics import median
@@ -16,6 +16,7 @@ from .workbench import CALLS_ONLY, Workbench
 IDLE_FRAMES = 5
 CAPTURED = WARM_UP + IDLE_FRAMES + 2
 FRAMES = CAPTURED + 2
+PEERS = ("GFXReconstruct", "RenderDoc")
 F12 = 0xFFC9  # The key with which RenderDoc captures the next frame, as X names it.
 
 
@@ -83,7 +84,7 @@ def run_with_key_down(game: Game, key: int) -> None:
 
 def costs(bench: Workbench, tool: str, shape: Settings) -> Costs:
     folder = bench.new_file("game").parent
-    is_ours, is_peer = tool == "Frameproof", tool in ("RenderDoc", "GFXReconstruct")
+    is_ours, is_peer = tool == "Frameproof", tool in PEERS
     settings = {**shape, "frames": FRAMES, "capture": CAPTURED * is_ours}
     variables = peer_variables(tool, folder) if is_peer else {}
     # GFXReconstruct's usual way to find writes to mapped memory takes a signal that Wine needs.
@@ -107,10 +108,10 @@ def peers(bench: Workbench) -> Iterator[Figure]:
 
 
 def against_peers(
-    bench: Workbench, costs: Callable[[Workbench, str, Settings], Costs]
+    bench: Workbench, costs: Callable[[Workbench, str, Settings], Costs], peers: Sequence[str] = PEERS
 ) -> Iterator[Figure]:
     """Times are of the light game, since a software GPU's shading would hide them."""
-    tools = ("Frameproof", "GFXReconstruct", "RenderDoc")
+    tools = ("Frameproof", *peers)
     light = {**CALLS_ONLY, "light": 1}
     rounds = [
         {each: costs(bench, each, light) for each in ("bare", *tools)} for _ in range(bench.rounds)

@@ -1,6 +1,7 @@
 // Descriptor sets, their pools and their templates.
 #include "vulkan/intercept/hooks.h"
 #include "vulkan/intercept/templates.h"
+#include "vulkan/record/update_log.h"
 
 namespace fp::vk::hook {
 namespace {
@@ -17,6 +18,7 @@ VKAPI_ATTR VkResult VKAPI_CALL AllocateDescriptorSets(VkDevice handle,
 VKAPI_ATTR VkResult VKAPI_CALL FreeDescriptorSets(VkDevice handle, VkDescriptorPool pool,
                                                   uint32_t count, const VkDescriptorSet* sets) {
   LiveDevice& device = device_of(handle);
+  update_log.catch_up();
   record::guarded([&] { device.sets.freed(items(sets, count)); });
   return device.gpu.functions.FreeDescriptorSets(handle, pool, count, sets);
 }
@@ -24,6 +26,7 @@ VKAPI_ATTR VkResult VKAPI_CALL FreeDescriptorSets(VkDevice handle, VkDescriptorP
 VKAPI_ATTR VkResult VKAPI_CALL ResetDescriptorPool(VkDevice handle, VkDescriptorPool pool,
                                                    VkDescriptorPoolResetFlags flags) {
   LiveDevice& device = device_of(handle);
+  update_log.catch_up();
   record::guarded([&] { device.sets.reset(pool, false); });
   return device.gpu.functions.ResetDescriptorPool(handle, pool, flags);
 }
@@ -31,17 +34,23 @@ VKAPI_ATTR VkResult VKAPI_CALL ResetDescriptorPool(VkDevice handle, VkDescriptor
 VKAPI_ATTR void VKAPI_CALL DestroyDescriptorPool(VkDevice handle, VkDescriptorPool pool,
                                                  const VkAllocationCallbacks* allocator) {
   LiveDevice& device = device_of(handle);
+  update_log.catch_up();
   if (pool) record::guarded([&] { device.sets.reset(pool, true); });
   device.gpu.functions.DestroyDescriptorPool(handle, pool, allocator);
+}
+
+void follow_update(LiveDevice& device, const VkWriteDescriptorSet& update) {
+  const Gpu& gpu = device.gpu;
+  if (!update_log.is_own(gpu.device) || !update_log.add_at_once(update))
+    update_log.write(gpu.device, device.sets, gpu.functions.UpdateDescriptorSets, update);
 }
 
 [[gnu::noinline]] void update_any_sets(VkDevice handle, uint32_t write_count,
                                        const VkWriteDescriptorSet* writes, uint32_t copy_count,
                                        const VkCopyDescriptorSet* copies) {
   LiveDevice& device = device_of(handle);
-  for (const VkWriteDescriptorSet& each : items(writes, write_count)) {
-    if (!device.sets.write_at_once(each)) device.sets.write(each);
-  }
+  for (const VkWriteDescriptorSet& each : items(writes, write_count)) follow_update(device, each);
+  if (copy_count > 0) update_log.catch_up();
   for (const VkCopyDescriptorSet& each : items(copies, copy_count)) device.sets.copy(each);
   device.gpu.functions.UpdateDescriptorSets(handle, write_count, writes, copy_count, copies);
 }
@@ -52,10 +61,9 @@ VKAPI_ATTR void VKAPI_CALL UpdateDescriptorSets(VkDevice handle, uint32_t write_
                                                 const VkCopyDescriptorSet* copies) {
   if (write_count != 1 || copy_count != 0)
     return update_any_sets(handle, write_count, writes, copy_count, copies);
-  const DeviceEntry* const entry = live_devices.find_at_once(table_of(handle));
-  if (!entry || !entry->device->sets.write_at_once(*writes)) [[unlikely]]
+  if (!update_log.is_own(handle) || !update_log.add_at_once(*writes)) [[unlikely]]
     return update_any_sets(handle, 1, writes, 0, nullptr);
-  entry->device->gpu.functions.UpdateDescriptorSets(handle, 1, writes, 0, nullptr);
+  update_log.pass_on(handle, 1, writes, 0, nullptr);
 }
 
 VKAPI_ATTR VkResult VKAPI_CALL CreateDescriptorUpdateTemplate(
@@ -87,9 +95,12 @@ VKAPI_ATTR void VKAPI_CALL UpdateDescriptorSetWithTemplate(VkDevice handle, VkDe
                                                            VkDescriptorUpdateTemplate pattern,
                                                            const void* data) {
   LiveDevice& device = device_of(handle);
-  const UpdateTemplate* const known = device.templates.find(bits_of(pattern));
-  if (LiveSet* const live = known ? device.sets.find(set) : nullptr)
-    expand_template(*known, data, [&](const auto& update) { live->slots.write(update); });
+  if (const UpdateTemplate* known = device.templates.find(bits_of(pattern))) {
+    expand_template(*known, data, [&](VkWriteDescriptorSet update) {
+      update.dstSet = set;
+      follow_update(device, update);
+    });
+  }
   device.gpu.functions.UpdateDescriptorSetWithTemplate(handle, set, pattern, data);
 }
 

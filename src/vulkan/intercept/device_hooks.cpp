@@ -3,6 +3,7 @@
 #include "vulkan/intercept/chain_edit.h"
 #include "vulkan/intercept/hooks.h"
 #include "vulkan/intercept/loader_chain.h"
+#include "vulkan/record/update_log.h"
 
 namespace fp::vk::hook {
 namespace {
@@ -121,6 +122,7 @@ VKAPI_ATTR void VKAPI_CALL DestroyDevice(VkDevice handle, const VkAllocationCall
   DeviceEntry& entry = *live_devices.find(table_of(handle));
   LiveDevice& device = *entry.device;
   session().forget_device(device);
+  update_log.forget_device(handle);
   for (const uint64_t pool : device.command_pools.keys()) {
     for (LiveList* list : *device.command_pools.remove(pool)) {
       list->clear();

@@ -63,6 +63,7 @@ VKAPI_ATTR void VKAPI_CALL DestroyCommandPool(VkDevice handle, VkCommandPool poo
 VKAPI_ATTR VkResult VKAPI_CALL BeginCommandBuffer(VkCommandBuffer handle,
                                                   const VkCommandBufferBeginInfo* info) {
   LiveList& list = list_of(handle);
+  recent_lists.add(handle, list);
   list.clear();
   list.tape(call::BeginCommandBuffer{info});
   return list.functions->BeginCommandBuffer(handle, info);

@@ -1,6 +1,7 @@
 #include "vulkan/record/describer.h"
 
 #include "base/error.h"
+#include "vulkan/record/update_log.h"
 
 namespace fp::vk {
 namespace {
@@ -228,6 +229,7 @@ void Describer::reach(Object& reached, const SetBinding& binding) {
   auto& set = static_cast<DescribedSet&>(reached);
   auto& [version, round] = set.seen[binding.number];
   if (std::exchange(round, round_) == round_) return;
+  update_log.catch_up();
   std::vector<LiveSlots::Run> runs;
   {
     const std::lock_guard lock(set.live->lock);

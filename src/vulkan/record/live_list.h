@@ -75,4 +75,24 @@ struct alignas(64) LiveList {
 // Of all devices. It is never destroyed, since a program may record as it exits.
 inline QuickMap<LiveList>& live_lists = *new QuickMap<LiveList>;
 
+// Those that are being recorded, most likely. Through it a tape is two loads away.
+class RecentLists {
+ public:
+  [[gnu::always_inline]] LiveList* find(VkCommandBuffer handle) const {
+    LiveList* const list = all_[place_of(handle)].load(std::memory_order_relaxed);
+    return list && list->key.load(std::memory_order_relaxed) == bits_of(handle) ? list : nullptr;
+  }
+  void add(VkCommandBuffer handle, LiveList& list) {
+    all_[place_of(handle)].store(&list, std::memory_order_relaxed);
+  }
+
+ private:
+  static constexpr int kBits = 12;
+  static size_t place_of(VkCommandBuffer handle) {
+    return static_cast<uint32_t>(bits_of(handle)) * 0x9e3779b1U >> (32 - kBits);
+  }
+  std::array<std::atomic<LiveList*>, size_t{1} << kBits> all_{};
+};
+[[gnu::visibility("hidden")]] inline constinit RecentLists recent_lists;
+
 }  // namespace fp::vk

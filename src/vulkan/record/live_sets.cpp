@@ -83,8 +83,8 @@ void LiveSets::reset(VkDescriptorPool pool, bool is_destroyed) {
   if (is_destroyed) pools_.erase(bits_of(pool));
 }
 
-void LiveSets::write(const VkWriteDescriptorSet& update) {
-  if (LiveSet* const set = find(update.dstSet)) set->slots.write(update);
+void LiveSets::write(const VkWriteDescriptorSet& update, uint64_t next_id) {
+  if (LiveSet* const set = find(update.dstSet)) set->slots.write(update, next_id);
 }
 
 void LiveSets::copy(const VkCopyDescriptorSet& update) {

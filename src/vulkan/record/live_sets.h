@@ -30,12 +30,8 @@ class LiveSets {
   void freed(std::span<const VkDescriptorSet> sets);
   void reset(VkDescriptorPool pool, bool is_destroyed);
 
-  // It calls no function. False if the update is still to be made.
-  [[gnu::always_inline]] bool write_at_once(const VkWriteDescriptorSet& update) {
-    LiveSet* const set = sets_.find_at_once(bits_of(update.dstSet));
-    return set && set->slots.write_at_once(update);
-  }
-  void write(const VkWriteDescriptorSet& update);
+  // `next_id` is as it was when the program made the update.
+  void write(const VkWriteDescriptorSet& update, uint64_t next_id);
   void copy(const VkCopyDescriptorSet& update);
 
  private:

@@ -18,7 +18,7 @@ void copy_clipped(std::span<const T> from, std::span<T> to) {
 
 void LiveSlots::start(const SetLayout* layout, uint32_t slots) {
   layout_ = nullptr;
-  plain_bindings_ = size_ = 0;
+  size_ = 0;
   changed_ = &only_changed_;
   only_changed_.store(false, std::memory_order_relaxed);
   many_changed_.reset();
@@ -36,13 +36,8 @@ void LiveSlots::start(const SetLayout* layout, uint32_t slots) {
     many_changed_ = std::make_unique<std::atomic<bool>[]>(slots / kSlotsOfChunk + 1);
     changed_ = many_changed_.get();
   }
-  if (!layout) return;
   layout_ = layout;
   size_ = slots;
-  bindings_ = layout->bindings.data();
-  while (plain_bindings_ < layout->bindings.size() &&
-         bindings_[plain_bindings_].number == plain_bindings_)
-    ++plain_bindings_;
 }
 
 std::span<LiveSlot> LiveSlots::slots_from(const SetBinding& binding, uint32_t element,
@@ -58,12 +53,12 @@ void LiveSlots::mark(std::span<const LiveSlot> written) {
     changed_[chunk].store(true, std::memory_order_release);
 }
 
-void LiveSlots::write(const VkWriteDescriptorSet& update) {
-  if (write_at_once(update)) return;
+void LiveSlots::write(const VkWriteDescriptorSet& update, uint64_t next_id) {
   const SetBinding* const binding = layout_ ? layout_->find(update.dstBinding) : nullptr;
   if (!binding) return;
-  if (const auto* block = find_in<VkWriteDescriptorSetInlineUniformBlock>(update.pNext);
-      block && binding->is_inline()) {
+  if (const auto* block = binding->is_inline()
+                              ? find_in<VkWriteDescriptorSetInlineUniformBlock>(update.pNext)
+                              : nullptr) {
     copy_clipped(items(static_cast<const uint8_t*>(block->pData), block->dataSize),
                  clipped(std::span(bytes_), uint64_t{binding->first} + update.dstArrayElement,
                          block->dataSize));
@@ -74,12 +69,17 @@ void LiveSlots::write(const VkWriteDescriptorSet& update) {
                             : takes_texels(type) ? static_cast<const void*>(update.pTexelBufferView)
                             : takes_image_info(type) ? update.pImageInfo
                                                      : nullptr;
-  const size_t size = takes_texels(type) ? sizeof(VkBufferView) : sizeof(LiveSlot::info);
-  for (size_t i = 0; i < written.size(); ++i) {
-    written[i] = {};
-    if (!infos) continue;
-    std::memcpy(&written[i].info, static_cast<const uint8_t*>(infos) + i * size, size);
-    written[i].tag = tag_for(type);
+  const uint64_t tag = next_id << 8 | type;
+  for (size_t i = 0; LiveSlot & each : written) {
+    if (!infos) {
+      each = {};
+    } else if (takes_texels(type)) {
+      each = {{bits_of(update.pTexelBufferView[i++])}, tag};
+    } else {
+      std::memcpy(&each.info, static_cast<const uint8_t*>(infos) + i++ * sizeof each.info,
+                  sizeof each.info);
+      each.tag = tag;
+    }
   }
   mark(written);
 }

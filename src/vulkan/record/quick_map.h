@@ -18,20 +18,14 @@ class QuickMap {
  public:
   QuickMap() { rebuild(); }
 
-  // Null if there is none, and now and then if there is. It calls no function.
-  [[gnu::always_inline]] Value* find_at_once(uint64_t key) const {
+  // Null if there is none.
+  Value* find(uint64_t key) {
     const Table& table = *table_.load(std::memory_order_acquire);
     for (size_t place = hash_of(key);; ++place) {
       Value* const value = table.values[place & table.mask].load(std::memory_order_acquire);
-      if (!value || value->key.load(std::memory_order_relaxed) == key) [[likely]]
-        return value;
+      if (!value || key == 0) return look_up(key);
+      if (value->key.load(std::memory_order_relaxed) == key) return value;
     }
-  }
-
-  // Null if there is none.
-  Value* find(uint64_t key) {
-    Value* const found = key != 0 ? find_at_once(key) : nullptr;
-    return found ? found : look_up(key);
   }
 
   // It is as its last user left it.

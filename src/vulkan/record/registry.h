@@ -12,7 +12,7 @@ namespace fp::vk {
 
 // One range serves all devices.
 ObjectId new_id();
-inline std::atomic<uint64_t> id_counter{1};
+[[gnu::visibility("hidden")]] inline std::atomic<uint64_t> id_counter{1};
 inline uint64_t next_id() { return id_counter.load(std::memory_order_relaxed); }
 
 // While a capture runs, the objects that have died since it last asked.

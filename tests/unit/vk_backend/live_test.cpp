@@ -2,7 +2,7 @@
 
 #include <random>
 
-#include "vulkan/record/live_sets.h"
+#include "vulkan/record/update_log.h"
 
 namespace fp::vk {
 namespace {
@@ -17,7 +17,7 @@ TEST(QuickMap, FindsWhatAPlainMapFinds) {
   for (int round = 0; round < 50'000; ++round) {
     const uint64_t key = (random() % 3000 + 1) * 64;
     const auto known = plain.find(key);
-    ASSERT_EQ(quick.find_at_once(key), known == plain.end() ? nullptr : known->second);
+    ASSERT_EQ(quick.find(key), known == plain.end() ? nullptr : known->second);
     if (known == plain.end()) {
       plain[key] = &quick.add(key);
     } else if (random() % 2) {
@@ -69,21 +69,27 @@ TEST_F(Sets, EachReaderIsToldOfEveryWrite) {
     std::vector<uint64_t> offsets = std::vector<uint64_t>(903);
     uint64_t versions[3]{};
   } readers[2];
+  const auto device = handle_from<VkDevice>(4);
   std::mt19937 random(2);
-  for (uint64_t round = 1; round < 500; ++round) {
+  for (uint64_t round = 1; round < 4500; ++round) {
     const SetBinding& binding = layout.bindings[random() % 3];
     const uint32_t element = random() % binding.count;
     const std::vector<VkDescriptorBufferInfo> infos(random() % 2 ? 1 : random() % 400,
                                                     {.offset = round});
-    sets.write({.dstSet = handle,
-                .dstBinding = binding.number,
-                .dstArrayElement = element,
-                .descriptorCount = static_cast<uint32_t>(infos.size()),
-                .descriptorType = kType,
-                .pBufferInfo = infos.data()});
+    const VkWriteDescriptorSet update{.dstSet = handle,
+                                      .dstBinding = binding.number,
+                                      .dstArrayElement = element,
+                                      .descriptorCount = static_cast<uint32_t>(infos.size()),
+                                      .descriptorType = kType,
+                                      .pBufferInfo = infos.data()};
+    const auto write = [&] { update_log.write(device, sets, nullptr, update); };
+    // The log goes round several times before a second thread ends its use.
+    round == 4000 ? std::thread(write).join() : write();
     for (uint64_t& each :
          truth | std::views::drop(binding.first + element) | std::views::take(infos.size()))
       each = round;
+    if (random() % 100 != 0) continue;
+    update_log.catch_up();
     Reader& reader = readers[random() % 2];
     for (size_t index = 0; index < 3; ++index) {
       for (const auto& [first, slots] :
@@ -95,6 +101,7 @@ TEST_F(Sets, EachReaderIsToldOfEveryWrite) {
     }
     ASSERT_EQ(reader.offsets, truth);
   }
+  update_log.forget_device(device);
 }
 
 }  // namespace
