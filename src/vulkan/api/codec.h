@@ -71,13 +71,13 @@ std::string info_json(ByteView info);
 template <class T>
 struct Many {
   const T* first;
-  size_t count;
+  uint32_t count;
 };
 template <class T>
-Many<T> many(const T* first, size_t count) {
-  return {first, first ? count : 0};
+Many<T> many(const T* first, uint64_t count) {
+  return {first, first ? static_cast<uint32_t>(count) : 0};
 }
-inline Many<uint8_t> many(const void* first, size_t count) {
+inline Many<uint8_t> many(const void* first, uint64_t count) {
   return many(static_cast<const uint8_t*>(first), count);
 }
 template <size_t kCount, class T>
@@ -87,21 +87,20 @@ std::array<T, kCount> all_of(const T* first) {
   return all;
 }
 
-template <class T>
-size_t plain_size(const T&) {
-  return sizeof(T);  // NOLINT(bugprone-sizeof-expression): a handle is a pointer.
-}
-template <class T>
-size_t plain_size(const Many<T>& all) {
-  return sizeof(uint32_t) + all.count * sizeof(T);
-}
+constexpr size_t kShortBytes = 256;
 
 // Those that put_short() takes.
 bool is_short(const auto&) { return true; }
 template <class T>
 bool is_short(const Many<T>& all) {
-  return all.count * sizeof(T) <= 256 && all.count * sizeof(T) % sizeof(uint32_t) == 0;
+  return all.count <= kShortBytes / sizeof(T) && all.count * sizeof(T) % sizeof(uint32_t) == 0;
 }
+
+template <class T>
+constexpr size_t kMostShortBytes =
+    sizeof(T);  // NOLINT(bugprone-sizeof-expression): a handle is a pointer.
+template <class T>
+constexpr size_t kMostShortBytes<Many<T>> = sizeof(uint32_t) + kShortBytes;
 
 template <class T>
 void put_short(uint8_t*& next, const T& value) {
@@ -110,12 +109,13 @@ void put_short(uint8_t*& next, const T& value) {
 }
 template <class T>
 [[gnu::always_inline]] inline void put_short(uint8_t*& next, const Many<T>& all) {
-  constexpr size_t kStep = std::max(sizeof(T), sizeof(uint32_t));
-  put_short(next, static_cast<uint32_t>(all.count));
-  const auto* from = reinterpret_cast<const uint8_t*>(all.first);
-  for (const uint8_t* end = next + all.count * sizeof(T); next != end;
-       next += kStep, from += kStep) {
-    std::memcpy(next, from, kStep);
+  using Unit = std::array<uint8_t, std::max(sizeof(T), sizeof(uint32_t))>;
+  put_short(next, all.count);
+  const auto* from = reinterpret_cast<const Unit*>(all.first);
+  if (all.count * sizeof(T) == sizeof(Unit)) [[likely]]
+    return put_short(next, *from);
+  for (size_t left = all.count * sizeof(T) / sizeof(Unit); left > 0; --left) {
+    put_short(next, *from++);
     asm("" : "+r"(from));  // Or the compiler would make a call of memcpy of this loop.
   }
 }

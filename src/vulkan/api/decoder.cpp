@@ -50,11 +50,16 @@ class Decoder {
     if (shape.is_union) return void(std::ranges::copy(in_.take(shape.size), owner));
     if (shape.tag != VK_STRUCTURE_TYPE_MAX_ENUM) store_at(owner, shape.tag);
     // A pointer's count may be a later member.
-    std::pair<const Member*, uint32_t> counted[16];
+    struct {
+      const Member* member;
+      uint32_t count;
+    } counted[16];
     size_t pointers = 0;
     for (const Member& member : shape.members) {
       if (member.count) {
         counted[pointers++] = {&member, pointer(member, owner)};
+      } else if (member.is_word() && member.form != Form::Layout) {
+        store_at(owner + member.offset, in_.get<uint32_t>());
       } else {
         elements(member, owner + member.offset, member.fixed);
       }

@@ -20,6 +20,8 @@ class Encoder {
     for (const Member& member : shape.members) {
       if (member.count) {
         pointer(member, owner);
+      } else if (member.is_word()) {
+        out_.put(stored_at<uint32_t>(owner + member.offset));
       } else {
         elements(member, owner + member.offset, member.fixed, member.size);
       }

@@ -42,6 +42,8 @@ using Constants = std::span<const Constant>;  // Ascending.
 struct StructShape;
 
 struct Member {
+  bool is_word() const { return size == sizeof(uint32_t) && fixed == 1 && form < Form::Handle; }
+
   const char* name = nullptr;
   uint16_t offset = 0;
   Form form{};

@@ -1,5 +1,6 @@
 // The calls that give a queue work, or wait for that.
 #include "vulkan/intercept/hooks.h"
+#include "vulkan/record/update_log.h"
 
 namespace fp::vk::hook {
 namespace {
@@ -65,6 +66,7 @@ VKAPI_ATTR VkResult VKAPI_CALL submit(VkQueue handle, uint32_t count, const Info
 
 VKAPI_ATTR VkResult VKAPI_CALL QueuePresentKHR(VkQueue handle, const VkPresentInfoKHR* info) try {
   LiveQueue& queue = queue_of(handle);
+  update_log.nudge();
   std::vector<ObjectPtr> images(info->swapchainCount);
   for (size_t i = 0; i < images.size(); ++i) {
     const auto chain = queue.device->swap_chains.find(bits_of(info->pSwapchains[i]));

@@ -36,7 +36,7 @@ void LiveList::tape_call(CallId call, const void* arguments, bool is_followed) n
   api::encode_call(calls, call, arguments, noter);
   // Most command buffers are short, and a program may have thousands.
   const size_t spare = std::min(calls.size() + 256, kRoom);
-  calls.reserve(spare);
+  calls.reserve(spare + kLongestShortCall);
   room = calls.extend(0);
   room_end = room + spare;
 } catch (const std::bad_alloc&) {

@@ -33,15 +33,16 @@ struct ListTransitions {
 // A tape has the program's own handles. It is whole once the command buffer has ended.
 struct alignas(64) LiveList {
   // Tapes a call of numbers and handles, and calls no function. False if it did not.
-  [[gnu::always_inline]] bool tape_at_once(const auto&... values) noexcept {
+  template <class... Values>
+  [[gnu::always_inline]] bool tape_at_once(const Values&... values) noexcept {
+    static_assert((api::kMostShortBytes<Values> + ...) <= kLongestShortCall);
     uint8_t* next = room;
-    const size_t size = (api::plain_size(values) + ...);
-    if (size > static_cast<size_t>(room_end - next) || !(api::is_short(values) && ...)) [[unlikely]]
+    if (next >= room_end || !(api::is_short(values) && ...)) [[unlikely]]
       return false;
-    room = next + size;
     // Another core may have recorded it last, and then still owns the tape's memory.
     asm("prefetchw 512(%0)" : : "r"(next));
     (api::put_short(next, values), ...);
+    room = next;
     return true;
   }
   template <class Typed>
@@ -55,7 +56,7 @@ struct alignas(64) LiveList {
   const Functions* functions = nullptr;
   // What `calls` has to spare. What is written there is added to it by the next tape().
   uint8_t* room = nullptr;
-  uint8_t* room_end = nullptr;
+  uint8_t* room_end = nullptr;  // A short call may start anywhere before it.
   VkPipelineLayout last_layout = nullptr;
   ByteWriter calls;
   // The places of the calls that can change a layout, or lead to others that can.
@@ -69,6 +70,8 @@ struct alignas(64) LiveList {
   std::optional<VkStructureType> unknown;  // A structure that is not on the tape.
 
  private:
+  static constexpr size_t kLongestShortCall = 1100;
+
   void tape_call(CallId id, const void* arguments, bool is_followed) noexcept;
 };
 

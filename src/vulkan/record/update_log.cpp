@@ -25,8 +25,8 @@ void UpdateLog::claim(VkDevice device, LiveSets& sets, PFN_vkUpdateDescriptorSet
     auto ring = std::make_unique_for_overwrite<uint8_t[]>(kBlocks * kBlockBytes);
     std::thread([this] {
       for (uint32_t seen = 0;; make_all()) {
-        full_blocks_.wait(seen);
-        seen = full_blocks_;
+        calls_for_work_.wait(seen);
+        seen = calls_for_work_;
       }
     }).detach();
     made_ = next_ = ring_ = ring.release();
@@ -48,8 +48,14 @@ void UpdateLog::start_block() {
   reinterpret_cast<Entry*>(next_.load())->set = nullptr;
   block_end_ = block + kBlockBytes - sizeof(Entry);
   next_ = block;
-  ++full_blocks_;
-  full_blocks_.notify_one();
+  nudge();
+}
+
+void UpdateLog::nudge() {
+  constexpr size_t kWorthWaking = size_t{32} * 1024;
+  if (static_cast<size_t>(next_.load() - made_.load()) < kWorthWaking) return;
+  ++calls_for_work_;
+  calls_for_work_.notify_one();
 }
 
 void UpdateLog::make_all() {

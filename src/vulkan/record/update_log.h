@@ -24,15 +24,19 @@ class UpdateLog {
     uint8_t* const end = next + sizeof(Entry) + update.descriptorCount * kInfoBytes;
     if (end > block_end_ || !infos) [[unlikely]]
       return false;
-    auto& entry = *reinterpret_cast<Entry*>(next);
-    std::memcpy(&entry, &update.dstSet, offsetof(Entry, next_id));
+    auto& entry = *reinterpret_cast<volatile Entry*>(next);
+    entry.set = update.dstSet;
+    entry.binding = update.dstBinding;
+    entry.element = update.dstArrayElement;
+    entry.count = update.descriptorCount;
+    entry.type = type;
     entry.next_id = next_id();
     next += sizeof entry;
     for (const auto* from = static_cast<const uint8_t*>(infos); next != end;
          next += kInfoBytes, from += kInfoBytes) {
-      // Our thread has read this memory last.
-      asm("prefetchw 1024(%1)" : "+r"(from) : "r"(next));
-      std::memcpy(next, from, kInfoBytes);
+      asm("prefetchw 1024(%0)" : : "r"(next));  // Our thread has read this memory last.
+      copy_members<uint64_t>(next, from, 0);
+      copy_members<uint32_t>(next, from, 2 * sizeof(uint64_t));
     }
     next_.store(end, std::memory_order_release);
     return true;
@@ -45,12 +49,14 @@ class UpdateLog {
   void catch_up() {
     if (made_.load(std::memory_order_acquire) != next_.load(std::memory_order_acquire)) make_all();
   }
+  // Has our thread start on what there is, if that is worth waking it.
+  void nudge();
   void forget_device(VkDevice device);
 
   PFN_vkUpdateDescriptorSets pass_on = nullptr;  // Of its device.
 
  private:
-  // As these members lie in a VkWriteDescriptorSet. With no set, the next block has the next entry.
+  // With no set, the next block has the next entry.
   struct Entry {
     VkDescriptorSet set;
     uint32_t binding, element, count;
@@ -58,7 +64,19 @@ class UpdateLog {
     uint64_t next_id;
   };
   static constexpr size_t kInfoBytes = sizeof(VkDescriptorImageInfo);
-  static constexpr size_t kBlockBytes = size_t{256} * 1024, kBlocks = 4;
+  static constexpr size_t kBlockBytes = kMiB, kBlocks = 3;
+
+  // Two of them. The program has just stored each on its own, and a wider load would have to wait
+  // until those stores are done, behind all of the driver's.
+  template <class T>
+  [[gnu::always_inline]] static void copy_members(uint8_t* to, const uint8_t* from, size_t start) {
+    for (const size_t offset : {start, start + sizeof(T)}) {
+      T member;
+      std::memcpy(&member, from + offset, sizeof member);
+      asm("" : "+r"(member));
+      std::memcpy(to + offset, &member, sizeof member);
+    }
+  }
 
   static uintptr_t this_thread() {
     uintptr_t own = 0;
@@ -82,7 +100,7 @@ class UpdateLog {
   uint8_t* block_end_ = nullptr;  // It leaves room for the entry that ends a block.
 
   alignas(64) std::atomic<uint8_t*> made_ = nullptr;
-  std::atomic<uint32_t> full_blocks_ = 0;
+  std::atomic<uint32_t> calls_for_work_ = 0;
   std::mutex mutex_;
   LiveSets* sets_ = nullptr;
   uint8_t* ring_ = nullptr;  // It is never freed, and nor does its thread end.

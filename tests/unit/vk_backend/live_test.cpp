@@ -84,7 +84,7 @@ TEST_F(Sets, EachReaderIsToldOfEveryWrite) {
                                       .pBufferInfo = infos.data()};
     const auto write = [&] { update_log.write(device, sets, nullptr, update); };
     // The log goes round several times before a second thread ends its use.
-    round == 4000 ? std::thread(write).join() : write();
+    round == 4400 ? std::thread(write).join() : write();
     for (uint64_t& each :
          truth | std::views::drop(binding.first + element) | std::views::take(infos.size()))
       each = round;
