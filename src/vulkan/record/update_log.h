@@ -24,19 +24,14 @@ class UpdateLog {
     uint8_t* const end = next + sizeof(Entry) + update.descriptorCount * kInfoBytes;
     if (end > block_end_ || !infos) [[unlikely]]
       return false;
-    auto& entry = *reinterpret_cast<volatile Entry*>(next);
-    entry.set = update.dstSet;
-    entry.binding = update.dstBinding;
-    entry.element = update.dstArrayElement;
-    entry.count = update.descriptorCount;
-    entry.type = type;
+    auto& entry = *reinterpret_cast<Entry*>(next);
+    std::memcpy(&entry, &update.dstSet, offsetof(Entry, next_id));
     entry.next_id = next_id();
     next += sizeof entry;
     for (const auto* from = static_cast<const uint8_t*>(infos); next != end;
          next += kInfoBytes, from += kInfoBytes) {
-      asm("prefetchw 1024(%0)" : : "r"(next));  // Our thread has read this memory last.
-      copy_members<uint64_t>(next, from, 0);
-      copy_members<uint32_t>(next, from, 2 * sizeof(uint64_t));
+      asm("" : "+r"(from));  // Or the compiler would make a call of memcpy of this loop.
+      std::memcpy(next, from, kInfoBytes);
     }
     next_.store(end, std::memory_order_release);
     return true;
@@ -56,7 +51,7 @@ class UpdateLog {
   PFN_vkUpdateDescriptorSets pass_on = nullptr;  // Of its device.
 
  private:
-  // With no set, the next block has the next entry.
+  // As these members lie in a VkWriteDescriptorSet. With no set, the next block has the next entry.
   struct Entry {
     VkDescriptorSet set;
     uint32_t binding, element, count;
@@ -64,19 +59,7 @@ class UpdateLog {
     uint64_t next_id;
   };
   static constexpr size_t kInfoBytes = sizeof(VkDescriptorImageInfo);
-  static constexpr size_t kBlockBytes = kMiB, kBlocks = 3;
-
-  // Two of them. The program has just stored each on its own, and a wider load would have to wait
-  // until those stores are done, behind all of the driver's.
-  template <class T>
-  [[gnu::always_inline]] static void copy_members(uint8_t* to, const uint8_t* from, size_t start) {
-    for (const size_t offset : {start, start + sizeof(T)}) {
-      T member;
-      std::memcpy(&member, from + offset, sizeof member);
-      asm("" : "+r"(member));
-      std::memcpy(to + offset, &member, sizeof member);
-    }
-  }
+  static constexpr size_t kBlockBytes = size_t{256} * 1024, kBlocks = 4;
 
   static uintptr_t this_thread() {
     uintptr_t own = 0;
