@@ -58,6 +58,9 @@ std::unordered_map<VkFormat, DXGI_FORMAT> find_twins() {
 const api::FormatFacts& facts_of(VkFormat format) {
   static constexpr api::FormatFacts kNone;
   const auto all = api::all_formats();
+  // Those of Vulkan 1.0 are numbered from 1.
+  if (const size_t place = format - size_t{1}; place < all.size() && all[place].format == format)
+    return all[place];
   const auto found = std::ranges::lower_bound(all, format, {}, &api::FormatFacts::format);
   return found != all.end() && found->format == format ? *found : kNone;
 }

@@ -14,9 +14,9 @@ class Objects : public api::Translator {
   Object* find(ObjectId id) const;
   // Throws an Error for bad input if it is no buffer or image.
   Object& resource(ObjectId id) const;
-  void add(const ObjectPtr& object) { all_[object->id] = object; }
-  void remove(ObjectId id) { all_.erase(id); }
-  void clear() { all_.clear(); }
+  void add(const ObjectPtr& object);
+  void remove(ObjectId id);
+  void clear();
 
   uint64_t handle(VkObjectType type, uint64_t stored) override;
 
@@ -26,7 +26,15 @@ class Objects : public api::Translator {
   virtual std::vector<Object*> addressed();
 
  private:
+  struct Quick {
+    ObjectId id{};
+    Object* object = nullptr;
+    VkObjectType type{};
+  };
+  size_t place_of(ObjectId id) const { return std::to_underlying(id) & (quick_.size() - 1); }
+
   std::unordered_map<ObjectId, ObjectPtr> all_;
+  std::vector<Quick> quick_ = std::vector<Quick>(1);  // Most of them, by the low bits of their ids.
 };
 
 // Null for a set whose layout is not known.

@@ -5,6 +5,7 @@
 #include "vulkan/interpret/bindings.h"
 #include "vulkan/interpret/interpreter.h"
 #include "vulkan/plan/checkpoints.h"
+#include "vulkan/plan/read_views.h"
 
 namespace fp::vk {
 namespace {
@@ -184,8 +185,12 @@ class SubmissionPlanner {
 
   void use_elements(const Bound& bound, SeenArray* seen) {
     for (uint32_t element = 0; element < bound.descriptors.size(); ++element) {
+      const uint64_t view = bound.descriptors[element].target;
+      read_views_.catch_up(known_.disturbed());
+      if (!seen && !bound.declared.written && read_views_.has(view)) continue;
       const Access access = bound.may_use(element) ? bound.access(element) : Access{};
       if (!access) continue;
+      if (!access.resource->is_buffer()) read_views_.add(view, *access.resource);
       if (seen && !access.resource->is_buffer()) seen->images.emplace(access.resource, access);
       if (may_be_meant(access)) use_reached(access, bound.shader, bound.is_inferred());
     }
@@ -273,6 +278,7 @@ class SubmissionPlanner {
   Planned planned_;
   DraftLayouts layouts_;
   Checkpoints checkpoints_;
+  ReadViews read_views_;
   const Action* action_ = nullptr;
   std::map<std::tuple<const Object*, const SetBinding*, size_t, bool>, SeenArray> arrays_;
   std::optional<std::vector<Object*>> addressed_;

@@ -52,7 +52,7 @@ class Describer::TapeTranslator : public api::Translator, public api::Namer {
     if (type == VK_OBJECT_TYPE_COMMAND_BUFFER) return stored;
     if (type != VK_OBJECT_TYPE_DESCRIPTOR_SET) {
       // A member that the call ignores may hold anything.
-      const ObjectPtr found = describer_.device_->registry.find(type, stored);
+      const ObjectPtr& found = describer_.live_object(type, stored);
       return found ? std::to_underlying(describer_.describe(found).id) : 0;
     }
     LiveSet* const set = describer_.device_->sets.find(handle_from<VkDescriptorSet>(stored));
@@ -103,7 +103,7 @@ step::Submission Describer::describe(const QueueWork& work) {
 }
 
 void Describer::describe(LiveQueue& queue) {
-  device_ = queue.device;
+  if (std::exchange(device_, queue.device) != queue.device) recent_.fill(nullptr);
   if (!find(device_->object->id)) {
     const Gpu& gpu = device_->gpu;
     for (const steps::Meta& fact : facts_of_run(ran_on(gpu.instance, gpu.adapter)))
@@ -219,8 +219,15 @@ Object& Describer::describe_set(LiveSet& live) {
   return describe(set);
 }
 
+const ObjectPtr& Describer::live_object(VkObjectType type, uint64_t handle) {
+  ObjectPtr& found = recent_[(handle * 0x9e3779b97f4a7c15 >> 32) % recent_.size()];
+  if (!found || found->handle != handle || found->type != type || !found->alive)
+    found = device_->registry.find(type, handle);
+  return found;
+}
+
 uint64_t Describer::described_if_current(VkObjectType type, uint64_t handle, uint64_t next_id) {
-  const ObjectPtr found = handle ? device_->registry.find(type, handle) : nullptr;
+  const ObjectPtr& found = live_object(type, handle);
   if (!found || std::to_underlying(found->id) >= next_id) return 0;
   return find(found->id) || can_be_described(*found) ? bits_of(&describe(found)) : 0;
 }
@@ -239,25 +246,34 @@ void Describer::reach(Object& reached, const SetBinding& binding) {
     runs = live.changes(binding, version);
   }
   std::vector<Descriptor>& given = set.contents.slots;
+  std::vector<step::Slot>* changed = nullptr;
+  if (given.empty() && runs.size() == 1) {
+    given.reserve(runs[0].first + runs[0].slots.size());
+    set.kept.reserve(given.capacity());
+  }
   LiveSlot last_live{};
   Descriptor found;
   for (const auto& [first, slots] : runs) {
     for (size_t index = first; index < first + slots.size(); ++index) {
       const LiveSlot& each = slots[index - first];
       // Large arrays are often filled with one placeholder.
-      if (std::exchange(last_live, each) != each) found = describe_slot(set, each, binding);
+      if (std::exchange(last_live, each) != each) found = describe_slot(each, binding);
       if (index >= given.size() && !each.is_written()) continue;
       if (index >= given.size()) given.resize(index + 1);
       if (std::exchange(given[index], found) == found) continue;
-      Descriptor& stored = changes_[set.id].slots.emplace_back(index, found).descriptor;
-      for (uint64_t* named : {&stored.target, &stored.sampler}) {
-        if (*named) *named = std::to_underlying(object_of(*named)->id);
+      if (!changed) changed = &changes_[set.id].slots;
+      Descriptor& stored = changed->emplace_back(index, found).descriptor;
+      set.kept.resize(given.size());
+      for (size_t which = 0; uint64_t* named : {&stored.target, &stored.sampler}) {
+        Object* const object = object_of(*named);
+        set.kept[index][which++] = object ? object->shared_from_this() : nullptr;
+        if (object) *named = std::to_underlying(object->id);
       }
     }
   }
 }
 
-Descriptor Describer::describe_slot(Object& set, const LiveSlot& slot, const SetBinding& binding) {
+Descriptor Describer::describe_slot(const LiveSlot& slot, const SetBinding& binding) {
   if (!slot.is_written()) return {};
   Descriptor found = descriptor_of(slot.type(), &slot.info, binding);
   for (const auto& [named, type] : {std::pair(&found.target, found.target_type()),
@@ -265,7 +281,6 @@ Descriptor Describer::describe_slot(Object& set, const LiveSlot& slot, const Set
     if (*named == 0) continue;
     *named = described_if_current(type, *named, slot.next_id());
     if (*named == 0) return {};
-    set.held[*named] = object_of(*named)->shared_from_this();
   }
   return found;
 }

@@ -47,14 +47,17 @@ class Describer : public Objects {
  private:
   struct DescribedSet : Object {
     LiveSet* live = nullptr;
-    std::map<uint32_t, std::pair<uint64_t, uint64_t>>
-        seen;  // By binding: the version, and the round.
+    // By binding: the version, and the round.
+    std::map<uint32_t, std::pair<uint64_t, uint64_t>> seen;
+    std::vector<std::array<ObjectPtr, 2>> kept;  // What each slot names, which may die meanwhile.
   };
   class TapeTranslator;
 
   void add_calls(const LiveList& list, uint32_t depth, ByteWriter& out);
+  // Null if there is none. It lasts until the next call.
+  const ObjectPtr& live_object(VkObjectType type, uint64_t handle);
   Object& describe_set(LiveSet& set);
-  Descriptor describe_slot(Object& set, const LiveSlot& slot, const SetBinding& binding);
+  Descriptor describe_slot(const LiveSlot& slot, const SetBinding& binding);
   void ask_device_about(Object& object) const;
   void describe_shaders(const Object& pipeline);
   uint64_t described_if_current(VkObjectType type, uint64_t handle, uint64_t next_id);
@@ -62,7 +65,8 @@ class Describer : public Objects {
   void reach(Object& set, const SetBinding& binding) override;
   std::vector<Object*> addressed() override;
 
-  LiveDevice* device_ = nullptr;  // Of the work at hand.
+  LiveDevice* device_ = nullptr;        // Of the work at hand.
+  std::array<ObjectPtr, 2048> recent_;  // Of that device, by their handles.
   StepList steps_;
   std::map<ObjectId, step::Descriptors> changes_;
   std::set<Hash> codes_, shaders_;

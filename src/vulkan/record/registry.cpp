@@ -86,6 +86,7 @@ ObjectPtr Registry::find(VkObjectType type, uint64_t handle) const {
 ObjectPtr Registry::remove(VkObjectType type, uint64_t handle) {
   const std::lock_guard lock(mutex_);
   const auto taken = all_.extract({type, handle});
+  if (taken) taken.mapped()->alive = false;
   return taken ? std::move(taken.mapped()) : nullptr;
 }
 

@@ -30,6 +30,7 @@ class Registry {
   void add(uint64_t handle, const ObjectPtr& object);
   // Null if there is none.
   ObjectPtr find(VkObjectType type, uint64_t handle) const;
+  // It is no longer alive.
   ObjectPtr remove(VkObjectType type, uint64_t handle);
   std::vector<ObjectPtr> all_of(VkObjectType type) const;
 

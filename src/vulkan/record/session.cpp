@@ -284,9 +284,8 @@ void Session::change_on_host(Object& image,
   });
 }
 
-// It is marked as dead first, so a capture that begins meanwhile leaves it alone.
+// It is marked as dead already, so a capture that begins meanwhile leaves it alone.
 void Session::destroying(Object& object) noexcept {
-  object.alive = false;
   if (!makes_copies_) return;
   locked([&] {
     note_death(object.id);
