@@ -53,8 +53,9 @@ std::vector<Object*> Objects::addressed() {
 }
 
 const Object* layout_of_set(const Object& set) {
-  const auto& info = *set.as<VkDescriptorSetAllocateInfo>();
-  return info.descriptorSetCount == 1 ? object_of(info.pSetLayouts[0]) : nullptr;
+  const auto found =
+      std::ranges::find(set.needs, VK_OBJECT_TYPE_DESCRIPTOR_SET_LAYOUT, &Object::type);
+  return found == set.needs.end() ? nullptr : found->get();
 }
 
 }  // namespace fp::vk

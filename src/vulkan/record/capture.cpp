@@ -2,7 +2,9 @@
 
 #include "base/error.h"
 #include "base/free_memory.h"
+#include "base/thread_pool.h"
 #include "capture/budget.h"
+#include "capture/guard.h"
 
 namespace fp::vk {
 namespace {
@@ -58,6 +60,8 @@ Capture::~Capture() {
   collect_deaths(false);
   journal_->stop();
   for (LiveDevice* device : devices_) device->toolkit.staging.free_idle();
+  // Freeing what describes a large frame takes milliseconds, and needs no driver.
+  record::guarded([&] { lasting_threads().post([gone = Objects(std::move(objects_))] {}); });
 }
 
 void Capture::gap(GapKind kind, std::string reason) {

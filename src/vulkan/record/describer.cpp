@@ -43,31 +43,37 @@ void StepList::write(SpoolChunks& out) const {
   for (const auto& [kind, bytes] : steps_) out.add(std::to_underlying(kind), bytes);
 }
 
-// Gives ids for the handles of a tape, but for those of command buffers.
-class Describer::TapeTranslator : public api::Translator, public api::Namer {
+// As a tape is decoded, puts ids in place of the handles in a copy of it.
+class Describer::TapeTranslator : public api::Translator {
  public:
-  explicit TapeTranslator(Describer& describer) : describer_(describer) {}
+  TapeTranslator(Describer& describer, const ByteReader& in, ByteWriter& copy)
+      : describer_(describer), in_(in), copy_(copy) {}
 
+  // The copy ends where the tape does.
   uint64_t handle(VkObjectType type, uint64_t stored) override {
-    if (type == VK_OBJECT_TYPE_COMMAND_BUFFER) return stored;
-    if (type != VK_OBJECT_TYPE_DESCRIPTOR_SET) {
-      // A member that the call ignores may hold anything.
-      const ObjectPtr& found = describer_.live_object(type, stored);
-      return found ? std::to_underlying(describer_.describe(found).id) : 0;
-    }
-    LiveSet* const set = describer_.device_->sets.find(handle_from<VkDescriptorSet>(stored));
-    return set && set->layout ? std::to_underlying(describer_.describe_set(*set).id) : 0;
-  }
-
-  using Namer::name;
-  uint64_t name(VkObjectType type, uint64_t id) override {
-    const LiveList* const list =
-        type == VK_OBJECT_TYPE_COMMAND_BUFFER ? live_lists.find(id) : nullptr;
-    return list ? std::to_underlying(list->id) : id;
+    copy_.replace(copy_.size() - in_.rest().size() - sizeof stored,
+                  std::to_underlying(id_of(type, stored)));
+    return stored;
   }
 
  private:
+  ObjectId id_of(VkObjectType type, uint64_t handle) {
+    if (type == VK_OBJECT_TYPE_COMMAND_BUFFER) {
+      const LiveList* const list = live_lists.find(handle);
+      return list ? list->id : ObjectId::None;
+    }
+    if (type == VK_OBJECT_TYPE_DESCRIPTOR_SET) {
+      LiveSet* const set = describer_.device_->sets.find(handle_from<VkDescriptorSet>(handle));
+      return set && set->layout ? describer_.describe_set(*set).id : ObjectId::None;
+    }
+    // A member that the call ignores may hold anything.
+    const ObjectPtr& found = describer_.live_object(type, handle);
+    return found ? describer_.describe(found).id : ObjectId::None;
+  }
+
   Describer& describer_;
+  const ByteReader& in_;
+  ByteWriter& copy_;
 };
 
 void Describer::add_calls(const LiveList& list, uint32_t depth, ByteWriter& out) {
@@ -76,15 +82,20 @@ void Describer::add_calls(const LiveList& list, uint32_t depth, ByteWriter& out)
     runtime_failed("a call has a structure of the unknown type {}",
                    std::to_underlying(*list.unknown));
   if (depth > kDeepestLists) runtime_failed("command buffers nest deeper than {}", kDeepestLists);
-  TapeTranslator translator(*this);
-  for (ByteReader in(list.calls.view()); !in.done();) {
+  ByteReader in(list.calls.view());
+  ByteWriter copy;
+  copy.put_bytes(in.rest());
+  TapeTranslator translator(*this, in, copy);
+  size_t given = 0;
+  while (!in.done()) {
     alignas(uint64_t) uint8_t room[1024];
     api::Arena arena(room, sizeof room);
-    const api::Call call = api::decode(in, arena, translator);
-    api::encode_call(out, call.id, call.arguments, translator);
-    if (const auto* execute = call.as<call::CmdExecuteCommands>()) {
-      for (const LiveList* inner : secondary_lists(*execute)) add_calls(*inner, depth + 1, out);
-    }
+    const auto* const execute = api::decode(in, arena, translator).as<call::CmdExecuteCommands>();
+    if (!execute && !in.done()) continue;
+    const size_t end = copy.size() - in.rest().size();
+    out.put_bytes(copy.view().first(end).subspan(std::exchange(given, end)));
+    if (!execute) break;
+    for (const LiveList* inner : secondary_lists(*execute)) add_calls(*inner, depth + 1, out);
   }
 }
 
@@ -192,12 +203,13 @@ void Describer::describe_shaders(const Object& pipeline) {
 }
 
 Object& Describer::describe_set(LiveSet& live) {
-  const auto set = std::make_shared<DescribedSet>();
+  std::shared_ptr<DescribedSet> set;
   std::optional<uint32_t> variable_count;
   {
     const std::lock_guard lock(live.lock);
     if (live.id == ObjectId::None) live.id = new_id();
     if (Object* known = find(live.id)) return *known;
+    set = std::make_shared<DescribedSet>();
     set->id = live.id;
     set->needs = {live.layout};
     variable_count = live.variable_count;

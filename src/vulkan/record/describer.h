@@ -66,7 +66,7 @@ class Describer : public Objects {
   std::vector<Object*> addressed() override;
 
   LiveDevice* device_ = nullptr;        // Of the work at hand.
-  std::array<ObjectPtr, 2048> recent_;  // Of that device, by their handles.
+  std::array<ObjectPtr, 8192> recent_;  // Of that device, by their handles.
   StepList steps_;
   std::map<ObjectId, step::Descriptors> changes_;
   std::set<Hash> codes_, shaders_;
