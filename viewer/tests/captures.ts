@@ -36,6 +36,18 @@ export default function makeCaptures(): (() => void) | undefined {
   capture("numbered.frame", [], "scenes.exe", "numbered_draws");
   capture("chain.frame", [], "scenes.exe", "chain_of_causes");
   capture("faults.frame", [], "scenes.exe", "faults_of_threads");
+  run(
+    "capture",
+    "-o",
+    made("cube.frame"),
+    ...early,
+    "--",
+    "vkcube",
+    "--width",
+    "320",
+    "--height",
+    "180",
+  );
   const engine = join(build, "../tests/system/engine.py");
   execFileSync("python3", [engine, made("engine.frame")], { stdio: "pipe" });
   writeFileSync(made("verify.json"), run("verify", made("samples.frame"), "--json"));

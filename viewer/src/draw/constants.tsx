@@ -80,7 +80,11 @@ function Block({ event, stages, filter }: { event: number; stages: Binding[]; fi
   const { values } = valuesOf(binding, filter);
   const place =
     binding.kind === "constants" ? (
-      binding.set === undefined ? "root constants" : "in no buffer"
+      binding.set === undefined ? (
+        "root constants"
+      ) : (
+        "in no buffer"
+      )
     ) : binding.resource === null ? (
       statusText(binding)
     ) : (

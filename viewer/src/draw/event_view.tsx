@@ -1,6 +1,6 @@
 // One event: its arguments and results and, for a draw or dispatch, all that it uses.
 import { askJson, select } from "../data/api";
-import { useCapture } from "../data/capture";
+import { isVulkan, useCapture } from "../data/capture";
 import { useLoad } from "../data/load";
 import { findingOf, markerPath, partText } from "../data/lookup";
 import { findingText } from "../data/report";

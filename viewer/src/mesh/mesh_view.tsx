@@ -1,7 +1,7 @@
 // A draw's vertices before or after a stage, as a table and a wireframe.
 import { useMemo, useState } from "preact/hooks";
 import { askJson } from "../data/api";
-import { useCapture } from "../data/capture";
+import { isVulkan, useCapture, type Capture } from "../data/capture";
 import { useLoad } from "../data/load";
 import { useRedo } from "../data/runtime";
 import { countText } from "../data/text";
@@ -11,7 +11,7 @@ import { Await, Empty, Failure, Unknown } from "../parts/panels";
 import { AllowRuntime, Doubts, SourceBadge } from "../parts/runtime";
 import { adjust, linkWith, type Route, type Settings } from "../route";
 import { hasOddCut, loadGeometry, saveMesh, type MeshPage } from "./mesh";
-import type { Space } from "./points";
+import type { Screen, Space } from "./points";
 import { VertexTable } from "./vertex_table";
 import { Wireframe } from "./wireframe";
 
@@ -41,13 +41,18 @@ function pickText({ primitives }: MeshPage, { x, y }: Settings): string {
   return `${primitives.length === 0 ? "No primitive" : list} at pixel ${x}, ${y}`;
 }
 
-function aspectOf({ state }: Draw): number {
-  const [viewport] = (state?.viewports ?? []) as { width: number; height: number }[];
-  return Math.abs((viewport?.width ?? 1) / (viewport?.height ?? 1)) || 1;
+function screenOf(capture: Capture, { state }: Draw): Screen {
+  const [{ width, height } = { width: 1, height: 1 }] = (state?.viewports ?? []) as {
+    width: number;
+    height: number;
+  }[];
+  return { aspect: Math.abs(width / height) || 1, up: isVulkan(capture) && height > 0 ? -1 : 1 };
 }
 
 function MeshPanes({ route, draw, stage }: Props & { stage: string }) {
-  const { file } = useCapture();
+  const capture = useCapture();
+  const { file } = capture;
+  const screen = useMemo(() => screenOf(capture, draw), [capture, draw]);
   const redo = useRedo();
   const [error, setError] = useState<string>();
   const instance = route.number("instance");
@@ -162,7 +167,7 @@ function MeshPanes({ route, draw, stage }: Props & { stage: string }) {
         <Wireframe
           geometry={geometry.value}
           space={space}
-          aspect={aspectOf(draw)}
+          screen={screen}
           filled={filled}
           marked={marked}
           onPick={showRow}

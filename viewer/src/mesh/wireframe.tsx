@@ -2,7 +2,7 @@
 import { useLayoutEffect, useMemo, useRef, useState } from "preact/hooks";
 import { startDrawing, useSize } from "../parts/size";
 import type { Geometry } from "./mesh";
-import { pointsOf, type Space } from "./points";
+import { pointsOf, type Screen, type Space } from "./points";
 
 // A canvas strokes many short paths far faster than one long one.
 const primitivesInPath = 24;
@@ -13,23 +13,22 @@ const farthestPick = 24;
 interface Props {
   geometry: Geometry;
   space: Space;
-  /** Of the screen: its width over its height. */
-  aspect: number;
+  screen: Screen;
   /** The rows of each primitive to fill. */
   filled: number[][];
   marked?: number;
   onPick: (row: number) => void;
 }
 
-export function Wireframe({ geometry, space, aspect, filled, marked, onPick }: Props) {
+export function Wireframe({ geometry, space, screen, filled, marked, onPick }: Props) {
   const holder = useRef<HTMLDivElement>(null);
   const canvas = useRef<HTMLCanvasElement>(null);
   const travel = useRef(0);
   const size = useSize(holder);
   const [turn, setTurn] = useState({ yaw: 0, pitch: 0, zoom: 1 });
   const [dragging, setDragging] = useState(false);
-  const points = useMemo(() => pointsOf(geometry, space, aspect), [geometry, space, aspect]);
-  const stretch = space === "screen" ? aspect : 1;
+  const points = useMemo(() => pointsOf(geometry, space, screen), [geometry, space, screen]);
+  const stretch = space === "screen" ? screen.aspect : 1;
   const scale =
     0.46 * Math.min(size.width / (1.4 * stretch), size.height / points.reach) * turn.zoom;
   const project = useMemo(() => {

@@ -12,7 +12,11 @@ const typeWords =
 
 function Leaf({ name, value, at }: { name: string; value: unknown; at?: number }) {
   const { resources } = useCapture();
-  if (typeof value === "number" && /^p[A-Z]|([bB]uffer|[iI]mage)$/.test(name) && resources.has(value))
+  if (
+    typeof value === "number" &&
+    /^p[A-Z]|([bB]uffer|[iI]mage)$/.test(name) &&
+    resources.has(value)
+  )
     return <ResourceLink id={value} at={at} />;
   const text = (each: unknown) =>
     typeof each === "number" && !Number.isInteger(each)

@@ -42,7 +42,9 @@ function Details({ shader }: { shader: Shader }) {
         select<{ bindings: string | null }>(
           capture.file,
           `SELECT reflection -> '$.bindings' AS bindings FROM shaders WHERE hash = ${sqlText(hash)}`,
-        ).then(([row]) => (JSON.parse(row?.bindings ?? "[]") as Declared[]).map((each) => withSet(capture, each))),
+        ).then(([row]) =>
+          (JSON.parse(row?.bindings ?? "[]") as Declared[]).map((each) => withSet(capture, each)),
+        ),
         select<{ event: number; call: string; marker: number | null }>(
           capture.file,
           `SELECT event, call, marker FROM draws JOIN pipeline_shaders USING (pipeline)
