@@ -16,6 +16,16 @@ TEMPLATES = Path(__file__).parent / "templates"
 BANNER = "// Generated from d3d12.idl by generator/templates/{}. Do not edit.\n"
 
 
+def environment_for(templates: Path) -> jinja2.Environment:
+    return jinja2.Environment(
+        loader=jinja2.FileSystemLoader(templates),
+        undefined=jinja2.StrictUndefined,
+        trim_blocks=True,
+        lstrip_blocks=True,
+        keep_trailing_newline=True,
+    )
+
+
 def render(idl: Idl, table: Table, numbers_path: Path) -> dict[str, str]:
     """The text of each generated file, by its name."""
     families = find_families(idl, table)
@@ -34,13 +44,7 @@ def render(idl: Idl, table: Table, numbers_path: Path) -> dict[str, str]:
     for name in [*table.packed, *(name for types in table.payloads.values() for name in types)]:
         walks.reach(name)
 
-    environment = jinja2.Environment(
-        loader=jinja2.FileSystemLoader(TEMPLATES),
-        undefined=jinja2.StrictUndefined,
-        trim_blocks=True,
-        lstrip_blocks=True,
-        keep_trailing_newline=True,
-    )
+    environment = environment_for(TEMPLATES)
     environment.filters["iid"] = iid_literal
     context = {
         "idl": idl,

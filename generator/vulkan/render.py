@@ -2,8 +2,7 @@
 
 from pathlib import Path
 
-import jinja2
-
+from ..render import environment_for
 from .calls import device_commands, find_calls
 from .facts import find_enablers, find_formats
 from .registry import Registry
@@ -30,13 +29,7 @@ def render(registry: Registry, table: Table, grammar: Path) -> dict[str, str]:
     numbers = {name: value for value, name in registry.constants["VkStructureType"].items()}
     tagged = [each for each in shapes.structs.values() if each.tag]
 
-    environment = jinja2.Environment(
-        loader=jinja2.FileSystemLoader(TEMPLATES),
-        undefined=jinja2.StrictUndefined,
-        trim_blocks=True,
-        lstrip_blocks=True,
-        keep_trailing_newline=True,
-    )
+    environment = environment_for(TEMPLATES)
     environment.filters["version"] = version_literal
     context = {
         "registry": registry,

@@ -102,7 +102,7 @@ class Shapes:
             return Member(name, "Layout" if type_ == "VkImageLayout" else "Enum", 4, type_)
         if category == "bitmask":
             element = self.registry.types[type_]
-            bits = self.registry.original(element.get("requires") or element.get("bitvalues", ""))
+            bits = self.registry.original(element.get("requires") or element.get("bitvalues") or "")
             self.enums[bits] = None
             return Member(name, "Flags", 8 if element.findtext("type") == "VkFlags64" else 4, bits)
         raise GeneratorError(f"{owner}.{name} cannot be stored; list {owner} under `dropped`")

@@ -32,7 +32,7 @@ def light_rounds(bench: Workbench, runtime: Runtime) -> Rounds:
     return bench.idle_rounds[runtime]
 
 
-def phase_ratio(what: str, rounds: Rounds, phase: str, limit: float) -> Figure:
+def phase_ratio(what: str, rounds: Rounds, phase: str, limit: float | None) -> Figure:
     """A round's ratio is the median of its pairs of frames."""
     pairs = []
     for ours, bare in rounds:

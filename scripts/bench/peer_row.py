@@ -108,7 +108,9 @@ def peers(bench: Workbench) -> Iterator[Figure]:
 
 
 def against_peers(
-    bench: Workbench, costs: Callable[[Workbench, str, Settings], Costs], peers: Sequence[str] = PEERS
+    bench: Workbench,
+    costs: Callable[[Workbench, str, Settings], Costs],
+    peers: Sequence[str] = PEERS,
 ) -> Iterator[Figure]:
     """Times are of the light game, since a software GPU's shading would hide them."""
     tools = ("Frameproof", *peers)

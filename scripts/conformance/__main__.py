@@ -70,7 +70,9 @@ def choose_tests(parser: argparse.ArgumentParser, options: argparse.Namespace) -
         parser.error("--api vulkan takes no folder of DLLs or libraries")
     apis = [options.api] if options.api else APIS[: 1 if options.suite or options.runtime else 2]
     suites = [(suite, api == "vulkan") for api in apis for suite in options.suite or suites_of(api)]
-    if any(is_native(suite) for suite, _ in suites) and not (options.runtime and options.runtime.is_dir()):
+    if any(is_native(suite) for suite, _ in suites) and not (
+        options.runtime and options.runtime.is_dir()
+    ):
         parser.error("for a Linux suite, --runtime must name the folder of its libraries")
     try:
         tests = [test for each in suites for test in list_tests(each[0], options.runtime, each[1])]

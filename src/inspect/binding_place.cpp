@@ -2,7 +2,7 @@
 
 #include "base/text.h"
 #include "format/capture_settings.h"
-#include "model/push_space.h"
+#include "ir/push_space.h"
 
 namespace fp {
 namespace {

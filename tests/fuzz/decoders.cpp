@@ -14,8 +14,8 @@
 #include "format/spool.h"
 #include "rules/rule_parser.h"
 #include "small_resources.h"
-#include "vulkan/shader/read_module.h"
 #include "vulkan/check/call_check.h"
+#include "vulkan/shader/read_module.h"
 #include "vulkan/tables/all_tables.h"
 
 namespace fp::fuzz {
@@ -118,7 +118,7 @@ void rules(ByteView input) {
 bool accepts(std::string_view decoder, ByteView input) {
   static const std::map<std::string_view, void (*)(ByteView)> kDecoders = {
       {"calls", calls}, {"spool", spool},       {"shaders", shaders}, {"markers", markers},
-      {"rules", rules}, {"programs", programs}, {"spirv", spirv}, {"vulkan", vulkan},
+      {"rules", rules}, {"programs", programs}, {"spirv", spirv},     {"vulkan", vulkan},
   };
   const auto decode = kDecoders.at(decoder);
   return is_accepted([&] { decode(input); });

@@ -4,9 +4,9 @@
 #include "d3d12/api/calls.h"
 #include "d3d12/stored/respool.h"
 #include "d3d12/tables/seal.h"
+#include "format/capture_settings.h"
 #include "format/spool_reader.h"
 #include "store/derived_tables.h"
-#include "format/capture_settings.h"
 #include "vulkan/stored/respool.h"
 
 namespace fp {

@@ -135,7 +135,9 @@ def test_the_documented_format_reads_a_file(old):
     planned = [
         copy["id"]
         for kind, data, blob in query(file, "SELECT kind, data, blob FROM records ORDER BY id")
-        for record in [record_of(kind, blob_of(file, blob) if blob else data, version, api_of(file))]
+        for record in [
+            record_of(kind, blob_of(file, blob) if blob else data, version, api_of(file))
+        ]
         for copy in record.get("plan", {}).get("copies", [])
         if copy["kind"] < 16
     ]
@@ -148,7 +150,11 @@ def test_the_documented_format_reads_a_file(old):
 def test_the_documented_format_reads_a_spool(name):
     version = int(re.match(r"format-(\d+)", name)[1])
     chunks = list(spool_chunks((COMPATIBILITY / name).read_bytes(), version))
-    records = [record_of(kind, data, version, api_of(COMPATIBILITY / name)) for kind, data in chunks if kind != 0]
+    records = [
+        record_of(kind, data, version, api_of(COMPATIBILITY / name))
+        for kind, data in chunks
+        if kind != 0
+    ]
     checkpoints = EXPECTED[name]["rows"]["checkpoints"]
     assert sum(record.get("checkpoint", 0) for record in records) == checkpoints
     assert chunks[-1] == (18, b"")

@@ -31,7 +31,9 @@ def said_before(done, numbers):
 @pytest.fixture(scope="module")
 def shader(tmp_path_factory):
     file, _ = run(tmp_path_factory.mktemp("whole"), ["--whole-run"], "atomic_image_chain")
-    ((only,),) = query(file, "SELECT DISTINCT shader FROM draws JOIN pipeline_shaders USING (pipeline)")
+    ((only,),) = query(
+        file, "SELECT DISTINCT shader FROM draws JOIN pipeline_shaders USING (pipeline)"
+    )
     return only
 
 
@@ -93,5 +95,9 @@ def test_breadcrumbs_change_nothing(tmp_path):
     _, done = run(tmp_path, ["--breadcrumbs"], "subpasses", added=VALIDATION)
     assert statements(done)["finished"]
     # Markers of one stage are written in order, which the validation layer does not know.
-    known = {"SYNC-HAZARD-WRITE-AFTER-WRITE"} if "another vkCmdWriteBufferMarker" in done.stdout else set()
+    known = (
+        {"SYNC-HAZARD-WRITE-AFTER-WRITE"}
+        if "another vkCmdWriteBufferMarker" in done.stdout
+        else set()
+    )
     assert complaints(done.stdout) == known, done.stdout

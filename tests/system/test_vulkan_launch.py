@@ -86,7 +86,10 @@ def test_what_is_not_handled_is_hidden_from_the_program():
     def extensions(done):
         return set(re.findall(r"^\s+(VK_\w+) +: extension revision", done.stdout, re.M))
 
-    bare, seen = extensions(execute("vulkaninfo")), extensions(frameproof("run", "--", "vulkaninfo"))
+    bare, seen = (
+        extensions(execute("vulkaninfo")),
+        extensions(frameproof("run", "--", "vulkaninfo")),
+    )
     assert "VK_KHR_dynamic_rendering" in seen
     assert not seen & {"VK_EXT_descriptor_buffer", "VK_EXT_shader_object", "VK_KHR_ray_query"}
     assert seen <= bare | {"VK_EXT_debug_utils", "VK_EXT_tooling_info"}
@@ -110,7 +113,9 @@ def test_a_filter_leaves_only_its_kind_and_that_verifies(kind):
     words = ["--kind", kind, "--", SCENES, "random_frame", "claims.json", 2]
     frameproof("capture", "-o", "out.frame", *words)
     assert query("out.frame", "SELECT DISTINCT kind FROM checkpoints") == [(kind,)]
-    assert [(identical("out.frame", code=3),)] == query("out.frame", "SELECT count(*) FROM checkpoints")
+    assert [(identical("out.frame", code=3),)] == query(
+        "out.frame", "SELECT count(*) FROM checkpoints"
+    )
 
 
 @pytest.mark.parametrize(

@@ -22,16 +22,15 @@ bool has_call(const Functions& functions, CallId id);
 // Does nothing for a call that is no vkCmd.
 void issue(const Functions& functions, VkCommandBuffer list, const Call& any);
 
-#define FP_EACH_INSTANCE_FUNCTION(X)                                                              \
-  X(CreateDevice)                                                                                 \
-  X(DestroyInstance)                                                                              \
-  X(EnumerateDeviceExtensionProperties)                                                           \
-  X(EnumeratePhysicalDevices)                                                                     \
-  X(GetDeviceProcAddr)                                                                            \
-  X(GetPhysicalDeviceFeatures) X(GetPhysicalDeviceFeatures2) X(GetPhysicalDeviceFormatProperties) \
-      X(GetPhysicalDeviceImageFormatProperties) X(GetPhysicalDeviceMemoryProperties)              \
-          X(GetPhysicalDeviceProperties) X(GetPhysicalDeviceProperties2)                          \
-              X(GetPhysicalDeviceQueueFamilyProperties) X(GetPhysicalDeviceSurfaceCapabilitiesKHR)
+// clang-format off
+#define FP_EACH_INSTANCE_FUNCTION(X)                                                   \
+  X(CreateDevice) X(DestroyInstance) X(EnumerateDeviceExtensionProperties)             \
+  X(EnumeratePhysicalDevices) X(GetDeviceProcAddr) X(GetPhysicalDeviceFeatures)        \
+  X(GetPhysicalDeviceFeatures2) X(GetPhysicalDeviceFormatProperties)                   \
+  X(GetPhysicalDeviceImageFormatProperties) X(GetPhysicalDeviceMemoryProperties)       \
+  X(GetPhysicalDeviceProperties) X(GetPhysicalDeviceProperties2)                       \
+  X(GetPhysicalDeviceQueueFamilyProperties) X(GetPhysicalDeviceSurfaceCapabilitiesKHR)
+// clang-format on
 
 struct InstanceFunctions {
   InstanceFunctions() = default;

@@ -34,8 +34,9 @@ VKAPI_ATTR VkResult VKAPI_CALL CreateInstance(const VkInstanceCreateInfo* info,
   const VkResult result = reinterpret_cast<PFN_vkCreateInstance>(find(nullptr, "vkCreateInstance"))(
       &passed, allocator, made);
   if (result < 0) return result;
-  live_instances().add(table_of(*made), std::make_shared<LiveInstance>(
-      *made, find, api::InstanceFunctions(*made, find, version), version));
+  live_instances().add(table_of(*made),
+                       std::make_shared<LiveInstance>(
+                           *made, find, api::InstanceFunctions(*made, find, version), version));
   return result;
 }
 

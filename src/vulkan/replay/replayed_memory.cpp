@@ -24,7 +24,8 @@ VkImageCreateInfo replayed_image(VkImageCreateInfo info) {
 
 // NVIDIA's driver has an opaque address only for the memory.
 bool has_lasting_address(const Object& buffer) {
-  return (buffer.as<VkBufferCreateInfo>()->flags & VK_BUFFER_CREATE_DEVICE_ADDRESS_CAPTURE_REPLAY_BIT) &&
+  return (buffer.as<VkBufferCreateInfo>()->flags &
+          VK_BUFFER_CREATE_DEVICE_ADDRESS_CAPTURE_REPLAY_BIT) &&
          buffer.place.memory && (buffer.opaque_address | buffer.place.memory->opaque_address) != 0;
 }
 

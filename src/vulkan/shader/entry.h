@@ -8,8 +8,8 @@
 #include <string_view>
 
 #include "base/bytes.h"
+#include "ir/push_space.h"
 #include "ir/stage.h"
-#include "model/push_space.h"
 
 namespace fp::vk {
 
