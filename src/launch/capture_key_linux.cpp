@@ -3,7 +3,12 @@
 #include <dlfcn.h>
 #include <xcb/xcb.h>
 
+#include <algorithm>
 #include <atomic>
+#include <chrono>
+#include <memory>
+#include <thread>
+#include <utility>
 
 #include "launch/triggers.h"
 

@@ -1,6 +1,7 @@
 #include "launch/triggers.h"
 
 #include <atomic>
+#include <chrono>
 
 #include "base/log.h"
 #include "format/setting_values.h"

@@ -1,5 +1,7 @@
 #include "launch/vulkan_layer.h"
 
+#include <nlohmann/json.hpp>
+
 #include "base/error.h"
 #include "base/files.h"
 #include "format/standin_files.h"

@@ -1,5 +1,7 @@
 // Finds the last write to a place within a stretch, and then runs that again to see what it rests
 // on.
+#include <set>
+
 #include "cpu/merger.h"
 #include "redo/writers.h"
 #include "watch/slicer.h"

@@ -1,6 +1,7 @@
 #include "d3d12/record/live_host.h"
 
 #include "base/error.h"
+#include "capture/guard.h"
 #include "d3d12/plan/copies.h"
 
 namespace fp::record {

@@ -1,6 +1,7 @@
 // Turns calls and structures into bytes and back, as docs/generator.md describes.
 #pragma once
 
+#include <array>
 #include <memory_resource>
 
 #include "base/hash.h"

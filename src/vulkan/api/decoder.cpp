@@ -1,3 +1,5 @@
+#include <algorithm>
+
 #include "base/error.h"
 #include "vulkan/api/codec.h"
 

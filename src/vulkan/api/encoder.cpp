@@ -1,3 +1,5 @@
+#include <algorithm>
+
 #include "vulkan/api/codec.h"
 
 namespace fp::vk::api {

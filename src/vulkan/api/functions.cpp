@@ -1,3 +1,5 @@
+#include <functional>
+
 #include "base/error.h"
 #include "vulkan/api/dispatch.h"
 

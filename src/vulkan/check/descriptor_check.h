@@ -2,6 +2,8 @@
 // uses of those that are right.
 #pragma once
 
+#include <functional>
+
 #include "model/findings.h"
 #include "vulkan/check/touch.h"
 #include "vulkan/interpret/objects.h"

@@ -1,5 +1,9 @@
 #include "vulkan/check/stages.h"
 
+#include <algorithm>
+#include <bit>
+#include <ranges>
+
 namespace fp::vk::checking {
 namespace {
 

@@ -1,6 +1,8 @@
 // Keeps a cut's images in the layouts that they have in the original, whose barriers it lacks.
 #pragma once
 
+#include <set>
+
 #include "vulkan/interpret/action.h"
 #include "vulkan/plan/steps.h"
 

@@ -1,6 +1,8 @@
 // Encodes the calls that an edit or a cut adds. In those, an object's id stands for its handle.
 #pragma once
 
+#include <functional>
+
 #include "vulkan/interpret/object.h"
 
 namespace fp::vk::editing {

@@ -1,5 +1,7 @@
 #include "vulkan/edit/additions.h"
 
+#include <ranges>
+
 #include "model/added_ids.h"
 #include "rules/selection.h"
 

@@ -1,5 +1,7 @@
 #include "vulkan/edit/state_edit.h"
 
+#include <set>
+
 #include "vulkan/edit/added_calls.h"
 #include "vulkan/edit/solid_shader.h"
 #include "vulkan/interpret/bindings.h"

@@ -1,6 +1,8 @@
 // Applies rules to the calls of one submission.
 #pragma once
 
+#include <set>
+
 #include "vulkan/edit/edits.h"
 #include "vulkan/edit/variants.h"
 

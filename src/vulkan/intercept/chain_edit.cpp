@@ -1,5 +1,7 @@
 #include "vulkan/intercept/chain_edit.h"
 
+#include <algorithm>
+
 #include <vulkan/vk_layer.h>
 
 #include "vulkan/api/facts.h"

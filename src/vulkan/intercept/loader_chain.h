@@ -1,6 +1,8 @@
 // What Vulkan's loader hands a layer as an instance or a device is made.
 #pragma once
 
+#include <algorithm>
+
 #include "vulkan/api/facts.h"
 
 // It must follow that, which asks for no prototypes.

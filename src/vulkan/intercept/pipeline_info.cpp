@@ -1,5 +1,7 @@
 #include "vulkan/intercept/pipeline_info.h"
 
+#include <algorithm>
+
 namespace fp::vk::hook {
 namespace {
 

@@ -1,5 +1,7 @@
 #include "vulkan/interpret/bindings.h"
 
+#include <set>
+
 namespace fp::vk {
 namespace {
 

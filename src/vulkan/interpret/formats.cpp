@@ -1,5 +1,9 @@
 #include "vulkan/interpret/formats.h"
 
+#include <algorithm>
+#include <cstring>
+#include <unordered_map>
+
 namespace fp::vk {
 namespace {
 

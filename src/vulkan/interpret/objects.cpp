@@ -1,5 +1,8 @@
 #include "vulkan/interpret/objects.h"
 
+#include <algorithm>
+#include <ranges>
+
 #include "base/error.h"
 
 namespace fp::vk {

@@ -1,6 +1,8 @@
 // A pipeline's shaders and state, gathered from its libraries too.
 #pragma once
 
+#include <algorithm>
+
 #include "vulkan/interpret/draw_state.h"
 #include "vulkan/interpret/object.h"
 #include "vulkan/shader/entry.h"

@@ -1,5 +1,7 @@
 #include "vulkan/interpret/set_contents.h"
 
+#include <algorithm>
+
 #include "vulkan/interpret/object.h"
 
 namespace fp::vk {

@@ -2,6 +2,8 @@
 // lock and writes nothing.
 #pragma once
 
+#include <set>
+
 #include "format/capture_settings.h"
 #include "vulkan/interpret/objects.h"
 #include "vulkan/plan/known_contents.h"

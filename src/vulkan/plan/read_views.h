@@ -1,6 +1,8 @@
 // The views that a submission has read, and that need no planning when it reads them again.
 #pragma once
 
+#include <algorithm>
+
 #include "vulkan/interpret/object.h"
 
 namespace fp::vk {

@@ -2,6 +2,8 @@
 // has run them.
 #pragma once
 
+#include <deque>
+
 #include "vulkan/interpret/objects.h"
 #include "vulkan/plan/plan.h"
 #include "vulkan/player/toolkit.h"

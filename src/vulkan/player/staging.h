@@ -1,6 +1,7 @@
 // Mapped memory through which bytes go to the GPU and come from it.
 #pragma once
 
+#include <chrono>
 #include <condition_variable>
 
 #include "vulkan/player/gpu.h"

@@ -1,5 +1,7 @@
 #include "vulkan/player/storing_pass.h"
 
+#include <ranges>
+
 namespace fp::vk {
 namespace {
 

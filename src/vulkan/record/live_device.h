@@ -2,6 +2,7 @@
 #pragma once
 
 #include <deque>
+#include <set>
 
 #include "vulkan/interpret/action.h"
 #include "vulkan/player/batch.h"

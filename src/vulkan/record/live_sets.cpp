@@ -1,5 +1,7 @@
 #include "vulkan/record/live_sets.h"
 
+#include <algorithm>
+
 namespace fp::vk {
 namespace {
 

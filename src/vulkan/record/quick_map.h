@@ -3,6 +3,7 @@
 
 #include <atomic>
 #include <bit>
+#include <cstring>
 #include <deque>
 #include <memory>
 #include <mutex>

@@ -1,5 +1,9 @@
 #include "vulkan/record/registry.h"
 
+#include <algorithm>
+#include <mutex>
+#include <ranges>
+
 #include "base/text.h"
 
 namespace fp::vk {

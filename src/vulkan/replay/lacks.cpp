@@ -1,5 +1,6 @@
 #include "vulkan/replay/lacks.h"
 
+#include "base/text.h"
 #include "vulkan/interpret/pipeline.h"
 #include "vulkan/interpret/resources.h"
 #include "vulkan/replay/replayed_memory.h"

@@ -1,5 +1,7 @@
 #include "vulkan/replay/readings.h"
 
+#include <set>
+
 #include "base/error.h"
 #include "vulkan/interpret/interpreter.h"
 

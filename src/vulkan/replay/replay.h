@@ -1,6 +1,8 @@
 // Runs a capture's steps: on a device, or on the CPU.
 #pragma once
 
+#include <chrono>
+
 #include "model/readings.h"
 #include "vulkan/interpret/objects.h"
 #include "vulkan/stored/step_source.h"

@@ -2,6 +2,8 @@
 // adapter does, and one queue for all work.
 #pragma once
 
+#include <set>
+
 #include "store/frame_file.h"
 #include "vulkan/api/facts.h"
 #include "vulkan/player/toolkit.h"

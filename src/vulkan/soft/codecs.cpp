@@ -1,5 +1,7 @@
 #include "vulkan/soft/codecs.h"
 
+#include <map>
+
 #include "base/text.h"
 
 namespace fp::vk::soft {

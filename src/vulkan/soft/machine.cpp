@@ -1,5 +1,6 @@
 #include "vulkan/soft/machine.h"
 
+#include "base/error.h"
 #include "vulkan/soft/pipelines.h"
 #include "vulkan/soft/set_bindings.h"
 #include "vulkan/soft/views.h"

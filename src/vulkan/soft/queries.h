@@ -1,6 +1,8 @@
 // Follows the queries of occlusion and of transform feedback, and gives their results.
 #pragma once
 
+#include <set>
+
 #include "redo/query_counts.h"
 #include "vulkan/interpret/action.h"
 

@@ -1,6 +1,8 @@
 // What a call reads and writes when the CPU runs it, and what decides whether it runs.
 #pragma once
 
+#include <set>
+
 #include "vulkan/interpret/bindings.h"
 
 namespace fp::vk::soft {

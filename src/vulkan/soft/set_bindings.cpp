@@ -1,5 +1,6 @@
 #include "vulkan/soft/set_bindings.h"
 
+#include "base/text.h"
 #include "vulkan/interpret/bindings.h"
 #include "vulkan/shader/read_module.h"
 #include "vulkan/soft/views.h"

@@ -1,5 +1,8 @@
 #include "vulkan/soft/shaders.h"
 
+#include <tuple>
+
+#include "format/packing.h"
 #include "vulkan/shader/read_module.h"
 #include "vulkan/soft/chains.h"
 

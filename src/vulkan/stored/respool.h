@@ -1,6 +1,8 @@
 // Writes steps as a new spool, with the contents and the shaders that they name.
 #pragma once
 
+#include <set>
+
 #include "format/spool.h"
 #include "vulkan/stored/stored_objects.h"
 

@@ -1,5 +1,7 @@
 #include "vulkan/tables/draw_tables.h"
 
+#include <set>
+
 #include "vulkan/tables/state_json.h"
 
 namespace fp::vk {

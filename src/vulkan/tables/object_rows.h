@@ -1,6 +1,8 @@
 // Fills the tables of resources, shaders and pipelines.
 #pragma once
 
+#include <set>
+
 #include "seal/copy_tables.h"
 #include "seal/shader_table.h"
 #include "vulkan/interpret/pipeline.h"
