@@ -286,7 +286,7 @@ class StepRunner : public PlayHost {
 
 }  // namespace
 
-DeviceTarget::DeviceTarget(std::shared_ptr<ReplayDevice> device, const FrameFile& file)
+DeviceTarget::DeviceTarget(const std::shared_ptr<ReplayDevice>& device, const FrameFile& file)
     : made_(new Made{device, {*device, file}}) {}
 
 DeviceTarget::~DeviceTarget() {

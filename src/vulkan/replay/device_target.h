@@ -8,7 +8,7 @@ namespace fp::vk {
 
 class DeviceTarget : public ReplayTarget {
  public:
-  DeviceTarget(std::shared_ptr<ReplayDevice> device, const FrameFile& file);
+  DeviceTarget(const std::shared_ptr<ReplayDevice>& device, const FrameFile& file);
   ~DeviceTarget() override;
 
   void replay(StepSource& source, ReplayObserver& observer, const ReplayOptions& options) override;

@@ -1,5 +1,7 @@
 #include "vulkan/tables/object_rows.h"
 
+#include <nlohmann/json.hpp>
+
 #include "base/error.h"
 #include "vulkan/interpret/resources.h"
 
