@@ -13,6 +13,8 @@ from product import BUILD, WINDOWS, execute, frameproof, on_faulty_runtime, quer
 
 from samples import CHAIN, SPOOL, command_names
 
+LINUX_BINARIES = ("frameproof", "libframeproof-d3d12.so", "libframeproof-vulkan.so")
+
 
 @pytest.fixture(scope="module")
 def prefix(tmp_path_factory):
@@ -51,16 +53,17 @@ def test_the_self_test_fails_a_runtime_whose_wrong_results_replay(tmp_path):
 
 def test_the_programs_need_only_the_systems_libraries():
     glibc = {"libc.so.6", "libm.so.6", "ld-linux-x86-64.so.2"}
-    for name in ("frameproof", "libframeproof-d3d12.so"):
+    for name in LINUX_BINARIES:
         assert {"libc.so.6"} <= imports(BUILD / "linux/bin" / name) <= glibc
     windows = "advapi32 bcrypt d3d12 d3dcompiler_47 dxgi gdi32 kernel32 msvcrt ole32 shell32 user32"
     standins = ["d3d12.dll", "dxgi.dll", "frameproof-hook.dll", "frameproof-start.exe"]
+    standins.append("frameproof-vulkan.dll")
     for name in ("frameproof.exe", "particles.exe", *(f"standins/{each}" for each in standins)):
         found = imports(WINDOWS / name)
         assert {"kernel32.dll"} <= found <= {f"{dll}.dll" for dll in [*windows.split(), "ws2_32"]}
 
 
-@pytest.mark.parametrize("name", ["frameproof", "libframeproof-d3d12.so"])
+@pytest.mark.parametrize("name", LINUX_BINARIES)
 def test_glibc_2_35_is_enough(name):
     """That is Ubuntu 22.04's. src/glibc stands in for what is newer."""
     headers = execute("objdump", "-p", BUILD / "linux/bin" / name).stdout

@@ -19,7 +19,7 @@ void UpdateLog::write(VkDevice device, LiveSets& sets, PFN_vkUpdateDescriptorSet
 }
 
 void UpdateLog::claim(VkDevice device, LiveSets& sets, PFN_vkUpdateDescriptorSets update_sets) {
-  const std::lock_guard lock(mutex_);
+  const std::lock_guard lock(lock_);
   if (device_) return;
   if (!ring_) {
     auto ring = std::make_unique_for_overwrite<uint8_t[]>(kBlocks * kBlockBytes);
@@ -59,7 +59,7 @@ void UpdateLog::nudge() {
 }
 
 void UpdateLog::make_all() {
-  const std::lock_guard lock(mutex_);
+  const std::lock_guard lock(lock_);
   const uint8_t* const end = next_;
   uint8_t* next = made_;
   while (next != end) {

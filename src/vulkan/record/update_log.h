@@ -84,7 +84,7 @@ class UpdateLog {
 
   alignas(64) std::atomic<uint8_t*> made_ = nullptr;
   std::atomic<uint32_t> calls_for_work_ = 0;
-  std::mutex mutex_;
+  record::SpinLock lock_;
   LiveSets* sets_ = nullptr;
   uint8_t* ring_ = nullptr;  // It is never freed, and nor does its thread end.
 };
