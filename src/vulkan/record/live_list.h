@@ -96,6 +96,6 @@ class RecentLists {
   }
   std::array<std::atomic<LiveList*>, size_t{1} << kBits> all_{};
 };
-[[gnu::visibility("hidden")]] inline constinit RecentLists recent_lists;
+FP_NOT_EXPORTED inline constinit RecentLists recent_lists;
 
 }  // namespace fp::vk

@@ -8,11 +8,18 @@
 
 #include "vulkan/interpret/object.h"
 
+// Such a variable is reached with no load of its address.
+#ifdef _WIN32
+#define FP_NOT_EXPORTED
+#else
+#define FP_NOT_EXPORTED [[gnu::visibility("hidden")]]
+#endif
+
 namespace fp::vk {
 
 // One range serves all devices.
 ObjectId new_id();
-[[gnu::visibility("hidden")]] inline std::atomic<uint64_t> id_counter{1};
+FP_NOT_EXPORTED inline std::atomic<uint64_t> id_counter{1};
 inline uint64_t next_id() { return id_counter.load(std::memory_order_relaxed); }
 
 // While a capture runs, the objects that have died since it last asked.

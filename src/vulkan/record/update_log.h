@@ -90,6 +90,6 @@ class UpdateLog {
 };
 
 // It serves the first device that has an update, for as long as that lives.
-[[gnu::visibility("hidden")]] inline constinit UpdateLog update_log;
+FP_NOT_EXPORTED inline constinit UpdateLog update_log;
 
 }  // namespace fp::vk
