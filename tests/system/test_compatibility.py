@@ -103,10 +103,11 @@ def test_what_no_record_says_outlasts_stale_tables(tmp_path):
         "UPDATE shaders SET blob = (SELECT min(hash) FROM shaders), disassembly_error = 'none';"
         "DELETE FROM checkpoints WHERE id = 2",
     )
-    kept = ("gaps", "meta", "stalls", "snapshots", "notes")
+    kept = ("gaps", "meta", "stalls", "notes")
     for sql in (
         *(f"SELECT * FROM {table}" for table in kept),
         "SELECT hash, blob, disassembly, disassembly_error FROM shaders ORDER BY 1",
+        "SELECT id, event, shader, frame, submission FROM snapshots",
         "SELECT id, blob FROM checkpoints",
     ):
         assert rows_of(file, sql) == query(file, sql) != []

@@ -103,7 +103,7 @@ void LiveHost::read_failed(const Copy& copy, const std::string& why) {
 }
 
 void LiveHost::before(ID3D12GraphicsCommandList* list, const Action& action) {
-  if (action.kind == ActionKind::Dispatch && timed.contains(action.number)) {
+  if (timed.contains(action.number)) {
     stopwatch_ = guarded([&] {
       return std::make_shared<Stopwatch>(work_.gpu(), queue_->real_as<ID3D12CommandQueue>(), list);
     });
@@ -115,7 +115,7 @@ void LiveHost::after(ID3D12GraphicsCommandList* list, const Action& action) {
   if (debug_layer) debug_layer->comes_to(std::nullopt);
   if (auto stopwatch = std::exchange(stopwatch_, nullptr)) {
     stopwatch->stop(list);
-    when_done_.emplace_back([stopwatch, tell = std::move(timed.at(action.number))] {
+    when_done_.emplace_back([stopwatch, tell = std::move(timed.extract(action.number).mapped())] {
       if (const auto nanoseconds = stopwatch->nanoseconds()) tell(*nanoseconds);
     });
   }

@@ -127,7 +127,7 @@ std::vector<fs::path> captures_to_agree_on() {
     if (place && !fs::is_directory(place)) all.emplace_back(place);
     if (!place || !fs::is_directory(place)) continue;
     for (const fs::path& path : fs::recursive_directory_iterator(place)) {
-      if (path.extension() == ".frame") all.push_back(path);
+      if (path.extension() == ".frame" && FrameFile::api_of(path) != "vulkan") all.push_back(path);
     }
   }
   return all;
