@@ -23,7 +23,17 @@ def check_linux(prefix, run, tmp_path):
     check_files(prefix, prefix / "share/doc/frameproof")
     check_cmake_package(prefix, tmp_path)
     check_sample([prefix / "bin/frameproof"], prefix / "share/frameproof/sample/particles.exe", run)
-    run(prefix / "bin/frameproof", "capture", "-o", "v.frame", "--frame", 3, "--quit", "--", "vkcube")
+    run(
+        prefix / "bin/frameproof",
+        "capture",
+        "-o",
+        "v.frame",
+        "--frame",
+        3,
+        "--quit",
+        "--",
+        "vkcube",
+    )
     assert "3 identical, 0 differ" in run(prefix / "bin/frameproof", "verify", "v.frame")
 
 
