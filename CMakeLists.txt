@@ -41,18 +41,19 @@ endif()
 add_subdirectory(src/cpu)
 add_subdirectory(src/watch)
 add_precompiled(precompiled_base src/base/precompiled.h)
-foreach(layer format ir model capture store seal rules redo inspect launch engine report server
-              d3d12/api d3d12/shader)
+foreach(layer format ir model capture store seal rules selection live redo inspect launch engine report
+              server d3d12/api d3d12/shader)
   add_subdirectory(src/${layer})
 endforeach()
 
-foreach(layer api shader interpret plan player record intercept stored tables replay edit cut check
-              soft backend)
+foreach(layer api shader interpret plan player rewrite record intercept stored tables replay edit cut
+              check soft backend)
   add_subdirectory(src/vulkan/${layer})
 endforeach()
 
 add_precompiled(precompiled src/d3d12/api/precompiled.h)
-foreach(layer interpret plan player record intercept stored tables replay check edit probe soft backend)
+foreach(layer interpret plan player rewrite record intercept stored tables replay check edit probe soft
+              backend)
   add_subdirectory(src/d3d12/${layer})
 endforeach()
 add_subdirectory(src/cli)

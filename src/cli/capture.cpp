@@ -48,6 +48,8 @@ class RunProgram : public ProgramCommand {
     usage.option("-o,--output", "FILE", request_.output, "The first capture (PROGRAM-1.frame)");
     declare_the_rest(usage);
     usage.example("run -- game.exe");
+    usage.example("run --rules game.rules -- game.exe");
+    usage.example("run --profile times.json -- vkcube");
     usage.example("run --folder ~/captures -- %command%");
   }
 

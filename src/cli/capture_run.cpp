@@ -3,6 +3,7 @@
 #include <fstream>
 #include <set>
 
+#include "cli/live_run.h"
 #include "cli/seal_and_tell.h"
 #include "format/setting_values.h"
 #include "inspect/unmatched_filters.h"
@@ -57,11 +58,13 @@ class Run {
         given_(gather_settings(request.flags, program_.executable.parent_path(), program_)),
         settings_(resolve_settings(given_)),
         output_(request.output),
-        spools_(checked_spool_parent()) {}
+        spools_(checked_spool_parent()),
+        live_(settings_, program_.executable, output_, spools_.path()) {}
 
   RunResult go() {
     const Interrupts interrupts;
     const RunOutcome outcome = run_program(interrupts);
+    result_.fell_short |= !live_.finish();
     // The interrupts so far were meant for the program.
     interrupted_ = outcome.interrupted;
     seal_new_spools(true, [&, before = interrupts.count()] { return interrupts.count() > before; });
@@ -119,6 +122,7 @@ class Run {
                                                    : standin_environment;
     Process process(command, environment_for(given_, spools_.path()));
     const int exit_code = wait_for(process, interrupts, [&] {
+      live_.follow();
       seal_new_spools(false, [&] { return interrupts.count() > 1; });
     });
     for (TemporaryInstallation& installation : installations) {
@@ -228,6 +232,7 @@ class Run {
   const CaptureSettings settings_;
   const std::optional<fs::path> output_;
   const SpoolFolder spools_;
+  LiveRun live_;
   std::set<fs::path> tried_;
   bool interrupted_ = false;
   RunResult result_;

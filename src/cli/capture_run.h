@@ -18,7 +18,8 @@ struct RunRequest {
 struct RunResult {
   int program_exit_code = 0;
   std::vector<SealedFile> files;
-  // Sealing failed, `output` was kept, or a filter matched nothing. The user was told.
+  // Sealing failed, `output` was kept, a filter matched nothing, or no profile was written. The
+  // user was told.
   bool fell_short = false;
   std::string why_no_capture;  // Empty if there was one, or `run` was asked for none.
 };

@@ -21,7 +21,8 @@ constexpr std::pair<const char*, const char*> kMetaLabels[] = {{"program", "prog
                                                                {"sdk", "SDK"},
                                                                {"created", "created"},
                                                                {"tool_version", "Frameproof"},
-                                                               {"first_frame", "first frame"}};
+                                                               {"first_frame", "first frame"},
+                                                               {"rules", "rules"}};
 
 void print_field(std::string_view label, std::string_view value) {
   print_line(text("{:<13}{}", label, escaped(value)));

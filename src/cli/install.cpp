@@ -26,6 +26,8 @@ class Install : public Command {
   ExitCode run() override {
     const fs::path folder = program_folder(folder_);
     const CaptureSettings settings = resolve_settings(gather_settings({}, folder));
+    if (!settings.profile.empty())
+      bad_input("only `run` and `capture` write a profile; take the setting 'profile' out");
     const fs::path standins = standins_folder();
     list_installation(folder);
     install(folder, standins);

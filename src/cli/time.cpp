@@ -7,6 +7,7 @@
 #include "engine/backends.h"
 #include "engine/time_job.h"
 #include "report/output.h"
+#include "report/profile_report.h"
 #include "report/slowdown_report.h"
 #include "report/time_json.h"
 #include "report/time_report.h"
@@ -37,7 +38,7 @@ bool is_saved_result(const std::filesystem::path& path) {
 
 class Time : public Command {
   void declare(Usage& usage) override {
-    usage.positional("FILE", files_, "A capture, a saved result, or two saved results");
+    usage.positional("FILE", files_, "A capture, or one or two saved results or profiles");
     usage.option("--runs", "N", job_.runs, "Runs for each level of detail (9)");
     usage.option("--warmup", "N", job_.warmup, "Runs before those, which do not count (3)");
     usage.flag("--no-draws", job_.no_draws, "Do not time single draws and dispatches");
@@ -83,11 +84,24 @@ class Time : public Command {
       if (sides.emplace_back(read_time_result(path)).events.empty() && files_.size() > 1)
         bad_input("{} has no draw or dispatch; time without --no-draws", path.string());
     }
+    if (sides.front().is_profile() || sides.back().is_profile()) check_profiles(sides);
     if (sides.front().capture != sides.back().capture) {
       bad_input("{} and {} are results of different captures; time one capture twice",
                 files_[0].string(), files_[1].string());
     }
     return sides;
+  }
+
+  void check_profiles(const std::vector<TimeResult>& sides) const {
+    const TimeResult &a = sides.front(), &b = sides.back();
+    const std::string both = text("{} and {}", files_.front().string(), files_.back().string());
+    if (trace_) bad_input("a profile does not keep the order of the work, so it has no trace");
+    if (a.is_profile() != b.is_profile())
+      bad_input("of {}, one is a profile and one times a capture; compare two of a kind", both);
+    if (a.unit != b.unit)
+      bad_input("of {}, one counts frames and one submissions; profile one program twice", both);
+    if (sides.size() == 2 && shaders_only_in(a, b) == a.events.size())
+      bad_input("{} have no shader in common; profile one program twice", both);
   }
 
   // One after the other, since they may share a GPU.
@@ -122,10 +136,10 @@ class Time : public Command {
     if (json_) {
       print_json(time_result_json(result));
     } else if (csv_) {
-      print_times_csv(result);
+      result.is_profile() ? print_profile_csv(result) : print_times_csv(result);
       for (const std::string& problem : result.problems) print_note(problem);
     } else {
-      print_times(result, listing_);
+      result.is_profile() ? print_profile(result, listing_) : print_times(result, listing_);
     }
     return result.exit_code();
   }
@@ -134,14 +148,16 @@ class Time : public Command {
     const ExitCode code = std::max(a.exit_code(), b.exit_code());
     const std::vector<Slowdown> list = slowdowns(a, b, listing_);
     if (json_) {
-      print_json(slowdowns_json(a, b, list, code));
+      Json json = slowdowns_json(a, b, list, code);
+      if (a.is_profile()) add_profile_work(a, b, list, json);
+      print_json(json);
     } else if (csv_) {
       print_slowdowns_csv(a, b, list);
       for (const TimeResult* side : {&a, &b}) {
         for (const std::string& problem : side->problems) print_note(problem);
       }
     } else {
-      print_slowdowns(a, b, list);
+      a.is_profile() ? print_profile_slowdowns(a, b, list) : print_slowdowns(a, b, list);
     }
     return code;
   }

@@ -1,1 +1,1 @@
-add_layer(engine inspect launch)
+add_layer(engine inspect launch live)

@@ -22,8 +22,8 @@ int64_t TimeResult::sum_of_parts(std::string_view kind) const {
 }
 
 ExitCode TimeResult::exit_code() const {
-  return gaps > 0 || !problems.empty() || submissions.empty() ? ExitCode::Incomplete
-                                                              : ExitCode::Fine;
+  const bool is_empty = is_profile() ? events.empty() : submissions.empty();
+  return gaps > 0 || !problems.empty() || is_empty ? ExitCode::Incomplete : ExitCode::Fine;
 }
 
 std::string capture_identity(const FrameFile& file) {
@@ -35,23 +35,38 @@ std::string capture_identity(const FrameFile& file) {
 }
 
 std::pair<std::string, std::string> main_shader(const TimedRow& event) {
-  for (const char* stage : {"cs", "ps", "ms", "gs", "ds", "vs"}) {
-    if (const auto found = event.shaders.find(stage); found != event.shaders.end()) return *found;
+  for (const Stage stage : live::kLastStagesFirst) {
+    const auto found = event.shaders.find(std::string(stage_name(stage)));
+    if (found != event.shaders.end()) return *found;
   }
   return {};
 }
 
+const TimedRow* counterpart(const TimedRow& row, const TimeResult& other) {
+  if (other.is_profile()) {
+    const auto found = std::ranges::find_if(other.events, [&](const TimedRow& each) {
+      return each.kind == row.kind && each.shaders == row.shaders;
+    });
+    return found == other.events.end() ? nullptr : &*found;
+  }
+  const auto found =
+      std::ranges::lower_bound(other.events, row.first_event, {}, &TimedRow::first_event);
+  return found == other.events.end() || found->first_event != row.first_event ? nullptr : &*found;
+}
+
 std::vector<Slowdown> slowdowns(const TimeResult& a, const TimeResult& b,
                                 const TimeListing& listing) {
-  std::map<std::pair<std::string, std::string>, Slowdown> by_shader;
+  // A profile's draws and dispatches that have no shader stay apart.
+  std::map<std::pair<std::pair<std::string, std::string>, std::string>, Slowdown> by_shader;
   for (const TimedRow& in_a : a.events) {
-    const auto in_b =
-        std::ranges::lower_bound(b.events, in_a.first_event, {}, &TimedRow::first_event);
-    if (in_b == b.events.end() || in_b->first_event != in_a.first_event) continue;
+    const TimedRow* const in_b = counterpart(in_a, b);
+    if (!in_b) continue;
     if (std::max(in_a.time.median, in_b->time.median) < listing.threshold) continue;
     const auto shader = main_shader(in_a);
-    Slowdown& group = by_shader.try_emplace(shader, shader).first->second;
-    ++group.events;
+    Slowdown& group =
+        by_shader.try_emplace({shader, a.is_profile() ? in_a.kind : ""}, shader).first->second;
+    group.events += a.is_profile() ? in_a.total.calls : 1;
+    if (a.is_profile()) std::tie(group.in_a, group.in_b) = std::pair(&in_a, in_b);
     group.a += in_a.time.median;
     group.b += in_b->time.median;
     group.margin += in_b->time.q1 - in_a.time.q3;

@@ -5,6 +5,7 @@
 
 #include "base/error.h"
 #include "engine/ran_on.h"
+#include "live/messages.h"
 
 namespace fp {
 
@@ -32,8 +33,11 @@ struct TimedRow {
   std::string marker;                          // The path of the markers around all of it.
   std::map<std::string, std::string> shaders;  // Hashes by stage, for a draw or a dispatch.
   TimeSpread time;
+  // In a profile a row is a shader. Its time is that of one run, and these are of all.
+  uint64_t runs = 0;  // Those in which it ran.
+  live::ShaderWork total;
 
-  FP_FIELDS(kind, first_event, last_event, queue, pass, call, marker, shaders, time)
+  FP_FIELDS(kind, first_event, last_event, queue, pass, call, marker, shaders, time, runs, total)
 };
 
 struct TimeResult {
@@ -50,13 +54,18 @@ struct TimeResult {
   std::vector<TimedRow> submissions;
   std::vector<TimedRow> parts;
   std::vector<TimedRow> events;
+  // Of a profile, which has only `events`: what a run is, as "frame" or "submission".
+  std::string unit;
+  std::vector<std::string> rules;  // Those that changed the program meanwhile.
+
+  bool is_profile() const { return !unit.empty(); }
 
   // The sum of the parts' medians: of all, or of one kind.
   int64_t sum_of_parts(std::string_view kind = {}) const;
   ExitCode exit_code() const;
 
   FP_FIELDS(file, capture, captured_on, replayed_on, runs, warmup, gaps, problems, frame,
-            submissions, parts, events)
+            submissions, parts, events, unit, rules)
 };
 
 // A hash of what a replay runs, which ties a saved result to its capture whatever their names.
@@ -85,7 +94,13 @@ struct Slowdown {
   int64_t worst_event = 0;
   int64_t worst_loss = INT64_MIN;
   std::string worst_marker;
+  // Its rows, in profiles.
+  const TimedRow* in_a = nullptr;
+  const TimedRow* in_b = nullptr;
 };
+
+// The row of `other` that times the same event, or in a profile the same shader. Null if none does.
+const TimedRow* counterpart(const TimedRow& row, const TimeResult& other);
 
 // The shaders whose events take longer in `b`, the largest loss first. An event counts if it
 // reaches the threshold in either result.

@@ -55,6 +55,8 @@ struct CaptureSettings {
   bool debug_layer = false;  // Switches it on. Its messages are kept wherever it is on.
   uint32_t watchdog = 10;    // Seconds without progress that count as a hang.
   std::string runtime;       // Another runtime or driver to use. Empty for the program's own.
+  std::string rules;         // The file of those that change the program. Empty for none.
+  std::string profile;       // Where the command line saves the times. Empty to take none.
   std::string key = "F12";   // The key that triggers a capture, or "none".
 };
 

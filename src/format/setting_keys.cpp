@@ -132,6 +132,11 @@ constexpr SettingKey kKeys[] = {
      [](const Setting& s, CaptureSettings& into) {
        into.watchdog = read_count(s.source, s.values[0], 1, kLongestWatchdog);
      }},
+    {"rules", Type::Path, "FILE",
+     "Change the program by the rules in FILE, which is read again when it changes",
+     [](const Setting& s, CaptureSettings& into) { into.rules = s.values[0]; }},
+    {"profile", Type::Path, "OUT", "Time the program's draws and dispatches by shader, for `time`",
+     [](const Setting& s, CaptureSettings& into) { into.profile = s.values[0]; }},
     {"runtime", Type::Path, "PATH",
      "Use the d3d12.dll and dxgi.dll in this folder, or the Vulkan driver of this manifest",
      [](const Setting& s, CaptureSettings& into) { into.runtime = s.values[0]; }},
@@ -232,6 +237,11 @@ CaptureSettings resolve_settings(const Settings& merged) {
   if (const Setting* const given = find_setting(merged, "watchdog");
       given && !resolved.breadcrumbs) {
     bad_input("{} needs --breadcrumbs", given->source);
+  }
+  if (!resolved.profile.empty() && (resolved.whole_run || snapshots)) {
+    bad_input("{} times no work that is captured, so it cannot be used with {}",
+              find_setting(merged, "profile")->source,
+              find_setting(merged, snapshots ? "before" : "whole-run")->source);
   }
   return resolved;
 }

@@ -45,17 +45,19 @@ Settings gather_settings(const Settings& flags, const fs::path& program_folder,
         "frameproof.h");
   }
   for (Setting& setting : merged) {
-    if (setting.key != "runtime" && setting.key != "folder") continue;
+    if (nearest_setting_key(setting.key).key->type != SettingKey::Type::Path) continue;
+    const bool names_file = setting.key == "rules" || setting.key == "profile";
     std::string& path = setting.values[0];
-    if (path.empty()) bad_input("{} is empty; name a folder", setting.source);
+    if (path.empty())
+      bad_input("{} is empty; name a {}", setting.source, names_file ? "file" : "folder");
     path = with_home(setting.source, path);
     if (setting.key == "runtime" && lower_case(setting.values[0]) == "cpu")
       bad_input("{} cannot be cpu, which only replays; a program needs a runtime with a driver",
                 setting.source);
-    path = (setting.key == "folder" ? fs::absolute(path)
-            : program.vulkan        ? driver_manifest(setting.source, path)
-            : program.native        ? native_runtime(setting)
-                                    : runtime_folder(setting))
+    path = (setting.key != "runtime" ? fs::absolute(path)
+            : program.vulkan         ? driver_manifest(setting.source, path)
+            : program.native         ? native_runtime(setting)
+                                     : runtime_folder(setting))
                .string();
   }
   return merged;
@@ -63,6 +65,7 @@ Settings gather_settings(const Settings& flags, const fs::path& program_folder,
 
 void share_with_container(std::vector<std::string> folders, Environment& added) {
   constexpr const char* kShared = "PRESSURE_VESSEL_FILESYSTEMS_RW";
+  folders.push_back(fs::path(added[setting_variable("rules")]).parent_path().string());
   folders.push_back(variable(kShared));
   std::erase(folders, "");
   added[kShared] = joined(folders, ":");
@@ -75,7 +78,9 @@ Environment standin_environment(const Settings& settings, const fs::path& spool_
     share_with_container({spool_folder.string(), runtime}, added);
     added[kLinuxProcessVariable] = windows_path(fs::canonical("/proc/self"));
   }
-  if (!runtime.empty()) runtime = windows_path(runtime);
+  for (std::string* path : {&runtime, &added[setting_variable("rules")]}) {
+    if (!path->empty()) *path = windows_path(*path);
+  }
   added[kSpoolFolderVariable] = windows_path(spool_folder);
   added["WINEDLLOVERRIDES"] = with_dll_overrides(variable("WINEDLLOVERRIDES"));
   return added;

@@ -14,7 +14,8 @@ namespace fp {
 Settings gather_settings(const Settings& flags, const std::filesystem::path& program_folder,
                          const Program& program = {});
 
-// Steam runs Proton in a container, which sees only the folders that it is told of.
+// Steam runs Proton in a container, which sees only the folders that it is told of. That of
+// the rules in `added` is among them.
 void share_with_container(std::vector<std::string> folders, Environment& added);
 
 // What to add to the program's environment.

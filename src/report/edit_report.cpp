@@ -6,6 +6,7 @@
 #include <ranges>
 #include "base/characters.h"
 #include "base/text.h"
+#include "model/print_text.h"
 #include "report/output.h"
 
 namespace fp {
@@ -15,20 +16,11 @@ std::string_view type_name(PrintType type) {
   return type == PrintType::Float ? "float" : type == PrintType::Int ? "int" : "uint";
 }
 
-std::string printed_text(PrintType type, uint32_t word) {
-  if (type == PrintType::Float) return text("{}", std::bit_cast<float>(word));
-  return type == PrintType::Int ? text("{}", static_cast<int32_t>(word)) : text("{}", word);
-}
-
 // JSON has no number for a NaN or an infinity.
 Json printed_json(PrintType type, uint32_t word) {
   const std::string digits = printed_text(type, word);
   const bool is_number = type != PrintType::Float || std::isfinite(std::bit_cast<float>(word));
   return is_number ? Json::parse(digits) : Json(digits);
-}
-
-std::string printer_text(const Thread& thread) {
-  return text("{},{},{}", thread[0], thread[1], thread[2]);
 }
 
 // One note for each cause, about the first event that has it.
@@ -42,15 +34,10 @@ std::vector<std::string> prints_left_out(const EditResults& edits) {
     const auto others = std::ranges::distance(events) - 1;
     notes.push_back(text("At event {}{} {}", events.front().first,
                          others > 0 ? text(", and {} more,", others) : "",
-                         words(printer_text(*(events.front().second.*cause)))));
+                         words(*(events.front().second.*cause))));
   };
-  add(&EventPrints::outside, [](const std::string& thread) {
-    return text("other threads printed too, such as {0}; to see it, add threads={0}", thread);
-  });
-  add(&EventPrints::overflowed, [](const std::string& thread) {
-    return text("thread {} printed more than the {} values that are kept", thread,
-                kPrintsPerThread);
-  });
+  add(&EventPrints::outside, why_outside);
+  add(&EventPrints::overflowed, why_overflowed);
   return notes;
 }
 
@@ -64,10 +51,8 @@ void print_edits(const EditResults& edits) {
   bool any = false;
   for (const auto& [event, found] : edits.prints) {
     for (const Print& each : found.prints) {
-      std::vector<std::string> values;
-      for (const uint32_t word : each.words) values.push_back(printed_text(each.type, word));
       table.add({text("{}", event), printer_text(each.thread), text("{}", each.line),
-                 joined(values, ", ")});
+                 printed_values(each)});
       any = true;
     }
   }

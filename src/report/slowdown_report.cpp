@@ -7,10 +7,6 @@
 namespace fp {
 namespace {
 
-std::string ratio_text(int64_t a, int64_t b) {
-  return a == 0 ? "-" : text("{:.2f}x", microseconds(b) / microseconds(a));
-}
-
 Json side_json(const TimeResult& result) {
   return {{"replayed_on", ran_on_json(result.replayed_on)},
           {"runs", result.runs},

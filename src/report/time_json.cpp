@@ -51,6 +51,30 @@ Json row_json(const TimedRow& row) {
                      row.time);
 }
 
+// A row of a profile has these too.
+void add_totals(const TimedRow& row, Json& json) {
+  json["runs"] = row.runs;
+  json["total_us"] = microseconds(row.total.nanoseconds);
+  json["calls"] = row.total.calls;
+  json["counted_calls"] = row.total.counted_calls;
+  json["invocations"] = row.total.counted_calls > 0 ? Json(row.total.invocations) : Json();
+}
+
+void read_totals(const Json& json, TimedRow& row) {
+  constexpr double kMostTotal = 1e12;
+  const auto count = [&](const char* key) -> uint64_t {
+    if (!json.at(key).is_number_unsigned()) bad_input("{} is not a count", key);
+    return json.at(key);
+  };
+  const double total = json.at("total_us");
+  if (total < 0 || total > kMostTotal) bad_input("total_us cannot be {}", total);
+  row.runs = count("runs");
+  row.total = {.nanoseconds = std::llround(total * 1e3),
+               .calls = count("calls"),
+               .counted_calls = count("counted_calls")};
+  if (row.total.counted_calls > 0) row.total.invocations = count("invocations");
+}
+
 TimedRow row_from(const Json& json) {
   return {json.at("kind"),
           json.at("first_event"),
@@ -75,8 +99,17 @@ TimeResult result_from(const Json& json) {
                     json.at("gaps"),
                     json.at("problems").get<std::vector<std::string>>(),
                     spread_from(json.at("frame"))};
+  if (json.contains("unit")) {
+    result.unit = json.at("unit");
+    if (result.unit != "frame" && result.unit != "submission")
+      bad_input("its \"unit\" is neither frame nor submission");
+    result.rules = json.at("rules").get<std::vector<std::string>>();
+  }
   for (const auto& [key, rows] : kListKeys) {
-    for (const Json& row : json.at(key)) (result.*rows).push_back(row_from(row));
+    for (const Json& row : json.at(key)) {
+      (result.*rows).push_back(row_from(row));
+      if (result.is_profile()) read_totals(row, (result.*rows).back());
+    }
     std::ranges::stable_sort(result.*rows, {}, &TimedRow::first_event);
   }
   return result;
@@ -103,7 +136,14 @@ Json time_result_json(const TimeResult& result) {
               {"other_us", microseconds(result.sum_of_parts("other"))}}}};
   for (const auto& [key, rows] : kListKeys) {
     Json& list = json[key] = Json::array();
-    for (const TimedRow& row : result.*rows) list.push_back(row_json(row));
+    for (const TimedRow& row : result.*rows) {
+      list.push_back(row_json(row));
+      if (result.is_profile()) add_totals(row, list.back());
+    }
+  }
+  if (result.is_profile()) {
+    json["unit"] = result.unit;
+    json["rules"] = result.rules;
   }
   return json;
 }

@@ -10,8 +10,6 @@
 namespace fp {
 namespace {
 
-std::string range_text(int64_t from, int64_t to) { return time_text(from) + "-" + time_text(to); }
-
 std::string events_text(const TimedRow& row) {
   return row.first_event == row.last_event ? text("{}", row.first_event)
                                            : text("{}-{}", row.first_event, row.last_event);
@@ -20,10 +18,6 @@ std::string events_text(const TimedRow& row) {
 std::string timed_work_text(const TimedRow& part) {
   if (part.kind == "pass") return text("pass {}", part.pass);
   return part.kind == "other" ? part.call : part.kind;
-}
-
-std::string share_text(int64_t part, int64_t whole) {
-  return whole == 0 ? "-" : text("{:.1f}%", 100 * microseconds(part) / microseconds(whole));
 }
 
 // Passes and dispatches come first. All other work follows, with one row for each call.
@@ -160,6 +154,16 @@ class Trace {
 
 std::string time_text(int64_t nanoseconds) { return text("{:.1f}", microseconds(nanoseconds)); }
 
+std::string range_text(int64_t from, int64_t to) { return time_text(from) + "-" + time_text(to); }
+
+std::string share_text(int64_t part, int64_t whole) {
+  return whole == 0 ? "-" : text("{:.1f}%", 100 * microseconds(part) / microseconds(whole));
+}
+
+std::string ratio_text(int64_t a, int64_t b) {
+  return a == 0 ? "-" : text("{:.2f}x", microseconds(b) / microseconds(a));
+}
+
 std::string shader_label(const std::pair<std::string, std::string>& shader) {
   return shader.first.empty() ? "none" : shader.first + " " + shader.second.substr(0, 8);
 }
@@ -185,7 +189,8 @@ void print_time_problems(const TimeResult& result) {
   if (result.gaps > 0) {
     print_line(gaps_text(result.gaps));
   }
-  if (result.submissions.empty()) print_line(escaped(result.file) + ": no GPU work was timed");
+  if ((result.is_profile() ? result.events : result.submissions).empty())
+    print_line(escaped(result.file) + ": no GPU work was timed");
 }
 
 void print_times_csv(const TimeResult& result) {

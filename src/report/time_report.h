@@ -7,6 +7,10 @@ namespace fp {
 
 // Microseconds, as 12.3.
 std::string time_text(int64_t nanoseconds);
+std::string range_text(int64_t from, int64_t to);
+// As "12.5%" and, for `b` over `a`, "1.25x". Each is "-" where it would divide by 0.
+std::string share_text(int64_t part, int64_t whole);
+std::string ratio_text(int64_t a, int64_t b);
 // As "ps 3fa90c12".
 std::string shader_label(const std::pair<std::string, std::string>& shader);
 

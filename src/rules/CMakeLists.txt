@@ -1,1 +1,1 @@
-add_layer(rules model store)
+add_layer(rules model)

@@ -3,7 +3,7 @@
 #pragma once
 
 #include <map>
-#include "d3d12/edit/bitcode_tree.h"
+#include "d3d12/rewrite/bitcode_tree.h"
 
 namespace fp::edit {
 

@@ -1,8 +1,8 @@
 #include "d3d12/edit/edited_steps.h"
 
-#include "d3d12/edit/prints.h"
 #include "d3d12/edit/submission_edit.h"
-#include "rules/selection.h"
+#include "d3d12/rewrite/prints.h"
+#include "selection/selection.h"
 
 namespace fp::edit {
 

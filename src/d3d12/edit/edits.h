@@ -3,19 +3,12 @@
 
 #include <span>
 
-#include <variant>
-#include "d3d12/edit/hlsl_compiler.h"
+#include "d3d12/rewrite/rule_shaders.h"
 #include "model/rules.h"
 #include "rules/rule_files.h"
 #include "store/frame_file.h"
 
 namespace fp::edit {
-
-struct Edit {
-  Rule rule;
-  Stage stage{};
-  std::variant<Bytes, HlslSource> shader;  // Of a replacement.
-};
 
 // Is thrown where HLSL would be compiled, while `Edits::may_compile` is off.
 struct NeedsCompiler : std::exception {};
@@ -33,8 +26,7 @@ struct Edits {
   uint64_t first_id = 0;                              // For the objects and copies that are added.
 
  private:
-  mutable std::map<std::tuple<std::string, std::string, std::string, Stage, Dialect>, Bytes>
-      compiled_;
+  mutable CompiledShaders compiled_;
 };
 
 }  // namespace fp::edit

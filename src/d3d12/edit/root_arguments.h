@@ -4,6 +4,7 @@
 #include <set>
 
 #include "d3d12/edit/tape_edit.h"
+#include "d3d12/rewrite/root_setters.h"
 
 namespace fp::edit {
 
@@ -11,12 +12,8 @@ namespace fp::edit {
 // call instead of adding one, so that events keep their ids.
 class RootArguments {
  public:
-  struct Value {
-    D3D12_ROOT_PARAMETER_TYPE type{};
-    uint64_t bits = 0;
-  };
-  using Place = std::pair<uint32_t, uint32_t>;  // A parameter, and a word of its constants.
-  using Values = std::map<Place, Value>;
+  using Place = RootPlace;
+  using Values = RootValues;
 
   explicit RootArguments(TapeEdit& tape) : tape_(&tape) {}
 

@@ -3,10 +3,10 @@
 #include <algorithm>
 
 #include "d3d12/api/calls.h"
-#include "d3d12/edit/prints.h"
 #include "d3d12/edit/root_arguments.h"
 #include "d3d12/interpret/bindings.h"
 #include "d3d12/interpret/resource_states.h"
+#include "d3d12/rewrite/prints.h"
 
 namespace fp::edit {
 namespace {

@@ -2,21 +2,12 @@
 
 #include <algorithm>
 
-#include "d3d12/api/calls.h"
-#include "d3d12/edit/pipeline_edit.h"
-#include "d3d12/edit/prints.h"
-#include "d3d12/edit/solid_shader.h"
-#include "d3d12/interpret/direct_calls.h"
 #include "d3d12/interpret/reach.h"
 #include "d3d12/shader/reflection.h"
 #include "rules/constant_words.h"
 
 namespace fp::edit {
 namespace {
-
-bool are_constants(const RootParameter& parameter) {
-  return parameter.type == D3D12_ROOT_PARAMETER_TYPE_32BIT_CONSTANTS;
-}
 
 std::optional<ConstantWords> words_in_shader(const Constant& constant, ByteView shader) {
   return constant_words(constant, [&] { return read_reflection(shader).json; });
@@ -34,87 +25,10 @@ uint32_t constant_buffer_size(ByteView shader, uint32_t slot, uint32_t space) {
   return kLargestConstants;
 }
 
-// What feeds one binding of a stage.
-std::vector<Reach> feeds_of(Stage stage, const ShaderBinding& binding,
-                            const RootSignature& signature) {
-  const auto shader = std::make_shared<PipelineShader>(Hash{}, ShaderInfo{stage, {binding}});
-  return reach_of({{shader}}, signature);
-}
-
-bool covers(const Reach& outer, const Reach& inner) {
-  return outer.source == inner.source && outer.parameter == inner.parameter &&
-         outer.type == inner.type && outer.offset <= inner.offset &&
-         uint64_t{inner.offset} + inner.count <= uint64_t{outer.offset} + outer.count;
-}
-
-bool is_for_prints(const ShaderBinding& binding) {
-  const bool uav = binding.type == D3D12_DESCRIPTOR_RANGE_TYPE_UAV;
-  if (binding.space != kPrintSpace) return false;
-  if (binding.first == (uav ? kPrintRecordsSlot : kPrintWindowSlot)) return true;
-  bad_input(
-      "register space {} is for prints, and Wine's compiler puts any RWByteAddressBuffer there; "
-      "compile the shader with another, and name the bytecode",
-      kPrintSpace);
-}
-
-std::string register_name(const ShaderBinding& binding) {
-  // In the order of D3D12_DESCRIPTOR_RANGE_TYPE.
-  return text("{}{} of space {}", std::string_view("tubs").at(binding.type), binding.first,
-              binding.space);
-}
-
-// A capture has only the descriptors and contents that the program's own shaders could reach.
-void require_captured(const ShaderInfo& shader, const PipelineInfo& original,
-                      const RootSignature& signature) {
-  const std::vector<Reach> captured = reach_of(original, signature);
-  for (const ShaderBinding& binding : shader.bindings) {
-    if (is_for_prints(binding)) continue;
-    const std::vector<Reach> feeds = feeds_of(shader.stage, binding, signature);
-    // A sampler may be static.
-    if (feeds.empty() && binding.type != D3D12_DESCRIPTOR_RANGE_TYPE_SAMPLER)
-      bad_input("the shader uses {}, which the root signature lacks", register_name(binding));
-    for (const Reach& feed : feeds) {
-      if (are_constants(signature.parameters[feed.parameter]) ||
-          std::ranges::any_of(captured, [&](const Reach& each) { return covers(each, feed); })) {
-        continue;
-      }
-      bad_input("the shader uses {}, which the capture lacks since the program's shaders do not",
-                register_name(binding));
-    }
-  }
-}
-
-const Bytes& bytecode_of(const std::variant<Bytes, HlslSource>& shader, const Edits& edits,
-                         const Dialect& dialect) {
-  const auto* source = std::get_if<HlslSource>(&shader);
-  return source ? edits.compiled(*source, dialect) : std::get<Bytes>(shader);
-}
-
-template <class Call>
-Call decoded(ByteView bytes, api::Arena& arena) {
-  api::Translator untranslated;
-  ByteReader in(bytes);
-  const Call* call = api::decode(in, arena, untranslated).as<Call>();
-  if (!call) bad_input("the capture is damaged: a signature is another kind of object");
-  return *call;
-}
-
 }  // namespace
 
-struct Variants::Draft {
-  PipelineEdit pipeline;
-  const PipelineInfo& original;
-  const RootSignature& signature;
-  std::map<Stage, std::shared_ptr<const PipelineShader>> shaders;
-  std::map<Stage, ThreadWindow> printing;
-  std::vector<AddedView> views;
+struct Variants::Draft : PipelineDraft {
   Variant variant;
-  bool changed = false;
-
-  uint32_t add(const AddedView& view) {
-    views.push_back(view);
-    return signature.parameters.size() + views.size() - 1;
-  }
 };
 
 void Variants::follow(const Step& step) {
@@ -158,8 +72,12 @@ Variant Variants::make(ObjectId pipeline, ObjectId signature, const std::vector<
   const RootSignature* parameters = objects_.root_signature(signature);
   if (!original) return {pipeline, signature};
   const RootSignature none;
-  Draft draft{PipelineEdit(call_of(pipeline), shaders_), *original,
-              parameters ? *parameters : none};
+  Draft draft{{.pipeline = PipelineEdit(call_of(pipeline), shaders_),
+               .original = *original,
+               .signature = parameters ? *parameters : none,
+               .compile = std::bind_front(&Edits::compiled, &edits_),
+               .brought = additions_.shaders,
+               .unreached = "which the capture lacks since the program's shaders do not"}};
   draft.variant = {pipeline, signature};
   for (const auto& shader : original->shaders) {
     if (shader->readable) draft.shaders[shader->info.stage] = shader;
@@ -174,21 +92,13 @@ Variant Variants::make(ObjectId pipeline, ObjectId signature, const std::vector<
   try {
     for (const uint32_t index : ordered) {
       rule = &edits_.all[index].rule;
-      if (apply(edits_.all[index], draft)) variant.applied.push_back(index);
+      if (rule->verb == Verb::Set ? patch(*rule, draft) : draft.apply(edits_.all[index]))
+        variant.applied.push_back(index);
     }
-    if (!draft.printing.empty()) {
-      if (draft.printing.size() > 1) bad_input("only one shader of a draw can print");
-      variant.prints = draft.printing.begin()->second;
-      variant.print_parameter =
-          draft.add({D3D12_ROOT_PARAMETER_TYPE_CBV, kPrintWindowSlot, kPrintSpace});
-      draft.add({D3D12_ROOT_PARAMETER_TYPE_UAV, kPrintRecordsSlot, kPrintSpace});
-    }
-    if (draft.pipeline.mixes_dxbc_and_dxil()) {
-      bad_input(
-          "pipeline {} would mix DXBC and DXIL, which runtimes refuse; replace its shader with "
-          "HLSL, or with bytecode from the compiler that made the others",
-          std::to_underlying(pipeline));
-    }
+    draft.finish(text("pipeline {}", std::to_underlying(pipeline)));
+    variant.prints = draft.prints;
+    variant.print_parameter = draft.print_parameter;
+    variant.order_dependent = draft.order_dependent;
     if (!draft.views.empty()) variant.signature = extended_signature(signature, draft.views);
   } catch (const Error& error) {
     if (!rule) throw;
@@ -199,39 +109,6 @@ Variant Variants::make(ObjectId pipeline, ObjectId signature, const std::vector<
     variant.pipeline = create(draft.pipeline.encoded(), objects_.name(pipeline));
   }
   return std::move(variant);
-}
-
-bool Variants::apply(const Edit& edit, Draft& draft) {
-  const Rule& rule = edit.rule;
-  if (rule.verb == Verb::Set) return patch(rule, draft);
-  if (rule.verb == Verb::State) {
-    draft.pipeline.set_state(rule.state);
-  } else if (rule.verb == Verb::Solid) {
-    const std::vector<DXGI_FORMAT> targets = draft.pipeline.targets();
-    if (targets.empty()) return false;
-    const Dialect dialect = draft.pipeline.dialect();
-    const auto solid = solid_shader(rule.colour, targets, !dialect.dxil_model.empty());
-    replace(rule, Stage::Pixel, bytecode_of(solid, edits_, dialect), draft);
-    draft.pipeline.write_plainly();
-  } else {
-    const bool adds_pixel_shader =
-        edit.stage == Stage::Pixel && !draft.pipeline.has_shader(Stage::Compute);
-    if (!draft.pipeline.has_shader(edit.stage) && !adds_pixel_shader) return false;
-    replace(rule, edit.stage, bytecode_of(edit.shader, edits_, draft.pipeline.dialect()), draft);
-  }
-  return draft.changed = true;
-}
-
-void Variants::replace(const Rule& rule, Stage stage, const Bytes& bytecode, Draft& draft) {
-  const Hash hash = hash_bytes(bytecode);
-  const auto shader = std::make_shared<PipelineShader>(hash, read_shader(bytecode));
-  require_captured(shader->info, draft.original, draft.signature);
-  draft.pipeline.set_shader(stage, additions_.shaders.try_emplace(hash, bytecode).first->second);
-  draft.shaders[stage] = shader;
-  draft.variant.order_dependent |= shader->info.order_dependent;
-  draft.printing.erase(stage);
-  if (std::ranges::any_of(shader->info.bindings, is_for_prints))
-    draft.printing[stage] = rule.replacement.threads;
 }
 
 bool Variants::patch(const Rule& rule, Draft& draft) {
@@ -272,7 +149,8 @@ bool Variants::patch(const Rule& rule, Draft& draft) {
         patch->size = std::max(patch->size, constant_buffer_size(shaders_.shader(other->hash),
                                                                  words->slot, words->space));
       }
-      if (are_constants(parameter)) patch->size = parameter.constant_count * sizeof(uint32_t);
+      if (parameter.type == D3D12_ROOT_PARAMETER_TYPE_32BIT_CONSTANTS)
+        patch->size = parameter.constant_count * sizeof(uint32_t);
       for (const auto [offset, word] : words->words) {
         if (offset >= patch->size)
           bad_input("offset {} is past the {} bytes of these constants", offset, patch->size);
@@ -285,20 +163,12 @@ bool Variants::patch(const Rule& rule, Draft& draft) {
 }
 
 ObjectId Variants::extended_signature(ObjectId original, std::span<const AddedView> views) {
-  api::Arena arena;
-  const auto call = decoded<api::device::CreateRootSignature>(call_of(original), arena);
-  const Bytes blob =
-      with_root_views(view_bytes(call.pBlobWithRootSignature, call.blobLengthInBytes), views);
-  return create(
-      encoded_call(api::device::CreateRootSignature{call.nodeMask, blob.data(), blob.size()}));
+  return create(extended_signature_call(call_of(original), views));
 }
 
 ObjectId Variants::command_signature(ObjectId original, ObjectId root_signature) {
-  api::Arena arena;
-  auto call = decoded<api::device::CreateCommandSignature>(call_of(original), arena);
-  if (!call.pRootSignature) return original;
-  call.pRootSignature = api::pointer_for<ID3D12RootSignature>(root_signature);
-  return create(encoded_call(call));
+  std::optional<Bytes> call = command_signature_call(call_of(original), root_signature);
+  return call ? create(std::move(*call)) : original;
 }
 
 const Bytes& Variants::call_of(ObjectId id) const {

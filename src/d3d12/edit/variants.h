@@ -3,13 +3,10 @@
 
 #include "d3d12/edit/additions.h"
 #include "d3d12/edit/edits.h"
-#include "d3d12/edit/pipeline_edit.h"
-#include "d3d12/edit/root_signature_edit.h"
+#include "d3d12/rewrite/pipeline_draft.h"
 #include "d3d12/stored/stored_objects.h"
 
 namespace fp::edit {
-
-class PipelineEdit;
 
 // Words to put into the constants that one root parameter feeds to one register.
 struct ConstantPatch {
@@ -52,8 +49,6 @@ class Variants {
   struct Draft;
 
   Variant make(ObjectId pipeline, ObjectId signature, const std::vector<uint32_t>& rules);
-  bool apply(const Edit& edit, Draft& draft);
-  void replace(const Rule& rule, Stage stage, const Bytes& bytecode, Draft& draft);
   bool patch(const Rule& rule, Draft& draft);
   ObjectId extended_signature(ObjectId original, std::span<const AddedView> views);
   const Bytes& call_of(ObjectId id) const;

@@ -1,8 +1,8 @@
 #include "d3d12/probe/mesh_shader_patch.h"
 
 #include "base/error.h"
-#include "d3d12/edit/container_writer.h"
 #include "d3d12/edit/dxil_body.h"
+#include "d3d12/rewrite/container_writer.h"
 #include "d3d12/shader/bitstream.h"
 #include "d3d12/shader/dxil_codes.h"
 #include "d3d12/shader/read_module.h"

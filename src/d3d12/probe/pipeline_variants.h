@@ -1,8 +1,8 @@
 // What is known of a draw's pipeline, and the changed copies of it that questions need.
 #pragma once
 
-#include "d3d12/edit/pipeline_edit.h"
 #include "d3d12/probe/bench_objects.h"
+#include "d3d12/rewrite/pipeline_edit.h"
 #include "d3d12/shader/signature.h"
 
 namespace fp::probe {

@@ -1,10 +1,10 @@
 #include "d3d12/probe/shaded_vertices.h"
 
 #include "d3d12/api/calls.h"
-#include "d3d12/edit/root_signature_edit.h"
 #include "d3d12/player/gpu.h"
 #include "d3d12/probe/mesh_shader_log.h"
 #include "d3d12/probe/scratch.h"
+#include "d3d12/rewrite/root_signature_edit.h"
 
 namespace fp::probe {
 namespace {

@@ -1,1 +1,1 @@
-add_layer(record player)
+add_layer(record live player rewrite)

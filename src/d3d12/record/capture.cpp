@@ -42,6 +42,7 @@ void Capture::start_frames(uint64_t first_frame) {
 void Capture::submit(const ObjectPtr& queue, const std::vector<SubmittedList>& lists,
                      bool were_held, bool& submitted) {
   write_open_markers(queue);
+  for (const SubmittedList& list : lists) note_rules(*list.tape);
   auto submission = std::make_shared<CapturedSubmission>(*this, queue, lists, were_held, submitted);
   if (submission->run() == CapturedSubmission::Progress::Submitted) return;
   catch_up();
@@ -50,6 +51,11 @@ void Capture::submit(const ObjectPtr& queue, const std::vector<SubmittedList>& l
       submitter_.start([submission]() mutable { std::exchange(submission, {})->submit_behind(); });
   behind_on_ = &tools_on(queue->device);
   submitted = true;
+}
+
+void Capture::note_rules(const Tape& tape) {
+  if (const auto row = tape.edits ? rules_.add(tape.edits->rules) : std::nullopt)
+    journal_->write(*row);
 }
 
 void Capture::catch_up() noexcept {
@@ -69,6 +75,7 @@ void Capture::pass_on(const ObjectPtr& queue, const std::vector<SubmittedList>& 
   live.find(queue->id);
   LiveHost host(*journal_, work_on(queue->device), queue, live);
   host.keep_builds(lists);
+  host.keep_edits(lists);
   host.play(played_lists(lists), {});
 }
 

@@ -9,6 +9,7 @@
 #include "d3d12/record/mapped_pages.h"
 #include "d3d12/record/saved_structures.h"
 #include "d3d12/record/trail.h"
+#include "live/rules_in_capture.h"
 
 namespace fp::record {
 
@@ -81,6 +82,7 @@ class Capture {
 
   DeviceWork& tools_on(const ObjectPtr& device);
   void restart();
+  void note_rules(const Tape& tape);
   void write(const auto& step) { described_.write(*journal_, step); }
   PlaceInCapture write_work(const auto& record) {
     write(record);
@@ -118,6 +120,7 @@ class Capture {
   std::map<ObjectId, std::shared_ptr<DeviceWork>> devices_;
   std::map<ObjectId, bool> knows_markers_;  // By queue. False once they changed unseen.
   EndedQueries ended_queries_;
+  live::RulesInCapture rules_;
   uint64_t last_checkpoint_ = 0;
   uint64_t last_contents_ = 0;
   SavedStructures structures_{*journal_, described_, last_contents_};

@@ -102,7 +102,9 @@ CapturedSubmission::Progress CapturedSubmission::run() {
 // The program may reset its lists once it has submitted them, so all are then recorded again.
 bool CapturedSubmission::may_go_behind(const Plan& plan) {
   constexpr uint32_t kLeastCalls = 500;
-  const auto is_plain = [](const SubmittedList& list) { return list.tape->is_plain(); };
+  const auto is_plain = [](const SubmittedList& list) {
+    return list.tape->is_plain() && !list.tape->edits;
+  };
   return summary_.last_calls.back() >= kLeastCalls && !playing_ && plan.splits.empty() &&
          std::ranges::all_of(lists_, is_plain) && host_.only_translates() && !capture_.trail_ &&
          !debug_layer_.exists() && !capture_.settings_.whole_run && !queue_->as<Queue>()->blocked;
@@ -193,6 +195,7 @@ void CapturedSubmission::add(Planned& part) {
 void CapturedSubmission::choose_lists(bool planned_whole) {
   if (capture_.trail_) host_.leave_trail(*capture_.trail_, lists_, std::move(place_));
   host_.keep_builds(lists_);
+  host_.keep_edits(lists_);
   played_ = played_lists(lists_);
   // The debug layer speaks of a call as it is recorded.
   const bool may_pass =

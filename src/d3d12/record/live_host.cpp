@@ -3,6 +3,7 @@
 #include "base/error.h"
 #include "capture/guard.h"
 #include "d3d12/plan/copies.h"
+#include "d3d12/record/profiler.h"
 
 namespace fp::record {
 
@@ -51,6 +52,14 @@ void LiveHost::play(std::span<const PlayedList> lists, const Plan& plan) {
 void LiveHost::keep_builds(const std::vector<SubmittedList>& lists) {
   if (std::ranges::any_of(lists, [](const SubmittedList& list) { return list.tape->builds; }))
     builds_.emplace(*queue_->device, live_, type(), std::bind_front(&LiveHost::keep, this));
+}
+
+void LiveHost::keep_edits(const std::vector<SubmittedList>& lists) {
+  for (const SubmittedList& list : lists) {
+    if (!list.tape->edits) continue;
+    edits_.push_back(list.tape->edits);
+    std::ranges::copy(list.tape->edits->when_run, std::back_inserter(when_done_));
+  }
 }
 
 void LiveHost::finish_builds() {
@@ -108,11 +117,13 @@ void LiveHost::before(ID3D12GraphicsCommandList* list, const Action& action) {
       return std::make_shared<Stopwatch>(work_.gpu(), queue_->real_as<ID3D12CommandQueue>(), list);
     });
   }
+  if (profile) profile->before(list, action);
   if (debug_layer) debug_layer->comes_to(action.number);
 }
 
 void LiveHost::after(ID3D12GraphicsCommandList* list, const Action& action) {
   if (debug_layer) debug_layer->comes_to(std::nullopt);
+  if (profile) profile->after(list);
   if (auto stopwatch = std::exchange(stopwatch_, nullptr)) {
     stopwatch->stop(list);
     when_done_.emplace_back([stopwatch, tell = std::move(timed.extract(action.number).mapped())] {
@@ -133,6 +144,10 @@ void LiveHost::make_room(uint64_t bytes) {
 void LiveHost::submit(Batch batch) {
   batch.kept.push_back(live_.holds());
   batch.kept.push_back(marks_);
+  batch.kept.insert(batch.kept.end(), edits_.begin(), edits_.end());
+  // After a fault the program's own lists run, which leave nothing for these to read.
+  if (batch.bare && (profile || !edits_.empty())) when_done_.clear();
+  if (profile) when_done_.push_back(profile->finish(batch));
   const bool reads_mapped = std::ranges::any_of(
       batch.reads, [](const Batch::Read& each) { return each.copy.is_mapped(); });
   if (debug_layer) debug_layer->comes_to(kNoCall);

@@ -13,16 +13,18 @@ namespace fp::record {
 
 std::vector<PlayedList> played_lists(const std::vector<SubmittedList>& lists);
 
-// Whether it needs the player even with no plan: it builds an acceleration structure, or concerns a
-// query that was split.
+// Whether it needs the player even with no plan: rules have changed it, it builds an acceleration
+// structure, or it concerns a query that was split.
 inline bool must_be_played(const Tape& tape) {
-  return tape.builds || summed_queries().concern(tape);
+  return tape.edits || tape.builds || summed_queries().concern(tape);
 }
 
 std::vector<TapedList> tapes_of(const std::vector<SubmittedList>& lists);
 
 // By a call's number, what is told its time on the GPU, on another thread.
 using TimedCalls = std::map<uint32_t, std::function<void(uint64_t nanoseconds)>>;
+
+class SubmissionTimer;
 
 class LiveHost : public PlayerHost {
  public:
@@ -37,6 +39,8 @@ class LiveHost : public PlayerHost {
   // Keeps the inputs of the lists' acceleration structures, until finish_builds() or play()'s end.
   void keep_builds(const std::vector<SubmittedList>& lists);
   void finish_builds();
+  // Keeps what rules have brought into the lists, until they have run.
+  void keep_edits(const std::vector<SubmittedList>& lists);
 
   void play(std::span<const PlayedList> lists, const Plan& plan);
   // For many copies with no lists.
@@ -57,6 +61,7 @@ class LiveHost : public PlayerHost {
   MutedDebugLayer* debug_layer = nullptr;  // Is told which of the calls are the program's.
   std::function<void()> at_split;          // Runs between the batches.
   TimedCalls timed;
+  SubmissionTimer* profile = nullptr;
 
  private:
   void* object(ObjectId id) override;
@@ -93,6 +98,7 @@ class LiveHost : public PlayerHost {
   Owned<ID3D12Fence> fence_;  // It reaches `value_` after the latest batch.
   uint64_t value_ = 0;
   std::optional<BuildKeeper> builds_;
+  std::vector<std::shared_ptr<void>> edits_;
   std::shared_ptr<const Stopwatch> stopwatch_;  // Around the current call.
   // Of the next batch.
   std::vector<std::promise<KeptBytes>> promises_;

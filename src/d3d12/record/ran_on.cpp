@@ -36,11 +36,13 @@ void note_experimental_features(std::span<const IID> features) noexcept {
   has_experimental_shaders = std::ranges::contains(features, kExperimentalShaderModels);
 }
 
-std::vector<steps::Meta> facts_of_adapter(const std::string& adapter) {
+RanOn noted_adapter(const std::string& adapter) {
   const std::scoped_lock lock(adapters().mutex);
-  const RanOn& on =
-      adapters().by_name.try_emplace(adapter, RanOn{.adapter = adapter}).first->second;
-  std::vector<steps::Meta> facts = facts_of_run(on);
+  return adapters().by_name.try_emplace(adapter, RanOn{.adapter = adapter}).first->second;
+}
+
+std::vector<steps::Meta> facts_of_adapter(const std::string& adapter) {
+  std::vector<steps::Meta> facts = facts_of_run(noted_adapter(adapter));
   if (has_experimental_shaders) facts.push_back({steps::kExperimentalShaders, "1"});
   return facts;
 }

@@ -13,6 +13,7 @@ void note_adapter(RanOn on);
 // The runtime has switched these on, and all others off.
 void note_experimental_features(std::span<const IID> features) noexcept;
 
+RanOn noted_adapter(const std::string& adapter);
 std::vector<steps::Meta> facts_of_adapter(const std::string& adapter);
 
 }  // namespace fp::record

@@ -134,6 +134,12 @@ struct SubmittedList {
   // Set while the submission is held, since the program may reset `real` in the meantime.
   std::shared_ptr<OwnList> spare;
 };
+inline bool is_taped(const SubmittedList& list) {
+  return list.object && list.tape && list.tape->closed;
+}
+inline bool is_playable(const SubmittedList& list) {
+  return is_taped(list) && !list.tape->incomplete;
+}
 
 // For lists whose tapes are plain. False if they need more than passing on, and nothing was done.
 bool execute_plain(Object& queue, std::span<ID3D12CommandList* const> lists,

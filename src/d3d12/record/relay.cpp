@@ -19,8 +19,10 @@ void Relay::play(const ObjectPtr& queue, const std::vector<SubmittedList>& lists
   host.submitted = &submitted;
   host.at_split = std::move(options.at_split);
   host.timed = std::move(options.timed);
+  host.profile = options.profile;
   if (trail_) host.leave_trail(*trail_, lists, {});
   host.keep_builds(lists);
+  host.keep_edits(lists);
   std::vector<PlayedList> played = played_lists(lists);
   for (size_t i = 0; i < lists.size() && options.only_if_needed; ++i) {
     if (!must_be_played(*lists[i].tape)) played[i] = {lists[i].tape->effects.view(), lists[i].real};

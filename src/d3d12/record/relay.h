@@ -1,6 +1,6 @@
-// Submits the program's lists from their tapes while no capture runs, to put breadcrumbs or splits
-// into them, to keep the inputs of acceleration structures, or to give split queries their sums. It
-// leaves the queues free to overlap.
+// Submits the program's lists from their tapes while no capture runs, to put breadcrumbs, splits,
+// timestamps or the changes of rules into them, to keep the inputs of acceleration structures, or
+// to give split queries their sums. It leaves the queues free to overlap.
 #pragma once
 
 #include "d3d12/record/live_host.h"
@@ -11,6 +11,7 @@ struct RelayOptions {
   Plan plan;
   std::function<void()> at_split;
   TimedCalls timed;
+  SubmissionTimer* profile = nullptr;
   bool only_if_needed = false;  // A list is submitted as it is, unless it must_be_played().
 };
 

@@ -18,9 +18,6 @@ using Kind = QueueWork::Kind;
 
 constexpr auto kLongestHold = 10s;
 
-bool is_taped(const SubmittedList& list) { return list.object && list.tape && list.tape->closed; }
-bool is_playable(const SubmittedList& list) { return is_taped(list) && !list.tape->incomplete; }
-
 void add_effects(const ObjectPtr& queue, const QueueWork& work, Backlog::Part part) {
   std::vector<ByteView> effects;
   for (const SubmittedList& list : work.lists) {
@@ -51,6 +48,10 @@ void Session::start(const CaptureSettings& settings) {
   if (settings.breadcrumbs) trail = std::make_unique<Trail>(settings_);
   if (trail || !settings.snapshots.shaders.empty()) relay_.emplace(trail.get());
   if (!settings.snapshots.shaders.empty()) snapshots_.emplace(settings_, *relay_);
+  if (!settings.rules.empty() || !settings.profile.empty())
+    messages_ = live::MessageWriter::for_program(settings.folder);
+  if (!settings.rules.empty()) editor_ = std::make_unique<LiveEditor>(settings.rules, *messages_);
+  if (!settings.profile.empty()) profiler_ = std::make_unique<Profiler>(*messages_);
   if (settings.whole_run || settings.frame == 1) begin(settings.whole_run ? 0 : settings.frames);
 }
 
@@ -60,9 +61,25 @@ HRESULT Session::add(const ObjectPtr& queue, QueueWork work) {
   work.number = submissions_;
   const bool must_pass = !std::ranges::all_of(work.lists, is_playable);
   summed_queries().all_is_taped &= !must_pass;
+  if (editor_) apply_rules(queue, work);
   const HRESULT result = queues_.add(queue, std::move(work), plans());
   if (must_pass) release(queue);
   return result;
+}
+
+void Session::apply_rules(const ObjectPtr& queue, QueueWork& work) {
+  try {
+    if (work.kind == Kind::Other) editor_->queue_call(queue->id, work.call);
+    if (work.kind == Kind::Execute)
+      editor_->edit(queue, work.lists, {.frame = presents + 1, .is_captured = plans()});
+  } catch (const std::exception& error) {
+    report_fault(error);
+  }
+}
+
+void Session::report_fault(const std::exception& error) {
+  if (!messages_) return log_line(error.what());
+  messages_->report_fault(error.what(), editor_ != nullptr);
 }
 
 void Session::release(const ObjectPtr& queue) {
@@ -143,6 +160,8 @@ void Session::forget_device(ObjectId device) {
   if (relay_) relay_->forget_device(device);
   if (trail) trail->forget_device(device);
   if (capture_) capture_->forget_device(device);
+  if (editor_) editor_->forget_objects();
+  if (profiler_) profiler_->forget_device(device);
 }
 
 void Session::tidy() {
@@ -176,8 +195,8 @@ void Session::tidy() {
     watching_ = true;
   }
   captures = capture_ != nullptr;
-  const bool sees_all =
-      capture_ || snapshots_ || trail || queues_.has_waiting() || !summed_queries().sums.empty();
+  const bool sees_all = capture_ || snapshots_ || trail || messages_ || queues_.has_waiting() ||
+                        !summed_queries().sums.empty();
   if (std::exchange(sees_all_, sees_all) != sees_all)
     sees_all ? backlog().close() : backlog().open();
 }
@@ -236,12 +255,18 @@ HRESULT Session::run_early(const ObjectPtr& queue, const QueueWork& work) {
   wait_for_capture();
   bool submitted = false;
   const auto needs_player = [](const SubmittedList& list) { return must_be_played(*list.tape); };
+  const auto timer = profiler_ && !capture_ && work.kind == Kind::Execute
+                         ? profiler_->timer_for(queue, work.lists, presents + 1)
+                         : nullptr;
   if (work.kind == Kind::Execute && std::ranges::all_of(work.lists, is_taped) &&
-      (trail || std::ranges::any_of(work.lists, needs_player))) {
-    guarded([&] {
+      (trail || timer || std::ranges::any_of(work.lists, needs_player))) {
+    try {
       if (!relay_) relay_.emplace(nullptr);
-      relay_->play(queue, work.lists, submitted, {.only_if_needed = !trail});
-    });
+      relay_->play(queue, work.lists, submitted,
+                   {.profile = timer.get(), .only_if_needed = !trail && !timer});
+    } catch (const std::exception& error) {
+      guarded([&] { report_fault(error); });
+    }
   }
   return submitted ? S_OK : pass(queue, work, {});
 }

@@ -8,6 +8,8 @@
 #include "capture/guard.h"
 #include "d3d12/record/backlog.h"
 #include "d3d12/record/capture.h"
+#include "d3d12/record/live_editor.h"
+#include "d3d12/record/profiler.h"
 #include "d3d12/record/snapshots.h"
 #include "d3d12/record/software_queues.h"
 
@@ -54,6 +56,9 @@ class Session : private QueueWorker {
   void start_wait(const ObjectPtr& queue, const QueueWork& wait) override;
 
   void execute(const ObjectPtr& queue, const QueueWork& work, bool was_held);
+  void apply_rules(const ObjectPtr& queue, QueueWork& work);
+  // It has failed in work of the program's, which then runs as it is.
+  void report_fault(const std::exception& error);
   void follow(const ObjectPtr& queue, const QueueWork& work, Backlog::Part part);
   void note_uncaptured(const ObjectPtr& queue, const QueueWork& work);
   HRESULT pass(const ObjectPtr& queue, const QueueWork& work, PlaceInCapture place);
@@ -72,6 +77,9 @@ class Session : private QueueWorker {
   std::vector<std::unique_ptr<Capture>> finishing_;
   std::optional<Relay> relay_;
   std::optional<Snapshots> snapshots_;
+  std::unique_ptr<live::MessageWriter> messages_;  // Null unless there is one of the next two.
+  std::unique_ptr<LiveEditor> editor_;
+  std::unique_ptr<Profiler> profiler_;
   uint64_t submissions_ = 0;
   uint32_t captures_ = 0;
   uint32_t frames_left_ = 0;

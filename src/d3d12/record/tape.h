@@ -1,8 +1,10 @@
 // The calls of one recording of a command list.
 #pragma once
 
+#include <functional>
 #include <memory>
 #include <mutex>
+#include <string>
 #include <vector>
 
 #include "format/byte_stream.h"
@@ -13,6 +15,13 @@ namespace fp {
 namespace record {
 struct TapeSkim;
 }
+
+// What rules have brought into a copy of a tape.
+struct TapeEdits {
+  std::vector<std::string> rules;                 // Those that changed its submission.
+  std::vector<std::shared_ptr<const void>> kept;  // The tool's objects that it names.
+  std::vector<std::function<void()>> when_run;    // On another thread.
+};
 
 // Only the recording thread touches it until it is closed. After that it never changes, and queues
 // may share it; Reset then starts a new one, or clears this one if nothing else holds it.
@@ -37,6 +46,7 @@ struct Tape {
 
   mutable std::mutex skim_mutex;
   mutable std::shared_ptr<const record::TapeSkim> skim;  // Once a capture has needed it.
+  std::shared_ptr<TapeEdits> edits;  // Null unless it is such a copy, which no real list has.
 
   // While no capture runs, only its effects are of interest.
   bool is_plain() const { return closed && !incomplete && !builds; }

@@ -1,7 +1,7 @@
 #include "d3d12/soft/pipelines.h"
 
 #include "base/error.h"
-#include "d3d12/edit/pipeline_edit.h"
+#include "d3d12/rewrite/pipeline_edit.h"
 #include "d3d12/shader/read_module.h"
 #include "format/setting_values.h"
 

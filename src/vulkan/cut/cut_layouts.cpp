@@ -1,8 +1,8 @@
 #include "vulkan/cut/cut_layouts.h"
 
-#include "vulkan/edit/added_calls.h"
 #include "vulkan/interpret/layouts.h"
 #include "vulkan/player/transitions.h"
+#include "vulkan/rewrite/added_calls.h"
 
 namespace fp::vk::cutting {
 

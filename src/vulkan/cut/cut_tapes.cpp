@@ -1,9 +1,9 @@
 #include "vulkan/cut/cut_tapes.h"
 
-#include "vulkan/edit/added_calls.h"
 #include "vulkan/edit/reached.h"
 #include "vulkan/interpret/interpreter.h"
 #include "vulkan/interpret/layouts.h"
+#include "vulkan/rewrite/added_calls.h"
 
 namespace fp::vk::cutting {
 namespace {

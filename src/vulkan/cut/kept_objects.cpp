@@ -1,8 +1,8 @@
 #include "vulkan/cut/kept_objects.h"
 
-#include "vulkan/edit/added_calls.h"
 #include "vulkan/edit/reached.h"
 #include "vulkan/interpret/interpreter.h"
+#include "vulkan/rewrite/added_calls.h"
 
 namespace fp::vk::cutting {
 namespace {

@@ -1,8 +1,8 @@
 #include "vulkan/cut/singled_command.h"
 
-#include "vulkan/edit/added_calls.h"
 #include "vulkan/edit/tape_edit.h"
 #include "vulkan/interpret/interpreter.h"
+#include "vulkan/rewrite/added_calls.h"
 
 namespace fp::vk::cutting {
 namespace {

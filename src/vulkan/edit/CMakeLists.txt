@@ -1,1 +1,1 @@
-add_layer(vk_edit rules vk_stored)
+add_layer(vk_edit selection vk_rewrite vk_stored)

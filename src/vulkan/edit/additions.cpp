@@ -3,7 +3,7 @@
 #include <ranges>
 
 #include "model/added_ids.h"
-#include "rules/selection.h"
+#include "selection/selection.h"
 
 namespace fp::vk::editing {
 
@@ -27,6 +27,13 @@ Object& Additions::create(Bytes info) {
   const ObjectId id{new_id()};
   add(step::Created{.id = id, .info = std::move(info)});
   return *objects.find(id);
+}
+
+const Object& Additions::make(Bytes info, std::span<const CodePtr> codes, const std::string& name) {
+  for (const CodePtr& code : codes) shaders[code->hash] = code->bytes;
+  const Object& made = create(std::move(info));
+  if (!name.empty()) add(steps::Name{made.id, name});
+  return made;
 }
 
 Object& Additions::create_for_step(Bytes info) {

@@ -3,6 +3,7 @@
 
 #include <deque>
 
+#include "vulkan/rewrite/variants.h"
 #include "vulkan/stored/stored_objects.h"
 
 namespace fp::vk::editing {
@@ -11,7 +12,7 @@ namespace fp::vk::editing {
 uint64_t first_added_id(const FrameFile& file);
 
 // All that one pass through a capture adds, so that each pass adds the same.
-class Additions {
+class Additions : public ObjectMaker {
  public:
   Additions(StepSource& edited, uint64_t first_id) : objects(edited), next_id_(first_id) {}
 
@@ -19,6 +20,7 @@ class Additions {
   // It is given before the next of the original's steps, and `objects` learns of it at once.
   void add(StepBody body);
   Object& create(Bytes info);
+  const Object& make(Bytes info, std::span<const CodePtr> codes, const std::string& name) override;
   // It lasts until end_step(), as do the buffers.
   Object& create_for_step(Bytes info);
   void create_buffer(ObjectId id, Bytes bytes, VkBufferUsageFlags usage, std::string name);

@@ -1,7 +1,7 @@
 #include "vulkan/edit/constant_edit.h"
 
-#include "vulkan/edit/added_calls.h"
-#include "vulkan/edit/new_shader.h"
+#include "vulkan/rewrite/added_calls.h"
+#include "vulkan/rewrite/new_shader.h"
 
 namespace fp::vk::editing {
 namespace {

@@ -1,6 +1,6 @@
 #include "vulkan/edit/edited_steps.h"
 
-#include "rules/selection.h"
+#include "selection/selection.h"
 
 namespace fp::vk::editing {
 

@@ -1,6 +1,8 @@
 #include "vulkan/edit/edits.h"
 
-#include "rules/selection.h"
+#include "base/files.h"
+#include "rules/rule_files.h"
+#include "selection/selection.h"
 
 namespace fp::vk::editing {
 namespace {
@@ -25,7 +27,10 @@ Edits::Edits(const FrameFile& file, const std::vector<edit::Rule>& rules) {
     for (const edit::Selected& each : selection.events_of(rule))
       by_event[each.event].push_back(all.size());
     try {
-      all.push_back({rule, rule.verb == edit::Verb::Replace ? load_shader(rule) : NewShader{}});
+      all.push_back({rule});
+      if (rule.verb == edit::Verb::Replace)
+        all.back().shader =
+            load_shader(rule, read_file(edit::shader_path(rule), edit::kLargestShader));
     } catch (const Error& error) {
       rule.refuse(error.what());
     }

@@ -3,14 +3,9 @@
 
 #include "rules/constant_words.h"
 #include "store/frame_file.h"
-#include "vulkan/edit/new_shader.h"
+#include "vulkan/rewrite/changed_pipeline.h"
 
 namespace fp::vk::editing {
-
-struct Edit {
-  edit::Rule rule;
-  NewShader shader;  // Of a replacement.
-};
 
 class Edits {
  public:

@@ -1,10 +1,9 @@
 #include "vulkan/edit/submission_edit.h"
 
-#include "vulkan/edit/added_calls.h"
 #include "vulkan/edit/constant_edit.h"
 #include "vulkan/edit/marked_writes.h"
-#include "vulkan/edit/solid_shader.h"
 #include "vulkan/interpret/interpreter.h"
+#include "vulkan/rewrite/added_calls.h"
 
 namespace fp::vk::editing {
 namespace {
@@ -38,29 +37,6 @@ Bytes idle_call(const Action& action) {
   });
 }
 
-// By the locations that a fragment shader writes them at.
-std::map<uint32_t, VkFormat> target_formats(const Action& draw) {
-  std::map<uint32_t, VkFormat> formats;
-  if (!draw.pass()) return formats;
-  std::span<const uint32_t> locations;
-  for (const Object* part : draw.pipeline()->parts) {
-    if (const auto* moved = find_in<VkRenderingAttachmentLocationInfo>(part->any_info()))
-      locations = items(moved->pColorAttachmentLocations, moved->colorAttachmentCount);
-  }
-  for (uint32_t slot = 0; const Access& target : colour_targets(*draw.pass())) {
-    const uint32_t location = slot < locations.size() ? locations[slot] : slot;
-    if (target && location != VK_ATTACHMENT_UNUSED) formats[location] = target.format;
-    ++slot;
-  }
-  return formats;
-}
-
-bool can_shade_fragments(const Action& action) {
-  return action.kind == ActionKind::Draw &&
-         (!action.pipeline()->fixed.raster.rasterizerDiscardEnable ||
-          action.pipeline()->is_dynamic(VK_DYNAMIC_STATE_RASTERIZER_DISCARD_ENABLE));
-}
-
 class SubmissionEdit : private EditContext {
  public:
   SubmissionEdit(Step& step, const EditContext& context)
@@ -88,12 +64,6 @@ class SubmissionEdit : private EditContext {
   }
 
  private:
-  // What the edited calls have bound at one bind point.
-  struct BoundPipeline {
-    const Object* pipeline = nullptr;
-    uint32_t by = kNoCall;  // The program's call.
-  };
-
   void visit(const Action& action) {
     const auto selected = edits.by_event.find(step_.event_of(action.number));
     std::span<const uint32_t> rules;
@@ -115,28 +85,16 @@ class SubmissionEdit : private EditContext {
 
   // Gives the pipeline that the call is to run.
   const Object& apply_rules(const Action& action, std::span<const uint32_t> rules) {
-    uint32_t blamed = rules[0];
+    const RuleSite site{.action = action,
+                        .edits = edits.all,
+                        .place = text("at event {}, ", step_.event_of(action.number)),
+                        .unreached = "the capture lacks since the program's shaders do not"};
+    const ChangedPipeline changed = change_pipeline(site, rules, variants, tape_);
+    for (const uint32_t rule : changed.applied) note_edit(rule);
+    shows_order_ |= changed.shows_order;
+    const Pipeline& pipeline = changed.pipeline->facts<Pipeline>();
+    uint32_t blamed = rules.back();
     try {
-      PipelineChange change;
-      std::map<Stage, uint32_t> replacers;
-      for (const uint32_t rule : rules) {
-        const Edit& edit = edits.all[blamed = rule];
-        if (edit.rule.verb == Verb::Set || !change_pipeline(action, edit, change)) continue;
-        note_edit(rule);
-        if (edit.rule.verb == Verb::Replace) replacers[edit.shader.stage] = rule;
-      }
-      const Object& variant = is_edited_ ? variants.of(*action.bind_point().pipeline, change)
-                                         : *action.bind_point().pipeline;
-      const Pipeline& pipeline = variant.facts<Pipeline>();
-      for (const auto [stage, rule] : replacers) {
-        blamed = rule;
-        const Shader* const shader = pipeline.shader(stage);
-        if (!shader) bad_input("no part of the pipeline can take a {}", stage_words(stage));
-        require_captured(*shader, action);
-        shows_order_ |= shader->info.order_dependent;
-      }
-      if (change.state) change.state->set_dynamic(tape_);
-
       // Constants go last, since a replaced shader may name them in its own way.
       ConstantChanges constants;
       for (const uint32_t rule : rules) {
@@ -144,38 +102,10 @@ class SubmissionEdit : private EditContext {
           note_edit(rule);
       }
       constants_.apply(action, pipeline, constants);
-      return variant;
+      return *changed.pipeline;
     } catch (const Error& error) {
-      edits.all[blamed].rule.refuse(
-          text("at event {}, {}", step_.event_of(action.number), error.what()));
+      edits.all[blamed].rule.refuse(site.place + error.what());
     }
-  }
-
-  // False if the rule does nothing to this call.
-  static bool change_pipeline(const Action& action, const Edit& edit, PipelineChange& change) {
-    const auto state = [&]() -> StateEdit& {
-      return change.state ? *change.state : change.state.emplace(action);
-    };
-    if (edit.rule.verb == Verb::Replace) {
-      const Stage stage = edit.shader.stage;
-      if (stage == Stage::Pixel ? !can_shade_fragments(action) : !action.pipeline()->shader(stage))
-        return false;
-      change.shaders[stage] = edit.shader;
-      return true;
-    }
-    if (action.kind != ActionKind::Draw) return false;
-    if (edit.rule.verb == Verb::State) {
-      state().apply(edit.rule.state);
-      return true;
-    }
-    const std::map<uint32_t, VkFormat> formats = target_formats(action);
-    if (formats.empty() || !can_shade_fragments(action)) return false;
-    Bytes solid = solid_shader(edit.rule.colour, formats);
-    const Hash hash = hash_bytes(solid);
-    change.shaders[Stage::Pixel] = {Stage::Pixel, "main",
-                                    std::make_shared<Code>(hash, std::move(solid))};
-    state().write_plainly();
-    return true;
   }
 
   bool add_words(uint32_t rule, const Pipeline& pipeline, ConstantChanges& constants) const {
@@ -190,32 +120,19 @@ class SubmissionEdit : private EditContext {
     return found;
   }
 
-  // The program's own call is rewritten if no other has used it, so that events keep their ids.
   void bind_pipeline(const Action& action, const Object& wanted) {
-    const bool computes = action.kind == ActionKind::Dispatch;
-    const BindPoint& own = action.bind_point();
-    BoundPipeline& bound = bound_[computes];
-    const bool is_unused = std::exchange(bound.by, own.pipeline_by) != own.pipeline_by;
-    if (is_unused) bound.pipeline = own.pipeline;
-    if (std::exchange(bound.pipeline, &wanted) == &wanted) return;
-    if (!is_unused && action.state.scope.streams) {
-      bad_input(
-          "event {} would need another pipeline while transform feedback is active; give the rule "
-          "all draws of its pipeline, or none",
-          step_.event_of(action.number));
-    }
-    Bytes bind = encoded(call::CmdBindPipeline{
-        computes ? VK_PIPELINE_BIND_POINT_COMPUTE : VK_PIPELINE_BIND_POINT_GRAPHICS,
-        id_handle<VkPipeline>(wanted.id)});
-    is_unused ? tape_.replace(own.pipeline_by, std::move(bind))
-              : tape_.insert_before(action.number, std::move(bind));
+    if (binder_.bind(action, wanted, tape_)) return;
+    bad_input(
+        "event {} would need another pipeline while transform feedback is active; give the rule "
+        "all draws of its pipeline, or none",
+        step_.event_of(action.number));
   }
 
   Step& step_;
   Plan& plan_;
   TapeEdit tape_;
   ConstantEdit constants_;
-  std::array<BoundPipeline, 2> bound_;  // For draws and for dispatches.
+  PipelineBinder binder_;
   MarkedWrites edited_, ordered_;
 
   // Of the call at hand.

@@ -3,8 +3,9 @@
 
 #include <set>
 
+#include "vulkan/edit/additions.h"
 #include "vulkan/edit/edits.h"
-#include "vulkan/edit/variants.h"
+#include "vulkan/rewrite/variants.h"
 
 namespace fp::vk::editing {
 

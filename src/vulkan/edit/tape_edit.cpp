@@ -6,28 +6,11 @@ namespace fp::vk::editing {
 
 std::vector<uint32_t> TapeEdit::apply(Step& submission, const Objects& objects) const {
   auto& body = *submission.as<step::Submission>();
-  ByteWriter out;
+  auto [calls, causes, numbers, starts] = applied_to(body.calls);
   std::vector<int64_t> events;
-  std::vector<uint32_t> numbers, starts;
-  api::Arena arena;
-  api::Translator plain;
-  const Change none;
-  for (ByteReader in(body.calls); !in.done(); arena.release()) {
-    const ByteView own = api::decode(in, arena, plain).bytes;
-    const int64_t event = submission.event_of(numbers.size());
-    const auto found = changes_.find(numbers.size());
-    const Change& change = found == changes_.end() ? none : found->second;
-    const auto put = [&](ByteView call) {
-      out.put_bytes(call);
-      events.push_back(event);
-    };
-    starts.push_back(events.size());
-    std::ranges::for_each(change.before, put);
-    numbers.push_back(events.size());
-    put(change.itself.empty() ? own : change.itself);
-    std::ranges::for_each(change.after, put);
-  }
-  body.calls = out.copy();
+  events.reserve(causes.size());
+  for (const uint32_t cause : causes) events.push_back(submission.event_of(cause));
+  body.calls = std::move(calls);
   submission.events = std::move(events);
 
   const auto renumber = [](std::span<const uint32_t> to, uint32_t& call) {

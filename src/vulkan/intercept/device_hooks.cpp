@@ -19,6 +19,7 @@ class DeviceRequest {
         offered_(next_.extensions_of(adapter)),
         extensions_(given.ppEnabledExtensionNames,
                     given.ppEnabledExtensionNames + given.enabledExtensionCount) {
+    add_features(session().settings);
     if (!next_.GetPhysicalDeviceFeatures2) return;
     keep_addresses<VkPhysicalDeviceVulkan12Features>();
     keep_addresses<VkPhysicalDeviceBufferDeviceAddressFeatures>();
@@ -40,6 +41,7 @@ class DeviceRequest {
 
   VkDeviceCreateInfo info;
   bool keeps_addresses = false;
+  VkPhysicalDeviceFeatures features{};
 
  private:
   bool is_offered(std::string_view name) const {
@@ -64,6 +66,27 @@ class DeviceRequest {
     auto* const own = edit_.own<Features>(info.pNext);
     if (own) own->bufferDeviceAddressCaptureReplay = VK_TRUE;
     keeps_addresses |= own != nullptr;
+  }
+
+  // A rule that needs one may be written long after the device is made.
+  void add_features(const CaptureSettings& settings) {
+    const auto* const chained = find_in<VkPhysicalDeviceFeatures2>(info.pNext);
+    if (chained) features = chained->features;
+    if (info.pEnabledFeatures) features = *info.pEnabledFeatures;
+    if (settings.rules.empty() && settings.profile.empty()) return;
+    auto* const own = chained ? edit_.own<VkPhysicalDeviceFeatures2>(info.pNext) : nullptr;
+    if (chained && !own) return;
+    VkPhysicalDeviceFeatures offered{};
+    next_.GetPhysicalDeviceFeatures(adapter_, &offered);
+    if (!settings.profile.empty())
+      features.pipelineStatisticsQuery |= offered.pipelineStatisticsQuery;
+    if (!settings.rules.empty()) {
+      features.fillModeNonSolid |= offered.fillModeNonSolid;
+      features.depthClamp |= offered.depthClamp;
+      features.independentBlend |= offered.independentBlend;
+    }
+    if (own) own->features = features;
+    if (!own) info.pEnabledFeatures = &features;
   }
 
   bool add_extension(const char* name) {
@@ -162,6 +185,7 @@ VkResult CreateDevice(VkPhysicalDevice adapter, const VkDeviceCreateInfo* given,
   auto device = std::make_unique<LiveDevice>(instance->functions, adapter, *made,
                                              next.pfnNextGetDeviceProcAddr);
   device->keeps_addresses = request.keeps_addresses;
+  device->features = request.features;
   device->object = device->registry.describe(VK_OBJECT_TYPE_DEVICE, &request.info);
   device->toolkit.adopt = std::bind_front(adopter->u.pfnSetDeviceLoaderData, *made);
   log_line(text("A device was made on {}.", +device->gpu.properties.deviceName));

@@ -142,6 +142,7 @@ void Player::issue_again(ByteView call) {
 }
 
 void Player::submit(std::span<const SemaphoreUse> signals) {
+  if (options_.kept) batch().keep(options_.kept);
   batch().submit(waits_, signals);
   waits_.clear();
   has_submitted_ = true;

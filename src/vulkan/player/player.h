@@ -31,6 +31,7 @@ struct PlayOptions {
   uint64_t budget = UINT64_MAX;
   bool may_split = true;
   std::shared_ptr<Breadcrumbs> marks;
+  std::shared_ptr<const void> kept;  // By each batch.
 };
 
 // Each method throws an Error if the device fails.

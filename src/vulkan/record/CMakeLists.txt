@@ -1,1 +1,1 @@
-add_layer(vk_record vk_player launch)
+add_layer(vk_record launch live vk_player vk_rewrite)

@@ -125,6 +125,8 @@ void Capture::submit(const QueueWork& work, bool is_met, Submitted& submitted) {
         "a submission was passed on before its wait was met, so it may have read something that "
         "was written later");
   }
+  if (const auto row = work.edited ? rules_.add(work.edited->rules) : std::nullopt)
+    journal_->write(*row);
   step::Submission submission = objects_.describe(work);
   room_ -= std::min<uint64_t>(room_, submission.calls.size());
   Planned planned = planner_.plan(submission.queue, submission.calls);
@@ -132,7 +134,7 @@ void Capture::submit(const QueueWork& work, bool is_met, Submitted& submitted) {
   submission.plan = std::move(planned.plan);
   journal_->write(objects_.take_steps());
 
-  PlayOptions options{.budget = budget_, .may_split = is_met && !is_blocked_};
+  PlayOptions options{.budget = budget_, .may_split = is_met && !is_blocked_, .kept = work.edited};
   std::vector<SemaphoreUse> waits = real_semaphores(work.waits);
   if (!planned.buffers.empty()) {
     read_buffers(queue, std::move(planned.buffers), options, std::exchange(waits, {}));

@@ -2,6 +2,7 @@
 // the session's lock.
 #pragma once
 
+#include "live/rules_in_capture.h"
 #include "vulkan/plan/planner.h"
 #include "vulkan/player/player.h"
 #include "vulkan/record/journal.h"
@@ -62,6 +63,7 @@ class Capture {
   uint64_t room_;
   Describer objects_;
   Planner planner_{settings_, objects_};
+  live::RulesInCapture rules_;
   uint64_t checkpoints_ = 0;
   std::atomic<uint64_t> contents_ = 0;
   uint64_t works_ = 0;

@@ -109,7 +109,10 @@ step::Submission Describer::describe(const QueueWork& work) {
     submission.lists.push_back(list->id);
     add_calls(*list, 0, calls);
   }
-  submission.calls = calls.copy();
+  if (work.edited) {
+    for (const ObjectPtr& each : work.edited->added) describe(each);
+  }
+  submission.calls = work.edited ? work.edited->calls : calls.copy();
   return submission;
 }
 

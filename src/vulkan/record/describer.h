@@ -28,8 +28,8 @@ class StepList {
 
 class Describer : public Objects {
  public:
-  // With its calls in the form that interpret() takes, and no plan. Throws an Error if a tape is
-  // not whole, or names what is not known.
+  // With its calls in the form that interpret() takes, as rules have left them, and no plan. Throws
+  // an Error if a tape is not whole, or names what is not known.
   step::Submission describe(const QueueWork& work);
   void describe(LiveQueue& queue);
   Object& describe(const ObjectPtr& object);

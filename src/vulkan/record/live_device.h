@@ -78,6 +78,7 @@ struct LiveDevice {
   ObjectPtr object;
   bool keeps_addresses =
       false;  // Its buffers and memory are made so that a replay can have theirs.
+  VkPhysicalDeviceFeatures features{};  // Those that are switched on.
   Registry registry;
   LiveSets sets{registry};
   SharedMap<LayoutHold> layout_holds;

@@ -11,6 +11,14 @@ struct LiveSemaphoreUse {
   uint64_t stages = 0;
 };
 
+// What rules have made of a batch.
+struct EditedWork {
+  Bytes calls;                                       // As Describer gives them.
+  std::vector<ObjectPtr> added;                      // The tool's pipelines that they name.
+  std::vector<std::shared_ptr<const void>> handles;  // Of those.
+  std::vector<std::string> rules;
+};
+
 struct QueueWork {
   void add_semaphore(bool is_wait, VkSemaphore semaphore, uint64_t value, uint64_t stages);
   void add_list(LiveList& list);
@@ -28,6 +36,7 @@ struct QueueWork {
   std::chrono::steady_clock::time_point since;
   // Once the driver has it, the program may record its command buffers anew.
   std::vector<std::shared_ptr<const ListTransitions>> transitions;
+  std::shared_ptr<const EditedWork> edited;  // Null if they have changed nothing.
 };
 
 // Of a primary command buffer that has ended.

@@ -9,7 +9,6 @@
 #include "launch/this_process.h"
 #include "launch/triggers.h"
 #include "vulkan/interpret/layouts.h"
-#include "vulkan/record/relay.h"
 
 namespace fp::vk {
 namespace {
@@ -36,6 +35,10 @@ Session* Session::of_process() noexcept {
 Session::Session(CaptureSettings given) : settings(std::move(given)) {
   if (settings.breadcrumbs) trail_ = std::make_unique<Trail>(settings, presents_);
   if (!settings.snapshots.shaders.empty()) snapshots_.emplace(settings, presents_);
+  if (!settings.rules.empty() || !settings.profile.empty())
+    messages_ = live::MessageWriter::for_program(settings.folder);
+  if (!settings.rules.empty()) editor_ = std::make_unique<LiveEditor>(settings.rules, *messages_);
+  if (!settings.profile.empty()) profiler_ = std::make_unique<Profiler>(*messages_, presents_);
   makes_copies_ = snapshots_.has_value();
   if (settings.whole_run || settings.frame == 1)
     begin_frames(settings.whole_run ? 0 : settings.frames);
@@ -132,16 +135,29 @@ void Session::run_held(QueueWork& work, bool is_met) {
   Submitted submitted = Submitted::Nothing;
   // A batch that only carries a fence is no event.
   const bool has_content = !work.lists.empty() || !work.waits.empty() || !work.signals.empty();
+  if (editor_ && !work.lists.empty())
+    reporting_faults([&] { work.edited = editor_->edited(work); });
   if (is_capturing_ && has_content) {
     capturing([&](Capture& capture) { capture.submit(work, is_met, submitted); });
-  } else if (has_content && (trail_ || takes_snapshots())) {
-    record::guarded([&] {
-      relay(work, is_met, trail_.get(), takes_snapshots() ? &*snapshots_ : nullptr, submitted);
-    });
+  } else if (has_content && (trail_ || takes_snapshots() || profiler_ || work.edited)) {
+    const RelayTasks tasks{.trail = trail_.get(),
+                           .snapshots = takes_snapshots() ? &*snapshots_ : nullptr,
+                           .profiler = profiler_.get()};
+    reporting_faults([&] { relay(work, is_met, tasks, running_, submitted); });
   }
+  work.edited = nullptr;
   if (submitted != Submitted::All) work.apply_transitions();
   finish_submitting(work, has_content ? submitted : Submitted::All);
   released_.notify_all();
+}
+
+void Session::reporting_faults(const std::function<void()>& step) {
+  try {
+    step();
+  } catch (const std::exception& error) {
+    if (!messages_) return log_line(error.what());
+    record::guarded([&] { messages_->report_fault(error.what(), editor_ != nullptr); });
+  }
 }
 
 // After a fault in the middle of a submission the rest of its work is lost, but not its signals.
@@ -165,7 +181,7 @@ VkResult Session::submit(LiveQueue& queue, std::vector<QueueWork> batches, VkFen
   const VkResult result = locked([&] {
     queue.has_had_work = true;
     for (QueueWork& work : batches) work.number = ++submissions_;
-    const bool passes = !plans() && !trail_;
+    const bool passes = !plans() && !trail_ && !messages_;
     if (!passes && batches.empty()) batches.push_back({.queue = &queue});
     if (!passes) batches.back().fence = fence;
     for (QueueWork& work : batches) {
@@ -240,11 +256,12 @@ void Session::after_present() {
 }
 
 void Session::queue_call(LiveQueue& queue, CallId id, const void* arguments) noexcept {
-  if (!makes_copies_) return;
+  if (!makes_copies_ && !editor_) return;
   locked([&] {
     ByteWriter out;
     api::Namer namer;
     api::encode_call(out, id, arguments, namer);
+    if (editor_) editor_->queue_call(queue, out.view());
     capturing([&](Capture& capture) { capture.queue_call(queue, out.copy()); });
   });
 }
@@ -302,6 +319,9 @@ void Session::forget_device(LiveDevice& device) noexcept {
     if (snapshots_) snapshots_->drain();
     if (trail_) trail_->forget_device(device);
     if (capture_) capture_->forget_device(device);
+    running_.drain(device.gpu, kPatience);
+    if (editor_) editor_->forget_device(device);
+    if (profiler_) profiler_->forget_device(device);
   });
 }
 

@@ -2,7 +2,8 @@
 // Each method takes its lock, and none throws.
 #pragma once
 
-#include "vulkan/record/snapshots.h"
+#include "vulkan/record/live_editor.h"
+#include "vulkan/record/relay.h"
 #include "vulkan/record/waiting_work.h"
 
 namespace fp::vk {
@@ -57,6 +58,8 @@ class Session {
   void watch();
   void run(QueueWork& work, bool is_met);
   void run_held(QueueWork& work, bool is_met);
+  // Tells of a fault in work that then runs as the program gave it.
+  void reporting_faults(const std::function<void()>& step);
   void finish_submitting(const QueueWork& work, Submitted submitted);
 
   std::mutex mutex_;
@@ -65,6 +68,10 @@ class Session {
   WaitingWork waiting_{std::bind_front(&Session::run, this)};
   std::unique_ptr<Trail> trail_;
   std::optional<Snapshots> snapshots_;
+  std::unique_ptr<live::MessageWriter> messages_;  // Null unless there is one of the next two.
+  std::unique_ptr<LiveEditor> editor_;
+  std::unique_ptr<Profiler> profiler_;
+  RunningBatches running_;
   std::unique_ptr<Capture> capture_;
   std::atomic<bool> makes_copies_ = false;
   bool is_capturing_ = false;

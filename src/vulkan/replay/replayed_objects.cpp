@@ -2,6 +2,7 @@
 
 #include "base/error.h"
 #include "vulkan/interpret/resources.h"
+#include "vulkan/player/described_objects.h"
 
 namespace fp::vk {
 namespace {
@@ -67,18 +68,7 @@ ReplayedObjects::Made ReplayedObjects::make_real(const Object& object, VkBaseOut
     Owned<Handle> owned = gpu_.make(create, destroy, *reinterpret_cast<const Info*>(any), what);
     return Made{.handle = bits_of(owned.get()), .object = std::move(owned)};
   };
-#define FP_PLAIN(Type) \
-  case kTagOf<Vk##Type##CreateInfo>: return make(vk.Create##Type, vk.Destroy##Type);
   switch (any->sType) {
-    FP_PLAIN(BufferView)
-    FP_PLAIN(DescriptorSetLayout)
-    FP_PLAIN(PipelineLayout)
-    FP_PLAIN(QueryPool)
-    FP_PLAIN(RenderPass)
-    FP_PLAIN(Sampler)
-    FP_PLAIN(SamplerYcbcrConversion)
-    FP_PLAIN(ShaderModule)
-    case kTagOf<VkRenderPassCreateInfo2>: return make(vk.CreateRenderPass2, vk.DestroyRenderPass);
     case kTagOf<VkImageCreateInfo>:
       *reinterpret_cast<VkImageCreateInfo*>(any) =
           replayed_image(*reinterpret_cast<VkImageCreateInfo*>(any));
@@ -102,15 +92,11 @@ ReplayedObjects::Made ReplayedObjects::make_real(const Object& object, VkBaseOut
       return make_buffer(object, *reinterpret_cast<VkBufferCreateInfo*>(any));
     case kTagOf<VkDescriptorSetAllocateInfo>:
       return make_set(object, *reinterpret_cast<VkDescriptorSetAllocateInfo*>(any));
-    case kTagOf<VkComputePipelineCreateInfo>:
-      return make_pipeline(*reinterpret_cast<VkComputePipelineCreateInfo*>(any),
-                           vk.CreateComputePipelines);
-    case kTagOf<VkGraphicsPipelineCreateInfo>:
-      return make_pipeline(*reinterpret_cast<VkGraphicsPipelineCreateInfo*>(any),
-                           vk.CreateGraphicsPipelines);
-    default: return {};
+    default: {
+      std::shared_ptr<void> owned = make_as_described(gpu_, *any, what);
+      return {.handle = bits_of(owned.get()), .object = std::move(owned)};
+    }
   }
-#undef FP_PLAIN
 }
 
 ReplayedObjects::Made ReplayedObjects::make_buffer(const Object& buffer, VkBufferCreateInfo& info) {
@@ -132,19 +118,6 @@ ReplayedObjects::Made ReplayedObjects::make_buffer(const Object& buffer, VkBuffe
   if (info.flags != 0) info.pNext = &address;
   Owned<VkBuffer> owned = FP_MAKE(gpu_, Buffer, info, text("make buffer {}", buffer.id));
   return {.handle = bits_of(owned.get()), .object = std::move(owned)};
-}
-
-template <class Info>
-ReplayedObjects::Made ReplayedObjects::make_pipeline(Info& info, auto create) {
-  constexpr VkFlags kOfTheLiveRun = VK_PIPELINE_CREATE_FAIL_ON_PIPELINE_COMPILE_REQUIRED_BIT |
-                                    VK_PIPELINE_CREATE_EARLY_RETURN_ON_FAILURE_BIT |
-                                    VK_PIPELINE_CREATE_DERIVATIVE_BIT;
-  info.flags &= ~kOfTheLiveRun;
-  if (auto* newer = changeable_in<VkPipelineCreateFlags2CreateInfo>(info.pNext))
-    newer->flags &= ~VkFlags64{kOfTheLiveRun};
-  VkPipeline made = nullptr;
-  api::check(create(gpu_.device, nullptr, 1, &info, nullptr, &made), "make a pipeline");
-  return {.handle = bits_of(made), .object = gpu_.own(made, gpu_.functions.DestroyPipeline)};
 }
 
 ReplayedObjects::Made ReplayedObjects::make_set(const Object& set,

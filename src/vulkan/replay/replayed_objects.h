@@ -34,8 +34,6 @@ class ReplayedObjects {
   Made make_real(const Object& object, VkBaseOutStructure* info);
   Made make_buffer(const Object& buffer, VkBufferCreateInfo& info);
   Made make_set(const Object& set, VkDescriptorSetAllocateInfo& info);
-  template <class Info>
-  Made make_pipeline(Info& info, auto create);
 
   ReplayDevice& device_;
   const Gpu& gpu_;

@@ -6,7 +6,7 @@
 
 #include "base/error.h"
 #include "base/files.h"
-#include "d3d12/edit/bitcode_tree.h"
+#include "d3d12/rewrite/bitcode_tree.h"
 
 namespace fp::probe {
 namespace {

@@ -1,6 +1,7 @@
 #include "d3d12/intercept/windows/activation.h"
 
 #include <array>
+#include <utility>
 
 #include "base/log.h"
 #include "base/text.h"
@@ -45,7 +46,10 @@ CaptureSettings settings_of_installation() {
     settings.folder =
         (settings.folder.empty() ? usual_folder : fs::absolute(settings.folder)).string();
     if (!settings.runtime.empty()) settings.runtime = fs::absolute(settings.runtime).string();
+    if (!settings.rules.empty()) settings.rules = fs::absolute(settings.rules).string();
     start_log(settings.folder);
+    if (!std::exchange(settings.profile, {}).empty())
+      log_line("No profile is taken, since only `frameproof run` and `capture` write one.");
   } catch (const std::exception&) {
     start_log(usual_folder);
     throw;

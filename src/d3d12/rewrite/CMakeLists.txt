@@ -1,0 +1,6 @@
+add_layer(rewrite interpret rules)
+embed_shaders(rewrite solid.hlsl)
+set(header_path ${PROJECT_SOURCE_DIR}/include/frameproof.hlsli)
+set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS ${header_path})
+file(READ ${header_path} header)
+configure_file(print_header.h.in ${CMAKE_BINARY_DIR}/generated/d3d12/rewrite/print_header.h @ONLY)

@@ -1,0 +1,1 @@
+add_layer(vk_rewrite rules vk_interpret)
