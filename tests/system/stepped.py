@@ -32,8 +32,8 @@ def until(condition, describe):
 class Direct3d:
     PLAIN = Ran(5 + 100 + 7 + 100)
     SHADER = "shader.hlsl"
-    # Of each compute shader, for each step.
-    DISPATCHES = ((2, 8), (2, 8))
+    # Of each compute shader in one step: calls, those that lavapipe can count, and their threads.
+    DISPATCHES = ((2, 1, 4), (2, 2, 8))
     variables = None
 
     @staticmethod
@@ -51,7 +51,7 @@ class Direct3d:
 class Vulkan:
     PLAIN = Ran(5 * 3 + 7)
     SHADER = "shader.spv"
-    DISPATCHES = ((2, 32),)
+    DISPATCHES = ((2, 2, 32),)
     variables = VALIDATION
 
     @staticmethod

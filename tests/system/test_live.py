@@ -190,7 +190,9 @@ def test_a_profile_counts_each_shader_and_leaves_the_programs_queries_alone(api,
     assert (profile["unit"], profile["runs"], profile["problems"]) == ("submission", 3, [])
     # The program counts the invocations of one of the two draws itself.
     assert counts(profile, "draw") == [(3, 6, 3, 3 * 16)]
-    assert counts(profile, "dispatch") == [(3, 3 * n, 3 * n, 3 * all) for n, all in api.DISPATCHES]
+    on_lavapipe = "llvmpipe" in profile["replayed_on"]["adapter"]
+    each_step = api.DISPATCHES if on_lavapipe else api.DISPATCHES[-1:] * len(api.DISPATCHES)
+    assert sorted(counts(profile, "dispatch")) == [(3, *(3 * n for n in row)) for row in each_step]
     for stage in ("ps", "cs"):
         assert {stage: hashes(api)[stage]} in [row["shaders"] for row in profile["events"]]
     for row in profile["events"]:

@@ -31,6 +31,12 @@ bool has_open_statistics(const Action& action) {
   });
 }
 
+// Mesa 25's lavapipe crashes at a query of all statistics if constants have been pushed and the
+// command buffer has yet to bind a compute pipeline.
+bool counts_only_after_a_dispatch(Object& device) {
+  return device.as<Device>()->adapter.contains("llvmpipe");
+}
+
 }  // namespace
 
 void SubmissionTimer::before(ID3D12GraphicsCommandList* list, const Action& action) {
@@ -86,20 +92,24 @@ std::shared_ptr<SubmissionTimer> Profiler::timer_for(const ObjectPtr& queue,
 
   auto timer = std::make_shared<SubmissionTimer>();
   work_.forget_the_dead();
+  Object& device = *queue->device;
+  bool may_count = false;
   interpret(tapes_of(lists), work_, [&](const Action& action) {
+    if (action.starts_list) may_count = !counts_only_after_a_dispatch(device);
     if (!action.runs_shaders()) return;
     const live::MainShader shader =
         live::main_shader_of(action.kind == ActionKind::Draw, work_.shaders_of(action));
-    timer->coming_.push_back({.number = action.number,
-                              .shader = shader,
-                              .counts = counter_of(shader.stage) && !has_open_statistics(action)});
+    timer->coming_.push_back(
+        {.number = action.number,
+         .shader = shader,
+         .counts = may_count && counter_of(shader.stage) && !has_open_statistics(action)});
+    may_count |= shader.stage == Stage::Compute && !action.counts.is_zero();
   });
   if (timer->coming_.empty()) return nullptr;
   if (FAILED(queue->real_as<ID3D12CommandQueue>()->GetTimestampFrequency(&timer->frequency_)) ||
       timer->frequency_ == 0)
     runtime_failed("a queue has no timestamps");
 
-  Object& device = *queue->device;
   auto& spares = spares_[device.id];
   if (!spares) {
     spares = std::make_shared<live::SpareQueries<CallQueries>>();
