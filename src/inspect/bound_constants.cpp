@@ -23,6 +23,19 @@ BufferBytes bytes_of_words(const Json& words) {
 
 }  // namespace
 
+ConstantBinding constant_binding_of(const Json& binding) {
+  ConstantBinding place{.is_in_root = binding.at("kind") == "constants",
+                        .stage = binding.at("stage"),
+                        .detail = binding.at("detail").dump()};
+  if (binding.at("slots") == 1)
+    place.slot_and_space.emplace(binding.at("slot"), binding.at("space"));
+  if (place.is_in_root || binding.at("resource").is_null()) return place;
+  place.resource = binding["resource"].get<ObjectId>();
+  place.start = binding.at("start");
+  if (!binding.at("size").is_null()) place.size = binding["size"].get<uint64_t>();
+  return place;
+}
+
 Json words_json(const BufferBytes& bytes) {
   Json words = Json::array();
   for (ByteReader in(bytes.bytes); in.rest().size() >= kWord;) {

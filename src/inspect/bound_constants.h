@@ -18,6 +18,9 @@ struct ConstantBinding {
   std::string detail;
 };
 
+// From a row of `bindings` as JSON.
+ConstantBinding constant_binding_of(const Json& binding);
+
 struct Constants {
   const ValueLayout* layout = nullptr;  // Null if the shader's reflection does not have it.
   Hash layout_name;                     // Equal in any two captures only for equal layouts.

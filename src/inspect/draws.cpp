@@ -107,18 +107,9 @@ struct DrawReader::State {
         checkpoints(file.prepare(text(kCheckpoints, resource_name_sql("c.resource", "c.event")))) {}
 
   void add_constants(uint64_t event, int64_t pipeline, Json& binding) {
-    ConstantBinding place{.is_in_root = binding["kind"] == "constants",
-                          .stage = binding["stage"],
-                          .detail = binding["detail"].dump()};
-    if (binding["slots"] == 1) place.slot_and_space.emplace(binding["slot"], binding["space"]);
-    const bool has_buffer = !place.is_in_root && !binding["resource"].is_null();
-    if (has_buffer) {
-      place.resource = binding["resource"].get<ObjectId>();
-      place.start = binding["start"];
-      if (!binding["size"].is_null()) place.size = binding["size"].get<uint64_t>();
-    }
+    const ConstantBinding place = constant_binding_of(binding);
     const Constants found = constants.of(event, pipeline, place);
-    if (has_buffer) binding["size"] = found.size;
+    if (place.resource) binding["size"] = found.size;
     if (found.bytes.provenance) binding["replay"] = provenance_json(found.bytes.provenance);
     binding["values"] = found.layout ? values_json(*found.layout, found.bytes) : Json();
     if (!found.layout) binding["words"] = words_json(found.bytes);

@@ -2,6 +2,7 @@
 
 #include "base/error.h"
 #include "format/setting_values.h"
+#include "inspect/constant_search.h"
 #include "store/frame_file.h"
 #include "store/resource_names.h"
 
@@ -33,9 +34,15 @@ constexpr std::string_view kSearch = R"(
 
 }  // namespace
 
-Json search_json(const FrameFile& file, std::string_view wanted) {
-  if (wanted.empty()) bad_input("there is nothing to find; give part of a name, or of a hash");
-  return rows_json(file.prepare(text(kSearch, kEveryResourceName)).with(lower_case(wanted)));
+Json search_json(const FrameFile& file, std::string_view wanted,
+                 const std::function<void()>& meanwhile) {
+  if (wanted.empty())
+    bad_input("there is nothing to find; give part of a name or of a hash, or a value");
+  Json all = rows_json(file.prepare(text(kSearch, kEveryResourceName)).with(lower_case(wanted)));
+  if (const std::vector<WantedNumber> numbers = wanted_numbers(wanted); !numbers.empty()) {
+    for (Json& row : search_constants(file, numbers, meanwhile)) all.push_back(std::move(row));
+  }
+  return all;
 }
 
 }  // namespace fp

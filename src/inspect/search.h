@@ -1,5 +1,7 @@
-// Finds things in a capture by name, marker, hash or call.
+// Finds things in a capture by name, marker, hash, call or value.
 #pragma once
+
+#include <functional>
 
 #include "inspect/json_rows.h"
 
@@ -9,7 +11,9 @@ namespace fp {
 //  [{"kind": "marker", "id": 7, "name": "Bloom", "first_event": 310, "events": 42}]
 // `kind` is "marker", "resource", "pipeline", "shader", "binding", "constant", "checkpoint" or
 // "call". `id` is a shader's hash for a shader, and for a binding or a constant that it declares;
-// it is null for a call. `first_event` may be null.
-Json search_json(const FrameFile& file, std::string_view wanted);
+// it is null for a call. `first_event` may be null. If `wanted` is numbers, the rows of
+// search_constants follow. `meanwhile` is called often, and may throw.
+Json search_json(const FrameFile& file, std::string_view wanted,
+                 const std::function<void()>& meanwhile = {});
 
 }  // namespace fp

@@ -98,7 +98,10 @@ double shortest(float value) {
   return widened;
 }
 
-Json scalar_json(ScalarType type, ByteReader in) {
+}  // namespace
+
+Json scalar_value(ScalarType type, ByteView bytes) {
+  ByteReader in(bytes);
   switch (type) {
     case ScalarType::Float: return real_json(shortest(in.get<float>()));
     case ScalarType::Int: return in.get<int32_t>();
@@ -113,8 +116,6 @@ Json scalar_json(ScalarType type, ByteReader in) {
   }
   return std::to_string(in.get<uint64_t>());
 }
-
-}  // namespace
 
 std::optional<ScalarType> scalar_named(std::string_view name) {
   for (size_t i = 0; i < kScalars.size(); ++i) {
@@ -188,17 +189,13 @@ Json field_value(const ValueField& field, const BufferBytes& bytes, uint64_t bas
       values.push_back(number_json(each, field.scalar != ScalarType::Float));
     return values.size() == 1 ? values[0] : values;
   }
-  for (uint64_t element = 0; element < std::max(field.elements, 1U); ++element) {
-    for (uint64_t row = 0; row < field.rows; ++row) {
-      for (uint64_t column = 0; column < field.columns; ++column) {
-        const uint64_t at = base + field.offset + element * field.element_stride +
-                            row * field.row_stride + column * field.column_stride;
-        if (!bytes.holds(at, size)) return nullptr;
-        values.push_back(
-            scalar_json(field.scalar, ByteReader(ByteView(bytes.bytes).subspan(at, size))));
-      }
-    }
-  }
+  bool is_known = true;
+  for_each_scalar(field, [&](uint64_t offset) {
+    is_known = is_known && bytes.holds(base + offset, size);
+    if (is_known)
+      values.push_back(scalar_value(field.scalar, ByteView(bytes.bytes).subspan(base + offset)));
+  });
+  if (!is_known) return nullptr;
   if (field.elements == 0 && values.size() == 1) return std::move(values[0]);
   return values;
 }

@@ -63,6 +63,21 @@ Json number_json(double value, bool is_integer);
 const Json* reflected_binding(const Json& reflection, std::string_view kind, uint64_t slot,
                               uint64_t space);
 
+// Where each of its numbers lies in its struct: element by element, and row by row.
+void for_each_scalar(const ValueField& field, const auto& visit) {
+  for (uint64_t element = 0; element < std::max(field.elements, 1U); ++element) {
+    for (uint64_t row = 0; row < field.rows; ++row) {
+      for (uint64_t column = 0; column < field.columns; ++column) {
+        visit(field.offset + element * field.element_stride + row * field.row_stride +
+              column * field.column_stride);
+      }
+    }
+  }
+}
+
+// The number that `bytes` starts with, spelled as field_value spells it.
+Json scalar_value(ScalarType type, ByteView bytes);
+
 // The field of the struct that starts at byte `base` of `bytes`: a number or a boolean, or a flat
 // array of them, element by element and row by row. Strings stand for "NaN", "Infinity",
 // "-Infinity", and for 64-bit integers, in decimal. It is null unless all its bytes are known.
