@@ -35,27 +35,15 @@ struct Exports {
   std::vector<Skipped> skipped;
 };
 
-Bytes encoded(const FrameFile& file, const CheckpointInfo& copy, std::optional<uint64_t> sample,
-              const fs::path& path) {
-  const std::string extension = lower_case(path.extension().string());
-  const auto one_sample = [&] { return checkpoint_bytes(file, copy, sample.value_or(0)); };
-  if (extension == ".raw") return checkpoint_bytes(file, copy, sample);
-  if (extension == ".png") return encode_png(make_picture(copy, one_sample()));
-  if (extension == ".exr") return encode_exr(copy, one_sample());
-  if (extension == ".dds") return encode_dds(copy, one_sample());
-  bad_input("cannot tell what to write to {}: end its name with .exr, .dds, .png or .raw",
-            path.string());
-}
-
 // `pieces` follow one another. Only a buffer has several, and it can only be written as .raw.
 Written save(const FrameFile& file, const std::vector<CheckpointInfo>& pieces,
              std::optional<uint64_t> sample, const fs::path& path) {
   if (std::error_code absent; fs::equivalent(path, file.path(), absent)) {
     bad_input("{} is the capture itself; name another file", path.string());
   }
-  Bytes bytes = encoded(file, pieces.front(), sample, path);
+  Bytes bytes = encode_for(file, pieces.front(), sample, path);
   for (const CheckpointInfo& piece : std::span(pieces).subspan(1)) {
-    const Bytes more = encoded(file, piece, sample, path);
+    const Bytes more = encode_for(file, piece, sample, path);
     bytes.insert(bytes.end(), more.begin(), more.end());
   }
   write_whole_file(path, bytes);
@@ -128,7 +116,7 @@ class Export : public Command {
     usage.flag("--all", all_, "Write a PNG of every checkpoint that is an image");
     usage
         .option("-o,--output", "OUT", output_,
-                "A .png, .exr, .dds or .raw file, or with --all a folder")
+                "A .png, .exr, .dds, .npy or .raw file, or with --all a folder")
         .required = true;
     redo_.declare(usage);
     usage.json_flag(json_);
@@ -260,7 +248,7 @@ class Export : public Command {
 };
 
 const Registration<Export> export_registration(
-    "export", "Write images and buffers as PNG, EXR, DDS or raw bytes");
+    "export", "Write images and buffers as PNG, EXR, DDS, NumPy or raw bytes");
 
 }  // namespace
 }  // namespace fp
