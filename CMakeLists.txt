@@ -42,7 +42,7 @@ add_subdirectory(src/cpu)
 add_subdirectory(src/watch)
 add_precompiled(precompiled_base src/base/precompiled.h)
 foreach(layer format ir model capture store seal rules selection live redo inspect launch engine report
-              server d3d12/api d3d12/shader)
+              server mcp d3d12/api d3d12/shader)
   add_subdirectory(src/${layer})
 endforeach()
 

@@ -1,4 +1,4 @@
-# Gets Deno for Windows, three.js and Microsoft's two shader compilers from npm, into the cache.
+# Gets Deno for Windows, three.js, Microsoft's two shader compilers and MCP's client from npm, into the cache.
 # shellcheck shell=bash
 # shellcheck disable=SC2154 # `cache` and `checkout` come from ./dev
 
@@ -16,5 +16,6 @@ need_npm_packages() {
   local name
   name=npm-$(cksum <"$checkout/scripts/dev/npm/package-lock.json" | cut -d ' ' -f 1)
   export FRAMEPROOF_NPM=$cache/outside/$name
-  once "$name" "fetching Deno, three.js and the shader compilers" install_npm_packages "$FRAMEPROOF_NPM"
+  once "$name" "fetching Deno, three.js, the shader compilers and MCP's client" \
+    install_npm_packages "$FRAMEPROOF_NPM"
 }

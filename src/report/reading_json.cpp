@@ -47,7 +47,7 @@ Json value_json(const SqlValue& value) {
 
 }  // namespace
 
-void print_as_json(const FileSummary& summary) {
+Json summary_json(const FileSummary& summary) {
   Json counts = Json::object();
   for (const auto& [table, rows] : summary.counts) counts[table] = rows;
   Json gaps = Json::array();
@@ -57,12 +57,14 @@ void print_as_json(const FileSummary& summary) {
                     {"resource", or_null(gap.resource)},
                     {"reason", gap.reason}});
   }
-  print_json({{"format_version", summary.format_version},
-              {"size", summary.file_bytes},
-              {"meta", summary.meta},
-              {"counts", counts},
-              {"gaps", gaps}});
+  return {{"format_version", summary.format_version},
+          {"size", summary.file_bytes},
+          {"meta", summary.meta},
+          {"counts", counts},
+          {"gaps", gaps}};
 }
+
+void print_as_json(const FileSummary& summary) { print_json(summary_json(summary)); }
 
 void print_as_json(EventReader& events, const MarkerTree& markers) {
   JsonArray array;

@@ -8,6 +8,8 @@
 
 namespace fp {
 
+Json summary_json(const FileSummary& summary);
+
 void print_as_json(const FileSummary& summary);
 void print_as_json(EventReader& events, const MarkerTree& markers);
 void print_as_json(const std::vector<PassInfo>& passes);

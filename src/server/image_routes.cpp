@@ -30,25 +30,12 @@ void shrink(TexelImage& image, uint64_t longest_side) {
   image.rgba = std::move(rgba);
 }
 
-// By the id of a copy, or else by a resource and a moment.
-HeldImage asked_image(Question& question) {
-  if (question.optional("resource")) {
-    Origins origins(question.file(), question.required_moment().event);
-    return held_image(origins, question.required_moment(), question.image(), question.redo());
-  }
-  const std::optional<uint64_t> contents = question.optional("contents");
-  return {.copy = contents ? find_contents(question.file(), *contents)
-                           : find_checkpoint(question.file(),
-                                             CheckpointId{question.required("checkpoint")}),
-          .z = question.number("z")};
-}
-
 ViewReply list_formats(Question& question) {
   Origins origins(question.file());
   const CheckpointInfo copy =
       question.optional("resource")
           ? image_like(origins, question.required_moment().event, question.image())
-          : asked_image(question).copy.value();
+          : question.held().copy.value();
   return json_reply({{"viewed_as", copy.viewed_as}, {"family", typed_formats(copy)}});
 }
 
@@ -59,10 +46,8 @@ ViewReply find_image(Question& question) {
 }
 
 ViewReply read_image(Question& question) {
-  HeldImage held = asked_image(question);
-  if (!held.copy) unknowable("the image is unknown: {}", held.reason());
-  CheckpointInfo& copy = *held.copy;
-  if (const auto format = question.optional<std::string>("format")) read_as(copy, *format);
+  const HeldImage held = question.known_image();
+  const CheckpointInfo& copy = *held.copy;
   TexelImage image = decode_image(question.file(), copy, held.z, question.number("sample"));
   if (const std::optional<uint64_t> fit = question.optional("fit")) shrink(image, *fit);
   return binary_reply(image.rgba, "Frameproof-Image",

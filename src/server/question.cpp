@@ -1,5 +1,7 @@
 #include "server/question.h"
 
+#include "inspect/reading_formats.h"
+
 namespace fp {
 
 const FrameFile& Question::file() { return file_ ? *file_ : file_.emplace(path()); }
@@ -37,6 +39,24 @@ PixelQuery Question::pixel() {
           .sample = number("sample"),
           .moment = moment(),
           .format = optional<std::string>("format")};
+}
+
+HeldImage Question::held() {
+  if (optional("resource")) {
+    Origins origins(file(), required_moment().event);
+    return held_image(origins, required_moment(), image(), redo());
+  }
+  const std::optional<uint64_t> contents = optional("contents");
+  return {.copy = contents ? find_contents(file(), *contents)
+                           : find_checkpoint(file(), CheckpointId{required("checkpoint")}),
+          .z = number("z")};
+}
+
+HeldImage Question::known_image() {
+  HeldImage found = held();
+  if (!found.copy) unknowable("the image is unknown: {}", found.reason());
+  if (const auto format = optional<std::string>("format")) read_as(*found.copy, *format);
+  return found;
 }
 
 ViewReply json_reply(const Json& value) {

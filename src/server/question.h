@@ -41,6 +41,10 @@ class Question {
   Moment required_moment();
   ImageSlice image() const;
   PixelQuery pixel();
+  // By the id of a copy, or else by a resource and a moment.
+  HeldImage held();
+  // The same, read in the `format` if there is one. Throws an Error unless it has a copy.
+  HeldImage known_image();
 
   Workbench& bench;
   const ViewRequest& request;

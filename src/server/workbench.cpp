@@ -21,6 +21,7 @@ Workbench::Workbench(std::vector<ViewedFile> files, const std::optional<RuntimeR
     : files_(std::move(files)),
       runtime_name_(has_driver(runtime) && !runtime->runtime.empty() ? runtime->runtime : "system"),
       redoes_on_cpu_(runtime.has_value()),
+      starts_allowed_(has_driver(runtime)),
       worker_(has_driver(runtime) ? *runtime : renamed(runtime, ""), worker_options()),
       cpu_(renamed(runtime, kCpuRuntime), worker_options()) {
   for (uint64_t file = 0; has_driver(runtime) && file < files_.size(); ++file)
@@ -62,6 +63,14 @@ void Workbench::allow(uint64_t file) {
   const std::scoped_lock lock(mutex_);
   require_file(file);
   allowed_.insert(file);
+}
+
+uint64_t Workbench::index_of(const std::filesystem::path& capture) {
+  const std::scoped_lock lock(mutex_);
+  const uint64_t index = std::ranges::find(files_, capture, &ViewedFile::path) - files_.begin();
+  if (index == files_.size()) files_.push_back({capture});
+  if (starts_allowed_) allowed_.insert(index);
+  return index;
 }
 
 Json Workbench::status() const {

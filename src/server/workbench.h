@@ -23,6 +23,8 @@ class Workbench {
   std::filesystem::path path_of(uint64_t file) const;
   bool is_allowed(uint64_t file) const;
   void allow(uint64_t file);
+  // Adds it unless it is there. It may reach a driver only if the first files could.
+  uint64_t index_of(const std::filesystem::path& capture);
 
   // On the driver if that file is allowed, or else on the CPU, or else null. The results of these
   // must not outlive their arguments.
@@ -65,6 +67,7 @@ class Workbench {
   std::timed_mutex turn_;
   uint64_t stops_at_turn_ = 0;
   bool redoes_on_cpu_;
+  bool starts_allowed_;
   WarmWorker worker_, cpu_;
 };
 

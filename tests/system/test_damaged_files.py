@@ -69,7 +69,7 @@ SPOILS = {
 
 @pytest.mark.parametrize("cause", SPOILS)
 def test_every_command_names_the_cause(file, cause):
-    commands = reading_commands() | replaying_commands() | {"view": ("--no-open",)}
+    commands = reading_commands() | replaying_commands() | {"view": ("--no-open",), "mcp": ()}
     assert commands.keys() == set(command_names()) - TAKE_NO_CAPTURE
     SPOILS[cause](file)
     before = file.read_bytes()
