@@ -66,6 +66,7 @@ task_lint() {
   lint_with "$python" ruff check --quiet
   lint_with "$python" ruff format --quiet --diff
   lint_with '^(generator|scripts)/.*\.py$' mypy --strict
+  lint_with '^python/.*\.py$' mypy --strict
   lint_with "$web" prettier --check
   lint_with "$typescript|^tests/.*\.js$" eslint
   lint_with "$typescript" tsc

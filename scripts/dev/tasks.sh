@@ -95,6 +95,15 @@ task_test() {
   return $failed
 }
 
+# build_wheel FOLDER: from a copy, since setuptools leaves its files beside the sources.
+build_wheel() {
+  local copy=$checkout/build/wheel
+  rm -rf "$copy"
+  cp -r "$checkout/python" "$copy"
+  cp "$checkout/LICENSE" "$checkout/docs/python.md" "$copy"
+  python3 -m build --wheel --no-isolation --outdir "$1" "$copy" >/dev/null
+}
+
 task_package() {
   local preset packages=$checkout/build/packages
   [[ $* == '' || $* == --check ]] || die "package takes only --check"
@@ -105,6 +114,7 @@ task_package() {
     cpack --config "$checkout/build/$preset/CPackConfig.cmake" -B "$packages" >/dev/null
   done
   rm -r "$packages/_CPack_Packages"
+  build_wheel "$packages"
   ls -1 "$packages"/*
   (($#)) || return 0
   start_wine

@@ -57,6 +57,20 @@ def check_sample(tool, sample, run):
     assert re.search(r"[1-9]\d* identical, 0 differ, 0 order", run(*tool, "verify", "a.frame"))
 
 
+def run_manuals_test(python, folder, run):
+    """Takes the rendering test out of the manual. `run` runs a command beside particles.exe."""
+    source = re.search(r"```python\n(.*?)```", (ROOT / "docs/python.md").read_text(), re.S)[1]
+    assert len(source.splitlines()) == 10
+    test = folder / "test_rendering.py"
+    test.write_text(source)
+    sample = ("particles.exe", "--size", "320x180", "--step", "0.05")
+    run("frameproof", "capture", "-o", "good.frame", "--frame", 20, "--quit", "--", *sample)
+    keep = "numpy.save('good.npy', frameproof.open('good.frame').image('HDR colour'))"
+    run(python, "-c", f"import frameproof, numpy; {keep}")
+    assert "1 passed" in run(python, "-m", "pytest", "--basetemp=temporary", test)
+    return test
+
+
 @contextmanager
 def stranger():
     """Gives a folder, and a function that runs commands as a new user who is not root."""
