@@ -1,6 +1,6 @@
 # Builds Direct3D programs and test suites that others wrote, from Debian's source packages.
 # shellcheck shell=bash
-# shellcheck disable=SC2154 # `cache` comes from ./dev
+# shellcheck disable=SC2154 # `cache` and `checkout` come from ./dev
 
 windows_cc=x86_64-w64-mingw32-gcc-posix
 
@@ -102,5 +102,32 @@ need_outside_suites() {
   once outside-vkd3d-suite "building vkd3d's Direct3D 12 tests" build_vkd3d_suite
   once outside-wine-suites "building Wine's d3d12 and dxgi tests" build_wine_suites
   once outside-wine-d3d11-suite "building Wine's d3d11 tests" build_wine_d3d11_suite
+  export FRAMEPROOF_OUTSIDE=$cache/outside
+}
+
+# Wine's own vulkan-1.dll loads no layers, so Khronos's stands above it. That ignores its variables
+# in an elevated process, as each is under Wine, unless it is built for tests as here.
+build_windows_vulkan() {
+  local loader=build/source cube=$cache/sources/vulkan-tools/cube
+  in_empty_folder "$cache/outside/windows-vulkan"
+  mkdir build
+  cp -r "$cache/sources/vulkan-loader" $loader
+  mkdir $loader/loader/generated # Debian leaves those files out.
+  python3 $loader/scripts/generate_source.py $loader/vulkan-headers/registry
+  cmake -G Ninja -S $loader/vulkan-headers -B build/headers -DVULKAN_HEADERS_ENABLE_MODULE=OFF
+  cmake --install build/headers --prefix "$PWD/build/prefix"
+  cmake -G Ninja -S $loader -B build/loader --toolchain "$checkout/cmake/mingw-w64.cmake" \
+    -DCMAKE_PREFIX_PATH="$PWD/build/prefix" -DUSE_GAS=ON -DLOADER_USE_UNSAFE_FILE_SEARCH=ON
+  cmake --build build/loader
+  mv build/loader/loader/vulkan-1.dll .
+  "$windows_cc" -w -static -mwindows -DWIN32 -DVK_USE_PLATFORM_WIN32_KHR \
+    -Ibuild/prefix/include -I"$cache/sources/vulkan-volk" -o vkcube.exe "$cube/cube.c"
+  rm -r build
+}
+
+# In $FRAMEPROOF_OUTSIDE/windows-vulkan: vkcube.exe, and Khronos's loader as vulkan-1.dll.
+need_windows_vulkan() {
+  need_sources vulkan-loader vulkan-tools vulkan-volk
+  once outside-windows-vulkan "building Khronos's loader and vkcube for Windows" build_windows_vulkan
   export FRAMEPROOF_OUTSIDE=$cache/outside
 }

@@ -117,6 +117,7 @@ task_package() {
   build_wheel "$packages"
   ls -1 "$packages"/*
   (($#)) || return 0
+  need_windows_vulkan
   start_wine
   python3 -m pytest -q "$checkout/tests/system/check_packages.py"
 }

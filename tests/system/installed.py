@@ -52,6 +52,7 @@ def check_sample(tool, sample, run):
     """`run` runs a command in a folder that it can write to."""
     assert re.fullmatch(r"frameproof \d+\.\d+\.\d+ \(file format \d+\)\n", run(*tool, "--version"))
     run("cp", sample, ".")
+    run("rm", "-f", "a.frame")
     flags = ("--frame", 3, "--quit", "--", "particles.exe", "--size", "160x90")
     run(*tool, "capture", "-o", "a.frame", *flags)
     assert re.search(r"[1-9]\d* identical, 0 differ, 0 order", run(*tool, "verify", "a.frame"))

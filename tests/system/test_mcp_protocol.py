@@ -85,11 +85,12 @@ def test_the_one_version_with_batches_has_them():
 
 def test_a_ping_passes_a_call_and_a_cancelled_call_gets_no_answer():
     with served(CHAIN) as server:
-        # Only their cancellation keeps these from outlasting the tests' patience.
-        for id in range(256):
+        for id in range(260):
             server.send(call(id, "sql", query=ENDLESS))
-        assert server.exchange(request("ping", "ping"))["id"] == "ping"
-        for id in reversed(range(256)):
+        server.send(request("ping", "ping"))
+        too_many = list(iter(server.receive, {"jsonrpc": "2.0", "id": "ping", "result": {}}))
+        assert {reply["error"]["code"] for reply in too_many} == {-32603}
+        for id in reversed(range(260)):
             server.send(cancel(id))
         assert server.exchange(call("last", "sql", query="SELECT 1"))["id"] == "last"
 
