@@ -149,7 +149,9 @@ class Capture:
             place["subresource"] = mip + texture.mips * (slice + texture.slices * plane)
         with tempfile.TemporaryDirectory() as folder:
             file = Path(folder, "image.npy")
-            answer = self._run("export", output=file, sample=sample, format=format, **place).answer()
+            answer = self._run(
+                "export", output=file, sample=sample, format=format, **place
+            ).answer()
             _require_known(answer, "that image")
             if format is None and (formats := answer["files"][0].get("viewed_as")):
                 raise Unknown(f"that image is viewed as {', '.join(formats)}; choose with format=")

@@ -63,7 +63,9 @@ def test_zip(user):
     check_files(prefix, prefix)
     check_sample(tool, prefix / "sample/particles.exe", run)
     # Khronos's loader lies beside the program, and the replay has Wine's own.
-    cube = shutil.copytree(Path(os.environ["FRAMEPROOF_OUTSIDE"], "windows-vulkan"), folder / "cube")
+    cube = shutil.copytree(
+        Path(os.environ["FRAMEPROOF_OUTSIDE"], "windows-vulkan"), folder / "cube"
+    )
     check_cube(tool, cube / "vkcube.exe", partial(run, "env", "WINEDLLOVERRIDES=vulkan-1=n,b"))
 
 

@@ -68,7 +68,9 @@ class Session:
 @contextmanager
 def served(*words, version="2025-11-25", command=(FRAMEPROOF,), **options):
     words = [*map(str, command), "mcp", *map(str, words)]
-    with subprocess.Popen(words, stdin=subprocess.PIPE, stdout=subprocess.PIPE, **options) as server:
+    with subprocess.Popen(
+        words, stdin=subprocess.PIPE, stdout=subprocess.PIPE, **options
+    ) as server:
         try:
             session = Session(server)
             if version:

@@ -1,9 +1,11 @@
 """What scripts can rely on, as a set of lines. Run as a program, it adds today's to the pinned."""
 
+import ast
 import re
 import tempfile
 from pathlib import Path
 
+from mcp_session import request, served
 from product import WINDOWS, frameproof, own_copy, query
 
 from samples import (
@@ -46,6 +48,7 @@ def json_keys(folder):
     runs = [(name, CHAIN, *words) for name, words in commands.items()]
     runs += [("diff", CHAIN, CHAIN.with_stem("random_frame")), ("adapters",), ("doctor",)]
     runs += [("check", CHAIN.with_stem("every_sample")), ("seal", SPOOL, "-o", "sealed.frame")]
+    runs += [("find", CHAIN, 1), ("find", CHAIN.with_stem("ray_tracing"), 1)]
     for words in runs:
         yield from keys(f"json {words[0]} ", json_of(*words, cwd=folder, code=None))
 
@@ -87,8 +90,28 @@ def names_in_source():
             yield f"route {route}"
 
 
+def tools(folder):
+    with served(CHAIN, "--output", folder) as server:
+        for tool in server.exchange(request(1, "tools/list"))["result"]["tools"]:
+            for name in tool["inputSchema"]["properties"]:
+                yield f"tool {tool['name']} {name}"
+
+
+def python_names(nodes, prefix=""):
+    for node in nodes:
+        if isinstance(node, ast.ClassDef):
+            yield from python_names(node.body, f"{node.name}.")
+        elif isinstance(node, ast.FunctionDef) and not re.match("_[^_]|__repr", node.name):
+            for parameter in (*node.args.args, *node.args.kwonlyargs):
+                yield f"python {prefix}{node.name} {parameter.arg}"
+
+
 def current(folder):
-    return {*flags(), *json_keys(folder), *exit_codes(folder), *columns(folder), *names_in_source()}
+    lines = {*flags(), *json_keys(folder), *exit_codes(folder), *columns(folder), *tools(folder)}
+    for module in ("_capture", "_capturing", "testing"):
+        source = (ROOT / f"python/frameproof/{module}.py").read_text()
+        lines.update(python_names(ast.parse(source).body))
+    return lines | set(names_in_source())
 
 
 def pinned():

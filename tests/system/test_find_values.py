@@ -94,7 +94,11 @@ def test_what_is_only_near_is_not_found(written):
 
 
 def test_a_word_with_no_name_is_tried_as_each_type(written):
-    for text, offset, value in (("-0.55", 4, -0.55), ("-7", 16, -7), ("360, 0.75", 116, [360, 0.75])):
+    for text, offset, value in (
+        ("-0.55", 4, -0.55),
+        ("-7", 16, -7),
+        ("360, 0.75", 116, [360, 0.75]),
+    ):
         (row,) = (row for row in found(written, text) if row["first_event"] == 3)
         assert (row["binding"], row["offset"], row["value"]) == ("cs b0", offset, value)
 

@@ -6,15 +6,15 @@ import struct
 import sys
 from typing import Any
 
+import frameproof
 import numpy as np
 import pytest
+from frameproof.testing import assert_image, assert_no_findings, assert_pixel
 from installed import run_manuals_test
 from product import FRAMEPROOF, WINDOWS, execute, query
 from vulkan_runs import SCENES
 from written_frame import ROOT, add_blob, add_copy, add_resource, change, insert, open_frame
 
-import frameproof
-from frameproof.testing import assert_image, assert_no_findings, assert_pixel
 from samples import CHAIN, COMPATIBILITY, copy_of
 
 FLOATS = np.array([[[0.1, -2], [3, 4], [5, 6]], [[7, 8], [9, 1e30], [math.inf, 0]]], np.float32)
