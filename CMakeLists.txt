@@ -40,6 +40,7 @@ endif()
 # It has options of its own, which a precompiled header would not match.
 add_subdirectory(src/cpu)
 add_subdirectory(src/watch)
+add_subdirectory(src/judge)
 add_precompiled(precompiled_base src/base/precompiled.h)
 foreach(layer format ir model capture store seal rules selection live redo inspect launch engine report
               server mcp d3d12/api d3d12/shader)

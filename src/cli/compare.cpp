@@ -3,8 +3,11 @@
 #include <cmath>
 
 #include "base/files.h"
-#include "cli/replaying.h"
+#include "cli/asking.h"
+#include "inspect/shader_trace.h"
 #include "report/compare_report.h"
+#include "report/json_text.h"
+#include "report/trace_text.h"
 #include "store/staged_file.h"
 
 namespace fp {
@@ -40,6 +43,8 @@ class Compare : public Command {
     usage.option("--min-psnr", "DB", psnr_, "Tolerate an image with this PSNR or more");
     usage.flag("--rounding", tolerance.rounding,
                "Tolerate what rounding alone does between the CPU and a GPU");
+    judge_.declare(usage);
+    usage.flag("--debug", debug_, "With --judge, step through the thread of the first wrong value");
     usage.flag("--strict", settings_.strict,
                "Fail on order-dependent and unexplained differences too");
     usage.option("--repeat", "N", settings_.repeat, "Replay N times on each, to see what varies");
@@ -50,6 +55,7 @@ class Compare : public Command {
     usage.json_flag(json_);
     usage.example("compare game.frame --runtime old/x64 --runtime new/x64 --html report.html");
     usage.example("compare game.frame --runtime warp --runtime new/x64 --cut draw.frame");
+    usage.example("compare game.frame --judge --debug --cut wrong.frame");
     usage.example("compare game.frame --repeat 5 --max-ulps 4 --max-steps 1");
   }
 
@@ -59,6 +65,9 @@ class Compare : public Command {
       bad_input("--repeat must be from 1 to {}", kMostRepeats);
     if (settings_.runtimes.size() > kMostRuntimes)
       bad_input("compare takes at most {} runtimes", kMostRuntimes);
+    settings_.judge = judge_.settings(runtime_);
+    if (debug_ && (!settings_.judge || json_))
+      bad_input("--debug goes with --judge, and not with --json");
     if (psnr_) settings_.tolerance.psnr = decibels(*psnr_);
     check_outputs({file_}, {cut_, html_});
   }
@@ -75,10 +84,32 @@ class Compare : public Command {
     if (cut_ && !report.first) print_note("no difference was found, so no cut was written");
     json_ ? print_report_json(report) : print_report(report, all_);
     if (html_) write_whole_file(*html_, bytes_of_text(report_page(report)));
+    if (debug_) debug(file, report.first ? report.first->wrong_value() : nullptr);
     return report.exit_code();
   }
 
+  static void debug(const FrameFile& file, const WrongValue* wrong) {
+    if (!wrong || !wrong->author.thread)
+      return print_note("no thread wrote a wrong value, so there is none to debug");
+    const Author& author = wrong->author;
+    const Invocation& thread = *author.thread;
+    TraceQuery query{.call = {.event = author.event, .command = author.command},
+                     .stage = thread.stage,
+                     .id = thread.id,
+                     .sample = thread.sample,
+                     .layer = author.layer};
+    if (thread.stage == Stage::Pixel)
+      std::tie(query.instance, query.primitive) = std::tie(thread.instance, thread.primitive);
+    const Json trace = trace_json(file, query, CpuFlags().on_cpu(file));
+    if (trace["source"] == "unknown")
+      return print_note("that thread's run is unknown: " + plain_text(trace["note"]));
+    print_line("");
+    print_trace(trace, {});
+  }
+
   RuntimeFlags runtime_;
+  JudgeFlags judge_;
+  bool debug_ = false;
   CompareSettings settings_;
   std::optional<std::string> psnr_;
   std::optional<std::filesystem::path> cut_;

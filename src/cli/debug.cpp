@@ -80,7 +80,7 @@ class Debug : public Command {
   }
 
   TraceQuery query_;
-  StepPage page_{.count = 200};
+  StepPage page_;
   std::optional<std::string> thread_, pixel_, stage_;
   std::optional<uint32_t> vertex_;
   CpuFlags cpu_;

@@ -58,4 +58,16 @@ void declare_rules(Usage& usage, Rules& rules) {
   usage.option("--rules", "FILE", rules.files, "A file with one rule on each line");
 }
 
+void JudgeFlags::declare(Usage& usage) {
+  usage.flag("--judge", judges, "Tell whether the API's rules of precision allow each difference");
+  usage.option("--judge-limit", "N", limit, "Examine only a checkpoint's N worst texels or words");
+}
+
+std::optional<JudgeSettings> JudgeFlags::settings(const RuntimeFlags& runtime) const {
+  if (limit && !judges) bad_input("--judge-limit goes with --judge");
+  if (limit == 0U) bad_input("--judge-limit must be at least 1");
+  if (!judges) return std::nullopt;
+  return JudgeSettings{.limit = limit.value_or(UINT64_MAX), .watchdog = runtime.watchdog};
+}
+
 }  // namespace fp

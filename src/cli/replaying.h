@@ -2,7 +2,7 @@
 #pragma once
 
 #include "cli/command.h"
-#include "engine/worker.h"
+#include "engine/precision_judge.h"
 #include "report/progress.h"
 
 namespace fp {
@@ -22,6 +22,15 @@ struct RuntimeFlags {
   std::vector<std::string> adapters;
   uint32_t watchdog = RuntimeRequest().watchdog;
   bool breadcrumbs = false;
+};
+
+struct JudgeFlags {
+  void declare(Usage& usage);
+  // Empty without --judge.
+  std::optional<JudgeSettings> settings(const RuntimeFlags& runtime) const;
+
+  bool judges = false;
+  std::optional<uint64_t> limit;
 };
 
 // Runs one job in a worker of its own, with a progress bar.

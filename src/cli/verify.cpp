@@ -31,6 +31,7 @@ class Verify : public Command {
     usage.positional("FILE", given_, "The captures, or folders of them");
     usage.flag("--strict", corpus_.strict,
                "Fail on order-dependent and unexplained differences too");
+    judge_.declare(usage);
     usage.flag("--all", all_, "List the identical checkpoints too");
     usage.option("-j,--jobs", "N", corpus_.jobs, "Verify so many files at once (1)");
     usage.option("--shard", "I/N", shard_, "Verify only the Ith of N shares of the files");
@@ -54,6 +55,7 @@ class Verify : public Command {
 
   ExitCode run() override {
     corpus_.runtime = runtime_.choice();
+    corpus_.judge = judge_.settings(runtime_);
     if (corpus_.jobs < 1 || corpus_.jobs > kMostJobs) bad_input("--jobs takes 1 to {}", kMostJobs);
     if (timeout_ == 0U) bad_input("--timeout must be at least 1 second");
     return !is_one_file() || timeout_ || known_ || junit_ || html_ ? verify_corpus() : verify_one();
@@ -110,12 +112,18 @@ class Verify : public Command {
     return code;
   }
 
+  Verification verify_with_bar(const FrameFile& file) const {
+    ProgressBar bar;
+    const WorkerOptions options{.progress = bar.updater()};
+    Worker worker(backend_of(file), corpus_.runtime, options);
+    return verify_on(worker, {given_[0].string(), corpus_.rules}, corpus_.judge, options);
+  }
+
   ExitCode verify_one() const {
     const std::string name = given_[0].string();
     const FrameFile file(given_[0]);
     backend_of(file).check_rules(&file, corpus_.rules);
-    const Verification result =
-        run_with_bar(backend_of(file), corpus_.runtime, VerifyJob{name, corpus_.rules});
+    const Verification result = verify_with_bar(file);
     const ExitCode code = result.exit_code(corpus_.strict);
     if (json_) {
       print_json(verification_json(name, result, code));
@@ -129,6 +137,7 @@ class Verify : public Command {
 
   std::vector<fs::path> given_;
   RuntimeFlags runtime_;
+  JudgeFlags judge_;
   CorpusSettings corpus_;
   std::optional<std::string> shard_;
   std::optional<uint32_t> timeout_;

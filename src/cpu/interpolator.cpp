@@ -15,23 +15,8 @@ bool is_same_semantic(const ir::Element& first, const ir::Element& second) {
                             [](char a, char b) { return (a | ' ') == (b | ' '); });
 }
 
-Interpolator::Interpolator(const DrawRun& run, const Canvas& canvas, const Geometry& geometry,
-                           const Program& program)
-    : run_(run), canvas_(canvas), geometry_(geometry) {
-  runs_for_each_sample_ = program.systems[std::to_underlying(ir::System::Sample)];
-  reads_systems_ = program.systems.any() || run.call.watcher;
-  for (const ir::Element& input : program.module.inputs) {
-    runs_for_each_sample_ |= input.spot == ir::Spot::Sample || input.system == ir::System::Sample;
-    for (uint32_t component = 0; component < input.components; ++component) {
-      const Link& link = all_.emplace_back(link_for(input, component));
-      if (program.inputs[link.location]) read_[std::to_underlying(input.spot)].push_back(link);
-    }
-  }
-  runs_for_each_sample_ &= canvas.samples > 1;
-}
-
 // Stages agree in their semantics, and in their registers unless one is a mesh shader.
-Interpolator::Link Interpolator::link_for(const ir::Element& input, uint32_t component) const {
+Link link_for(const Geometry& geometry, const ir::Element& input, uint32_t component) {
   using enum ir::System;
   Link link{.location = input.location + component,
             .from = Link::From::System,
@@ -41,11 +26,11 @@ Interpolator::Link Interpolator::link_for(const ir::Element& input, uint32_t com
                                        InnerCoverage, ShadingRate, View},
                             input.system))
     return link;
-  for (const auto& [from, outputs] : {std::pair(Link::From::Vertices, &geometry_.maker->outputs),
-                                      {Link::From::Primitive, &geometry_.maker->patch}}) {
-    if (from == Link::From::Primitive && geometry_.primitive_stride == 0) continue;
+  for (const auto& [from, outputs] : {std::pair(Link::From::Vertices, &geometry.maker->outputs),
+                                      {Link::From::Primitive, &geometry.maker->patch}}) {
+    if (from == Link::From::Primitive && geometry.primitive_stride == 0) continue;
     for (const ir::Element& output : *outputs) {
-      if (output.stream == geometry_.stream && is_same_semantic(input, output) &&
+      if (output.stream == geometry.stream && is_same_semantic(input, output) &&
           component < output.components)
         return {.location = link.location,
                 .from = from,
@@ -53,9 +38,29 @@ Interpolator::Link Interpolator::link_for(const ir::Element& input, uint32_t com
                 .element = &input};
     }
   }
-  if (input.system == None && link.location < geometry_.stride)
+  if (input.system == None && link.location < geometry.stride)
     return {.location = link.location, .source = link.location, .element = &input};
   return link;
+}
+
+bool wants_each_sample(const Program& program) {
+  return program.systems[std::to_underlying(ir::System::Sample)] ||
+         std::ranges::any_of(program.module.inputs, [](const ir::Element& input) {
+           return input.spot == ir::Spot::Sample || input.system == ir::System::Sample;
+         });
+}
+
+Interpolator::Interpolator(const DrawRun& run, const Canvas& canvas, const Geometry& geometry,
+                           const Program& program)
+    : run_(run), canvas_(canvas), geometry_(geometry) {
+  runs_for_each_sample_ = canvas.samples > 1 && wants_each_sample(program);
+  reads_systems_ = program.systems.any() || run.call.watcher;
+  for (const ir::Element& input : program.module.inputs) {
+    for (uint32_t component = 0; component < input.components; ++component) {
+      const Link& link = all_.emplace_back(link_for(geometry, input, component));
+      if (program.inputs[link.location]) read_[std::to_underlying(input.spot)].push_back(link);
+    }
+  }
 }
 
 // `right` and `down` are from each pixel's centre.

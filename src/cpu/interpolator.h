@@ -19,6 +19,20 @@ struct Quad {
 
 bool is_same_semantic(const ir::Element& first, const ir::Element& second);
 
+// One location of the pixel shader's inputs.
+struct Link {
+  enum class From : uint8_t { Vertices, Primitive, System };
+
+  uint32_t location = 0;
+  From from{};
+  uint32_t source = 0;  // A location, or a component.
+  const ir::Element* element = nullptr;
+};
+
+Link link_for(const Geometry& geometry, const ir::Element& input, uint32_t component);
+// Whether the shader asks to run for each sample of a pixel.
+bool wants_each_sample(const Program& program);
+
 class Interpolator : public StageHost {
  public:
   Interpolator(const DrawRun& run, const Canvas& canvas, const Geometry& geometry,
@@ -29,23 +43,12 @@ class Interpolator : public StageHost {
   void fill(Wave& wave, std::span<const Quad> quads);
 
  private:
-  // One location of the pixel shader's inputs.
-  struct Link {
-    enum class From : uint8_t { Vertices, Primitive, System };
-
-    uint32_t location = 0;
-    From from{};
-    uint32_t source = 0;  // A location, or a component.
-    const ir::Element* element = nullptr;
-  };
-
   // Of a quad's four pixels.
   struct Weights {
     F4 x, y, w;
     std::array<F4, 2> perspective, linear;
   };
 
-  Link link_for(const ir::Element& input, uint32_t component) const;
   Weights weights_at(const Quad& quad, F4 right, F4 down) const;
   Weights weights_for(const Quad& quad, ir::Spot spot) const;
   F4 value_of(const Link& link, const Quad& quad, const Weights& weights) const;

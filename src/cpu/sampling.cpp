@@ -3,57 +3,21 @@
 #include <algorithm>
 
 #include "cpu/scalar_math.h"
+#include "cpu/texel_places.h"
 
 namespace fp::cpu {
 namespace {
 
 using Slot = ir::SampleOperand;
-using Vector = std::array<float, 3>;
 
 // A level of detail has eight bits of fraction.
 constexpr int32_t kLevelSteps = 256;
-
-// How a cube's faces lie: the axis of a face, and those of its u and v with their signs.
-struct Face {
-  uint32_t major, u, v;
-  float u_sign, v_sign;
-};
-constexpr Face kFaces[]{{0, 2, 1, -1, -1}, {0, 2, 1, 1, -1}, {1, 0, 2, 1, 1},
-                        {1, 0, 2, 1, -1},  {2, 0, 1, 1, -1}, {2, 0, 1, -1, -1}};
-
-uint32_t face_for(const Vector& direction) {
-  const float x = std::abs(direction[0]), y = std::abs(direction[1]), z = std::abs(direction[2]);
-  const uint32_t axis = z >= x && z >= y ? 2 : y >= x ? 1 : 0;
-  return axis * 2 + (direction[axis] < 0);
-}
-
-Vector on_face(const Face& face, const Vector& direction) {
-  const float half = 0.5F / std::abs(direction[face.major]);
-  return {face.u_sign * direction[face.u] * half + 0.5F,
-          face.v_sign * direction[face.v] * half + 0.5F, 0};
-}
 
 Vector slope_on_face(const Face& face, const Vector& direction, const Vector& slope) {
   const float major = direction[face.major], half = 0.5F / std::abs(major),
               outward = slope[face.major] / major;
   return {face.u_sign * (slope[face.u] - direction[face.u] * outward) * half,
           face.v_sign * (slope[face.v] - direction[face.v] * outward) * half, 0};
-}
-
-// -1 stands for the border.
-int32_t addressed(int32_t texel, int32_t size, Addressing mode) {
-  if (texel >= 0 && texel < size) [[likely]]
-    return texel;
-  const auto remainder = [texel](int32_t period) { return (texel % period + period) % period; };
-  switch (mode) {
-    case Addressing::Wrap:
-      return std::has_single_bit<uint32_t>(size) ? texel & (size - 1) : remainder(size);
-    case Addressing::Mirror:
-      return std::min(remainder(2 * size), 2 * size - 1 - remainder(2 * size));
-    case Addressing::Border: return -1;
-    case Addressing::MirrorOnce: return std::min(texel < 0 ? -1 - texel : texel, size - 1);
-    default: return texel < 0 ? 0 : size - 1;
-  }
 }
 
 class Filter {
@@ -138,10 +102,8 @@ class Filter {
   float real(size_t operand) const { return operands_[operand]->real(lane_); }
   Vector vector(size_t first) const { return {real(first), real(first + 1), real(first + 2)}; }
 
-  // Only its low bits count: six for a gather, and four otherwise.
   int32_t offset(uint32_t axis) const {
-    const int unused = how_ == ir::Sampling::Gather ? 26 : 28;
-    return static_cast<int32_t>((*operands_[Slot::Offset + axis])[lane_] << unused) >> unused;
+    return texel_offset(how_, (*operands_[Slot::Offset + axis])[lane_]);
   }
 
   Vector slope(size_t given, uint32_t step) const {
@@ -256,7 +218,8 @@ class Filter {
   [[gnu::noinline]] F4 texel(const Level& level, int32_t x, int32_t y, int32_t z) {
     const bool is_outside = x < 0 || y < 0 || z < 0 || std::cmp_greater_equal(x, level.width) ||
                             std::cmp_greater_equal(y, level.height);
-    if (is_outside) return is_cube_ ? past_edge(level, x, y) : border();
+    if (is_outside)
+      return is_cube_ ? past_edge(level, x, y) : border_colour(*view_.codec, sampler_);
     if (take_) {
       const uint32_t shift = view_.codec->is_compressed() ? 2 : 0;
       (*take_)(lane_, {.view = &view_,
@@ -269,19 +232,6 @@ class Filter {
     return as_floats(view_.read(level, x, y, z));
   }
 
-  // It has the channels and the range of the format.
-  F4 border() const {
-    const Codec& codec = *view_.codec;
-    F4 colour = as_floats(sampler_.border);
-    if (codec.is_integer() && !sampler_.border_is_integer)
-      colour = as_floats(std::bit_cast<U4>(_mm_cvttps_epi32(colour)));
-    if (codec.type <= ChannelType::Snorm)
-      colour = clamped(colour, codec.type == ChannelType::Snorm ? -1 : 0, 1);
-    for (const uint32_t channel : Lanes{~codec.channels & 0xf})
-      colour[channel] = as_floats(codec.absent)[channel];
-    return colour;
-  }
-
   // A face's texels go on in its neighbour. Past a corner stands the mean of the three that meet
   // there.
   F4 past_edge(const Level& level, int32_t x, int32_t y) {
@@ -290,23 +240,8 @@ class Filter {
     if (x != column && y != row)
       return (texel(level, column, row, 0) + texel(level, x, row, 0) + texel(level, column, y, 0)) /
              3;
-    const Face& face = kFaces[face_];
-    const auto across = [](int32_t at, int32_t inside, uint32_t size) {
-      return at == inside ? static_cast<float>(2 * at + 1) / static_cast<float>(size) - 1
-             : at < 0     ? -1.00001F
-                          : 1.00001F;
-    };
-    Vector direction;
-    direction[face.major] = face_ % 2 ? -1 : 1;
-    direction[face.u] = face.u_sign * across(x, column, level.width);
-    direction[face.v] = face.v_sign * across(y, row, level.height);
-    const uint32_t other = face_for(direction);
-    const Vector place = on_face(kFaces[other], direction);
-    const auto index = [](float at, uint32_t size) {
-      return std::clamp<int32_t>(static_cast<int32_t>(at * static_cast<float>(size)), 0, size - 1);
-    };
-    return texel(view_.level(mip_, layer_ + other), index(place[0], level.width),
-                 index(place[1], level.height), 0);
+    const FaceTexel there = across_seam(level, {.face = face_, .x = x, .y = y});
+    return texel(view_.level(mip_, layer_ + there.face), there.x, there.y, 0);
   }
 
   U4 gather(const Vector& place) {

@@ -5,10 +5,24 @@
 #include <functional>
 #include <memory>
 
+#include <array>
+#include <optional>
 #include "base/bytes.h"
 #include "model/range_map.h"
 
 namespace fp::cpu {
+
+struct Codec;
+
+// A write that makes values, where a copy would only move bytes.
+struct Conversion {
+  enum class Kind : uint8_t { Clear, Average, Filter };
+
+  Kind kind{};
+  const Codec* to = nullptr;
+  const Codec* from = nullptr;
+  std::array<uint32_t, 4> channels{};  // Of a clear.
+};
 
 class Storage {
  public:
@@ -30,6 +44,7 @@ class Storage {
 
   // Of depth: it has values that another rasteriser made.
   bool is_foreign = false;
+  std::optional<Conversion> last_conversion;
 
  private:
   struct Promise {

@@ -67,11 +67,24 @@ void fill_view(const View& view, ByteView texel, std::span<const Rect> rects) {
   }
 }
 
+void clear_view(const View& view, U4 channels, std::span<const Rect> rects) {
+  std::array<uint8_t, kLargestTexel> texel{};
+  view.codec->write(texel.data(), channels);
+  fill_view(view, std::span(texel).first(view.codec->bytes), rects);
+  for (const Level& level : view.levels)
+    level.storage->last_conversion = {.kind = Conversion::Kind::Clear,
+                                      .to = view.codec,
+                                      .channels = std::bit_cast<std::array<uint32_t, 4>>(channels)};
+}
+
 void resolve(const View& source, Rect area, const View& target, uint32_t x, uint32_t y,
              Resolving how) {
   if (source.levels.empty() || target.levels.empty()) return;
   const Level &from = source.levels[0], &to = target.levels[0];
   area = area & rect_of(from);
+  if (how == Resolving::Average)
+    to.storage->last_conversion = {
+        .kind = Conversion::Kind::Average, .to = target.codec, .from = source.codec};
   for (uint64_t row = 0;
        !area.empty() && std::cmp_less(row, area.bottom - area.top) && y + row < to.height; ++row) {
     for (uint64_t column = 0;

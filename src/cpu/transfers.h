@@ -9,6 +9,9 @@ namespace fp::cpu {
 // is one row.
 void fill_view(const View& view, ByteView texel, std::span<const Rect> rects);
 
+// The same, with channels that are yet to be converted to the view's format.
+void clear_view(const View& view, U4 channels, std::span<const Rect> rects);
+
 // A format of integers takes each float's whole part.
 U4 clear_value(const Codec& codec, std::array<float, 4> given);
 

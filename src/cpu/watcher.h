@@ -41,6 +41,8 @@ class Watcher {
   virtual void entered(const Wave&, Mask /*lanes*/) {}
   // The result, if it has one, is in its row.
   virtual void ran(const Wave&, ir::Value, Mask /*lanes*/) {}
+  // The same, for a watcher that may put another result there.
+  virtual void steer(Wave& wave, ir::Value value, Mask lanes) { ran(wave, value, lanes); }
   // They take that edge into a phi's block.
   virtual void moved(const Wave&, const Move&, Mask /*lanes*/) {}
   // They go round the loop that starts with that block again.

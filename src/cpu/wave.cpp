@@ -110,7 +110,7 @@ bool Wave::run_steps(std::span<const Step> steps) {
                   rows + step.operands[2]);
     } else if (const ir::Op& op = module()[step.value];
                op.code == Code::Barrier && (op.mode & ir::kWaitsForGroup)) {
-      if (stepper_) stepper_->ran(*this, step.value, active_);
+      if (stepper_) stepper_->steer(*this, step.value, active_);
       next_step_ = &step - steps.data() + 1;
       return false;
     } else {
@@ -119,7 +119,7 @@ bool Wave::run_steps(std::span<const Step> steps) {
     if (keeps_others && module()[step.value].width != ir::Width::None)
       copy_lanes(rows + step.result, result, active_, module()[step.value].width);
     if (stepper_) [[unlikely]]
-      stepper_->ran(*this, step.value, active_);
+      stepper_->steer(*this, step.value, active_);
   }
   return true;
 }

@@ -78,6 +78,7 @@ class Wave {
   Row& input(uint32_t location) { return rows_[kInputRows + location]; }
   const Row& input(uint32_t location) const { return rows_[kInputRows + location]; }
   const Row& output(uint32_t location) const { return rows_[kOutputRows + location]; }
+  Row& row(ir::Value value) { return rows_[program_->row_of[value]]; }
   const Row& row(ir::Value value) const { return rows_[program_->row_of[value]]; }
   const Row& row_at(uint32_t index) const { return rows_[index]; }
   uint64_t bits(ir::Value value, uint32_t lane) const {

@@ -16,9 +16,9 @@ auto severity(const TexelError& error) {
 }  // namespace
 
 std::string_view match_name(Match match) {
-  constexpr std::array<std::string_view, kMatches.size()> kNames{
-      "identical", "within_tolerance", "order_dependent", "unexplained",
-      "differs",   "varies",           "missing"};
+  constexpr std::array kNames{
+      "identical", "within_tolerance", "order_dependent", "unexplained", "differs",
+      "varies",    "missing",          "allowed",         "undecided",   "wrong"};
   return kNames.at(std::to_underlying(match));
 }
 
@@ -54,6 +54,7 @@ Comparison::Comparison(const FrameFile& capture, CompareSettings wanted)
   for (Compared& row : rows) {
     for (const Pair pair : pairs) row.findings.push_back(judge(row, pair));
   }
+  if (settings.judge) judge_precision();
 }
 
 void Comparison::replay_on(size_t side) {
@@ -125,6 +126,49 @@ Judgement Comparison::order_between(const Compared& row, Pair pair) {
                       expected.left_unchanged || actual.left_unchanged);
 }
 
+JudgedSide Comparison::judged_side(size_t side) const {
+  const auto row_of = [this](const CheckpointInfo& checkpoint) -> const Compared& {
+    return *std::ranges::find(rows, checkpoint.id,
+                              [](const Compared& row) { return row.checkpoint.id; });
+  };
+  return {
+      .departs =
+          [=](const CheckpointInfo& each) { return row_of(each).results[side].hash != each.blob; },
+      .bytes = [=, this](const CheckpointInfo& each) -> std::optional<Bytes> {
+        if (row_of(each).results[side].hash.empty()) return std::nullopt;
+        return bytes_of(row_of(each), side);
+      },
+      .has_problems = !sides[side].problems.empty()};
+}
+
+void Comparison::judge_precision() {
+  PrecisionJudge judge(file, *settings.judge, {.quiet = true, .progress = settings.progress});
+  for (Compared& row : rows) {
+    // By the two hashes, since a runtime often matches the live run.
+    std::map<std::pair<std::string, std::string>, Ruling> known;
+    for (const auto [pair, finding] : std::views::zip(pairs, row.findings)) {
+      if (finding.error.count == 0 || finding.match == Match::WithinTolerance) continue;
+      const Result &expected = row.results[pair.expected], &actual = row.results[pair.actual];
+      const std::pair hashes(expected.hash, actual.hash);
+      if (!known.contains(hashes))
+        known[hashes] =
+            judge.rule(row.checkpoint, {judged_side(pair.expected), judged_side(pair.actual)});
+      finding.ruling = known.at(hashes);
+      const Verdict before =
+          finding.match == Match::OrderDependent ? Verdict::OrderDependent : Verdict::Differs;
+      const Verdict verdict =
+          verdict_after(*finding.ruling, before, expected.left_unchanged || actual.left_unchanged);
+      // Only one of a runtime's several results was judged.
+      const bool varies = expected.distinct.size() > 1 || actual.distinct.size() > 1;
+      if (verdict == before || (varies && verdict != Verdict::Wrong)) continue;
+      finding.match = verdict == Verdict::Wrong     ? Match::Wrong
+                      : verdict == Verdict::Allowed ? Match::Allowed
+                                                    : Match::Undecided;
+      finding.reason.clear();
+    }
+  }
+}
+
 std::filesystem::path Comparison::kept_file(const Compared& row, size_t side) const {
   return kept_.path() / text("{}-{}", sides[side].name, row.checkpoint.id);
 }
@@ -141,9 +185,19 @@ const Finding& Comparison::finding(const Compared& row, size_t side, size_t othe
   return row.findings.at(pair - pairs.begin());
 }
 
+std::vector<Match> Comparison::matches() const {
+  using enum Match;
+  std::vector all{Identical, WithinTolerance, OrderDependent, Unexplained,
+                  Differs,   Varies,          Missing};
+  if (settings.judge) all.insert(all.end(), {Allowed, Undecided, Wrong});
+  return all;
+}
+
 bool Comparison::fails(Match match) const {
-  return match == Match::Differs || match == Match::Varies ||
-         (settings.strict && (match == Match::OrderDependent || match == Match::Unexplained));
+  using enum Match;
+  return match == Differs || match == Varies || match == Wrong ||
+         (settings.strict &&
+          (match == OrderDependent || match == Unexplained || match == Undecided));
 }
 
 uint64_t Comparison::count(size_t pair, Match match) const {
@@ -166,7 +220,8 @@ ExitCode Comparison::exit_code() const {
   for (const Compared& row : rows) {
     for (const Finding& each : row.findings) {
       if (fails(each.match)) return ExitCode::Difference;
-      whole &= each.match != Match::Missing && each.match != Match::Unexplained;
+      whole &= each.match != Match::Missing && each.match != Match::Unexplained &&
+               each.match != Match::Undecided;
     }
   }
   return whole ? ExitCode::Fine : ExitCode::Incomplete;

@@ -2,7 +2,7 @@
 #pragma once
 
 #include "engine/checkpoint_judge.h"
-#include "engine/worker.h"
+#include "engine/precision_judge.h"
 #include "inspect/texel_error.h"
 
 namespace fp::comparing {
@@ -14,11 +14,11 @@ enum class Match : uint8_t {
   Unexplained,
   Differs,
   Varies,
-  Missing
+  Missing,
+  Allowed,
+  Undecided,
+  Wrong
 };
-constexpr std::array kMatches{Match::Identical,   Match::WithinTolerance, Match::OrderDependent,
-                              Match::Unexplained, Match::Differs,         Match::Varies,
-                              Match::Missing};
 
 std::string_view match_name(Match match);
 
@@ -51,7 +51,8 @@ struct Result {
 struct Finding {
   Match match = Match::Missing;
   TexelError error;
-  std::string reason;  // Where there is more to say.
+  std::string reason;            // Where there is more to say.
+  std::optional<Ruling> ruling;  // Its versions are the expected and the actual one.
 };
 
 struct Compared {
@@ -67,6 +68,7 @@ struct CompareSettings {
   Tolerance tolerance;
   uint32_t repeat = 1;
   bool strict = false;
+  std::optional<JudgeSettings> judge;
 };
 
 class Comparison {
@@ -79,6 +81,8 @@ class Comparison {
   // Of a result that was read.
   Bytes bytes_of(const Compared& row, size_t side) const;
   const Finding& finding(const Compared& row, size_t side, size_t other) const;
+  // Those that it can give.
+  std::vector<Match> matches() const;
   bool fails(Match match) const;
   uint64_t count(size_t pair, Match match) const;
   uint64_t unchanged() const;
@@ -95,6 +99,8 @@ class Comparison {
  private:
   void replay_on(size_t side);
   Finding judge(const Compared& row, Pair pair);
+  void judge_precision();
+  JudgedSide judged_side(size_t side) const;
   Judgement order_between(const Compared& row, Pair pair);
   std::filesystem::path kept_file(const Compared& row, size_t side) const;
 

@@ -32,9 +32,10 @@ FileResult verify_file(const std::filesystem::path& file, const CorpusSettings& 
   const auto start = std::chrono::steady_clock::now();
   std::optional<Worker> worker;
   try {
-    worker.emplace(backend_to_try(file, settings.runtime), settings.runtime,
-                   WorkerOptions{.quiet = true, .time_limit = settings.time_limit});
-    result.verification = worker->run(VerifyJob{result.file, settings.rules});
+    const WorkerOptions options{.quiet = true, .time_limit = settings.time_limit};
+    worker.emplace(backend_to_try(file, settings.runtime), settings.runtime, options);
+    result.verification =
+        verify_on(*worker, {result.file, settings.rules}, settings.judge, options);
   } catch (const Error& error) {
     result.error = error.what();
     result.outcome =
@@ -89,7 +90,9 @@ void apply_known_differences(const CorpusSettings& settings, FileResult& result)
   };
   if (result.verification) {
     for (const auto& [id, each] : result.verification->checkpoints) {
-      if (each.verdict == Verdict::Identical || each.verdict == Verdict::Missing) continue;
+      if (each.verdict == Verdict::Identical || each.verdict == Verdict::Missing ||
+          each.verdict == Verdict::Allowed)
+        continue;
       if (is_known([&](const KnownDifference& entry) { return entry.covers(id, each); }))
         result.excused.insert(id);
     }

@@ -12,6 +12,7 @@ struct CorpusSettings {
   uint32_t jobs = 1;
   TimeLimit time_limit;
   bool strict = false;
+  std::optional<JudgeSettings> judge;
   std::vector<KnownDifference> known;
 };
 

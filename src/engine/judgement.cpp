@@ -66,6 +66,9 @@ std::string_view verdict_name(Verdict verdict) {
     case Verdict::OrderDependent: return "order_dependent";
     case Verdict::Unexplained: return "unexplained";
     case Verdict::Differs: return "differs";
+    case Verdict::Allowed: return "allowed";
+    case Verdict::Undecided: return "undecided";
+    case Verdict::Wrong: return "wrong";
     case Verdict::Missing: break;
   }
   return "missing";
@@ -90,6 +93,14 @@ Judgement judge_difference(ByteView expected, ByteView actual,
             "the same records in another order, but they may have been there before"};
   }
   return {Verdict::OrderDependent, "the same records in another order"};
+}
+
+Verdict verdict_after(const Ruling& ruling, Verdict before, bool left_unchanged) {
+  if (ruling.worst) return Verdict::Wrong;
+  // An earlier frame may have left the same records in another order.
+  if (left_unchanged && (ruling.is_reordered || !ruling.is_allowed())) return before;
+  if (ruling.is_allowed()) return Verdict::Allowed;
+  return before == Verdict::OrderDependent ? before : Verdict::Undecided;
 }
 
 }  // namespace fp

@@ -7,13 +7,23 @@
 
 #include "base/bytes.h"
 #include "base/hash.h"
+#include "model/judging.h"
 
 namespace fp {
 
-// Those of a checkpoint that was read run from the best to the worst.
-enum class Verdict : uint8_t { Identical, OrderDependent, Unexplained, Differs, Missing };
+// The first four run from the best to the worst. Only --judge gives the last three.
+enum class Verdict : uint8_t {
+  Identical,
+  OrderDependent,
+  Unexplained,
+  Differs,
+  Missing,
+  Allowed,
+  Undecided,
+  Wrong
+};
 
-// identical, order_dependent, unexplained, differs or missing.
+// As in JSON, such as order_dependent.
 std::string_view verdict_name(Verdict verdict);
 
 // Bytes of a checkpoint that an atomic's result can reach.
@@ -36,5 +46,8 @@ struct Judgement {
 Judgement judge_difference(ByteView expected, ByteView actual,
                            std::span<const ReachedBytes> reached,
                            std::optional<bool> left_unchanged);
+
+// What becomes of a difference once its values were held to their bounds.
+Verdict verdict_after(const Ruling& ruling, Verdict before, bool left_unchanged);
 
 }  // namespace fp

@@ -9,7 +9,9 @@ namespace {
 constexpr uint64_t kSweepBytes = 512 * kMiB;
 constexpr uint64_t kWidestSweep = 128;
 
-bool agrees(Match match) { return match == Match::Identical || match == Match::WithinTolerance; }
+bool agrees(Match match) {
+  return match == Match::Identical || match == Match::WithinTolerance || match == Match::Allowed;
+}
 
 // A runtime that fails against the live run comes before two that only fail against each other.
 std::optional<FirstDifference> first_failing(const Comparison& comparison) {
@@ -198,6 +200,20 @@ void narrow_pass(const Comparison& comparison, bool search, FirstDifference& fir
   }
 }
 
+// A search would stop at the first draw that rounds otherwise.
+void name_author(const Author& author, FirstDifference& first) {
+  if (author.event != 0 && author.is_alone) {
+    first.event = author.event;
+    first.explanation = "No other call has a part in the worst wrong value.";
+  } else {
+    first.explanation =
+        author.event == 0
+            ? "No call should have written the worst wrong value."
+            : text("Several calls have a part in the worst wrong value, and event {} is the last.",
+                   author.event);
+  }
+}
+
 }  // namespace
 
 std::optional<FirstDifference> first_difference(const Comparison& comparison, bool search) {
@@ -205,7 +221,9 @@ std::optional<FirstDifference> first_difference(const Comparison& comparison, bo
   if (!first) return first;
   first->reference = reference_for(comparison, *first);
   const CheckpointInfo& checkpoint = first->row->checkpoint;
-  if (checkpoint.kind == "target" && checkpoint.pass) {
+  if (first->wrong_value() && (checkpoint.pass || checkpoint.deferred)) {
+    name_author(first->wrong_value()->author, *first);
+  } else if (checkpoint.kind == "target" && checkpoint.pass) {
     narrow_pass(comparison, search, *first);
   } else if ((checkpoint.kind == "output" || checkpoint.kind == "transfer") &&
              !checkpoint.deferred &&

@@ -26,6 +26,12 @@ struct FirstDifference {
   std::optional<Failure> failure;  // Of the search, or of the cut.
   std::filesystem::path cut;       // Once it is written.
   std::string cut_note;
+
+  // Null unless the judge found one.
+  const WrongValue* wrong_value() const {
+    const std::optional<Ruling>& ruling = row->findings[pair].ruling;
+    return ruling && ruling->worst ? &*ruling->worst : nullptr;
+  }
 };
 
 // Empty if nothing fails. With `search`, both runtimes replay the pass again, several times.

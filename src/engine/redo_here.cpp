@@ -1,6 +1,7 @@
 #include "engine/redo_here.h"
 
 #include "base/error.h"
+#include "engine/judged_checkpoint.h"
 #include "engine/witnesses.h"
 #include "inspect/checkpoints.h"
 #include "inspect/held_image.h"
@@ -226,6 +227,14 @@ Redone<Cause> RedoHere::cause(uint64_t event, const CauseQuery& query) {
     if (cause.shows_order && cause.note.empty())
       cause.note =
           "the shader's results depend on the order of its threads, and a GPU may have had another";
+  });
+}
+
+// A value that lies inside its bounds does so whatever the inputs were, so no doubt voids the
+// answer.
+Redone<Ruling> RedoHere::judge(const JudgeRequest& request) {
+  return answer<Ruling>([&](Redone<Ruling>& result) {
+    result.value = judge_checkpoint(*file_, stretches_, request, progress_);
   });
 }
 

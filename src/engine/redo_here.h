@@ -20,6 +20,7 @@ class RedoHere : public Redo {
   Redone<ShadedVertices> vertices(Moment draw, const std::string& stage) override;
   Redone<ShaderTrace> trace(const TraceQuery& query) override;
   Redone<Cause> cause(uint64_t event, const CauseQuery& query) override;
+  Redone<Ruling> judge(const JudgeRequest& request) override;
 
  private:
   // `ask` fills in the value and the provenance.

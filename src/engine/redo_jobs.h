@@ -71,4 +71,13 @@ struct CauseJob {
   FP_FIELDS(file, event, query)
 };
 
+struct JudgeJob {
+  static constexpr std::string_view kName = "judge";
+  Redone<Ruling> run(JobSite& site) const { return site.redo(file).judge(request); }
+
+  std::string file;
+  JudgeRequest request;
+  FP_FIELDS(file, request)
+};
+
 }  // namespace fp

@@ -2,7 +2,9 @@
 
 #include <algorithm>
 
+#include "base/files.h"
 #include "engine/checkpoint_judge.h"
+#include "engine/readings.h"
 
 namespace fp {
 namespace {
@@ -11,8 +13,13 @@ namespace {
 // captured bytes back after every checkpoint, so that one fault is reported once.
 class Verifier : public ReadingSink {
  public:
-  Verifier(const FrameFile& file, Replayer& replayer, Progress progress)
-      : file_(file), replayer_(replayer), progress_(std::move(progress)), judge_(file) {
+  Verifier(const FrameFile& file, Replayer& replayer, Progress progress,
+           std::optional<std::filesystem::path> folder)
+      : file_(file),
+        replayer_(replayer),
+        progress_(std::move(progress)),
+        folder_(std::move(folder)),
+        judge_(file) {
     for (const CheckpointInfo& each : list_checkpoints(file)) {
       const uint64_t id = std::to_underlying(each.id);
       result.checkpoints[id] = {.event = static_cast<int64_t>(each.event),
@@ -76,10 +83,11 @@ class Verifier : public ReadingSink {
     verdict.reason.clear();
     verdict.verdict = Verdict::Identical;
     if (std::ranges::equal(captured, bytes)) return;
-    const Judgement judgement =
-        judge_.judge(checkpoint, captured, bytes,
-                     judge_.left_unchanged(checkpoint, to_hex(hash_bytes(bytes)),
-                                           priors_[std::to_underlying(checkpoint.id)]));
+    if (folder_) write_unflushed(*folder_ / text("{}", checkpoint.id), bytes);
+    const std::optional<bool> left_unchanged = judge_.left_unchanged(
+        checkpoint, to_hex(hash_bytes(bytes)), priors_[std::to_underlying(checkpoint.id)]);
+    verdict.left_unchanged = left_unchanged == true;
+    const Judgement judgement = judge_.judge(checkpoint, captured, bytes, left_unchanged);
     verdict.verdict = verdict.edited ? Verdict::Differs : judgement.verdict;
     if (verdict.verdict == judgement.verdict) verdict.reason = judgement.reason;
 
@@ -93,6 +101,7 @@ class Verifier : public ReadingSink {
   const FrameFile& file_;
   Replayer& replayer_;
   Progress progress_;
+  std::optional<std::filesystem::path> folder_;
   CheckpointJudge judge_;
   uint64_t judged_ = 0;
   std::map<uint64_t, CheckpointInfo> expected_;
@@ -100,6 +109,32 @@ class Verifier : public ReadingSink {
   std::optional<uint64_t> first_difference_;
   bool putting_back_ = false;
 };
+
+void judge_replay(const FrameFile& file, const std::filesystem::path& folder, PrecisionJudge judge,
+                  Verification& result) {
+  const auto verdict_of = [&](const CheckpointInfo& each) -> CheckpointVerdict& {
+    return result.checkpoints.at(std::to_underlying(each.id));
+  };
+  const JudgedSide live{.departs = [](const CheckpointInfo&) { return false; },
+                        .bytes = [&](const CheckpointInfo& each) { return file.blob(each.blob); }};
+  const JudgedSide replay{.departs =
+                              [&](const CheckpointInfo& each) {
+                                return verdict_of(each).verdict != Verdict::Identical;
+                              },
+                          .bytes = [&](const CheckpointInfo& each) -> std::optional<Bytes> {
+                            if (verdict_of(each).difference.count == 0) return std::nullopt;
+                            return read_reading(folder / text("{}", each.id));
+                          },
+                          .has_problems = !result.problems.empty()};
+  for (const CheckpointInfo& checkpoint : list_checkpoints(file)) {
+    CheckpointVerdict& each = verdict_of(checkpoint);
+    if (each.difference.count == 0) continue;
+    each.ruling = judge.rule(checkpoint, {live, replay});
+    const Verdict verdict = verdict_after(*each.ruling, each.verdict, each.left_unchanged);
+    if (std::exchange(each.verdict, verdict) != verdict) each.reason.clear();
+  }
+  result.is_judged = true;
+}
 
 }  // namespace
 
@@ -114,12 +149,12 @@ uint64_t Verification::unchanged() const {
 }
 
 ExitCode Verification::exit_code(bool strict) const {
-  if (count(Verdict::Differs) > 0 ||
-      (strict && count(Verdict::OrderDependent) + count(Verdict::Unexplained) > 0)) {
+  const uint64_t open = count(Verdict::Unexplained) + count(Verdict::Undecided);
+  if (count(Verdict::Differs) + count(Verdict::Wrong) > 0 ||
+      (strict && count(Verdict::OrderDependent) + open > 0)) {
     return ExitCode::Difference;
   }
-  const bool whole = !checkpoints.empty() &&
-                     count(Verdict::Missing) + count(Verdict::Unexplained) == 0 && gaps == 0 &&
+  const bool whole = !checkpoints.empty() && count(Verdict::Missing) + open == 0 && gaps == 0 &&
                      problems.empty() && coverage.uncompared.empty();
   return whole ? ExitCode::Fine : ExitCode::Incomplete;
 }
@@ -127,7 +162,7 @@ ExitCode Verification::exit_code(bool strict) const {
 Verification VerifyJob::run(JobSite& site) const {
   const FrameFile capture(file);
   const std::unique_ptr<Replayer> replayer = site.load(capture, rules);
-  Verifier verifier(capture, *replayer, site.progress());
+  Verifier verifier(capture, *replayer, site.progress(), folder);
   verifier.run();
   Verification result = std::move(verifier.result);
   result.gaps = capture.count("gaps");
@@ -136,6 +171,17 @@ Verification VerifyJob::run(JobSite& site) const {
   result.captured_on = captured_on(capture);
   result.replayed_on = site.device().ran_on();
   result.edits = replayer->edits();
+  return result;
+}
+
+Verification verify_on(Worker& worker, VerifyJob job, const std::optional<JudgeSettings>& judge,
+                       const WorkerOptions& for_judge) {
+  if (!judge) return worker.run(job);
+  const ScratchFolder folder;
+  job.folder = folder.path().string();
+  Verification result = worker.run(job);
+  const FrameFile file(job.file);
+  judge_replay(file, folder.path(), {file, *judge, for_judge}, result);
   return result;
 }
 

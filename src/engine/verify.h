@@ -6,8 +6,8 @@
 
 #include "base/error.h"
 #include "engine/difference.h"
-#include "engine/job_site.h"
 #include "engine/judgement.h"
+#include "engine/precision_judge.h"
 #include "engine/ran_on.h"
 
 namespace fp {
@@ -29,9 +29,11 @@ struct CheckpointVerdict {
       "the replay did not reach it";  // For its verdict, where there is more to say.
   // Whether the live run's bytes equal what was there before. Empty if that is not known.
   std::optional<bool> unchanged;
+  bool left_unchanged = false;   // The replay left what it found.
+  std::optional<Ruling> ruling;  // Its versions are the live run's and the replay's.
 
   FP_FIELDS(event, call, resource, resource_name, subresource, kind, in_texels, start, edited,
-            verdict, difference, reason, unchanged)
+            verdict, difference, reason, unchanged, left_unchanged)
 };
 
 struct Verification {
@@ -43,6 +45,7 @@ struct Verification {
   RanOn captured_on;
   RanOn replayed_on;
   EditResults edits;
+  bool is_judged = false;
 
   uint64_t count(Verdict verdict) const;
   uint64_t unchanged() const;
@@ -58,8 +61,13 @@ struct VerifyJob {
 
   std::string file;
   Rules rules;
+  std::optional<std::string> folder;  // Gets the bytes of each that differs, under its id.
 
-  FP_FIELDS(file, rules)
+  FP_FIELDS(file, rules, folder)
 };
+
+// Runs that job, and with `judge` holds each difference to its bounds.
+Verification verify_on(Worker& worker, VerifyJob job, const std::optional<JudgeSettings>& judge,
+                       const WorkerOptions& for_judge);
 
 }  // namespace fp

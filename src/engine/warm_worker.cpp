@@ -33,4 +33,6 @@ Redone<Cause> RedoInWorker::cause(uint64_t event, const CauseQuery& query) {
   return run<CauseJob>(event, query);
 }
 
+Redone<Ruling> RedoInWorker::judge(const JudgeRequest& request) { return run<JudgeJob>(request); }
+
 }  // namespace fp

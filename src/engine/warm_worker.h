@@ -44,6 +44,7 @@ class RedoInWorker : public Redo {
   Redone<ShadedVertices> vertices(Moment draw, const std::string& stage) override;
   Redone<ShaderTrace> trace(const TraceQuery& query) override;
   Redone<Cause> cause(uint64_t event, const CauseQuery& query) override;
+  Redone<Ruling> judge(const JudgeRequest& request) override;
 
  private:
   template <class Job>

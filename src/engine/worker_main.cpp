@@ -43,11 +43,10 @@ void take_jobs(Channel& channel, const std::filesystem::path& folder) {
   channel.send(MessageKind::Started);
   for (Message job; (job = await_message(channel)).kind == MessageKind::Job;) {
     try {
-      channel.send(
-          MessageKind::Result,
-          run_one_of<AdaptersJob, BytesJob, CauseJob, CheckJob, CutJob, FollowJob, OpenJob,
-                     OverlayJob, ReadJob, ReplayJob, TimeJob, TraceJob, VerifyJob, VerticesJob>(
-              job.body, site));
+      channel.send(MessageKind::Result,
+                   run_one_of<AdaptersJob, BytesJob, CauseJob, CheckJob, CutJob, FollowJob,
+                              JudgeJob, OpenJob, OverlayJob, ReadJob, ReplayJob, TimeJob, TraceJob,
+                              VerifyJob, VerticesJob>(job.body, site));
     } catch (const std::exception&) {
       const Failure failure = current_failure();
       channel.send(MessageKind::Failed, packed(failure));

@@ -79,4 +79,28 @@ std::vector<TracedPart> WriteChains::checkpoints_after(EventSpan events, const R
   return {};
 }
 
+EventSpan WriteChains::writers_of(uint64_t checkpoint, ObjectId resource) {
+  const auto& [changes, index] = origins_.changes_of(resource);
+  const auto own = std::ranges::find_if(changes, [&](const ResourceChange& each) {
+    return each.type == ResourceChange::Type::Checkpoint && each.id == checkpoint;
+  });
+  if (own == changes.end() || own->kind == "input" || own->kind == "present")
+    unknowable("no call writes this kind of checkpoint");
+  if (!own->pass && !own->deferred) return {own->event, own->event};
+  if (!submission_.with(own->event).step()) unknowable("no command list writes it");
+  const uint64_t first_submitted = submission_.number(0);
+  std::optional<EventSpan> events;
+  for (size_t left = own - changes.begin();
+       (left = index.back_to_overlap(left, {own->start, own->end})) > 0;) {
+    const ResourceChange& each = changes[--left];
+    // The end of a render pass may discard what was seen just before.
+    if (!each.can_be_redone() && !events && each.event == own->event) continue;
+    if (!each.can_be_redone() || each.event < first_submitted) break;
+    const EventSpan span = pass_of(each.event);
+    events = {span.first, events ? events->last : span.last};
+  }
+  if (!events) unknowable("no call that can be redone writes it");
+  return *events;
+}
+
 }  // namespace fp

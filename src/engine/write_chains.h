@@ -23,6 +23,8 @@ class WriteChains {
   EventSpan pass_of(uint64_t draw);
   // The live copies of it as those events leave it. A pass has them even where its end discards.
   std::vector<TracedPart> checkpoints_after(EventSpan events, const Region& region);
+  // The work that wrote it since its last copy. Throws an Error for an unknown answer if none did.
+  EventSpan writers_of(uint64_t checkpoint, ObjectId resource);
 
  private:
   void find_writes(Moment moment, TracedPart& piece);

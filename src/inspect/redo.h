@@ -49,10 +49,11 @@ class Redo {
   virtual Redone<Bytes> overlay(Overlay kind, Moment draw, const Region& slice,
                                 uint32_t sample) = 0;
   virtual Redone<ShadedVertices> vertices(Moment draw, const std::string& stage) = 0;
-  // Only the CPU answers these two.
+  // Only the CPU answers these three.
   virtual Redone<ShaderTrace> trace(const TraceQuery& query) = 0;
   // Within the event, or its pass.
   virtual Redone<Cause> cause(uint64_t event, const CauseQuery& query) = 0;
+  virtual Redone<Ruling> judge(const JudgeRequest& request) = 0;
 };
 
 // The key "replay" of docs/history.md, or null.

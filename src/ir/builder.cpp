@@ -11,6 +11,7 @@ namespace fp::ir {
 Value Builder::append(Op op) {
   if (module.ops.size() == kMostOps) bad_input("it has more than {} operations", kMostOps);
   op.instruction = instruction;
+  op.is_relaxed = is_relaxed;
   module.ops.push_back(std::move(op));
   return module.ops.size() - 1;
 }

@@ -57,6 +57,7 @@ class Builder {
   Module& module;
   const bool names;
   uint32_t instruction = 0;
+  bool is_relaxed = false;
 
  private:
   struct OpenPhi {

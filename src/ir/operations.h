@@ -279,8 +279,9 @@ struct Op {
   uint8_t mode = 0;
   uint8_t size = 4;
   uint8_t count = 0;
-  Shape shape{};          // As the shader declares its resource.
-  bool compares = false;  // Of a Sample.
+  Shape shape{};            // As the shader declares its resource.
+  bool compares = false;    // Of a Sample.
+  bool is_relaxed = false;  // A GPU may work it out in 16 bits.
   uint32_t place = 0;
   uint32_t instruction = 0;  // The original one, counted from 0.
   uint64_t bits = 0;

@@ -3,6 +3,7 @@
 
 #include "base/error.h"
 #include "model/fragments.h"
+#include "model/judging.h"
 #include "model/moment.h"
 #include "model/range_map.h"
 #include "model/region.h"
@@ -89,9 +90,10 @@ class Stretch {
   // `stage` is empty for the last before the rasteriser.
   virtual ShadedVertices vertices(Moment draw, const std::string& stage) = 0;
 
-  // Only the CPU can answer these two.
+  // Only the CPU can answer these three.
   virtual ShaderTrace trace(const TraceQuery&) { needs_the_cpu(); }
   virtual Cause cause(const CauseQuery&) { needs_the_cpu(); }
+  virtual Ruling judge(const JudgeQuery&, const Progress&) { needs_the_cpu(); }
 
  private:
   [[noreturn]] static void needs_the_cpu() {

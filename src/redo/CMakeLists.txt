@@ -1,1 +1,1 @@
-add_layer(redo watch store)
+add_layer(redo judge store)

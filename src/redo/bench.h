@@ -13,6 +13,7 @@ class Bench {
   virtual ~Bench() = default;
 
   virtual Memory& memory() = 0;
+  virtual Standard standard() const = 0;
   const Outline& stretch() const { return *stretch_; }
   const std::vector<OutlinedWork>& works() const { return stretch_->works; }
 
@@ -72,5 +73,6 @@ Bytes draw_overlay(Bench& bench, Overlay kind, Moment moment, const Region& slic
 ShadedVertices shaded_vertices(Bench& bench, size_t draw, const std::string& stage);
 ShaderTrace trace_shader(Bench& bench, const TraceQuery& query);
 Cause find_cause(Bench& bench, const CauseQuery& query);
+Ruling judge_versions(Bench& bench, const JudgeQuery& query, const Progress& progress);
 
 }  // namespace fp::redo

@@ -35,6 +35,9 @@ class CpuStretch : public Stretch {
   }
   ShaderTrace trace(const TraceQuery& query) override { return trace_shader(staged(), query); }
   Cause cause(const CauseQuery& query) override { return find_cause(staged(), query); }
+  Ruling judge(const JudgeQuery& query, const Progress& progress) override {
+    return judge_versions(staged(), query, progress);
+  }
 
   Bench& bench_;
   std::shared_ptr<Outline> flat_;

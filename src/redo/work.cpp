@@ -26,7 +26,7 @@ Work::Work(const cpu::Pipeline& pipeline, ActionKind kind, const DrawCounts& cou
       call{.wave_size = settings.wave_size,
            .filter_bits = settings.filter_bits,
            .time_limit = settings.time_limit},
-      workers_(workers) {
+      workers(workers) {
   const auto count = [](std::optional<int64_t> given) {
     return static_cast<uint32_t>(given.value_or(0));
   };
@@ -40,10 +40,10 @@ Work::Work(const cpu::Pipeline& pipeline, ActionKind kind, const DrawCounts& cou
 }
 
 void Work::run() {
-  if (is_draw) return cpu::draw(draw, call, workers_);
+  if (is_draw) return cpu::draw(draw, call, workers);
   if (!pipeline.shader(Stage::Compute)) unknowable("its pipeline has no compute shader");
   call.on_one_thread = lazy_stage.has_value();
-  cpu::dispatch(*pipeline.shader(Stage::Compute), call, draw.groups, workers_, groups);
+  cpu::dispatch(*pipeline.shader(Stage::Compute), call, draw.groups, workers, groups);
 }
 
 }  // namespace fp::redo

@@ -42,9 +42,7 @@ class Work {
   cpu::Call call;
   cpu::Draw draw;
   Range groups{0, UINT64_MAX};  // Those of a dispatch that run.
-
- private:
-  cpu::Workers& workers_;
+  cpu::Workers& workers;
 };
 
 using WorkUser = std::function<void(Work&)>;

@@ -64,7 +64,7 @@ class Page {
 
  private:
   std::string_view style_of(Match match) const {
-    if (match == Match::Identical) return "good";
+    if (match == Match::Identical || match == Match::Allowed) return "good";
     return comparison_.fails(match) ? "bad" : "warn";
   }
 
@@ -82,10 +82,11 @@ class Page {
 
   void add_counts() {
     body_ += "<table><tr><th>Pair</th>";
-    for (const Match match : kMatches) body_ += element("th", match_name(match), "number");
+    for (const Match match : comparison_.matches())
+      body_ += element("th", match_name(match), "number");
     for (size_t pair = 0; pair < comparison_.pairs.size(); ++pair) {
       body_ += "</tr>\n<tr>" + element("td", pair_text(comparison_, comparison_.pairs[pair]));
-      for (const Match match : kMatches) {
+      for (const Match match : comparison_.matches()) {
         const uint64_t count = comparison_.count(pair, match);
         body_ += element("td", text("{}", count),
                          text("number {}", count > 0 ? style_of(match) : "quiet"));

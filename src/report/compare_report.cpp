@@ -4,6 +4,7 @@
 #include "engine/ran_on.h"
 #include "report/checkpoint_text.h"
 #include "report/coverage_report.h"
+#include "report/ruling_report.h"
 
 namespace fp::comparing {
 namespace {
@@ -36,6 +37,11 @@ Json error_json(const CheckpointInfo& checkpoint, const TexelError& error) {
           {"psnr", or_null(error.psnr)}};
 }
 
+SideNames names_of(const Comparison& comparison, size_t pair) {
+  const auto [expected, actual] = comparison.pairs[pair];
+  return {comparison.sides[expected].name, comparison.sides[actual].name};
+}
+
 Json pair_json(const Comparison& comparison, Pair pair) {
   return {{"expected", comparison.sides[pair.expected].name},
           {"actual", comparison.sides[pair.actual].name}};
@@ -61,6 +67,7 @@ Json compared_json(const Comparison& comparison, const Compared& row) {
     entry["verdict"] = match_name(finding.match);
     if (!finding.reason.empty()) entry["reason"] = finding.reason;
     if (finding.error.count > 0) entry.update(error_json(each, finding.error));
+    if (finding.ruling) entry["judge"] = ruling_json(*finding.ruling, names_of(comparison, pair));
     json["comparisons"].push_back(std::move(entry));
   }
   return json;
@@ -100,6 +107,9 @@ void add_sentences(const Comparison& comparison, const FirstDifference& first,
     lines.push_back(text("There {} differs in {}.", resource_text(first.evidence->row->checkpoint),
                          error_text(first.evidence->error)));
   }
+  if (const WrongValue* wrong = first.wrong_value())
+    std::ranges::move(wrong_value_sentences(*wrong, names_of(comparison, first.pair)),
+                      std::back_inserter(lines));
   if (first.event && first.row->findings[first.pair].match == Match::Varies)
     lines.emplace_back("The results vary, so another run may point to another call.");
   if (!first.cut_note.empty()) lines.push_back(first.cut_note);
@@ -174,6 +184,7 @@ Row finding_row(const Comparison& comparison, const Compared& row, size_t pair) 
   std::vector<std::string> details;
   if (finding.error.count > 0) details.push_back(error_text(finding.error));
   if (!finding.reason.empty()) details.push_back(finding.reason);
+  if (finding.ruling) details.push_back(ruling_text(*finding.ruling, names_of(comparison, pair)));
   for (const size_t side : {comparison.pairs[pair].expected, comparison.pairs[pair].actual}) {
     if (const size_t results = row.results[side].distinct.size(); results > 1)
       details.push_back(text("{} gave {} results", comparison.sides[side].name, results));
@@ -217,12 +228,16 @@ void print_report(const Report& report, bool all) {
   for (size_t pair = 0; pair < comparison.pairs.size(); ++pair) {
     const auto count = [&](Match match) { return comparison.count(pair, match); };
     print_line(text(
-        "{}: {} identical, {} within tolerance, {} differ, {}{} order-dependent, {} missing{}",
+        "{}: {} identical, {} within tolerance, {} differ, {}{} order-dependent, {} missing{}{}",
         pair_text(comparison, comparison.pairs[pair]), count(Match::Identical),
         count(Match::WithinTolerance), count(Match::Differs),
         comparison.settings.repeat > 1 ? text("{} vary, ", count(Match::Varies)) : "",
         count(Match::OrderDependent), count(Match::Missing),
-        count(Match::Unexplained) > 0 ? text(", {} unexplained", count(Match::Unexplained)) : ""));
+        count(Match::Unexplained) > 0 ? text(", {} unexplained", count(Match::Unexplained)) : "",
+        comparison.settings.judge
+            ? text("; {} allowed, {} wrong, {} undecided", count(Match::Allowed),
+                   count(Match::Wrong), count(Match::Undecided))
+            : ""));
   }
 }
 
@@ -253,7 +268,7 @@ void print_report_json(const Report& report) {
   }
   for (size_t pair = 0; pair < comparison.pairs.size(); ++pair) {
     Json entry = pair_json(comparison, comparison.pairs[pair]);
-    for (const Match match : kMatches)
+    for (const Match match : comparison.matches())
       entry[std::string(match_name(match))] = comparison.count(pair, match);
     json["pairs"].push_back(std::move(entry));
   }

@@ -12,7 +12,7 @@ std::string code_text(const Json& json);
 
 struct StepPage {
   uint64_t first = 0;
-  uint64_t count = 0;
+  uint64_t count = 200;
   bool by_instruction = false;  // Even if it has its source.
 };
 

@@ -6,6 +6,7 @@
 #include "report/coverage_report.h"
 #include "report/edit_report.h"
 #include "report/output.h"
+#include "report/ruling_report.h"
 
 namespace fp {
 namespace {
@@ -15,11 +16,14 @@ using NumberedVerdict = std::pair<const uint64_t, CheckpointVerdict>;
 constexpr std::array kVerdicts{Verdict::Identical, Verdict::Differs, Verdict::OrderDependent,
                                Verdict::Unexplained, Verdict::Missing};
 
+const SideNames kLiveAndReplay{"live", "replay"};
+
 bool has_difference(const CheckpointVerdict& each) { return each.difference.count > 0; }
 
 // A true difference comes before one that the order of threads explains.
 const NumberedVerdict* first_differing(const Verification& result) {
-  for (const Verdict wanted : {Verdict::Differs, Verdict::Unexplained, Verdict::OrderDependent}) {
+  for (const Verdict wanted : {Verdict::Wrong, Verdict::Differs, Verdict::Undecided,
+                               Verdict::Unexplained, Verdict::OrderDependent}) {
     for (const NumberedVerdict& entry : result.checkpoints) {
       if (entry.second.verdict == wanted) return &entry;
     }
@@ -45,7 +49,8 @@ std::string extent_of_difference(const CheckpointVerdict& each) {
 std::string difference_text(const CheckpointVerdict& each) {
   if (each.verdict == Verdict::Identical && each.unchanged == true) return "as it was before";
   if (!has_difference(each)) return each.reason;
-  return extent_of_difference(each) + (each.reason.empty() ? "" : "; " + each.reason);
+  return extent_of_difference(each) + (each.reason.empty() ? "" : "; " + each.reason) +
+         (each.ruling ? "; " + ruling_text(*each.ruling, kLiveAndReplay) : "");
 }
 
 std::string first_place_text(const CheckpointVerdict& each) {
@@ -68,6 +73,7 @@ Json verdict_json(const NumberedVerdict& entry) {
             {"unchanged", or_null(each.unchanged)}};
   if (each.edited) json["edited"] = true;
   if (!each.reason.empty()) json["reason"] = each.reason;
+  if (each.ruling) json["judge"] = ruling_json(*each.ruling, kLiveAndReplay);
   if (!has_difference(each)) return json;
   const Difference& found = each.difference;
   json["unit"] = each.in_texels ? "texels" : "bytes";
@@ -126,8 +132,13 @@ void print_verification(const std::string& file, const Verification& result) {
     const CheckpointVerdict& each = first->second;
     print_line(escaped(text("First difference: event {} ({}) in {}, {}.", each.event, each.call,
                             verdict_resource_text(each), difference_text(each))));
-    print_line(text("At {} the capture has {} and the replay {}.", first_place_text(each),
-                    hex_text(each.difference.captured), hex_text(each.difference.replayed)));
+    if (each.verdict == Verdict::Wrong) {
+      for (const std::string& line : wrong_value_sentences(*each.ruling->worst, kLiveAndReplay))
+        print_line(line);
+    } else {
+      print_line(text("At {} the capture has {} and the replay {}.", first_place_text(each),
+                      hex_text(each.difference.captured), hex_text(each.difference.replayed)));
+    }
   }
   for (const std::string& line : shortfalls(result)) print_line(escaped(line));
   for (const std::string& line : coverage_notes(result.coverage, result.unchanged()))
@@ -138,22 +149,30 @@ void print_verification(const std::string& file, const Verification& result) {
 
 std::string counts_text(const Verification& result) {
   const uint64_t unexplained = result.count(Verdict::Unexplained);
-  return text("{} identical, {} differ, {} order-dependent, {} missing{}",
+  return text("{} identical, {} differ, {} order-dependent, {} missing{}{}",
               result.count(Verdict::Identical), result.count(Verdict::Differs),
               result.count(Verdict::OrderDependent), result.count(Verdict::Missing),
-              unexplained > 0 ? text(", {} unexplained", unexplained) : "");
+              unexplained > 0 ? text(", {} unexplained", unexplained) : "",
+              result.is_judged
+                  ? text("; {} allowed, {} wrong, {} undecided", result.count(Verdict::Allowed),
+                         result.count(Verdict::Wrong), result.count(Verdict::Undecided))
+                  : "");
 }
 
 std::vector<std::string> findings_text(const Verification& result, bool strict, size_t most) {
   std::vector<std::string> lines;
   size_t found = 0;
   for (const auto& [id, each] : result.checkpoints) {
-    if (each.verdict == Verdict::Identical || (each.verdict == Verdict::OrderDependent && !strict))
+    if (each.verdict == Verdict::Identical || each.verdict == Verdict::Allowed ||
+        (each.verdict == Verdict::OrderDependent && !strict))
       continue;
     if (++found > most) continue;
     lines.push_back(text("checkpoint {}, event {} ({}) in {}, {}: {}", id, each.event, each.call,
                          verdict_resource_text(each), verdict_name(each.verdict),
                          difference_text(each)));
+    if (each.verdict == Verdict::Wrong)
+      std::ranges::move(wrong_value_sentences(*each.ruling->worst, kLiveAndReplay),
+                        std::back_inserter(lines));
   }
   if (found > most) lines.push_back(text("and {} more", found - most));
   for (std::string& line : shortfalls(result)) lines.push_back(std::move(line));
@@ -168,6 +187,9 @@ Json verification_json(const std::string& file, const Verification& result, Exit
             {"replayed_on", ran_on_json(result.replayed_on)}};
   for (const Verdict verdict : kVerdicts) {
     json[std::string(verdict_name(verdict))] = result.count(verdict);
+  }
+  for (const Verdict verdict : {Verdict::Allowed, Verdict::Wrong, Verdict::Undecided}) {
+    if (result.is_judged) json[std::string(verdict_name(verdict))] = result.count(verdict);
   }
   json["gaps"] = result.gaps;
   json["problems"] = result.problems;

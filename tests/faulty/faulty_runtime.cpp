@@ -17,6 +17,7 @@
 #include "spoiled_draws.h"
 #include "stricter_rules.h"
 #include "wrong_calls.h"
+#include "wrong_samplers.h"
 
 namespace {
 
@@ -114,6 +115,7 @@ void install_hooks(ID3D12Device* device) {
 
   if (fault == "debug-layer") return add_debug_layer(device, queue.get(), list.get());
   if (make_rules_stricter(device, list.get(), fault) || make_calls_wrong(list.get(), fault) ||
+      make_samplers_wrong(device, fault) ||
       make_calls_fail({device, queue.get(), list.get(), fence.get()}, fault)) {
     return;
   }

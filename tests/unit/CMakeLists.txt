@@ -6,8 +6,8 @@ add_precompiled(precompiled_tests "<gmock/gmock.h>;${PROJECT_SOURCE_DIR}/src/d3d
 target_link_libraries(precompiled_tests PRIVATE GTest::gmock)
 
 add_custom_target(unit_tests)
-foreach(layer format cpu model store live inspect launch engine api shader interpret plan player record
-              intercept tables replay probe backend vk_shader vk_backend)
+foreach(layer format cpu judge model store live inspect launch engine api shader interpret plan player
+              record intercept tables replay probe backend vk_shader vk_backend)
   folder_sources(sources ${CMAKE_CURRENT_SOURCE_DIR}/${layer})
   if(sources)
     add_executable(${layer}_tests ${sources})

@@ -160,6 +160,7 @@ void Registers::declare_property(const Instruction& each) {
   switch (each.opcode) {
     case DclGlobalFlags:
       module.tests_early = each.field(D3D11_SB_GLOBAL_FLAG_FORCE_EARLY_DEPTH_STENCIL);
+      b_.is_relaxed = each.field(D3D11_1_SB_GLOBAL_FLAG_ENABLE_MINIMUM_PRECISION);
       break;
     case DclThreadGroup: module.group = {each.word(0), each.word(1), each.word(2)}; break;
     case DclOutputtopology:

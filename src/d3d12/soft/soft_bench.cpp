@@ -52,6 +52,7 @@ class SoftBench : public redo::Bench {
   }
 
   redo::Memory& memory() override { return machine_.memory; }
+  Standard standard() const override { return Standard::Direct3d; }
 
   std::shared_ptr<redo::Outline> flatten(EventSpan events, const LiveBytes& live) override {
     return std::make_shared<FlatOutline>(probe::flatten(timeline_, events, live));

@@ -159,22 +159,31 @@ class Transfer {
                                  D3D12_RESOLVE_MODE_AVERAGE});
   }
 
-  void clear(uint32_t plane, const std::function<void(const cpu::Codec&, uint8_t* texel)>& encode) {
+  using Filler = std::function<void(const cpu::View&, std::span<const cpu::Rect>)>;
+
+  void clear(uint32_t plane, const Filler& fill) {
     if (action_.views.size() != 1) return;
     const cpu::View view = views_.of(action_.views[0], /*lazily=*/false, plane);
     if (!view.lack.empty()) unknowable("{}", view.lack);
     if (!view.codec || view.codec->is_compressed()) return;
-    std::array<uint8_t, cpu::kLargestTexel> texel{};
-    encode(*view.codec, texel.data());
     std::vector<cpu::Rect> rects;
     for (const auto& [left, top, right, bottom] : action_.cleared_rects)
       rects.push_back({left, top, right, bottom});
-    cpu::fill_view(view, std::span(texel).first(view.codec->bytes), rects);
+    fill(view, rects);
   }
 
-  void clear_to_floats(const float* given, uint32_t plane = 0) {
-    clear(plane, [&](const cpu::Codec& codec, uint8_t* texel) {
-      codec.write(texel, cpu::clear_value(codec, {given[0], given[1], given[2], given[3]}));
+  void clear_to_floats(const float* given) {
+    clear(0, [&](const cpu::View& view, std::span<const cpu::Rect> rects) {
+      cpu::clear_view(view, cpu::clear_value(*view.codec, {given[0], given[1], given[2], given[3]}),
+                      rects);
+    });
+  }
+
+  void clear_to_bits(uint32_t plane, cpu::U4 bits) {
+    clear(plane, [&](const cpu::View& view, std::span<const cpu::Rect> rects) {
+      std::array<uint8_t, cpu::kLargestTexel> texel{};
+      view.codec->write_bits(texel.data(), bits);
+      cpu::fill_view(view, std::span(texel).first(view.codec->bytes), rects);
     });
   }
 
@@ -182,17 +191,13 @@ class Transfer {
   void run(const ClearUnorderedAccessViewFloat& call) { clear_to_floats(call.Values); }
 
   void run(const ClearUnorderedAccessViewUint& call) {
-    clear(0, [&](const cpu::Codec& codec, uint8_t* texel) {
-      codec.write_bits(texel,
-                       cpu::U4{call.Values[0], call.Values[1], call.Values[2], call.Values[3]});
-    });
+    clear_to_bits(0, cpu::U4{call.Values[0], call.Values[1], call.Values[2], call.Values[3]});
   }
 
   void run(const ClearDepthStencilView& call) {
     if (call.ClearFlags & D3D12_CLEAR_FLAG_DEPTH)
       clear_to_floats(std::array{std::clamp(call.Depth, 0.0F, 1.0F), 0.0F, 0.0F, 0.0F}.data());
-    if (call.ClearFlags & D3D12_CLEAR_FLAG_STENCIL)
-      clear(1, [&](const cpu::Codec&, uint8_t* texel) { *texel = call.Stencil; });
+    if (call.ClearFlags & D3D12_CLEAR_FLAG_STENCIL) clear_to_bits(1, cpu::U4{call.Stencil});
   }
 
   const Action& action_;

@@ -111,6 +111,8 @@ class Inliner {
     b_.enter(block.start);
     for (const Instruction& each : block.body) {
       b_.instruction = each.number;
+      b_.is_relaxed =
+          l_.binary.decoration(each.result, spv::Decoration::RelaxedPrecision).has_value();
       if (ends_block(each.op)) {
         for (const uint32_t to : std::set(next.begin(), next.end()))
           feed_phis(block.body[0].result, blocks_[to].body);

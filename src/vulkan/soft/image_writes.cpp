@@ -95,12 +95,10 @@ void clear_part(redo::Memory& memory, const Access& part, const VkClearValue& va
     const VkImageAspectFlags aspect = aspect_of(part.format, plane);
     auto channels = std::bit_cast<cpu::U4>(value.color);
     if (aspect == VK_IMAGE_ASPECT_STENCIL_BIT) channels[0] = value.depthStencil.stencil & UINT8_MAX;
-    std::array<uint8_t, cpu::kLargestTexel> texel{};
-    view.codec->write(texel.data(), channels);
     const cpu::Rect whole = cpu::rect_of(view.levels[0]), rect = area.value_or(whole) & whole;
     const bool is_whole =
         rect.left == 0 && rect.top == 0 && rect.right == whole.right && rect.bottom == whole.bottom;
-    cpu::fill_view(view, std::span(texel).first(view.codec->bytes), {&rect, is_whole ? 0U : 1U});
+    cpu::clear_view(view, channels, {&rect, is_whole ? 0U : 1U});
   }
 }
 
@@ -149,7 +147,10 @@ void blit_part(redo::Memory& memory, const BlitSide& from, const BlitSide& to, V
         for (const BlitTap& x : columns) blitter.write(layer, x, y, z);
       }
     }
-    target.levels[layer].storage->is_foreign |= source.levels[layer].storage->is_foreign;
+    cpu::Storage& storage = *target.levels[layer].storage;
+    storage.is_foreign |= source.levels[layer].storage->is_foreign;
+    storage.last_conversion = {
+        .kind = cpu::Conversion::Kind::Filter, .to = target.codec, .from = source.codec};
   }
 }
 

@@ -37,6 +37,7 @@ class SoftBench : public redo::Bench {
   const FlatStretch& flat() const { return static_cast<const FlatStretch&>(stretch()); }
 
   redo::Memory& memory() override { return machine_.memory; }
+  Standard standard() const override { return Standard::Vulkan; }
 
   std::shared_ptr<redo::Outline> flatten(EventSpan events, const LiveBytes& live) override {
     const auto found = submissions_.lower_bound(events.first);

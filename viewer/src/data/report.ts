@@ -1,14 +1,36 @@
 // A report of `frameproof verify --json`.
 
-export type Verdict = "identical" | "differs" | "unexplained" | "order_dependent" | "missing";
-
-export const verdictNames: Record<Verdict, string> = {
+/** From the one that needs attention first. */
+export const verdictNames = {
+  wrong: "wrong",
   differs: "differs",
+  undecided: "undecided",
   unexplained: "unexplained",
   order_dependent: "order-dependent",
   missing: "missing",
+  allowed: "allowed",
   identical: "identical",
 };
+
+export type Verdict = keyof typeof verdictNames;
+
+export interface WrongValue {
+  side: string;
+  at: { x?: number; y?: number; z?: number; sample?: number; offset?: number };
+  value: string;
+  least: string;
+  most: string;
+  event: number | null;
+  thread: Record<string, string | number> | null;
+}
+
+/** What `--judge` found. */
+export interface Ruling {
+  differing: number;
+  examined: number;
+  reason: string | null;
+  worst: WrongValue | null;
+}
 
 export interface Finding {
   checkpoint: number;
@@ -29,6 +51,7 @@ export interface Finding {
   /** Those bytes as channels, where the format has them. */
   captured_value?: string[];
   replayed_value?: string[];
+  judge?: Ruling;
 }
 
 export interface RanOn {
@@ -61,16 +84,26 @@ export interface Report extends Partial<Record<Verdict, number>> {
   checkpoints: Finding[];
 }
 
+function placeText({ x, y, offset }: WrongValue["at"]): string {
+  return offset === undefined ? `(${x}, ${y})` : `offset ${offset}`;
+}
+
+function rulingText({ differing, examined, reason, worst }: Ruling): string {
+  const found = worst
+    ? `at ${placeText(worst.at)} the ${worst.side === "live" ? "capture" : "replay"} has ${worst.value}, where the API allows ${worst.least} to ${worst.most}`
+    : reason;
+  return `${examined} of ${differing} were examined${found ? `; ${found}` : ""}`;
+}
+
 export function findingText(finding: Finding): string {
   if (finding.count === undefined) return finding.reason ?? "";
-  const { x, y, offset } = finding.first ?? {};
   const shown = (value?: string[], bytes?: string) =>
     value ? `(${value.join(", ")})` : `bytes ${bytes}`;
-  const place = offset === undefined ? `(${x}, ${y})` : `offset ${offset}`;
   return (
-    `${finding.count} of ${finding.total} ${finding.unit}; at ${place} the capture has ` +
+    `${finding.count} of ${finding.total} ${finding.unit}; at ${placeText(finding.first ?? {})} the capture has ` +
     `${shown(finding.captured_value, finding.captured)} and the replay ${shown(finding.replayed_value, finding.replayed)}` +
-    (finding.reason ? `; ${finding.reason}` : "")
+    (finding.reason ? `; ${finding.reason}` : "") +
+    (finding.judge ? `; ${rulingText(finding.judge)}` : "")
   );
 }
 

@@ -194,7 +194,7 @@ export function ImagePane({ route, copy, z, format, at, menus }: Props) {
         {overlay.error && <Failure message={overlay.error} />}
         <Doubts replay={replay} />
         {finding && finding.verdict !== "identical" && (
-          <p class={finding.verdict === "differs" ? "notice bad" : "notice"}>
+          <p class={["differs", "wrong"].includes(finding.verdict) ? "notice bad" : "notice"}>
             <VerdictBadge verdict={finding.verdict} /> {findingText(finding)}
           </p>
         )}

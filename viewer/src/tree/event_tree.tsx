@@ -63,7 +63,7 @@ function useArguments(capture: Capture, rows: Row[], first: number) {
 function troubleOf(capture: Capture): { event: number; kind: Verdict | "gap" }[] {
   return [
     ...[...capture.findings.values()]
-      .filter((finding) => finding.verdict !== "identical")
+      .filter((finding) => finding.verdict !== "identical" && finding.verdict !== "allowed")
       .map((finding) => ({ event: finding.event, kind: finding.verdict })),
     ...[...capture.gapsOfEvent.keys()].flatMap((event) =>
       event === null ? [] : [{ event, kind: "gap" as const }],

@@ -12,6 +12,7 @@ import {
 import { countText } from "../data/text";
 import { copyLink, EventLink, ResourceLink } from "../parts/links";
 import { Empty, Facts, Failure, Section, Table, VerdictBadge } from "../parts/panels";
+import { linkTo } from "../route";
 import { Checks } from "./checks";
 
 function LeftOutWrites({ title, writes }: { title: string; writes?: LeftOut[] }) {
@@ -35,17 +36,25 @@ function LeftOutWrites({ title, writes }: { title: string; writes?: LeftOut[] })
 function Replay({ report }: { report: Report }) {
   const capture = useCapture();
   const findings = report.checkpoints.filter((finding) => finding.verdict !== "identical");
+  const copyOf = (finding: Finding) =>
+    capture.checkpointsOfEvent.get(finding.event)?.find((each) => each.id === finding.checkpoint);
   const link = (finding: Finding) => {
-    const copy = capture.checkpointsOfEvent
-      .get(finding.event)
-      ?.find((each) => each.id === finding.checkpoint);
-    const { x, y, sample } = finding.first ?? {};
+    const copy = copyOf(finding);
+    const { x, y, sample } = finding.judge?.worst?.at ?? finding.first ?? {};
     return copy && copyLink(copy, { x, y, sample });
+  };
+  const debugLink = (finding: Finding) => {
+    const copy = copyOf(finding);
+    const { event, thread, at } = finding.judge?.worst ?? {};
+    if (!copy || !thread) return null;
+    const { resource, mip, plane } = copy;
+    const target = thread.stage === "ps" ? { resource, mip, plane, slice: copy.slice + (at?.z ?? 0) } : {};
+    return <a href={linkTo("debug", { event, ...thread, ...target })} title="Step through the thread that writes it">debug</a>;
   };
   return (
     <>
       <div class="tallies">
-        {(Object.keys(verdictNames) as Verdict[]).map((verdict) => (
+        {(Object.keys(verdictNames) as Verdict[]).filter((verdict) => verdict in report).map((verdict) => (
           <span class={report[verdict] ? verdict : "dim"}>
             <b>{report[verdict] ?? 0}</b> {verdictNames[verdict]}
           </span>
@@ -84,6 +93,7 @@ function Replay({ report }: { report: Report }) {
             { title: "Resource", cell: (row) => <ResourceLink id={row.resource} at={row.event} /> },
             { title: "Verdict", cell: (row) => <VerdictBadge verdict={row.verdict} /> },
             { title: "Detail", style: "dim wrap", cell: findingText },
+            { title: "", cell: debugLink },
           ]}
         />
       )}

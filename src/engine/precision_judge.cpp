@@ -1,0 +1,53 @@
+#include "engine/precision_judge.h"
+
+#include "inspect/texel_error.h"
+
+namespace fp {
+
+PrecisionJudge::PrecisionJudge(const FrameFile& file, const JudgeSettings& settings,
+                               WorkerOptions options)
+    : file_(file),
+      limit_(settings.limit),
+      worker_({.runtime = std::string(kCpuRuntime), .watchdog = settings.watchdog},
+              std::move(options)) {}
+
+Ruling PrecisionJudge::ask(const JudgeRequest& request) {
+  try {
+    Redone<Ruling> answer = RedoInWorker(worker_, file_).judge(request);
+    return std::move(answer.value).value_or(Ruling{.reason = answer.why_unknown});
+  } catch (const Error& error) {
+    const std::string_view message = error.what();
+    return {.reason = text("the CPU failed: {}", message.substr(0, message.find('\n')))};
+  }
+}
+
+Ruling PrecisionJudge::rule(const CheckpointInfo& checkpoint,
+                            const std::array<JudgedSide, 2>& sides) {
+  JudgeRequest request{.checkpoint = std::to_underlying(checkpoint.id), .limit = limit_};
+  const std::vector<CheckpointInfo> together =
+      list_checkpoints(file_, {.event = std::to_underlying(checkpoint.event), .kind = "target"});
+  for (const auto [side, version, beside] :
+       std::views::zip(sides, request.versions, request.beside)) {
+    version = side.bytes(checkpoint).value();
+    for (const CheckpointInfo& other : together) {
+      if (other.id == checkpoint.id || !side.departs(other)) continue;
+      if (std::optional<Bytes> bytes = side.bytes(other))
+        beside[std::to_underlying(other.id)] = std::move(*bytes);
+    }
+  }
+  Ruling ruling = ask(request);
+  if (ruling.differing == 0)
+    ruling.differing =
+        measure_error(checkpoint, request.versions[0], request.versions[1], {}).count;
+  for (const JudgedSide& side : sides) {
+    if (side.has_problems) ruling.withdraw("some of the live run's bytes could not be put back");
+    for (const uint64_t id : ruling.rests_on) {
+      if (ruling.worst && side.departs(find_checkpoint(file_, CheckpointId{id})))
+        ruling.withdraw(
+            text("they rest on checkpoint {}, which differs and was put back later", id));
+    }
+  }
+  return ruling;
+}
+
+}  // namespace fp
