@@ -138,7 +138,8 @@ JudgedSide Comparison::judged_side(size_t side) const {
         if (row_of(each).results[side].hash.empty()) return std::nullopt;
         return bytes_of(row_of(each), side);
       },
-      .has_problems = !sides[side].problems.empty()};
+      .has_problems = !sides[side].problems.empty(),
+      .on = sides[side].on};
 }
 
 void Comparison::judge_precision() {

@@ -13,8 +13,10 @@ Region region_in(const CheckpointInfo& checkpoint) {
 }
 
 JudgeQuery query_for(const CheckpointInfo& checkpoint, const JudgeRequest& request) {
-  JudgeQuery query{
-      .region = region_in(checkpoint), .versions = request.versions, .limit = request.limit};
+  JudgeQuery query{.region = region_in(checkpoint),
+                   .versions = request.versions,
+                   .on_vulkan = request.on_vulkan,
+                   .limit = request.limit};
   const auto& [first, second] = query.versions;
   const TexelError error = measure_error(checkpoint, first, second, {}, &query.levels);
   query.element_bytes =

@@ -3,6 +3,14 @@
 #include "inspect/texel_error.h"
 
 namespace fp {
+namespace {
+
+// Those have a name. A driver of Direct3D has only the four numbers that DXGI gives.
+bool is_vulkan_driver(const RanOn& on) {
+  return !is_cpu(on.runtime) && on.driver.find_first_not_of("0123456789.") != std::string::npos;
+}
+
+}  // namespace
 
 PrecisionJudge::PrecisionJudge(const FrameFile& file, const JudgeSettings& settings,
                                WorkerOptions options)
@@ -23,7 +31,9 @@ Ruling PrecisionJudge::ask(const JudgeRequest& request) {
 
 Ruling PrecisionJudge::rule(const CheckpointInfo& checkpoint,
                             const std::array<JudgedSide, 2>& sides) {
-  JudgeRequest request{.checkpoint = std::to_underlying(checkpoint.id), .limit = limit_};
+  JudgeRequest request{.checkpoint = std::to_underlying(checkpoint.id),
+                       .on_vulkan = {is_vulkan_driver(sides[0].on), is_vulkan_driver(sides[1].on)},
+                       .limit = limit_};
   const std::vector<CheckpointInfo> together =
       list_checkpoints(file_, {.event = std::to_underlying(checkpoint.event), .kind = "target"});
   for (const auto [side, version, beside] :

@@ -17,6 +17,7 @@ struct JudgedSide {
   // Empty if it was not read.
   std::function<std::optional<Bytes>(const CheckpointInfo&)> bytes;
   bool has_problems = false;  // Some of the live run's bytes could not be put back.
+  RanOn on;
 };
 
 class PrecisionJudge {

@@ -116,7 +116,8 @@ void judge_replay(const FrameFile& file, const std::filesystem::path& folder, Pr
     return result.checkpoints.at(std::to_underlying(each.id));
   };
   const JudgedSide live{.departs = [](const CheckpointInfo&) { return false; },
-                        .bytes = [&](const CheckpointInfo& each) { return file.blob(each.blob); }};
+                        .bytes = [&](const CheckpointInfo& each) { return file.blob(each.blob); },
+                        .on = result.captured_on};
   const JudgedSide replay{.departs =
                               [&](const CheckpointInfo& each) {
                                 return verdict_of(each).verdict != Verdict::Identical;
@@ -125,7 +126,8 @@ void judge_replay(const FrameFile& file, const std::filesystem::path& folder, Pr
                             if (verdict_of(each).difference.count == 0) return std::nullopt;
                             return read_reading(folder / text("{}", each.id));
                           },
-                          .has_problems = !result.problems.empty()};
+                          .has_problems = !result.problems.empty(),
+                          .on = result.replayed_on};
   for (const CheckpointInfo& checkpoint : list_checkpoints(file)) {
     CheckpointVerdict& each = verdict_of(checkpoint);
     if (each.difference.count == 0) continue;

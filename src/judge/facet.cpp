@@ -69,7 +69,8 @@ Span Facet::unscaled_depth(const Three& edges) const {
   const double blur = blur_at(edges);
   const double rounding = kToInterpolate / 2 * precision_->unit * corner_depths_.farthest();
   if (corner_depths_.is_point()) return corner_depths_;
-  if (thinness(blur) >= 0.5) return corner_depths_.widened(may_be_clipped_ ? 1 : rounding);
+  if (thinness(blur) >= 0.5)
+    return corner_depths_.widened(may_be_clipped_ || precision_->is_lenient ? 1 : rounding);
   double depth = 0, error = rounding + depth_slope_ * (blur + plane_blur_);
   for (size_t corner = 0; corner < edges.size(); ++corner) {
     depth += edges[corner] / area_ * depths_[corner];
@@ -93,8 +94,8 @@ Weights Facet::weights(double x, double y, double leeway, Cover cover) const {
   const Three centre = edges_at(x, y);
   const double blur = blur_at(centre), thin = thinness(blur);
   if (thin >= 0.5) {
-    // A covered point is some blend of the corners.
-    made.is_unbounded = cover == Cover::No;
+    // A covered point is some blend of the corners, unless they are taken from before snapping.
+    made.is_unbounded = cover == Cover::No || precision_->is_lenient;
     for (size_t each = 0; each < made.linear.size(); ++each)
       made.linear[each][each % 3] = made.perspective[each][each % 3] = 1;
     return made;

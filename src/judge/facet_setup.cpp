@@ -121,12 +121,12 @@ void Facet::project(const std::array<Clip, 3>& clip, double width) {
           (offset + centre[axis])
               .widened(kToScreen * p.unit * (offset.farthest() + std::abs(centre[axis])));
       extent[axis] = extent[axis].with(place);
-      const Span snapped = (place * p.subpixels).whole_within(p.conversion) * (1 / p.subpixels);
+      const Span snapped = (place * p.subpixels).whole_within(p.snapping) * (1 / p.subpixels);
       points[corner][axis] = may_be_clipped_
                                  ? given.middle() * half[axis] + w.middle() * centre[axis]
                                  : snapped.middle();
       blur_ = std::max(blur_, may_be_clipped_
-                                  ? p.conversion / p.subpixels + 2 * kToScreen * p.unit * scale
+                                  ? p.snapping / p.subpixels + 2 * kToScreen * p.unit * scale
                                   : snapped.radius());
       if (may_be_clipped_)
         corner_blur_[corner] =

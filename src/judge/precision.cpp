@@ -16,6 +16,7 @@ constexpr Precision kDirect3d{.unit = kUlp / 2,
                               .sine = 0.0008,
                               .sine_range = 100 * std::numbers::pi,
                               .conversion = 0.6,
+                              .snapping = 0.6,
                               .subpixels = 256,
                               .subtexels = 256,
                               .sublevels = 256};
@@ -28,6 +29,7 @@ constexpr Precision kVulkan{.is_vulkan = true,
                             .sine = 0x1p-11,
                             .sine_range = std::numbers::pi,
                             .conversion = kEitherNeighbour,
+                            .snapping = kEitherNeighbour,
                             .subpixels = 256,
                             .subtexels = 256,
                             .sublevels = 64};
@@ -37,6 +39,9 @@ constexpr Precision kVulkan{.is_vulkan = true,
 Precision Precision::of(Standard standard, Strictness strictness) {
   Precision made = standard == Standard::Vulkan ? kVulkan : kDirect3d;
   if (strictness == Strictness::Stated) return made;
+  // That also covers interpolating from where the vertex was before.
+  made.snapping = kVulkan.snapping;
+  if (strictness == Strictness::OverVulkan) return made;
   // A compiler may rearrange an expression into one with more roundings.
   constexpr double kRearranged = 4;
   made.is_lenient = true;

@@ -7,7 +7,8 @@ namespace fp::judge {
 
 // A value inside the stated bounds is allowed. To be wrong it must also lie outside the lenient
 // ones, which make room for what the API permits without giving a number, or only on rare devices.
-enum class Strictness : uint8_t { Stated, Lenient };
+// A runtime that lies over Vulkan has that driver's rasteriser, and cannot change it.
+enum class Strictness : uint8_t { Stated, OverVulkan, Lenient };
 
 struct Precision {
   static Precision of(Standard standard, Strictness strictness);
@@ -29,6 +30,7 @@ struct Precision {
 
   // How far a whole number of steps may be from the value that it stands for.
   double conversion = 0;
+  double snapping = 0;  // The same for a vertex.
   // The steps in a pixel, a texel and a level of detail.
   double subpixels = 0;
   double subtexels = 0;

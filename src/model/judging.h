@@ -17,15 +17,17 @@ struct JudgeRequest {
   std::array<Bytes, 2> versions;
   // By id: the targets that were taken together with it, where a side's differ from the live run's.
   std::array<std::map<uint64_t, Bytes>, 2> beside;
+  std::array<bool, 2> on_vulkan{};  // Whether a driver of Vulkan made it.
   uint64_t limit = 0;
 
-  FP_FIELDS(checkpoint, versions, beside, limit)
+  FP_FIELDS(checkpoint, versions, beside, on_vulkan, limit)
 };
 
 // Its elements are texels, with each sample counted, or else words.
 struct JudgeQuery {
   Region region;
   std::array<Bytes, 2> versions;
+  std::array<bool, 2> on_vulkan{};
   uint32_t element_bytes = 0;
   Bytes levels;        // For each element: 0 if both have the same, and more for a larger error.
   uint64_t limit = 0;  // Of the elements to examine.
@@ -65,6 +67,7 @@ struct Ruling {
   uint64_t examined = 0;
   uint64_t allowed = 0;
   std::array<uint64_t, 2> wrong{};  // By version.
+  uint64_t only_on_vulkan = 0;      // Of the allowed, those that Direct3D's rasteriser cannot give.
   bool is_reordered = false;        // It took another order of threads to explain them.
   std::string reason;               // Why some are undecided.
   std::optional<WrongValue> worst;
@@ -81,7 +84,8 @@ struct Ruling {
     reason = std::move(why);
   }
 
-  FP_FIELDS(differing, examined, allowed, wrong, is_reordered, reason, worst, rests_on)
+  FP_FIELDS(differing, examined, allowed, wrong, only_on_vulkan, is_reordered, reason, worst,
+            rests_on)
 };
 
 }  // namespace fp

@@ -27,6 +27,11 @@ std::vector<uint64_t> worst_first(const Bytes& levels) {
   return elements;
 }
 
+// Each version has its own ledger.
+Fit worse_of(std::array<const Ledger*, 2> ledgers, uint64_t element) {
+  return std::ranges::max(ledgers[0]->fit(0, element), ledgers[1]->fit(1, element), {}, &Fit::kind);
+}
+
 class Hearing {
  public:
   Hearing(Bench& bench, const JudgeQuery& query)
@@ -56,15 +61,36 @@ class Hearing {
  private:
   void hear(Elements elements) {
     const Ledger stated = ledger_for(elements, judge::Strictness::Stated);
-    std::vector<uint64_t> suspects;
+    std::vector<uint64_t> open;
     for (const uint64_t element : elements) {
-      const Fit worse =
-          std::ranges::max(stated.fit(0, element), stated.fit(1, element), {}, &Fit::kind);
-      if (worse.kind == Fit::Kind::Inside) ++ruling_.allowed;
+      if (worse_of({&stated, &stated}, element).kind != Fit::Kind::Inside) open.push_back(element);
+    }
+    ruling_.examined += elements.size();
+    ruling_.allowed += elements.size() - open.size();
+
+    std::optional<Ledger> over_vulkan;
+    if (!open.empty() && !dispatches_ && bench_.standard() == Standard::Direct3d &&
+        std::ranges::contains(query_.on_vulkan, true))
+      over_vulkan = ledger_for(open, judge::Strictness::OverVulkan);
+    std::vector<uint64_t> suspects;
+    for (const uint64_t element : open) {
+      const auto ledger_of = [&](uint32_t version) {
+        const bool may_gain = over_vulkan && query_.on_vulkan[version] &&
+                              stated.fit(version, element).kind != Fit::Kind::Inside;
+        return may_gain ? &*over_vulkan : &stated;
+      };
+      const Fit worse = worse_of({ledger_of(0), ledger_of(1)}, element);
+      if (worse.kind == Fit::Kind::Inside) {
+        ++ruling_.allowed;
+        ++ruling_.only_on_vulkan;
+      }
       if (worse.kind == Fit::Kind::Doubtful) note(worse.doubt);
       if (worse.kind > Fit::Kind::Doubtful) suspects.push_back(element);
     }
-    ruling_.examined += elements.size();
+    try_suspects(suspects);
+  }
+
+  void try_suspects(Elements suspects) {
     if (suspects.empty()) return;
     const Ledger lenient = ledger_for(suspects, judge::Strictness::Lenient);
     for (const uint64_t element : suspects) {

@@ -75,6 +75,8 @@ std::string ruling_text(const Ruling& ruling, const SideNames& sides) {
   if (ruling.allowed > 0)
     counts.push_back(
         text("{} allowed{}", ruling.allowed, ruling.is_reordered ? " by an order of threads" : ""));
+  if (ruling.only_on_vulkan > 0)
+    counts.back() += text(" ({} only as Vulkan rasterises)", ruling.only_on_vulkan);
   if (ruling.undecided() > 0)
     counts.push_back(text("{} undecided ({})", ruling.undecided(), ruling.reason));
   return text("examined {} {}: {}", ruling.examined == ruling.differing ? "all" : "the worst",
@@ -103,6 +105,7 @@ Json ruling_json(const Ruling& ruling, const SideNames& sides) {
   return {{"differing", ruling.differing},
           {"examined", ruling.examined},
           {"allowed", ruling.allowed},
+          {"only_on_vulkan", ruling.only_on_vulkan},
           {"wrong", {{sides[0], ruling.wrong[0]}, {sides[1], ruling.wrong[1]}}},
           {"undecided", ruling.undecided()},
           {"reordered", ruling.is_reordered},
