@@ -214,7 +214,7 @@ class Capture:
         first: int = 0,
         count: int | None = None,
     ) -> list[Row]:
-        """Rows by the reflection of the shader that binds it, or by HLSL members. None is unknown."""
+        """Rows by the reflection of a shader that binds it, or by HLSL members. None is unknown."""
         place = self._buffer_at(resource, event, after) | {"layout": layout, "offset": offset}
         rows: list[Row] = []
         wanted = 1

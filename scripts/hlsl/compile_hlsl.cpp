@@ -2,7 +2,7 @@
 //
 //   compile_hlsl FOLDER NAME ENTRY PROFILE [OPTION...] <source >bytecode
 //
-// FOLDER holds the DLLs. NAME is the source's, for messages. Includes are in the current folder.
+// FOLDER holds the DLLs. NAME is the source's, for messages. Includes start at the current folder.
 #include <d3dcompiler.h>
 #include <dxcapi.h>
 #include <fcntl.h>
@@ -14,6 +14,7 @@
 #include <fstream>
 #include <iostream>
 #include <iterator>
+#include <map>
 #include <span>
 #include <string>
 
@@ -45,18 +46,21 @@ void print(auto* blob, std::FILE* to) {
 
 // With the compiler's own handler, debug information would name the folder of this machine.
 struct Includes : ID3DInclude {
-  HRESULT STDMETHODCALLTYPE Open(D3D_INCLUDE_TYPE, const char* name, const void*, const void** data,
-                                 UINT* size) noexcept override {
-    std::ifstream file(name, std::ios::binary);
+  HRESULT STDMETHODCALLTYPE Open(D3D_INCLUDE_TYPE, const char* name, const void* parent,
+                                 const void** data, UINT* size) noexcept override {
+    const std::filesystem::path path = folders[parent] / name;
+    std::ifstream file(path, std::ios::binary);
     const std::string& text =
         texts.emplace_back(std::istreambuf_iterator<char>(file), std::istreambuf_iterator<char>());
     *data = text.data();
     *size = text.size();
+    folders[*data] = path.parent_path();
     return file ? S_OK : E_FAIL;
   }
   HRESULT STDMETHODCALLTYPE Close(const void*) noexcept override { return S_OK; }
 
   std::deque<std::string> texts;
+  std::map<const void*, std::filesystem::path> folders;  // By text.
 };
 
 HRESULT to_dxbc(const Job& job) {

@@ -62,6 +62,7 @@ void Comparison::replay_on(size_t side) {
   const Readings readings(worker, file, {});
   if (!worker.replayed_on().runtime.empty()) sides[side].on = worker.replayed_on();
   sides[side].problems.insert(readings.problems.begin(), readings.problems.end());
+  sides[side].not_put_back.insert(readings.not_put_back.begin(), readings.not_put_back.end());
   sides[side].failure = readings.failure;
   for (Compared& row : rows) {
     const ReadingId id{std::to_underlying(row.checkpoint.id)};
@@ -138,7 +139,7 @@ JudgedSide Comparison::judged_side(size_t side) const {
         if (row_of(each).results[side].hash.empty()) return std::nullopt;
         return bytes_of(row_of(each), side);
       },
-      .has_problems = !sides[side].problems.empty(),
+      .not_put_back = sides[side].not_put_back,
       .on = sides[side].on};
 }
 

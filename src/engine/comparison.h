@@ -28,6 +28,7 @@ struct Side {
   RuntimeRequest choice;
   RanOn on;
   std::set<std::string> problems;
+  std::set<uint64_t> not_put_back;
   std::optional<Failure> failure;
 };
 constexpr size_t kLive = 0;

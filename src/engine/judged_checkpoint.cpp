@@ -88,9 +88,8 @@ Ruling judge_checkpoint(const FrameFile& file, Stretches& stretches, const Judge
       if (part.redone_by)
         ruling.withdraw(
             text("they rest on what event {} wrote, which has no checkpoint", part.writer->event));
-      if (part.copy && part.copy->type == ResourceChange::Type::Checkpoint &&
-          (part.copy->deferred || part.copy->event >= events.first))
-        ruling.rests_on.insert(part.copy->id);
+      if (part.copy && part.copy->type == ResourceChange::Type::Checkpoint)
+        ruling.rests_on[part.copy->id] = part.copy->deferred || part.copy->event >= events.first;
     }
   }
   return ruling;

@@ -50,11 +50,13 @@ Ruling PrecisionJudge::rule(const CheckpointInfo& checkpoint,
     ruling.differing =
         measure_error(checkpoint, request.versions[0], request.versions[1], {}).count;
   for (const JudgedSide& side : sides) {
-    if (side.has_problems) ruling.withdraw("some of the live run's bytes could not be put back");
-    for (const uint64_t id : ruling.rests_on) {
-      if (ruling.worst && side.departs(find_checkpoint(file_, CheckpointId{id})))
+    if (side.not_put_back.contains(0))
+      ruling.withdraw("some of the live run's bytes could not be put back");
+    for (const auto& [id, is_late] : ruling.rests_on) {
+      if (ruling.worst && (is_late || side.not_put_back.contains(id)) &&
+          side.departs(find_checkpoint(file_, CheckpointId{id})))
         ruling.withdraw(
-            text("they rest on checkpoint {}, which differs and was put back later", id));
+            text("they rest on checkpoint {}, which differs and was not put back by then", id));
     }
   }
   return ruling;

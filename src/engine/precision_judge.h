@@ -16,7 +16,7 @@ struct JudgedSide {
   std::function<bool(const CheckpointInfo&)> departs;  // From the live run, or was not read.
   // Empty if it was not read.
   std::function<std::optional<Bytes>(const CheckpointInfo&)> bytes;
-  bool has_problems = false;  // Some of the live run's bytes could not be put back.
+  std::set<uint64_t> not_put_back;  // Checkpoints, and 0 for any contents.
   RanOn on;
 };
 

@@ -41,8 +41,8 @@ class ReadingSender : public ReadingSink {
   void unread(ReadingId id, const std::string& why) override { send(ReadingNote::Unread, id, why); }
 
   void unwritten(uint64_t checkpoint, const std::string& problem) override {
-    checkpoint == 0 ? send(ReadingNote::Problem, {}, problem)
-                    : void(not_put_back_[checkpoint] = problem);
+    if (checkpoint != 0) not_put_back_[checkpoint] = problem;
+    send(ReadingNote::Problem, {checkpoint}, problem);
   }
 
   bool wants_prior(uint64_t id) override {
@@ -82,7 +82,11 @@ std::set<std::string> ReadJob::run(JobSite& site) const {
 Readings::Readings(Worker& worker, const FrameFile& file, const ReadingRequest& request) {
   const auto take = [this](ByteView part) {
     const auto [note, id, words] = unpacked<std::tuple<ReadingNote, ReadingId, std::string>>(part);
-    if (note == ReadingNote::Problem) return void(problems.insert(words));
+    if (note == ReadingNote::Problem) {
+      not_put_back.insert(id.checkpoint);
+      if (id.checkpoint == 0) problems.insert(words);
+      return;
+    }
     (note == ReadingNote::Found   ? hashes
      : note == ReadingNote::Prior ? priors
                                   : unread)[id] = words;

@@ -31,6 +31,7 @@ struct Readings {
   std::map<ReadingId, std::string> priors;  // The hash before its work, if that was read.
   std::map<ReadingId, std::string> unread;  // Why not.
   std::set<std::string> problems;
+  std::set<uint64_t> not_put_back;  // Checkpoints, and 0 for any contents.
   std::optional<Failure> failure;
 
  private:

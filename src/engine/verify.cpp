@@ -65,7 +65,8 @@ class Verifier : public ReadingSink {
     if (expected_.contains(id.checkpoint)) result.checkpoints.at(id.checkpoint).reason = why;
   }
 
-  void unwritten(uint64_t /*checkpoint*/, const std::string& problem) override {
+  void unwritten(uint64_t checkpoint, const std::string& problem) override {
+    result.not_put_back.insert(checkpoint);
     if (!std::ranges::contains(result.problems, problem)) result.problems.push_back(problem);
   }
 
@@ -126,7 +127,7 @@ void judge_replay(const FrameFile& file, const std::filesystem::path& folder, Pr
                             if (verdict_of(each).difference.count == 0) return std::nullopt;
                             return read_reading(folder / text("{}", each.id));
                           },
-                          .has_problems = !result.problems.empty(),
+                          .not_put_back = result.not_put_back,
                           .on = result.replayed_on};
   for (const CheckpointInfo& checkpoint : list_checkpoints(file)) {
     CheckpointVerdict& each = verdict_of(checkpoint);

@@ -39,6 +39,7 @@ struct CheckpointVerdict {
 struct Verification {
   std::map<uint64_t, CheckpointVerdict> checkpoints;  // By id.
   std::vector<std::string> problems;                  // Contents that could not be put back.
+  std::set<uint64_t> not_put_back;                    // Their checkpoints, or 0.
   int64_t gaps = 0;
   Coverage coverage;
   std::string capture;  // Its identity.
@@ -52,7 +53,8 @@ struct Verification {
   // `strict` fails on every difference, explained or not.
   ExitCode exit_code(bool strict) const;
 
-  FP_FIELDS(checkpoints, problems, gaps, coverage, capture, captured_on, replayed_on, edits)
+  FP_FIELDS(checkpoints, problems, not_put_back, gaps, coverage, capture, captured_on, replayed_on,
+            edits)
 };
 
 struct VerifyJob {

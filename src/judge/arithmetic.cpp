@@ -17,6 +17,8 @@ bool is_float(double value) {
 
 Bounds negated(Bounds value) {
   value.span = -value.span;
+  value.trend.centre = -value.trend.centre;
+  value.trend.slope = -value.trend.slope;
   return value;
 }
 
@@ -96,6 +98,7 @@ Bounds in_halves(Bounds value) {
     return std::floor(end / step) * step;
   };
   if (value.is_real) value.span = {down(value.span.least), -down(-value.span.most)};
+  value.trend = {};
   return value;
 }
 

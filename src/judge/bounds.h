@@ -57,6 +57,17 @@ struct Span {
   bool operator==(const Span&) const = default;
 };
 
+// A value lies within `rest` of `centre + slope * e`. The number e, from -1 to 1, is the same for
+// all values with that source.
+struct Trend {
+  uint64_t source = 0;  // 0 if there is none.
+  double centre = 0;
+  double slope = 0;
+  double rest = 0;
+
+  double radius() const { return std::abs(slope) + rest; }
+};
+
 // A claim is one thread's turn at an atomic counter. They count from 1.
 constexpr uint32_t kManyClaims = UINT32_MAX;
 
@@ -67,6 +78,7 @@ constexpr uint32_t joined_claims(uint32_t first, uint32_t second) {
 // Exact bits, or a float somewhere in a span, or with a doubt anything at all.
 struct Bounds {
   Span span;
+  Trend trend;
   // The sum of the magnitudes that were added up to it. Another order rounds at that size.
   float terms = 0;
   uint32_t bits = 0;

@@ -1,6 +1,7 @@
 #include "judge/ledger.h"
 
 #include <cstring>
+#include <ranges>
 
 namespace fp::judge {
 namespace {

@@ -1,5 +1,7 @@
 #include "judge/samples.h"
 
+#include <ranges>
+
 namespace fp::judge {
 namespace {
 

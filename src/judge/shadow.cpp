@@ -4,6 +4,7 @@
 #include "judge/float_bits.h"
 #include "judge/layout.h"
 #include "judge/shared_values.h"
+#include "judge/trend.h"
 
 namespace fp::judge {
 
@@ -67,7 +68,11 @@ Bounds Shadow::output(const Wave& wave, uint32_t location, uint32_t lane) {
   if (has_lane(state.lost, lane)) return Bounds::unknown(state.fates[lane].doubt);
   if (!has_lane(state.written[location], lane)) return Bounds::unknown(Doubt::Undefined);
   const BoundsRow& row = state.rows[cpu::kOutputRows + location];
-  return has_lane(row.held, lane) ? row.at[lane] : Bounds::exactly(wave.output(location)[lane]);
+  Bounds found =
+      has_lane(row.held, lane) ? row.at[lane] : Bounds::exactly(wave.output(location)[lane]);
+  // The next stage may run on a thread that numbers its sources anew.
+  found.trend = {};
+  return found;
 }
 
 Fate Shadow::fate(const Wave& wave, uint32_t lane) {
@@ -91,8 +96,10 @@ Bounds Shadow::across(State& state, At at, Value value, uint32_t source, Mask la
   return bounds_in(state, at.wave, value, source);
 }
 
-void Shadow::give(State& state, Wave& wave, Value value, uint32_t lane, const Bounds& result) {
+void Shadow::give(State& state, Wave& wave, Value value, uint32_t lane,
+                  const Bounds& result) const {
   state.row(value).set(lane, result);
+  start_trend(state.row(value).at[lane], precision);
   if (wave.module()[value].width == ir::Width::Wide) {
     if (result.is_real && result.is_point())
       wave.row(value).wide(lane) = std::bit_cast<uint64_t>(result.span.least);
@@ -134,6 +141,7 @@ void Shadow::compute_floats(State& state, Wave& wave, Value value, Mask lanes) {
             ? (operation.operands[0].is_point() ? Bounds() : Bounds::unknown(Doubt::FloatBits))
         : is_relaxed ? in_halves(relaxed_.apply(operation))
                      : arithmetic_.apply(operation);
+    if (!is_relaxed) follow_trends(operation, precision, result);
     if (result.may_be_nan && precision.leaves_undefined())
       result = Bounds::unknown(Doubt::Undefined);
     result.claim = claim;

@@ -107,8 +107,8 @@ class Shadow : public cpu::Watcher {
   static Bounds real_in(State& state, const cpu::Wave& wave, ir::Value value, uint32_t lane);
   // As another lane sees it. `lanes` are those that run.
   static Bounds across(State& state, At at, ir::Value value, uint32_t source, cpu::Mask lanes);
-  static void give(State& state, cpu::Wave& wave, ir::Value value, uint32_t lane,
-                   const Bounds& result);
+  void give(State& state, cpu::Wave& wave, ir::Value value, uint32_t lane,
+            const Bounds& result) const;
   static Crossing crossing_at(Choices& choices, State& state, At at);
 
   // shadow.cpp

@@ -1,5 +1,7 @@
 #include "judge/shared_values.h"
 
+#include <algorithm>
+
 namespace fp::judge {
 namespace {
 

@@ -1,6 +1,7 @@
 // An order is first guessed from the bytes, and counts only once a run in that order gives them.
 #include "judge/trial.h"
 
+#include <ranges>
 #include <set>
 
 namespace fp::judge {

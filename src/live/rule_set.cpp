@@ -1,5 +1,7 @@
 #include "live/rule_set.h"
 
+#include <ranges>
+
 #include "rules/rule_files.h"
 #include "rules/rule_parser.h"
 

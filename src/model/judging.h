@@ -2,7 +2,6 @@
 #pragma once
 
 #include <map>
-#include <set>
 #include "model/invocation.h"
 #include "model/region.h"
 
@@ -71,8 +70,8 @@ struct Ruling {
   bool is_reordered = false;        // It took another order of threads to explain them.
   std::string reason;               // Why some are undecided.
   std::optional<WrongValue> worst;
-  // Checkpoints that the work read, and that a replay may not have put back by then.
-  std::set<uint64_t> rests_on;
+  // The checkpoints that the work read. True for one that a replay may not have put back by then.
+  std::map<uint64_t, bool> rests_on;
 
   uint64_t undecided() const { return examined - allowed - wrong[0] - wrong[1]; }
   bool is_allowed() const { return differing > 0 && allowed == differing; }

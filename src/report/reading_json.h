@@ -2,6 +2,7 @@
 #pragma once
 
 #include "inspect/events.h"
+#include "inspect/json_rows.h"
 #include "inspect/passes.h"
 #include "inspect/summary.h"
 #include "inspect/user_query.h"

@@ -1,10 +1,11 @@
 """Twenty faults for `--judge` to find: rules on the sample, and wrong samplers for the engine.
 
 As a script, it takes a capture of each, from any GPU, plants each fault in a replay on Wine's
-runtime, and prints what the judge says of the checkpoint where it shows.
+runtime, and prints the judge's worst verdict.
 """
 
 import json
+import re
 import sys
 import tempfile
 from dataclasses import dataclass
@@ -36,15 +37,16 @@ class Scaled:
 
     marker: str
     name: str
+    count: int | None = None  # Of its numbers, from the first on.
 
     def rule(self, file, _folder):
         event = event_in(file, self.marker)
         bindings = json.loads(frameproof("draw", file, event, "--json").stdout)["bindings"]
         constants = (each for binding in bindings for each in binding.get("values") or [])
         value = next(each["value"] for each in constants if each["name"] == self.name)
-        numbers = json.dumps(value).replace("[", "").replace("]", "").split(",")
-        scaled = ",".join(str(1.01 * float(each)) for each in numbers)
-        return f"set event={event} name={self.name} value={scaled}"
+        numbers = [float(each) for each in re.findall(r"[-+\w.]+", json.dumps(value))]
+        numbers[: self.count] = [1.01 * each for each in numbers[: self.count]]
+        return f"set event={event} name={self.name} value={','.join(map(str, numbers))}"
 
 
 @dataclass(frozen=True)
@@ -71,9 +73,9 @@ IN_THE_SAMPLE = {
     "drag": Scaled("Fountain", "drag"),
     "gravity": Scaled("Smoke", "gravity"),
     "time_step": Scaled("Bonfire", "time_step"),
-    "shadow_matrix": Scaled("Shadows", "moon_view_projection"),
+    "shadow_matrix": Scaled("Shadows", "moon_view_projection", count=1),
     "moon": Scaled("Stones", "to_moon"),
-    "light": Scaled("Ground", "light_colours[0]"),
+    "light": Scaled("Ground", "light_colours"),
     "field_of_view": Scaled("Sky", "half_width"),
     "one_light_less": Rule("Ground", "set name=light_count value=1"),
     "flipped_depth_test": Rule("Shadows", "state depth_func=greater"),
@@ -107,8 +109,9 @@ def blamed_sides(checkpoints):
 
 
 def show(name, checkpoints):
-    verdicts = sorted({each["verdict"] for each in checkpoints})
-    print(f"{name:20}", *verdicts, *blamed_sides(checkpoints), flush=True)
+    verdicts = {each["verdict"] for each in checkpoints}
+    worst = next(each for each in ("wrong", "undecided", "allowed", "identical") if each in verdicts)
+    print(f"{name:20}", worst, *blamed_sides(checkpoints), flush=True)
 
 
 if __name__ == "__main__":

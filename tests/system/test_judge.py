@@ -35,7 +35,7 @@ def captured(folder, frame, program, *arguments, added=None):
 
 
 def captured_sample(folder, *flags):
-    size = ["--size", "160x90", "--step", 0.05, "--emitters", 6]
+    size = ["--size", "160x90", "--step", 0.05]
     return captured(folder, 20, WINDOWS / "particles.exe", *size, *flags)
 
 
@@ -71,8 +71,22 @@ def test_the_sample_only_rounds(sample):
     assert {"output", "target"} <= kinds
 
 
+@pytest.mark.parametrize(("driver", "verdict"), [(None, "allowed"), ("31.0.15.5222", "undecided")])
+def test_only_a_driver_of_vulkan_may_interpolate_before_it_snaps(sample, tmp_path, driver, verdict):
+    file = copy_of(sample, tmp_path)
+    query(file, "UPDATE meta SET value = ifnull(?, value) WHERE key = 'driver'", driver)
+    checkpoints = report_of("verify", file, *ON_CPU, code=None)["checkpoints"]
+    shadows = [each for each in checkpoints if each["resource_name"] == "Shadow map"][-1]
+    assert shadows["verdict"] == verdict
+    assert (shadows["judge"]["only_on_vulkan"] > 0) == (driver is None)
+
+
 def test_the_engine_only_rounds(engine):
-    assert_rounding_is_allowed(engine)
+    """A few samples of slivers, whose inputs are taken far outside them, have no bounds."""
+    report = report_of("verify", engine, *ON_CPU, code=None)
+    judged = [each["judge"] for each in report["checkpoints"] if "judge" in each]
+    assert report["wrong"] == 0 and report["allowed"] >= 0.9 * len(judged) > 0
+    assert sum(each["undecided"] for each in judged) < 10
 
 
 def test_dear_imgui_only_rounds(tmp_path):
@@ -142,8 +156,12 @@ def test_a_corpus_takes_the_flag(sample, tmp_path):
 
 
 def test_an_order_of_threads_explains_who_got_the_budget(tmp_path):
-    judged = assert_rounding_is_allowed(captured_sample(tmp_path, "--race"))
-    assert any(each["judge"]["reordered"] for each in judged)
+    file = captured_sample(tmp_path, "--race")
+    shader = Path(__file__).with_name("backwards.backwards.dxbc")
+    rule = f'replace event={event_in(file, "Bonfire")} file="{shader}"'
+    checkpoints = report_of("verify", file, "--judge", "--rule", rule, code=0)["checkpoints"]
+    (pool,) = (each for each in checkpoints if each.get("edited") and "judge" in each)
+    assert (pool["verdict"], pool["judge"]["reordered"]) == ("allowed", True)
 
 
 @pytest.mark.parametrize(("change", "verdict"), [(2, "allowed"), (0x100, "wrong")])

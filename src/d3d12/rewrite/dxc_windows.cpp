@@ -1,3 +1,5 @@
+#include <string>
+
 #include "d3d12/rewrite/dxc.h"
 
 namespace fp::dxc {

@@ -58,8 +58,7 @@ class LiveEditor::BatchEditor {
       return calls.leave_out(action.number);
     }
     const Object& own = *action.bind_point().pipeline;
-    if (binder_.bind(action, selected.empty() ? own : variant_of(own, action, selected), calls))
-      return;
+    if (binder_.bind(action, selected.empty() ? own : variant_for(action, selected), calls)) return;
     edits_[last_changer_].rule.refuse(
         "a draw would need another pipeline while transform feedback is active; give the rule all "
         "draws of its pipeline, or none");
@@ -71,8 +70,8 @@ class LiveEditor::BatchEditor {
   EditedWork result;
 
  private:
-  const Object& variant_of(const Object& own, const Action& action,
-                           std::span<const uint32_t> selected) {
+  const Object& variant_for(const Action& action, std::span<const uint32_t> selected) {
+    const Object& own = *action.bind_point().pipeline;
     for (const uint32_t index : selected) require_features(edits_[index].rule, device_.features);
     std::shared_ptr<LiveVariants>& variants = editor_.variants_[own.id];
     if (!variants) {
