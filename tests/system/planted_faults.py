@@ -110,7 +110,9 @@ def blamed_sides(checkpoints):
 
 def show(name, checkpoints):
     verdicts = {each["verdict"] for each in checkpoints}
-    worst = next(each for each in ("wrong", "undecided", "allowed", "identical") if each in verdicts)
+    worst = next(
+        each for each in ("wrong", "undecided", "allowed", "identical") if each in verdicts
+    )
     print(f"{name:20}", worst, *blamed_sides(checkpoints), flush=True)
 
 

@@ -46,7 +46,10 @@ def test_each_edit_changes_old_lists_and_new_pipelines(api, hashes, tmp_path):
             (f"solid ps={ps[:6]} colour=41,0,0\nskip marker=left", {"left": 1, "right": 41}),
             ("state marker=left write_mask=none", {"left": 1}),
             (f"skip ps={ps}", {"left": 1, "right": 1, "samples": 0, "invocations": 0}),
-            ("\ufeff\r\nSOLID All Colour=42,0,0\r\n".encode("utf-16-le"), {"left": 42, "right": 42}),
+            (
+                "\ufeff\r\nSOLID All Colour=42,0,0\r\n".encode("utf-16-le"),
+                {"left": 42, "right": 42},
+            ),
             ("# Nothing.", {}),
         ):
             program.edit(rules)
@@ -211,7 +214,9 @@ def test_a_profile_outlasts_a_kill_of_everything(api, tmp_path):
 
 def test_a_profile_of_nothing_replaces_no_file(tmp_path):
     (tmp_path / "t.json").write_text("old")
-    done = frameproof("run", "--profile", "t.json", *Vulkan.command(tmp_path), cwd=tmp_path, input="")
+    done = frameproof(
+        "run", "--profile", "t.json", *Vulkan.command(tmp_path), cwd=tmp_path, input=""
+    )
     assert "was not written, since no draw or dispatch was timed" in done.stderr
     assert (tmp_path / "t.json").read_text() == "old"
 

@@ -4,6 +4,7 @@
 #include <gtest/gtest.h>
 
 #include <random>
+#include <ranges>
 #include <set>
 
 namespace fp::judge {

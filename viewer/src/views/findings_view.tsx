@@ -48,17 +48,27 @@ function Replay({ report }: { report: Report }) {
     const { event, thread, at } = finding.judge?.worst ?? {};
     if (!copy || !thread) return null;
     const { resource, mip, plane } = copy;
-    const target = thread.stage === "ps" ? { resource, mip, plane, slice: copy.slice + (at?.z ?? 0) } : {};
-    return <a href={linkTo("debug", { event, ...thread, ...target })} title="Step through the thread that writes it">debug</a>;
+    const target =
+      thread.stage === "ps" ? { resource, mip, plane, slice: copy.slice + (at?.z ?? 0) } : {};
+    return (
+      <a
+        href={linkTo("debug", { event, ...thread, ...target })}
+        title="Step through the thread that writes it"
+      >
+        debug
+      </a>
+    );
   };
   return (
     <>
       <div class="tallies">
-        {(Object.keys(verdictNames) as Verdict[]).filter((verdict) => verdict in report).map((verdict) => (
-          <span class={report[verdict] ? verdict : "dim"}>
-            <b>{report[verdict] ?? 0}</b> {verdictNames[verdict]}
-          </span>
-        ))}
+        {(Object.keys(verdictNames) as Verdict[])
+          .filter((verdict) => verdict in report)
+          .map((verdict) => (
+            <span class={report[verdict] ? verdict : "dim"}>
+              <b>{report[verdict] ?? 0}</b> {verdictNames[verdict]}
+            </span>
+          ))}
         {Boolean(report.unchanged) && (
           <span class="dim">
             <b>{report.unchanged}</b> merely equal what was there before
