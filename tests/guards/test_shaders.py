@@ -10,6 +10,7 @@ import pytest
 ROOT = Path(__file__).resolve().parents[2]
 FOLDERS = ("bench", "samples", "src", "tests")
 SOURCES = sorted(file for folder in FOLDERS for file in (ROOT / folder).rglob("*.hlsl"))
+HEADERS = [file for folder in FOLDERS for file in (ROOT / folder).rglob("*.hlsli")]
 
 
 def compile_file(file):
@@ -23,15 +24,17 @@ def bytecode_of(source):
 
 @pytest.mark.parametrize("source", SOURCES, ids=lambda source: source.name)
 def test_the_bytecode_is_up_to_date(tmp_path, source):
-    for file in source.parent.glob("*.hlsl*"):
-        shutil.copy(file, tmp_path)
+    for file in SOURCES + HEADERS:
+        (tmp_path / file.relative_to(ROOT)).parent.mkdir(parents=True, exist_ok=True)
+        shutil.copy(file, tmp_path / file.relative_to(ROOT))
+    copy = tmp_path / source.relative_to(ROOT)
     # One with a program database never comes out the same, and is kept unless it is stale.
     for name, bytecode in bytecode_of(source).items():
         if b"SPDB" in bytecode:
-            (tmp_path / name).write_bytes(bytecode)
-    done = compile_file(tmp_path / source.name)
+            copy.with_name(name).write_bytes(bytecode)
+    done = compile_file(copy)
     assert done.returncode == 0, done.stderr
-    assert bytecode_of(tmp_path / source.name) == bytecode_of(source) != {}, "run ./dev shaders"
+    assert bytecode_of(copy) == bytecode_of(source) != {}, "run ./dev shaders"
 
 
 @pytest.mark.parametrize("profile", ["ps_5_1", "ps_6_0"])

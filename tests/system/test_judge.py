@@ -35,7 +35,7 @@ def captured(folder, frame, program, *arguments, added=None):
 
 
 def captured_sample(folder, *flags):
-    size = ["--size", "160x90", "--step", 0.05]
+    size = ["--size", "320x180", "--step", 0.05]
     return captured(folder, 20, WINDOWS / "particles.exe", *size, *flags)
 
 

@@ -31,10 +31,20 @@ bool has_open_statistics(const Action& action) {
   });
 }
 
-// Mesa 25's lavapipe crashes at a query of all statistics if constants have been pushed and the
-// command buffer has yet to bind a compute pipeline.
-bool counts_only_after_a_dispatch(Object& device) {
+// At the start of a query of all statistics, Mesa 25's lavapipe takes the pushed constants for the
+// pipelines that are bound, and Wine's runtime has yet to bind the new one. So it crashes if there
+// has been no compute pipeline, and may otherwise lose constants.
+bool takes_constants_early(Object& device) {
   return device.as<Device>()->adapter.contains("llvmpipe");
+}
+
+void set_constants_again(ID3D12GraphicsCommandList* list, const Action& action) {
+  for (const RootArgument& each : action.root().arguments) {
+    if (each.type != D3D12_ROOT_PARAMETER_TYPE_32BIT_CONSTANTS) continue;
+    action.kind == ActionKind::Draw
+        ? list->SetGraphicsRoot32BitConstant(each.parameter, each.value, each.word)
+        : list->SetComputeRoot32BitConstant(each.parameter, each.value, each.word);
+  }
 }
 
 }  // namespace
@@ -45,6 +55,7 @@ void SubmissionTimer::before(ID3D12GraphicsCommandList* list, const Action& acti
   Call& call = timed_.emplace_back(coming_.front());
   coming_.pop_front();
   call.counts = queries_->begin(list, call.counts);
+  if (call.counts && sets_constants_) set_constants_again(list, action);
   is_timing_ = true;
 }
 
@@ -95,7 +106,7 @@ std::shared_ptr<SubmissionTimer> Profiler::timer_for(const ObjectPtr& queue,
   Object& device = *queue->device;
   bool may_count = false;
   interpret(tapes_of(lists), work_, [&](const Action& action) {
-    if (action.starts_list) may_count = !counts_only_after_a_dispatch(device);
+    if (action.starts_list) may_count = !takes_constants_early(device);
     if (!action.runs_shaders()) return;
     const live::MainShader shader =
         live::main_shader_of(action.kind == ActionKind::Draw, work_.shaders_of(action));
@@ -123,6 +134,7 @@ std::shared_ptr<SubmissionTimer> Profiler::timer_for(const ObjectPtr& queue,
   timer->messages_ = &messages_;
   timer->spares_ = spares;
   timer->frame_ = frame;
+  timer->sets_constants_ = takes_constants_early(device);
   return timer;
 } catch (const std::exception& error) {
   messages_.report_fault(error.what(), /*has_rules=*/false);

@@ -33,6 +33,7 @@ class SubmissionTimer : public std::enable_shared_from_this<SubmissionTimer> {
   UINT64 frequency_ = 0;
   std::deque<Call> coming_;
   std::vector<Call> timed_;
+  bool sets_constants_ = false;  // Again, after a query has begun.
   bool is_timing_ = false;
 };
 

@@ -12,12 +12,7 @@ Step step_from(uint32_t format, StoredStep body) {
   return step;
 }
 
-FileSteps::FileSteps(const FrameFile& file)
-    : file_(file),
-      records_(file),
-      contents_(file.prepare("SELECT blob FROM contents WHERE id = ?")),
-      checkpoint_(file.prepare("SELECT blob FROM checkpoints WHERE id = ?")),
-      shader_(file.prepare("SELECT blob FROM shaders WHERE hash = ?")) {}
+FileSteps::FileSteps(const FrameFile& file) : FileSourceOf(file) {}
 
 std::optional<Step> FileSteps::next() {
   std::optional<StoredStep> body = records_.next();
@@ -37,20 +32,10 @@ void FileSteps::rewind() {
   last_event_ = 0;
 }
 
-std::optional<Bytes> FileSteps::contents(uint64_t copy) {
-  if (!contents_.with(copy).step()) return std::nullopt;
-  return file_.blob(contents_.string(0));
-}
-
-std::optional<Bytes> FileSteps::checkpoint(uint64_t copy) {
-  if (!checkpoint_.with(copy).step()) return std::nullopt;
-  return file_.blob(checkpoint_.string(0));
-}
-
 Bytes FileSteps::shader(Hash hash) {
-  const std::string hex = to_hex(hash);
-  if (!shader_.with(std::string_view(hex)).step()) bad_input("the capture lacks shader {}", hex);
-  return file_.blob(shader_.string(0));
+  std::optional<Bytes> code = listed_shader(hash);
+  if (!code) bad_input("the capture lacks shader {}", to_hex(hash));
+  return std::move(*code);
 }
 
 std::vector<int64_t> events_of(const steps::Submission& submission, int64_t execute) {

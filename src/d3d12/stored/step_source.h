@@ -1,10 +1,9 @@
-// A capture's steps in order, with the bytes that they name. A replay runs one, and an edit or a
-// cut turns one into another.
+// A step of Direct3D 12 as it is read from a capture, and the sources of those.
 #pragma once
 
 #include "d3d12/interpret/call_records.h"
 #include "d3d12/plan/steps.h"
-#include "store/stored_step.h"
+#include "store/step_sources.h"
 
 namespace fp {
 
@@ -26,52 +25,18 @@ Step step_of(const Typed& body, std::vector<int64_t> events = {}) {
 // From a file or spool of that format, with no events. Throws an Error for bad input.
 Step step_from(uint32_t format, StoredStep body);
 
-class StepSource {
- public:
-  virtual ~StepSource() = default;
+using StepSource = SourceOf<Step>;
+using StepFilter = FilterOf<Step>;
 
-  // Empty at the end.
-  virtual std::optional<Step> next() = 0;
-  // Goes back to before the first step.
-  virtual void rewind() = 0;
-
-  // The bytes of a copy that is no checkpoint. Empty where the capture has a gap.
-  virtual std::optional<Bytes> contents(uint64_t copy) = 0;
-  // The same for a checkpoint, as the live run left it.
-  virtual std::optional<Bytes> checkpoint(uint64_t copy) = 0;
-  // Throws an Error if there is no such shader.
-  virtual Bytes shader(Hash hash) = 0;
-};
-
-// Passes on all that it does not override.
-class StepFilter : public StepSource {
- public:
-  explicit StepFilter(StepSource& source) : source_(source) {}
-
-  std::optional<Step> next() override { return source_.next(); }
-  void rewind() override { source_.rewind(); }
-  std::optional<Bytes> contents(uint64_t copy) override { return source_.contents(copy); }
-  std::optional<Bytes> checkpoint(uint64_t copy) override { return source_.checkpoint(copy); }
-  Bytes shader(Hash hash) override { return source_.shader(hash); }
-
- protected:
-  StepSource& source_;
-};
-
-class FileSteps : public StepSource {
+class FileSteps : public FileSourceOf<Step> {
  public:
   explicit FileSteps(const FrameFile& file);
 
   std::optional<Step> next() override;
   void rewind() override;
-  std::optional<Bytes> contents(uint64_t copy) override;
-  std::optional<Bytes> checkpoint(uint64_t copy) override;
   Bytes shader(Hash hash) override;
 
  private:
-  const FrameFile& file_;
-  StoredSteps records_;
-  Statement contents_, checkpoint_, shader_;
   int64_t last_event_ = 0;
 };
 

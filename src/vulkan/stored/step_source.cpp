@@ -14,11 +14,7 @@ const Plan* Step::plan() const {
 }
 
 FileSteps::FileSteps(const FrameFile& file)
-    : file_(file),
-      records_(file),
-      contents_(file.prepare("SELECT blob FROM contents WHERE id = ?")),
-      checkpoint_(file.prepare("SELECT blob FROM checkpoints WHERE id = ?")),
-      shader_(file.prepare("SELECT blob FROM shaders WHERE hash = ?")),
+    : FileSourceOf(file),
       last_event_of_(file.prepare("SELECT last_event FROM submissions WHERE id = ?")) {}
 
 std::optional<Step> FileSteps::next() {
@@ -41,21 +37,10 @@ void FileSteps::rewind() {
   last_event_ = submissions_ = 0;
 }
 
-std::optional<Bytes> FileSteps::contents(uint64_t copy) {
-  if (!contents_.with(copy).step()) return std::nullopt;
-  return file_.blob(contents_.string(0));
-}
-
-std::optional<Bytes> FileSteps::checkpoint(uint64_t copy) {
-  if (!checkpoint_.with(copy).step()) return std::nullopt;
-  return file_.blob(checkpoint_.string(0));
-}
-
 // A module with several entry points has no row, but one for each of those.
 Bytes FileSteps::shader(Hash hash) {
-  const std::string hex = to_hex(hash);
-  return shader_.with(std::string_view(hex)).step() ? file_.blob(shader_.string(0))
-                                                    : file_.blob(hash);
+  std::optional<Bytes> code = listed_shader(hash);
+  return code ? std::move(*code) : file_.blob(hash);
 }
 
 }  // namespace fp::vk

@@ -92,7 +92,8 @@ TEST(Arithmetic, EvenLenientBoundsLeaveOutOnePercent) {
           on_each_way(arithmetic, code,
                       {Bounds::of(given[0]), Bounds::of(given[1]), Bounds::of(given[2])})
               .at(0);
-      EXPECT_LE(found.span.radius(), 0.004 * plain(given)) << int{std::to_underlying(code)};
+      EXPECT_LE(found.span.radius(), 0.004 * std::abs(plain(given)))
+          << int{std::to_underlying(code)};
     }
   }
 }
