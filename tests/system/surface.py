@@ -7,12 +7,14 @@ from pathlib import Path
 
 from mcp_session import request, served
 from product import WINDOWS, frameproof, own_copy, query
+from written_frame import change_words
 
 from samples import (
     CHAIN,
     COMPATIBILITY,
     SPOOL,
     command_names,
+    copy_of,
     json_of,
     reading_commands,
     replaying_commands,
@@ -49,6 +51,9 @@ def json_keys(folder):
     runs += [("diff", CHAIN, CHAIN.with_stem("random_frame")), ("adapters",), ("doctor",)]
     runs += [("check", CHAIN.with_stem("every_sample")), ("seal", SPOOL, "-o", "sealed.frame")]
     runs += [("find", CHAIN, 1), ("find", CHAIN.with_stem("ray_tracing"), 1)]
+    wrong = copy_of(CHAIN.with_stem("log_by_tickets"), folder)
+    change_words(wrong, [0x0DDE0000], [0x0DDE0100])
+    runs += [(name, wrong, "--runtime", "cpu", "--judge") for name in ("verify", "compare")]
     for words in runs:
         yield from keys(f"json {words[0]} ", json_of(*words, cwd=folder, code=None))
 
