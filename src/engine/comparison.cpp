@@ -140,7 +140,8 @@ JudgedSide Comparison::judged_side(size_t side) const {
         return bytes_of(row_of(each), side);
       },
       .not_put_back = sides[side].not_put_back,
-      .on = sides[side].on};
+      .on = sides[side].on,
+      .is_live = side == kLive};
 }
 
 void Comparison::judge_precision() {

@@ -49,6 +49,10 @@ Ruling PrecisionJudge::rule(const CheckpointInfo& checkpoint,
   if (ruling.differing == 0)
     ruling.differing =
         measure_error(checkpoint, request.versions[0], request.versions[1], {}).count;
+  if (ruling.worst && sides[ruling.worst->version].is_live &&
+      file_.prepare("SELECT 1 FROM gaps WHERE ifnull(event, 0) <= ?").with(checkpoint.event).step())
+    ruling.withdraw(
+        "the capture has a gap, so the live run may have done what the CPU does not know");
   for (const JudgedSide& side : sides) {
     if (side.not_put_back.contains(0))
       ruling.withdraw("some of the live run's bytes could not be put back");

@@ -18,6 +18,7 @@ struct JudgedSide {
   std::function<std::optional<Bytes>(const CheckpointInfo&)> bytes;
   std::set<uint64_t> not_put_back;  // Checkpoints, and 0 for any contents.
   RanOn on;
+  bool is_live = false;
 };
 
 class PrecisionJudge {

@@ -118,7 +118,8 @@ void judge_replay(const FrameFile& file, const std::filesystem::path& folder, Pr
   };
   const JudgedSide live{.departs = [](const CheckpointInfo&) { return false; },
                         .bytes = [&](const CheckpointInfo& each) { return file.blob(each.blob); },
-                        .on = result.captured_on};
+                        .on = result.captured_on,
+                        .is_live = true};
   const JudgedSide replay{.departs =
                               [&](const CheckpointInfo& each) {
                                 return verdict_of(each).verdict != Verdict::Identical;

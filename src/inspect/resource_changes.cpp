@@ -145,25 +145,32 @@ void add_changes(const FrameFile& file, Statement& row, ObjectId resource,
   }
 }
 
-// The writes to other resources in the same memory. Buffers need none of each other's here.
+// The writes to other resources in the same memory. Buffers need none of each other's here. One may
+// span a whole heap with textures in it, so only the bytes that both have count.
 void add_overlaps(const FrameFile& file, ObjectId resource, std::vector<ResourceChange>& changes) {
   Statement others = file.prepare(R"(
-    SELECT b.resource FROM placements a CROSS JOIN placements b ON b.heap = a.heap
+    SELECT b.resource, max(a.start, b.start), min(a.start + a.size, b.start + b.size), b.start
+    FROM placements a CROSS JOIN placements b ON b.heap = a.heap
       AND b.start > a.start - (SELECT max(size) FROM placements WHERE heap = a.heap)
       AND b.start < a.start + a.size
     WHERE a.resource = ?1 AND b.resource != ?1 AND b.start + b.size > a.start AND EXISTS
       (SELECT 1 FROM resources WHERE id IN (?1, b.resource) AND dimension != 'buffer'))");
   if (!others.with(resource).step()) return;
   const MemoryPlace place = memory_place(file, resource);
-  const uint64_t size = place.is_buffer ? place.size : place.first_of(0, place.planes);
-  Statement writes = file.prepare("SELECT event FROM uses WHERE resource = ? AND writes");
+  // A texture's uses have no bytes.
+  Statement writes = file.prepare(
+      "SELECT event FROM uses WHERE resource = ?1 AND writes"
+      " AND ifnull(start < ?3, 1) AND ifnull(start + size > ?2, 1)");
   do {
-    for (writes.with(others.integer(0)); writes.step();) {
+    const Range shared{others.number(1), others.number(2)};
+    const Range spoiled = place.is_buffer ? shared : Range{0, place.first_of(0, place.planes)};
+    const uint64_t start = others.number(3);
+    for (writes.with(others.integer(0), shared.first - start, shared.end - start); writes.step();) {
       changes.push_back({.type = ResourceChange::Type::PossibleWrite,
                          .event = writes.number(0),
                          .kind = "overlap",
-                         .start = place.start,
-                         .end = place.start + size});
+                         .start = spoiled.first,
+                         .end = spoiled.end});
     }
   } while (others.step());
 }

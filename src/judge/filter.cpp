@@ -76,6 +76,9 @@ class BoundedFilter {
       return {Bounds::within(mips.places), Bounds::within(footprint_.wanted)};
     if (std::max<double>(view_.least_level, given_.clamp.most) > last)
       return all_unknown(Doubt::Undefined);
+    if (codec_.is_integer() &&
+        (sampler_.linear_when_small || sampler_.linear_when_large || between))
+      return all_unknown(Doubt::Undefined);
     Colour all = kNoColour;
     for (const bool is_linear : {false, true}) {
       if (!(level.most > 0 && sampler_.linear_when_small == is_linear) &&
@@ -245,8 +248,7 @@ class BoundedFilter {
     const F4 step = op_.compares ? cpu::all_of(1 / 255.0F) : step_at(codec_, size);
     all = all.widened(step * steps)
               .within(seen_.hull)
-              .widened(op_.compares ? F4{}
-                                    : size * static_cast<float>(stages_ * 2 * precision_.unit));
+              .widened(size * static_cast<float>(stages_ * 2 * precision_.unit));
     std::array<Bounds, 4> channels;
     for (uint32_t index = 0; index < channels.size(); ++index) {
       if (!codec_.is_integer() && !seen_.is_odd[op_.compares ? 0 : index]) {

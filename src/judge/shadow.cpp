@@ -29,6 +29,13 @@ bool divides(Code code) {
   return code == Code::Div || code == Code::Rem || code == Code::UDiv || code == Code::URem;
 }
 
+bool shifts(Code code) { return code == Code::Shl || code == Code::Shr || code == Code::UShr; }
+
+// In SPIR-V.
+bool is_undefined(Code code, uint64_t second, bool is_wide) {
+  return divides(code) ? second == 0 : shifts(code) && second >= (is_wide ? 64 : 32);
+}
+
 }  // namespace
 
 Shadow::Shadow(const Precision& precision)
@@ -197,8 +204,8 @@ Bounds Shadow::computed_integer(State& state, At at) {
     made = arithmetic_.converted(op.code == Code::UToF ? static_cast<double>(bits)
                                  : is_wide ? static_cast<double>(static_cast<int64_t>(bits))
                                            : static_cast<int32_t>(bits));
-  } else if (divides(op.code) && precision.leaves_undefined() &&
-             wave.bits(op.operands[1], lane) == 0) {
+  } else if (precision.leaves_undefined() &&
+             is_undefined(op.code, wave.bits(op.operands.back(), lane), is_wide)) {
     made = Bounds::unknown(Doubt::Undefined);
   }
   made.claim = joined_claims(first.claim, second.claim);
@@ -289,7 +296,7 @@ void Shadow::steer(Wave& wave, Value value, Mask running) {
   if (takes_floats(op.code)) return compute_floats(state, wave, value, lanes);
   if (ir::is_arithmetic(op.code) || op.code == Code::Handle) {
     const bool always = narrows(op.code) || op.code == Code::IToF || op.code == Code::UToF ||
-                        (divides(op.code) && precision.leaves_undefined());
+                        ((divides(op.code) || shifts(op.code)) && precision.leaves_undefined());
     Mask held = always ? lanes : 0;
     for (const Value each : op.operands) held |= state.row(each).held;
     state.row(value).held &= ~lanes;

@@ -105,3 +105,9 @@ def test_an_early_frame(tmp_path, name):
     picture = checkpoint_bytes(file, present)
     assert picture != picture[: len(picture) // texels] * texels, "the picture is flat"
     assert json.loads(frameproof("verify", file, "--json").stdout)["identical"] >= 2
+    # DXVK keeps its vertices in a buffer that spans the memory of its images.
+    ((draw,),) = query(file, "SELECT max(event) FROM draws WHERE kind = 'draw'")
+    frameproof("mesh", file, draw)
+    judged = frameproof("verify", file, "--runtime", "cpu", "--judge", code=None)
+    # Some of GTK's frames have slivers, which stay undecided.
+    assert judged.returncode in ((0, 3) if name == "gtk" else (0,)), judged.stdout

@@ -151,9 +151,12 @@ Parts bit_field(const Step& s) {
   const bool inserts = s.each.op == Op::OpBitFieldInsert;
   const Width width = width_for(s.scalar());
   const Held base = s.in(0), inserted = inserts ? s.in(1) : base;
-  const Value one = b.constant(1, width), offset = resized(b, s.in(1 + inserts)[0], width),
+  const Value one = b.constant(1, width), bits = b.constant(width == Width::Wide ? 64 : 32, width),
+              first = resized(b, s.in(1 + inserts)[0], width),
               count = resized(b, s.in(2 + inserts)[0], width);
-  const Value is_part = b(ULt, count, b.constant(width == Width::Wide ? 64 : 32, width));
+  // A field that reaches past the top is undefined. A shift by too much, which wraps, says so.
+  const Value offset = b.select(b(ULe, b(Add, first, count), bits), first, b(Add, first, bits));
+  const Value is_part = b(ULt, count, bits);
   const Value mask = b(Sub, b.select(is_part, b(Shl, one, count), b.constant(0, width)), one);
   return s.for_each_part([&](size_t i) {
     if (inserts) {
