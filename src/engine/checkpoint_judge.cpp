@@ -4,9 +4,17 @@
 
 namespace fp {
 
+bool is_open_to_program(const FrameFile& file, const CheckpointInfo& checkpoint) {
+  return checkpoint.inferred &&
+         file.prepare("SELECT 1 FROM contents WHERE resource = ? AND kind = 'cpu_write'")
+             .with(checkpoint.resource)
+             .step();
+}
+
 // No copy can be made in a render pass, whose checkpoints do not follow its last draw directly.
 CheckpointJudge::CheckpointJudge(const FrameFile& file)
-    : prior_(file),
+    : file_(file),
+      prior_(file),
       reached_(file),
       steady_pass_(file.prepare(
           "SELECT 1 FROM passes p WHERE id = ?1 AND last_event = ?2 AND NOT EXISTS (SELECT 1 FROM"
@@ -39,6 +47,9 @@ Judgement CheckpointJudge::judge(const CheckpointInfo& checkpoint, ByteView expe
     bad_input("the capture is damaged: checkpoint {} has {} bytes instead of {}", checkpoint.id,
               expected.size(), actual.size());
   }
+  if (left_unchanged == true && is_open_to_program(file_, checkpoint))
+    return {Verdict::Unexplained,
+            "the replay left it unchanged, but the program's own threads may have written there"};
   return judge_difference(expected, actual, reached_in(checkpoint), left_unchanged);
 }
 

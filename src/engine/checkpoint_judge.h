@@ -6,6 +6,10 @@
 
 namespace fp {
 
+// Whether it lies in memory that the program writes, and its call need not have touched it. Another
+// of the program's threads may then have changed it while the GPU ran.
+bool is_open_to_program(const FrameFile& file, const CheckpointInfo& checkpoint);
+
 class CheckpointJudge {
  public:
   explicit CheckpointJudge(const FrameFile& file);
@@ -28,6 +32,7 @@ class CheckpointJudge {
  private:
   std::vector<ReachedBytes> reached_in(const CheckpointInfo& checkpoint);
 
+  const FrameFile& file_;
   PriorContents prior_;
   ReachedOutputs reached_;
   Statement steady_pass_;

@@ -1,5 +1,6 @@
 #include "engine/precision_judge.h"
 
+#include "engine/checkpoint_judge.h"
 #include "inspect/texel_error.h"
 
 namespace fp {
@@ -49,10 +50,15 @@ Ruling PrecisionJudge::rule(const CheckpointInfo& checkpoint,
   if (ruling.differing == 0)
     ruling.differing =
         measure_error(checkpoint, request.versions[0], request.versions[1], {}).count;
-  if (ruling.worst && sides[ruling.worst->version].is_live &&
-      file_.prepare("SELECT 1 FROM gaps WHERE ifnull(event, 0) <= ?").with(checkpoint.event).step())
-    ruling.withdraw(
-        "the capture has a gap, so the live run may have done what the CPU does not know");
+  if (ruling.worst && sides[ruling.worst->version].is_live) {
+    if (file_.prepare("SELECT 1 FROM gaps WHERE ifnull(event, 0) <= ?")
+            .with(checkpoint.event)
+            .step())
+      ruling.withdraw(
+          "the capture has a gap, so the live run may have done what the CPU does not know");
+    if (is_open_to_program(file_, checkpoint))
+      ruling.withdraw("the program's own threads may have written there");
+  }
   for (const JudgedSide& side : sides) {
     if (side.not_put_back.contains(0))
       ruling.withdraw("some of the live run's bytes could not be put back");

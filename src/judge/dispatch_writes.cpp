@@ -14,6 +14,13 @@ uint32_t thread_in_group(const cpu::Wave& wave, uint32_t lane) {
   return wave.system(ir::System::IndexInGroup)[lane];
 }
 
+// Translation layers reach a raw buffer through such a view, with floats as their bits.
+bool has_texels(const ir::Op& op, const Touch& touch) {
+  if (op.code != Code::TexelLoad && op.code != Code::TexelStore) return false;
+  const cpu::Codec& codec = *touch.view->codec;
+  return !codec.is_integer() || codec.bytes != kWord || codec.bits[0] != 32;
+}
+
 }  // namespace
 
 std::optional<uint64_t> DispatchJudge::offset_of(const Touch& touch) const {
@@ -46,7 +53,7 @@ std::optional<Bounds> DispatchJudge::recalled(At at, const Touch& touch) {
     if (found == known->end()) continue;
     // What is exact is there in memory.
     if (found->second.is_plain()) return std::nullopt;
-    if (found->second.is_unknown() || (at.op().code != Code::TexelLoad && touch.size >= kWord))
+    if (found->second.is_unknown() || (!has_texels(at.op(), touch) && touch.size >= kWord))
       return found->second;
     return Bounds::unknown(Doubt::FloatBits);
   }
@@ -62,7 +69,7 @@ Bounds DispatchJudge::stored_by(At at, const Touch& touch, size_t channel) {
 }
 
 void DispatchJudge::store(At at, const Touch& touch, const Bounds& place) {
-  const bool is_texel = at.op().code == Code::TexelStore;
+  const bool is_texel = has_texels(at.op(), touch);
   Bounds value = stored_by(at, touch, 0);
   Outcome outcome;
   if (is_texel) {

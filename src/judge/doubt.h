@@ -16,6 +16,7 @@ enum class Doubt : uint8_t {
   Race,
   Primitive,
   Input,
+  OwnTarget,
   Tie,
   Unbounded,
   Approximate,
@@ -37,6 +38,7 @@ constexpr std::string_view doubt_text(Doubt doubt) {
     case Doubt::Primitive:
       return "they lie under a line, a point, or a triangle whose place has no bounds";
     case Doubt::Input: return "they rest on barycentrics, or on an input taken at another place";
+    case Doubt::OwnTarget: return "they rest on a read of what their own pass draws to";
     case Doubt::Tie: return "they rest on a test of two depths that are equal to within rounding";
     case Doubt::Unbounded: return "their bounds are too wide to rule out any value";
     case Doubt::Approximate:

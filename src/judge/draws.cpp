@@ -4,9 +4,21 @@
 
 namespace fp::judge {
 
+void DrawJudge::note_targets(const cpu::Draw& draw) {
+  const auto note = [&](const cpu::View* view) {
+    for (const cpu::Level& level : view ? view->levels : std::span<const cpu::Level>())
+      drawn_[view->resource].insert(level.subresource);
+  };
+  const cpu::Tests& tests = draw.pipeline->tests;
+  std::ranges::for_each(draw.targets, note);
+  if (tests.tests_depth && tests.writes_depth && !draw.depth_is_read_only) note(draw.depth);
+  if (tests.tests_stencil && !draw.stencil_is_read_only) note(draw.stencil);
+}
+
 void DrawJudge::run(cpu::Draw draw, const cpu::Call& call, cpu::Workers& workers,
                     JudgedTarget target, const Author& author) {
   const cpu::Pipeline& pipeline = *draw.pipeline;
+  note_targets(draw);
   const SampleMerger merger(draw, target, precision_);
   if (!merger.has_effect() || !pipeline.rasterised_stream) return;
   for (const Stage stage : {Stage::Hull, Stage::Geometry, Stage::Mesh}) {
@@ -115,7 +127,7 @@ bool DrawJudge::handed_on(const cpu::Geometry& geometry) {
   constexpr int64_t kPixelsWorthSharing = 1024;
   const auto shares = static_cast<int32_t>(std::min<int64_t>(
       (pixels + kPixelsWorthSharing - 1) / kPixelsWorthSharing, running_->workers.count()));
-  while (std::cmp_less(for_pixels_.size(), shares)) for_pixels_.emplace_back(precision_);
+  while (std::cmp_less(for_pixels_.size(), shares)) for_pixels_.emplace_back(precision_, drawn_);
   const FragmentJob job{.draw = draw,
                         .call = running_->call,
                         .canvas = canvas,

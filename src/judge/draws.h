@@ -10,7 +10,7 @@ namespace fp::judge {
 class DrawJudge : private cpu::Watcher, private cpu::Lens {
  public:
   DrawJudge(Samples& samples, const Precision& precision)
-      : samples_(samples), precision_(precision), for_vertices_(precision) {}
+      : samples_(samples), precision_(precision), for_vertices_(precision, drawn_) {}
 
   // Throws an Error for an unknown answer at what it lacks, and past the limits.
   void run(cpu::Draw draw, const cpu::Call& call, cpu::Workers& workers, JudgedTarget target,
@@ -26,6 +26,8 @@ class DrawJudge : private cpu::Watcher, private cpu::Lens {
     const SampleMerger& merger;
   };
 
+  void note_targets(const cpu::Draw& draw);
+
   // The executor assembles the primitives and fetches the attributes. Each wave of vertices that it
   // starts is then run once more, over bounds.
   cpu::Pace pace() const override { return cpu::Pace::Fast; }
@@ -34,6 +36,7 @@ class DrawJudge : private cpu::Watcher, private cpu::Lens {
 
   Samples& samples_;
   const Precision precision_;
+  Drawn drawn_;
   Easel for_vertices_;
   std::deque<Easel> for_pixels_;
   const Running* running_ = nullptr;

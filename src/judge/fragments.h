@@ -9,7 +9,7 @@ namespace fp::judge {
 
 // What lasts from one draw to the next, for one thread at a time.
 struct Easel {
-  explicit Easel(const Precision& precision) : shadow(precision) {}
+  Easel(const Precision& precision, const Drawn& drawn) : shadow(precision, &drawn) {}
 
   Shadow shadow;
   cpu::Wave wave;

@@ -38,8 +38,8 @@ bool is_undefined(Code code, uint64_t second, bool is_wide) {
 
 }  // namespace
 
-Shadow::Shadow(const Precision& precision)
-    : precision(precision), arithmetic_(precision), relaxed_(precision.relaxed()) {}
+Shadow::Shadow(const Precision& precision, const Drawn* drawn)
+    : precision(precision), drawn_(drawn), arithmetic_(precision), relaxed_(precision.relaxed()) {}
 
 void Shadow::attach(const Wave& wave) {
   State& state = state_of(wave);

@@ -3,6 +3,7 @@
 #pragma once
 
 #include <map>
+#include <set>
 #include <unordered_map>
 
 #include "cpu/wave.h"
@@ -32,9 +33,12 @@ struct Fate {
   uint32_t claim = 0;    // Whose result chose its way.
 };
 
+// The subresources of each target that draws over bounds have written. Memory lacks that.
+using Drawn = std::map<ObjectId, std::set<uint32_t>>;
+
 class Shadow : public cpu::Watcher {
  public:
-  explicit Shadow(const Precision& precision);
+  explicit Shadow(const Precision& precision, const Drawn* drawn = nullptr);
 
   // After the wave is loaded. Its inputs and systems are then exact, until they are given bounds.
   void attach(const cpu::Wave& wave);
@@ -123,9 +127,11 @@ class Shadow : public cpu::Watcher {
   // shadow_memory.cpp
   void finish_access(State& state, cpu::Wave& wave, ir::Value value, cpu::Mask lanes);
   static Bounds place_of(State& state, At at);
+  bool is_drawn(const cpu::View& view) const;
   void load(State& state, At at, const cpu::Touch& touch);
   std::array<Bounds, 4> sampled(State& state, At at, cpu::Mask lanes) const;
 
+  const Drawn* drawn_;
   Arithmetic arithmetic_, relaxed_;
   std::map<const cpu::Wave*, State> states_;
   std::pair<const cpu::Wave*, State*> last_;

@@ -36,6 +36,14 @@ Bounds Shadow::place_of(State& state, At at) {
   return place;
 }
 
+bool Shadow::is_drawn(const cpu::View& view) const {
+  if (!drawn_) return false;
+  const auto found = drawn_->find(view.resource);
+  return found != drawn_->end() && std::ranges::any_of(view.levels, [&](const cpu::Level& level) {
+           return found->second.contains(level.subresource);
+         });
+}
+
 void Shadow::load(State& state, At at, const cpu::Touch& touch) {
   const ir::Op& op = at.op();
   const ir::Module& module = at.wave.module();
@@ -45,6 +53,8 @@ void Shadow::load(State& state, At at, const cpu::Touch& touch) {
                               !touch.view->has_no_end && !precision.leaves_undefined();
     if (gives_zeroes) return;
     found = Bounds::unknown(Doubt::Undefined);
+  } else if (touch.view && is_drawn(*touch.view)) {
+    found = Bounds::unknown(Doubt::OwnTarget);
   } else if (is_private(module, op)) {
     const auto known = state.memory.find(touch.bytes);
     if (known != state.memory.end()) found = known->second;
@@ -61,7 +71,10 @@ void Shadow::load(State& state, At at, const cpu::Touch& touch) {
   if (!found && decodes_exactly(*touch.view->codec)) return;
   std::array<Bounds, 4> channels;
   channels.fill(found.value_or(Bounds()));
-  if (!found) {
+  if (found && !found->is_unknown()) {
+    // It is a word that a thread has stored.
+    channels = swizzled(*touch.view, {*found, Bounds(), Bounds(), Bounds::exactly(1)});
+  } else if (!found) {
     const cpu::Codec& codec = *touch.view->codec;
     const cpu::U4 value =
         codec.is_compressed()
@@ -148,6 +161,7 @@ std::array<Bounds, 4> Shadow::sampled(State& state, At at, cpu::Mask lanes) cons
     }
   }
   if (view.fault != cpu::Fault::None || sampler.fault != cpu::Fault::None) doubt = Doubt::Undefined;
+  if (is_drawn(view)) doubt = Doubt::OwnTarget;
   std::array<Bounds, 4> parts;
   parts.fill(Bounds::unknown(doubt));
   if (doubt == Doubt::None) parts = sample_bounds(op, given, offsets, view, filter, precision);

@@ -140,16 +140,18 @@ class Hearing {
   }
 
   Ledger after_draws(Elements elements, const Precision& precision, uint32_t version) {
-    if (bench_.stretch().reads_its_targets)
-      unknowable("the judge lacks passes that read their own targets");
     judge::Samples samples(start(version), query_.element_bytes, elements);
     const auto draws = std::make_unique<judge::DrawJudge>(samples, precision);
     std::vector<std::span<uint8_t>> tested;
+    bool has_drawn = false;
     for (const auto [index, each] : std::views::enumerate(bench_.works())) {
       if (!each.is_draw()) {
+        if (has_drawn && bench_.stretch().reads_its_targets)
+          unknowable("the judge lacks copies among draws that can read their own targets");
         judge_transfer(bench_, index, query_.region, tested, precision, samples);
         continue;
       }
+      has_drawn = true;
       bench_.with_work(index, {}, [&](Work& work) {
         const std::optional<TargetSlot> target = slot_among(work.draw, query_.region);
         if (!target) unknowable("the judge lacks what a draw writes to anything but its targets");

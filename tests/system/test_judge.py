@@ -105,6 +105,15 @@ def test_a_vulkan_program_only_rounds(tmp_path, command):
     assert_rounding_is_allowed(captured(tmp_path, 5, *command.split()))
 
 
+def test_the_sample_only_rounds_beneath_its_runtime(tmp_path):
+    """There its buffers are texels of integers, and its tables hold the targets that it draws to."""
+    file = tmp_path / "vulkan.frame"
+    program = own_copy(WINDOWS / "particles.exe", tmp_path / "program")
+    flags = ["--api", "vulkan", "--frame", 20, "--quit"]
+    frameproof("capture", "-o", file, *flags, "--", program, "--size", "96x54", "--step", 0.05)
+    assert {"output", "target"} <= {each["kind"] for each in assert_rounding_is_allowed(file)}
+
+
 @pytest.mark.parametrize("name", IN_THE_SAMPLE)
 def test_a_fault_in_the_sample_is_wrong(sample, tmp_path, name):
     assert blamed_sides(judged_in_sample(name, sample, tmp_path)) == {"replay"}

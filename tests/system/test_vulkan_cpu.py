@@ -8,6 +8,8 @@ import pytest
 from product import frameproof, query
 from test_vulkan_scenes import FLAGS, SCENES
 
+from samples import copy_of
+
 SIDE = 16
 MIDDLE = {(x, y) for x in range(4, 12) for y in range(2, 12)}
 TOP = {(x, y) for x in range(SIDE) for y in range(4)}
@@ -209,3 +211,14 @@ def test_a_pixel_of_the_cube_lies_where_its_triangle_does(cube):
     cause = ask("why", cube, "--resource", "back buffer", x, y)
     assert cause["agrees"] and cause["value"] == pytest.approx(draw["after"])
     assert "texel" in {each["kind"] for each in cause["inputs"]}
+
+
+def test_a_write_of_the_program_to_an_addressed_buffer_is_no_fault(scene, tmp_path):
+    """The first checkpoint gets what the program only wrote for the second submission."""
+    file = copy_of(scene("buffer_device_addresses"), tmp_path)
+    of_source = "FROM checkpoints WHERE resource = (SELECT id FROM resources WHERE name = 'source')"
+    (first, _), (_, later) = query(file, f"SELECT id, blob {of_source} ORDER BY id")
+    query(file, "UPDATE checkpoints SET blob = ? WHERE id = ?", later, first)
+    for flags in ([], ["--judge"]):
+        report = ask("verify", file, "--runtime", "cpu", *flags, code=3)
+        assert (report["unexplained"], report["first_difference"]["checkpoint"]) == (1, first)

@@ -111,6 +111,17 @@ void Capture::number(Plan& plan) {
   for (Copy& copy : plan.copies) copy.id = is_checkpoint(copy.kind) ? ++checkpoints_ : ++contents_;
 }
 
+// A shader that follows addresses has checkpoints of mapped buffers that it may never touch, and
+// which the program is free to fill for its next frame.
+bool Capture::may_race_with_program(const Plan& plan) {
+  return std::ranges::any_of(plan.copies, [&](const Copy& copy) {
+    if (copy.kind != CopyKind::Output || !copy.inferred) return false;
+    const Object& resource = objects_.resource(copy.region.resource);
+    return resource.is_buffer() && resource.place.memory &&
+           memory_range(resource, {}).memory->changes_unseen;
+  });
+}
+
 void Capture::write_work(const auto& step) {
   journal_->write(step);
   journal_->post(nullptr, [this] { ++journal_->works; });
@@ -172,6 +183,7 @@ void Capture::submit(const QueueWork& work, bool is_met, Submitted& submitted) {
   }
   if (const uint64_t peak = queue.device->toolkit.staging.peak(); peak > peak_)
     journal_->write(steps::Meta{"peak_readback", text("{}", peak_ = peak)});
+  if (!is_blocked_ && may_race_with_program(submission.plan)) wait_for_gpu();
   // A whole run ends with its process, which may be at any time.
   if (settings_.whole_run && !is_blocked_ && !journal_->drain())
     runtime_failed("the GPU finished nothing for two minutes");

@@ -49,6 +49,7 @@ class Capture {
 
   void start_work(LiveQueue& queue);
   void wait_for_gpu();
+  bool may_race_with_program(const Plan& plan);
   void number(Plan& plan);
   void write_work(const auto& step);
   void read_buffers(LiveQueue& queue, std::vector<Copy> buffers, const PlayOptions& options,
