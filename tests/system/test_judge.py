@@ -110,7 +110,7 @@ def test_the_sample_only_rounds_beneath_its_runtime(tmp_path):
     file = tmp_path / "vulkan.frame"
     program = own_copy(WINDOWS / "particles.exe", tmp_path / "program")
     flags = ["--api", "vulkan", "--frame", 20, "--quit"]
-    frameproof("capture", "-o", file, *flags, "--", program, "--size", "96x54", "--step", 0.05)
+    frameproof("capture", "-o", file, *flags, "--", program, "--size", "320x180", "--step", 0.05)
     assert {"output", "target"} <= {each["kind"] for each in assert_rounding_is_allowed(file)}
 
 

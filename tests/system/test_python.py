@@ -11,6 +11,7 @@ import numpy as np
 import pytest
 from frameproof.testing import assert_image, assert_no_findings, assert_pixel
 from installed import run_manuals_test
+from planted_runs import unpack
 from product import FRAMEPROOF, WINDOWS, execute, query
 from vulkan_runs import SCENES
 from written_frame import ROOT, add_blob, add_copy, add_resource, change, insert, open_frame
@@ -174,13 +175,15 @@ def test_a_finding_or_an_incomplete_check_fails(planted, tmp_path):
     # Wine's runtime has no enhanced barriers, and the check goes by this name.
     enhanced = shutil.copy(planted("chain_of_causes", clean=True), tmp_path)
     change(enhanced, "INSERT INTO call_names (name, kind) VALUES ('Barrier', 'barrier')")
+    indexed = tmp_path / "indexed.frame"
+    unpack("directly_indexed_heap-1", indexed)
     faulty = frameproof.open(planted("faults_of_threads", "dxil"))
     with fails("certain and .* findings:\n  .* at event"):
         assert_no_findings(faulty, allow_possible=True, allow_incomplete=True)
     for file, run, cause in (
         (COMPATIBILITY / "format-1/ray_tracing.frame", True, "did not cover:\n  event"),
         (enhanced, False, "enhanced barriers"),
-        (planted("directly_indexed_heap", "dxil"), False, "can reach"),
+        (indexed, False, "can reach"),
     ):
         with fails(cause):
             assert_no_findings(frameproof.open(file), run=run, allow_possible=True)
