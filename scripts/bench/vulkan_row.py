@@ -12,6 +12,11 @@ from .process import Word
 from .workbench import NO_BULK, SMALL, VARIANTS, Workbench
 
 QUICK_SECONDS = 0.05  # A software GPU takes longer for a frame that shades nothing.
+# Otherwise glibc gives lavapipe's memory back after each frame, but not once the layer holds some.
+STEADY_HEAP = {
+    "GLIBC_TUNABLES": "glibc.malloc.trim_threshold=4000000000:glibc.malloc.top_pad=67108864"
+    ":glibc.malloc.mmap_threshold=33554432"
+}
 
 
 def vulkan_game(
@@ -29,9 +34,10 @@ def take_turns(bench: Workbench, shape: Settings, frames: int) -> tuple[Report, 
     """A run under `frameproof run` and a bare one, a frame of each in turn."""
     settings = {**shape, "frames": frames + WARM_UP}
     folder = bench.new_file("game").parent
+    variables = {"XDG_STATE_HOME": str(folder), **STEADY_HEAP}
     with (
-        vulkan_game(bench, folder, settings, ["run"], {"XDG_STATE_HOME": str(folder)}) as ours,
-        vulkan_game(bench, folder, settings) as bare,
+        vulkan_game(bench, folder, settings, ["run"], variables) as ours,
+        vulkan_game(bench, folder, settings, (), variables) as bare,
     ):
         for _ in range(frames + WARM_UP):
             ours.run_frames()
