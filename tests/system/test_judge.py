@@ -106,7 +106,7 @@ def test_a_vulkan_program_only_rounds(tmp_path, command):
 
 
 def test_the_sample_only_rounds_beneath_its_runtime(tmp_path):
-    """There its buffers are texels of integers, and its tables hold the targets that it draws to."""
+    """There its buffers are texels of integers, and its tables hold its own targets."""
     file = tmp_path / "vulkan.frame"
     program = own_copy(WINDOWS / "particles.exe", tmp_path / "program")
     flags = ["--api", "vulkan", "--frame", 20, "--quit"]
